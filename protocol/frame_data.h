@@ -1,0 +1,72 @@
+// What a player reports about a captured frame, in no API's terms. Plain values.
+#pragma once
+
+#include "protocol/wire.h"
+
+namespace stillframe::protocol {
+
+struct Event {
+    enum class Kind : std::uint8_t { Draw, MarkerBegin, MarkerEnd, Marker };
+    Kind kind = Kind::Draw;
+    std::uint32_t draw = 0; // from 1; for a marker, the number of draws before it
+    std::string call;
+    std::string parameters; // for a marker, its text
+    std::uint64_t hash = 0; // equal for draws with the same program and targets
+    std::string error;      // what the call raised in the program, if anything
+
+    static auto fields(auto& self) {
+        return std::tie(self.kind, self.draw, self.call, self.parameters, self.hash, self.error);
+    }
+};
+
+struct Fidelity {
+    // Empty if the capture holds no picture to compare with; a warning then says why.
+    std::optional<std::uint64_t> differingPixels;
+    std::uint64_t totalPixels = 0;
+    std::string replayDriver;
+    std::vector<std::string> warnings; // the capture's own, then the replay's
+
+    static auto fields(auto& self) {
+        return std::tie(self.differingPixels, self.totalPixels, self.replayDriver, self.warnings);
+    }
+};
+
+struct Counter {
+    std::string name;
+    std::string description;
+    std::string dataType;   // Float64 or UInt64
+    std::string usage;      // milliseconds or items
+    std::uint32_t pass = 0; // counters with the same pass are measured in one replay
+
+    static auto fields(auto& self) {
+        return std::tie(self.name, self.description, self.dataType, self.usage, self.pass);
+    }
+};
+
+struct CounterSet {
+    std::vector<Counter> counters; // GPUTime first
+    std::string device;
+    static auto fields(auto& self) { return std::tie(self.counters, self.device); }
+};
+
+struct CounterRow {
+    std::uint32_t draw = 0;
+    std::vector<std::optional<double>> values; // one for each column; empty if not measured
+    static auto fields(auto& self) { return std::tie(self.draw, self.values); }
+};
+
+struct CounterTable {
+    std::vector<Counter> columns;
+    std::vector<CounterRow> rows;
+    std::string timingMethod;  // TimerQuery or WallClock; empty if no time was asked for
+    std::string timingReason;  // a sentence on why, with what the timer check measured
+    std::uint32_t repeats = 0; // each time is the median of this many
+    std::vector<std::string> warnings;
+
+    static auto fields(auto& self) {
+        return std::tie(self.columns, self.rows, self.timingMethod, self.timingReason, self.repeats,
+                        self.warnings);
+    }
+};
+
+} // namespace stillframe::protocol

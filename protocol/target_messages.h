@@ -1,0 +1,132 @@
+// What the server and a wrapper say to each other. A wrapper connects at its process's first API
+// call, sends Hello and waits for the answer; when the link closes, it lets the program run on.
+#pragma once
+
+#include "protocol/capture_info.h"
+#include "protocol/message.h"
+#include "protocol/trace.h"
+
+namespace stillframe::protocol {
+
+// Holds the path of the server's Unix socket in a launched program's environment.
+constexpr const char* linkVariable = "STILLFRAME_LINK";
+
+// What ends a frame.
+struct FrameRule {
+    std::string function;     // an API function, in any letter case; empty for a present
+    std::uint64_t window = 0; // only this window's presents; 0 for any
+    static auto fields(auto& self) { return std::tie(self.function, self.window); }
+};
+
+struct CapturePlan {
+    enum class Kind : std::uint8_t {
+        Next,  // the next whole frame after skipping `first` frames; lets a held target go first
+        Frame, // frame number `first`
+        Draws, // from draw `first` to draw `last` of the whole run, whatever the frames
+    };
+    Kind kind = Kind::Next;
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
+    bool hold = true;      // stop the target after the capture, until Release
+    bool stepping = false; // on a stopped clock, give each frame a sixtieth of a second
+    static auto fields(auto& self) {
+        return std::tie(self.kind, self.first, self.last, self.hold, self.stepping);
+    }
+};
+
+struct Welcome {
+    FrameRule frameRule;
+    std::optional<CapturePlan> plan;
+    static auto fields(auto& self) { return std::tie(self.frameRule, self.plan); }
+};
+
+struct Hello : Request<MessageType::Hello, Welcome> {
+    std::uint32_t version = linkVersion;
+    std::uint32_t pid = 0;
+    std::string api;
+    static auto fields(auto& self) { return std::tie(self.version, self.pid, self.api); }
+};
+
+// Requests from the server. Each is answered at once, except TraceFrame.
+
+struct SetClock : Request<MessageType::SetClock> {
+    double speed = 1;
+    bool realPause = false;
+    static auto fields(auto& self) { return std::tie(self.speed, self.realPause); }
+};
+
+// Fails if the API has no such function or the program no such window.
+struct SetFrameRule : Request<MessageType::SetFrameRule> {
+    FrameRule rule;
+    static auto fields(auto& self) { return std::tie(self.rule); }
+};
+
+// The capture itself follows as notices. Fails while another capture is planned or running.
+struct ArmCapture : Request<MessageType::ArmCapture> {
+    CapturePlan plan;
+    static auto fields(auto& self) { return std::tie(self.plan); }
+};
+
+// Gives up a planned or running capture (CaptureAbandoned follows if it had started), or else
+// every waiting TraceFrame (each fails).
+struct Cancel : Request<MessageType::Cancel> {
+    bool capture = true;
+    static auto fields(auto& self) { return std::tie(self.capture); }
+};
+
+struct Release : Request<MessageType::Release> {};
+
+// Answered when the next whole frame has ended. Fails if the target is held.
+struct TraceFrame : Request<MessageType::TraceFrame, Trace> {};
+
+struct Window {
+    std::uint64_t id = 0;
+    std::uint32_t width = 0; // 0 until the wrapper has asked the window system
+    std::uint32_t height = 0;
+    std::uint64_t presents = 0;
+    static auto fields(auto& self) {
+        return std::tie(self.id, self.width, self.height, self.presents);
+    }
+};
+
+struct TargetStatus {
+    std::uint64_t frames = 0; // ended so far
+    std::uint64_t draws = 0;  // counted only under a plan of kind Draws
+    bool held = false;
+    std::vector<Window> windows;
+    static auto fields(auto& self) {
+        return std::tie(self.frames, self.draws, self.held, self.windows);
+    }
+};
+
+struct GetTargetStatus : Request<MessageType::GetTargetStatus, TargetStatus> {};
+
+// Notices from the wrapper. A capture is CaptureStarted, blocks for the file in order (Info among
+// the last), then CaptureFinished or CaptureAbandoned. The program or a key press can start one
+// that the server did not ask for; such a capture does not hold the target.
+
+struct CaptureStarted : Request<MessageType::CaptureStarted> {};
+
+struct CaptureBlock : Request<MessageType::CaptureBlock> {
+    BlockType blockType = BlockType::End;
+    Bytes bytes;
+    static auto fields(auto& self) { return std::tie(self.blockType, self.bytes); }
+};
+
+struct CaptureFinished : Request<MessageType::CaptureFinished> {
+    bool held = false;
+    static auto fields(auto& self) { return std::tie(self.held); }
+};
+
+struct CaptureAbandoned : Request<MessageType::CaptureAbandoned> {
+    std::string reason;
+    static auto fields(auto& self) { return std::tie(self.reason); }
+};
+
+// Sent from exit(); a program that crashes or calls _exit sends none.
+struct Goodbye : Request<MessageType::Goodbye> {
+    TargetStatus status;
+    static auto fields(auto& self) { return std::tie(self.status); }
+};
+
+} // namespace stillframe::protocol
