@@ -1,3 +1,10 @@
 # Data types and their wire form. It needs no library, so that wrappers can carry it.
 add_library(stillframe_protocol STATIC capture_info.cpp channel.cpp image.cpp)
 target_include_directories(stillframe_protocol PUBLIC ${PROJECT_SOURCE_DIR})
+
+# The capture file, for the server and the players.
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+add_library(stillframe_container STATIC container.cpp pending_file.cpp)
+target_link_libraries(stillframe_container
+    PUBLIC stillframe_protocol PRIVATE PkgConfig::ZSTD PkgConfig::XXHASH)
