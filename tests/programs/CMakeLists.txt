@@ -1,0 +1,61 @@
+# Plain GL programs that know nothing of Stillframe. README.md says what each one does.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+include_directories(${PROJECT_SOURCE_DIR})
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+add_custom_target(test_programs)
+# test_program(NAME SOURCE LIBRARIES...)
+function(test_program name source)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE ${ARGN})
+    add_dependencies(test_programs ${name})
+endfunction()
+
+add_library(program_basics STATIC harness/basics.cpp)
+add_library(program_harness STATIC harness/context.cpp harness/drawing.cpp harness/scene.cpp)
+target_link_libraries(program_harness PUBLIC program_basics EGL OpenGL Threads::Threads)
+
+find_program(GLSLANG glslangValidator REQUIRED)
+foreach(stage vert frag)
+    add_custom_command(OUTPUT spirv.${stage}.inc
+        COMMAND ${GLSLANG} --quiet -G --vn ${stage}Spirv -o spirv.${stage}.inc
+                ${CMAKE_CURRENT_SOURCE_DIR}/scenes/spirv.${stage}
+        DEPENDS scenes/spirv.${stage})
+endforeach()
+
+test_program(scenes scenes/main.cpp program_harness)
+target_sources(scenes PRIVATE
+    scenes/buffers.cpp
+    scenes/contexts.cpp
+    scenes/es2.cpp
+    scenes/fixed_function.cpp
+    scenes/foreign_memory.cpp
+    scenes/framebuffers.cpp
+    scenes/legacy_shading.cpp
+    scenes/programs.cpp
+    scenes/queries.cpp
+    scenes/stages.cpp
+    scenes/surfaces.cpp
+    scenes/texture_formats.cpp
+    scenes/textures.cpp
+    scenes/vertex_arrays.cpp
+    spirv.frag.inc
+    spirv.vert.inc)
+target_include_directories(scenes PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+foreach(name big_textures call_bound known_areas markers never_swaps)
+    test_program(${name} frames/${name}.cpp program_harness)
+endforeach()
+
+add_subdirectory(loaders)
+
+foreach(name clocks exit_seven forking)
+    test_program(${name} process/${name}.cpp triangles_linked OpenGL EGL Threads::Threads)
+endforeach()
+test_program(static_program process/static_program.cpp -static)
+
+test_program(glx_windows windows/glx_windows.cpp triangles_linked GL X11)
+test_program(egl_x11_window windows/egl_x11_window.cpp triangles_linked GLESv2 EGL X11)
+test_program(wayland_window windows/wayland_window.cpp
+    triangles_linked GLESv2 EGL wayland-client wayland-egl)

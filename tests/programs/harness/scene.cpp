@@ -1,0 +1,70 @@
+#include "tests/programs/harness/scene.h"
+
+#include <unistd.h>
+
+namespace stillframe::programs {
+namespace {
+
+GLint integer(GLenum name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
+// Scenes leave odd pack state behind on purpose, and must find it again.
+void readWithPlainState(Picture& picture) {
+    constexpr GLenum names[] = {GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS};
+    const GLint values[] = {integer(names[0]), integer(names[1]), integer(names[2])};
+    const GLint buffer = integer(GL_PIXEL_PACK_BUFFER_BINDING);
+    const GLint framebuffer = integer(GL_READ_FRAMEBUFFER_BINDING);
+    for (const GLenum name : names)
+        glPixelStorei(name, 0);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+    glReadPixels(0, 0, picture.width, picture.height, GL_RGBA, GL_UNSIGNED_BYTE,
+                 picture.pixels.data());
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
+    for (int i = 0; i < 3; ++i)
+        glPixelStorei(names[i], values[i]);
+}
+
+Picture readPicture() {
+    Picture picture;
+    EGLSurface surface = eglGetCurrentSurface(EGL_DRAW);
+    eglQuerySurface(eglGetCurrentDisplay(), surface, EGL_WIDTH, &picture.width);
+    eglQuerySurface(eglGetCurrentDisplay(), surface, EGL_HEIGHT, &picture.height);
+    picture.pixels.resize(picture.width * picture.height);
+    if (currentApi() == Api::Es2)
+        glReadPixels(0, 0, picture.width, picture.height, GL_RGBA, GL_UNSIGNED_BYTE,
+                     picture.pixels.data());
+    else
+        readWithPlainState(picture);
+    return picture;
+}
+
+} // namespace
+
+void run(const Scene& scene, const Arguments& arguments, Pace pace) {
+    const auto checkErrors = [&](const char* where) {
+        if (!scene.config.checksOwnErrors)
+            expectError(GL_NO_ERROR, where);
+    };
+    openDisplay(scene.config);
+    const Frame draw = scene.setUp();
+    checkErrors("set-up");
+    for (int frame = 1; arguments.wants(frame); ++frame) {
+        draw(frame);
+        checkErrors("frame");
+        if (arguments.checks(frame))
+            report(frame, readPicture(), arguments);
+        expect(eglSwapBuffers(eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW)),
+               "eglSwapBuffers to succeed");
+        if (arguments.paced() && pace == Pace::Sleeping) {
+            glFinish(); // a pbuffer swap neither flushes nor throttles
+            usleep(5000);
+        }
+    }
+}
+
+} // namespace stillframe::programs

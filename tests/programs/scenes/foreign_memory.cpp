@@ -1,0 +1,79 @@
+// Scenes of texels that are reached by other means than a texture's name.
+#include "tests/programs/harness/drawing.h"
+
+#include <EGL/eglext.h>
+#include <cstring>
+
+namespace stillframe::programs {
+namespace {
+
+bool hasExtension(const char* name) {
+    GLint count = 0;
+    glGetIntegerv(GL_NUM_EXTENSIONS, &count);
+    for (int i = 0; i < count; ++i)
+        if (std::strcmp(reinterpret_cast<const char*>(glGetStringi(GL_EXTENSIONS, i)), name) == 0)
+            return true;
+    return false;
+}
+
+// Two textures in unshared contexts have one storage, and the frame writes it through the other.
+Frame eglImage() {
+    EGLSurface surface = eglGetCurrentSurface(EGL_DRAW);
+    EGLContext writer = eglGetCurrentContext();
+    EGLContext reader = createContext();
+    EGLImage image = eglCreateImage(eglGetCurrentDisplay(), writer, EGL_GL_TEXTURE_2D,
+                                    offset(noiseTexture(1)), nullptr);
+    expect(image != EGL_NO_IMAGE, "an EGL image");
+    glFinish();
+    makeCurrent(surface, reader);
+    texturedQuadProgram();
+    newTexture(GL_TEXTURE_2D);
+    reinterpret_cast<void (*)(GLenum, void*)>(eglGetProcAddress("glEGLImageTargetTexture2DOES"))(
+        GL_TEXTURE_2D, image);
+    cell(0, 1);
+    return [=](int frame) {
+        makeCurrent(EGL_NO_SURFACE, writer);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 2, 2, 4, 4, GL_RGBA, GL_UNSIGNED_BYTE,
+                        noise(64, frame).data());
+        glFinish();
+        makeCurrent(surface, reader);
+        clearBackground(frame);
+        drawQuad();
+        glFinish();
+    };
+}
+
+// A driver without the extension refuses the call, and the texture is then bound as usual.
+Frame bindlessHandle() {
+    const GLuint texture = noiseTexture(1);
+    const GLuint64 handle = EXTENSION(glGetTextureHandleARB)(texture);
+    if (hasExtension("GL_ARB_bindless_texture")) {
+        newVertexArray();
+        program({{GL_VERTEX_SHADER, quadVertexSource}, {GL_FRAGMENT_SHADER, R"(
+            #extension GL_ARB_bindless_texture : require
+            layout(std140, binding = 0) uniform Block { uvec2 handle; };
+            in vec2 uv;
+            out vec4 color;
+            void main() { color = texture(sampler2D(handle), uv); })"}});
+        const GLuint64 block[] = {handle, 0};
+        glBindBufferBase(GL_UNIFORM_BUFFER, 0, newBuffer(GL_UNIFORM_BUFFER, sizeof block, block));
+        EXTENSION(glMakeTextureHandleResidentARB)(handle);
+        glBindTexture(GL_TEXTURE_2D, 0);
+    } else {
+        expectError(GL_INVALID_OPERATION, "an extension that the driver lacks");
+        texturedQuadProgram();
+    }
+    cell(0, 1);
+    return [](int frame) {
+        clearBackground(frame);
+        drawQuad();
+    };
+}
+
+const Registration scenes{
+    {"egl_image", {Api::Es3}, eglImage},
+    {"bindless_handle", {Api::Core}, bindlessHandle},
+};
+
+} // namespace
+} // namespace stillframe::programs
