@@ -105,7 +105,10 @@ struct GetTargetStatus : Request<MessageType::GetTargetStatus, TargetStatus> {};
 // the last), then CaptureFinished or CaptureAbandoned. The program or a key press can start one
 // that the server did not ask for; such a capture does not hold the target.
 
-struct CaptureStarted : Request<MessageType::CaptureStarted> {};
+struct CaptureStarted : Request<MessageType::CaptureStarted> {
+    bool triggered = false; // by the program or a key, rather than by the server's plan
+    static auto fields(auto& self) { return std::tie(self.triggered); }
+};
 
 struct CaptureBlock : Request<MessageType::CaptureBlock> {
     BlockType blockType = BlockType::End;
