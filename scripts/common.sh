@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# Set-up that the scripts share. Sourcing it moves to the top of the checkout.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+build=$(realpath -m "${STILLFRAME_BUILD:-build}")
+export STILLFRAME_BUILD=$build
+# Debian's interpreter: it is the one that sees Debian's Python packages.
+python=/usr/bin/python3
+
+step() {
+    printf '\n== %s (at %d s)\n' "$1" "$SECONDS"
+}
+
+# install_packages GROUP...: installs what is missing from those groups of packages.txt.
+install_packages() {
+    local group packages package missing=() as_root=()
+    while read -r group packages; do
+        [[ " $* " == *" $group "* ]] || continue
+        for package in $packages; do
+            if ! dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null |
+                grep -x installed >/dev/null; then
+                missing+=("$package")
+            fi
+        done
+    done <scripts/packages.txt
+    ((${#missing[@]})) || return 0
+
+    step "Installing ${missing[*]}"
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "There is no sudo here. Install those packages as root, then try again." >&2
+            exit 1
+        fi
+        as_root=(sudo)
+    fi
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# build_project [CMAKE_OPTION...]
+build_project() {
+    step "Building in $build"
+    [[ -e $build/CMakeCache.txt ]] || set -- -G Ninja "$@"
+    cmake -B "$build" --log-level=WARNING -DSTILLFRAME_PYTHON="$python" "$@"
+    cmake --build "$build" --parallel "$(nproc)"
+}
