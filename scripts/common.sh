@@ -2,6 +2,7 @@
 # Set-up that the scripts share. Sourcing it moves to the top of the checkout.
 
 set -euo pipefail
+caller=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build=$(realpath -m "${STILLFRAME_BUILD:-build}")
@@ -38,6 +39,20 @@ install_packages() {
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# require_build FILE: stops unless the build has that file.
+require_build() {
+    [[ -e $build/$1 ]] && return
+    echo "There is no $build/$1. Run scripts/test first." >&2
+    exit 2
+}
+
+# run_module MODULE ARGS...: in the caller's folder, which its arguments are relative to.
+run_module() {
+    export PYTHONPATH=$PWD
+    cd "$caller"
+    exec "$python" -P -m "$@"
 }
 
 # build_project [CMAKE_OPTION...]

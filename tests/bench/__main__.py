@@ -1,0 +1,105 @@
+"""Measures what Stillframe costs a program. Each figure compares runs that are interleaved, so
+that a busy machine slows both sides alike."""
+
+import argparse
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections.abc import Callable
+from pathlib import Path
+
+from tests.sweep.commands import PROGRAMS, STILLFRAME, Command, ending, hooked, run
+
+
+def printed(label: str, command: Command) -> float:
+    """The number that a test program prints after that label."""
+    outcome = run(command, seconds=600)
+    found = re.search(label + r" ([\d.]+)", outcome.output)
+    if outcome.status != 0 or not found:
+        sys.exit(f"{' '.join(map(str, command))} failed: {outcome.complaint()}")
+    return float(found[1])
+
+
+def compare(rounds: int, base: Callable[[], float], other: Callable[[], float], unit: str) -> float:
+    """The median ratio of neighbouring runs, which take turns to go first."""
+    pairs = [(base(), other()) if turn % 2 else (other(), base())[::-1] for turn in range(rounds)]
+    ratios = [second / first for first, second in pairs]
+    first, second = (statistics.median(side) for side in zip(*pairs))
+    print(f"  {second:.1f} against {first:.1f} {unit}; "
+          f"the {rounds} rounds ran from {min(ratios):.3f}x to {max(ratios):.3f}x")
+    return statistics.median(ratios)
+
+
+def idle(rounds: int) -> float:
+    command: Command = [PROGRAMS / "call_bound", "--frames", "40", "--time"]
+    return compare(rounds, lambda: printed("median frame ms", command),
+                   lambda: printed("median frame ms", hooked(command)), "ms a frame")
+
+
+def memory(_rounds: int) -> float:
+    command: Command = [PROGRAMS / "big_textures", "--megabytes", "1024", "--frames", "4",
+                        "--peak-rss"]
+    bare = printed("peak RSS MB", command)
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "big.sfc")
+        captured = printed("peak RSS MB", [STILLFRAME, "capture", "--frame", "2", "--keep-running",
+                                           "-o", file, "--", *command])
+        size = file.stat().st_size >> 20
+    print(f"  peak {captured:.0f} against {bare:.0f} MB; the file has {size} MB")
+    if size < 1024:
+        sys.exit("The capture is smaller than its incompressible textures, so it is not whole.")
+    return captured - bare
+
+
+def capture_milliseconds(draws: int) -> float:
+    command = hooked([PROGRAMS / "call_bound", "--draws", str(draws)])
+    with ending(subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True)) as tool:
+        assert tool.stderr
+        port = next(found[1] for line in tool.stderr
+                    if (found := re.search(r"web server on port (\d+)", line.decode())))
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+        def get(path: str) -> None:
+            opener.open(f"http://127.0.0.1:{port}/latest/OpenGL/{path}", timeout=300).read()
+
+        get("PushLayer=FrameCapture")
+        get("FC/Capture")  # holds the program at a frame's end, so the next has nothing to wait for
+        start = time.perf_counter()
+        get("FC/Capture")
+        return (time.perf_counter() - start) * 1000
+
+
+def scaling(rounds: int) -> float:
+    return compare(rounds, lambda: capture_milliseconds(5_000),
+                   lambda: capture_milliseconds(50_000), "ms a capture")
+
+
+BENCHMARKS: dict[str, tuple[str, Callable[[int], float], float, str]] = {
+    "idle": ("A call-bound frame, hooked and idle against native", idle, 1.05, "x"),
+    "memory": ("Memory added to a program by capturing 1 GB of textures", memory, 256, " MB"),
+    "scaling": ("Capturing 50,000 draws against 5,000", scaling, 12, "x"),
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("--only", choices=BENCHMARKS, action="append", help="run just this one")
+    parser.add_argument("--rounds", type=int, default=11, help="pairs of runs (default 11)")
+    options = parser.parse_args()
+    all_met = True
+    for name in options.only or BENCHMARKS:
+        title, measure, goal, unit = BENCHMARKS[name]
+        print(title, flush=True)
+        value = measure(max(options.rounds, 1))
+        all_met &= value <= goal
+        print(f"  {value:.4g}{unit}: {'meets' if value <= goal else 'MISSES'} "
+              f"the goal of {goal}{unit}", flush=True)
+    return 0 if all_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

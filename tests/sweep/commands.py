@@ -1,0 +1,77 @@
+"""Runs commands for a bounded time, and leaves nothing of them behind."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+BUILD = Path(os.environ.get("STILLFRAME_BUILD") or Path(__file__).parents[2] / "build").resolve()
+STILLFRAME = BUILD / "bin/stillframe"
+PROGRAMS = BUILD / "tests/programs"
+
+Command = Sequence[str | Path]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: int | None  # None if it ran out of time
+    output: str
+    errors: str
+
+    def complaint(self) -> str:
+        """One line on why it failed."""
+        if self.status is None:
+            return "out of time"
+        lines = self.errors.strip().splitlines() or [f"status {self.status}"]
+        return next((line for line in reversed(lines) if "Error" in line), lines[-1])
+
+
+@contextlib.contextmanager
+def ending(process: subprocess.Popen[bytes]) -> Iterator[subprocess.Popen[bytes]]:
+    """Ends a session's leader and its children, some of which ignore SIGTERM."""
+    try:
+        yield process
+    finally:
+        process.terminate()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(3)
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def run(command: Command, environment: Mapping[str, str] | None = None, seconds: float = 120,
+        folder: Path | None = None) -> Outcome:
+    # Files, as a pipe would stay open in any process that the command left behind.
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        status = None
+        with ending(subprocess.Popen(command, env=os.environ | dict(environment or {}), cwd=folder,
+                                     stdin=subprocess.DEVNULL, stdout=output, stderr=errors,
+                                     start_new_session=True)) as process:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                status = process.wait(seconds)
+        output.seek(0)
+        errors.seek(0)
+        return Outcome(status, output.read().decode(errors="replace"),
+                       errors.read().decode(errors="replace"))
+
+
+def hooked(command: Command) -> Command:
+    return [STILLFRAME, "run", "--port", "0", "--", *command]
+
+
+@contextlib.contextmanager
+def x_server() -> Iterator[str]:
+    """Yields the name of a display of its own."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x1024x24", "-nolisten", "tcp",
+               "-noreset"]
+    with ending(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+                                 start_new_session=True)) as server:
+        assert server.stdout
+        with server.stdout:
+            number = int(server.stdout.readline())
+        yield f":{number}"
