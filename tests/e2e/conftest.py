@@ -1,0 +1,44 @@
+"""Fixtures shared by the end-to-end tests. STILLFRAME_BUILD names the build folder."""
+
+import os
+import subprocess
+
+import pytest
+
+from tests.e2e.harness import BUILD, Stillframe
+
+
+def pytest_sessionstart(session):
+    if not (BUILD / "bin" / "stillframe").exists():
+        raise pytest.UsageError(f"There is no build in {BUILD}. Build, or set STILLFRAME_BUILD.")
+
+
+@pytest.fixture(scope="session")
+def display():
+    """The name of an X server that only this run of the tests uses."""
+    reader, writer = os.pipe()
+    xvfb = subprocess.Popen(
+        ["Xvfb", "-displayfd", str(writer), "-screen", "0", "1280x1024x24", "-nolisten", "tcp",
+         "-noreset"],
+        pass_fds=[writer], stderr=subprocess.DEVNULL)
+    os.close(writer)
+    with os.fdopen(reader) as pipe:
+        number = pipe.readline().strip()
+    assert number, "Xvfb did not start"
+    yield f":{number}"
+    xvfb.terminate()
+    xvfb.wait()
+
+
+@pytest.fixture
+def stillframe(display, tmp_path):
+    """Runs commands in the test's own folder, and ends whatever they leave behind."""
+    with Stillframe(tmp_path, display) as runner:
+        yield runner
+
+
+@pytest.fixture(scope="module")
+def module_stillframe(display, tmp_path_factory):
+    """The same, for a capture or a server that a whole file of tests shares."""
+    with Stillframe(tmp_path_factory.mktemp("module"), display) as runner:
+        yield runner

@@ -1,0 +1,195 @@
+"""Runs the stillframe command and talks to its server, as a user's script would."""
+
+import contextlib
+import http.client
+import io
+import os
+import re
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from xml.etree import ElementTree
+
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("STILLFRAME_BUILD", ROOT / "build")).resolve()
+STILLFRAME = BUILD / "bin" / "stillframe"
+PATIENCE = 120  # seconds; only a hang takes this long
+ALL_LAYERS = ("TimeControl", "FrameCapture", "FrameDebugger", "FrameProfiler", "Logger")
+
+
+def program(name):
+    """The path of something built from tests/programs."""
+    path = BUILD / "tests" / "programs" / name
+    assert path.exists(), f"{path} is not built"
+    return path
+
+
+def wait_until(condition, what):
+    """Returns the first true value of condition()."""
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.02)
+    return value
+
+
+class Process:
+    """A command in a process group of its own. Its output goes to files, which never fill."""
+
+    def __init__(self, words, folder, env):
+        self._output = [tempfile.TemporaryFile("a+b") for _ in range(2)]
+        self.popen = subprocess.Popen(
+            [str(word) for word in words], cwd=folder, env=env, start_new_session=True,
+            stdin=subprocess.DEVNULL, stdout=self._output[0], stderr=self._output[1])
+
+    def _read(self, stream):
+        file = self._output[stream].fileno()
+        return os.pread(file, os.fstat(file).st_size, 0).decode(errors="replace")
+
+    @property
+    def stdout(self):
+        return self._read(0)
+
+    @property
+    def stderr(self):
+        return self._read(1)
+
+    @property
+    def returncode(self):
+        return self.popen.poll()
+
+    def wait(self, timeout=PATIENCE):
+        return self.popen.wait(timeout)
+
+    def wait_for_message(self, pattern):
+        """Returns the match, once standard error has one."""
+        def search():
+            ended = self.returncode is not None
+            match = re.search(pattern, self.stderr)
+            assert match or not ended, f"it ended without saying {pattern}:\n{self.stderr}"
+            return match
+        return wait_until(search, pattern)
+
+    def close(self):
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self.popen.pid, signal.SIGKILL)
+        self.popen.wait()
+        print(self.popen.args, self.stderr[-4000:], sep="\n")  # shown if the test fails
+        for file in self._output:
+            file.close()
+
+
+@dataclass
+class Reply:
+    status: int
+    headers: http.client.HTTPMessage
+    body: bytes
+
+    @property
+    def text(self):
+        return self.body.decode()
+
+
+class Server(Process):
+    """`run` or `open`. A route without a leading slash is under /latest/OpenGL/."""
+
+    @property
+    def port(self):
+        return int(self.wait_for_message(r"Starting web server on port (\d+)\n")[1])
+
+    def request(self, route, method="GET", **options):
+        path = route if route.startswith("/") else "/latest/OpenGL/" + route
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
+        with contextlib.closing(connection):
+            connection.request(method, path, **options)
+            response = connection.getresponse()
+            return Reply(response.status, response.headers, response.read())
+
+    def bytes(self, route):
+        reply = self.request(route)
+        assert reply.status == 200, f"{route}: {reply.text}"
+        return reply.body
+
+    def get(self, route):
+        return self.bytes(route).decode()
+
+    def xml(self, route):
+        return ElementTree.fromstring(self.bytes(route))
+
+    def image(self, route):
+        return Image.open(io.BytesIO(self.bytes(route)))
+
+    def error(self, route, status):
+        """The message of a request that must fail with that status."""
+        reply = self.request(route)
+        assert (reply.status, reply.body[:7]) == (status, b"Error: "), f"{route}: {reply}"
+        return reply.text
+
+    def push(self, *layers):
+        """Pushes those layers, or all."""
+        for layer in layers or ALL_LAYERS:
+            self.get(f"PushLayer={layer}")
+        return self
+
+    def target_pid(self):
+        self.get("ShowStack")  # waits for the first API call
+        return int(self.xml("/Process.xml").findall("Process/PID")[-1].text)
+
+    def frames(self):
+        """How many frames the program has ended. FrameCapture must be pushed."""
+        return int(self.xml("FC/Windows.xml").findtext("Frames"))
+
+
+class Stillframe:
+    """Starts commands in one folder. Each method takes `env`, with variables to add."""
+
+    def __init__(self, folder, display):
+        self.folder = folder
+        self.temporary = Path(tempfile.mkdtemp(prefix="sf-"))  # short, to fit a socket's path
+        self.env = {**os.environ, "DISPLAY": display, "HOME": str(folder),
+                    "TMPDIR": str(self.temporary), "SDL_AUDIODRIVER": "dummy",
+                    "LIBGL_ALWAYS_SOFTWARE": "1"}
+        self.env.pop("WAYLAND_DISPLAY", None)
+        self._cleanup = contextlib.ExitStack()
+        self._cleanup.callback(shutil.rmtree, self.temporary)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._cleanup.close()
+
+    def start(self, *words, env=None, kind=Process):
+        """Starts any command line."""
+        process = kind(words, self.folder, {**self.env, **(env or {})})
+        self._cleanup.callback(process.close)
+        return process
+
+    def bare(self, *words, env=None, timeout=PATIENCE):
+        """Runs any command line to its end. The result has returncode, stdout and stderr."""
+        process = self.start(*words, env=env)
+        process.wait(timeout)
+        return process
+
+    def __call__(self, *arguments, **options):
+        """Runs `stillframe ARGUMENTS` to its end."""
+        return self.bare(STILLFRAME, *arguments, **options)
+
+    def run(self, *command, options=(), env=None):
+        return self.start(STILLFRAME, "run", "--port", 0, *options, "--", *command,
+                          env=env, kind=Server)
+
+    def open(self, file, options=(), env=None):
+        return self.start(STILLFRAME, "open", "--port", 0, *options, file, env=env, kind=Server)
+
+    def capture(self, *command, options=("--frame", 3), name="frame.sfc", env=None):
+        """Returns the path of the file."""
+        result = self("capture", *options, "-o", name, "--", *command, env=env)
+        assert result.returncode == 0, result.stderr
+        return self.folder / name
