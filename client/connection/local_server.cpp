@@ -70,7 +70,7 @@ void LocalServer::start(const QStringList& arguments) {
 // The stream holds the server's messages, its line for each request, and the program's own errors.
 void LocalServer::readMessages() {
     static const QRegularExpression portLine("Starting web server on port (\\d+)");
-    static const QRegularExpression requestLine("REQUESTLINE");
+    static const QRegularExpression requestLine(R"(^(GET|HEAD|POST) /\S* \d{3}\b)");
     while (m_process && m_process->canReadLine()) {
         const QByteArray bytes = m_process->readLine();
         const QString line = QString::fromLocal8Bit(bytes).trimmed();

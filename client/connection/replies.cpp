@@ -76,21 +76,21 @@ std::vector<Process> readProcesses(std::string_view xml) {
     const Reply reply(xml, "ProcessList");
     std::vector<Process> processes;
     for (const pugi::xml_node process : reply.root().children("Process")) {
+        const std::string_view state = process.child_value("State");
         for (const pugi::xml_node api : process.children("API")) {
             processes.push_back(
                 {process.child_value("Name"), process.child("PID").text().as_uint(),
                  api.child_value(),
                  std::string(process.child_value("Path")) + ' ' + process.child_value("Args"),
-                 api.attribute("attached").as_bool()});
+                 api.attribute("attached").as_bool() && state != "file", state == "held",
+                 process.child("CapturedFrame").text().as_ullong()});
         }
     }
     return processes;
 }
 
-Clock readClock(std::string_view xml) {
-    const Reply reply(xml);
-    return {number(Reply::required(reply.root(), "speed")).value_or(1),
-            reply.root().child("PausedWithFrameCapture").text().as_bool()};
+double readSpeed(std::string_view xml) {
+    return number(Reply::required(Reply(xml).root(), "speed")).value_or(1);
 }
 
 std::vector<Event> readEvents(std::string_view xml) {

@@ -14,18 +14,15 @@ struct Process {
     std::uint32_t pid = 0;
     std::string api;
     std::string commandLine;
-    bool attached = false; // false once it has ended, and for a file
+    bool live = false;               // false once it has ended, and for a file
+    bool held = false;               // by a capture
+    std::uint64_t capturedFrame = 0; // 0 if it has no capture
 
     bool operator==(const Process&) const = default;
 };
 
-struct Clock {
-    double speed = 1;
-    bool heldByCapture = false;
-};
-
 std::vector<Process> readProcesses(std::string_view xml);
-Clock readClock(std::string_view xml);
+double readSpeed(std::string_view xml);
 std::vector<protocol::Event> readEvents(std::string_view xml);
 protocol::Fidelity readFidelity(std::string_view xml);
 std::vector<protocol::Counter> readCounters(std::string_view xml);

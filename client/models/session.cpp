@@ -14,6 +14,9 @@ QString rootOf(const Process& process) {
     return QString("/%1/%2/").arg(QString::number(process.pid), QString::fromLatin1(api));
 }
 
+// For a failure that the next poll will meet too, and explain.
+void ignore(const Failure& /*failure*/) {}
+
 } // namespace
 
 Session::Session(const QString& serverExecutable) : m_localServer(serverExecutable) {
@@ -88,20 +91,29 @@ void Session::takeProcesses(std::vector<Process> processes) {
     // A program may start a short-lived one first, as a check, so an ended process with no
     // capture gives way to a live one.
     const int chosen = chosenProcess();
-    const auto live = std::ranges::find_if(m_processes, &Process::attached);
-    const bool ended = chosen >= 0 && !m_processes[chosen].attached;
-    const bool spent = chosen < 0 || (ended && !m_frame.isOpen() && activity().isEmpty());
-    if (spent && live != m_processes.end()) {
-        chooseProcess(static_cast<int>(live - m_processes.begin()));
-    } else if (m_processes.empty()) {
+    const auto live = std::ranges::find_if(m_processes, &Process::live);
+    if (m_processes.empty()) {
         forgetProcess();
         setState(State::Waiting);
-    } else if (chosen < 0) {
-        chooseProcess(0);
-    } else if (ended) {
-        setState(State::Ended);
+    } else if (chosen < 0 || (!m_processes[chosen].live && !m_processes[chosen].capturedFrame)) {
+        chooseProcess(live != m_processes.end() ? static_cast<int>(live - m_processes.begin())
+                                                : std::max(chosen, 0));
     }
+    followProcess();
     m_pollTimer.start(m_state == State::Waiting ? eagerPollMilliseconds : pollMilliseconds);
+}
+
+// The program's own key, or a script, can take a capture too.
+void Session::followProcess() {
+    if (chosenProcess() < 0 || m_commands.busy())
+        return;
+    const Process& process = m_processes[chosenProcess()];
+    if (process.capturedFrame != std::exchange(m_shownFrame, process.capturedFrame))
+        m_frame.load(m_root);
+    if (!process.live)
+        setState(State::Ended);
+    else
+        setState(process.held || m_clockStopped ? State::Paused : State::Running);
 }
 
 void Session::loseServer(const QString& reason) {
@@ -123,7 +135,9 @@ void Session::forgetProcess() {
     m_commands.cancel();
     m_frame.clear();
     m_root.clear();
+    m_shownFrame = 0;
     m_speed = 1;
+    m_clockStopped = false;
 }
 
 void Session::chooseProcess(int index) {
@@ -131,58 +145,24 @@ void Session::chooseProcess(int index) {
         return;
     forgetProcess();
     m_root = rootOf(m_processes[index]);
-    setState(m_processes[index].attached ? State::Running : State::Ended);
-    command(tr("Attaching"),
-            {"PushLayer=TimeControl", "PushLayer=FrameCapture", "PushLayer=FrameDebugger",
-             "PushLayer=FrameProfiler"},
-            [this] { findCapture(); });
-}
-
-// Asking the debugger would take a capture if there were none.
-void Session::findCapture() {
-    m_commands.send(
-        {m_root + "FC/Info.xml"},
-        [this] {
-            m_frame.load(m_root);
-            readClock();
-        },
-        [this](const Failure&) { readClock(); });
-}
-
-// A script, or an earlier window, may have paused or slowed the program.
-void Session::readClock() {
-    if (m_state == State::Ended)
-        return;
-    const auto take = [this](connection::Clock clock) {
-        if (clock.speed > 0)
-            m_speed = clock.speed;
-        if (m_state != State::Ended)
-            setState(clock.speed == 0 || clock.heldByCapture ? State::Paused : State::Running);
-    };
-    m_commands.get(m_root + "TC/Settings.xml", connection::readClock, take, [](const Failure&) {
-        // The program or the server has gone, which the next poll will say.
-    });
+    setState(m_processes[index].live ? State::Running : State::Ended);
+    command(tr("Attaching"), {"PushLayer=TimeControl", "PushLayer=FrameCapture",
+                              "PushLayer=FrameDebugger", "PushLayer=FrameProfiler"});
 }
 
 void Session::pause() {
     if (acceptsCommands())
-        command(tr("Pausing"), {"TC?Speed=0"}, [this] { readClock(); });
+        command(tr("Pausing"), {"TC?Speed=0"});
 }
 
 void Session::resume() {
     if (acceptsCommands())
-        command(tr("Resuming"), {"FC?Release=1", "TC?Speed=" + QString::number(m_speed, 'f', 6)},
-                [this] { readClock(); });
+        command(tr("Resuming"), {"FC?Release=1", "TC?Speed=" + QString::number(m_speed, 'f', 6)});
 }
 
 void Session::capture() {
-    if (!acceptsCommands())
-        return;
-    command(tr("Capturing"), {"TC?Speed=0", "FC/Capture", "TC?PausedWithFrameCapture=True"},
-            [this] {
-                m_frame.load(m_root);
-                readClock();
-            });
+    if (acceptsCommands())
+        command(tr("Capturing"), {"TC?Speed=0", "FC/Capture", "TC?PausedWithFrameCapture=True"});
 }
 
 void Session::cancel() {
@@ -193,20 +173,37 @@ void Session::cancel() {
     m_frame.cancel();
     if (m_commands.busy()) {
         m_commands.cancel();
-        readClock();
+        readBack();
     }
 }
 
-void Session::command(const QString& activity, QStringList paths,
-                      const std::function<void()>& done) {
+void Session::command(const QString& activity, QStringList paths) {
     emit recovered();
     m_activity = activity;
     for (QString& path : paths)
         path.prepend(m_root);
-    m_commands.send(paths, done, [this](const Failure& failure) {
-        emit failed(failure.message);
-        readClock(); // the commands before this one have had their effect
-    });
+    m_commands.send(
+        paths, [this] { readBack(); },
+        [this](const Failure& failure) {
+            emit failed(failure.message);
+            readBack();
+        });
+}
+
+// Asks what state the program is in, as a command may have half worked, and a script may have
+// paused or slowed it.
+void Session::readBack() {
+    const auto takeSpeed = [this](double speed) {
+        m_clockStopped = speed == 0;
+        m_speed = m_clockStopped ? m_speed : speed;
+        m_polling.cancel(); // its reply is older than the command
+        m_pollTimer.start(pollMilliseconds);
+        m_commands.get(
+            "/Process.xml", connection::readProcesses,
+            [this](std::vector<Process> processes) { takeProcesses(std::move(processes)); },
+            ignore);
+    };
+    m_commands.get(m_root + "TC/Settings.xml", connection::readSpeed, takeSpeed, ignore);
 }
 
 QString Session::activity() const {

@@ -56,11 +56,11 @@ private:
     void begin(const QUrl& address);
     void poll();
     void takeProcesses(std::vector<connection::Process> processes);
+    void followProcess();
     void loseServer(const QString& reason);
     void forgetProcess();
-    void findCapture();
-    void readClock();
-    void command(const QString& activity, QStringList paths, const std::function<void()>& done);
+    void command(const QString& activity, QStringList paths);
+    void readBack();
     void setState(State state);
 
     connection::LocalServer m_localServer;
@@ -74,6 +74,8 @@ private:
     std::vector<connection::Process> m_processes;
     QString m_root;     // /PID/API/ of the chosen process
     double m_speed = 1; // what resuming goes back to
+    bool m_clockStopped = false;
+    std::uint64_t m_shownFrame = 0;
 };
 
 } // namespace stillframe::client::models
