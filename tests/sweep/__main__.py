@@ -33,7 +33,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--filter", default="", help="only the cases whose name has this regex")
     add("--failures", action="store_true", help="run again only the cases that failed")
     add("--again", action="store_true", help="run cases that are already in the table too")
-    add("--repeat", type=int, default=100, help="the last replay to check, in programs")
+    add("--repeat", type=int, default=100, help="replays to compare, in programs")
     add("--jobs", type=int, default=2, help="cases at a time (default 2)")
     add("--table", type=Path, help="the results (default BUILD/sweep/SUITE.tsv)")
     add("--keep", type=Path, metavar="FOLDER", help="save the captures of failures there")

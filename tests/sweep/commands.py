@@ -26,8 +26,9 @@ class Outcome:
         """One line on why it failed."""
         if self.status is None:
             return "out of time"
-        lines = self.errors.strip().splitlines() or [f"status {self.status}"]
-        return next((line for line in reversed(lines) if "Error" in line), lines[-1])
+        lines = self.errors.strip().splitlines()
+        ours = [line for line in lines if line.startswith("stillframe: ")]
+        return (ours or lines or [f"status {self.status}"])[-1]
 
 
 @contextlib.contextmanager

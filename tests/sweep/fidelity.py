@@ -19,15 +19,17 @@ class Verdict(NamedTuple):
     detail: str = ""
 
 
-def judge_replay(file: Path, repeat: int = 1, seconds: float = 300) -> Verdict:
+def judge_replay(file: Path, repeat: int, seconds: float) -> Verdict:
+    """Every one of the replays is compared."""
     outcome = run([STILLFRAME, "replay", file, "--repeat", str(repeat)], seconds=seconds)
-    counts = [int(count) for count in re.findall(r"(\d+) pixels differ", outcome.output)]
-    warnings = re.findall(r"Warning: (.*)", outcome.output + outcome.errors)
-    if not counts or (outcome.status != 0 and not any(counts)):
+    count = re.search(r"(\d+) pixels differ", outcome.output)
+    warnings = re.findall(r"warning: (.*)", outcome.errors)
+    if not count:
         return Verdict(NOT_REPLAYED, "; ".join([outcome.complaint(), *warnings]))
-    if not any(counts):
+    if outcome.status == 0:
         return Verdict(EXACT, "; ".join(warnings))
-    return Verdict(WARNED if warnings else SILENT, "; ".join([f"{max(counts)} pixels", *warnings]))
+    which = re.findall(r"replay \d+ of \d+", outcome.errors)
+    return Verdict(WARNED if warnings else SILENT, "; ".join([count[0], *which, *warnings]))
 
 
 def judge(command: Command, which: Command, folder: Path, environment: Mapping[str, str],
@@ -38,8 +40,4 @@ def judge(command: Command, which: Command, folder: Path, environment: Mapping[s
                   seconds, folder)
     if outcome.status != 0:
         return Verdict(NOT_CAPTURED, outcome.complaint())
-    first = judge_replay(file, 1, seconds)
-    if first.kind != EXACT or repeat == 1:
-        return first
-    last = judge_replay(file, repeat, seconds * 4)
-    return last if last.kind == EXACT else Verdict(last.kind, f"replay {repeat}: {last.detail}")
+    return judge_replay(file, repeat, seconds * (4 if repeat > 1 else 1))

@@ -99,7 +99,7 @@ def judge(test: Test, folder: Path, display: str) -> Verdict:
     # A range that never begins records nothing, and its failure tells how many draws there were.
     counting = run([STILLFRAME, "capture", "--draws", f"{2**40}-{2**40}", "-o", "none.sfc", "--",
                     *test.command], environment, HOOKED_SECONDS, folder)
-    count = re.search(r"(\d+) draws?\b", counting.complaint())
+    count = re.search(r"after (\d+) draws?:", counting.complaint())
     if not count:
         return Verdict(fidelity.NOT_CAPTURED, counting.complaint())
     if count[1] == "0":
