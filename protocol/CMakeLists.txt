@@ -8,3 +8,9 @@ pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 add_library(stillframe_container STATIC container.cpp pending_file.cpp)
 target_link_libraries(stillframe_container
     PUBLIC stillframe_protocol PRIVATE PkgConfig::ZSTD PkgConfig::XXHASH)
+
+# What people and scripts read: XML, and the text, JSON and CSV forms beside it.
+find_package(fmt REQUIRED)
+find_package(pugixml REQUIRED)
+add_library(stillframe_xml STATIC text.cpp text_forms.cpp xml.cpp xml_forms.cpp)
+target_link_libraries(stillframe_xml PUBLIC stillframe_protocol pugixml::pugixml PRIVATE fmt::fmt)

@@ -1,0 +1,44 @@
+// The commands of `stillframe` (docs/commands.md). Each runs on the main thread and returns the
+// exit status, or throws.
+#pragma once
+
+#include "protocol/target_messages.h"
+#include "server/launch/program.h"
+
+namespace stillframe::server::commands {
+
+struct Options {
+    launch::ProgramLine program;
+    std::string file; // the capture to read
+    std::string output;
+    std::uint16_t port = 8080;
+    protocol::Welcome welcome; // the frame rule, and the capture to plan from the start
+
+    std::optional<Seconds> after;
+    bool onTrigger = false;
+    bool keepRunning = false;
+
+    std::optional<std::uint32_t> draw;
+    std::uint64_t repeat = 1;
+    std::string difference;
+};
+
+int run(Runtime& runtime, const Options& options);
+int open(Runtime& runtime, const Options& options);
+int capture(Runtime& runtime, const Options& options);
+int replay(Runtime& runtime, const Options& options);
+
+// The user at the command line, who leaves by sending a signal.
+class Terminal : public Caller {
+public:
+    explicit Terminal(Runtime& runtime) : m_signals(runtime.signals) {}
+
+    void checkPresent() override { pause({}); }
+    // Sleeps, unless a signal comes.
+    void pause(std::chrono::milliseconds time);
+
+private:
+    launch::Signals& m_signals;
+};
+
+} // namespace stillframe::server::commands

@@ -1,0 +1,89 @@
+// `run` and `open`: the two commands that serve HTTP.
+#include "server/commands/watched_program.h"
+#include "server/http/http_server.h"
+#include "server/log.h"
+#include "server/routes/routes.h"
+
+namespace stillframe::server::commands {
+namespace {
+
+constexpr std::chrono::milliseconds betweenLooks{10};
+
+class WebService {
+public:
+    WebService(Runtime& runtime, target::ProcessTable& processes, std::uint16_t port)
+        : m_site{runtime, processes, routes::serverRoutes(), routes::processRoutes(),
+                 routes::apiRoutes()},
+          m_server(std::in_place, m_site, port), m_port(m_server->port()) {
+        logLine(fmt::format("Starting web server on port {}", m_port));
+    }
+
+    // Waits a moment. False once the user has asked the server to end.
+    bool wanted() {
+        return !m_site.runtime.signals.waitForStop(betweenLooks) && !m_site.shutdownWanted;
+    }
+    void serveWhileWanted() {
+        while (wanted()) {
+        }
+    }
+    void stop() { m_server.reset(); }
+
+    bool shutDownByRoute() const { return m_site.shutdownWanted; }
+    std::uint16_t port() const { return m_port; }
+
+private:
+    routing::Site m_site;
+    std::optional<http::HttpServer> m_server;
+    std::uint16_t m_port;
+};
+
+void explainMissedPlan(target::ProcessTable& processes, const WatchedProgram& program,
+                       std::uint64_t frame) {
+    for (const auto& target : processes.all()) {
+        if (const std::exception_ptr failure = target->state().planFailure)
+            tell("{}", describe(failure));
+    }
+    tell("{} ended before frame {} was captured. Choose an earlier frame.", program.name(), frame);
+}
+
+} // namespace
+
+int run(Runtime& runtime, const Options& options) {
+    target::CaptureStore store(runtime);
+    target::ProcessTable processes;
+    WebService service(runtime, processes, options.port);
+    WatchedProgram program(runtime, options, processes, store);
+
+    std::optional<launch::ExitStatus> status;
+    while (!status && service.wanted())
+        status = program.finished();
+    if (status && !processes.listed().empty()) {
+        tell("{} {}. Its capture is still open: serving until /Shutdown on port {}, or Ctrl-C.",
+             program.name(), status->describe(), service.port());
+        service.serveWhileWanted();
+    } else if (status && options.welcome.plan) {
+        explainMissedPlan(processes, program, options.welcome.plan->first);
+    } else if (status && status->signal != 0) {
+        tell("{} {}.", program.name(), status->describe());
+    }
+    service.stop();
+    if (status)
+        return status->shellCode();
+    status = program.end();
+    if (service.shutDownByRoute())
+        return 0;
+    return status ? status->shellCode() : 1;
+}
+
+int open(Runtime& runtime, const Options& options) {
+    const auto file = std::make_shared<server::replay::Capture>(
+        runtime, options.file, server::replay::Capture::File::Kept);
+    Terminal terminal(runtime);
+    file->verify(terminal);
+    target::ProcessTable processes;
+    processes.add([&] { return std::make_shared<target::Target>(file); });
+    WebService(runtime, processes, options.port).serveWhileWanted();
+    return 0;
+}
+
+} // namespace stillframe::server::commands

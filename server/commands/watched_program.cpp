@@ -1,0 +1,39 @@
+#include "server/commands/watched_program.h"
+
+#include "server/error.h"
+
+namespace stillframe::server::commands {
+
+void Terminal::pause(std::chrono::milliseconds time) {
+    if (const auto stop = m_signals.waitForStop(time))
+        throw Error(Fault::Interrupted, "interrupted by {}.", launch::signalName(stop->number));
+}
+
+WatchedProgram::WatchedProgram(Runtime& runtime, const Options& options,
+                               target::ProcessTable& processes, target::CaptureStore& store)
+    : m_runtime(runtime), m_processes(processes),
+      m_reception(std::in_place, m_folder.path() / "link", runtime.timeouts, processes, store,
+                  options.welcome),
+      m_program(runtime, options.program, m_folder, m_folder.path() / "link") {}
+
+WatchedProgram::~WatchedProgram() {
+    end();
+}
+
+std::optional<launch::ExitStatus> WatchedProgram::finished() {
+    m_over = m_over || m_program.finished(m_processes.anyAttached());
+    return m_over ? m_program.status() : std::nullopt;
+}
+
+std::optional<launch::ExitStatus> WatchedProgram::end() {
+    if (!std::exchange(m_over, true)) {
+        const auto stop = m_runtime.signals.waitForStop({});
+        if (!stop || !stop->fromTerminal)
+            m_program.signalAll(stop ? stop->number : SIGTERM);
+        m_reception.reset(); // a held program could not act on the signal
+        m_program.end();
+    }
+    return m_program.status();
+}
+
+} // namespace stillframe::server::commands

@@ -1,0 +1,50 @@
+// The one exception type for anything that the user is told. Any thread.
+#pragma once
+
+#include <fmt/core.h>
+#include <stdexcept>
+#include <system_error>
+
+namespace stillframe::server {
+
+// The values are HTTP statuses. On the command line, BadValue is a wrong call.
+enum class Fault {
+    BadValue = 400,
+    Forbidden = 403,
+    NotFound = 404,
+    WrongMethod = 405,
+    WrongState = 409,
+    TooLarge = 413,
+    Failed = 500,
+    PlayerLost = 502,
+    Interrupted = 503,
+    TimedOut = 504,
+};
+
+// Its message gives the cause, then the remedy.
+class Error : public std::runtime_error {
+public:
+    template <class... Values>
+    Error(Fault fault, fmt::format_string<Values...> format, Values&&... values)
+        : std::runtime_error(fmt::format(format, std::forward<Values>(values)...)), m_fault(fault) {
+    }
+
+    Fault fault() const { return m_fault; }
+
+private:
+    Fault m_fault;
+};
+
+inline std::string describe(const std::exception_ptr& error) {
+    try {
+        std::rethrow_exception(error);
+    } catch (const std::exception& caught) {
+        return caught.what();
+    }
+}
+
+inline std::string describeErrno(int number = errno) {
+    return std::generic_category().message(number);
+}
+
+} // namespace stillframe::server

@@ -1,0 +1,65 @@
+// Starts child processes and reaps them on a thread of its own, orphaned descendants included.
+// Any thread.
+#pragma once
+
+#include "server/launch/environment.h"
+#include "server/launch/signals.h"
+
+#include <condition_variable>
+#include <map>
+#include <set>
+#include <thread>
+
+namespace stillframe::server::launch {
+
+std::string signalName(int number);
+
+struct ExitStatus {
+    int code = 0;
+    int signal = 0;
+
+    int shellCode() const { return signal != 0 ? 128 + signal : code; }
+    std::string describe() const; // follows a subject: "exited with status 3"
+};
+
+struct Spawn {
+    std::string path;
+    std::vector<std::string> arguments; // from argv[0]
+    Environment environment;
+    std::string folder; // empty for the server's own
+    // If set, the child is a helper: it reads this as standard input, writes only to standard
+    // error, is spared the terminal's signals, and dies with the thread that started it.
+    std::optional<int> helperSocket;
+};
+
+class Children {
+public:
+    explicit Children(const Signals& signals);
+    ~Children();
+
+    // Throws std::system_error if the program cannot be run.
+    pid_t start(const Spawn& spawn);
+    std::optional<ExitStatus> waitFor(pid_t child, std::chrono::milliseconds limit = {});
+    // Kills a child unless it has ended, and forgets it.
+    void discard(pid_t child);
+
+    // Live processes that stem from a launched program, parents first.
+    std::vector<pid_t> programProcesses();
+
+private:
+    struct Child {
+        bool helper = false;
+        std::optional<ExitStatus> status;
+    };
+
+    void reap(const std::stop_token& stop);
+
+    const Signals& m_signals;
+    std::set<pid_t> m_inherited; // as after `daemon & exec stillframe`
+    std::mutex m_mutex;
+    std::condition_variable m_reaped;
+    std::map<pid_t, Child> m_children;
+    std::jthread m_reaper;
+};
+
+} // namespace stillframe::server::launch

@@ -1,0 +1,129 @@
+#include "server/launch/program.h"
+
+#include "protocol/target_messages.h"
+#include "server/error.h"
+#include "server/launch/executable.h"
+#include "server/log.h"
+
+#include <unistd.h>
+
+namespace stillframe::server::launch {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Seconds timeToObey{2};
+
+// The loader splits LD_PRELOAD at spaces and colons, and expands what follows a dollar sign.
+bool suitsPreload(const fs::path& path) {
+    return path.string().find_first_of(" :$") == std::string::npos;
+}
+
+fs::path preloadable(const fs::path& library, PrivateFolder& plainFolder) {
+    if (::access(library.c_str(), R_OK) != 0)
+        throw Error(Fault::Failed, "cannot read {}: {}. Build or install Stillframe again.",
+                    library.string(), describeErrno());
+    if (suitsPreload(library))
+        return library;
+    fs::path link = plainFolder.newPath("wrapper.so");
+    fs::create_symlink(library, link);
+    return link;
+}
+
+fs::path workingFolder(const std::string& name) {
+    std::error_code error;
+    fs::path folder = fs::canonical(fs::path(name) / ".", error);
+    if (error || ::access(folder.c_str(), X_OK) != 0)
+        throw Error(Fault::Failed, "cannot enter the folder {}: {}. Check --cwd.", name,
+                    error ? error.message() : describeErrno());
+    return folder;
+}
+
+std::string explain(const std::error_code& error, const Executable& executable) {
+    if (error != std::errc::no_such_file_or_directory)
+        return error.message() + ".";
+    if (executable.interpreter.ends_with('\r'))
+        return "its lines end in CR LF. Convert them, as with dos2unix.";
+    if (executable.otherBitness)
+        return "the loader for its bitness is missing. Install the C library of that bitness.";
+    return fmt::format("its interpreter {} is missing. Install it.", executable.interpreter);
+}
+
+} // namespace
+
+fs::path plainTemporaryRoot() {
+    constexpr std::size_t longestRoot = 70; // a socket's whole path has 107 bytes
+    const fs::path root = temporaryRoot();
+    return suitsPreload(root) && root.native().size() <= longestRoot ? root : "/tmp";
+}
+
+Program::Program(Runtime& runtime, const ProgramLine& line, PrivateFolder& plainFolder,
+                 const fs::path& link)
+    : m_runtime(runtime), m_name(line.words.front()) {
+    Spawn spawn{.arguments = line.words};
+    if (!line.folder.empty()) {
+        spawn.folder = workingFolder(line.folder);
+        spawn.environment.set("PWD", spawn.folder);
+    }
+    const Executable executable = findExecutable(m_name, spawn.folder);
+    spawn.path = executable.path;
+    // Programs find their data through argv[0], which must still lead to them from there.
+    if (!spawn.folder.empty() && m_name.find('/') != std::string::npos)
+        spawn.arguments.front() = spawn.path;
+
+    // A loader of another bitness would only complain about the wrappers.
+    if (!executable.otherBitness) {
+        for (const Wrapper& wrapper : runtime.wrappers)
+            spawn.environment.prepend("LD_PRELOAD", preloadable(wrapper.library, plainFolder));
+    }
+    // AddressSanitizer otherwise refuses to start behind a preloaded library.
+    spawn.environment.prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
+    spawn.environment.set(protocol::linkVariable, link);
+    try {
+        m_pid = runtime.children.start(spawn);
+    } catch (const std::system_error& error) {
+        throw Error(Fault::Failed, "cannot run {}: {}", spawn.path,
+                    explain(error.code(), executable));
+    }
+    if (!executable.whyUnhookable.empty())
+        tell("{} runs, but cannot be hooked: {}", spawn.path, executable.whyUnhookable);
+}
+
+std::optional<ExitStatus> Program::status() const {
+    return m_runtime.children.waitFor(m_pid);
+}
+
+bool Program::finished(bool anyHooked) {
+    if (anyHooked || !status()) {
+        m_lingeringSince.reset();
+        return false;
+    }
+    if (!m_lingeringSince)
+        m_lingeringSince = Clock::now();
+    // What is left may be a renderer that is still loading, or a daemon that will never end.
+    if (m_runtime.children.programProcesses().empty())
+        return true;
+    if (Clock::now() - *m_lingeringSince < m_runtime.timeouts.linger)
+        return false;
+    tell("{} left processes behind that made no {} call within {} s. To wait longer for them, "
+         "raise --linger.",
+         m_name, apiNames(m_runtime.wrappers), m_runtime.timeouts.linger.count());
+    return true;
+}
+
+void Program::signalAll(int signal) const {
+    for (const pid_t pid : m_runtime.children.programProcesses())
+        ::kill(pid, signal);
+}
+
+void Program::end() const {
+    const Clock::time_point start = Clock::now();
+    while (!m_runtime.children.programProcesses().empty() &&
+           Clock::now() - start < 2 * timeToObey) {
+        if (Clock::now() - start > timeToObey)
+            signalAll(SIGKILL);
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+}
+
+} // namespace stillframe::server::launch

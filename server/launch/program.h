@@ -1,0 +1,42 @@
+// The program that the user asked to run, and every process that stems from it. It is left running
+// unless `end` is called. Main thread.
+#pragma once
+
+#include "server/caller.h"
+#include "server/runtime.h"
+
+namespace stillframe::server::launch {
+
+struct ProgramLine {
+    std::vector<std::string> words; // the program, then its arguments
+    std::string folder;             // empty for the server's own
+};
+
+// A folder whose path suits LD_PRELOAD and a socket's address, which TMPDIR need not.
+std::filesystem::path plainTemporaryRoot();
+
+class Program {
+public:
+    Program(Runtime& runtime, const ProgramLine& line, PrivateFolder& plainFolder,
+            const std::filesystem::path& link);
+
+    const std::string& name() const { return m_name; }
+    // Of the first process; empty while it runs.
+    std::optional<ExitStatus> status() const;
+
+    // True once the first process and all hooked ones have ended, and any others have had their
+    // time to make an API call.
+    bool finished(bool anyHooked);
+
+    void signalAll(int signal) const;
+    // Gives the processes a moment to obey a signal, and kills the rest.
+    void end() const;
+
+private:
+    Runtime& m_runtime;
+    std::string m_name;
+    pid_t m_pid = 0;
+    std::optional<Clock::time_point> m_lingeringSince;
+};
+
+} // namespace stillframe::server::launch

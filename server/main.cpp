@@ -1,0 +1,192 @@
+// The command line of `stillframe`: the only file that includes CLI11.
+#include "server/commands/commands.h"
+#include "server/error.h"
+#include "server/log.h"
+#include "server/value.h"
+
+#include <CLI/CLI.hpp>
+#include <fcntl.h>
+
+namespace stillframe::server {
+namespace {
+
+using protocol::CapturePlan;
+
+constexpr double mostSeconds = 1e6;
+constexpr int failed = 1;
+constexpr int wrongCall = 2;
+
+struct CommandLine {
+    int (*command)(Runtime&, const commands::Options&) = nullptr;
+    commands::Options options;
+    Timeouts timeouts;
+};
+
+// Values are read as in URLs: the same in every locale, and with the same messages.
+CLI::Option* addValue(CLI::App& app, const std::string& name, const char* type, const char* help,
+                      const std::function<void(const Value&)>& take) {
+    const auto read = [=](const std::string& text) { take(Value(name, text)); };
+    return app.add_option_function<std::string>(name, read, help)->type_name(type);
+}
+
+void addSeconds(CLI::App& app, const std::string& name, const char* help, Seconds& time) {
+    addValue(app, name, "SECONDS", help, [&time](const Value& value) {
+        time = Seconds(value.number(0.001, mostSeconds));
+    })->default_str(fmt::format("{}", time.count()));
+}
+
+CLI::App& addCommand(CLI::App& app, CommandLine& line, const char* name, const char* help,
+                     decltype(CommandLine::command) command) {
+    return *app.add_subcommand(name, help)->callback([&line, command] { line.command = command; });
+}
+
+void addPort(CLI::App& app, CommandLine& line) {
+    addValue(app, "--port", "N", "The port on 127.0.0.1; 0 picks a free one",
+             [&line](const Value& value) { line.options.port = value.integer(0, UINT16_MAX); })
+        ->default_str(std::to_string(line.options.port));
+}
+
+void addPlayerTimeout(CLI::App& app, CommandLine& line) {
+    addSeconds(app, "--player-timeout", "How long one call of a replay may take",
+               line.timeouts.player);
+}
+
+void addProgram(CLI::App& app, CommandLine& line) {
+    protocol::FrameRule& rule = line.options.welcome.frameRule;
+    app.add_option("--cwd", line.options.program.folder, "The program's working folder")
+        ->type_name("DIR");
+    addValue(app, "--frame-end", "FUNCTION", "End each frame with this call, not with a present",
+             [&rule](const Value& value) { rule.function = value.text(); });
+    addValue(app, "--window", "ID", "Count only this window's presents",
+             [&rule](const Value& value) { rule.window = value.integer(); });
+    addSeconds(app, "--timeout", "How long the program may go without a new frame",
+               line.timeouts.target);
+    addSeconds(app, "--linger", "How long to wait for processes that the program left behind",
+               line.timeouts.linger);
+    app.footer("End the line with: -- PROGRAM [ARGS]");
+}
+
+void addFrame(CLI::App& app, const char* name, const char* help, CommandLine& line) {
+    addValue(app, name, "N", help, [&line](const Value& value) {
+        line.options.welcome.plan = CapturePlan{CapturePlan::Kind::Frame, value.integer(1)};
+    });
+}
+
+void addRun(CLI::App& app, CommandLine& line) {
+    CLI::App& run = addCommand(app, line, "run", "Launch a program and serve it", commands::run);
+    addPort(run, line);
+    addFrame(run, "--capture-frame", "Capture this frame and hold the program there", line);
+    addProgram(run, line);
+    addPlayerTimeout(run, line);
+}
+
+void addCapture(CLI::App& app, CommandLine& line) {
+    commands::Options& options = line.options;
+    CLI::App& capture =
+        addCommand(app, line, "capture", "Save one frame of a program", commands::capture);
+    capture.add_option("-o,--output", options.output, "The file to write")
+        ->type_name("FILE.sfc")
+        ->required();
+    CLI::App& when = *capture.add_option_group("What to capture")->require_option(1);
+    addFrame(when, "--frame", "This frame, counting from 1", line);
+    addValue(when, "--after", "SECONDS", "The first whole frame after this time",
+             [&](const Value& value) { options.after = Seconds(value.number(0, mostSeconds)); });
+    addValue(when, "--draws", "A-B", "These draws of the whole run", [&](const Value& value) {
+        const std::vector<Value> ends = value.list('-');
+        if (ends.size() > 2)
+            value.reject("the first and the last draw, as in 3-7");
+        const std::uint64_t first = ends.front().integer(1);
+        options.welcome.plan = {CapturePlan::Kind::Draws, first, ends.back().integer(first)};
+    });
+    when.add_flag("--on-trigger", options.onTrigger,
+                  "The frame that a key or the program asks for");
+    capture.add_flag("--keep-running", options.keepRunning, "Let the program finish afterwards");
+    addProgram(capture, line);
+}
+
+void addOpen(CLI::App& app, CommandLine& line) {
+    CLI::App& open = addCommand(app, line, "open", "Serve a saved capture", commands::open);
+    open.add_option("FILE.sfc", line.options.file, "The capture")->type_name("")->required();
+    addPort(open, line);
+    addPlayerTimeout(open, line);
+}
+
+void addReplay(CLI::App& app, CommandLine& line) {
+    commands::Options& options = line.options;
+    CLI::App& replay = addCommand(app, line, "replay", "Replay a capture, and compare the pictures",
+                                  commands::replay);
+    replay.add_option("FILE.sfc", options.file, "The capture")->type_name("")->required();
+    CLI::Option* output = replay.add_option("-o,--output", options.output, "Save the picture")
+                              ->type_name("IMAGE.png");
+    CLI::Option* difference =
+        replay.add_option("--difference", options.difference, "Save where the pictures differ")
+            ->type_name("IMAGE.png");
+    CLI::Option* repeat = addValue(replay, "--repeat", "N", "Replay and compare this many times",
+                                   [&](const Value& value) { options.repeat = value.integer(1); });
+    addValue(replay, "--draw", "N", "Only save the picture after this draw",
+             [&](const Value& value) { options.draw = value.integer(0, UINT32_MAX); })
+        ->needs(output)
+        ->excludes(difference, repeat);
+    addPlayerTimeout(replay, line);
+}
+
+int parseAndRun(std::vector<std::string> words) {
+    CommandLine line;
+    CLI::App app("Holds one frame of a graphics program still, to be taken apart.", "stillframe");
+    app.set_version_flag("--version", "Stillframe " STILLFRAME_VERSION);
+    app.require_subcommand(0, 1);
+    for (const auto add : {addRun, addCapture, addOpen, addReplay})
+        add(app, line);
+
+    // The program's own words never reach CLI11, which would read meaning into some.
+    const bool launches = !words.empty() && (words[0] == "run" || words[0] == "capture");
+    if (const auto dashes = std::ranges::find(words, "--"); launches && dashes != words.end()) {
+        line.options.program.words.assign(dashes + 1, words.end());
+        words.erase(dashes, words.end());
+    }
+    try {
+        app.parse(std::vector(words.rbegin(), words.rend()));
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        const bool noDashes = launches && line.options.program.words.empty();
+        throw Error(Fault::BadValue, "{}. {}See --help.", error.what(),
+                    noDashes ? "Put -- before the program. " : "");
+    }
+    if (!line.command) {
+        fmt::print(stderr, "{}", app.help());
+        return wrongCall;
+    }
+    if (launches && line.options.program.words.empty())
+        throw Error(Fault::BadValue, "no program is named. End the line with: -- PROGRAM [ARGS]");
+    if (line.options.welcome.plan)
+        line.options.welcome.plan->hold = !line.options.keepRunning;
+    Runtime runtime{line.timeouts};
+    return line.command(runtime, line.options);
+}
+
+// Otherwise a socket or a capture could get the number of a closed stream, and its messages.
+void fillClosedStreams() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (::fcntl(stream, F_GETFD) < 0)
+            ::open("/dev/null", O_RDWR);
+    }
+}
+
+} // namespace
+} // namespace stillframe::server
+
+int main(int argc, char** argv) {
+    using namespace stillframe::server;
+    try {
+        fillClosedStreams();
+        const int status = parseAndRun({argv + 1, argv + argc});
+        if (std::fflush(stdout) != 0)
+            throw Error(Fault::Failed, "cannot write the result: {}.", describeErrno());
+        return status;
+    } catch (const std::exception& error) {
+        logLine(std::string("stillframe: ") + error.what());
+        const auto* ours = dynamic_cast<const Error*>(&error);
+        return ours && ours->fault() == Fault::BadValue ? wrongCall : failed;
+    }
+}

@@ -1,0 +1,81 @@
+#include "server/picture.h"
+
+#include "server/error.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <png.h>
+
+namespace stillframe::server {
+namespace {
+
+using protocol::Bytes;
+using protocol::Image;
+
+// Each new pixel is the mean of those it covers, so that thin lines do not drop out.
+Image shrink(const Image& source, std::uint32_t width, std::uint32_t height) {
+    Image small{width, height, source.format};
+    small.pixels.reserve(small.pixelCount() * 4);
+    for (std::uint64_t y = 0; y < height; ++y) {
+        const std::uint64_t top = y * source.height / height;
+        const std::uint64_t bottom = (y + 1) * source.height / height;
+        for (std::uint64_t x = 0; x < width; ++x) {
+            const std::uint64_t left = x * source.width / width;
+            const std::uint64_t right = (x + 1) * source.width / width;
+            std::array<std::uint64_t, 4> sums{};
+            for (std::uint64_t row = top; row < bottom; ++row) {
+                for (std::uint64_t byte = left * 4; byte < right * 4; ++byte)
+                    sums[byte % 4] += source.pixels[row * source.width * 4 + byte];
+            }
+            const std::uint64_t covered = (bottom - top) * (right - left);
+            for (const std::uint64_t sum : sums)
+                small.pixels.push_back((sum + covered / 2) / covered);
+        }
+    }
+    return small;
+}
+
+Image fit(Image image, const PictureOptions& options) {
+    const double scale = std::min(static_cast<double>(options.maxWidth) / image.width,
+                                  static_cast<double>(options.maxHeight) / image.height);
+    if (scale >= 1)
+        return image;
+    const auto scaled = [&](std::uint32_t size) { return std::max(1L, std::lround(size * scale)); };
+    return shrink(image, scaled(image.width), scaled(image.height));
+}
+
+void dropAlpha(Bytes& pixels) {
+    const std::size_t count = pixels.size() / 4;
+    for (std::size_t index = 0; index < count; ++index)
+        std::memmove(&pixels[index * 3], &pixels[index * 4], 3);
+    pixels.resize(count * 3);
+}
+
+} // namespace
+
+Bytes encodePng(const Image& image, const PictureOptions& options) {
+    if (!image.consistent())
+        throw Error(Fault::Failed, "the picture's size and its bytes disagree. Capture it again.");
+    if (image.pixelCount() == 0)
+        throw Error(Fault::WrongState, "there is no colour target at that point of the frame. "
+                                       "Choose another draw.");
+    Image shown = fit(protocol::toRgba8(image), options);
+    if (!options.keepAlpha)
+        dropAlpha(shown.pixels);
+
+    png_image header{};
+    header.version = PNG_IMAGE_VERSION;
+    header.width = shown.width;
+    header.height = shown.height;
+    header.format = options.keepAlpha ? PNG_FORMAT_RGBA : PNG_FORMAT_RGB;
+    header.flags = PNG_IMAGE_FLAG_FAST;
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(header);
+    Bytes png(size);
+    if (!png_image_write_to_memory(&header, png.data(), &size, 0, shown.pixels.data(), 0, nullptr))
+        throw Error(Fault::Failed, "cannot make a PNG: {}. Ask for a smaller one.", header.message);
+    png.resize(size);
+    return png;
+}
+
+} // namespace stillframe::server

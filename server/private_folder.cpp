@@ -1,0 +1,35 @@
+#include "server/private_folder.h"
+
+#include "server/error.h"
+
+#include <cstdlib>
+
+namespace stillframe::server {
+
+namespace fs = std::filesystem;
+
+fs::path temporaryRoot() {
+    const char* chosen = std::getenv("TMPDIR");
+    return fs::absolute(chosen && *chosen ? chosen : "/tmp");
+}
+
+PrivateFolder::PrivateFolder(const fs::path& parent) {
+    std::string name = parent / "stillframe-XXXXXX";
+    if (!::mkdtemp(name.data()))
+        throw Error(Fault::Failed,
+                    "cannot make a temporary folder in {}: {}. Set TMPDIR to a folder that you "
+                    "may write to.",
+                    parent.string(), describeErrno());
+    m_path = name;
+}
+
+PrivateFolder::~PrivateFolder() {
+    std::error_code ignored;
+    fs::remove_all(m_path, ignored);
+}
+
+fs::path PrivateFolder::newPath(std::string_view name) {
+    return m_path / fmt::format("{}-{}", ++m_pathsGiven, name);
+}
+
+} // namespace stillframe::server

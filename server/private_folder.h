@@ -1,0 +1,26 @@
+// A temporary folder that only this user can enter, removed with all that it holds. Any thread.
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+
+namespace stillframe::server {
+
+// TMPDIR, or /tmp.
+std::filesystem::path temporaryRoot();
+
+class PrivateFolder {
+public:
+    explicit PrivateFolder(const std::filesystem::path& parent);
+    ~PrivateFolder();
+
+    const std::filesystem::path& path() const { return m_path; }
+    // A path in the folder that has not been given out before.
+    std::filesystem::path newPath(std::string_view name);
+
+private:
+    std::filesystem::path m_path;
+    std::atomic<unsigned> m_pathsGiven = 0;
+};
+
+} // namespace stillframe::server

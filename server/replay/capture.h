@@ -1,0 +1,58 @@
+// An open capture: its file, its players, and the answers that never change. A live pause and a
+// saved file are both this. Any thread.
+#pragma once
+
+#include "protocol/container.h"
+#include "server/guarded.h"
+#include "server/replay/player.h"
+
+namespace stillframe::server::replay {
+
+class Capture {
+public:
+    enum class File { Kept, Temporary };
+
+    Capture(Runtime& runtime, const std::filesystem::path& path, File file);
+    ~Capture();
+
+    template <class T>
+    typename T::Reply ask(const T& request, Caller& caller) {
+        // Profiling can take minutes, so it has a player of its own.
+        Player& player = T::type == protocol::MessageType::Profile ? m_profiler : m_player;
+        return protocol::decode<typename T::Reply>(
+            player.ask({T::type, 0, protocol::encode(request)}, caller));
+    }
+
+    // Reads every block, so that damage shows at once rather than in some later request.
+    void verify(Caller& caller) const;
+
+    const protocol::CaptureInfo& info() const { return m_info; }
+    int descriptor() const { return m_descriptor.get(); } // read it with pread
+    std::atomic<std::uint32_t>& breakPoint() { return m_breakPoint; }
+
+    protocol::Image presentedImage() const;
+    protocol::Image differenceImage(Caller& caller);
+    const std::vector<protocol::Event>& events(Caller& caller);
+    std::uint32_t drawCount(Caller& caller);
+    const protocol::CounterSet& counters(Caller& caller);
+
+private:
+    template <class T>
+    const typename T::Reply& remember(Guarded<std::optional<typename T::Reply>>& memory,
+                                      Caller& caller);
+    std::unique_ptr<PlayerProcess> startPlayer(Runtime& runtime) const;
+
+    std::filesystem::path m_path;
+    File m_file;
+    protocol::ContainerReader m_reader;
+    protocol::Descriptor m_descriptor;
+    protocol::CaptureInfo m_info;
+    std::filesystem::path m_playerPath;
+    Guarded<std::optional<std::vector<protocol::Event>>> m_events;
+    Guarded<std::optional<protocol::CounterSet>> m_counters;
+    std::atomic<std::uint32_t> m_breakPoint = 0;
+    Player m_player;
+    Player m_profiler;
+};
+
+} // namespace stillframe::server::replay

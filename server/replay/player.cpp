@@ -1,0 +1,93 @@
+#include "server/replay/player.h"
+
+#include "server/error.h"
+#include "server/log.h"
+
+namespace stillframe::server::replay {
+
+using protocol::Message;
+
+struct Player::Job {
+    Message request;
+    // Under the player's lock.
+    std::deque<protocol::Progress> news;
+    std::optional<Message> answer;
+    std::exception_ptr error;
+};
+
+protocol::Bytes Player::ask(Message request, Caller& caller) {
+    const auto job = std::make_shared<Job>(Job{std::move(request)});
+    std::unique_lock lock(m_mutex);
+    m_queue.push_back(job);
+    m_changed.notify_all();
+    while (!job->error) {
+        if (job->answer && job->news.empty()) {
+            if (job->answer->type == protocol::MessageType::Reply)
+                return std::move(job->answer->payload);
+            const auto failure = protocol::decode<protocol::Failure>(job->answer->payload);
+            throw Error(failure.callersFault ? Fault::BadValue : Fault::Failed, "{}",
+                        failure.message);
+        }
+        if (job->news.empty())
+            m_changed.wait_for(lock, waitSlice);
+        const auto news = std::exchange(job->news, {});
+        const bool waiting = !job->answer;
+        lock.unlock();
+        for (const protocol::Progress& progress : news)
+            caller.report(progress);
+        if (waiting)
+            caller.checkPresent();
+        lock.lock();
+    }
+    std::rethrow_exception(job->error);
+}
+
+std::shared_ptr<Player::Job> Player::nextJob(const std::stop_token& stop) {
+    std::unique_lock lock(m_mutex);
+    while (m_changed.wait(lock, stop, [&] { return !m_queue.empty(); })) {
+        std::shared_ptr<Job> job = m_queue.front().lock();
+        m_queue.pop_front();
+        if (job)
+            return job;
+    }
+    return nullptr;
+}
+
+void Player::work(const std::stop_token& stop) {
+    constexpr std::size_t mostUnreadNews = 64;
+    std::unique_ptr<PlayerProcess> process;
+    while (const std::shared_ptr<Job> job = nextJob(stop)) {
+        const auto update = [&](const auto& change) {
+            const std::lock_guard lock(m_mutex);
+            change();
+            m_changed.notify_all();
+        };
+        const auto passOn = [&](protocol::Progress progress) {
+            update([&] {
+                if (job->news.size() == mostUnreadNews)
+                    job->news.pop_front();
+                job->news.push_back(std::move(progress));
+            });
+        };
+        // Other questions are over sooner than a new player would have loaded the capture.
+        const auto unwanted = [&] {
+            return stop.stop_requested() ||
+                   (job->request.type == protocol::MessageType::Profile && job.use_count() == 1);
+        };
+        try {
+            if (process && !process->alive()) {
+                tell("the player ended while it was idle; starting a new one.");
+                process.reset();
+            }
+            if (!process)
+                process = m_start();
+            Message answer = process->exchange(job->request, passOn, unwanted);
+            update([&] { job->answer = std::move(answer); });
+        } catch (const std::exception&) {
+            process.reset();
+            update([&] { job->error = std::current_exception(); });
+        }
+    }
+}
+
+} // namespace stillframe::server::replay

@@ -1,0 +1,34 @@
+// The queue of questions about one capture. Any thread asks; a thread of its own puts them to a
+// player process, which it starts when first needed and again after a crash or a hang.
+#pragma once
+
+#include "server/caller.h"
+#include "server/replay/player_process.h"
+
+#include <deque>
+
+namespace stillframe::server::replay {
+
+class Player {
+public:
+    using Starter = std::function<std::unique_ptr<PlayerProcess>()>;
+
+    explicit Player(Starter start) : m_start(std::move(start)) {}
+
+    // Returns the payload of the reply. If the caller leaves before its turn, nothing is sent.
+    protocol::Bytes ask(protocol::Message request, Caller& caller);
+
+private:
+    struct Job;
+
+    void work(const std::stop_token& stop);
+    std::shared_ptr<Job> nextJob(const std::stop_token& stop);
+
+    Starter m_start;
+    std::mutex m_mutex;
+    std::condition_variable_any m_changed;
+    std::deque<std::weak_ptr<Job>> m_queue; // a job expires when its caller leaves
+    std::jthread m_worker{[this](const std::stop_token& stop) { work(stop); }};
+};
+
+} // namespace stillframe::server::replay

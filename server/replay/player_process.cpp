@@ -1,0 +1,133 @@
+#include "server/replay/player_process.h"
+
+#include "protocol/target_messages.h"
+#include "server/caller.h"
+#include "server/error.h"
+#include "server/sockets.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+
+namespace stillframe::server::replay {
+
+namespace fs = std::filesystem;
+using protocol::Descriptor;
+using protocol::Message;
+using protocol::MessageType;
+using protocol::PlayerStatus;
+
+class PlayerProcess::StatusPage {
+public:
+    explicit StatusPage(fs::path path) : m_path(std::move(path)) {
+        const Descriptor file(::open(m_path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+        // Allocated now, since a full disk would later show only as SIGBUS.
+        int error = file.valid() ? ::posix_fallocate(file.get(), 0, sizeof(PlayerStatus)) : errno;
+        if (error == 0) {
+            m_memory = ::mmap(nullptr, sizeof(PlayerStatus), PROT_READ, MAP_SHARED, file.get(), 0);
+            error = m_memory == MAP_FAILED ? errno : 0;
+        }
+        if (error != 0)
+            throw Error(Fault::Failed, "cannot write {}: {}. Set TMPDIR to a folder with room.",
+                        m_path.string(), describeErrno(error));
+    }
+    ~StatusPage() {
+        ::munmap(m_memory, sizeof(PlayerStatus));
+        ::unlink(m_path.c_str());
+    }
+
+    const fs::path& path() const { return m_path; }
+    const PlayerStatus& read() const { return *static_cast<const PlayerStatus*>(m_memory); }
+
+private:
+    fs::path m_path;
+    void* m_memory = nullptr;
+};
+
+PlayerProcess::PlayerProcess(Runtime& runtime, const fs::path& player, const fs::path& capture)
+    : m_runtime(runtime),
+      m_status(std::make_unique<StatusPage>(runtime.folder.newPath("player-status"))) {
+    try {
+        int ends[2];
+        if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+            throw std::system_error(errno, std::generic_category());
+        m_socket = Descriptor(ends[0]);
+        const Descriptor playersEnd(ends[1]);
+        limitBlocking(m_socket.get(), runtime.timeouts.player);
+        launch::Spawn spawn{.path = player,
+                            .arguments = {player, capture, m_status->path()},
+                            .helperSocket = playersEnd.get()};
+        spawn.environment.remove(protocol::linkVariable);
+        m_pid = runtime.children.start(spawn);
+    } catch (const std::system_error& error) {
+        throw Error(Fault::Failed, "cannot start the player {}: {}. Check the installation.",
+                    player.string(), error.code().message());
+    }
+}
+
+PlayerProcess::~PlayerProcess() {
+    m_runtime.children.discard(m_pid);
+}
+
+bool PlayerProcess::alive() const {
+    return !m_runtime.children.waitFor(m_pid);
+}
+
+Message PlayerProcess::exchange(const Message& request,
+                                const std::function<void(protocol::Progress)>& onProgress,
+                                const std::function<bool()>& unwanted) {
+    protocol::Channel channel(m_socket.get());
+    if (!channel.sendPayload(request.type, ++m_lastId, request.payload))
+        reportEnd();
+    for (;;) {
+        awaitMessage(unwanted);
+        std::optional<Message> message = channel.receive();
+        if (!message)
+            reportEnd();
+        if (message->type == MessageType::Progress)
+            onProgress(protocol::decode<protocol::Progress>(message->payload));
+        else if (message->id == m_lastId)
+            return std::move(*message);
+    }
+}
+
+void PlayerProcess::awaitMessage(const std::function<bool()>& unwanted) const {
+    StallTimer heartbeat(m_runtime.timeouts.player);
+    for (;;) {
+        if (unwanted())
+            throw Error(Fault::Interrupted, "nobody waits for the player's answer any longer.");
+        if (readable(m_socket.get(), waitSlice))
+            return;
+        // A helper that the driver forked can keep the socket open after a crash.
+        if (!alive())
+            reportEnd();
+        if (heartbeat.stalled(m_status->read().heartbeat))
+            reportLoss(fmt::format("hung for {} s and was ended with SIGKILL",
+                                   m_runtime.timeouts.player.count()),
+                       "If that call is only slow, raise --player-timeout");
+    }
+}
+
+void PlayerProcess::reportEnd() const {
+    const auto status = m_runtime.children.waitFor(m_pid, std::chrono::seconds(5));
+    reportLoss(status ? status->describe() : "broke off its answer",
+               "If it happens again, try another driver, or leave out that draw or counter");
+}
+
+void PlayerProcess::reportLoss(const std::string& what, std::string_view remedy) const {
+    const auto textOf = [](const auto& field) {
+        return std::string(field.data(), ::strnlen(field.data(), field.size()));
+    };
+    const PlayerStatus& status = m_status->read();
+    const std::string call = textOf(status.call);
+    const std::string driver = textOf(status.driver);
+    const std::uint32_t draw = status.draw;
+    throw Error(Fault::PlayerLost,
+                "the player {} in {}, {}, {}. The program and the capture are unharmed, and the "
+                "next request gets a new player. {}.",
+                what, call.empty() ? "its start-up" : call,
+                draw == 0 ? "outside the frame's draws" : fmt::format("at draw {}", draw),
+                driver.empty() ? "before a driver was loaded" : "on the driver " + driver, remedy);
+}
+
+} // namespace stillframe::server::replay

@@ -1,0 +1,41 @@
+// One run of a player: its process, its socket and the status page that outlives it. Made, used
+// and destroyed by one thread, with which the process dies.
+#pragma once
+
+#include "protocol/channel.h"
+#include "protocol/descriptor.h"
+#include "protocol/player_messages.h"
+#include "server/runtime.h"
+
+#include <functional>
+
+namespace stillframe::server::replay {
+
+class PlayerProcess {
+public:
+    PlayerProcess(Runtime& runtime, const std::filesystem::path& player,
+                  const std::filesystem::path& capture);
+    ~PlayerProcess();
+
+    bool alive() const;
+
+    // Returns the Reply or Failure. A crash or a hang is a PlayerLost error.
+    protocol::Message exchange(const protocol::Message& request,
+                               const std::function<void(protocol::Progress)>& onProgress,
+                               const std::function<bool()>& unwanted);
+
+private:
+    class StatusPage;
+
+    void awaitMessage(const std::function<bool()>& unwanted) const;
+    [[noreturn]] void reportEnd() const;
+    [[noreturn]] void reportLoss(const std::string& what, std::string_view remedy) const;
+
+    Runtime& m_runtime;
+    std::unique_ptr<StatusPage> m_status;
+    protocol::Descriptor m_socket;
+    pid_t m_pid = 0;
+    std::uint32_t m_lastId = 0;
+};
+
+} // namespace stillframe::server::replay

@@ -1,0 +1,73 @@
+// The routes at /PID/API/: the layer stack, and stepping.
+#include "server/routes/routes.h"
+#include "server/words.h"
+
+#include <algorithm>
+
+namespace stillframe::server::routes {
+namespace {
+
+const Node& layerNamed(const Node& api, const Value& name) {
+    std::vector<std::string> known;
+    for (const Node& layer : api.children) {
+        if (sameName(layer.tag, name.text()) || sameName(layer.name, name.text()))
+            return layer;
+        known.push_back(layer.tag);
+    }
+    name.reject("one of " + join(known));
+}
+
+Reply pushLayer(Request& request) {
+    const Node& layer = layerNamed(request.node(), request.value());
+    const auto settings = request.settings().lock();
+    if (std::ranges::count(settings->layers, layer.tag) == 0)
+        settings->layers.push_back(layer.tag);
+    return routing::htmlReply("OK");
+}
+
+Reply popLayer(Request& request) {
+    std::string name;
+    if (const auto settings = request.settings().lock(); !settings->layers.empty()) {
+        name = settings->layers.back();
+        settings->layers.pop_back();
+    } else {
+        throw Error(Fault::WrongState, "the layer stack is empty. Send PushLayer=NAME first.");
+    }
+    if (const Node& layer = layerNamed(request.node(), {"PopLayer", name}); layer.onPop)
+        layer.onPop(request);
+    return routing::htmlReply(name);
+}
+
+void showStack(Request& request, Element xml) {
+    Element stack = xml.add("LayerStack");
+    const auto settings = request.settings().lock();
+    for (const std::string& name : settings->layers)
+        stack.add("Layer", name);
+}
+
+Reply stepFrame(Request& request) {
+    const auto count = request.argument("FrameCount");
+    const std::uint64_t frames = count ? count->integer(1, UINT32_MAX) : 1;
+    request.target().capture({.first = frames - 1, .stepping = true}, request.caller());
+    return routing::textReply("OK");
+}
+
+} // namespace
+
+Node apiRoutes() {
+    Node api = routing::makeRoot("the API's root");
+    api.command("PushLayer", "Makes a layer reachable", pushLayer).withValue().acting();
+    api.command("PopLayer", "Takes off the last layer that was pushed", popLayer).acting();
+    api.xml("ShowStack", "The pushed layers, from the bottom", showStack);
+    api.command("StepFrame", "Runs FrameCount frames, and captures the last", stepFrame)
+        .withArguments({"FrameCount"})
+        .acting();
+    addTimeControl(api);
+    addFrameCapture(api);
+    addFrameDebugger(api);
+    addFrameProfiler(api);
+    addLogger(api);
+    return api;
+}
+
+} // namespace stillframe::server::routes

@@ -1,0 +1,56 @@
+// FD: the frame, draw by draw.
+#include "protocol/xml_forms.h"
+#include "server/routes/routes.h"
+
+namespace stillframe::server::routes {
+namespace {
+
+std::uint32_t readDraw(Request& request, const Value& value) {
+    return value.integer(0, request.capture().drawCount(request.caller()));
+}
+
+void stats(Request& request, Element xml) {
+    xml.add("TotalDrawCallCount", request.capture().drawCount(request.caller()));
+    xml.add("BreakPoint", selectedDraw(request));
+}
+
+void drawCallList(Request& request, Element xml) {
+    selectedDraw(request); // a bad `draw` is an error here too
+    write(xml, request.capture().events(request.caller()));
+}
+
+void currentDrawCall(Request& request, Element xml) {
+    const std::uint32_t draw = selectedDraw(request);
+    for (const protocol::Event& event : request.capture().events(request.caller())) {
+        if (event.kind == protocol::Event::Kind::Draw && event.draw == draw)
+            return write(xml, event);
+    }
+    write(xml, protocol::Event{}); // the frame's start has no call
+}
+
+} // namespace
+
+std::uint32_t selectedDraw(Request& request) {
+    const auto draw = request.argument("draw");
+    return draw ? readDraw(request, *draw) : request.capture().breakPoint().load();
+}
+
+void addFrameDebugger(Node& api) {
+    Node& fd = api.layer("FD", "FrameDebugger", "Frame Debugger");
+    fd.arguments = {"draw"};
+    fd.setting(
+        "BreakPoint", "Selects the state just after that draw; 0 is the frame's start",
+        [](Request& request) { return std::to_string(request.capture().breakPoint()); },
+        [](Request& request, const Value& value) {
+            request.capture().breakPoint() = readDraw(request, value);
+        });
+    fd.xml("Stats.xml", "The number of draws, and the break point", stats);
+    fd.xml("DrawCallList.xml", "Every draw and marker", drawCallList);
+    fd.xml("CurrentDrawCall.xml", "The selected draw", currentDrawCall);
+    addPicture(fd, "GetFrameBufferImage.png", "The colour target after the selected draw",
+               [](Request& request) {
+                   return request.ask(protocol::GetDrawImage{{}, selectedDraw(request)});
+               });
+}
+
+} // namespace stillframe::server::routes

@@ -1,0 +1,34 @@
+// The routing table, a file for each layer (docs/protocol.md). Built once, on the main thread.
+#pragma once
+
+#include "server/error.h"
+#include "server/routing/request.h"
+
+namespace stillframe::server::routes {
+
+using protocol::Element;
+using routing::Node;
+using routing::Reply;
+using routing::Request;
+
+Node serverRoutes();
+Node processRoutes();
+Node apiRoutes();
+
+// Each adds its layer to the API's root.
+void addTimeControl(Node& api);
+void addFrameCapture(Node& api);
+void addFrameDebugger(Node& api);
+void addFrameProfiler(Node& api);
+void addLogger(Node& api);
+
+Reply indexPage(Request& request);
+
+// Adds a PNG command that takes width, height and alpha.
+routing::Command& addPicture(Node& node, std::string name, std::string help,
+                             std::function<protocol::Image(Request&)> fetch);
+
+// The draw that a request below FD is about: its `draw` argument, or else the break point.
+std::uint32_t selectedDraw(Request& request);
+
+} // namespace stillframe::server::routes

@@ -1,0 +1,92 @@
+// The routes at / and at /PID/.
+#include "server/log.h"
+#include "server/routes/routes.h"
+
+#include <map>
+
+namespace stillframe::server::routes {
+namespace {
+
+using routing::textReply;
+using target::Target;
+
+const char* stateName(Target::Life life) {
+    constexpr const char* names[] = {"running", "held", "ended", "file"};
+    return names[static_cast<int>(life)];
+}
+
+Reply listProcesses(Request& request) {
+    protocol::XmlDocument document("ProcessList");
+    std::map<pid_t, Element> entries; // a process may use several APIs
+    for (const auto& target : request.site().processes.listed()) {
+        const launch::ProcessFacts& facts = target->facts();
+        const Target::State state = target->state();
+        if (!entries.contains(facts.pid)) {
+            Element entry = document.root().add("Process");
+            entry.add("Name", facts.name());
+            entry.add("PID", facts.pid);
+            entry.add("Path", facts.path);
+            entry.add("Args", facts.arguments);
+            entry.add("WDir", facts.folder);
+            entry.add("State", stateName(state.life));
+            if (state.capture)
+                entry.add("CapturedFrame", state.capture->info().frame);
+            entries.emplace(facts.pid, entry);
+        }
+        entries.at(facts.pid)
+            .add("API", target->api())
+            .attribute("attached", routing::booleanText(state.life != Target::Life::Ended));
+    }
+    return routing::xmlReply(document);
+}
+
+Reply listWrappers(Request& request) {
+    protocol::XmlDocument document("PerfStudio");
+    Element list = document.root().add("WrapperList");
+    for (const launch::Wrapper& wrapper : request.site().runtime.wrappers) {
+        Element entry = list.add("wrapper");
+        entry.add("name", wrapper.name);
+        entry.add("API", wrapper.api);
+        entry.add("Description", wrapper.description);
+    }
+    return routing::xmlReply(document);
+}
+
+Reply shutDown(Request& request) {
+    request.site().shutdownWanted = true;
+    return textReply("OK");
+}
+
+Reply killProcess(Request& request) {
+    Target& target = request.target();
+    // Once the link is gone, and always for a file, the number may be some other process's.
+    if (!target.state().attached())
+        throw Error(Fault::WrongState, "{} is not running. To end the server, send /Shutdown.",
+                    target.title());
+    if (::kill(target.facts().pid, SIGKILL) != 0)
+        throw Error(Fault::Failed, "cannot kill {}: {}.", target.title(), describeErrno());
+    return textReply("OK");
+}
+
+} // namespace
+
+Node serverRoutes() {
+    Node root = routing::makeRoot("the server's root");
+    root.command("index.html", "This page", indexPage);
+    root.command("Process.xml", "The processes that use an API", listProcesses);
+    root.command("Wrappers.xml", "The APIs that can be debugged", listWrappers);
+    root.command("version", "The version of Stillframe",
+                 [](Request&) { return textReply("Stillframe " STILLFRAME_VERSION); });
+    root.command("log.txt", "The server's latest messages",
+                 [](Request&) { return textReply(recentLog()); });
+    root.command("Shutdown", "Ends the server and the program", shutDown).acting();
+    return root;
+}
+
+Node processRoutes() {
+    Node root = routing::makeRoot("a process");
+    root.command("Kill", "Ends the process at once", killProcess).acting();
+    return root;
+}
+
+} // namespace stillframe::server::routes

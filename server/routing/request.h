@@ -1,0 +1,72 @@
+// All that a route's handler can reach. It lives on the thread of one connection, for one request.
+#pragma once
+
+#include "server/routing/node.h"
+#include "server/routing/url.h"
+#include "server/target/process_table.h"
+
+namespace stillframe::server::routing {
+
+// What is served, shared by all requests.
+struct Site {
+    Runtime& runtime;
+    target::ProcessTable& processes;
+    Node serverRoutes;  // at /
+    Node processRoutes; // at /PID/
+    Node apiRoutes;     // at /PID/API/
+    std::atomic<bool> shutdownWanted = false;
+};
+
+// One command of a request's chain.
+struct Call {
+    std::vector<const Node*> path; // from the root to the command's node
+    const Command* command = nullptr;
+    std::optional<std::string> value;
+};
+
+class Request {
+public:
+    Request(Site& site, Caller& caller, std::shared_ptr<target::Target> target, const Call& call,
+            const std::vector<Step>& arguments, std::string_view body)
+        : m_site(site), m_caller(caller), m_target(std::move(target)), m_call(call),
+          m_arguments(arguments), m_body(body) {}
+
+    Site& site() const { return m_site; }
+    Caller& caller() const { return m_caller; }
+    const Node& node() const { return *m_call.path.back(); }
+    std::string nodeUrl() const; // "/FD/Pipeline"; empty for a root
+
+    bool hasValue() const { return m_call.value.has_value(); }
+    Value value() const { return {m_call.command->name, m_call.value.value_or("")}; }
+    std::optional<Value> argument(std::string_view name) const;
+    Value requiredArgument(std::string_view name) const;
+    std::string_view body() const { return m_body; }
+
+    // The rest is for routes below /PID.
+    target::Target& target() const { return *m_target; }
+    Guarded<target::Settings>& settings() const { return m_target->settings(); }
+    bool reachable(const Node& node) const; // false for a layer that is not pushed
+
+    // The open capture, the same one for as long as this command runs.
+    using IfNone = target::Target::IfNone;
+    replay::Capture& capture(IfNone ifNone = IfNone::Take);
+    const std::shared_ptr<replay::Capture>& sharedCapture() const { return m_capture; }
+    // Puts a question to the capture's player.
+    template <class T>
+    typename T::Reply ask(const T& question) {
+        return capture().ask(question, m_caller);
+    }
+
+private:
+    Site& m_site;
+    Caller& m_caller;
+    std::shared_ptr<target::Target> m_target;
+    const Call& m_call;
+    const std::vector<Step>& m_arguments;
+    std::string_view m_body;
+    std::shared_ptr<replay::Capture> m_capture;
+};
+
+bool isPushed(target::Target& target, const Node& layer);
+
+} // namespace stillframe::server::routing

@@ -1,0 +1,21 @@
+// What every command needs and all its threads share. The main thread makes it first, before any
+// other thread exists, and destroys it last.
+#pragma once
+
+#include "server/launch/children.h"
+#include "server/launch/signals.h"
+#include "server/launch/wrappers.h"
+#include "server/private_folder.h"
+#include "server/timeouts.h"
+
+namespace stillframe::server {
+
+struct Runtime {
+    Timeouts timeouts;
+    std::vector<launch::Wrapper> wrappers = launch::installedWrappers();
+    launch::Signals signals;
+    PrivateFolder folder{temporaryRoot()};
+    launch::Children children{signals};
+};
+
+} // namespace stillframe::server

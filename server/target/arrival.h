@@ -1,0 +1,16 @@
+// A capture on its way from a wrapper into a file. Only on the thread of that wrapper's link.
+#pragma once
+
+#include "server/target/target.h"
+
+namespace stillframe::server::target {
+
+struct Target::Arrival {
+    bool triggered = false;
+    bool wanted = false;
+    unsigned plansGivenUp = 0; // when it started: one more, and nobody waits for it any longer
+    std::filesystem::path path;
+    std::optional<protocol::ContainerWriter> writer; // empty while its blocks are thrown away
+};
+
+} // namespace stillframe::server::target

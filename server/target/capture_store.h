@@ -1,0 +1,37 @@
+// Decides which of the captures that arrive are kept, and where. Any thread.
+#pragma once
+
+#include "server/replay/capture.h"
+
+namespace stillframe::server::target {
+
+class CaptureStore {
+public:
+    // Keeps every capture, as a temporary file.
+    explicit CaptureStore(Runtime& runtime) : m_runtime(runtime) {}
+    // Keeps only the first to be whole, from whichever process, that is or is not `triggered`.
+    CaptureStore(Runtime& runtime, std::filesystem::path output, bool triggered);
+
+    // Empty if the capture that is starting is not wanted.
+    std::optional<std::filesystem::path> placeFor(bool triggered);
+    // Null if another has won.
+    std::shared_ptr<replay::Capture> finish(protocol::ContainerWriter& writer,
+                                            const std::filesystem::path& path);
+    void noteWriteError(std::exception_ptr error);
+
+    // What was saved as the output; null until then. Throws the error if it cannot be written.
+    std::shared_ptr<replay::Capture> saved();
+
+private:
+    struct Outcome {
+        std::shared_ptr<replay::Capture> saved;
+        std::exception_ptr error;
+    };
+
+    Runtime& m_runtime;
+    std::optional<std::filesystem::path> m_output;
+    bool m_triggered = false;
+    Guarded<Outcome> m_outcome;
+};
+
+} // namespace stillframe::server::target

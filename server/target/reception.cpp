@@ -1,0 +1,78 @@
+#include "server/target/reception.h"
+
+#include "server/error.h"
+#include "server/log.h"
+#include "server/sockets.h"
+
+#include <sys/un.h>
+
+namespace stillframe::server::target {
+
+using protocol::Descriptor;
+
+Reception::Reception(const std::filesystem::path& address, const Timeouts& timeouts,
+                     ProcessTable& table, CaptureStore& store, protocol::Welcome welcome)
+    : m_timeouts(timeouts), m_table(table), m_store(store), m_welcome(std::move(welcome)),
+      m_listener(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)) {
+    sockaddr_un name{AF_UNIX};
+    address.native().copy(name.sun_path, sizeof name.sun_path - 1);
+    if (::bind(m_listener.get(), reinterpret_cast<sockaddr*>(&name), sizeof name) != 0 ||
+        ::listen(m_listener.get(), SOMAXCONN) != 0)
+        throw Error(Fault::Failed, "cannot make the socket {}: {}. Set TMPDIR to a local folder.",
+                    address.string(), describeErrno());
+    m_thread = std::jthread([this](const std::stop_token& stop) { serve(stop); });
+}
+
+Reception::~Reception() {
+    m_thread.request_stop();
+    ::shutdown(m_listener.get(), SHUT_RDWR);
+    m_thread.join();
+    m_table.clear();
+}
+
+// A process that is stopped between connecting and its Hello must not hold up the others.
+void Reception::serve(const std::stop_token& stop) {
+    std::vector<Descriptor> silent;
+    while (!stop.stop_requested()) {
+        std::vector<pollfd> watched{{m_listener.get(), POLLIN}};
+        for (const Descriptor& socket : silent)
+            watched.push_back({socket.get(), POLLIN});
+        ::poll(watched.data(), watched.size(), 1000);
+        for (std::size_t index = 1; index < watched.size(); ++index) {
+            try {
+                if (watched[index].revents != 0)
+                    greet(std::move(silent[index - 1]));
+            } catch (const std::exception& error) {
+                tell("a process runs unwatched: {}", error.what());
+            }
+        }
+        std::erase_if(silent, [](const Descriptor& socket) { return !socket.valid(); });
+        if (const int socket = ::accept4(m_listener.get(), {}, {}, SOCK_CLOEXEC); socket >= 0)
+            silent.emplace_back(socket);
+        else if (errno == EMFILE || errno == ENFILE)
+            std::this_thread::sleep_for(waitSlice);
+    }
+}
+
+void Reception::greet(Descriptor socket) {
+    protocol::Channel channel(socket.get());
+    const std::optional<protocol::Message> message = channel.receive();
+    if (!message || message->type != protocol::MessageType::Hello)
+        return;
+    const auto hello = protocol::decode<protocol::Hello>(message->payload);
+    if (hello.version != protocol::linkVersion)
+        throw Error(Fault::Failed, "its wrapper is from another version of Stillframe. Take that "
+                                   "one out of LD_PRELOAD, or install Stillframe again.");
+    // The kernel's number for the process, which differs from its own in a PID namespace.
+    ucred peer{static_cast<pid_t>(hello.pid)};
+    socklen_t size = sizeof peer;
+    ::getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size);
+    const launch::ProcessFacts facts = launch::factsOf(peer.pid);
+    m_table.add([&] {
+        channel.reply(message->id, m_welcome);
+        return std::make_shared<Target>(m_timeouts, m_store, facts, hello.api, m_welcome,
+                                        std::move(socket));
+    });
+}
+
+} // namespace stillframe::server::target

@@ -1,0 +1,222 @@
+// The half of Target that runs on its callers' threads: what the server asks of the wrapper.
+#include "server/error.h"
+#include "server/target/arrival.h"
+
+namespace stillframe::server::target {
+
+using protocol::CapturePlan;
+using replay::Capture;
+
+std::string explainNoFrame(const std::string& program, const protocol::FrameRule& rule,
+                           Seconds waited, bool onCommandLine) {
+    std::string missing = rule.function.empty() ? "presented no frame" : "made no call of ";
+    missing += rule.function;
+    if (rule.window != 0)
+        missing += fmt::format(" in window {}", rule.window);
+    return fmt::format("{} {} for {} s. If its frames end in another way, name the function that "
+                       "ends them with {}FUNCTION; if it is only slow, raise --timeout.",
+                       program, missing, waited.count(),
+                       onCommandLine ? "--frame-end " : "FC?FrameEnd=");
+}
+
+Target::Target(const Timeouts& timeouts, CaptureStore& store, launch::ProcessFacts facts,
+               std::string api, const protocol::Welcome& welcome, protocol::Descriptor socket)
+    : m_timeouts(timeouts), m_store(&store), m_facts(std::move(facts)), m_api(std::move(api)) {
+    m_settings->frameRule = welcome.frameRule;
+    const auto state = m_state.lock(); // keeps the link's thread waiting until m_link is set
+    state->planned = welcome.plan.has_value();
+    Link::Listener& listener = *this;
+    m_link.emplace(std::move(socket), listener);
+}
+
+Target::Target(std::shared_ptr<Capture> file)
+    : m_facts{static_cast<pid_t>(file->info().pid), file->info().program, file->info().arguments},
+      m_api(file->info().api) {
+    const auto state = m_state.lock();
+    state->life = Life::File;
+    state->status.frames = file->info().frame;
+    state->capture = std::move(file);
+}
+
+Target::~Target() = default;
+
+std::string Target::title() const {
+    return fmt::format("{} (PID {})", m_facts.name(), m_facts.pid);
+}
+
+template <class T>
+std::optional<typename T::Reply> Target::ask(const T& request, Caller& caller,
+                                             const std::function<void()>& onTimeout) {
+    if (!m_link)
+        return std::nullopt;
+    StallTimer timer(m_timeouts.target);
+    const auto answer = m_link->exchange(T::type, protocol::encode(request), [&] {
+        caller.checkPresent();
+        if (!timer.stalled(m_state->bytesReceived))
+            return;
+        if (onTimeout)
+            onTimeout();
+        throw Error(Fault::TimedOut,
+                    "{} did not answer within {} s. If a signal or a debugger has stopped it, let "
+                    "it continue.",
+                    title(), m_timeouts.target.count());
+    });
+    if (!answer)
+        return std::nullopt;
+    if (answer->type == protocol::MessageType::Reply)
+        return protocol::decode<typename T::Reply>(answer->payload);
+    const auto failure = protocol::decode<protocol::Failure>(answer->payload);
+    throw Error(failure.callersFault ? Fault::BadValue : Fault::WrongState, "{}", failure.message);
+}
+
+void Target::changeClock(Caller& caller, const std::function<void(protocol::SetClock&)>& change) {
+    const auto turn = takeTurn(m_changingSettings, caller);
+    protocol::SetClock clock = m_settings->clock;
+    change(clock);
+    ask(clock, caller);
+    m_settings->clock = clock;
+}
+
+void Target::changeFrameRule(Caller& caller,
+                             const std::function<void(protocol::FrameRule&)>& change) {
+    const auto turn = takeTurn(m_changingSettings, caller);
+    protocol::SetFrameRule request{{}, m_settings->frameRule};
+    change(request.rule);
+    if (!ask(request, caller))
+        failGone();
+    m_settings->frameRule = request.rule;
+}
+
+void Target::plan(const CapturePlan& plan, Caller& caller) {
+    {
+        const auto state = m_state.lock();
+        state->planned = state->attached();
+        state->planFailure = nullptr;
+    }
+    try {
+        ask(protocol::ArmCapture{{}, plan}, caller);
+    } catch (const Error& error) {
+        m_state->planned = false;
+        if (error.fault() == Fault::Interrupted || error.fault() == Fault::TimedOut)
+            m_link->post(protocol::Cancel{});
+        throw;
+    }
+    if (const auto state = m_state.lock(); state->planned && state->life == Life::Held)
+        state->life = Life::Running;
+}
+
+std::shared_ptr<Capture> Target::capture(const CapturePlan& plan, Caller& caller) {
+    const auto turn = takeTurn(m_capturing, caller);
+    return takeCapture(plan, caller);
+}
+
+std::shared_ptr<Capture> Target::openCapture(Caller& caller, IfNone ifNone) {
+    if (auto capture = state().capture)
+        return capture;
+    const auto turn = takeTurn(m_capturing, caller);
+    const State now = state();
+    if (now.capture)
+        return now.capture;
+    if (ifNone == IfNone::Fail && !now.planned)
+        throw Error(Fault::WrongState, "there is no capture yet. Take one with FC/Capture.");
+    return takeCapture({}, caller);
+}
+
+std::shared_ptr<Capture> Target::takeCapture(const CapturePlan& plan, Caller& caller) {
+    if (!m_state->attached())
+        failGone();
+    if (m_state->planned)
+        return awaitPlanned(caller); // the command line's plan outlives its callers
+    const std::shared_ptr<Capture> earlier = m_state->capture;
+    this->plan(plan, caller);
+    try {
+        std::shared_ptr<Capture> capture = awaitPlanned(caller);
+        if (capture == earlier)
+            failGone();
+        return capture;
+    } catch (...) {
+        if (std::exchange(m_state->planned, false)) {
+            ++m_plansGivenUp;
+            m_link->post(protocol::Cancel{});
+        }
+        throw;
+    }
+}
+
+std::shared_ptr<Capture> Target::awaitPlanned(Caller& caller) {
+    constexpr std::chrono::milliseconds betweenLooks{2};
+    constexpr std::chrono::milliseconds betweenReports{100};
+    StallTimer timer(m_timeouts.target);
+    for (Clock::time_point nextReport;; std::this_thread::sleep_for(betweenLooks)) {
+        const State now = state();
+        if (Clock::now() >= nextReport) {
+            nextReport = Clock::now() + betweenReports;
+            caller.report({now.bytesReceived > 0 ? "Receiving the frame" : "Waiting for the frame",
+                           now.bytesReceived});
+            if (now.planned && timer.stalled(status(caller).frames + now.bytesReceived))
+                failNoFrame();
+        }
+        if (now.planFailure)
+            std::rethrow_exception(now.planFailure);
+        if (!now.planned)
+            return now.capture;
+        if (!now.attached())
+            failGone();
+        caller.checkPresent();
+    }
+}
+
+void Target::release(Caller& caller) {
+    const auto turn = takeTurn(m_capturing, caller);
+    ask(protocol::Release{}, caller);
+    m_settings->pausedWithFrameCapture = false;
+    if (const auto state = m_state.lock(); state->life == Life::Held)
+        state->life = Life::Running;
+}
+
+protocol::Trace Target::trace(Caller& caller) {
+    if (m_state->life == Life::Running) {
+        ++m_tracers;
+        try {
+            auto trace = ask(protocol::TraceFrame{}, caller, [this] { failNoFrame(); });
+            --m_tracers;
+            if (trace)
+                return std::move(*trace);
+        } catch (const Error& error) {
+            // A trace that nobody waits for would grow for as long as the frame does not end.
+            if (--m_tracers == 0)
+                m_link->post(protocol::Cancel{{}, false});
+            const bool heldMeanwhile = error.fault() == Fault::WrongState && status(caller).held;
+            if (!heldMeanwhile)
+                throw;
+        }
+    }
+    if (const State now = state(); !now.capture && !now.attached())
+        failGone();
+    return openCapture(caller, IfNone::Fail)->ask(protocol::GetCallLog{}, caller);
+}
+
+protocol::TargetStatus Target::status(Caller& caller) {
+    const auto fresh = ask(protocol::GetTargetStatus{}, caller);
+    const auto state = m_state.lock();
+    if (fresh && !state->saidGoodbye)
+        state->status = *fresh;
+    return state->status;
+}
+
+void Target::failNoFrame() {
+    const protocol::FrameRule rule = m_settings->frameRule;
+    throw Error(Fault::TimedOut, "{}", explainNoFrame(title(), rule, m_timeouts.target, false));
+}
+
+void Target::failGone() {
+    const State now = state();
+    if (now.life == Life::File)
+        throw Error(Fault::WrongState, "this is a saved capture, with no program behind it. For "
+                                       "other frames, start the program with `stillframe run`.");
+    throw Error(Fault::WrongState, "{} has ended{}. {}", title(),
+                now.saidGoodbye ? fmt::format(", in frame {}", now.status.frames + 1) : "",
+                now.capture ? "Its last capture is still open." : "Run it again.");
+}
+
+} // namespace stillframe::server::target

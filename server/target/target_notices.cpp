@@ -1,0 +1,108 @@
+// The half of Target that runs on its link's thread: what the wrapper says unasked.
+#include "server/error.h"
+#include "server/log.h"
+#include "server/target/arrival.h"
+
+namespace stillframe::server::target {
+
+using protocol::decode;
+using protocol::MessageType;
+
+void Target::notice(const protocol::Message& message) {
+    if (m_arrival && !m_arrival->triggered && m_arrival->plansGivenUp != m_plansGivenUp) {
+        m_arrival->wanted = false;
+        m_arrival->writer.reset();
+    }
+    try {
+        if (message.type == MessageType::CaptureStarted) {
+            startArrival(decode<protocol::CaptureStarted>(message.payload).triggered);
+        } else if (message.type == MessageType::CaptureBlock) {
+            const auto block = decode<protocol::CaptureBlock>(message.payload);
+            if (m_arrival && m_arrival->writer)
+                m_arrival->writer->append(block.blockType, block.bytes);
+            m_state->bytesReceived += block.bytes.size();
+        } else if (message.type == MessageType::CaptureFinished) {
+            finishArrival(decode<protocol::CaptureFinished>(message.payload).held);
+        } else if (message.type == MessageType::CaptureAbandoned) {
+            const std::string reason = decode<protocol::CaptureAbandoned>(message.payload).reason;
+            failArrival(std::make_exception_ptr(
+                Error(Fault::Failed, "{} could not be captured: {}", title(), reason)));
+            m_arrival.reset();
+        } else if (message.type == MessageType::Goodbye) {
+            const auto state = m_state.lock();
+            state->status = decode<protocol::Goodbye>(message.payload).status;
+            state->saidGoodbye = true;
+        }
+    } catch (const protocol::ContainerError&) {
+        // The program need not go on sending what cannot be kept.
+        m_link->post(protocol::Cancel{});
+        m_store->noteWriteError(std::current_exception());
+        failArrival(std::current_exception());
+    }
+}
+
+void Target::startArrival(bool triggered) {
+    m_arrival = std::make_unique<Arrival>();
+    m_arrival->triggered = triggered;
+    m_arrival->plansGivenUp = m_plansGivenUp;
+    m_state->bytesReceived = 0;
+    if (!triggered && !m_state->planned)
+        return;
+    if (const auto path = m_store->placeFor(triggered)) {
+        m_arrival->path = *path;
+        m_arrival->wanted = true;
+        m_arrival->writer.emplace(*path);
+    }
+}
+
+void Target::finishArrival(bool held) {
+    std::shared_ptr<replay::Capture> capture;
+    const auto letGo = [&] {
+        if (held)
+            m_link->post(protocol::Release{});
+    };
+    try {
+        if (m_arrival && m_arrival->writer)
+            capture = m_store->finish(*m_arrival->writer, m_arrival->path);
+    } catch (const protocol::ContainerError&) {
+        letGo();
+        throw;
+    }
+    const bool triggered = m_arrival && m_arrival->triggered;
+    m_arrival.reset();
+    if (!capture) {
+        letGo();
+        return;
+    }
+    if (triggered)
+        tell("{} asked for a capture of frame {}.", title(), capture->info().frame);
+    const auto state = m_state.lock();
+    state->capture.swap(capture); // the earlier one closes after the lock is let go
+    state->planned = state->planned && triggered;
+    state->bytesReceived = 0;
+    if (held)
+        state->life = Life::Held;
+}
+
+// A wrapper may also give up a plan before it has started on it.
+void Target::failArrival(const std::exception_ptr& error) {
+    if (m_arrival && !std::exchange(m_arrival->wanted, false))
+        return;
+    if (m_arrival)
+        m_arrival->writer.reset();
+    const auto state = m_state.lock();
+    if (state->planned && !(m_arrival && m_arrival->triggered)) {
+        state->planned = false;
+        state->planFailure = error;
+    } else {
+        tell("{}", describe(error));
+    }
+}
+
+void Target::linkClosed() {
+    m_arrival.reset();
+    const auto state = m_state.lock();
+    state->life = Life::Ended;
+}
+
+} // namespace stillframe::server::target
