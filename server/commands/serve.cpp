@@ -3,6 +3,7 @@
 #include "server/http/http_server.h"
 #include "server/log.h"
 #include "server/routes/routes.h"
+#include "server/words.h"
 
 namespace stillframe::server::commands {
 namespace {
@@ -37,13 +38,13 @@ private:
     std::uint16_t m_port;
 };
 
-void explainMissedPlan(target::ProcessTable& processes, const WatchedProgram& program,
-                       std::uint64_t frame) {
-    for (const auto& target : processes.all()) {
-        if (const std::exception_ptr failure = target->state().planFailure)
-            tell("{}", describe(failure));
-    }
-    tell("{} ended before frame {} was captured. Choose an earlier frame.", program.name(), frame);
+void explainMissedFrame(target::ProcessTable& processes, const std::string& program,
+                        std::uint64_t wanted) {
+    std::uint64_t frames = 0;
+    for (const auto& target : processes.all())
+        frames = std::max(frames, target->state().status.frames);
+    tell("{} ended before frame {} was captured{}. Choose an earlier frame.", program, wanted,
+         frames > 0 ? ", after " + counted(frames, "frame") : "");
 }
 
 } // namespace
@@ -62,7 +63,7 @@ int run(Runtime& runtime, const Options& options) {
              program.name(), status->describe(), service.port());
         service.serveWhileWanted();
     } else if (status && options.welcome.plan) {
-        explainMissedPlan(processes, program, options.welcome.plan->first);
+        explainMissedFrame(processes, program.name(), options.welcome.plan->first);
     } else if (status && status->signal != 0) {
         tell("{} {}.", program.name(), status->describe());
     }

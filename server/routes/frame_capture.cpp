@@ -3,6 +3,8 @@
 #include "protocol/xml_forms.h"
 #include "server/routes/routes.h"
 
+#include <algorithm>
+
 namespace stillframe::server::routes {
 namespace {
 
@@ -33,6 +35,25 @@ Reply save(Request& request) {
 
 Reply captureLog(Request& request) {
     return textReply(callLog(taken(request).ask(protocol::GetCallLog{}, request.caller())));
+}
+
+// Once asked, a wrapper measures each window at its next present.
+void windows(Request& request, Element xml) {
+    constexpr std::chrono::milliseconds longestWait{500};
+    target::Target& target = request.target();
+    const protocol::TargetStatus first = target.status(request.caller());
+    protocol::TargetStatus status = first;
+    const auto idle = [&](const protocol::Window& before) {
+        const auto now = std::ranges::find(status.windows, before.id, &protocol::Window::id);
+        return now != status.windows.end() && (now->presents == before.presents || now->width == 0);
+    };
+    for (StallTimer timer(longestWait); target.state().life == target::Target::Life::Running &&
+                                        std::ranges::any_of(first.windows, idle) &&
+                                        !timer.stalled();) {
+        std::this_thread::sleep_for(waitSlice);
+        status = target.status(request.caller());
+    }
+    write(xml, status);
 }
 
 void setFrameEnd(Request& request, const Value& value) {
@@ -86,10 +107,7 @@ void addFrameCapture(Node& api) {
     fc.command("CaptureLog.txt", "The captured frame's calls", captureLog);
     fc.xml("Info.xml", "The program, the frame and the driver of the capture",
            [](Request& request, Element xml) { write(xml, taken(request).info()); });
-    fc.xml("Windows.xml", "The program's windows, and its count of frames",
-           [](Request& request, Element xml) {
-               write(xml, request.target().status(request.caller()));
-           });
+    fc.xml("Windows.xml", "The program's windows, and its count of frames", windows);
     addProof(fc);
     addSettings(fc);
 }

@@ -1,6 +1,8 @@
 #include "server/target/capture_store.h"
 
 #include "protocol/pending_file.h"
+#include "server/error.h"
+#include "server/log.h"
 
 namespace stillframe::server::target {
 
@@ -32,8 +34,11 @@ std::shared_ptr<Capture> CaptureStore::finish(protocol::ContainerWriter& writer,
     return outcome->saved = std::make_shared<Capture>(m_runtime, path, Capture::File::Kept);
 }
 
-void CaptureStore::noteWriteError(std::exception_ptr error) {
-    m_outcome->error = std::move(error);
+void CaptureStore::noteFailure(const std::exception_ptr& error, bool final) {
+    if (!m_output)
+        tell("{}", describe(error));
+    else if (final)
+        m_outcome->error = error;
 }
 
 std::shared_ptr<Capture> CaptureStore::saved() {

@@ -17,9 +17,10 @@ public:
     // Null if another has won.
     std::shared_ptr<replay::Capture> finish(protocol::ContainerWriter& writer,
                                             const std::filesystem::path& path);
-    void noteWriteError(std::exception_ptr error);
+    // It is not `final` if another process may yet deliver the same frame.
+    void noteFailure(const std::exception_ptr& error, bool final);
 
-    // What was saved as the output; null until then. Throws the error if it cannot be written.
+    // What was saved as the output; null until then. Throws after a final failure.
     std::shared_ptr<replay::Capture> saved();
 
 private:

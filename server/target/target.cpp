@@ -97,8 +97,10 @@ void Target::plan(const CapturePlan& plan, Caller& caller) {
         ask(protocol::ArmCapture{{}, plan}, caller);
     } catch (const Error& error) {
         m_state->planned = false;
-        if (error.fault() == Fault::Interrupted || error.fault() == Fault::TimedOut)
+        if (error.fault() == Fault::Interrupted || error.fault() == Fault::TimedOut) {
+            ++m_plansGivenUp;
             m_link->post(protocol::Cancel{});
+        }
         throw;
     }
     if (const auto state = m_state.lock(); state->planned && state->life == Life::Held)
@@ -186,8 +188,7 @@ protocol::Trace Target::trace(Caller& caller) {
             // A trace that nobody waits for would grow for as long as the frame does not end.
             if (--m_tracers == 0)
                 m_link->post(protocol::Cancel{{}, false});
-            const bool heldMeanwhile = error.fault() == Fault::WrongState && status(caller).held;
-            if (!heldMeanwhile)
+            if (m_state->life != Life::Held) // else another request has captured meanwhile
                 throw;
         }
     }

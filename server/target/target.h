@@ -81,7 +81,7 @@ private:
     void linkClosed() override;
     void startArrival(bool triggered);
     void finishArrival(bool held);
-    void failArrival(const std::exception_ptr& error);
+    void failArrival(const std::exception_ptr& error, bool diskError);
 
     Timeouts m_timeouts;
     CaptureStore* m_store = nullptr;

@@ -26,7 +26,8 @@ void Target::notice(const protocol::Message& message) {
         } else if (message.type == MessageType::CaptureAbandoned) {
             const std::string reason = decode<protocol::CaptureAbandoned>(message.payload).reason;
             failArrival(std::make_exception_ptr(
-                Error(Fault::Failed, "{} could not be captured: {}", title(), reason)));
+                            Error(Fault::Failed, "{} could not be captured: {}", title(), reason)),
+                        false);
             m_arrival.reset();
         } else if (message.type == MessageType::Goodbye) {
             const auto state = m_state.lock();
@@ -36,8 +37,7 @@ void Target::notice(const protocol::Message& message) {
     } catch (const protocol::ContainerError&) {
         // The program need not go on sending what cannot be kept.
         m_link->post(protocol::Cancel{});
-        m_store->noteWriteError(std::current_exception());
-        failArrival(std::current_exception());
+        failArrival(std::current_exception(), true);
     }
 }
 
@@ -46,8 +46,11 @@ void Target::startArrival(bool triggered) {
     m_arrival->triggered = triggered;
     m_arrival->plansGivenUp = m_plansGivenUp;
     m_state->bytesReceived = 0;
-    if (!triggered && !m_state->planned)
+    if (!triggered && !m_state->planned) {
+        // Either a plan that was given up, or the wrapper's way to refuse the first frame rule.
+        m_arrival->wanted = m_plansGivenUp == 0;
         return;
+    }
     if (const auto path = m_store->placeFor(triggered)) {
         m_arrival->path = *path;
         m_arrival->wanted = true;
@@ -85,18 +88,18 @@ void Target::finishArrival(bool held) {
 }
 
 // A wrapper may also give up a plan before it has started on it.
-void Target::failArrival(const std::exception_ptr& error) {
+void Target::failArrival(const std::exception_ptr& error, bool diskError) {
     if (m_arrival && !std::exchange(m_arrival->wanted, false))
         return;
     if (m_arrival)
         m_arrival->writer.reset();
     const auto state = m_state.lock();
-    if (state->planned && !(m_arrival && m_arrival->triggered)) {
+    const bool planned = state->planned && !(m_arrival && m_arrival->triggered);
+    if (planned) {
         state->planned = false;
         state->planFailure = error;
-    } else {
-        tell("{}", describe(error));
     }
+    m_store->noteFailure(error, diskError || !planned);
 }
 
 void Target::linkClosed() {
