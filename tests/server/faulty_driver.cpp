@@ -1,0 +1,38 @@
+// Preloaded, it gives a player a driver whose glDrawArrays crashes while the working folder has a
+// file named `crash`, and does not return while it has one named `hang`. Other programs are spared.
+#include <cerrno>
+#include <dlfcn.h>
+#include <fstream>
+#include <string_view>
+#include <unistd.h>
+
+namespace {
+
+using Function = void (*)();
+using DrawArrays = void (*)(unsigned mode, int first, int count);
+
+DrawArrays realDrawArrays = nullptr;
+int* volatile nowhere = nullptr;
+
+void faultyDrawArrays(unsigned mode, int first, int count) {
+    if (access("crash", F_OK) == 0)
+        *nowhere = 1;
+    if (access("hang", F_OK) == 0)
+        std::ofstream("hanging") << getpid();
+    while (access("hang", F_OK) == 0)
+        usleep(10'000);
+    realDrawArrays(mode, first, count);
+}
+
+} // namespace
+
+extern "C" Function eglGetProcAddress(const char* name) {
+    static const auto real =
+        reinterpret_cast<Function (*)(const char*)>(dlsym(RTLD_NEXT, "eglGetProcAddress"));
+    const bool inPlayer =
+        std::string_view(program_invocation_short_name).starts_with("stillframe-player");
+    if (!inPlayer || std::string_view(name) != "glDrawArrays")
+        return real(name);
+    realDrawArrays = reinterpret_cast<DrawArrays>(real(name));
+    return reinterpret_cast<Function>(faultyDrawArrays);
+}
