@@ -1,0 +1,109 @@
+"""What a program sees of time while it is slowed, paused and held. Each check compares clocks that
+the program read side by side, so a busy machine does not move the result."""
+
+import itertools
+import time
+
+import pytest
+
+from tests.e2e import faithful
+from tests.e2e.harness import program, wait_until
+
+FINE_CLOCKS = ["monotonic", "raw", "realtime", "gettimeofday", "steady"]
+CLOCKS = [*FINE_CLOCKS, "time"]
+WAITS = ["condition", "monotonic_condition", "std_condition", "absolute_sleep", "semaphore"]
+
+
+def start(stillframe, *arguments):
+    server = stillframe.run(program("clocks"), *arguments).push()
+    wait_until(lambda: readings(server), "the first frame")
+    return server
+
+
+def readings(server):
+    """A dictionary of milliseconds for each frame so far."""
+    return [{name: float(value) for name, value in (word.split("=") for word in line.split())}
+            for line in server.stdout.split("\n")[:-1]]
+
+
+def watch(server, milliseconds):
+    """The frames of at least that much real time, none of them begun before this call."""
+    first = len(readings(server)) + 1
+
+    def enough():
+        frames = readings(server)[first:]
+        return len(frames) > 2 and span(frames, "real") >= milliseconds and frames
+    return wait_until(enough, "more frames")
+
+
+def span(frames, clock):
+    return frames[-1][clock] - frames[0][clock]
+
+
+def check_pause_unseen(server, milliseconds):
+    watch(server, 100)
+    frames = readings(server)
+    for clock in CLOCKS:
+        assert all(a[clock] <= b[clock] for a, b in itertools.pairwise(frames)), clock
+        assert span(frames, clock) < span(frames, "real") - milliseconds / 2, clock
+
+
+@pytest.mark.parametrize("speed", [0.25, 1, 4])
+def test_speed_scales_every_clock(stillframe, speed):
+    server = start(stillframe)
+    server.get(f"TC?Speed={speed}")
+    frames = watch(server, 1500)
+    for clock in FINE_CLOCKS:
+        assert span(frames, clock) / span(frames, "real") == pytest.approx(speed, rel=0.3), clock
+
+
+def test_a_real_pause_stops_every_clock_and_is_not_seen(stillframe):
+    server = start(stillframe)
+    server.get("TC?RealPause=True&Speed=0")
+    frames = watch(server, 3000)
+    assert {clock: span(frames, clock) for clock in CLOCKS} == dict.fromkeys(CLOCKS, 0)
+    server.get("TC?Speed=1")
+    check_pause_unseen(server, 3000)
+    assert span(watch(server, 500), "monotonic") > 250
+
+
+def test_otherwise_a_stopped_clock_creeps(stillframe):
+    server = start(stillframe)
+    server.get("TC?Speed=0")
+    frames = watch(server, 1000)
+    assert all(a["monotonic"] < b["monotonic"] for a, b in itertools.pairwise(frames))
+    assert span(frames, "monotonic") < 100
+
+
+def test_the_time_held_by_a_capture_is_not_seen(stillframe):
+    server = start(stillframe)
+    server.get("FC/Capture")
+    held_at = len(readings(server))
+    time.sleep(3)
+    assert len(readings(server)) == held_at
+    server.get("FC?Release=1")
+    check_pause_unseen(server, 3000)
+
+
+def test_timed_waits_keep_their_length_after_a_pause(stillframe):
+    servers = {kind: start(stillframe, "--wait", kind) for kind in WAITS}
+    for server in servers.values():
+        server.get("TC?RealPause=True&Speed=0")
+        server.get("FC/Capture")
+    time.sleep(5)
+    for server in servers.values():
+        server.get("TC?Speed=1")
+        server.get("FC?Release=1")
+    for kind, server in servers.items():
+        waits = sorted(frame["waited"] for frame in watch(server, 300))
+        assert 80 < waits[len(waits) // 2] < 2500, kind  # a wrong deadline is off by the pause
+
+
+@pytest.mark.parametrize("real_pause", [True, False])
+def test_a_program_that_spins_on_a_stopped_clock_is_captured(stillframe, real_pause):
+    server = start(stillframe, "--spin")
+    server.get(f"TC?RealPause={real_pause}&Speed=0")
+    server.get("FC/Capture")
+    assert server.xml("FC/Fidelity.xml").findtext("DifferingPixels") == "0"
+    calls = server.xml("FD/DrawCallList.xml").findall("drawcall/call")
+    assert [call.text for call in calls] == faithful.TRIANGLE_DRAWS

@@ -1,0 +1,75 @@
+"""Every GL feature, one scene at a time."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.e2e import faithful
+from tests.e2e.harness import STILLFRAME, program
+
+SCENES = program("scenes")
+# What no capture can hold, and the call that its warning must name.
+FOREIGN = {"egl_image": "glEGLImageTargetTexture2DOES", "bindless_handle": "glGetTextureHandleARB"}
+NAMES = [name for name in subprocess.check_output([SCENES, "--list"], text=True).split()
+         if name not in FOREIGN]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_scene(stillframe, name):
+    faithful.check_faithful(stillframe, [SCENES, name])
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_first_frame(stillframe, name):
+    """Here the set-up is among the frame's calls, where in later frames it is in the snapshot."""
+    file = stillframe.capture(SCENES, name, options=["--frame", 1])
+    faithful.check_replays(stillframe, file, repeat=2)
+
+
+@pytest.mark.parametrize("name", FOREIGN)
+def test_what_cannot_be_captured_is_named(stillframe, name):
+    file = faithful.check_unchanged(stillframe, [SCENES, name])
+    warnings = stillframe.open(file).push().xml("FC/Fidelity.xml").findall("Warning")
+    assert any(FOREIGN[name] in warning.text for warning in warnings)
+
+
+@pytest.mark.parametrize("name", ["known_areas", "markers", "big_textures", "call_bound"])
+def test_whole_frames(stillframe, name):
+    small = ["--megabytes", 16, "--draws", 300]
+    faithful.check_faithful(stillframe, [program(name), *small])
+
+
+def test_invalid_calls_show_their_errors(stillframe):
+    server = stillframe.open(stillframe.capture(SCENES, "invalid_calls")).push()
+    assert "GL_INVALID_" in server.get("FC/CaptureLog.txt")
+
+
+@pytest.mark.parametrize("name", ["recreated_objects", "reused_names"])
+def test_replays_use_flat_memory(stillframe, name):
+    file = stillframe.capture(SCENES, name)
+    measure = ("import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+               "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)")
+    few, many = (int(stillframe.bare(sys.executable, "-c", measure, STILLFRAME, "replay", file,
+                                     "--repeat", repeat).stdout.split()[-1])
+                 for repeat in (20, 220))
+    assert few > 50, "the player, which loads the driver, was not among those measured"
+    assert many < few + 20
+
+
+@pytest.mark.parametrize("executable, env, cause", [
+    ("heaven_x64", {}, "heaven_x64"),
+    ("plain", {"MESA_EXTENSION_OVERRIDE": "-GL_ARB_shader_clock"}, "MESA_EXTENSION_OVERRIDE")])
+def test_driver_workarounds_are_matched_or_named(stillframe, executable, env, cause):
+    command = [shutil.copy(SCENES, stillframe.folder / executable), "driver_workarounds"]
+    usual = faithful.own_picture(stillframe, [SCENES, "driver_workarounds"], 3)
+    assert faithful.own_picture(stillframe, command, 3, env) != usual, "no workaround applied"
+    result = stillframe("replay", stillframe.capture(*command, env=env))
+    assert result.returncode == 0 or cause in result.stderr
+
+
+def test_a_driver_that_draws_nothing_is_found_out(stillframe):
+    file = stillframe.capture(SCENES, "samplers")
+    result = stillframe("replay", file, env={"LP_NO_RAST": "1"})
+    assert result.returncode == 1 and int(result.stdout.split()[0]) > 1000
