@@ -1,0 +1,70 @@
+#include "wrappers/common/player_loop.h"
+
+#include "protocol/descriptor.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <system_error>
+
+namespace stillframe::common {
+namespace {
+
+using namespace protocol;
+
+PlayerStatus unsharedStatus;
+PlayerStatus* status = &unsharedStatus;
+Channel channel(STDIN_FILENO);
+std::uint32_t currentRequest = 0;
+
+void store(std::span<char> into, std::string_view text) {
+    into[text.copy(into.data(), into.size() - 1)] = '\0';
+}
+
+} // namespace
+
+void reportActivity(std::string_view activity) {
+    store(status->call, activity);
+    status->heartbeat.store(status->heartbeat.load(std::memory_order_relaxed) + 1,
+                            std::memory_order_relaxed);
+}
+
+void reportDraw(std::uint32_t draw) {
+    status->draw.store(draw, std::memory_order_relaxed);
+}
+
+void reportDriver(std::string_view driver) {
+    store(status->driver, driver);
+}
+
+void reportProgress(const std::string& activity, std::uint64_t done, std::uint64_t total) {
+    if (currentRequest != 0)
+        channel.sendPayload(MessageType::Progress, currentRequest,
+                            encode(Progress{activity, done, total}));
+}
+
+PlayerLoop::PlayerLoop(const char* statusFile) {
+    const Descriptor file(open(statusFile, O_RDWR | O_CLOEXEC));
+    void* mapped =
+        mmap(nullptr, sizeof(PlayerStatus), PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
+    if (mapped == MAP_FAILED)
+        throw std::system_error(errno, std::generic_category(), statusFile);
+    status = static_cast<PlayerStatus*>(mapped);
+}
+
+void PlayerLoop::run() {
+    while (const std::optional<Message> message = channel.receive()) {
+        currentRequest = message->id;
+        try {
+            const auto handler = m_handlers.find(message->type);
+            if (handler == m_handlers.end())
+                throw BadRequest("this API's player cannot answer that request.");
+            channel.sendPayload(MessageType::Reply, message->id, handler->second(message->payload));
+        } catch (const BadRequest& error) {
+            channel.fail(message->id, {true, error.what()});
+        } catch (const std::exception& error) {
+            channel.fail(message->id, {false, error.what()});
+        }
+    }
+}
+
+} // namespace stillframe::common

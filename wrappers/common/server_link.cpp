@@ -1,0 +1,211 @@
+// The side of FrameControl that talks to the server.
+#include "wrappers/common/clock.h"
+#include "wrappers/common/frame_control.h"
+
+#include <algorithm>
+#include <csignal>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <thread>
+#include <unistd.h>
+#include <utility>
+
+namespace stillframe::common {
+
+using namespace protocol;
+using namespace std::chrono_literals;
+
+namespace {
+
+constexpr int nudgeIntervalMilliseconds = 200;
+
+int connectToServer() {
+    const char* path = std::getenv(linkVariable);
+    sockaddr_un address{AF_UNIX};
+    if (path == nullptr || std::strlen(path) >= sizeof address.sun_path)
+        return -1;
+    std::memcpy(address.sun_path, path, std::strlen(path) + 1);
+    const int low = ::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (::connect(low, reinterpret_cast<sockaddr*>(&address), sizeof address) != 0) {
+        ::close(low);
+        return -1;
+    }
+    // Out of the way of the numbers that the program expects for its own files.
+    const int high = ::fcntl(low, F_DUPFD_CLOEXEC, 700);
+    if (high >= 0)
+        ::close(low);
+    return high >= 0 ? high : low;
+}
+
+// The program's signals must never be handled on our thread.
+void startWithoutSignals(auto work) {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    std::thread(work).detach();
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+} // namespace
+
+FrameControl::FrameControl(const ApiHooks& hooks)
+    : m_hooks(hooks), m_socket(connectToServer()), m_channel(m_socket) {
+    if (!m_channel.send(Hello{{}, linkVersion, static_cast<std::uint32_t>(getpid()), hooks.name}, 1))
+        return;
+    // The server's first requests may overtake its welcome.
+    std::optional<Message> message;
+    const Lock lock(m_mutex);
+    while ((message = m_channel.receive()) && message->type > MessageType::Progress)
+        answer(*message);
+    if (!message || message->type != MessageType::Reply)
+        return;
+    const auto welcome = decode<Welcome>(message->payload);
+    m_connected = true;
+    if (const auto problem = setRule({welcome.frameRule.function, 0})) {
+        startCapture(false);
+        m_channel.send(CaptureAbandoned{{}, *problem});
+        stopCapture();
+    } else if (welcome.plan) {
+        arm(*welcome.plan);
+    }
+    m_rule.window = welcome.frameRule.window;
+    startWhatIsDue();
+    startWithoutSignals([this] { serve(); });
+}
+
+void FrameControl::serve() {
+    pthread_setname_np(pthread_self(), "stillframe");
+    try {
+        for (;;) {
+            pollfd wanted{m_socket, POLLIN, 0};
+            if (::poll(&wanted, 1, nudgeIntervalMilliseconds) == 0) {
+                nudgeStoppedClock();
+                continue;
+            }
+            const std::optional<Message> message = m_channel.receive();
+            if (!message)
+                break;
+            const Lock lock(m_mutex);
+            answer(*message);
+        }
+    } catch (const std::exception&) {
+        ::shutdown(m_socket, SHUT_RDWR);
+    }
+    const Lock lock(m_mutex);
+    m_connected = false;
+    m_held = false;
+    cancel(false);
+    stopCapture();
+    setClockSpeed(1, false);
+    m_released.notify_all();
+}
+
+void FrameControl::answer(const Message& message) {
+    const auto refuse = [&](const std::string& why) { m_channel.fail(message.id, {true, why}); };
+    switch (message.type) {
+    case MessageType::SetClock: {
+        const auto request = decode<SetClock>(message.payload);
+        setClockSpeed(request.speed, request.realPause);
+        break;
+    }
+    case MessageType::SetFrameRule:
+        if (const auto problem = setRule(decode<SetFrameRule>(message.payload).rule))
+            return refuse(*problem);
+        break;
+    case MessageType::ArmCapture:
+        if (m_plan || m_capture != 0 || m_written)
+            return refuse("another capture is planned or running. Wait for it, then ask again.");
+        arm(decode<ArmCapture>(message.payload).plan);
+        [[fallthrough]];
+    case MessageType::Release:
+        m_held = false;
+        m_released.notify_all();
+        break;
+    case MessageType::Cancel:
+        cancel(decode<Cancel>(message.payload).capture);
+        break;
+    case MessageType::TraceFrame:
+        if (m_held)
+            return refuse("the program is held, so it makes no calls. Release it first.");
+        m_laterTraceRequests.push_back(message.id);
+        return;
+    case MessageType::GetTargetStatus:
+        m_channel.reply(message.id, status());
+        for (auto& [surface, entry] : m_surfaces)
+            entry.sizeWanted = true;
+        return;
+    default:
+        return refuse("the wrapper does not know this request. Use the server of the same build.");
+    }
+    m_channel.reply(message.id, Empty());
+}
+
+void FrameControl::arm(const CapturePlan& plan) {
+    m_plan = plan;
+    m_countsDraws = plan.kind == CapturePlan::Kind::Draws;
+    updateWatch();
+}
+
+void FrameControl::cancel(bool capture) {
+    if (capture) {
+        if (m_capture != 0 || m_written)
+            m_channel.send(CaptureAbandoned{{}, "the capture was cancelled"});
+        return stopCapture();
+    }
+    m_tracing = false;
+    for (auto* requests : {&m_traceRequests, &m_laterTraceRequests})
+        for (const std::uint32_t id : std::exchange(*requests, {}))
+            m_channel.fail(id, {false, "the program was stopped before a whole frame was traced. "
+                                       "Ask again."});
+    updateWatch();
+}
+
+std::optional<std::string> FrameControl::setRule(const FrameRule& rule) {
+    if (rule.window > m_windowsSeen)
+        return "there is no window " + std::to_string(rule.window) + ": the program has shown " +
+               std::to_string(m_windowsSeen) + ". FC/Windows.xml lists them.";
+    if (!m_hooks.endFramesAt(rule.function))
+        return "'" + rule.function + "' is not a function of " + m_hooks.name +
+               ". Name one that the program calls once a frame.";
+    m_rule = rule;
+    return std::nullopt;
+}
+
+// A program that waits for its clock to move would never end the frame that we are waiting for.
+void FrameControl::nudgeStoppedClock() {
+    const Lock lock(m_mutex);
+    const bool waiting = m_plan || m_tracing || !m_laterTraceRequests.empty();
+    const bool stalled = std::exchange(m_framesAtNudge, m_frames) == m_frames;
+    if (!waiting || !stalled || m_held || !clockIsStopped()) {
+        m_nudge = 0ms;
+        return;
+    }
+    advanceClock(m_nudge);
+    m_nudge = std::clamp<std::chrono::milliseconds>(m_nudge * 2, 17ms, 1s);
+}
+
+TargetStatus FrameControl::status() const {
+    TargetStatus status{m_frames, m_draws, m_held};
+    for (const auto& [surface, entry] : m_surfaces)
+        status.windows.push_back(entry.window);
+    std::ranges::sort(status.windows, {}, &Window::id);
+    return status;
+}
+
+void FrameControl::sayGoodbye() {
+    // A signal handler may have called exit() on a thread that holds the lock.
+    Lock lock(m_mutex, std::defer_lock);
+    for (int tries = 0; tries < 100 && !lock.try_lock(); ++tries)
+        std::this_thread::sleep_for(1ms);
+    if (lock)
+        m_channel.send(Goodbye{{}, status()});
+}
+
+void FrameControl::disown() const {
+    ::close(m_socket);
+}
+
+} // namespace stillframe::common

@@ -1,0 +1,244 @@
+// Textures of every target, with their images and parameters.
+#include "wrappers/gl/snapshot/snapshot.h"
+#include "wrappers/gl/state/pixel_store.h"
+#include "wrappers/gl/state/state_table.h"
+#include "wrappers/gl/state/texture_levels.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace stillframe::gl {
+namespace {
+
+using ByDimensions = std::array<Id, 3>;
+constexpr ByDimensions texImage{Id::glTexImage1D, Id::glTexImage2D, Id::glTexImage3D};
+constexpr ByDimensions subImage{Id::glTexSubImage1D, Id::glTexSubImage2D, Id::glTexSubImage3D};
+constexpr ByDimensions texStorage{Id::glTexStorage1D, Id::glTexStorage2D, Id::glTexStorage3D};
+constexpr ByDimensions compressedImage{Id::glCompressedTexImage1D, Id::glCompressedTexImage2D,
+                                       Id::glCompressedTexImage3D};
+constexpr ByDimensions compressedSubImage{
+    Id::glCompressedTexSubImage1D, Id::glCompressedTexSubImage2D, Id::glCompressedTexSubImage3D};
+
+using Triple = std::array<GLint, 3>;
+using List = std::initializer_list<Argument>;
+
+// Writes the texture bound to `target`.
+class TextureWriter {
+public:
+    TextureWriter(Snapshot& out, const Features& reader, bool forEs, GLenum target, GLuint name)
+        : m_out(out), m_features(reader), m_target(target), m_name(name),
+          m_levels(target == GL_TEXTURE_BUFFER ? std::vector<TextureLevel>()
+                                               : readTextureLevels(target, forEs)),
+          m_immutable(parameter(GL_TEXTURE_IMMUTABLE_FORMAT) != 0) {}
+
+    void writeStorage(Blitter* blitter) {
+        m_out.add(Id::glBindTexture, m_target, m_name);
+        if (m_target == GL_TEXTURE_BUFFER)
+            return writeBufferRange();
+        if (m_levels.empty())
+            return;
+        const TextureLevel& base = m_levels[0];
+        if (m_target == GL_TEXTURE_2D_MULTISAMPLE || m_target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY)
+            return writeMultisampled(base, blitter);
+        if (m_immutable)
+            add(texStorage, {m_target, m_levels.back().level + 1, base.internalFormat}, {},
+                sizeOf(base), {});
+        for (const TextureLevel& level : m_levels)
+            writeLevel(level);
+    }
+
+    void writeView(GLuint root) {
+        m_out.add(Id::glTextureView, m_name, m_target, root,
+                  m_levels.empty() ? 0 : m_levels[0].internalFormat,
+                  parameter(GL_TEXTURE_VIEW_MIN_LEVEL), parameter(GL_TEXTURE_VIEW_NUM_LEVELS),
+                  parameter(GL_TEXTURE_VIEW_MIN_LAYER), parameter(GL_TEXTURE_VIEW_NUM_LAYERS));
+    }
+
+    void writeValues() {
+        m_out.add(Id::glBindTexture, m_target, m_name);
+        writeSettings(m_out, readObjectSettings(m_features, textureTable(), m_target));
+    }
+
+private:
+    static Triple sizeOf(const TextureLevel& level) {
+        return {level.width, level.height, level.depth};
+    }
+
+    GLint parameter(GLenum pname) const { return query(glGetTexParameteriv, m_target, pname); }
+    GLint baseValue(GLenum pname) const {
+        return query(glGetTexLevelParameteriv, m_target, 0, pname);
+    }
+
+    // The families of texture calls differ only in how many offsets and sizes they take.
+    void add(const ByDimensions& family, List head, std::optional<Triple> offset, Triple size,
+             List tail) {
+        const int dimensions = dimensionsOf(m_target);
+        std::vector<Argument> arguments(head);
+        if (offset)
+            arguments.insert(arguments.end(), offset->begin(), offset->begin() + dimensions);
+        arguments.insert(arguments.end(), size.begin(), size.begin() + dimensions);
+        arguments.insert(arguments.end(), tail);
+        m_out.addList(family[dimensions - 1], arguments);
+    }
+
+    // Lets the driver fill the last argument of the last call.
+    void fill(std::size_t size, auto read) {
+        failed();
+        read(m_out.addBlock(m_out.last().command().parameterCount - 1, size).data());
+        if (failed())
+            m_out.warn(fmt::format("The driver would not give the pixels of texture {} ({}).", m_name,
+                                   enumName(m_levels[0].internalFormat)));
+        m_out.sendIfLarge();
+    }
+
+    void writeBufferRange() {
+        const GLint buffer = baseValue(GL_TEXTURE_BUFFER_DATA_STORE_BINDING);
+        const GLint format = baseValue(GL_TEXTURE_INTERNAL_FORMAT);
+        const GLint offset = baseValue(GL_TEXTURE_BUFFER_OFFSET);
+        const GLint size = baseValue(GL_TEXTURE_BUFFER_SIZE);
+        if (buffer != 0 && !glIsBuffer(buffer))
+            return m_out.warn(fmt::format(
+                "Texture {} shows buffer {}, which glDeleteBuffers has put out of reach.", m_name,
+                buffer));
+        const ScopedBuffer bound(GL_ARRAY_BUFFER, buffer);
+        // A whole buffer is followed as it grows; a range is not.
+        if (buffer == 0 || size == 0 || size == boundBufferSize(m_features, GL_ARRAY_BUFFER))
+            m_out.add(Id::glTexBuffer, m_target, format, buffer);
+        else
+            m_out.add(Id::glTexBufferRange, m_target, format, buffer, offset, size);
+    }
+
+    void writeMultisampled(const TextureLevel& base, Blitter* blitter) {
+        add(m_immutable
+                ? ByDimensions{{{}, Id::glTexStorage2DMultisample, Id::glTexStorage3DMultisample}}
+                : ByDimensions{{{}, Id::glTexImage2DMultisample, Id::glTexImage3DMultisample}},
+            {m_target, base.samples, base.internalFormat}, {}, sizeOf(base),
+            {baseValue(GL_TEXTURE_FIXED_SAMPLE_LOCATIONS)});
+        const ImageFormat format{{base.width, base.height}, base.internalFormat, base.samples};
+        bool whole = blitter != nullptr;
+        for (GLint layer = 0; layer < base.depth && whole; ++layer) {
+            for (const Aspect aspect : {Aspect::Color, Aspect::Depth, Aspect::Stencil})
+                whole = writePaints(m_out, *blitter, NameClass::Texture, m_name,
+                                    {m_target, m_name, 0, layer}, format, aspect) &&
+                        whole;
+            m_out.sendIfLarge();
+        }
+        glBindTexture(m_target, m_name);
+        if (!whole)
+            m_out.warn(fmt::format("The samples of texture {} could not be read.", m_name));
+    }
+
+    void writeCompressedLevel(const TextureLevel& level) {
+        if (m_immutable)
+            add(compressedSubImage, {level.target, level.level}, Triple{}, sizeOf(level),
+                {level.internalFormat, level.compressedSize, 0});
+        else
+            add(compressedImage, {level.target, level.level, level.internalFormat}, {},
+                sizeOf(level), {0, level.compressedSize, 0});
+        fill(level.compressedSize,
+             [&](void* into) { glGetCompressedTexImage(level.target, level.level, into); });
+    }
+
+    void writeLevel(const TextureLevel& level) {
+        if (level.compressedSize != 0)
+            return writeCompressedLevel(level);
+        const Transfer& as = level.transfer;
+        const bool inSlabs = level.byteSize() > Snapshot::slabBytes && m_name != 0 &&
+                             m_features.since(45, never, "GL_ARB_get_texture_sub_image");
+        if (!m_immutable)
+            add(texImage, {level.target, level.level, level.internalFormat}, {}, sizeOf(level),
+                {level.border, as.format, as.type, 0});
+        else if (!inSlabs)
+            add(subImage, {level.target, level.level}, Triple{}, sizeOf(level),
+                {as.format, as.type, 0});
+        if (inSlabs)
+            return writeSlabs(level);
+        fill(level.byteSize(), [&](void* into) {
+            glGetTexImage(level.target, level.level, as.format,
+                          as.type == GL_HALF_FLOAT_OES ? GL_HALF_FLOAT : as.type, into);
+        });
+    }
+
+    void writeSlabs(const TextureLevel& level) {
+        const Transfer& as = level.transfer;
+        const std::size_t rowSize = as.pixelSize * level.width;
+        const auto step = GLint(std::max<std::size_t>(Snapshot::slabBytes / rowSize, 1));
+        const GLint face =
+            m_target == GL_TEXTURE_CUBE_MAP ? level.target - GL_TEXTURE_CUBE_MAP_POSITIVE_X : 0;
+        for (GLint z = 0; z < level.depth; ++z) {
+            for (GLint y = 0; y < level.height; y += step) {
+                const GLint rows = std::min(step, level.height - y);
+                add(subImage, {level.target, level.level}, Triple{0, y, z}, {level.width, rows, 1},
+                    {as.format, as.type, 0});
+                fill(rowSize * rows, [&](void* into) {
+                    glGetTextureSubImage(m_name, level.level, 0, y, z + face, level.width, rows, 1,
+                                         as.format,
+                                         as.type == GL_HALF_FLOAT_OES ? GL_HALF_FLOAT : as.type,
+                                         GLsizei(rowSize * rows), into);
+                });
+            }
+        }
+    }
+
+    Snapshot& m_out;
+    const Features& m_features;
+    GLenum m_target;
+    GLuint m_name;
+    std::vector<TextureLevel> m_levels;
+    bool m_immutable;
+};
+
+} // namespace
+
+void writeTextures(Snapshot& out, const SharedSource& source) {
+    std::vector<GLuint> names = source.group.names[int(NameClass::Texture)].list();
+    const auto& roots = source.group.viewRoots;
+    std::ranges::stable_partition(names, [&](GLuint name) { return !roots.contains(name); });
+    for (const GLuint name : names) {
+        const GLenum target = findTextureTarget(name);
+        if (target == 0) {
+            if (glIsTexture(name))
+                out.warn(fmt::format("Texture {} is external, so it could not be read.", name));
+            continue;
+        }
+        glBindTexture(target, name);
+        TextureWriter writer(out, source.features(), source.owner.es(), target, name);
+        out.section(source.group.id, NameClass::Texture, name, SectionPart::Storage);
+        if (roots.contains(name))
+            writer.writeView(roots.at(name));
+        else
+            writer.writeStorage(&source.blitter);
+        out.section(source.group.id, NameClass::Texture, name, SectionPart::Values);
+        writer.writeValues();
+        writeLabel(out, source.features(), GL_TEXTURE, name);
+        glBindTexture(target, 0);
+    }
+}
+
+void writeDefaultTextures(Snapshot& out, Context& context) {
+    const Features& features = context.features();
+    const TightPixels tight(features, TightPixels::Pack);
+    for (const SectionPart part : {SectionPart::Storage, SectionPart::Values}) {
+        out.section(context.id, NameClass::Texture, 0, part);
+        for (const BindingPoint& point : textureTargets()) {
+            failed();
+            const GLuint bound = getInteger(point.binding);
+            if (failed())
+                continue;
+            if (bound != 0 && !glIsTexture(bound)) {
+                // Binding it again would make a new one.
+                out.warn(fmt::format("Texture {} was deleted while this context had it bound.", bound));
+                continue;
+            }
+            glBindTexture(point.target, 0);
+            TextureWriter writer(out, features, features.es(), point.target, 0);
+            if (part == SectionPart::Storage)
+                writer.writeStorage(nullptr);
+            else
+                writer.writeValues();
+            glBindTexture(point.target, bound);
+        }
+    }
+}
+
+} // namespace stillframe::gl

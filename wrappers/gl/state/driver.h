@@ -1,0 +1,120 @@
+// Asking the current context: its functions, its features and single values. Any thread that has
+// a context.
+#pragma once
+
+#include "wrappers/gl/calls/call.h"
+#include "wrappers/gl/calls/capture_layout.h"
+
+#include <set>
+
+namespace stillframe::gl {
+
+// Names the source of the driver's functions, for glad and for callDriver.
+void setDriverLoader(void* (*loader)(const char* name));
+// Throws if the loader has no such function.
+Word callDriver(Id id, const Word* words);
+
+struct Features {
+    Profile profile = Profile::Compatibility;
+    int version = 0; // 45 for 4.5
+    bool forwardCompatible = false;
+    bool robust = false;
+    std::set<std::string, std::less<>> extensions;
+
+    bool es() const { return profile == Profile::Es; }
+    bool legacy() const { return profile == Profile::Compatibility && !forwardCompatible; }
+    bool has(std::string_view extension) const { return extensions.contains(extension); }
+    // From these versions of desktop GL and of ES on, or with the extension.
+    bool since(int desktop, int embedded, std::string_view extension = {}) const {
+        return version >= (es() ? embedded : desktop) || has(extension);
+    }
+};
+
+constexpr int never = 99;
+
+Features queryFeatures();
+
+// Whether any call since the last check raised an error. Clears the errors.
+bool failed();
+
+// Each gives 0 for a value that the context lacks, and leaves the error to `failed`.
+GLint getInteger(GLenum pname);
+GLint getInteger(GLenum pname, GLuint index);
+GLint64 getInteger64(GLenum pname, GLuint index);
+std::string getString(GLenum name);
+
+// The one integer that a getter such as glGetProgramiv writes after its other arguments.
+template <class Value = GLint>
+Value query(auto getter, auto... arguments) {
+    std::array<Value, 16> values{};
+    getter(arguments..., values.data());
+    return values[0];
+}
+
+// The text that a getter such as glGetShaderSource writes, given room for `size` characters.
+std::string queryText(GLint size, auto getter, auto... arguments) {
+    std::string text(std::max(size, 0) + 1, '\0');
+    GLsizei length = 0;
+    getter(arguments..., static_cast<GLsizei>(text.size()), &length, text.data());
+    text.resize(length);
+    return text;
+}
+
+// Runs `undo` when it goes out of scope.
+template <class Undo>
+class Restore {
+public:
+    explicit Restore(Undo undo) : m_undo(std::move(undo)) {}
+    ~Restore() { m_undo(); }
+    Restore(const Restore&) = delete;
+    Restore& operator=(const Restore&) = delete;
+
+private:
+    Undo m_undo;
+};
+
+// Sets a switch such as GL_SCISSOR_TEST for a while.
+class ScopedSwitch {
+public:
+    ScopedSwitch(GLenum cap, bool on);
+    ~ScopedSwitch();
+    ScopedSwitch(const ScopedSwitch&) = delete;
+    ScopedSwitch& operator=(const ScopedSwitch&) = delete;
+
+private:
+    GLenum m_cap;
+    bool m_was;
+    bool m_on;
+};
+
+struct BindingPoint {
+    GLenum target;
+    GLenum binding;
+};
+
+std::span<const BindingPoint> bufferTargets();
+std::span<const BindingPoint> textureTargets();
+// The object bound to a buffer target or a texture target, cube faces included; else 0.
+GLuint boundBuffer(GLenum target);
+GLuint boundTexture(GLenum target);
+
+// Binds a buffer for a while.
+class ScopedBuffer {
+public:
+    ScopedBuffer(GLenum target, GLuint buffer);
+    ~ScopedBuffer();
+    ScopedBuffer(const ScopedBuffer&) = delete;
+    ScopedBuffer& operator=(const ScopedBuffer&) = delete;
+
+private:
+    GLenum m_target;
+    GLuint m_was;
+    GLuint m_buffer;
+};
+
+GLint64 boundBufferSize(const Features& features, GLenum target);
+// False if the context offers no way, or the buffer is mapped for the program alone.
+bool readBuffer(const Features& features, GLuint buffer, GLint64 offset,
+                std::span<std::uint8_t> into);
+
+} // namespace stillframe::gl

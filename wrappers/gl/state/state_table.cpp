@@ -1,0 +1,196 @@
+// Reads rows of the state tables from a context, and writes them as calls.
+#include "wrappers/gl/state/state_table.h"
+
+#include "wrappers/gl/calls/sizes.h"
+
+#include <algorithm>
+
+namespace stillframe::gl {
+namespace {
+
+bool isSwitch(const StateRow& row) {
+    return row.setter == Id::glEnable || row.setter == Id::glEnablei;
+}
+
+bool isIndexed(const StateRow& row) {
+    return row.repeat > Repeat::TextureUnit;
+}
+
+bool available(const StateRow& row, const Features& features) {
+    switch (row.availability) {
+    case Availability::Desktop:
+        return !features.es();
+    case Availability::Legacy:
+        return features.legacy();
+    case Availability::Es:
+        return features.es();
+    default:
+        return true;
+    }
+}
+
+// The setter's arguments before the values.
+std::vector<Word> leadingArguments(const StateRow& row, GLuint index) {
+    std::vector<Word> words(row.keys.begin(), row.keys.end());
+    if (isIndexed(row))
+        words.insert(words.begin(), index);
+    else if (row.setter == Id::glMultiTexCoord4f)
+        words.push_back(GL_TEXTURE0 + index);
+    else if (!words.empty() && words[0] == 0)
+        words[0] = index;
+    return words;
+}
+
+Id plainGetter(Scalar wanted, bool indexed) {
+    if (wanted == Scalar::Float)
+        return indexed ? Id::glGetFloati_v : Id::glGetFloatv;
+    if (wanted == Scalar::Double)
+        return indexed ? Id::glGetDoublei_v : Id::glGetDoublev;
+    return indexed ? Id::glGetIntegeri_v : Id::glGetIntegerv;
+}
+
+void readField(const StateRow& row, GLuint index, GLenum field, Scalar wanted, std::size_t count,
+               std::vector<double>& values) {
+    std::vector<Word> words{field};
+    Id getter = row.getter;
+    if (getter == Id::Count) {
+        getter = plainGetter(wanted, isIndexed(row));
+        if (isIndexed(row))
+            words.push_back(index);
+    } else {
+        words = leadingArguments(row, index);
+        if (isIndexed(row))
+            words.push_back(field);
+    }
+    std::array<double, 16> raw{};
+    words.push_back(toWord(raw.data()));
+    callDriver(getter, words.data());
+    const Scalar scalar = describe(getter).parameters().back().scalar;
+    for (std::size_t item = 0; item < count; ++item)
+        values.push_back(wordToNumber(scalar, loadWord(scalar, raw.data(), item)));
+}
+
+std::optional<Setting> readRow(const StateRow& row, GLuint index) {
+    Setting setting{&row, index};
+    if (isSwitch(row)) {
+        setting.values.push_back(isIndexed(row) ? glIsEnabledi(row.fields[0], index)
+                                                : glIsEnabled(row.fields[0]));
+    } else {
+        const auto parameters =
+            describe(row.setter).parameters().subspan(leadingArguments(row, index).size());
+        const Parameter& first = parameters[0];
+        const std::size_t all = first.data == Data::Value     ? parameters.size()
+                                : first.data == Data::Counted ? first.multiplier
+                                                              : pnameCount(row.fields[0]);
+        for (std::size_t at = 0; at < row.fields.size(); ++at)
+            readField(row, index, row.fields[at], parameters[at].scalar, all / row.fields.size(),
+                      setting.values);
+    }
+    if (failed())
+        return std::nullopt;
+    return setting;
+}
+
+GLint repeatCount(Repeat repeat) {
+    constexpr GLenum limits[] = {0,
+                                 GL_MAX_TEXTURE_COORDS,
+                                 GL_MAX_DRAW_BUFFERS,
+                                 GL_MAX_VIEWPORTS,
+                                 GL_MAX_SAMPLE_MASK_WORDS,
+                                 GL_MAX_VERTEX_ATTRIBS};
+    const GLint count = repeat == Repeat::Once ? 1 : getInteger(limits[static_cast<int>(repeat)]);
+    return failed() ? 0 : count;
+}
+
+void readRepeats(const StateRow& row, std::vector<Setting>& settings) {
+    const bool onlyExceptions = row.repeat == Repeat::DrawBuffer || row.repeat == Repeat::Viewport;
+    std::vector<double> usual;
+    for (GLint index = 0, count = repeatCount(row.repeat); index < count; ++index) {
+        if (row.repeat == Repeat::TextureUnit)
+            glActiveTexture(GL_TEXTURE0 + index);
+        const std::optional<Setting> setting = readRow(row, index);
+        if (!setting)
+            continue;
+        if (index == 0)
+            usual = setting->values;
+        // glViewport takes whole numbers, but a viewport may have fractions.
+        const bool fractional = row.setter == Id::glViewportIndexedf &&
+                                std::ranges::any_of(usual, [](double v) { return v != int(v); });
+        if (!onlyExceptions || setting->values != usual || fractional)
+            settings.push_back(*setting);
+    }
+}
+
+void writeSetting(CallBuffer& out, const Setting& setting) {
+    const StateRow& row = *setting.row;
+    if (isSwitch(row)) {
+        const bool on = setting.values[0] != 0;
+        if (isIndexed(row))
+            return out.add(on ? Id::glEnablei : Id::glDisablei, row.fields[0], setting.index);
+        return out.add(on ? Id::glEnable : Id::glDisable, row.fields[0]);
+    }
+    const std::vector<Word> leading = leadingArguments(row, setting.index);
+    std::vector<Argument> arguments(leading.begin(), leading.end());
+    const Parameter& last = describe(row.setter).parameters().back();
+    Bytes block;
+    for (const double value : setting.values) {
+        const std::array word{numberToWord(last.scalar, value)};
+        const ByteView bytes = bytesOf(word).first(sizeOf(last.scalar));
+        if (last.data == Data::Value)
+            arguments.emplace_back(value);
+        else
+            block.insert(block.end(), bytes.begin(), bytes.end());
+    }
+    if (last.data != Data::Value)
+        arguments.emplace_back(block);
+    out.addList(row.setter, arguments);
+}
+
+} // namespace
+
+std::vector<Setting> readContextSettings(const Features& features) {
+    const GLint activeTexture = getInteger(GL_ACTIVE_TEXTURE);
+    // While fragments are clamped, so is each colour that is asked for.
+    const GLint clamping = features.legacy() ? getInteger(GL_CLAMP_FRAGMENT_COLOR) : GL_FALSE;
+    if (clamping != GL_FALSE)
+        glClampColor(GL_CLAMP_FRAGMENT_COLOR, GL_FALSE);
+    failed();
+    std::vector<Setting> settings;
+    for (const StateRow& row : contextTable())
+        if (available(row, features))
+            readRepeats(row, settings);
+    if (clamping != GL_FALSE) {
+        glClampColor(GL_CLAMP_FRAGMENT_COLOR, clamping);
+        for (Setting& setting : settings)
+            if (setting.row->fields[0] == GL_CLAMP_FRAGMENT_COLOR)
+                setting.values[0] = clamping;
+    }
+    glActiveTexture(activeTexture);
+    return settings;
+}
+
+std::vector<Setting> readObjectSettings(const Features& features, const StateTable& table,
+                                        GLuint openKey) {
+    failed();
+    std::vector<Setting> settings;
+    for (const StateRow& row : table)
+        if (available(row, features))
+            if (auto setting = readRow(row, openKey))
+                settings.push_back(std::move(*setting));
+    return settings;
+}
+
+void writeSettings(CallBuffer& out, const std::vector<Setting>& settings) {
+    std::optional<GLuint> unit;
+    for (const Setting& setting : settings) {
+        if (setting.row->repeat == Repeat::TextureUnit && unit != setting.index) {
+            unit = setting.index;
+            out.add(Id::glActiveTexture, GL_TEXTURE0 + setting.index);
+        }
+        writeSetting(out, setting);
+    }
+    if (unit)
+        out.add(Id::glActiveTexture, GL_TEXTURE0);
+}
+
+} // namespace stillframe::gl

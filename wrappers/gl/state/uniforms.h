@@ -1,0 +1,48 @@
+// A linked program's uniforms: their types, names, locations and values. Any thread with a context.
+#pragma once
+
+#include "wrappers/gl/state/driver.h"
+
+namespace stillframe::gl {
+
+struct UniformType {
+    GLenum type;
+    const char* name; // as GLSL spells it
+    Scalar scalar;
+    int columns; // 1 but for a matrix
+    int rows;
+    Id setter;
+
+    std::size_t byteSize() const { return sizeOf(scalar) * columns * rows; }
+};
+
+// Samplers, images and whatever else is not listed count as one int.
+const UniformType& uniformType(GLenum type);
+
+struct Uniform {
+    std::string name; // without the [0] of an array
+    GLenum type = 0;
+    GLuint index = 0;
+    GLint size = 1;
+    bool array = false;
+    std::vector<GLint> locations; // of each element; empty for a member of a block
+
+    std::string elementName(std::size_t element) const;
+};
+
+std::vector<Uniform> readUniforms(const Features& features, GLuint program);
+// All elements, one after the other.
+Bytes readUniformValue(GLuint program, const Uniform& uniform);
+// For the program in use.
+void writeUniformValue(CallBuffer& out, const Uniform& uniform, ByteView value);
+
+struct InterfaceBlock {
+    GLenum kind; // GL_UNIFORM_BLOCK or GL_SHADER_STORAGE_BLOCK
+    GLuint index;
+    std::string name;
+    GLuint binding;
+};
+
+std::vector<InterfaceBlock> readBlocks(const Features& features, GLuint program);
+
+} // namespace stillframe::gl

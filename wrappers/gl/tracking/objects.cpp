@@ -1,0 +1,220 @@
+#include "wrappers/gl/tracking/objects.h"
+
+#include "wrappers/gl/capture/encoder.h"
+
+#include <algorithm>
+
+namespace stillframe::gl {
+namespace {
+
+std::array<std::atomic<bool>, commandCount> uncovered;
+
+// Each object name among the arguments and the result.
+void forEachName(Arguments call, auto visit) {
+    const Command& command = call.command();
+    for (std::size_t index = 0; index <= command.parameterCount; ++index) {
+        const Parameter& parameter = command.parameters().data()[index];
+        if (parameter.nameClass == NameClass::None)
+            continue;
+        if (parameter.data == Data::Value)
+            visit(parameter.nameClass, call.at(index));
+        else if (const auto* names = call.at<const GLuint*>(index))
+            for (GLsizei at = 0; at < call.get<GLsizei>(Role::Count); ++at)
+                visit(parameter.nameClass, names[at]);
+    }
+}
+
+Bytes encoded(Context& context, Arguments call) {
+    CallBuffer buffer;
+    encodeCall(buffer, &context, call, Encoding::Frame, CallFlag::Hidden);
+    return buffer.take();
+}
+
+void forgetIfGone(Context& context, GLuint name) {
+    if (glIsProgram(name) || glIsShader(name))
+        return;
+    context.names(NameClass::Program).erase(name);
+    context.group->programs.erase(name);
+    context.group->shaders.erase(name);
+}
+
+std::vector<GLuint> attachedShaders(GLuint program) {
+    std::vector<GLuint> shaders(query(glGetProgramiv, program, GL_ATTACHED_SHADERS));
+    glGetAttachedShaders(program, std::ssize(shaders), nullptr, shaders.data());
+    return shaders;
+}
+
+void trackCompile(ShareGroup& group, Arguments call) {
+    const GLuint shader = call.at(0);
+    if (!glIsShader(shader))
+        return;
+    auto& recipe = group.shaders[shader];
+    if (call.command().parameterCount == 1 || !recipe) {
+        recipe = recipeFromDriver(shader);
+    } else if (!recipe->entryPoint && call.at<Word>(1) != 0) {
+        ShaderRecipe specialised = *recipe;
+        specialised.entryPoint = call.at<const char*>(1);
+        specialised.constantIds.assign(call.at<GLuint*>(3), call.at<GLuint*>(3) + call.at(2));
+        specialised.constantValues.assign(call.at<GLuint*>(4), call.at<GLuint*>(4) + call.at(2));
+        recipe = std::make_shared<ShaderRecipe>(std::move(specialised));
+    }
+}
+
+void trackShaderBinary(Context& context, Arguments call) {
+    const Bytes stored = encoded(context, call);
+    const ByteView binary = Call(stored.data()).block(3).value_or(ByteView());
+    forEachName(call, [&](NameClass, GLuint shader) {
+        if (glIsShader(shader))
+            context.group->shaders[shader] = std::make_shared<ShaderRecipe>(
+                ShaderRecipe{GLenum(query(glGetShaderiv, shader, GL_SHADER_TYPE)), "", call.at(2),
+                             Bytes(binary.begin(), binary.end())});
+    });
+}
+
+void trackLink(ShareGroup& group, GLuint program) {
+    if (!glIsProgram(program))
+        return;
+    ProgramRecipe& recipe = group.programs[program];
+    recipe = {{}, recipe.inputs, recipe.inputs};
+    for (const GLuint shader : attachedShaders(program)) {
+        const auto known = group.shaders.find(shader);
+        recipe.shaders.push_back(known != group.shaders.end() ? known->second
+                                                              : recipeFromDriver(shader));
+    }
+}
+
+void trackLoad(Context& context, Arguments call) {
+    const Bytes stored = encoded(context, call);
+    const auto strings = call.command().find(Data::Strings);
+    if (!strings) {
+        if (glIsProgram(call.at(0)))
+            context.group->programs[call.at(0)].binaryCall = stored;
+        return;
+    }
+    // glCreateShaderProgramv is a compile and a separable link in one.
+    std::string source(Call(stored.data()).text(*strings));
+    std::erase(source, '\0');
+    CallBuffer separable;
+    separable.add(Id::glProgramParameteri, call.result(), GL_PROGRAM_SEPARABLE, GL_TRUE);
+    const std::vector inputs{separable.take()};
+    context.names(NameClass::Program).insert(call.result());
+    context.group->programs[call.result()] = {
+        {std::make_shared<ShaderRecipe>(ShaderRecipe{call.at(0), source})}, inputs, inputs};
+}
+
+void trackLinkInput(Context& context, Arguments call) {
+    if (!glIsProgram(call.at(0)))
+        return;
+    std::vector<Bytes>& inputs = context.group->programs[call.at(0)].inputs;
+    const Bytes stored = encoded(context, call);
+    std::erase(inputs, stored); // a program may repeat them every frame
+    inputs.push_back(stored);
+}
+
+void trackView(ShareGroup& group, GLuint view, GLuint original) {
+    const auto root = group.viewRoots.find(original);
+    // A second glTextureView on one name fails.
+    if (glIsTexture(view))
+        group.viewRoots.emplace(view, root == group.viewRoots.end() ? original : root->second);
+}
+
+void trackUnderLock(Context& context, Arguments call) {
+    ShareGroup& group = *context.group;
+    const std::lock_guard lock(group.mutex);
+    switch (call.command().action) {
+    case Action::Delete:
+        return forgetIfGone(context, call.at(0));
+    case Action::Compile:
+        return trackCompile(group, call);
+    case Action::ShaderBinary:
+        return trackShaderBinary(context, call);
+    case Action::Link:
+        return trackLink(group, call.at(0));
+    case Action::LoadProgram:
+        return trackLoad(context, call);
+    case Action::LinkInput:
+        return trackLinkInput(context, call);
+    case Action::TextureView:
+        return trackView(group, call.at(0), call.at(2));
+    case Action::DeleteLists:
+        if (call.at<GLsizei>(1) > 0)
+            group.lists.erase(group.lists.lower_bound(call.at(0)),
+                              group.lists.upper_bound(std::min<Word>(
+                                  Word{call.at(0)} + call.at(1) - 1, ~GLuint{0})));
+        return;
+    case Action::UseFont:
+        for (GLint glyph = 0; glyph < call.at<GLint>(2); ++glyph)
+            group.lists[call.at(3) + glyph] =
+                std::make_shared<DisplayList>(DisplayList{{}, true, {}, {}, true});
+        return;
+    default:
+        return;
+    }
+}
+
+} // namespace
+
+std::shared_ptr<const ShaderRecipe> recipeFromDriver(GLuint shader) {
+    return std::make_shared<ShaderRecipe>(
+        ShaderRecipe{GLenum(query(glGetShaderiv, shader, GL_SHADER_TYPE)),
+                     queryText(query(glGetShaderiv, shader, GL_SHADER_SOURCE_LENGTH),
+                               glGetShaderSource, shader)});
+}
+
+void trackDeletion(Context& context, Arguments call) {
+    ShareGroup& group = *context.group;
+    const std::lock_guard lock(group.mutex);
+    forEachName(call, [&](NameClass nameClass, GLuint name) {
+        // A program or shader lives on while it is in use; only its source can be asked for again.
+        if (nameClass != NameClass::Program)
+            context.names(nameClass).erase(name);
+        else if (group.shaders.contains(name) && group.shaders[name]->binary.empty())
+            group.shaders.erase(name);
+        if (nameClass == NameClass::Texture && !group.viewRoots.empty())
+            std::erase_if(group.viewRoots,
+                          [&](auto view) { return view.first == name || view.second == name; });
+    });
+}
+
+void trackObjects(Context& context, Arguments call) {
+    const Command& command = call.command();
+    switch (command.action) {
+    case Action::Create:
+    case Action::UseNames:
+        return forEachName(
+            call, [&](NameClass nameClass, GLuint name) { context.names(nameClass).insert(name); });
+    case Action::Delete:
+        if (command.find(NameClass::Program))
+            trackUnderLock(context, call);
+        return;
+    case Action::BeginFeedback: {
+        const bool objects = context.features().since(40, 30, "GL_ARB_transform_feedback2");
+        context.feedbackModes[objects ? getInteger(GL_TRANSFORM_FEEDBACK_BINDING) : 0] = call.at(0);
+        return;
+    }
+    case Action::BeginCondition:
+        if (!context.condition)
+            context.condition = {call.at(0), call.at(1)};
+        return;
+    case Action::EndCondition:
+        return context.condition.reset();
+    case Action::None:
+        return;
+    default:
+        return trackUnderLock(context, call);
+    }
+}
+
+void noteUncovered(Id id) {
+    uncovered[std::size_t(id)] = true;
+}
+
+std::vector<Id> uncoveredCommands() {
+    std::vector<Id> ids;
+    for (std::size_t id = 0; id < commandCount; ++id)
+        if (uncovered[id])
+            ids.push_back(Id(id));
+    return ids;
+}
+
+} // namespace stillframe::gl
