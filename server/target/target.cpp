@@ -169,7 +169,15 @@ std::shared_ptr<Capture> Target::awaitPlanned(Caller& caller) {
 }
 
 void Target::release(Caller& caller) {
-    const auto turn = takeTurn(m_capturing, caller);
+    // Another request may wait long for its frame, and until then there is nothing to release.
+    std::unique_lock turn(m_capturing, std::defer_lock);
+    while (!turn.try_lock_for(waitSlice)) {
+        if (m_state->life == Life::Running) {
+            m_settings->pausedWithFrameCapture = false;
+            return;
+        }
+        caller.checkPresent();
+    }
     ask(protocol::Release{}, caller);
     m_settings->pausedWithFrameCapture = false;
     if (const auto state = m_state.lock(); state->life == Life::Held)

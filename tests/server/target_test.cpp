@@ -117,6 +117,16 @@ TEST_F(MockWrapper, AProgramThatDiesInMidCaptureLeavesNoRequestAndNoFile) {
     EXPECT_TRUE(std::filesystem::is_empty(testRuntime().folder.path()));
 }
 
+TEST_F(MockWrapper, AReleaseDoesNotWaitForAnotherRequestsFrame) {
+    TestClient waiting;
+    auto frame = startCapturing(waiting);
+    target->release(client);
+    EXPECT_TRUE(target->state().planned);
+    waiting.gone = true;
+    answerUntil(MessageType::Cancel);
+    EXPECT_THAT([&] { frame.get(); }, failsWith(Fault::Interrupted, "left"));
+}
+
 TEST_F(MockWrapper, AFaultyMessageClosesTheLink) {
     channel->sendPayload(MessageType::CaptureBlock, 0, Bytes(3));
     EXPECT_FALSE(channel->receive());
