@@ -5,6 +5,7 @@
 #include "server/words.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 #include <numeric>
 #include <set>
 
@@ -37,7 +38,14 @@ std::uint32_t positionOf(const Counters& counters, const Value& value) {
                              counted(counters.size(), "counter")));
 }
 
+std::string selectionText(Request& request) {
+    const Positions positions = request.settings()->counters;
+    return positions.empty() ? "All" : fmt::to_string(fmt::join(positions, ","));
+}
+
 Reply selectCounters(Request& request) {
+    if (!request.hasValue())
+        return routing::textReply(selectionText(request));
     const Counters& counters = offered(request);
     const Value value = request.value();
     Positions positions;
@@ -88,8 +96,8 @@ void addFrameProfiler(Node& api) {
            [](Request& request, Element xml) {
                write(xml, request.capture().counters(request.caller()));
            });
-    fp.command("CounterSelect.txt", "Chooses counters, as in 0,2 or All", selectCounters)
-        .withValue();
+    fp.command("CounterSelect.txt", "Chooses counters, as in 0,2 or All", selectCounters).get =
+        selectionText;
     fp.xml("Profiler.xml", "Measures every draw", [](Request& request, Element xml) {
         writeMeasured(request, xml, 1, drawCount(request));
     });

@@ -67,6 +67,7 @@ def test_counters_and_draws_can_be_chosen(server):
     names = [name.text for name in server.xml("FP/CounterInfo.xml").iter("name")]
     position = names.index("SamplesPassed")
     assert server.get(f"FP/CounterSelect.txt={position},%20samplespassed") == "OK,1"
+    assert server.get("FP/CounterSelect.txt") == str(position)
     assert column(server.xml("FP/DrawcallProfiler.xml=4"), "SamplesPassed") == [256]
     assert column(server.xml("FP/ProfileRange.xml=2,3"), "Index") == [2, 3]
     rows = list(csv.reader(server.get("FP/Profiler.csv").splitlines()))
