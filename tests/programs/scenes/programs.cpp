@@ -1,6 +1,7 @@
 // Scenes of the ways to make a program, and of the state that a program holds.
 #include "tests/programs/harness/drawing.h"
 
+#include <cerrno>
 #include <cstdint>
 
 namespace stillframe::programs {
@@ -210,18 +211,27 @@ Frame spirv() {
     return showOnBackground();
 }
 
-// The picture tells which extensions the compiler offers. Mesa withdraws the first for an
-// executable named heaven_x64, and any of them for MESA_EXTENSION_OVERRIDE=-NAME.
+bool compiles(const std::string& fragment) {
+    const std::string whole = withVersion(fragment);
+    const char* text = whole.c_str();
+    const GLuint shader = glCreateShader(GL_FRAGMENT_SHADER);
+    glShaderSource(shader, 1, &text, nullptr);
+    glCompileShader(shader);
+    GLint compiled = 0;
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glDeleteShader(shader);
+    return compiled != 0;
+}
+
+// The picture tells what the compiler allows. Mesa takes a late #extension line from an executable
+// named heaven_x64, and withdraws an extension for MESA_EXTENSION_OVERRIDE=-NAME.
 Frame driverWorkarounds() {
-    quadProgram(R"(
+    const std::string late = "const float red = 1.0;\n#extension GL_ARB_gpu_shader5 : enable\n";
+    // Mesa's shader cache would answer for another executable that compiled the same text.
+    const bool lenient = compiles(late + "void main() {} // " + program_invocation_short_name);
+    quadProgram((lenient ? late : "const float red = 0.0;") + R"(
         void main() {
-            color = vec4(0, 0, uv.x, 1);
-        #ifdef GL_ARB_blend_func_extended
-            color.r = 1.0;
-        #endif
-        #ifdef GL_ARB_gpu_shader5
-            color.r += 0.5;
-        #endif
+            color = vec4(red, 0, uv.x, 1);
         #ifdef GL_ARB_shader_clock
             color.g = 1.0;
         #endif
