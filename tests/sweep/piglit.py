@@ -46,6 +46,8 @@ def read_test(element: ElementTree.Element) -> Test | None:
             or PLATFORM in options.get("exclude_platforms", "")):
         return None
     program, *arguments = ast.literal_eval(options["command"])
+    if not (ROOT / "bin" / program).exists():  # the profiles also name tests that Debian leaves out
+        return None
     base = {"shader": ROOT, "gl_builtin": ROOT / "tests"}.get(element.attrib["type"])
     if base:
         arguments[0] = str(base / arguments[0])
