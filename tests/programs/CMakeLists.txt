@@ -50,7 +50,7 @@ endforeach()
 
 add_subdirectory(loaders)
 
-foreach(name clocks exit_seven forking)
+foreach(name clocks exit_seven forking triggers)
     test_program(${name} process/${name}.cpp triangles_linked OpenGL EGL Threads::Threads)
 endforeach()
 test_program(static_program process/static_program.cpp -static)

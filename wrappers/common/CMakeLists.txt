@@ -1,8 +1,29 @@
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
+# What both a wrapper and its player need.
+add_library(stillframe_process STATIC process_info.cpp safe_memory.cpp)
+target_link_libraries(stillframe_process PUBLIC stillframe_protocol)
+
 # What every wrapper carries into its target. An object library, so that no hook is dropped.
 add_library(stillframe_wrapper OBJECT
-    clock.cpp clock_hooks.cpp frame_control.cpp process_info.cpp safe_memory.cpp server_link.cpp)
-target_link_libraries(stillframe_wrapper PUBLIC stillframe_protocol Threads::Threads)
-set_target_properties(stillframe_wrapper PROPERTIES CXX_VISIBILITY_PRESET hidden)
+    capture_key.cpp clock.cpp clock_hooks.cpp frame_control.cpp server_link.cpp)
+target_link_libraries(stillframe_wrapper PUBLIC stillframe_process Threads::Threads)
 
-add_library(stillframe_player STATIC player_loop.cpp process_info.cpp)
-target_link_libraries(stillframe_player PUBLIC stillframe_container)
+add_library(stillframe_player STATIC player_loop.cpp)
+target_link_libraries(stillframe_player PUBLIC stillframe_container stillframe_process)
+
+# A library that goes into other people's programs, which may bring a libstdc++ of their own.
+function(stillframe_injected_library name)
+    add_library(${name} MODULE ${ARGN})
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_link_options(${name} PRIVATE -static-libstdc++
+        LINKER:--exclude-libs,ALL,--gc-sections,-z,defs,-z,now,-z,nodelete)
+    set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${STILLFRAME_LIB_DIR})
+endfunction()
+
+pkg_check_modules(XCB REQUIRED IMPORTED_TARGET xcb-xinput xcb-res xcb)
+pkg_check_modules(WAYLAND REQUIRED IMPORTED_TARGET wayland-client)
+stillframe_injected_library(stillframe-keys-x11 keys_x11.cpp)
+target_link_libraries(stillframe-keys-x11 PRIVATE PkgConfig::XCB)
+stillframe_injected_library(stillframe-keys-wayland keys_wayland.cpp)
+target_link_libraries(stillframe-keys-wayland PRIVATE PkgConfig::WAYLAND)

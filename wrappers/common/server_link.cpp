@@ -1,9 +1,9 @@
 // The side of FrameControl that talks to the server.
 #include "wrappers/common/clock.h"
 #include "wrappers/common/frame_control.h"
+#include "wrappers/common/quiet_thread.h"
 
 #include <algorithm>
-#include <csignal>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
@@ -37,16 +37,6 @@ int connectToServer() {
     if (high >= 0)
         ::close(low);
     return high >= 0 ? high : low;
-}
-
-// The program's signals must never be handled on our thread.
-void startWithoutSignals(auto work) {
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    std::thread(work).detach();
-    pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 } // namespace

@@ -1,0 +1,58 @@
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+# glad's copy of the Khronos registry is the one source of both the tables and the loader.
+execute_process(
+    COMMAND ${STILLFRAME_PYTHON} -c "import glad.files; print(glad.files.BASE_PATH, end='')"
+    OUTPUT_VARIABLE STILLFRAME_GL_REGISTRY COMMAND_ERROR_IS_FATAL ANY)
+file(GLOB generator CONFIGURE_DEPENDS registry/*.py registry/*.txt registry/*.xml)
+set(tables names entries commands parameters enums)
+list(TRANSFORM tables REPLACE "(.+)" "${generated}/gl_\\1.inc")
+add_custom_command(OUTPUT ${tables}
+    COMMAND ${STILLFRAME_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/registry/generate.py
+            ${STILLFRAME_GL_REGISTRY} ${generated}
+    DEPENDS ${generator} ${STILLFRAME_GL_REGISTRY}/gl.xml)
+
+# Only those that our own code names; the tables hold all of them.
+set(extensions
+    ARB_fragment_program ARB_gl_spirv ARB_gpu_shader_int64 ARB_texture_filter_minmax
+    ARB_vertex_program EXT_abgr EXT_buffer_storage EXT_depth_bounds_test EXT_disjoint_timer_query
+    EXT_polygon_offset_clamp EXT_stencil_two_side EXT_texture_integer EXT_texture_sRGB_decode
+    EXT_texture_storage KHR_blend_equation_advanced_coherent MESA_framebuffer_flip_y
+    MESA_pack_invert NV_fog_distance OES_texture_half_float)
+list(TRANSFORM extensions PREPEND GL_)
+list(JOIN extensions "," extensions)
+add_custom_command(OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
+    COMMAND ${STILLFRAME_PYTHON} -m glad --quiet --reproducible --merge
+            --api gl:compatibility=4.6,gles2=3.2 --extensions ${extensions}
+            --out-path ${generated} c --on-demand)
+
+# What the wrapper and the player share: calls, and reading a context.
+# fmt comes as headers, so that the wrapper loads no library of its own into the program.
+find_package(fmt REQUIRED)
+add_library(stillframe_gl STATIC ${tables} ${generated}/src/gl.c
+    calls/call.cpp calls/call_text.cpp calls/command.cpp calls/sizes.cpp calls/word.cpp
+    state/blitter.cpp state/context_state.cpp state/draw_ranges.cpp state/driver.cpp
+    state/legacy_state.cpp state/pixel_store.cpp state/state_rows.cpp state/state_table.cpp
+    state/targets.cpp state/texture_levels.cpp state/uniforms.cpp state/vertex_arrays.cpp)
+target_include_directories(stillframe_gl SYSTEM PUBLIC ${generated} ${generated}/include)
+target_link_libraries(stillframe_gl PUBLIC stillframe_process fmt::fmt-header-only)
+target_compile_definitions(stillframe_gl PUBLIC EGL_NO_X11)
+
+
+stillframe_injected_library(stillframe-gl
+    capture/call_stream.cpp capture/context_recorder.cpp capture/encoder.cpp
+    capture/frame_writer.cpp capture/mapped_buffers.cpp capture/native.cpp capture/pixels.cpp
+    capture/recording.cpp
+    hooks/entries.cpp hooks/frames.cpp hooks/imports.cpp hooks/intercept.cpp
+    hooks/look_ups.cpp hooks/packers.cpp hooks/slots.cpp hooks/stubs.S hooks/window_system.cpp
+    snapshot/buffers.cpp snapshot/containers.cpp snapshot/images.cpp snapshot/lists.cpp
+    snapshot/programs.cpp snapshot/textures.cpp
+    tracking/context.cpp tracking/draws.cpp tracking/lists.cpp tracking/objects.cpp)
+target_link_libraries(stillframe-gl PRIVATE stillframe_gl stillframe_wrapper)
+target_link_options(stillframe-gl PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/hooks/exports.map)
+set_target_properties(stillframe-gl PROPERTIES
+    LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/hooks/exports.map)
+configure_file(gl.wrapper.xml ${STILLFRAME_LIB_DIR}/gl.wrapper.xml COPYONLY)

@@ -98,7 +98,7 @@ enum class Action : std::uint8_t {
     NewList, EndList, CallList, DeleteLists, TextureView, Compile, ShaderBinary, Link, LoadProgram,
     LinkInput, BeginFeedback, EndFeedback, Pop, ResultBuffer, BufferStorage, ChooseBuffers,
     GetProcAddress, CreateContext, DestroyContext, MakeCurrent, Terminate, DestroySurface, Present,
-    UseFont, OpenDisplay
+    UseFont, OpenDisplay, CreateWindow
     // clang-format on
 };
 

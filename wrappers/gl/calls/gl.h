@@ -3,3 +3,6 @@
 #pragma once
 
 #include <glad/gl.h>
+
+// Of OpenGL ES 1, which glad does not merge with the others.
+#define GL_TEXTURE_CROP_RECT_OES 0x8B9D

@@ -76,7 +76,9 @@ void contextMadeCurrent(const NativeContext& native) {
     if (native.handle == 0)
         return;
     auto context = find(native.system, native.handle);
-    if (!context)
+    if (context)
+        context->doomed = false;
+    else
         context = before && before->native.handle == native.handle ? before : add(native, nullptr);
     context->native.display = native.display;
     context->native.drawSurface = native.drawSurface;
@@ -89,9 +91,19 @@ void contextDestroyed(NativeContext::System system, Word display, Word handle) {
     const std::lock_guard lock(registry().mutex);
     std::erase_if(registry().byHandle, [&](const auto& entry) {
         const NativeContext& native = entry.second->native;
-        return native.system == system &&
-               (handle != 0 ? native.handle == handle : native.display == display);
+        const bool meant = native.system == system &&
+                           (handle != 0 ? native.handle == handle : native.display == display);
+        if (meant)
+            entry.second->doomed = true;
+        return meant;
     });
+}
+
+void surfaceDestroyed(Word surface) {
+    const std::lock_guard lock(registry().mutex);
+    for (const auto& context : registry().current)
+        if (context->native.drawSurface == surface || context->native.readSurface == surface)
+            context->doomed = true;
 }
 
 Probe::Probe(Context& context) {

@@ -70,6 +70,9 @@ struct Context : std::enable_shared_from_this<Context> {
     std::shared_ptr<ShareGroup> group;
     std::array<NameSet, 4> containerNames;
 
+    // It or its surface was destroyed while current, and would not survive being released.
+    std::atomic<bool> doomed = false;
+
     // An error that we took from the driver, and owe to the program.
     GLenum pendingError = GL_NO_ERROR;
     std::shared_ptr<ListRecorder> openList;
@@ -105,6 +108,7 @@ void contextCreated(NativeContext native, Word sharedWith);
 void contextMadeCurrent(const NativeContext& native);
 // A handle of 0 stands for all of the display's.
 void contextDestroyed(NativeContext::System system, Word display, Word handle);
+void surfaceDestroyed(Word surface);
 
 // While it lives, our own calls may fail without the program learning of it.
 class Probe {

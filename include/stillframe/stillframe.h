@@ -1,0 +1,31 @@
+/* Lets a program talk to Stillframe. Copy this file; there is nothing to link (before glibc 2.34,
+   add -ldl). Without Stillframe each call does nothing and returns 0. C and C++; any thread. */
+#ifndef STILLFRAME_H
+#define STILLFRAME_H
+
+#include <dlfcn.h>
+#include <string.h>
+
+static inline int stillframeCall(const char* name) {
+    void* program = dlopen(NULL, RTLD_LAZY); /* NOLINT(modernize-use-nullptr): C has none */
+    void* found = dlsym(program, name);
+    void (*function)(void);
+    dlclose(program);
+    if (!found)
+        return 0;
+    memcpy(&function, &found, sizeof function);
+    function();
+    return 1;
+}
+
+/* Captures the frame after the current one. The program is not held. */
+static inline int stillframeCaptureNextFrame(void) {
+    return stillframeCall("stillframe_capture_next_frame");
+}
+
+/* Ends a frame here, with the bound target as its picture. Presents then end no more frames. */
+static inline int stillframeEndFrame(void) {
+    return stillframeCall("stillframe_end_frame");
+}
+
+#endif

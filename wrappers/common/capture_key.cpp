@@ -1,0 +1,39 @@
+#include "wrappers/common/capture_key.h"
+
+#include <atomic>
+#include <cstdlib>
+#include <dlfcn.h>
+#include <string>
+
+namespace stillframe::common {
+namespace {
+
+void listen(const char* library, void* display, KeyHandler pressed) {
+    Dl_info ours{};
+    dladdr(reinterpret_cast<void*>(&listen), &ours);
+    // The wrapper is preloaded through a link.
+    char* real = realpath(ours.dli_fname, nullptr);
+    std::string path = real != nullptr ? real : "";
+    std::free(real);
+    path.replace(path.rfind('/') + 1, std::string::npos, library);
+    if (void* handle = dlopen(path.c_str(), RTLD_LAZY))
+        reinterpret_cast<decltype(&stillframeListen)>(dlsym(handle, "stillframeListen"))(display,
+                                                                                         pressed);
+    dlerror();
+}
+
+} // namespace
+
+void listenForX11Key(KeyHandler pressed) {
+    static std::atomic_flag started;
+    if (!started.test_and_set())
+        listen("libstillframe-keys-x11.so", nullptr, pressed);
+}
+
+void listenForWaylandKey(void* display, KeyHandler pressed) {
+    static std::atomic_flag started;
+    if (!started.test_and_set())
+        listen("libstillframe-keys-wayland.so", display, pressed);
+}
+
+} // namespace stillframe::common

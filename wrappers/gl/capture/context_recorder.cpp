@@ -1,0 +1,181 @@
+#include "wrappers/gl/capture/context_recorder.h"
+
+#include "wrappers/gl/capture/mapped_buffers.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <utility>
+
+namespace stillframe::gl {
+namespace {
+
+bool hasQueryBuffers(const Features& features) {
+    return features.since(44, never, "GL_ARB_query_buffer_object");
+}
+
+GLuint queryResult(const Features& features, GLuint name) {
+    std::optional<ScopedBuffer> unbound;
+    if (hasQueryBuffers(features))
+        unbound.emplace(GL_QUERY_BUFFER, 0);
+    return query<GLuint>(glGetQueryObjectuiv, name, GL_QUERY_RESULT);
+}
+
+// These go on after an error, so part of their work is done.
+bool worksInPart(const Command& command) {
+    const bool bindsMany = command.name.starts_with("glBind") && command.find("first");
+    return command.action == Action::CallList || command.action == Action::End ||
+           command.action == Action::EndList || command.action == Action::Pop || bindsMany;
+}
+
+bool isLinked(GLuint program) {
+    return glIsProgram(program) && query(glGetProgramiv, program, GL_LINK_STATUS) != GL_FALSE;
+}
+
+} // namespace
+
+ContextRecorder::ContextRecorder(Context& context, Warn warn)
+    : m_context(context), m_warn(std::move(warn)), m_stream(context, Encoding::Frame) {
+    context.enabledArrays.reset();
+}
+
+void ContextRecorder::writeState(CallBuffer& out) {
+    const Features& features = m_context.features();
+    if (std::exchange(m_joined, true))
+        return writeContextState(out, features, Detail::Complete);
+    m_deepStacks = findDeepStacks(features);
+    writePushes(out, m_deepStacks);
+    writeContextState(out, features, Detail::Brief);
+    if (m_context.condition)
+        writeCondition(out, m_context.condition->first, m_context.condition->second);
+    if (const GLuint program = getInteger(GL_CURRENT_PROGRAM); program != 0 && !isLinked(program))
+        m_warn(fmt::format("Program {} is in use although its last glLinkProgram failed; what it "
+                           "ran before cannot be read.",
+                           program));
+    if (getInteger(GL_TRANSFORM_FEEDBACK_ACTIVE) != 0) {
+        out.add(Id::glBeginTransformFeedback,
+                m_context.feedbackModes[getInteger(GL_TRANSFORM_FEEDBACK_BINDING)]);
+        if (getInteger(GL_TRANSFORM_FEEDBACK_PAUSED) != 0)
+            out.add(Id::glPauseTransformFeedback);
+        m_warn("glBeginTransformFeedback came before the frame, and OpenGL does not say how much "
+               "was written since: the replay writes from the start of its buffers.");
+    }
+}
+
+// The player runs none of the program's queries, so it is told what came of this one.
+void ContextRecorder::writeCondition(CallBuffer& out, GLuint query, GLenum mode) {
+    const bool inverted = mode >= GL_QUERY_WAIT_INVERTED;
+    failed();
+    const bool passed = queryResult(m_context.features(), query) != 0;
+    if (!failed())
+        out.add(Id::sfCondition, passed != inverted);
+}
+
+void ContextRecorder::writeQueryResult(CallBuffer& out, Arguments call) {
+    const Command& command = call.command();
+    const Features& features = m_context.features();
+    const GLuint buffer = command.find(NameClass::Buffer) ? call.get(NameClass::Buffer)
+                          : hasQueryBuffers(features)     ? boundBuffer(GL_QUERY_BUFFER)
+                                                          : 0;
+    if (buffer != 0)
+        writeBufferPart(out, features, buffer, call.at<GLint64>(command.parameterCount - 1),
+                        command.name.find("64") != std::string::npos ? 8 : 4);
+}
+
+// How many vertices an earlier frame fed back can be learned only by counting them as they are
+// drawn.
+void ContextRecorder::countFeedbackVertices(Arguments call) {
+    if (m_endedFeedbacks.contains(call.at(1)) || m_context.openList)
+        return;
+    const Probe probe(m_context);
+    glGenQueries(1, &m_vertexQuery);
+    glBeginQuery(GL_VERTICES_SUBMITTED, m_vertexQuery);
+    if (!failed())
+        return;
+    glDeleteQueries(1, &m_vertexQuery);
+    m_vertexQuery = 0;
+    m_warn(fmt::format("{} draws what was fed back before the frame, and its vertices could not be "
+                       "counted.",
+                       call.command().name));
+}
+
+void ContextRecorder::writeCountedDraw(CallBuffer& out, const SeenCall& seen) {
+    const Probe probe(m_context);
+    glEndQuery(GL_VERTICES_SUBMITTED);
+    const Word instances = seen.call.get(Role::Instances, 1U);
+    const Word vertices = queryResult(m_context.features(), m_vertexQuery);
+    glDeleteQueries(1, &m_vertexQuery);
+    m_vertexQuery = 0;
+    const std::array words{seen.call.words[0], Word{0}, vertices / std::max<Word>(instances, 1), instances};
+    m_stream.record(out, seen.call, CallFlag::DrawBegin | CallFlag::Skipped, seen.error, false);
+    m_stream.record(out, {Id::glDrawArraysInstanced, words.data()},
+                    CallFlag::Hidden | CallFlag::DrawEnd, GL_NO_ERROR, false);
+}
+
+// A pop may have uncovered state that was pushed before the frame and could not be read then.
+void ContextRecorder::followStacks(CallBuffer& out) {
+    const Probe probe(m_context);
+    const std::vector<DeepStack> now = findDeepStacks(m_context.features());
+    bool uncovered = false;
+    for (DeepStack& old : m_deepStacks) {
+        const auto same = std::ranges::find_if(now, [&](const DeepStack& stack) {
+            return DeepStack{stack.depthName, stack.matrixMode, stack.unit, old.extraDepth} == old;
+        });
+        const GLint depth = same == now.end() ? 0 : same->extraDepth;
+        uncovered = uncovered || depth < old.extraDepth;
+        old.extraDepth = std::min(old.extraDepth, depth);
+    }
+    std::erase_if(m_deepStacks, [](const DeepStack& stack) { return stack.extraDepth == 0; });
+    if (uncovered)
+        writeState(out);
+}
+
+bool ContextRecorder::isReplayed(const SeenCall& seen) {
+    const Command& command = seen.call.command();
+    if (command.has(Trait::Uncapturable) || (seen.error != GL_NO_ERROR && !worksInPart(command)))
+        return false;
+    if (command.find(Data::PackOutput) && !m_context.inPrimitive &&
+        m_context.features().since(21, 30, "GL_NV_pixel_buffer_object"))
+        return boundBuffer(GL_PIXEL_PACK_BUFFER) != 0;
+    return !command.has(Trait::Inert);
+}
+
+void ContextRecorder::before(CallBuffer& out, const SeenCall& seen) {
+    m_stream.prepare(seen.call);
+    if (m_context.inPrimitive)
+        return;
+    if (seen.call.command().action == Action::DrawFeedback) {
+        countFeedbackVertices(seen.call);
+    } else if (seen.call.command().action == Action::BeginCondition && !m_context.condition) {
+        // Asked first, so that a mode that does not wait finds the result too.
+        const Probe probe(m_context);
+        writeCondition(out, seen.call.at(0), seen.call.at(1));
+    }
+}
+
+void ContextRecorder::after(CallBuffer& out, const SeenCall& seen) {
+    if (m_vertexQuery != 0)
+        return writeCountedDraw(out, seen);
+    const Arguments call = seen.call;
+    const Command& command = call.command();
+    const bool worked = seen.error == GL_NO_ERROR && !m_context.inPrimitive;
+    const bool links = worked && (command.action == Action::Link || command.action == Action::LoadProgram);
+    const GLuint program = !links ? 0 : command.find(Data::Strings) ? call.result() : call.at(0);
+    const bool linked = links && isLinked(program);
+    if (linked && command.action == Action::Link)
+        writeAttributeLocations(out, program);
+    m_stream.record(out, call, seen.step.flags | (isReplayed(seen) ? 0 : CallFlag::Skipped),
+                    seen.error, m_context.inPrimitive);
+    if (linked)
+        writeProgramResources(out, m_context.features(), program);
+    if (command.action == Action::EndCondition)
+        out.add(Id::sfCondition, true);
+    else if (command.action == Action::QueryResult && worked)
+        writeQueryResult(out, call);
+    else if (command.action == Action::EndFeedback && m_context.features().since(40, 30, "GL_ARB_transform_feedback2"))
+        m_endedFeedbacks.insert(getInteger(GL_TRANSFORM_FEEDBACK_BINDING));
+    else if ((command.action == Action::Pop || command.action == Action::CallList) &&
+             !m_deepStacks.empty() && !m_context.inPrimitive && !m_context.openList)
+        followStacks(out);
+}
+
+} // namespace stillframe::gl

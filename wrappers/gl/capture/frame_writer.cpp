@@ -1,0 +1,77 @@
+#include "wrappers/gl/capture/frame_writer.h"
+
+#include "wrappers/common/clock.h"
+
+#include <utility>
+
+namespace stillframe::gl {
+namespace {
+
+// Comparing before each draw is right even for a program that never waits for the GPU, but costs
+// draws times bytes. Past this much, mappings are compared only where the program may wait: until
+// then it must not change what an earlier draw uses, so its writes can all go before those draws.
+constexpr std::uint64_t comparingBudgetNanoseconds = 250'000'000;
+
+bool mayUseBuffers(const Command& command, std::uint8_t flags) {
+    return (flags & (CallFlag::DrawBegin | CallFlag::DrawEnd)) != 0 ||
+           command.has(Trait::WritesBuffer | Trait::WritesTexture) || command.find(Data::PackOutput);
+}
+
+} // namespace
+
+void FrameWriter::before(Context& context, Arguments call, std::uint8_t flags) {
+    if (context.inPrimitive)
+        return;
+    const Command& command = call.command();
+    MappedBuffers& mapped = mappedBuffers(*context.group);
+    if (command.has(Trait::Syncs) || command.action == Action::Unmap ||
+        (command.action == Action::Delete && command.find(NameClass::Buffer)))
+        settle();
+    if (mayUseBuffers(command, flags) && m_uncompared == nullptr && mapped.anyPersistent()) {
+        if (m_comparingNanoseconds < comparingBudgetNanoseconds || mapped.anyReadable()) {
+            const std::uint64_t start = common::realNanoseconds();
+            mapped.writeChanges(m_calls);
+            m_comparingNanoseconds += common::realNanoseconds() - start;
+        } else {
+            m_uncompared = &mapped;
+            m_uncomparedFrom = m_calls.size();
+        }
+    }
+    mapped.before(m_calls, context, call);
+}
+
+void FrameWriter::after(Context& context, Arguments call, std::uint8_t flags) {
+    if (context.inPrimitive)
+        return;
+    MappedBuffers& mapped = mappedBuffers(*context.group);
+    mapped.after(m_calls, context, call);
+    if (mayUseBuffers(call.command(), flags) && mapped.anyReadable()) {
+        glFinish();
+        mapped.acceptChanges();
+    }
+}
+
+void FrameWriter::settle() {
+    if (m_uncompared == nullptr)
+        return;
+    const Bytes all = m_calls.take();
+    m_calls.append(ByteView(all).first(m_uncomparedFrom));
+    std::exchange(m_uncompared, nullptr)->writeChanges(m_calls);
+    m_calls.append(ByteView(all).subspan(m_uncomparedFrom));
+    send();
+}
+
+void FrameWriter::sendIfLarge() {
+    if (m_calls.size() >= (m_uncompared != nullptr ? 8 * Snapshot::slabBytes : Snapshot::slabBytes / 4)) {
+        settle();
+        send();
+    }
+}
+
+void FrameWriter::send() {
+    if (m_calls.size() != 0)
+        m_send(m_calls.bytes());
+    m_calls.clear();
+}
+
+} // namespace stillframe::gl

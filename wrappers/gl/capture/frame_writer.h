@@ -1,0 +1,35 @@
+// The frame's calls in their one order, on their way to the server, with the program's writes to
+// persistent mappings set in their places. Used under the recording's lock.
+#pragma once
+
+#include "wrappers/gl/capture/mapped_buffers.h"
+
+namespace stillframe::gl {
+
+class FrameWriter {
+public:
+    explicit FrameWriter(std::function<void(ByteView)> send) : m_send(std::move(send)) {}
+
+    CallBuffer& calls() { return m_calls; }
+    MappedBuffers& mappedBuffers(const ShareGroup& group) { return m_mapped[group.id]; }
+
+    // Around each call that a context in the recording makes.
+    void before(Context& context, Arguments call, std::uint8_t flags);
+    void after(Context& context, Arguments call, std::uint8_t flags);
+    // Before the context changes, or its memory may go.
+    void settle();
+    void sendIfLarge();
+    void send();
+
+private:
+    std::function<void(ByteView)> m_send;
+    CallBuffer m_calls;
+    std::map<std::uint32_t, MappedBuffers> m_mapped;
+    std::uint64_t m_comparingNanoseconds = 0;
+
+    // Where the calls begin that ran without a comparison, and whose mappings they may have read.
+    std::size_t m_uncomparedFrom = 0;
+    MappedBuffers* m_uncompared = nullptr;
+};
+
+} // namespace stillframe::gl

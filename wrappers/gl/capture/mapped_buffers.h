@@ -1,0 +1,42 @@
+// What the program writes into the mapped buffers of one share group, as sfBufferWrite calls. Used
+// under the recording's lock; what takes features needs a context of the group.
+#pragma once
+
+#include "wrappers/gl/snapshot/snapshot.h"
+
+namespace stillframe::gl {
+
+class MappedBuffers {
+public:
+    // Of a mapping that the snapshot found.
+    void adopt(const Mapping& mapping);
+
+    // Around each call of the program's.
+    void before(CallBuffer& out, Context& context, Arguments call);
+    void after(CallBuffer& out, Context& context, Arguments call);
+
+    // A persistent mapping changes with no call to say so: it is compared with a copy.
+    bool anyPersistent() const;
+    // The GPU may write what the program can read, and that must not pass for the program's work.
+    bool anyReadable() const;
+    void writeChanges(CallBuffer& out);
+    void acceptChanges();
+
+private:
+    struct Entry {
+        Mapping mapping;
+        Bytes shadow;        // empty if what the memory held is not known
+        bool unread = false; // the snapshot could not read the buffer
+        bool isCompared() const;
+    };
+
+    static void writeChanges(CallBuffer& out, Entry& entry);
+
+    std::map<GLuint, Entry> m_entries;
+};
+
+// Copies part of a buffer that the GPU has just written from something that no replay has.
+void writeBufferPart(CallBuffer& out, const Features& features, GLuint buffer, GLint64 offset,
+                     GLint64 size);
+
+} // namespace stillframe::gl

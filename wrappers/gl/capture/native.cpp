@@ -1,0 +1,151 @@
+#include "wrappers/gl/capture/native.h"
+
+#include "wrappers/gl/hooks/entries.h"
+
+#include <EGL/egl.h>
+#include <GL/glxtokens.h>
+
+namespace stillframe::gl {
+namespace {
+
+using System = NativeContext::System;
+
+// Xlib is the program's to load, so it is reached by name.
+template <class Result>
+Result callXlib(const char* name, auto... arguments) {
+    return reinterpret_cast<Result (*)(decltype(arguments)...)>(lookUpIn("libX11.so.6", name))(
+        arguments...);
+}
+
+// Xlib ends a program at its first error; those of our requests must not count.
+class QuietX {
+public:
+    QuietX(System system, Word display) : m_display(system == System::Glx ? display : 0) {
+        if (m_display == 0)
+            return;
+        callXlib<int>("XSync", m_display, 0);
+        m_lock = std::unique_lock(mutex);
+        quiet = true;
+        programsHandler = callXlib<Handler>("XSetErrorHandler", &handle);
+    }
+    ~QuietX() {
+        if (m_display == 0)
+            return;
+        callXlib<int>("XSync", m_display, 0);
+        callXlib<Handler>("XSetErrorHandler", programsHandler.load());
+        quiet = false;
+    }
+    QuietX(const QuietX&) = delete;
+    QuietX& operator=(const QuietX&) = delete;
+
+private:
+    using Handler = int (*)(void* display, void* error);
+    static int handle(void* display, void* error) {
+        const Handler handler = programsHandler;
+        return quiet || handler == nullptr ? 0 : handler(display, error);
+    }
+
+    static inline std::mutex mutex;
+    static inline std::atomic<Handler> programsHandler;
+    static inline thread_local bool quiet = false;
+    Word m_display;
+    std::unique_lock<std::mutex> m_lock;
+};
+
+bool makeCurrent(const NativeContext& like, Word context, Word draw, Word read) {
+    return callSystem<GLint>(like.system == System::Egl ? Id::eglMakeCurrent
+                                                        : Id::glXMakeContextCurrent,
+                             like.display, draw, read, context) != 0;
+}
+
+void destroy(const NativeContext& like, Word context) {
+    callSystem(like.system == System::Egl ? Id::eglDestroyContext : Id::glXDestroyContext,
+               like.display, context);
+}
+
+// With no attributes, the newest compatibility context.
+Word createSharing(const NativeContext& like, const GLint* attributes) {
+    if (like.system == System::Egl)
+        return callSystem(Id::eglCreateContext, like.display, like.config, like.handle, attributes);
+    const Word direct = callSystem(Id::glXIsDirect, like.display, like.handle);
+    if (!like.visual.empty())
+        return callSystem(Id::glXCreateContext, like.display, like.visual.data(), like.handle, direct);
+    if (attributes != nullptr)
+        return callSystem(Id::glXCreateContextAttribsARB, like.display, like.config, like.handle,
+                          direct, attributes);
+    return like.config == 0 ? 0
+                            : callSystem(Id::glXCreateNewContext, like.display, like.config,
+                                         GLX_RGBA_TYPE, like.handle, direct);
+}
+
+} // namespace
+
+Size surfaceSize(const NativeSurface& surface) {
+    const QuietX quiet(surface.system, surface.display);
+    const bool egl = surface.system == System::Egl;
+    const auto get = [&](GLint attribute) {
+        GLsizei value = 0;
+        callSystem(egl ? Id::eglQuerySurface : Id::glXQueryDrawable, surface.display, surface.handle,
+                   attribute, &value);
+        return value;
+    };
+    Size size{get(egl ? EGL_WIDTH : GLX_WIDTH), get(egl ? EGL_HEIGHT : GLX_HEIGHT)};
+    // Some servers' GLX knows nothing of a plain X window.
+    if (std::array<Word, 5> unused{}; !egl && size.area() == 0)
+        callXlib<int>("XGetGeometry", surface.display, surface.handle, &unused[0], &unused[1],
+                      &unused[2], &size.width, &size.height, &unused[3], &unused[4]);
+    return size;
+}
+
+HelperContext::HelperContext(Context& program, Word surface) : m_program(program.native) {
+    if (program.doomed)
+        throw std::runtime_error("the program is using a context or surface that it has destroyed, "
+                                 "and reading it would end that. Capture another frame.");
+    const QuietX quiet(m_program.system, m_program.display);
+    const bool egl = m_program.system == System::Egl;
+    glFinish();
+    if (egl) {
+        m_programsApi = program.features().es() ? EGL_OPENGL_ES_API : EGL_OPENGL_API;
+        m_boundApi = callSystem(Id::eglQueryAPI);
+        callSystem(Id::eglBindAPI, EGL_OPENGL_API);
+    }
+    bool made = tryContext(createSharing(m_program, nullptr), surface);
+    if (!made && m_program.attributes) {
+        if (egl)
+            callSystem(Id::eglBindAPI, m_programsApi);
+        made = tryContext(createSharing(m_program, m_program.attributes->data()), surface);
+    }
+    if (!made) {
+        giveBack();
+        throw std::runtime_error("the driver refuses a second context beside the program's, and "
+                                 "Stillframe needs one to read its objects. Try another driver.");
+    }
+    m_blitter = std::make_unique<Blitter>(queryFeatures());
+}
+
+bool HelperContext::tryContext(Word handle, Word surface) {
+    if (handle != 0 && makeCurrent(m_program, handle, surface, surface))
+        m_handle = handle;
+    else if (handle != 0)
+        destroy(m_program, handle);
+    return m_handle != 0;
+}
+
+HelperContext::~HelperContext() {
+    m_blitter.reset();
+    glFinish();
+    const QuietX quiet(m_program.system, m_program.display);
+    giveBack();
+}
+
+void HelperContext::giveBack() {
+    if (m_programsApi != 0)
+        callSystem(Id::eglBindAPI, m_programsApi);
+    makeCurrent(m_program, m_program.handle, m_program.drawSurface, m_program.readSurface);
+    if (m_handle != 0)
+        destroy(m_program, m_handle);
+    if (m_boundApi != 0)
+        callSystem(Id::eglBindAPI, m_boundApi);
+}
+
+} // namespace stillframe::gl

@@ -1,0 +1,41 @@
+// What a capture needs from GLX and EGL: the size of a surface, and a context of its own. On the
+// program's threads.
+#pragma once
+
+#include "wrappers/gl/state/blitter.h"
+#include "wrappers/gl/tracking/context.h"
+
+namespace stillframe::gl {
+
+struct NativeSurface {
+    NativeContext::System system = NativeContext::System::Egl;
+    Word display = 0;
+    Word handle = 0;
+};
+
+// Empty if there is no such surface.
+Size surfaceSize(const NativeSurface& surface);
+
+// A context that shares with the program's, and is current in its place while this lives. In it we
+// may bind and draw freely. It is of desktop GL where the driver allows, since ES can read less.
+class HelperContext {
+public:
+    HelperContext(Context& program, Word surface);
+    ~HelperContext();
+    HelperContext(const HelperContext&) = delete;
+    HelperContext& operator=(const HelperContext&) = delete;
+
+    Blitter& blitter() { return *m_blitter; }
+
+private:
+    bool tryContext(Word handle, Word surface);
+    void giveBack();
+
+    NativeContext m_program;
+    Word m_handle = 0;
+    Word m_boundApi = 0;
+    Word m_programsApi = 0;
+    std::unique_ptr<Blitter> m_blitter;
+};
+
+} // namespace stillframe::gl

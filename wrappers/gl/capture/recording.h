@@ -1,0 +1,65 @@
+// One capture in the making. Each context, share group and surface is read when the frame first
+// uses it, on the thread that does. Any thread; the caller holds the lock where it says so.
+#pragma once
+
+#include "wrappers/common/frame_control.h"
+#include "wrappers/gl/capture/context_recorder.h"
+#include "wrappers/gl/capture/frame_writer.h"
+
+namespace stillframe::gl {
+
+class Recording {
+public:
+    using Lock = std::unique_lock<std::mutex>;
+
+    Recording(common::FrameControl& control, std::uint32_t number);
+
+    std::uint32_t number() const { return m_number; }
+    Lock lock() { return Lock(m_mutex); }
+
+    // With the lock.
+    void before(SeenCall& seen);
+    void after(const SeenCall& seen);
+    // Before the present, which may discard the picture; `finish` comes after it.
+    void readPresented(Context* context, const NativeSurface& surface);
+    void finish();
+
+    // Without the lock.
+    void finishAtBoundTarget(Context* context);
+
+private:
+    struct Surface {
+        std::size_t position; // in the layout
+        bool stale = true;    // the player does not have its contents
+    };
+    struct Member {
+        std::shared_ptr<Context> context;
+        ContextRecorder recorder;
+        bool hadSurface;
+        std::vector<CallTime> openTimes;
+    };
+
+    // Null while the context is in the middle of something that it began before the frame.
+    ContextRecorder* enter(Context& context, const Command* command);
+    void join(Context& context);
+    void writeSharedObjects(Snapshot& out, Context& context);
+    std::uint32_t useSurface(Context& context, Word handle);
+    void warn(const std::string& warning);
+    void send(protocol::BlockType type, ByteView bytes);
+    void sendTimes();
+
+    common::FrameControl& m_control;
+    std::uint32_t m_number;
+    std::mutex m_mutex;
+    FrameWriter m_frame;
+    std::vector<CallTime> m_times;
+    protocol::CaptureInfo m_info;
+    CaptureLayout m_layout;
+    std::optional<protocol::Image> m_picture;
+    std::map<std::uint32_t, Member> m_members;
+    std::set<std::uint32_t> m_groups;
+    std::map<Word, Surface> m_surfaces;
+    std::array<std::uint32_t, 3> m_inUse{}; // the last sfUseContext
+};
+
+} // namespace stillframe::gl

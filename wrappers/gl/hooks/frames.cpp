@@ -1,0 +1,157 @@
+#include "wrappers/gl/hooks/frames.h"
+
+#include "wrappers/common/safe_memory.h"
+#include "wrappers/gl/hooks/entries.h"
+#include "wrappers/gl/hooks/packers.h"
+#include "wrappers/gl/hooks/slots.h"
+
+#include <pthread.h>
+#include <strings.h>
+#include <unistd.h>
+
+namespace stillframe::gl {
+namespace {
+
+constexpr std::size_t maxTracedCalls = 5'000'000;
+
+// A forked child starts with a new one, whatever locks were held in the old.
+struct ProcessState {
+    std::once_flag connecting;
+    std::atomic<common::FrameControl*> control;
+    std::mutex mutex;
+    bool watching = false;
+    std::shared_ptr<Recording> recording;
+    CallBuffer traced;
+    std::vector<CallTime> times;
+};
+
+std::atomic<bool> marksFrames;
+thread_local std::uint32_t knownThreadId = 0;
+
+ProcessState*& state() {
+    static auto* instance = new ProcessState;
+    return instance;
+}
+
+void watch(bool on) {
+    const std::lock_guard lock(state()->mutex);
+    state()->watching = on;
+    if (on)
+        return addWatcher();
+    removeWatcher();
+    state()->recording.reset();
+}
+
+bool endFramesAt(const std::string& function) {
+    std::size_t id = 0;
+    while (id < entryCount && strcasecmp(describe(Id(id)).name.data(), function.c_str()) != 0)
+        ++id;
+    if (id == entryCount && !function.empty())
+        return false;
+    watchCommand(id == entryCount ? Id::Count : Id(id));
+    return true;
+}
+
+std::vector<protocol::TracedCall> takeTrace() {
+    const std::lock_guard lock(state()->mutex);
+    const CallBuffer traced = std::exchange(state()->traced, {});
+    const std::vector<CallTime> times = std::exchange(state()->times, {});
+    common::forgetReadablePages();
+    std::vector<protocol::TracedCall> calls;
+    for (const Call call : traced.calls())
+        calls.push_back(traceOf(call, times[calls.size()]));
+    if (calls.size() == maxTracedCalls)
+        calls.back().error = "the trace is cut here, at its limit of 5,000,000 calls";
+    return calls;
+}
+
+void leaveParent() {
+    if (common::FrameControl* control = state()->control)
+        control->disown();
+    if (state()->watching)
+        removeWatcher();
+    state() = new ProcessState;
+    knownThreadId = 0;
+}
+
+[[gnu::constructor]] void followForks() {
+    pthread_atfork(nullptr, nullptr, leaveParent);
+}
+
+[[gnu::destructor]] void sayGoodbye() {
+    if (common::FrameControl* control = state()->control)
+        control->sayGoodbye();
+}
+
+} // namespace
+
+common::FrameControl& frameControl() {
+    ProcessState& process = *state();
+    if (process.control.load(std::memory_order_acquire) == nullptr) {
+        std::call_once(process.connecting, [&] {
+            setDriverLoader([](const char* name) {
+                const std::optional<Id> id = findEntry(name);
+                return id ? systemEntry(*id) : nullptr;
+            });
+            process.control = new common::FrameControl({apiName, watch, endFramesAt, takeTrace});
+        });
+    }
+    return *process.control;
+}
+
+std::shared_ptr<Recording> runningRecording() {
+    common::FrameControl& control = frameControl();
+    if (control.capture() == 0)
+        return nullptr;
+    const std::lock_guard lock(state()->mutex);
+    const std::uint32_t number = control.capture();
+    std::shared_ptr<Recording>& recording = state()->recording;
+    if (number != 0 && (!recording || recording->number() != number))
+        recording = std::make_shared<Recording>(control, number);
+    return number != 0 ? recording : nullptr;
+}
+
+void traceCall(Arguments call, const CallTime& time) {
+    const std::lock_guard lock(state()->mutex);
+    if (state()->times.size() < maxTracedCalls) {
+        state()->times.push_back(time);
+        encodeCall(state()->traced, nullptr, call, Encoding::Summary, 0);
+    }
+}
+
+std::uint32_t threadId() {
+    if (knownThreadId == 0)
+        knownThreadId = gettid();
+    return knownThreadId;
+}
+
+void triggerCapture() {
+    frameControl().trigger();
+}
+
+bool programMarksFrames() {
+    return marksFrames;
+}
+
+void endFrameHere() {
+    guarded([] {
+        const std::shared_ptr<Recording> recording = runningRecording();
+        if (recording && frameControl().captureEndsWithFrame())
+            recording->finishAtBoundTarget(currentContext);
+    });
+    frameControl().frameEnded();
+}
+
+// What stillframe.h looks up.
+#pragma GCC visibility push(default)
+extern "C" void stillframe_capture_next_frame() {
+    guarded(triggerCapture);
+}
+
+extern "C" void stillframe_end_frame() {
+    marksFrames = true;
+    guarded(endFrameHere);
+}
+#pragma GCC visibility pop
+
+} // namespace stillframe::gl

@@ -1,0 +1,33 @@
+// The process's one FrameControl, and the recording and the trace that it asks for. Any thread.
+#pragma once
+
+#include "wrappers/gl/capture/recording.h"
+
+namespace stillframe::gl {
+
+// Connects to the server the first time.
+common::FrameControl& frameControl();
+
+// Null unless a capture is running.
+std::shared_ptr<Recording> runningRecording();
+void traceCall(Arguments call, const CallTime& time);
+std::uint32_t threadId();
+
+void triggerCapture();
+// Once the program has ended a frame itself, its presents no longer do.
+bool programMarksFrames();
+// With the bound target as the frame's picture. Blocks while the program is held.
+void endFrameHere();
+
+// Runs our own work in a hook. A failure costs the capture, never the program.
+void guarded(auto work) {
+    try {
+        work();
+    } catch (const std::exception& error) {
+        common::FrameControl& control = frameControl();
+        if (control.capture() != 0)
+            control.abandon(control.capture(), error.what());
+    }
+}
+
+} // namespace stillframe::gl

@@ -1,0 +1,55 @@
+// Our dlsym: a stub wherever the program would have found the system's function, and otherwise
+// exactly what it would have found.
+#include "wrappers/gl/hooks/entries.h"
+#include "wrappers/gl/hooks/imports.h"
+#include "wrappers/gl/hooks/slots.h"
+
+#include <dlfcn.h>
+#include <link.h>
+
+namespace stillframe::gl {
+
+// Comes back in two registers.
+struct LookUpAnswer {
+    void* symbol = nullptr;
+    Dlsym askInstead = nullptr;
+};
+
+namespace {
+
+// Empty for the program itself.
+const char* objectAt(void* address) {
+    dl_find_object found{};
+    return _dl_find_object(address, &found) == 0 ? found.dlfo_link_map->l_name : "";
+}
+
+LookUpAnswer findCommandSymbol(Id id, void* handle, const char* name, const char* caller) {
+    const LookUpAnswer unchanged{nullptr, nextDlsym()};
+    // Only the program comes before us.
+    if (handle == RTLD_NEXT && caller[0] != '\0')
+        return unchanged;
+    void* found = handle == RTLD_NEXT ? stubOf(id) : lookUp(handle, name);
+    if (isStub(found)) {
+        found = lookUp(RTLD_NEXT, name);
+        if (found == nullptr && handle == RTLD_DEFAULT && caller[0] != '\0')
+            found = lookUpIn(caller, name);
+        if (found == nullptr)
+            return {nextDlsym()(RTLD_NEXT, name)}; // fails again, for dlerror to report
+    }
+    if (found == nullptr)
+        return unchanged;
+    return {standsFor(id, found) ? stubOf(id) : found};
+}
+
+} // namespace
+
+extern "C" LookUpAnswer stillframeLookUp(void* handle, const char* name, void* caller) {
+    // A plug-in that was just opened is about to be called.
+    if (handle != RTLD_DEFAULT && handle != RTLD_NEXT)
+        correctImports();
+    if (const std::optional<Id> id = findEntry(name))
+        return findCommandSymbol(*id, handle, name, objectAt(caller));
+    return {nullptr, nextDlsym()};
+}
+
+} // namespace stillframe::gl

@@ -1,0 +1,119 @@
+#include "wrappers/gl/hooks/slots.h"
+
+#include "wrappers/gl/hooks/entries.h"
+#include "wrappers/gl/hooks/packers.h"
+#include "wrappers/gl/tracking/context.h"
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" char stillframeStubs[];
+
+namespace stillframe::gl {
+namespace {
+
+constexpr std::size_t stubSize = 8;
+
+std::atomic<int> watchers;
+std::atomic<Id> oneWatched = Id::Count;
+std::array<std::atomic<void*>, commandCount> drivers;
+
+void setSlot(Id id, void* target) {
+    std::atomic_ref(stillframeSlots[std::size_t(id)]).store(target);
+}
+
+template <Id id, class Function>
+Function* choose(bool direct) {
+    return reinterpret_cast<Function*>(
+        direct ? drivers[std::size_t(id)].load(std::memory_order_relaxed) : packerOf(id));
+}
+
+// A bind matters only if it is the first use of its name.
+template <Id id, NameClass nameClass, std::size_t position, class... Parameters>
+void bindKnownName(Parameters... arguments) {
+    Context* context = currentContext;
+    const GLuint name = std::get<position>(std::tuple(arguments...));
+    choose<id, void(Parameters...)>(context != nullptr &&
+                                    context->names(nameClass).surelyContains(name))(arguments...);
+}
+
+GLenum getErrorUnlessOwed() {
+    const Context* context = currentContext;
+    return choose<Id::glGetError, GLenum()>(context == nullptr ||
+                                            context->pendingError == GL_NO_ERROR)();
+}
+
+// For the tracked commands that programs call too often for the long way.
+void* quickHook(Id id) {
+#define BIND(name, nameClass, position, ...)                                                       \
+    case Id::name:                                                                                 \
+        return reinterpret_cast<void*>(                                                            \
+            &bindKnownName<Id::name, NameClass::nameClass, position, GLenum, __VA_ARGS__>)
+    switch (id) {
+        BIND(glBindTexture, Texture, 1, GLuint);
+        BIND(glBindTextureEXT, Texture, 1, GLuint);
+        BIND(glBindBuffer, Buffer, 1, GLuint);
+        BIND(glBindBufferARB, Buffer, 1, GLuint);
+        BIND(glBindBufferBase, Buffer, 2, GLuint, GLuint);
+        BIND(glBindBufferRange, Buffer, 2, GLuint, GLuint, GLintptr, GLsizeiptr);
+        BIND(glBindFramebuffer, Framebuffer, 1, GLuint);
+        BIND(glBindProgramARB, AssemblyProgram, 1, GLuint);
+    case Id::glGetError:
+        return reinterpret_cast<void*>(&getErrorUnlessOwed);
+    default:
+        return nullptr;
+    }
+#undef BIND
+}
+
+bool isWatched(Id id) {
+    return watchers > 0 || oneWatched == id;
+}
+
+} // namespace
+
+void* stubOf(Id id) {
+    return stillframeStubs + stubSize * std::size_t(id);
+}
+
+bool isStub(const void* address) {
+    return toWord(address) - toWord(stubOf(Id{})) < stubSize * entryCount;
+}
+
+void addWatcher() {
+    ++watchers;
+    for (std::size_t id = 0; id < entryCount; ++id)
+        if (std::atomic_ref(stillframeSlots[id]).load() != packerOf(Id(id)))
+            setSlot(Id(id), packerOf(Id(id)));
+}
+
+void removeWatcher() {
+    --watchers;
+}
+
+void watchCommand(Id id) {
+    oneWatched = id;
+    if (id != Id::Count)
+        setSlot(id, packerOf(id));
+}
+
+Id watchedCommand() {
+    return oneWatched.load(std::memory_order_relaxed);
+}
+
+void relax(Id id) {
+    if (isWatched(id))
+        return;
+    const Command& command = describe(id);
+    void* driver = nextEntry(id);
+    // A command that is tracked only for a warning has now been noted.
+    void* target = command.has(Trait::Tracked) && command.action != Action::None ? quickHook(id)
+                                                                                 : driver;
+    // An overlay may call back into our stub, and only `intercept` can break that circle.
+    if (target == nullptr || driver != systemEntry(id))
+        return;
+    drivers[std::size_t(id)] = driver;
+    setSlot(id, target);
+    if (isWatched(id))
+        setSlot(id, packerOf(id));
+}
+
+} // namespace stillframe::gl

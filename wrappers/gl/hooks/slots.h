@@ -1,0 +1,25 @@
+// Where each command's stub jumps: to the driver while nobody looks, else to `intercept`. Any
+// thread; no locks.
+#pragma once
+
+#include "wrappers/gl/calls/word.h"
+
+namespace stillframe::gl {
+
+// `words` has room for the result after the arguments.
+void intercept(Id id, Word* words);
+
+void* stubOf(Id id);
+bool isStub(const void* address);
+
+// While anyone watches, every call is intercepted.
+void addWatcher();
+void removeWatcher();
+// For one command at a time; Id::Count for none.
+void watchCommand(Id id);
+Id watchedCommand();
+
+// After an intercepted call: lets the next ones go the short way, if nothing needs to see them.
+void relax(Id id);
+
+} // namespace stillframe::gl
