@@ -40,7 +40,6 @@ target_include_directories(stillframe_gl SYSTEM PUBLIC ${generated} ${generated}
 target_link_libraries(stillframe_gl PUBLIC stillframe_process fmt::fmt-header-only)
 target_compile_definitions(stillframe_gl PUBLIC EGL_NO_X11)
 
-
 stillframe_injected_library(stillframe-gl
     capture/call_stream.cpp capture/context_recorder.cpp capture/encoder.cpp
     capture/frame_writer.cpp capture/mapped_buffers.cpp capture/native.cpp capture/pixels.cpp
@@ -56,3 +55,13 @@ target_link_options(stillframe-gl PRIVATE
 set_target_properties(stillframe-gl PROPERTIES
     LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/hooks/exports.map)
 configure_file(gl.wrapper.xml ${STILLFRAME_LIB_DIR}/gl.wrapper.xml COPYONLY)
+add_dependencies(stillframe-gl stillframe-keys-x11 stillframe-keys-wayland)
+
+pkg_check_modules(EGL REQUIRED IMPORTED_TARGET egl)
+add_executable(stillframe-player-gl player_main.cpp
+    replay/accumulation.cpp replay/capture_file.cpp replay/changes.cpp replay/device.cpp
+    replay/egl.cpp replay/executor.cpp replay/names.cpp replay/object_store.cpp
+    replay/prepared_call.cpp replay/pseudo_calls.cpp replay/replayer.cpp
+    inspect/events.cpp inspect/pictures.cpp inspect/profiler.cpp inspect/timer_check.cpp)
+target_link_libraries(stillframe-player-gl PRIVATE stillframe_gl stillframe_player PkgConfig::EGL)
+set_target_properties(stillframe-player-gl PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${STILLFRAME_LIB_DIR})

@@ -1,6 +1,7 @@
 #include "wrappers/gl/calls/command.h"
 
 #include <algorithm>
+#include <array>
 #include <fmt/format.h>
 #include <strings.h>
 
@@ -100,6 +101,13 @@ std::size_t sizeOf(Scalar scalar) {
     default:
         return 1;
     }
+}
+
+std::string_view nameOf(NameClass nameClass) {
+    constexpr std::array<std::string_view, nameClassCount> names{
+        "object", "buffer", "texture", "renderbuffer", "sampler", "program", "assembly program",
+        "display list", "framebuffer", "vertex array", "transform feedback", "pipeline", "window"};
+    return names.at(std::size_t(nameClass));
 }
 
 std::string_view findEnumName(std::uint32_t value, std::uint16_t group) {

@@ -157,6 +157,8 @@ const Command& describe(Id id);
 std::optional<Id> findCommand(std::string_view name);
 
 std::size_t sizeOf(Scalar scalar);
+// Such as "vertex array".
+std::string_view nameOf(NameClass nameClass);
 
 // Empty if the value has no name in that group; group 0 is any.
 std::string_view findEnumName(std::uint32_t value, std::uint16_t group = 0);

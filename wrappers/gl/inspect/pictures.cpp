@@ -1,0 +1,88 @@
+#include "wrappers/gl/inspect/pictures.h"
+
+#include "wrappers/common/player_loop.h"
+
+#include <fmt/format.h>
+
+namespace stillframe::gl {
+namespace {
+
+using protocol::Image;
+
+// Framebuffer 0 is the surface.
+std::optional<Image> readTarget(Replayer& replayer, std::uint32_t surface, GLuint framebuffer) {
+    common::reportActivity("reading the picture");
+    Device& device = replayer.device();
+    if (replayer.inList())
+        replayer.spoil();
+    if (framebuffer != 0) {
+        // A multisampled image is resolved by a blit, which a condition would hold back.
+        const bool passes = replayer.executor().conditionPasses();
+        replayer.executor().setCondition(true);
+        const Restore restore([&] { replayer.executor().setCondition(passes); });
+        return readFramebuffer(device.features(), framebuffer);
+    }
+    if (surface == 0)
+        return std::nullopt;
+    const Place place = device.place();
+    if (place.readSurface != surface)
+        device.use({place.context, surface, surface});
+    std::optional<Image> image = readWindow(device.features(), device.surfaceSize(surface), GL_BACK);
+    device.use(place);
+    return image;
+}
+
+GLuint targetOf(Replayer& replayer, std::uint32_t draw) {
+    if (draw != 0) {
+        const Arguments call = replayer.file().calls()[replayer.file().draw(draw).begin].arguments();
+        for (const char* parameter : {"drawFramebuffer", "framebuffer"})
+            if (call.command().find(parameter))
+                return replayer.names().find(NameClass::Framebuffer, call.get(parameter));
+    }
+    return getInteger(GL_DRAW_FRAMEBUFFER_BINDING);
+}
+
+} // namespace
+
+Image pictureAfter(Replayer& replayer, std::uint32_t draw) {
+    replayer.seekAfter(draw);
+    std::optional<Image> image =
+        readTarget(replayer, replayer.device().place().drawSurface, targetOf(replayer, draw));
+    if (!image)
+        throw common::BadRequest(fmt::format(
+            "no colour or depth target that can be read is bound at draw {}. Choose another draw.", draw));
+    return std::move(*image);
+}
+
+std::optional<Image> finalPicture(Replayer& replayer) {
+    const PictureSource& source = replayer.file().layout().picture;
+    replayer.seek(replayer.file().calls().size());
+    if (source.context == 0)
+        return std::nullopt;
+    if (replayer.device().place().context != source.context) {
+        replayer.spoil();
+        replayer.device().use({source.context});
+    }
+    return readTarget(replayer, source.surface,
+                      source.surface != 0 ? 0 : getInteger(GL_DRAW_FRAMEBUFFER_BINDING));
+}
+
+protocol::Fidelity checkFidelity(Replayer& replayer) {
+    replayer.seek(0);
+    const std::optional<Image> replayed = finalPicture(replayer);
+    protocol::Fidelity fidelity{std::nullopt, 0, replayer.device().driver(),
+                                replayer.file().info().warnings};
+    const auto add = [&](const WarningList& list) {
+        fidelity.warnings.insert(fidelity.warnings.end(), list.all().begin(), list.all().end());
+    };
+    add(replayer.warnings().certain);
+    if (const std::optional<Image> presented = replayer.file().presented()) {
+        fidelity.totalPixels = presented->pixelCount();
+        fidelity.differingPixels = countDifferingPixels(*presented, replayed.value_or(Image()));
+    }
+    if (fidelity.differingPixels.value_or(0) != 0)
+        add(replayer.warnings().ifPixelsDiffer);
+    return fidelity;
+}
+
+} // namespace stillframe::gl

@@ -1,0 +1,17 @@
+// The pictures of a replay, and how far they can be trusted. The player's thread.
+#pragma once
+
+#include "protocol/frame_data.h"
+#include "wrappers/gl/replay/replayer.h"
+
+namespace stillframe::gl {
+
+// What the draw wrote to, just after it.
+protocol::Image pictureAfter(Replayer& replayer, std::uint32_t draw);
+
+// The counterpart of what the program presented. Empty if the frame ended with no picture.
+std::optional<protocol::Image> finalPicture(Replayer& replayer);
+
+protocol::Fidelity checkFidelity(Replayer& replayer);
+
+} // namespace stillframe::gl

@@ -1,0 +1,80 @@
+#include "wrappers/gl/replay/accumulation.h"
+
+#include <cmath>
+
+namespace stillframe::gl {
+namespace {
+
+constexpr GLfloat one = 32767;
+
+std::int16_t truncated(GLfloat value) {
+    return static_cast<std::int16_t>(static_cast<std::int32_t>(value));
+}
+
+} // namespace
+
+bool Accumulation::available() const {
+    if (getInteger(GL_LIST_INDEX) == 0)
+        return m_device.place().drawSurface != 0 && getInteger(GL_DRAW_FRAMEBUFFER_BINDING) == 0;
+    m_warnings.ifPixelsDiffer.add("glAccum in a display list is not replayed.");
+    return false;
+}
+
+void Accumulation::forEachChannel(const std::function<void(std::int16_t&, std::size_t)>& visit) {
+    const Size size = m_device.surfaceSize(m_device.place().drawSurface);
+    std::vector<std::int16_t>& buffer = m_buffers[m_device.place().drawSurface];
+    buffer.resize(size.area() * 4);
+    std::array<GLint, 4> box{0, 0, size.width, size.height};
+    if (glIsEnabled(GL_SCISSOR_TEST))
+        glGetIntegerv(GL_SCISSOR_BOX, box.data());
+    const GLint64 right = std::min<GLint64>(GLint64{box[0]} + box[2], size.width);
+    const GLint64 top = std::min<GLint64>(GLint64{box[1]} + box[3], size.height);
+    for (GLint64 y = std::max(box[1], 0); y < top; ++y)
+        for (GLint64 at = (y * size.width + std::max(box[0], 0)) * 4; at < (y * size.width + right) * 4; ++at)
+            visit(buffer[at], at);
+}
+
+void Accumulation::clear() {
+    if (!available())
+        return;
+    std::array<GLfloat, 4> color{};
+    glGetFloatv(GL_ACCUM_CLEAR_VALUE, color.data());
+    forEachChannel([&](std::int16_t& sum, std::size_t at) { sum = truncated(color.at(at % 4) * one); });
+}
+
+void Accumulation::apply(GLenum operation, GLfloat value) {
+    if (!available())
+        return;
+    const std::uint32_t surface = m_device.place().drawSurface;
+    if (operation != GL_LOAD && !m_buffers.contains(surface))
+        m_warnings.certain.add("glAccum uses what the accumulation buffer held before the frame, "
+                               "which cannot be read without drawing over the window.");
+    if (operation == GL_ADD || operation == GL_MULT)
+        return forEachChannel([&](std::int16_t& sum, std::size_t) {
+            sum = operation == GL_ADD ? std::int16_t(sum + truncated(value * one))
+                                      : truncated(GLfloat(sum) * value);
+        });
+    const Size size = m_device.surfaceSize(surface);
+    std::optional<protocol::Image> window = readWindow(m_device.features(), size, GL_BACK);
+    if (!window)
+        return;
+    flipRows(*window);
+    Bytes& pixels = window->pixels;
+    if (operation != GL_RETURN)
+        return forEachChannel([&](std::int16_t& sum, std::size_t at) {
+            const std::int16_t share = truncated(GLfloat(pixels[at]) * (1.0F / 255) * (value * one));
+            sum = operation == GL_LOAD ? share : std::int16_t(sum + share);
+        });
+    std::array<GLboolean, 4> mask{};
+    glGetBooleanv(GL_COLOR_WRITEMASK, mask.data());
+    forEachChannel([&](std::int16_t& sum, std::size_t at) {
+        if (mask.at(at % 4) != GL_FALSE)
+            pixels[at] = std::lrint(std::clamp(GLfloat(sum) * (value / one), 0.0F, 1.0F) * 255);
+    });
+    m_device.withHelper(surface, [&](Blitter& blitter) {
+        blitter.select({}, Aspect::Color);
+        blitter.paint(size, -1, protocol::PixelFormat::Rgba8, pixels);
+    });
+}
+
+} // namespace stillframe::gl

@@ -1,0 +1,28 @@
+// The accumulation buffer, which no EGL surface has: kept in memory, as 16-bit signed channels.
+// The player's thread.
+#pragma once
+
+#include "wrappers/gl/replay/device.h"
+
+namespace stillframe::gl {
+
+class Accumulation {
+public:
+    Accumulation(Device& device, Warnings& warnings) : m_device(device), m_warnings(warnings) {}
+
+    void reset() { m_buffers.clear(); }
+    // Each for the draw surface in use, under the scissor test.
+    void clear();
+    void apply(GLenum operation, GLfloat value);
+
+private:
+    // Calls `visit` with the position of each channel that the scissor test lets through.
+    void forEachChannel(const std::function<void(std::int16_t&, std::size_t)>& visit);
+    bool available() const;
+
+    Device& m_device;
+    Warnings& m_warnings;
+    std::map<std::uint32_t, std::vector<std::int16_t>> m_buffers; // by surface
+};
+
+} // namespace stillframe::gl

@@ -1,0 +1,81 @@
+#include "wrappers/gl/replay/capture_file.h"
+
+#include "wrappers/common/player_loop.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace stillframe::gl {
+
+CaptureFile::CaptureFile(const std::filesystem::path& path)
+    : m_reader(path), m_info(m_reader.info()),
+      m_layout(protocol::decode<CaptureLayout>(readOnly(Block::layout))),
+      m_objectBlocks(blocksOf(Block::objects)) {
+    for (const auto& name :
+         protocol::decode<std::vector<std::string>>(readOnly(Block::commandNames)))
+        m_ids.push_back(findCommand(name).value_or(Id::Count));
+    for (const std::size_t block : blocksOf(Block::frame))
+        for (const Call call : CallRange(m_frame.emplace_back(readCalls(block))))
+            m_calls.push_back(call);
+    findDraws();
+}
+
+std::vector<std::size_t> CaptureFile::blocksOf(protocol::BlockType type) const {
+    std::vector<std::size_t> blocks;
+    for (std::size_t block = 0; block < m_reader.blockCount(); ++block)
+        if (m_reader.blockType(block) == type)
+            blocks.push_back(block);
+    return blocks;
+}
+
+Bytes CaptureFile::readOnly(protocol::BlockType type) const {
+    const std::vector<std::size_t> blocks = blocksOf(type);
+    if (blocks.size() != 1)
+        throw protocol::WireError("a part that every OpenGL capture has is missing");
+    return m_reader.readBlock(blocks[0]);
+}
+
+Bytes CaptureFile::readCalls(std::size_t block) const {
+    common::reportActivity("reading the capture");
+    Bytes bytes = m_reader.readBlock(block);
+    adoptCalls(bytes, m_ids);
+    return bytes;
+}
+
+std::vector<CallTime> CaptureFile::times() const {
+    std::vector<CallTime> all;
+    for (const std::size_t block : blocksOf(Block::times))
+        std::ranges::copy(protocol::decode<std::vector<CallTime>>(m_reader.readBlock(block)),
+                          std::back_inserter(all));
+    return all;
+}
+
+void CaptureFile::findDraws() {
+    std::uint32_t context = 0;
+    bool open = false;
+    for (std::size_t at = 0; at < m_calls.size(); ++at) {
+        const Call call = m_calls[at];
+        if (call.id() == Id::sfUseContext)
+            context = call.arguments().at(0);
+        // A call of the window system may come before any context's state.
+        if (m_draws.empty() && context != 0 && !call.is(CallFlag::Hidden))
+            m_draws.push_back({at, at, context});
+        if (call.is(CallFlag::DrawBegin) && !m_draws.empty()) {
+            m_draws.push_back({at, at + 1, context});
+            open = true;
+        }
+        if (call.is(CallFlag::DrawEnd) && std::exchange(open, false))
+            m_draws.back().end = at + 1;
+    }
+    if (m_draws.empty())
+        m_draws.push_back({m_calls.size(), m_calls.size(), context});
+}
+
+const DrawSpan& CaptureFile::draw(std::uint32_t number) const {
+    if (number > drawCount())
+        throw common::BadRequest(
+            fmt::format("there is no draw {}. Give a number from 0 to {}.", number, drawCount()));
+    return m_draws[number];
+}
+
+} // namespace stillframe::gl

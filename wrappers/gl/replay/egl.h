@@ -1,0 +1,24 @@
+// Finding a display, contexts and pbuffers like the ones that a capture describes. The player's
+// thread.
+#pragma once
+
+#include "wrappers/gl/calls/capture_layout.h"
+
+#include <EGL/egl.h>
+
+namespace stillframe::gl {
+
+// The device that has this renderer, or else the first that works. Throws if none does.
+EGLDisplay openDisplay(const std::string& renderer);
+
+// Of that version, or else the nearest below it. Null if the driver has none of that profile.
+EGLContext createContext(EGLDisplay display, const ContextLayout& layout, EGLContext sharedWith);
+
+struct Pbuffer {
+    EGLSurface handle;
+    SurfaceLayout layout; // what the driver gave
+};
+
+Pbuffer createPbuffer(EGLDisplay display, const SurfaceLayout& wanted);
+
+} // namespace stillframe::gl

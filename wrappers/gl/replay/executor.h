@@ -1,0 +1,56 @@
+// Runs stored calls on the driver: one interpreter over the generated tables. A capture may come
+// from anywhere, so each block is checked against its size rule first. The player's thread.
+#pragma once
+
+#include "wrappers/gl/replay/accumulation.h"
+#include "wrappers/gl/replay/prepared_call.h"
+
+namespace stillframe::gl {
+
+class Executor {
+public:
+    Executor(Device& device, Names& names, Warnings& warnings);
+
+    // A client array's block must outlive the draws that read it.
+    void run(Call call);
+    void run(ByteView calls);
+    // Forgets what one replay left behind.
+    void reset();
+
+    // Whether conditional rendering lets the context in use draw.
+    bool conditionPasses() { return !m_contexts[m_device.place().context].blocked; }
+    void setCondition(bool passes);
+
+private:
+    struct ContextState {
+        std::map<std::pair<GLenum, GLuint>, ByteView> clientArrays;
+        GLuint emptyQuery = 0;
+        bool blocked = false;
+    };
+    // Where this driver put a program's uniforms and blocks, if not where the program's did.
+    using Positions = std::map<std::pair<GLenum, GLint>, GLint>;
+
+    void runPrepared(Call call);
+    bool replace(Call call, PreparedCall& prepared);
+    bool chooseBuffers(Call call, PreparedCall& prepared);
+    void translatePosition(PreparedCall& prepared, std::size_t parameter);
+    void finish(Call call, PreparedCall& prepared, Word result);
+
+    // pseudo_calls.cpp
+    void runPseudo(Call call);
+    void setVertexArray(Call call);
+    void paint(Call call);
+    void noteProgramResource(Call call);
+
+    Device& m_device;
+    Names& m_names;
+    Warnings& m_warnings;
+    Accumulation m_accumulation;
+    std::vector<bool> m_plain; // for each command: its stored words are its arguments
+    std::map<std::uint32_t, ContextState> m_contexts;
+    std::map<std::pair<std::uint32_t, GLuint>, Positions> m_positions; // by group and our program
+    std::map<std::size_t, std::vector<GLuint>> m_resultBuffers;        // the driver keeps pointers
+    std::set<GLenum> m_windowBuffersDrawn;
+};
+
+} // namespace stillframe::gl

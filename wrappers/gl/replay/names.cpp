@@ -1,0 +1,177 @@
+#include "wrappers/gl/replay/names.h"
+
+namespace stillframe::gl {
+namespace {
+
+// No driver has given this one out, so a call that uses it fails as the program's did.
+constexpr GLuint noProgram = 0x7FFFFFF0;
+
+struct Lifetime {
+    Id generate = Id::Count;
+    Id destroy = Id::Count;
+};
+
+Lifetime lifetimeOf(NameClass nameClass) {
+    switch (nameClass) {
+    case NameClass::Buffer:
+        return {Id::glGenBuffers, Id::glDeleteBuffers};
+    case NameClass::Texture:
+        return {Id::glGenTextures, Id::glDeleteTextures};
+    case NameClass::Renderbuffer:
+        return {Id::glGenRenderbuffers, Id::glDeleteRenderbuffers};
+    case NameClass::Sampler:
+        return {Id::glGenSamplers, Id::glDeleteSamplers};
+    case NameClass::AssemblyProgram:
+        return {Id::glGenProgramsARB, Id::glDeleteProgramsARB};
+    case NameClass::Framebuffer:
+        return {Id::glGenFramebuffers, Id::glDeleteFramebuffers};
+    case NameClass::VertexArray:
+        return {Id::glGenVertexArrays, Id::glDeleteVertexArrays};
+    case NameClass::TransformFeedback:
+        return {Id::glGenTransformFeedbacks, Id::glDeleteTransformFeedbacks};
+    case NameClass::Pipeline:
+        return {Id::glGenProgramPipelines, Id::glDeleteProgramPipelines};
+    default:
+        return {};
+    }
+}
+
+void callWithName(Id id, GLuint& name) {
+    const std::array words{Word{1}, toWord(&name)};
+    callDriver(id, words.data());
+}
+
+NameClass classOfIdentifier(GLenum identifier) {
+    switch (identifier) {
+    case GL_BUFFER:
+        return NameClass::Buffer;
+    case GL_RENDERBUFFER:
+        return NameClass::Renderbuffer;
+    case GL_SAMPLER:
+        return NameClass::Sampler;
+    case GL_SHADER:
+    case GL_PROGRAM:
+        return NameClass::Program;
+    case GL_DISPLAY_LIST:
+        return NameClass::List;
+    case GL_FRAMEBUFFER:
+        return NameClass::Framebuffer;
+    case GL_VERTEX_ARRAY:
+        return NameClass::VertexArray;
+    case GL_TRANSFORM_FEEDBACK:
+        return NameClass::TransformFeedback;
+    case GL_PROGRAM_PIPELINE:
+        return NameClass::Pipeline;
+    case GL_QUERY:
+        return NameClass::None;
+    default:
+        return NameClass::Texture;
+    }
+}
+
+} // namespace
+
+NameClass nameClassOf(Arguments call, std::size_t parameter) {
+    const NameClass declared = call.command().parameters().data()[parameter].nameClass;
+    if (declared != NameClass::ByTarget)
+        return declared;
+    const auto identifier = call.command().find("identifier");
+    return classOfIdentifier(call.at(identifier.value_or(parameter + 1)));
+}
+
+void forEachName(Call call, const std::function<void(NameClass, GLuint)>& visit) {
+    const Parameter* parameters = call.command().parameters().data();
+    for (std::size_t index = 0; index < call.wordCount(); ++index) {
+        if (parameters[index].nameClass == NameClass::None)
+            continue;
+        const NameClass nameClass = nameClassOf(call.arguments(), index);
+        if (nameClass == NameClass::None)
+            continue;
+        if (parameters[index].data == Data::Value)
+            visit(nameClass, call.arguments().at(index));
+        else if (const auto block = call.block(index))
+            for (std::size_t item = 0; item < block->size() / sizeof(GLuint); ++item)
+                visit(nameClass, loadWord(Scalar::U32, block->data(), item));
+    }
+}
+
+ObjectKey Names::keyOf(NameClass nameClass, GLuint name) const {
+    const bool shared = isShared(nameClass) && (nameClass != NameClass::Texture || name != 0);
+    return {shared ? m_device.group() : m_device.place().context, nameClass, name};
+}
+
+Names::Table& Names::table(NameClass nameClass) {
+    return m_scopes[keyOf(nameClass, 1).scope].at(std::size_t(nameClass));
+}
+
+GLuint Names::find(NameClass nameClass, GLuint name) {
+    // Lists keep their names, since glCallLists computes them.
+    if (name == 0 || nameClass == NameClass::List)
+        return name;
+    const auto& known = table(nameClass).ours;
+    const auto found = known.find(name);
+    return found == known.end() ? 0 : found->second;
+}
+
+GLuint Names::ours(NameClass nameClass, GLuint name) {
+    GLuint found = find(nameClass, name);
+    if (found != 0 || name == 0)
+        return found;
+    if (lifetimeOf(nameClass).generate == Id::Count)
+        return noProgram;
+    callWithName(lifetimeOf(nameClass).generate, found);
+    assign(nameClass, name, found);
+    return found;
+}
+
+GLuint Names::programs(NameClass nameClass, GLuint ours) {
+    const auto& known = table(nameClass).programs;
+    const auto found = known.find(ours);
+    return found == known.end() ? 0 : found->second;
+}
+
+std::vector<GLuint> Names::allOfPrograms(NameClass nameClass) {
+    std::vector<GLuint> all;
+    for (const auto& [name, ours] : table(nameClass).ours)
+        all.push_back(name);
+    std::ranges::sort(all);
+    return all;
+}
+
+void Names::forget(Table& from, GLuint name) {
+    if (const auto entry = from.ours.extract(name))
+        from.programs.erase(entry.mapped());
+    from.dying.erase(name);
+}
+
+void Names::assign(NameClass nameClass, GLuint name, GLuint ours) {
+    if (name == 0 || ours == 0 || nameClass == NameClass::List)
+        return;
+    Table& into = table(nameClass);
+    forget(into, name);
+    forget(into, programs(nameClass, ours));
+    into.ours[name] = ours;
+    into.programs[ours] = name;
+}
+
+void Names::noteDeleted(NameClass nameClass, GLuint name) {
+    if (nameClass == NameClass::Program)
+        table(nameClass).dying.insert(name);
+    else
+        forget(table(nameClass), name);
+}
+
+void Names::destroy(NameClass nameClass, GLuint name) {
+    GLuint object = find(nameClass, name);
+    if (object == 0)
+        return;
+    if (nameClass == NameClass::List)
+        return glDeleteLists(name, 1);
+    if (nameClass != NameClass::Program)
+        callWithName(lifetimeOf(nameClass).destroy, object);
+    else if (!table(nameClass).dying.contains(name))
+        (glIsShader(object) ? glDeleteShader : glDeleteProgram)(object);
+    forget(table(nameClass), name);
+}
+
+} // namespace stillframe::gl

@@ -1,0 +1,56 @@
+// The player's object for each name that the program used. The player's thread; the context in use
+// must be one that has the object.
+#pragma once
+
+#include "wrappers/gl/replay/device.h"
+
+#include <unordered_map>
+
+namespace stillframe::gl {
+
+struct ObjectKey {
+    std::uint32_t scope = 0; // a share group, or a context
+    NameClass nameClass = NameClass::None;
+    GLuint name = 0; // the program's
+    auto operator<=>(const ObjectKey&) const = default;
+};
+
+// The class of a parameter's names, which for some commands another argument gives.
+NameClass nameClassOf(Arguments call, std::size_t parameter);
+
+// Each name among a call's arguments and its result.
+void forEachName(Call call, const std::function<void(NameClass, GLuint)>& visit);
+
+class Names {
+public:
+    explicit Names(const Device& device) : m_device(device) {}
+
+    ObjectKey keyOf(NameClass nameClass, GLuint name) const;
+
+    // A name that the frame uses with no object is generated now, as a name that GL left unused.
+    GLuint ours(NameClass nameClass, GLuint name);
+    // 0 if there is none.
+    GLuint find(NameClass nameClass, GLuint name);
+    GLuint programs(NameClass nameClass, GLuint ours);
+    std::vector<GLuint> allOfPrograms(NameClass nameClass);
+
+    void assign(NameClass nameClass, GLuint name, GLuint ours);
+    // After the frame's own call has deleted it.
+    void noteDeleted(NameClass nameClass, GLuint name);
+    void destroy(NameClass nameClass, GLuint name);
+
+private:
+    struct Table {
+        std::unordered_map<GLuint, GLuint> ours;
+        std::unordered_map<GLuint, GLuint> programs;
+        std::set<GLuint> dying; // deleted but in use, so the driver may free them at any time
+    };
+
+    Table& table(NameClass nameClass);
+    void forget(Table& from, GLuint name);
+
+    const Device& m_device;
+    std::unordered_map<std::uint32_t, std::array<Table, nameClassCount>> m_scopes;
+};
+
+} // namespace stillframe::gl

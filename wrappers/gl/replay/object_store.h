@@ -1,0 +1,57 @@
+// The objects that existed at the frame's start: made from the capture's sections, and made again
+// where a replay has changed them. The player's thread.
+#pragma once
+
+#include "wrappers/gl/replay/executor.h"
+
+namespace stillframe::gl {
+
+// What the frame does to objects.
+struct Changes {
+    std::set<ObjectKey> written;   // contents, storage, attachments or existence
+    std::set<ObjectKey> mentioned; // parameters or uniforms, perhaps
+    bool callsLists = false;
+    bool listsWriteTextures = false;
+};
+
+class ObjectStore {
+public:
+    ObjectStore(const CaptureFile& file, Device& device, Names& names, Executor& executor,
+                Warnings& warnings);
+
+    // Both need contexts in their first state, and leave bindings changed.
+    void makeAll(Changes& changes);
+    void restore(const Changes& changes);
+
+    bool existedAtStart(const ObjectKey& key) const { return m_uses.contains(key); }
+
+private:
+    struct Piece {
+        std::size_t block;
+        std::size_t offset;
+        std::size_t size;
+    };
+    struct Section {
+        ObjectKey key;
+        SectionPart part;
+        std::vector<Piece> pieces;
+        std::optional<Bytes> calls; // kept once it has been needed again
+    };
+
+    void enter(std::uint32_t scope);
+    void runFirstTime(const Section& section, Call call, Changes& changes);
+    void runAgain(Section& section);
+    std::set<ObjectKey> toRemake(const Changes& changes);
+
+    const CaptureFile& m_file;
+    Device& m_device;
+    Names& m_names;
+    Executor& m_executor;
+    Warnings& m_warnings;
+    std::vector<Section> m_sections;
+    std::map<ObjectKey, std::set<ObjectKey>> m_uses; // an entry for each object
+    std::map<ObjectKey, std::set<ObjectKey>> m_users; // also of names that had no object
+    std::pair<std::size_t, Bytes> m_lastBlock;
+};
+
+} // namespace stillframe::gl

@@ -1,0 +1,111 @@
+#include "wrappers/gl/replay/replayer.h"
+
+#include "wrappers/common/player_loop.h"
+#include "wrappers/gl/replay/changes.h"
+#include "wrappers/gl/state/context_state.h"
+
+#include <fmt/format.h>
+
+namespace stillframe::gl {
+
+Replayer::Replayer(const CaptureFile& file)
+    : m_file(file), m_device(file, m_warnings), m_names(m_device),
+      m_executor(m_device, m_names, m_warnings),
+      m_store(file, m_device, m_names, m_executor, m_warnings) {
+    for (const ContextLayout& context : file.layout().contexts) {
+        m_device.use({context.id});
+        CallBuffer state;
+        writeContextState(state, m_device.features(), Detail::Complete);
+        m_firstStates[context.id] = state.take();
+    }
+    m_store.makeAll(m_changes);
+    resetContexts();
+}
+
+bool Replayer::inList() const {
+    return m_device.features().legacy() && getInteger(GL_LIST_INDEX) != 0;
+}
+
+// Ends whatever the frame had begun in the context in use.
+void Replayer::unwind() {
+    const Features& features = m_device.features();
+    if (features.legacy()) {
+        // In this order, whether the primitive was being drawn or only compiled.
+        glEnd();
+        glEndList();
+        glEnd();
+    }
+    m_executor.setCondition(true);
+    if (features.since(30, 30)) {
+        glEndTransformFeedback();
+        for (const GLuint name : m_names.allOfPrograms(NameClass::TransformFeedback)) {
+            glBindTransformFeedback(GL_TRANSFORM_FEEDBACK,
+                                    m_names.find(NameClass::TransformFeedback, name));
+            glEndTransformFeedback();
+            glBindTransformFeedback(GL_TRANSFORM_FEEDBACK, 0);
+            glEndTransformFeedback();
+        }
+    }
+    CallBuffer pops;
+    writePops(pops, findDeepStacks(features));
+    m_executor.run(pops.bytes());
+}
+
+void Replayer::resetContexts() {
+    for (const auto& [context, state] : m_firstStates) {
+        if (m_device.place().context != context)
+            m_device.use({context});
+        unwind();
+        m_executor.run(state);
+        failed();
+    }
+}
+
+void Replayer::rewind() {
+    common::reportDraw(0);
+    // A context cannot be left in the middle of a primitive.
+    unwind();
+    resetContexts();
+    m_store.restore(m_changes);
+    resetContexts();
+    m_executor.reset();
+    m_position = 0;
+    m_drawsDone = 0;
+}
+
+void Replayer::seek(std::size_t position) {
+    // Stays set if anything throws on the way.
+    if (std::exchange(m_spoiled, true) || position < m_position)
+        rewind();
+    for (const std::vector<Call>& calls = m_file.calls(); m_position < position; ++m_position) {
+        const Call call = calls[m_position];
+        if (m_position == 0 || m_position == m_file.draw(m_drawsDone).end)
+            common::reportDraw(std::min(m_drawsDone + 1, m_file.drawCount()));
+        if (m_position < m_furthest) {
+            m_executor.run(call);
+        } else {
+            runFirstTime(call);
+            m_furthest = m_position + 1;
+        }
+        if (m_drawsDone < m_file.drawCount() && m_position + 1 == m_file.draw(m_drawsDone + 1).end)
+            ++m_drawsDone;
+    }
+    m_spoiled = false;
+}
+
+void Replayer::runFirstTime(Call call) {
+    // Nothing may be asked between glBegin and glEnd.
+    const bool wasInDraw = m_inDraw;
+    m_inDraw = (m_inDraw || call.is(CallFlag::DrawBegin)) && !call.is(CallFlag::DrawEnd);
+    noteChanges(call, m_names, m_store, m_changes);
+    const bool checked = !call.is(CallFlag::Hidden | CallFlag::Skipped) && !m_inDraw;
+    if (!wasInDraw && (checked || m_inDraw))
+        failed();
+    m_executor.run(call);
+    const GLenum error = checked ? glGetError() : GL_NO_ERROR;
+    if (error != GL_NO_ERROR && call.error() == GL_NO_ERROR)
+        m_warnings.certain.add(fmt::format("{} raises {} in the replay, but worked for the program.",
+                                           call.command().name, enumName(error)));
+}
+
+} // namespace stillframe::gl

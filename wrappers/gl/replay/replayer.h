@@ -1,0 +1,49 @@
+// Brings the driver to any point of the captured frame: forwards by running on, backwards by
+// restoring what the frame changed and starting again. The player's thread.
+#pragma once
+
+#include "wrappers/gl/replay/object_store.h"
+
+namespace stillframe::gl {
+
+class Replayer {
+public:
+    explicit Replayer(const CaptureFile& file);
+
+    // To just before that call of the frame.
+    void seek(std::size_t position);
+    void seekAfter(std::uint32_t draw) { seek(m_file.draw(draw).end); }
+    void seekBefore(std::uint32_t draw) { seek(m_file.draw(draw).begin); }
+    // The next seek starts from the frame's beginning, whatever was done to the driver meanwhile.
+    void spoil() { m_spoiled = true; }
+    // A display list is being compiled, and would take in our own calls.
+    bool inList() const;
+
+    const CaptureFile& file() const { return m_file; }
+    Device& device() { return m_device; }
+    Names& names() { return m_names; }
+    Executor& executor() { return m_executor; }
+    const Warnings& warnings() const { return m_warnings; }
+
+private:
+    void rewind();
+    void resetContexts();
+    void unwind();
+    void runFirstTime(Call call);
+
+    const CaptureFile& m_file;
+    Warnings m_warnings;
+    Device m_device;
+    Names m_names;
+    Executor m_executor;
+    ObjectStore m_store;
+    Changes m_changes;
+    std::map<std::uint32_t, Bytes> m_firstStates; // of each context
+    std::size_t m_position = 0;
+    std::size_t m_furthest = 0; // calls before it have been checked and their changes noted
+    std::uint32_t m_drawsDone = 0;
+    bool m_inDraw = false;
+    bool m_spoiled = false;
+};
+
+} // namespace stillframe::gl
