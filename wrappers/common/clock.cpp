@@ -11,8 +11,12 @@
 namespace stillframe::common {
 namespace {
 
-constexpr std::array wallClocks{CLOCK_REALTIME,        CLOCK_MONOTONIC,        CLOCK_MONOTONIC_RAW,
-                                CLOCK_REALTIME_COARSE, CLOCK_MONOTONIC_COARSE, CLOCK_BOOTTIME,
+constexpr std::array wallClocks{CLOCK_REALTIME,
+                                CLOCK_MONOTONIC,
+                                CLOCK_MONOTONIC_RAW,
+                                CLOCK_REALTIME_COARSE,
+                                CLOCK_MONOTONIC_COARSE,
+                                CLOCK_BOOTTIME,
                                 CLOCK_TAI};
 // The finest step that gettimeofday shows.
 constexpr std::int64_t creepNanoseconds = 1000;

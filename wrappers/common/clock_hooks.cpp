@@ -199,9 +199,11 @@ long syscall(long number, ...) {
     for (long& argument : with)
         argument = va_arg(list, long);
     va_end(list);
-    const bool absolute = number == SYS_futex && (with[1] & FUTEX_CMD_MASK & 0xFFFF) == FUTEX_WAIT_BITSET;
-    const Deadline deadline((with[1] & FUTEX_CLOCK_REALTIME) != 0 ? CLOCK_REALTIME : CLOCK_MONOTONIC,
-                            absolute ? reinterpret_cast<const timespec*>(with[3]) : nullptr, CALLER);
+    const bool absolute =
+        number == SYS_futex && (with[1] & FUTEX_CMD_MASK & 0xFFFF) == FUTEX_WAIT_BITSET;
+    const Deadline deadline(
+        (with[1] & FUTEX_CLOCK_REALTIME) != 0 ? CLOCK_REALTIME : CLOCK_MONOTONIC,
+        absolute ? reinterpret_cast<const timespec*>(with[3]) : nullptr, CALLER);
     if (absolute)
         with[3] = reinterpret_cast<long>(static_cast<const timespec*>(deadline));
     return NEXT(syscall)(number, with[0], with[1], with[2], with[3], with[4], with[5]);

@@ -104,8 +104,9 @@ void FrameControl::startWhatIsDue() {
         if (!m_plan) {
             if (m_triggered.exchange(false))
                 startCapture(true);
-        } else if (m_plan->kind == CapturePlan::Kind::Next ? m_plan->first-- == 0
-                                                           : !m_countsDraws && frame() >= m_plan->first) {
+        } else if (m_plan->kind == CapturePlan::Kind::Next
+                       ? m_plan->first-- == 0
+                       : !m_countsDraws && frame() >= m_plan->first) {
             startCapture(false);
         }
     }

@@ -62,8 +62,8 @@ void PlayerLoop::run() {
         } catch (const BadRequest& error) {
             channel.fail(message->id, {true, error.what()});
         } catch (const WireError& error) {
-            channel.fail(message->id, {false, std::string("the capture is damaged: ") + error.what() +
-                                                  ". Capture the frame again."});
+            channel.fail(message->id, {false, std::string("the capture is damaged: ") +
+                                                  error.what() + ". Capture the frame again."});
         } catch (const std::exception& error) {
             channel.fail(message->id, {false, error.what()});
         }

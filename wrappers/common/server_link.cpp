@@ -43,7 +43,8 @@ int connectToServer() {
 
 FrameControl::FrameControl(const ApiHooks& hooks)
     : m_hooks(hooks), m_socket(connectToServer()), m_channel(m_socket) {
-    if (!m_channel.send(Hello{{}, linkVersion, static_cast<std::uint32_t>(getpid()), hooks.name}, 1))
+    if (!m_channel.send(Hello{{}, linkVersion, static_cast<std::uint32_t>(getpid()), hooks.name},
+                        1))
         return;
     // The server's first requests may overtake its welcome.
     std::optional<Message> message;

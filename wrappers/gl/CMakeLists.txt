@@ -16,7 +16,7 @@ add_custom_command(OUTPUT ${tables}
 
 # Only those that our own code names; the tables hold all of them.
 set(extensions
-    ARB_fragment_program ARB_gl_spirv ARB_gpu_shader_int64 ARB_texture_filter_minmax
+    ARB_fragment_program ARB_gl_spirv ARB_gpu_shader_int64 ARB_imaging ARB_texture_filter_minmax
     ARB_vertex_program EXT_abgr EXT_buffer_storage EXT_depth_bounds_test EXT_disjoint_timer_query
     EXT_polygon_offset_clamp EXT_stencil_two_side EXT_texture_integer EXT_texture_sRGB_decode
     EXT_texture_storage KHR_blend_equation_advanced_coherent MESA_framebuffer_flip_y

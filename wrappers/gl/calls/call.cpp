@@ -73,8 +73,12 @@ void CallBuffer::begin(Arguments arguments, std::uint8_t flags, GLenum error) {
     const std::size_t count = wordsOf(arguments.command());
     m_last = m_bytes.size();
     m_bytes.resize(m_last + sizeof(CallHeader) + count * sizeof(Word));
-    header() = {arguments.id, flags, 0, static_cast<std::uint16_t>(error),
-                static_cast<std::uint8_t>(count), 0};
+    header() = {arguments.id,
+                flags,
+                0,
+                static_cast<std::uint16_t>(error),
+                static_cast<std::uint8_t>(count),
+                0};
     std::memcpy(&header() + 1, arguments.words, count * sizeof(Word));
 }
 

@@ -6,6 +6,7 @@
 #include "wrappers/gl/calls/word.h"
 
 #include <array>
+#include <utility>
 
 namespace stillframe::gl {
 

@@ -10,7 +10,8 @@ namespace {
 
 constexpr Parameter parameterTable[] = {
 #define PARAMETER(name, scalar, data, nameClass, role, counter, multiplier, group)                 \
-    {name, Scalar::scalar, Data::data, NameClass::nameClass, Role::role, counter, multiplier, group},
+    {name,       Scalar::scalar, Data::data, NameClass::nameClass,                                 \
+     Role::role, counter,        multiplier, group},
 #include "gl_parameters.inc"
 #undef PARAMETER
 };
@@ -104,9 +105,19 @@ std::size_t sizeOf(Scalar scalar) {
 }
 
 std::string_view nameOf(NameClass nameClass) {
-    constexpr std::array<std::string_view, nameClassCount> names{
-        "object", "buffer", "texture", "renderbuffer", "sampler", "program", "assembly program",
-        "display list", "framebuffer", "vertex array", "transform feedback", "pipeline", "window"};
+    constexpr std::array<std::string_view, nameClassCount> names{"object",
+                                                                 "buffer",
+                                                                 "texture",
+                                                                 "renderbuffer",
+                                                                 "sampler",
+                                                                 "program",
+                                                                 "assembly program",
+                                                                 "display list",
+                                                                 "framebuffer",
+                                                                 "vertex array",
+                                                                 "transform feedback",
+                                                                 "pipeline",
+                                                                 "window"};
     return names.at(std::size_t(nameClass));
 }
 

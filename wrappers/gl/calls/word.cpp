@@ -10,7 +10,7 @@ using namespace machine;
 
 template <class Result, class... Parameters>
 Word invokeAs(void* function, [[maybe_unused]] const Word* words) {
-    return [&]<std::size_t... Index>(std::index_sequence<Index...>) -> Word {
+    return [&]<std::size_t... Index>(std::index_sequence<Index...>)->Word {
         auto* typed = reinterpret_cast<Result (*)(Parameters...)>(function);
         if constexpr (std::is_void_v<Result>) {
             typed(fromWord<Parameters>(words[Index])...);
@@ -18,7 +18,8 @@ Word invokeAs(void* function, [[maybe_unused]] const Word* words) {
         } else {
             return toWord(typed(fromWord<Parameters>(words[Index])...));
         }
-    }(std::index_sequence_for<Parameters...>());
+    }
+    (std::index_sequence_for<Parameters...>());
 }
 
 constexpr Word (*invokers[])(void*, const Word*) = {

@@ -105,7 +105,8 @@ void ContextRecorder::writeCountedDraw(CallBuffer& out, const SeenCall& seen) {
     const Word vertices = queryResult(m_context.features(), m_vertexQuery);
     glDeleteQueries(1, &m_vertexQuery);
     m_vertexQuery = 0;
-    const std::array words{seen.call.words[0], Word{0}, vertices / std::max<Word>(instances, 1), instances};
+    const std::array words{seen.call.words[0], Word{0}, vertices / std::max<Word>(instances, 1),
+                           instances};
     m_stream.record(out, seen.call, CallFlag::DrawBegin | CallFlag::Skipped, seen.error, false);
     m_stream.record(out, {Id::glDrawArraysInstanced, words.data()},
                     CallFlag::Hidden | CallFlag::DrawEnd, GL_NO_ERROR, false);
@@ -158,7 +159,8 @@ void ContextRecorder::after(CallBuffer& out, const SeenCall& seen) {
     const Arguments call = seen.call;
     const Command& command = call.command();
     const bool worked = seen.error == GL_NO_ERROR && !m_context.inPrimitive;
-    const bool links = worked && (command.action == Action::Link || command.action == Action::LoadProgram);
+    const bool links =
+        worked && (command.action == Action::Link || command.action == Action::LoadProgram);
     const GLuint program = !links ? 0 : command.find(Data::Strings) ? call.result() : call.at(0);
     const bool linked = links && isLinked(program);
     if (linked && command.action == Action::Link)
@@ -171,7 +173,8 @@ void ContextRecorder::after(CallBuffer& out, const SeenCall& seen) {
         out.add(Id::sfCondition, true);
     else if (command.action == Action::QueryResult && worked)
         writeQueryResult(out, call);
-    else if (command.action == Action::EndFeedback && m_context.features().since(40, 30, "GL_ARB_transform_feedback2"))
+    else if (command.action == Action::EndFeedback &&
+             m_context.features().since(40, 30, "GL_ARB_transform_feedback2"))
         m_endedFeedbacks.insert(getInteger(GL_TRANSFORM_FEEDBACK_BINDING));
     else if ((command.action == Action::Pop || command.action == Action::CallList) &&
              !m_deepStacks.empty() && !m_context.inPrimitive && !m_context.openList)

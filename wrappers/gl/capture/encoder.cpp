@@ -11,8 +11,9 @@ constexpr std::size_t summaryBytes = 256;
 template <class Item>
 std::vector<Item> readItems(Word address, GLint64 count) {
     std::vector<Item> items(address == 0 ? 0 : std::max<GLint64>(count, 0));
-    common::readMemory(fromWord<const void*>(address),
-                       {reinterpret_cast<std::uint8_t*>(items.data()), items.size() * sizeof(Item)});
+    common::readMemory(
+        fromWord<const void*>(address),
+        {reinterpret_cast<std::uint8_t*>(items.data()), items.size() * sizeof(Item)});
     return items;
 }
 

@@ -14,7 +14,8 @@ constexpr std::uint64_t comparingBudgetNanoseconds = 250'000'000;
 
 bool mayUseBuffers(const Command& command, std::uint8_t flags) {
     return (flags & (CallFlag::DrawBegin | CallFlag::DrawEnd)) != 0 ||
-           command.has(Trait::WritesBuffer | Trait::WritesTexture) || command.find(Data::PackOutput);
+           command.has(Trait::WritesBuffer | Trait::WritesTexture) ||
+           command.find(Data::PackOutput);
 }
 
 } // namespace
@@ -62,7 +63,8 @@ void FrameWriter::settle() {
 }
 
 void FrameWriter::sendIfLarge() {
-    if (m_calls.size() >= (m_uncompared != nullptr ? 8 * Snapshot::slabBytes : Snapshot::slabBytes / 4)) {
+    if (m_calls.size() >=
+        (m_uncompared != nullptr ? 8 * Snapshot::slabBytes : Snapshot::slabBytes / 4)) {
         settle();
         send();
     }

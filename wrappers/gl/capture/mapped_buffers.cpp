@@ -88,12 +88,13 @@ void MappedBuffers::after(CallBuffer& out, Context& context, Arguments call) {
         writeMemory(out, *mapping, start, start + call.get<GLintptr>(Role::Length));
     } else if (action == Action::Map && mapping) {
         Entry& entry = m_entries[buffer] = {*mapping};
-        const bool discarded = has(*mapping, GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+        const bool discarded =
+            has(*mapping, GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
         if (entry.isCompared() && discarded)
             writeMemory(out, *mapping, 0, mapping->length);
         // Unsynchronised, the memory may be a staging copy that does not hold the buffer's bytes.
-        if (entry.isCompared() ||
-            (writesUnannounced(*mapping) && !discarded && !has(*mapping, GL_MAP_UNSYNCHRONIZED_BIT)))
+        if (entry.isCompared() || (writesUnannounced(*mapping) && !discarded &&
+                                   !has(*mapping, GL_MAP_UNSYNCHRONIZED_BIT)))
             entry.shadow.assign(mapping->memory, mapping->memory + mapping->length);
     }
 }

@@ -69,7 +69,8 @@ Word createSharing(const NativeContext& like, const GLint* attributes) {
         return callSystem(Id::eglCreateContext, like.display, like.config, like.handle, attributes);
     const Word direct = callSystem(Id::glXIsDirect, like.display, like.handle);
     if (!like.visual.empty())
-        return callSystem(Id::glXCreateContext, like.display, like.visual.data(), like.handle, direct);
+        return callSystem(Id::glXCreateContext, like.display, like.visual.data(), like.handle,
+                          direct);
     if (attributes != nullptr)
         return callSystem(Id::glXCreateContextAttribsARB, like.display, like.config, like.handle,
                           direct, attributes);
@@ -85,8 +86,8 @@ Size surfaceSize(const NativeSurface& surface) {
     const bool egl = surface.system == System::Egl;
     const auto get = [&](GLint attribute) {
         GLsizei value = 0;
-        callSystem(egl ? Id::eglQuerySurface : Id::glXQueryDrawable, surface.display, surface.handle,
-                   attribute, &value);
+        callSystem(egl ? Id::eglQuerySurface : Id::glXQueryDrawable, surface.display,
+                   surface.handle, attribute, &value);
         return value;
     };
     Size size{get(egl ? EGL_WIDTH : GLX_WIDTH), get(egl ? EGL_HEIGHT : GLX_HEIGHT)};

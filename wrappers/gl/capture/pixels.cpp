@@ -35,7 +35,8 @@ void gather(const Features& features, std::uintptr_t pointer, const Layout& layo
         (layout.images == 1 || layout.imageStep == layout.rows * layout.rowSize))
         return read(layout.start, into);
     for (std::size_t row = 0; row < layout.rows * layout.images; ++row)
-        read(layout.start + row / layout.rows * layout.imageStep + row % layout.rows * layout.rowStep,
+        read(layout.start + row / layout.rows * layout.imageStep +
+                 row % layout.rows * layout.rowStep,
              into.subspan(row * layout.rowSize, layout.rowSize));
 }
 
@@ -69,7 +70,8 @@ void gatherBits(const Features& features, std::uintptr_t pointer, const ImageSha
     for (std::size_t row = 0; row < layout.rows * layout.images; ++row) {
         for (std::size_t x = 0; x < shape.width; ++x) {
             const std::size_t bit = skipped + x;
-            if ((raw[row * layout.rowSize + bit / 8] >> (lowFirst ? bit % 8 : 7 - bit % 8) & 1) != 0)
+            if ((raw[row * layout.rowSize + bit / 8] >> (lowFirst ? bit % 8 : 7 - bit % 8) & 1) !=
+                0)
                 into[row * shape.rowSize() + x / 8] |= 0x80 >> x % 8;
         }
     }
@@ -80,7 +82,9 @@ void encodeCompressed(CallBuffer& out, const Features& features, Arguments call,
     const std::span into = out.addBlock(index, inputSize(call, index).value_or(0));
     Layout layout{into.size(), 1, 1, into.size(), into.size(), 0};
     if (const std::size_t blockSize = pixelStore(features, GL_UNPACK_COMPRESSED_BLOCK_SIZE)) {
-        const auto extent = [](GLenum pname) { return std::size_t(std::max(getInteger(pname), 1)); };
+        const auto extent = [](GLenum pname) {
+            return std::size_t(std::max(getInteger(pname), 1));
+        };
         const ImageShape block{extent(GL_UNPACK_COMPRESSED_BLOCK_WIDTH),
                                extent(GL_UNPACK_COMPRESSED_BLOCK_HEIGHT),
                                extent(GL_UNPACK_COMPRESSED_BLOCK_DEPTH), 8 * blockSize};

@@ -28,12 +28,13 @@ ContextLayout layoutOf(Context& context) {
 }
 
 std::string uncoveredWarning(const Command& command) {
-    return fmt::format(fmt::runtime(command.has(Trait::Uncapturable)
-                                        ? "The program calls {}, which uses memory or handles that a "
-                                          "capture cannot hold. What depends on it is not replayed."
-                                        : "The program calls {}, of an extension whose state is not "
-                                          "captured. Only its calls within the frame are replayed."),
-                       command.name);
+    return fmt::format(
+        fmt::runtime(command.has(Trait::Uncapturable)
+                         ? "The program calls {}, which uses memory or handles that a "
+                           "capture cannot hold. What depends on it is not replayed."
+                         : "The program calls {}, of an extension whose state is not "
+                           "captured. Only its calls within the frame are replayed."),
+        command.name);
 }
 
 } // namespace
@@ -93,8 +94,10 @@ void Recording::join(Context& context) {
     writeDefaultTextures(out, context);
     writeContainers(out, context);
     out.send();
-    m_members.emplace(context.id, Member{context.shared_from_this(), {context, warnings},
-                                         context.native.drawSurface != 0})
+    m_members
+        .emplace(context.id, Member{context.shared_from_this(),
+                                    {context, warnings},
+                                    context.native.drawSurface != 0})
         .first->second.recorder.writeState(m_frame.calls());
 }
 
@@ -172,9 +175,11 @@ void Recording::after(const SeenCall& seen) {
             m_surfaces.erase(surface);
     }
     if (action == Action::UseFont)
-        warn("glXUseXFont is called within the frame, so its glyphs are missing. Capture a later one.");
+        warn("glXUseXFont is called within the frame, so its glyphs are missing. Capture a later "
+             "one.");
     // The calls of an open primitive are kept back, and their times with them.
-    std::vector<CallTime>& times = seen.recorded ? m_members.at(seen.context->id).openTimes : m_times;
+    std::vector<CallTime>& times =
+        seen.recorded ? m_members.at(seen.context->id).openTimes : m_times;
     times.push_back(seen.time);
     if (seen.recorded && !seen.context->inPrimitive) {
         m_times.insert(m_times.end(), times.begin(), times.end());
@@ -230,8 +235,9 @@ void Recording::finish() {
     if (m_picture)
         send(BlockType::Presented, protocol::encode(*m_picture));
     else
-        warn("The frame ends with no picture that could be read, so there is nothing to compare its "
-             "replay with.");
+        warn(
+            "The frame ends with no picture that could be read, so there is nothing to compare its "
+            "replay with.");
     std::vector<std::string> names;
     for (std::size_t id = 0; id < commandCount; ++id)
         names.emplace_back(describe(Id(id)).name);

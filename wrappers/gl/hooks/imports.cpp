@@ -60,7 +60,8 @@ std::optional<void*> rightTarget(const LoadedObject& object, const Symbol& symbo
     const std::optional<Id> id = findEntry(name);
     if (!id) {
         // RTLD_DEEPBIND passes by our dlsym and our clocks.
-        void* global = isPlugIn && symbol.st_shndx == SHN_UNDEF ? lookUp(RTLD_DEFAULT, name) : nullptr;
+        void* global =
+            isPlugIn && symbol.st_shndx == SHN_UNDEF ? lookUp(RTLD_DEFAULT, name) : nullptr;
         return isOurs(global) ? std::optional(global) : std::nullopt;
     }
     if (!isStub(lookUp(RTLD_DEFAULT, name)))
@@ -109,13 +110,15 @@ struct Survey {
 int visit(dl_phdr_info* info, std::size_t /*size*/, void* data) {
     Survey& survey = *static_cast<Survey*>(data);
     // The program itself comes first.
-    if (info->dlpi_name[0] == '\0' && std::exchange(survey.loads, info->dlpi_adds) == info->dlpi_adds)
+    if (info->dlpi_name[0] == '\0' &&
+        std::exchange(survey.loads, info->dlpi_adds) == info->dlpi_adds)
         return 1;
     // An address may be used again.
     if (std::exchange(survey.unloads, info->dlpi_subs) != info->dlpi_subs)
         survey.known.clear();
     if (survey.known.insert(info->dlpi_phdr).second)
-        survey.fresh.push_back({info->dlpi_name, info->dlpi_addr, {info->dlpi_phdr, info->dlpi_phnum}});
+        survey.fresh.push_back(
+            {info->dlpi_name, info->dlpi_addr, {info->dlpi_phdr, info->dlpi_phnum}});
     return 0;
 }
 

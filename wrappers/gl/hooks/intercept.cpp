@@ -100,8 +100,8 @@ private:
     void beforePresent(common::FrameControl& control) {
         const NativeSurface surface = surfaceOf(m_seen.call);
         const auto present = control.presenting(surface.handle);
-        m_endsFrame = (present.endsFrame && !programMarksFrames()) ||
-                      m_seen.call.id == watchedCommand();
+        m_endsFrame =
+            (present.endsFrame && !programMarksFrames()) || m_seen.call.id == watchedCommand();
         m_endsCapture = m_endsFrame && control.captureEndsWithFrame();
         if (present.sizeWanted) {
             const Size size = surfaceSize(surface);
@@ -132,9 +132,10 @@ private:
             m_words[0] = std::exchange(context.pendingError, GL_NO_ERROR);
         context.inPrimitive = m_seen.step.inPrimitive;
         // A recording wants each call's error; a list only keeps it from our own queries.
-        const bool mayBeVertex = m_command.has(Trait::InPrimitive) && m_command.action != Action::End;
-        if (!context.inPrimitive &&
-            (m_seen.recorded || (context.openList && !mayBeVertex && m_command.action != Action::Begin)))
+        const bool mayBeVertex =
+            m_command.has(Trait::InPrimitive) && m_command.action != Action::End;
+        if (!context.inPrimitive && (m_seen.recorded || (context.openList && !mayBeVertex &&
+                                                         m_command.action != Action::Begin)))
             m_seen.error = context.collectError();
         if (m_command.has(Trait::ArrayState))
             context.enabledArrays.reset();

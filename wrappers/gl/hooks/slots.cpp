@@ -105,8 +105,8 @@ void relax(Id id) {
     const Command& command = describe(id);
     void* driver = nextEntry(id);
     // A command that is tracked only for a warning has now been noted.
-    void* target = command.has(Trait::Tracked) && command.action != Action::None ? quickHook(id)
-                                                                                 : driver;
+    void* target =
+        command.has(Trait::Tracked) && command.action != Action::None ? quickHook(id) : driver;
     // An overlay may call back into our stub, and only `intercept` can break that circle.
     if (target == nullptr || driver != systemEntry(id))
         return;

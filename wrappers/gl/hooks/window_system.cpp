@@ -14,8 +14,8 @@ namespace {
 
 using System = NativeContext::System;
 
-constexpr GLint noErrorAttribute = 0x31B3;    // the same in GLX and EGL
-constexpr std::size_t visualInfoBytes = 64;   // sizeof(XVisualInfo)
+constexpr GLint noErrorAttribute = 0x31B3;  // the same in GLX and EGL
+constexpr std::size_t visualInfoBytes = 64; // sizeof(XVisualInfo)
 std::atomic<void*> waylandDisplay;
 
 System systemOf(Arguments call) {
@@ -33,7 +33,8 @@ Word anyOf(Arguments call, std::initializer_list<const char*> names) {
 std::vector<GLint> readAttributes(Arguments call) {
     const GLint end = systemOf(call) == System::Egl ? EGL_NONE : 0;
     std::vector<GLint> attributes;
-    for (const auto* at = call.get<const GLint*>("attrib_list"); at != nullptr && *at != end; at += 2)
+    for (const auto* at = call.get<const GLint*>("attrib_list"); at != nullptr && *at != end;
+         at += 2)
         attributes.insert(attributes.end(), at, at + 2);
     attributes.push_back(end);
     return attributes;

@@ -57,7 +57,7 @@ Event drawEvent(const CaptureFile& file, std::uint32_t number) {
     const DrawSpan& span = file.draw(number);
     const Call first = file.calls()[span.begin];
     const GLenum error = std::max(first.error(), file.calls()[span.end - 1].error());
-    return {Event::Kind::Draw,   number, std::string(first.command().name),
+    return {Event::Kind::Draw,    number, std::string(first.command().name),
             argumentsText(first), 0,      error == GL_NO_ERROR ? "" : enumName(error)};
 }
 
@@ -79,7 +79,8 @@ std::vector<Event> listEvents(const CaptureFile& file) {
         if (draws < file.drawCount() && file.draw(draws + 1).begin == at) {
             events.push_back(drawEvent(file, ++draws));
             events.back().hash = contexts[context].hash(context);
-        } else if (const auto kind = markerKind(command.action); kind && call.error() == GL_NO_ERROR) {
+        } else if (const auto kind = markerKind(command.action);
+                   kind && call.error() == GL_NO_ERROR) {
             const auto text = command.find(Data::String);
             events.push_back({*kind, draws, std::string(command.name),
                               std::string(text ? call.text(*text) : "")});

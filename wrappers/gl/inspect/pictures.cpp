@@ -27,14 +27,16 @@ std::optional<Image> readTarget(Replayer& replayer, std::uint32_t surface, GLuin
     const Place place = device.place();
     if (place.readSurface != surface)
         device.use({place.context, surface, surface});
-    std::optional<Image> image = readWindow(device.features(), device.surfaceSize(surface), GL_BACK);
+    std::optional<Image> image =
+        readWindow(device.features(), device.surfaceSize(surface), GL_BACK);
     device.use(place);
     return image;
 }
 
 GLuint targetOf(Replayer& replayer, std::uint32_t draw) {
     if (draw != 0) {
-        const Arguments call = replayer.file().calls()[replayer.file().draw(draw).begin].arguments();
+        const Arguments call =
+            replayer.file().calls()[replayer.file().draw(draw).begin].arguments();
         for (const char* parameter : {"drawFramebuffer", "framebuffer"})
             if (call.command().find(parameter))
                 return replayer.names().find(NameClass::Framebuffer, call.get(parameter));
@@ -50,7 +52,8 @@ Image pictureAfter(Replayer& replayer, std::uint32_t draw) {
         readTarget(replayer, replayer.device().place().drawSurface, targetOf(replayer, draw));
     if (!image)
         throw common::BadRequest(fmt::format(
-            "no colour or depth target that can be read is bound at draw {}. Choose another draw.", draw));
+            "no colour or depth target that can be read is bound at draw {}. Choose another draw.",
+            draw));
     return std::move(*image);
 }
 

@@ -17,16 +17,21 @@ struct Statistic {
 
 constexpr Statistic statistics[] = {
     {GL_VERTICES_SUBMITTED, "VerticesSubmitted", "Vertices that the draw sent in", 0},
-    {GL_PRIMITIVES_SUBMITTED, "PrimitivesSubmitted", "Points, lines, triangles or patches sent in", 0},
+    {GL_PRIMITIVES_SUBMITTED, "PrimitivesSubmitted", "Points, lines, triangles or patches sent in",
+     0},
     {GL_VERTEX_SHADER_INVOCATIONS, "VSInvocations", "Runs of the vertex shader", 0},
-    {GL_TESS_CONTROL_SHADER_PATCHES, "HSPatches", "Patches that the tessellation control shader took", 40},
-    {GL_TESS_EVALUATION_SHADER_INVOCATIONS, "DSInvocations", "Runs of the tessellation evaluation shader", 40},
+    {GL_TESS_CONTROL_SHADER_PATCHES, "HSPatches",
+     "Patches that the tessellation control shader took", 40},
+    {GL_TESS_EVALUATION_SHADER_INVOCATIONS, "DSInvocations",
+     "Runs of the tessellation evaluation shader", 40},
     {GL_GEOMETRY_SHADER_INVOCATIONS, "GSInvocations", "Runs of the geometry shader", 32},
-    {GL_GEOMETRY_SHADER_PRIMITIVES_EMITTED, "GSPrimitives", "Primitives that the geometry shader made", 32},
+    {GL_GEOMETRY_SHADER_PRIMITIVES_EMITTED, "GSPrimitives",
+     "Primitives that the geometry shader made", 32},
     {GL_CLIPPING_INPUT_PRIMITIVES, "ClipperInputPrimitives", "Primitives that reached clipping", 0},
     {GL_CLIPPING_OUTPUT_PRIMITIVES, "ClipperOutputPrimitives", "Primitives that left clipping", 0},
     {GL_FRAGMENT_SHADER_INVOCATIONS, "PSInvocations",
-     "Runs of the fragment shader, as the driver counts them: some count whole blocks of pixels", 0},
+     "Runs of the fragment shader, as the driver counts them: some count whole blocks of pixels",
+     0},
     {GL_COMPUTE_SHADER_INVOCATIONS, "CSInvocations", "Runs of the compute shader", 43},
 };
 
@@ -77,9 +82,10 @@ Profiler::Profiler(Replayer& replayer) : m_replayer(replayer) {
         m_targets.push_back(target);
     };
     const auto anySupports = [&](GLenum target) {
-        return std::ranges::any_of(replayer.file().layout().contexts, [&](const ContextLayout& one) {
-            return supports(replayer.device().featuresOf(one.id), target);
-        });
+        return std::ranges::any_of(
+            replayer.file().layout().contexts, [&](const ContextLayout& one) {
+                return supports(replayer.device().featuresOf(one.id), target);
+            });
     };
     m_counters = {{{"GPUTime", "How long the draw takes by itself", "Float64", "milliseconds", 0}},
                   replayer.device().driver()};
@@ -139,7 +145,8 @@ std::vector<std::optional<double>> Profiler::medianTimes(const protocol::Profile
     std::vector<std::optional<double>> medians;
     for (std::size_t row = 0; row < runs[0].size(); ++row) {
         std::vector<std::optional<double>> times;
-        std::ranges::transform(runs, std::back_inserter(times), [&](const auto& run) { return run[row]; });
+        std::ranges::transform(runs, std::back_inserter(times),
+                               [&](const auto& run) { return run[row]; });
         std::ranges::sort(times);
         medians.push_back(times[repeats / 2]);
     }
@@ -172,15 +179,18 @@ protocol::CounterTable Profiler::profile(const protocol::Profile& request) {
     const Values counts = targets.empty() ? Values() : runQueries(request, targets);
     bool whole = true;
     for (std::uint32_t row = 0; row <= request.lastDraw - request.firstDraw; ++row) {
-        auto& values = table.rows.emplace_back(protocol::CounterRow{request.firstDraw + row}).values;
+        auto& values =
+            table.rows.emplace_back(protocol::CounterRow{request.firstDraw + row}).values;
         for (const std::uint32_t counter : request.counters) {
             const auto column = std::ranges::find(targets, m_targets[counter]) - targets.begin();
-            whole &= values.emplace_back(counter == 0 ? times[row] : counts[row][column]).has_value();
+            whole &=
+                values.emplace_back(counter == 0 ? times[row] : counts[row][column]).has_value();
         }
     }
     if (!whole)
-        table.warnings.emplace_back("Some cells are empty: no query can be made while a display list "
-                                    "is being compiled, or in a context that lacks the counter.");
+        table.warnings.emplace_back(
+            "Some cells are empty: no query can be made while a display list "
+            "is being compiled, or in a context that lacks the counter.");
     return table;
 }
 

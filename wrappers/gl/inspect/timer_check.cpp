@@ -65,8 +65,8 @@ Reading measureCostlyDraw(Blitter& blitter) {
     measure(features, query, layers);
     for (GLint turns = 16; layers < 1024; turns < mostTurns ? turns *= 2 : layers *= 2) {
         glUniform1i(glGetUniformLocation(program, "turns"), turns);
-        if (std::min(measure(features, query, layers).wall, measure(features, query, layers).wall) >=
-            longEnoughMilliseconds)
+        if (std::min(measure(features, query, layers).wall,
+                     measure(features, query, layers).wall) >= longEnoughMilliseconds)
             break;
     }
     std::array<Reading, 5> readings;
@@ -94,21 +94,24 @@ double wallMilliseconds(const std::function<void()>& work) {
     const auto start = std::chrono::steady_clock::now();
     work();
     glFinish();
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+        .count();
 }
 
 TimerVerdict checkTimer(Device& device) {
-    const std::string instead = "so each draw is timed by the wall clock between two glFinish calls, "
-                                "which includes the driver's work on the CPU.";
+    const std::string instead =
+        "so each draw is timed by the wall clock between two glFinish calls, "
+        "which includes the driver's work on the CPU.";
     if (!hasTimer(device.features()))
         return {false, "The driver has no timer queries, " + instead};
     Reading reading;
     device.withHelper(0, [&](Blitter& blitter) { reading = measureCostlyDraw(blitter); });
     // The wall clock also counts handing the draw over, so it may be somewhat longer.
     const bool sound = reading.timer > 0.7 * reading.wall && reading.timer < 1.1 * reading.wall;
-    return {sound, fmt::format("The driver's timer read {:.2f} ms for a test draw that took {:.2f} ms, {}",
-                               reading.timer, reading.wall,
-                               sound ? "so its timer queries are used." : instead)};
+    return {sound,
+            fmt::format("The driver's timer read {:.2f} ms for a test draw that took {:.2f} ms, {}",
+                        reading.timer, reading.wall,
+                        sound ? "so its timer queries are used." : instead)};
 }
 
 } // namespace stillframe::gl

@@ -30,7 +30,8 @@ void Accumulation::forEachChannel(const std::function<void(std::int16_t&, std::s
     const GLint64 right = std::min<GLint64>(GLint64{box[0]} + box[2], size.width);
     const GLint64 top = std::min<GLint64>(GLint64{box[1]} + box[3], size.height);
     for (GLint64 y = std::max(box[1], 0); y < top; ++y)
-        for (GLint64 at = (y * size.width + std::max(box[0], 0)) * 4; at < (y * size.width + right) * 4; ++at)
+        for (GLint64 at = (y * size.width + std::max(box[0], 0)) * 4;
+             at < (y * size.width + right) * 4; ++at)
             visit(buffer[at], at);
 }
 
@@ -39,7 +40,8 @@ void Accumulation::clear() {
         return;
     std::array<GLfloat, 4> color{};
     glGetFloatv(GL_ACCUM_CLEAR_VALUE, color.data());
-    forEachChannel([&](std::int16_t& sum, std::size_t at) { sum = truncated(color.at(at % 4) * one); });
+    forEachChannel(
+        [&](std::int16_t& sum, std::size_t at) { sum = truncated(color.at(at % 4) * one); });
 }
 
 void Accumulation::apply(GLenum operation, GLfloat value) {
@@ -62,7 +64,8 @@ void Accumulation::apply(GLenum operation, GLfloat value) {
     Bytes& pixels = window->pixels;
     if (operation != GL_RETURN)
         return forEachChannel([&](std::int16_t& sum, std::size_t at) {
-            const std::int16_t share = truncated(GLfloat(pixels[at]) * (1.0F / 255) * (value * one));
+            const std::int16_t share =
+                truncated(GLfloat(pixels[at]) * (1.0F / 255) * (value * one));
             sum = operation == GL_LOAD ? share : std::int16_t(sum + share);
         });
     std::array<GLboolean, 4> mask{};

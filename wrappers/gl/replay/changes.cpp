@@ -102,7 +102,8 @@ void noteChanges(Call call, Names& names, const ObjectStore& store, Changes& cha
                 store.existedAtStart(key))
                 changes.written.insert(key);
     changes.callsLists |= command.action == Action::CallList;
-    changes.listsWriteTextures |= command.has(Trait::WritesTexture) && getInteger(GL_LIST_INDEX) != 0;
+    changes.listsWriteTextures |=
+        command.has(Trait::WritesTexture) && getInteger(GL_LIST_INDEX) != 0;
 }
 
 } // namespace stillframe::gl

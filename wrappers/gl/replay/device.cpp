@@ -78,9 +78,10 @@ Device::Device(const CaptureFile& file, Warnings& warnings) : m_warnings(warning
     common::reportDriver(m_driver);
     const std::string original = file.info().renderer + ", " + file.info().driverVersion;
     if (m_driver != original)
-        warnings.certain.add(fmt::format("The capture was made on {} and is replayed on {}. Drivers "
-                                         "differ in rounding, filtering and edges.",
-                                         original, m_driver));
+        warnings.certain.add(
+            fmt::format("The capture was made on {} and is replayed on {}. Drivers "
+                        "differ in rounding, filtering and edges.",
+                        original, m_driver));
 }
 
 void Device::addContext(const ContextLayout& layout) {
@@ -90,9 +91,10 @@ void Device::addContext(const ContextLayout& layout) {
             sharedWith = other.handle;
     Handle handle = createContext(m_display, layout, sharedWith);
     if (handle == nullptr)
-        throw std::runtime_error(fmt::format("the capture needs {}, which this driver lacks. Open it "
-                                             "on a driver that has it.",
-                                             apiText(layout.profile, layout.version)));
+        throw std::runtime_error(
+            fmt::format("the capture needs {}, which this driver lacks. Open it "
+                        "on a driver that has it.",
+                        apiText(layout.profile, layout.version)));
     makeCurrent(handle, 0, 0);
     m_contexts[layout.id] = {handle, layout.shareGroup, queryFeatures()};
     compareFeatures(layout, m_contexts[layout.id].features, m_warnings);
@@ -117,10 +119,12 @@ void Device::makeCurrent(Handle context, std::uint32_t drawSurface, std::uint32_
     const auto handleOf = [&](std::uint32_t id) {
         return id == 0 ? nullptr : known(m_surfaces, id).second;
     };
-    if (eglMakeCurrent(m_display, handleOf(drawSurface), handleOf(readSurface), context) == EGL_FALSE)
-        throw std::runtime_error(fmt::format("the driver refuses to use a context (EGL error {:#x}). "
-                                             "It may be out of memory.",
-                                             eglGetError()));
+    if (eglMakeCurrent(m_display, handleOf(drawSurface), handleOf(readSurface), context) ==
+        EGL_FALSE)
+        throw std::runtime_error(
+            fmt::format("the driver refuses to use a context (EGL error {:#x}). "
+                        "It may be out of memory.",
+                        eglGetError()));
 }
 
 void Device::use(Place place) {
@@ -156,7 +160,9 @@ void Device::withHelper(std::uint32_t surface, const std::function<void(Blitter&
     makeCurrent(helper.handle, surface, surface);
     const Restore goBack([&] {
         glFinish();
-        const auto handleOf = [&](std::uint32_t id) { return id == 0 ? nullptr : m_surfaces[id].second; };
+        const auto handleOf = [&](std::uint32_t id) {
+            return id == 0 ? nullptr : m_surfaces[id].second;
+        };
         eglMakeCurrent(m_display, handleOf(m_place.drawSurface), handleOf(m_place.readSurface),
                        m_current->handle);
     });

@@ -90,7 +90,9 @@ EGLContext createContext(EGLDisplay display, const ContextLayout& layout, EGLCon
     const bool es = layout.profile == Profile::Es;
     eglBindAPI(es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
     // ES 1 is an API of its own.
-    const EGLint lowest = layout.profile == Profile::Core ? 31 : es && layout.version >= 20 ? 20 : 10;
+    const EGLint lowest = layout.profile == Profile::Core ? 31
+                          : es && layout.version >= 20    ? 20
+                                                          : 10;
     for (EGLint version = std::clamp<EGLint>(EGLint(layout.version), lowest, 46); version >= lowest;
          --version) {
         std::vector<EGLint> attributes{EGL_CONTEXT_MAJOR_VERSION, version / 10,
@@ -99,9 +101,9 @@ EGLContext createContext(EGLDisplay display, const ContextLayout& layout, EGLCon
             attributes.insert(attributes.end(), {name, value});
         };
         if (!es)
-            add(EGL_CONTEXT_OPENGL_PROFILE_MASK, layout.profile == Profile::Core
-                                                     ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
-                                                     : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT);
+            add(EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                layout.profile == Profile::Core ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
+                                                : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT);
         if (layout.forwardCompatible)
             add(EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE, EGL_TRUE);
         if (layout.robust)
@@ -142,9 +144,10 @@ Pbuffer createPbuffer(EGLDisplay display, const SurfaceLayout& wanted) {
         if (made.handle != nullptr)
             return made;
     }
-    throw std::runtime_error(fmt::format("this driver refuses a surface of {} by {} pixels. Open the "
-                                         "capture on the driver that it was made on.",
-                                         wanted.width, wanted.height));
+    throw std::runtime_error(
+        fmt::format("this driver refuses a surface of {} by {} pixels. Open the "
+                    "capture on the driver that it was made on.",
+                    wanted.width, wanted.height));
 }
 
 } // namespace stillframe::gl

@@ -35,8 +35,9 @@ GLuint programTakingUniforms(const Features& features) {
 
 // A false range would make the driver read past the vertices that were stored.
 void dropRange(PreparedCall& prepared) {
-    prepared.id = prepared.arguments().command().find(Role::BaseVertex) ? Id::glDrawElementsBaseVertex
-                                                                        : Id::glDrawElements;
+    prepared.id = prepared.arguments().command().find(Role::BaseVertex)
+                      ? Id::glDrawElementsBaseVertex
+                      : Id::glDrawElements;
     std::shift_left(prepared.words.begin() + 1, prepared.words.end(), 2);
 }
 
@@ -76,8 +77,9 @@ void Executor::run(Call call) {
 void Executor::runPrepared(Call call) {
     PreparedCall prepared(call, m_names, m_device.features());
     if (!prepared.runnable())
-        return m_warnings.certain.add(fmt::format(
-            "{} passes memory whose size is not known, so it is not replayed.", call.command().name));
+        return m_warnings.certain.add(
+            fmt::format("{} passes memory whose size is not known, so it is not replayed.",
+                        call.command().name));
     if (!m_positions.empty())
         for (const Role role : {Role::Location, Role::BlockIndex})
             if (const auto parameter = call.command().find(role))
@@ -98,7 +100,8 @@ bool Executor::replace(Call call, PreparedCall& prepared) {
         last |= GL_DYNAMIC_STORAGE_BIT;
         return false;
     case Action::ResultBuffer: {
-        prepared.words[0] = std::min(std::bit_ceil(prepared.words[0] & 0x7FFFFFFF), maxResultValues);
+        prepared.words[0] =
+            std::min(std::bit_ceil(prepared.words[0] & 0x7FFFFFFF), maxResultValues);
         std::vector<GLuint>& buffer = m_resultBuffers[prepared.words[0]];
         buffer.resize(prepared.words[0]);
         last = toWord(buffer.data());
@@ -139,9 +142,9 @@ bool Executor::chooseBuffers(Call call, PreparedCall& prepared) {
     for (GLuint& buffer : prepared.ownArray(last))
         buffer = translate(buffer);
     if (m_windowBuffersDrawn.size() > 1)
-        m_warnings.ifPixelsDiffer.add(
-            "The frame uses more than one colour buffer of its window (glDrawBuffer, glReadBuffer); "
-            "a replay has only one.");
+        m_warnings.ifPixelsDiffer.add("The frame uses more than one colour buffer of its window "
+                                      "(glDrawBuffer, glReadBuffer); "
+                                      "a replay has only one.");
     // Not every driver takes GL_BACK in a list of buffers.
     if (!window || single || !draws || m_device.features().es())
         return false;
@@ -158,7 +161,7 @@ void Executor::translatePosition(PreparedCall& prepared, std::size_t parameter) 
     const auto moved = m_positions.find({m_device.group(), program});
     if (moved == m_positions.end())
         return;
-    const GLenum kind = call.command().find(Role::Location)            ? GL_UNIFORM
+    const GLenum kind = call.command().find(Role::Location)          ? GL_UNIFORM
                         : call.id == Id::glShaderStorageBlockBinding ? GL_SHADER_STORAGE_BLOCK
                                                                      : GL_UNIFORM_BLOCK;
     if (const auto found = moved->second.find({kind, call.at<GLint>(parameter)});
@@ -169,10 +172,13 @@ void Executor::translatePosition(PreparedCall& prepared, std::size_t parameter) 
 void Executor::finish(Call call, PreparedCall& prepared, Word result) {
     const Command& command = call.command();
     if (command.action == Action::Delete) {
-        forEachName(call, [&](NameClass nameClass, GLuint name) { m_names.noteDeleted(nameClass, name); });
+        forEachName(
+            call, [&](NameClass nameClass, GLuint name) { m_names.noteDeleted(nameClass, name); });
     } else if (const auto made = command.find(Data::NewNames)) {
         const GLuint* next = prepared.ownArray(*made).data();
-        forEachName(call, [&](NameClass nameClass, GLuint name) { m_names.assign(nameClass, name, *next++); });
+        forEachName(call, [&](NameClass nameClass, GLuint name) {
+            m_names.assign(nameClass, name, *next++);
+        });
     } else if (command.result().nameClass == NameClass::Program) {
         m_names.assign(NameClass::Program, call.arguments().result(), result);
     }

@@ -78,8 +78,9 @@ void ObjectStore::runFirstTime(const Section& section, Call call, Changes& chang
         m_users[used].insert(section.key);
     });
     changes.listsWriteTextures |= inList && command.has(Trait::WritesTexture);
-    const bool stores = !inList && section.key.name != 0 &&
-                        command.has(Trait::WritesTexture | Trait::WritesBuffer | Trait::WritesRenderbuffer);
+    const bool stores =
+        !inList && section.key.name != 0 &&
+        command.has(Trait::WritesTexture | Trait::WritesBuffer | Trait::WritesRenderbuffer);
     if (stores)
         failed();
     m_executor.run(call);

@@ -49,7 +49,7 @@ private:
     Executor& m_executor;
     Warnings& m_warnings;
     std::vector<Section> m_sections;
-    std::map<ObjectKey, std::set<ObjectKey>> m_uses; // an entry for each object
+    std::map<ObjectKey, std::set<ObjectKey>> m_uses;  // an entry for each object
     std::map<ObjectKey, std::set<ObjectKey>> m_users; // also of names that had no object
     std::pair<std::size_t, Bytes> m_lastBlock;
 };

@@ -92,9 +92,9 @@ void PreparedCall::translateNames(std::size_t parameter, Names& names) {
     if (nameClass == NameClass::None)
         return;
     const auto translate = [&](GLuint name) {
-        return data == Data::NewNames                       ? 0
+        return data == Data::NewNames                      ? 0
                : m_call.command().action == Action::Delete ? names.find(nameClass, name)
-                                                            : names.ours(nameClass, name);
+                                                           : names.ours(nameClass, name);
     };
     if (data == Data::Value)
         words.at(parameter) = translate(words.at(parameter));
@@ -116,13 +116,17 @@ void PreparedCall::pointToIndexLists(std::size_t parameter, ByteView block) {
     const std::size_t draws = std::max(stored.get<GLsizei>(Role::Count), 0);
     const ByteView counts =
         m_call.block(m_call.command().find(Role::Counts).value_or(0)).value_or(ByteView());
-    require(block.size() >= draws * sizeof(Word) && counts.size() >= draws * sizeof(GLsizei), m_call);
+    require(block.size() >= draws * sizeof(Word) && counts.size() >= draws * sizeof(GLsizei),
+            m_call);
     const ByteView indices = block.subspan(draws * sizeof(Word));
     for (std::size_t draw = 0; draw < draws; ++draw) {
         const Word offset = loadWord(Scalar::U64, block.data(), draw);
-        const Word size = loadWord(Scalar::U32, counts.data(), draw) * typeSize(stored.get(Role::Type));
-        require(indices.empty() || (offset <= indices.size() && size <= indices.size() - offset), m_call);
-        m_pointers.push_back(indices.empty() ? fromWord<const void*>(offset) : indices.data() + offset);
+        const Word size =
+            loadWord(Scalar::U32, counts.data(), draw) * typeSize(stored.get(Role::Type));
+        require(indices.empty() || (offset <= indices.size() && size <= indices.size() - offset),
+                m_call);
+        m_pointers.push_back(indices.empty() ? fromWord<const void*>(offset)
+                                             : indices.data() + offset);
     }
     words.at(parameter) = toWord(m_pointers.data());
 }

@@ -33,7 +33,8 @@ void Executor::runPseudo(Call call) {
     case Id::sfBufferWrite: {
         const ScopedBuffer bound(GL_ARRAY_BUFFER, m_names.ours(NameClass::Buffer, arguments.at(0)));
         const ByteView data = dataOf(call);
-        return glBufferSubData(GL_ARRAY_BUFFER, arguments.at<GLintptr>(1), std::ssize(data), data.data());
+        return glBufferSubData(GL_ARRAY_BUFFER, arguments.at<GLintptr>(1), std::ssize(data),
+                               data.data());
     }
     case Id::sfVertexArray:
         return setVertexArray(call);
@@ -52,7 +53,8 @@ void Executor::setVertexArray(Call call) {
     VertexArray array = vertexArrayOf(call.arguments());
     array.buffer = m_names.ours(NameClass::Buffer, array.buffer);
     if (call.arguments().get<GLint64>("byteCount") > 0) {
-        ByteView& data = m_contexts[m_device.place().context].clientArrays[{array.array, array.index}];
+        ByteView& data =
+            m_contexts[m_device.place().context].clientArrays[{array.array, array.index}];
         if (call.hasBlocks())
             data = dataOf(call);
         array.pointer = toWord(data.data()) - array.pointer;
@@ -82,7 +84,8 @@ void Executor::paint(Call call) {
             blitter.paint(size, arguments.at<GLint>(4), format, pixels);
         else
             m_warnings.certain.add(fmt::format("This driver cannot restore what {} {} held.",
-                                               texture ? "texture" : "renderbuffer", arguments.at(1)));
+                                               texture ? "texture" : "renderbuffer",
+                                               arguments.at(1)));
         // An attachment would keep a deleted image alive.
         blitter.select({}, aspect);
     });

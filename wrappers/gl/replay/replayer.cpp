@@ -104,8 +104,9 @@ void Replayer::runFirstTime(Call call) {
     m_executor.run(call);
     const GLenum error = checked ? glGetError() : GL_NO_ERROR;
     if (error != GL_NO_ERROR && call.error() == GL_NO_ERROR)
-        m_warnings.certain.add(fmt::format("{} raises {} in the replay, but worked for the program.",
-                                           call.command().name, enumName(error)));
+        m_warnings.certain.add(
+            fmt::format("{} raises {} in the replay, but worked for the program.",
+                        call.command().name, enumName(error)));
 }
 
 } // namespace stillframe::gl

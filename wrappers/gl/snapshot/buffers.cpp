@@ -47,7 +47,8 @@ std::optional<Mapping> readMapping(const Features& features, GLuint buffer) {
                    GLbitfield(get(GL_BUFFER_ACCESS_FLAGS))};
     } else if (features.has("GL_ARB_map_buffer_range")) {
         mapping = {buffer, mapping.memory, bufferValue(GL_BUFFER_MAP_OFFSET),
-                   bufferValue(GL_BUFFER_MAP_LENGTH), GLbitfield(bufferValue(GL_BUFFER_ACCESS_FLAGS))};
+                   bufferValue(GL_BUFFER_MAP_LENGTH),
+                   GLbitfield(bufferValue(GL_BUFFER_ACCESS_FLAGS))};
     }
     return mapping;
 }

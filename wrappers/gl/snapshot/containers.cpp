@@ -18,7 +18,9 @@ void writeAttachment(Snapshot& out, GLuint framebuffer, const Attachment& attach
         return out.add(Id::glFramebufferRenderbuffer, GL_FRAMEBUFFER, attached.point,
                        GL_RENDERBUFFER, attached.name);
     const GLenum target = attached.objectType == GL_TEXTURE ? findTextureTarget(attached.name) : 0;
-    const auto add = [&](Id id, auto... rest) { out.add(id, GL_FRAMEBUFFER, attached.point, rest...); };
+    const auto add = [&](Id id, auto... rest) {
+        out.add(id, GL_FRAMEBUFFER, attached.point, rest...);
+    };
     if (target == 0)
         warnDeleted(out, "Framebuffer", framebuffer, "image", attached.name);
     else if (attached.layered)
@@ -42,7 +44,8 @@ void writeFramebuffer(Snapshot& out, const Features& features, GLuint name) {
     for (GLint index = std::max(getInteger(GL_MAX_COLOR_ATTACHMENTS), 1); index-- > 0;)
         points.push_back(GL_COLOR_ATTACHMENT0 + index);
     for (const GLenum point : points)
-        if (const Attachment found = readAttachment(features, GL_FRAMEBUFFER, point); found.name != 0)
+        if (const Attachment found = readAttachment(features, GL_FRAMEBUFFER, point);
+            found.name != 0)
             writeAttachment(out, name, found);
     std::vector<GLenum> buffers(getInteger(GL_MAX_DRAW_BUFFERS));
     for (GLuint index = 0; index < buffers.size(); ++index)
@@ -55,9 +58,9 @@ void writeFramebuffer(Snapshot& out, const Features& features, GLuint name) {
     if (!features.since(43, 31, "GL_ARB_framebuffer_no_attachments"))
         return;
     for (const GLenum pname :
-         {GL_FRAMEBUFFER_DEFAULT_WIDTH, GL_FRAMEBUFFER_DEFAULT_HEIGHT, GL_FRAMEBUFFER_DEFAULT_LAYERS,
-          GL_FRAMEBUFFER_DEFAULT_SAMPLES, GL_FRAMEBUFFER_DEFAULT_FIXED_SAMPLE_LOCATIONS,
-          GL_FRAMEBUFFER_FLIP_Y_MESA})
+         {GL_FRAMEBUFFER_DEFAULT_WIDTH, GL_FRAMEBUFFER_DEFAULT_HEIGHT,
+          GL_FRAMEBUFFER_DEFAULT_LAYERS, GL_FRAMEBUFFER_DEFAULT_SAMPLES,
+          GL_FRAMEBUFFER_DEFAULT_FIXED_SAMPLE_LOCATIONS, GL_FRAMEBUFFER_FLIP_Y_MESA})
         if (const GLint value = query(glGetFramebufferParameteriv, GL_FRAMEBUFFER, pname))
             out.add(Id::glFramebufferParameteri, GL_FRAMEBUFFER, pname, value);
 }
@@ -105,7 +108,8 @@ void writePipeline(Snapshot& out, const Features& /*features*/, GLuint name) {
     for (const ShaderStage& stage : shaderStages())
         if (const GLuint program = query(glGetProgramPipelineiv, name, stage.type))
             out.add(Id::glUseProgramStages, name, stage.bit, program);
-    out.add(Id::glActiveShaderProgram, name, query(glGetProgramPipelineiv, name, GL_ACTIVE_PROGRAM));
+    out.add(Id::glActiveShaderProgram, name,
+            query(glGetProgramPipelineiv, name, GL_ACTIVE_PROGRAM));
 }
 
 } // namespace

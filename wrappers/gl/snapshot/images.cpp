@@ -35,9 +35,11 @@ bool writePaints(CallBuffer& out, Blitter& blitter, NameClass nameClass, GLuint 
     for (std::size_t sample = 0; sample < samples.size(); ++sample) {
         if (sample != 0 && samples[sample] == samples[0])
             continue;
-        const ByteView pixels = shortened(samples[sample], transferOf(aspect, pixelFormat).pixelSize);
-        out.add(Id::sfPaint, nameClass, object, image.layer, aspect, sample == 0 ? -1 : GLint(sample),
-                pixelFormat, format.size.width, format.size.height, pixels.size(), pixels);
+        const ByteView pixels =
+            shortened(samples[sample], transferOf(aspect, pixelFormat).pixelSize);
+        out.add(Id::sfPaint, nameClass, object, image.layer, aspect,
+                sample == 0 ? -1 : GLint(sample), pixelFormat, format.size.width,
+                format.size.height, pixels.size(), pixels);
     }
     return !samples.empty();
 }
@@ -65,8 +67,8 @@ void writeRenderbuffers(Snapshot& out, const SharedSource& source) {
         for (const Aspect aspect : {Aspect::Color, Aspect::Depth, Aspect::Stencil})
             if (!writePaints(out, source.blitter, NameClass::Renderbuffer, name,
                              {GL_RENDERBUFFER, name}, format, aspect))
-                out.warn(fmt::format("The contents of renderbuffer {} ({}) could not be read.", name,
-                                     enumName(format.internalFormat)));
+                out.warn(fmt::format("The contents of renderbuffer {} ({}) could not be read.",
+                                     name, enumName(format.internalFormat)));
     }
     glBindRenderbuffer(GL_RENDERBUFFER, 0);
 }
@@ -105,7 +107,8 @@ void writeSurface(CallBuffer& out, Blitter& blitter, const SurfaceLayout& surfac
     const std::array present{true, surface.depthBits != 0, surface.stencilBits != 0};
     for (const Aspect aspect : {Aspect::Color, Aspect::Depth, Aspect::Stencil}) {
         ImageFormat format{{GLsizei(surface.width), GLsizei(surface.height)},
-                           windowFormat(surface, aspect), GLint(surface.samples)};
+                           windowFormat(surface, aspect),
+                           GLint(surface.samples)};
         const auto write = [&] {
             return writePaints(out, blitter, NameClass::Surface, surface.id, {}, format, aspect);
         };
@@ -113,11 +116,12 @@ void writeSurface(CallBuffer& out, Blitter& blitter, const SurfaceLayout& surfac
             continue;
         format.samples = 0;
         constexpr std::array names{"colour", "depth", "stencil"};
-        warn(fmt::format(fmt::runtime(surface.samples > 0 && write()
-                                          ? "Only one {} value for each pixel of the window could "
-                                            "be read at the frame's start, not one for each sample."
-                                          : "The window's {} could not be read at the frame's start."),
-                         names[int(aspect)]) +
+        warn(fmt::format(
+                 fmt::runtime(surface.samples > 0 && write()
+                                  ? "Only one {} value for each pixel of the window could "
+                                    "be read at the frame's start, not one for each sample."
+                                  : "The window's {} could not be read at the frame's start."),
+                 names[int(aspect)]) +
              " That matters only if the frame does not clear it.");
     }
 }

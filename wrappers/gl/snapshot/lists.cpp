@@ -33,7 +33,8 @@ void writeGlyph(CallBuffer& out, const Features& features, GLuint list) {
     const GLint64 rowSize = (width + 7) / 8;
     Bytes bits(rowSize * height);
     for (const auto& [x, y] : set)
-        bits[(y - rows.first) * rowSize + (x - columns.first) / 8] |= 0x80 >> (x - columns.first) % 8;
+        bits[(y - rows.first) * rowSize + (x - columns.first) / 8] |=
+            0x80 >> (x - columns.first) % 8;
     out.add(Id::glBitmap, width, height, origin - columns.first, origin - rows.first,
             moved[0] - origin, moved[1] - origin, bits);
 }

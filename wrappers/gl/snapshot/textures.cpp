@@ -86,8 +86,8 @@ private:
         failed();
         read(m_out.addBlock(m_out.last().command().parameterCount - 1, size).data());
         if (failed())
-            m_out.warn(fmt::format("The driver would not give the pixels of texture {} ({}).", m_name,
-                                   enumName(m_levels[0].internalFormat)));
+            m_out.warn(fmt::format("The driver would not give the pixels of texture {} ({}).",
+                                   m_name, enumName(m_levels[0].internalFormat)));
         m_out.sendIfLarge();
     }
 
@@ -227,7 +227,8 @@ void writeDefaultTextures(Snapshot& out, Context& context) {
                 continue;
             if (bound != 0 && !glIsTexture(bound)) {
                 // Binding it again would make a new one.
-                out.warn(fmt::format("Texture {} was deleted while this context had it bound.", bound));
+                out.warn(
+                    fmt::format("Texture {} was deleted while this context had it bound.", bound));
                 continue;
             }
             glBindTexture(point.target, 0);

@@ -21,7 +21,8 @@ std::vector<SubDraw> indirectDraws(const Features& features, Arguments call) {
     const std::size_t indexSize = typeSize(call.get(Role::Type));
     GLint64 count = call.get<GLsizei>(Role::Count, 1);
     if (call.command().find("maxdrawcount")) {
-        const Bytes stored = readInput(features, GL_PARAMETER_BUFFER, call.get<Word>("drawcount"), 4);
+        const Bytes stored =
+            readInput(features, GL_PARAMETER_BUFFER, call.get<Word>("drawcount"), 4);
         count = std::min<GLint64>(call.get<GLsizei>("maxdrawcount"),
                                   fromWord<GLint64>(loadWord(Scalar::U32, stored.data(), 0)));
     }

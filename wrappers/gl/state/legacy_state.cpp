@@ -191,7 +191,8 @@ std::vector<DeepStack> findDeepStacks(const Features& features) {
     for (const GLenum depthName : {GL_ATTRIB_STACK_DEPTH, GL_CLIENT_ATTRIB_STACK_DEPTH})
         stacks.push_back({depthName, 0, 0, getInteger(depthName)});
     forEachMatrixStack(features, [&](const MatrixStack& stack) {
-        stacks.push_back({stack.depthName, stack.mode, stack.unit, getInteger(stack.depthName) - 1});
+        stacks.push_back(
+            {stack.depthName, stack.mode, stack.unit, getInteger(stack.depthName) - 1});
     });
     std::erase_if(stacks, [](const DeepStack& stack) { return stack.extraDepth <= 0; });
     return stacks;

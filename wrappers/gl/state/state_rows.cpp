@@ -80,14 +80,15 @@ void addVertexInput(Rows& rows) {
         .plain(Id::glMultiTexCoord4f, {GL_CURRENT_TEXTURE_COORDS});
     rows.in(Tessellation).named(Id::glPatchParameteri, {GL_PATCH_VERTICES});
     rows.in(Tessellation, Desktop)
-        .named(Id::glPatchParameterfv, {GL_PATCH_DEFAULT_OUTER_LEVEL, GL_PATCH_DEFAULT_INNER_LEVEL});
+        .named(Id::glPatchParameterfv,
+               {GL_PATCH_DEFAULT_OUTER_LEVEL, GL_PATCH_DEFAULT_INNER_LEVEL});
 }
 
 void addTransformAndLighting(Rows& rows) {
     rows.in(Transform).switches(series(GL_CLIP_DISTANCE0, 8));
     rows.in(Transform, Legacy)
-        .switches({GL_NORMALIZE, GL_RESCALE_NORMAL, GL_VERTEX_PROGRAM_ARB,
-                   GL_VERTEX_PROGRAM_TWO_SIDE})
+        .switches(
+            {GL_NORMALIZE, GL_RESCALE_NORMAL, GL_VERTEX_PROGRAM_ARB, GL_VERTEX_PROGRAM_TWO_SIDE})
         .named(Id::glClampColor, {GL_CLAMP_VERTEX_COLOR});
     for (const GLenum plane : series(GL_CLIP_PLANE0, 8))
         rows.add(Id::glClipPlane, Id::glGetClipPlane, {plane}, {plane});
@@ -128,8 +129,7 @@ void addRasterizer(Rows& rows) {
         .plain(Id::glPointSize, {GL_POINT_SIZE})
         .plain(Id::glProvokingVertex, {GL_PROVOKING_VERTEX})
         .keyed(Id::glPolygonMode, GL_FRONT_AND_BACK, {GL_POLYGON_MODE})
-        .named(Id::glPointParameterfv,
-               {GL_POINT_FADE_THRESHOLD_SIZE, GL_POINT_SPRITE_COORD_ORIGIN})
+        .named(Id::glPointParameterfv, {GL_POINT_FADE_THRESHOLD_SIZE, GL_POINT_SPRITE_COORD_ORIGIN})
         .named(Id::glHint, {GL_LINE_SMOOTH_HINT, GL_POLYGON_SMOOTH_HINT});
     rows.in(Rasterizer, Legacy)
         .switches({GL_POINT_SMOOTH, GL_POINT_SPRITE, GL_LINE_STIPPLE, GL_POLYGON_STIPPLE})

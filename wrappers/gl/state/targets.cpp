@@ -141,7 +141,7 @@ std::pair<Size, GLenum> describeImage(const Attachment& attachment) {
             return query(glGetRenderbufferParameteriv, GL_RENDERBUFFER, pname);
         };
         return {{get(GL_RENDERBUFFER_WIDTH), get(GL_RENDERBUFFER_HEIGHT)},
-                get(GL_RENDERBUFFER_INTERNAL_FORMAT)};
+                GLenum(get(GL_RENDERBUFFER_INTERNAL_FORMAT))};
     }
     const GLenum target =
         attachment.objectType == GL_TEXTURE ? findTextureTarget(attachment.name) : 0;
@@ -156,7 +156,7 @@ std::pair<Size, GLenum> describeImage(const Attachment& attachment) {
                      attachment.level, pname);
     };
     return {{get(GL_TEXTURE_WIDTH), target == GL_TEXTURE_1D_ARRAY ? 1 : get(GL_TEXTURE_HEIGHT)},
-            get(GL_TEXTURE_INTERNAL_FORMAT)};
+            GLenum(get(GL_TEXTURE_INTERNAL_FORMAT))};
 }
 
 PixelFormat pixelFormatOf(const Features& features, GLenum point) {

@@ -83,8 +83,8 @@ Transfer chooseTransfer(auto get, GLenum internalFormat, bool es) {
     // An ES or core context has no word for luminance.
     if (internalFormat == GL_LUMINANCE || internalFormat == GL_LUMINANCE_ALPHA)
         has.luminance = std::max(has.widest(), 8);
-    for (const GLenum pname : {GL_TEXTURE_RED_TYPE, GL_TEXTURE_ALPHA_TYPE, GL_TEXTURE_LUMINANCE_TYPE,
-                               GL_TEXTURE_INTENSITY_TYPE})
+    for (const GLenum pname : {GL_TEXTURE_RED_TYPE, GL_TEXTURE_ALPHA_TYPE,
+                               GL_TEXTURE_LUMINANCE_TYPE, GL_TEXTURE_INTENSITY_TYPE})
         has.kind = has.kind != GL_NONE ? has.kind : get(pname);
     return transfer(colorFormat(has), colorType(has, internalFormat, es));
 }

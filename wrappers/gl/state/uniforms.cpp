@@ -8,10 +8,11 @@ namespace {
 #define VECTORS(TYPE, plain, prefix, scalar, suffix, ext)                                          \
     {GL_##TYPE##ext, plain, Scalar::scalar, 1, 1, Id::glUniform1##suffix},                         \
         {GL_##TYPE##_VEC2##ext, prefix "vec2", Scalar::scalar, 1, 2, Id::glUniform2##suffix},      \
-        {GL_##TYPE##_VEC3##ext, prefix "vec3", Scalar::scalar, 1, 3, Id::glUniform3##suffix},      \
-        {GL_##TYPE##_VEC4##ext, prefix "vec4", Scalar::scalar, 1, 4, Id::glUniform4##suffix}
+        {GL_##TYPE##_VEC3##ext, prefix "vec3", Scalar::scalar, 1, 3, Id::glUniform3##suffix}, {    \
+        GL_##TYPE##_VEC4##ext, prefix "vec4", Scalar::scalar, 1, 4, Id::glUniform4##suffix         \
+    }
 #define MATRICES(shape, columns, rows)                                                             \
-    {GL_FLOAT_MAT##shape, "mat" #shape, Scalar::Float, columns, rows,                              \
+    {GL_FLOAT_MAT##shape,           "mat" #shape, Scalar::Float, columns, rows,                    \
      Id::glUniformMatrix##shape##fv},                                                              \
     {                                                                                              \
         GL_DOUBLE_MAT##shape, "dmat" #shape, Scalar::Double, columns, rows,                        \
@@ -121,13 +122,14 @@ void writeUniformValue(CallBuffer& out, const Uniform& uniform, ByteView value) 
 std::vector<InterfaceBlock> readBlocks(const Features& features, GLuint program) {
     std::vector<InterfaceBlock> blocks;
     if (features.since(31, 30, "GL_ARB_uniform_buffer_object")) {
-        const GLint longest = query(glGetProgramiv, program, GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH);
+        const GLint longest =
+            query(glGetProgramiv, program, GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH);
         const GLuint count = query(glGetProgramiv, program, GL_ACTIVE_UNIFORM_BLOCKS);
         for (GLuint index = 0; index < count; ++index)
-            blocks.push_back(
-                {GL_UNIFORM_BLOCK, index,
-                 queryText(longest, glGetActiveUniformBlockName, program, index),
-                 GLuint(query(glGetActiveUniformBlockiv, program, index, GL_UNIFORM_BLOCK_BINDING))});
+            blocks.push_back({GL_UNIFORM_BLOCK, index,
+                              queryText(longest, glGetActiveUniformBlockName, program, index),
+                              GLuint(query(glGetActiveUniformBlockiv, program, index,
+                                           GL_UNIFORM_BLOCK_BINDING))});
     }
     if (features.since(43, 31, "GL_ARB_shader_storage_buffer_object")) {
         constexpr GLenum kind = GL_SHADER_STORAGE_BLOCK;

@@ -43,7 +43,9 @@ void readFixed(const FixedArray& names, GLuint unit, Arrays which,
     const bool enabled = glIsEnabled(names.array) != GL_FALSE;
     if (!enabled && which == Arrays::Enabled)
         return;
-    const auto get = [](GLenum name) -> GLint { return name < firstName ? name : getInteger(name); };
+    const auto get = [](GLenum name) -> GLint {
+        return name < firstName ? name : getInteger(name);
+    };
     const bool normalized = names.array == GL_COLOR_ARRAY || names.array == GL_NORMAL_ARRAY ||
                             names.array == GL_SECONDARY_COLOR_ARRAY;
     arrays.push_back({names.array, unit, enabled, get(names.size), GLenum(get(names.type)),

@@ -17,7 +17,8 @@ DrawStep stepOf(Context& context, Arguments call) {
     ListEffect effect{command.has(Trait::Draw)};
     if (command.action == Action::CallList)
         effect = effectOfCalling(context, call);
-    else if (command.action == Action::Begin && (context.inPrimitive || context.features().legacy()))
+    else if (command.action == Action::Begin &&
+             (context.inPrimitive || context.features().legacy()))
         effect.leavesPrimitiveOpen = true;
     else if (command.action == Action::End)
         effect.leavesPrimitiveOpen = false;

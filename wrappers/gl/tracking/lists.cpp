@@ -62,8 +62,8 @@ void ListRecorder::record(Arguments call) {
     if (command.action == Action::Begin || command.action == Action::End)
         m_inPrimitive = command.action == Action::Begin;
     // The base that glCallLists adds is known only when the list runs.
-    m_list.draws = m_list.draws || m_inPrimitive || command.has(Trait::Draw) ||
-                   call.id == Id::glCallLists;
+    m_list.draws =
+        m_list.draws || m_inPrimitive || command.has(Trait::Draw) || call.id == Id::glCallLists;
     if (call.id == Id::glCallList)
         m_list.calledLists.push_back(call.at(0));
     m_stream.record(m_calls, call, CallFlag::Hidden, GL_NO_ERROR, m_inPrimitive);

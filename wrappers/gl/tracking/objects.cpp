@@ -96,7 +96,7 @@ void trackLoad(Context& context, Arguments call) {
     std::erase(source, '\0');
     CallBuffer separable;
     separable.add(Id::glProgramParameteri, call.result(), GL_PROGRAM_SEPARABLE, GL_TRUE);
-    const std::vector inputs{separable.take()};
+    const std::vector<Bytes> inputs{separable.take()};
     context.names(NameClass::Program).insert(call.result());
     context.group->programs[call.result()] = {
         {std::make_shared<ShaderRecipe>(ShaderRecipe{call.at(0), source})}, inputs, inputs};
@@ -139,8 +139,8 @@ void trackUnderLock(Context& context, Arguments call) {
     case Action::DeleteLists:
         if (call.at<GLsizei>(1) > 0)
             group.lists.erase(group.lists.lower_bound(call.at(0)),
-                              group.lists.upper_bound(std::min<Word>(
-                                  Word{call.at(0)} + call.at(1) - 1, ~GLuint{0})));
+                              group.lists.upper_bound(
+                                  std::min<Word>(Word{call.at(0)} + call.at(1) - 1, ~GLuint{0})));
         return;
     case Action::UseFont:
         for (GLint glyph = 0; glyph < call.at<GLint>(2); ++glyph)
