@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <dlfcn.h>
 #include <link.h>
+#include <map>
 #include <mutex>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -17,7 +18,6 @@ using Relocation = ElfW(Rela);
 using Symbol = ElfW(Sym);
 
 struct LoadedObject {
-    std::string path;
     ElfW(Addr) base;
     std::span<const ElfW(Phdr)> segments;
 
@@ -25,13 +25,26 @@ struct LoadedObject {
         const auto found = std::ranges::find(segments, type, &ElfW(Phdr)::p_type);
         return found == segments.end() ? nullptr : &*found;
     }
-    ElfW(Xword) dynamic(ElfW(Sxword) tag) const {
+    std::vector<ElfW(Xword)> allDynamic(ElfW(Sxword) tag) const {
+        std::vector<ElfW(Xword)> values;
         const auto* table = segment(PT_DYNAMIC);
         for (const auto* entry = fromWord<const ElfW(Dyn)*>(table ? base + table->p_vaddr : 0);
              entry != nullptr && entry->d_tag != DT_NULL; ++entry)
             if (entry->d_tag == tag)
-                return entry->d_un.d_val;
-        return 0;
+                values.push_back(entry->d_un.d_val);
+        return values;
+    }
+
+    ElfW(Xword) dynamic(ElfW(Sxword) tag) const {
+        const auto values = allDynamic(tag);
+        return values.empty() ? 0 : values[0];
+    }
+
+    // The loader leaves the addresses in a read-only table, such as the vDSO's, unrelocated.
+    template <class Item>
+    const Item* table(ElfW(Sxword) tag) const {
+        const Word address = dynamic(tag);
+        return fromWord<const Item*>(address != 0 && address < base ? base + address : address);
     }
 };
 
@@ -56,12 +69,13 @@ void store(const LoadedObject& object, void** slot, void* value) {
 
 // Empty to leave the linker's choice alone.
 std::optional<void*> rightTarget(const LoadedObject& object, const Symbol& symbol, const char* name,
-                                 bool isPlugIn) {
+                                 void* plugIn) {
     const std::optional<Id> id = findEntry(name);
     if (!id) {
         // RTLD_DEEPBIND passes by our dlsym and our clocks.
-        void* global =
-            isPlugIn && symbol.st_shndx == SHN_UNDEF ? lookUp(RTLD_DEFAULT, name) : nullptr;
+        void* global = plugIn != nullptr && symbol.st_shndx == SHN_UNDEF
+                           ? lookUp(RTLD_DEFAULT, name)
+                           : nullptr;
         return isOurs(global) ? std::optional(global) : std::nullopt;
     }
     if (!isStub(lookUp(RTLD_DEFAULT, name)))
@@ -69,7 +83,7 @@ std::optional<void*> rightTarget(const LoadedObject& object, const Symbol& symbo
     // Old loaders keep each function in a variable of its own name.
     if (ELF64_ST_TYPE(symbol.st_info) == STT_OBJECT && symbol.st_shndx != SHN_UNDEF)
         return fromWord<void*>(object.base + symbol.st_value);
-    void* own = isPlugIn ? lookUpIn(object.path.c_str(), name) : nullptr;
+    void* own = plugIn != nullptr ? lookUp(plugIn, name) : nullptr;
     if (own != nullptr && standsFor(*id, own))
         return symbol.st_shndx == SHN_UNDEF ? std::optional(stubOf(*id)) : std::nullopt;
     // Another implementation of GL, or a weak reference that only we would satisfy.
@@ -79,11 +93,12 @@ std::optional<void*> rightTarget(const LoadedObject& object, const Symbol& symbo
     return std::nullopt;
 }
 
-void correct(const LoadedObject& object, bool isPlugIn) {
-    const auto* symbols = fromWord<const Symbol*>(object.dynamic(DT_SYMTAB));
-    const auto* names = fromWord<const char*>(object.dynamic(DT_STRTAB));
+// `plugIn` is the handle that the object was loaded for; null if it came with the program.
+void correct(const LoadedObject& object, void* plugIn) {
+    const auto* symbols = object.table<Symbol>(DT_SYMTAB);
+    const auto* names = object.table<char>(DT_STRTAB);
     const auto table = [&](ElfW(Sxword) start, ElfW(Sxword) size) {
-        return std::span(fromWord<const Relocation*>(object.dynamic(start)),
+        return std::span(object.table<Relocation>(start),
                          object.dynamic(size) / sizeof(Relocation));
     };
     for (const auto relocations : {table(DT_RELA, DT_RELASZ).subspan(object.dynamic(DT_RELACOUNT)),
@@ -93,66 +108,83 @@ void correct(const LoadedObject& object, bool isPlugIn) {
             const auto type = ELF64_R_TYPE(relocation.r_info);
             if (type != R_X86_64_JUMP_SLOT && type != R_X86_64_GLOB_DAT)
                 continue;
-            if (const auto target = rightTarget(object, symbol, names + symbol.st_name, isPlugIn))
+            if (const auto target = rightTarget(object, symbol, names + symbol.st_name, plugIn))
                 store(object, fromWord<void**>(object.base + relocation.r_offset), *target);
         }
     }
 }
 
-struct Survey {
-    std::mutex mutex;
-    unsigned long long loads = 0;
-    unsigned long long unloads = 0;
-    std::set<const void*> known;
-    std::vector<LoadedObject> fresh;
-};
-
-int visit(dl_phdr_info* info, std::size_t /*size*/, void* data) {
-    Survey& survey = *static_cast<Survey*>(data);
-    // The program itself comes first.
-    if (info->dlpi_name[0] == '\0' &&
-        std::exchange(survey.loads, info->dlpi_adds) == info->dlpi_adds)
-        return 1;
-    // An address may be used again.
-    if (std::exchange(survey.unloads, info->dlpi_subs) != info->dlpi_subs)
-        survey.known.clear();
-    if (survey.known.insert(info->dlpi_phdr).second)
-        survey.fresh.push_back(
-            {info->dlpi_name, info->dlpi_addr, {info->dlpi_phdr, info->dlpi_phnum}});
-    return 0;
+// `visit` returns false to stop. It must not use the loader, which is locked meanwhile.
+template <class Visit>
+void forEachObject(Visit visit) {
+    dl_iterate_phdr([](dl_phdr_info* info, std::size_t,
+                       void* data) { return (*static_cast<Visit*>(data))(*info) ? 0 : 1; },
+                    &visit);
 }
 
-void correctFresh(bool arePlugIns) {
-    static auto& survey = *new Survey;
-    std::vector<LoadedObject> fresh;
+LoadedObject objectOf(const dl_phdr_info& info) {
+    return {info.dlpi_addr, {info.dlpi_phdr, info.dlpi_phnum}};
+}
+
+// The plug-in and what it needs: these its handle keeps loaded. They are found by name, since
+// dlopen would run the constructors of a library that is still waiting for its turn.
+std::vector<LoadedObject> objectsOf(const link_map& plugIn) {
+    std::vector<LoadedObject> needed;
+    std::map<std::string, LoadedObject> others;
+    forEachObject([&](const dl_phdr_info& info) {
+        const LoadedObject object = objectOf(info);
+        const std::string path = info.dlpi_name;
+        if (info.dlpi_addr == plugIn.l_addr)
+            needed.push_back(object);
+        else
+            others.emplace(path.substr(path.rfind('/') + 1), object);
+        return true;
+    });
+    for (std::size_t at = 0; at < needed.size(); ++at)
+        for (const Word name : needed[at].allDynamic(DT_NEEDED))
+            if (const auto found = others.extract(needed[at].table<char>(DT_STRTAB) + name))
+                needed.push_back(found.mapped());
+    return needed;
+}
+
+// True the first time for each loaded object.
+bool isFresh(ElfW(Addr) base) {
+    static std::mutex mutex;
+    static auto& known = *new std::set<ElfW(Addr)>;
+    static unsigned long long unloads = 0;
     // Never waited for: after a fork its owner may be gone.
-    if (const std::unique_lock lock(survey.mutex, std::try_to_lock); lock) {
-        dl_iterate_phdr(visit, &survey);
-        fresh.swap(survey.fresh);
-    }
-    for (const LoadedObject& object : fresh) {
-        const bool isPlugIn = arePlugIns && !object.path.empty();
-        // Keeps it loaded, and waits for a thread that is still loading it.
-        void* handle = isPlugIn ? dlopen(object.path.c_str(), RTLD_LAZY | RTLD_NOLOAD) : nullptr;
-        link_map* map = nullptr;
-        if (handle != nullptr)
-            dlinfo(handle, RTLD_DI_LINKMAP, &map);
-        if (!arePlugIns || (map != nullptr && map->l_addr == object.base))
-            correct(object, isPlugIn);
-        if (handle != nullptr)
-            dlclose(handle);
-    }
-    dlerror();
+    const std::unique_lock lock(mutex, std::try_to_lock);
+    if (!lock)
+        return true;
+    // An address may be used again.
+    forEachObject([](const dl_phdr_info& info) {
+        if (std::exchange(unloads, info.dlpi_subs) != info.dlpi_subs)
+            known.clear();
+        return false;
+    });
+    return known.insert(base).second;
 }
 
 [[gnu::constructor]] void correctAtStart() {
-    correctFresh(false);
+    std::vector<LoadedObject> all;
+    forEachObject([&](const dl_phdr_info& info) {
+        all.push_back(objectOf(info));
+        return true;
+    });
+    for (const LoadedObject& object : all)
+        correct(object, nullptr);
 }
 
 } // namespace
 
-void correctImports() {
-    correctFresh(true);
+void correctImports(void* handle) {
+    link_map* plugIn = nullptr;
+    if (dlinfo(handle, RTLD_DI_LINKMAP, &plugIn) != 0 || plugIn->l_name[0] == '\0' ||
+        !isFresh(plugIn->l_addr))
+        return;
+    for (const LoadedObject& object : objectsOf(*plugIn))
+        if (object.base == plugIn->l_addr || isFresh(object.base))
+            correct(object, handle);
 }
 
 } // namespace stillframe::gl

@@ -4,7 +4,7 @@
 
 namespace stillframe::gl {
 
-// Looks only at the objects loaded since the last time.
-void correctImports();
+// Of a library that the program has opened, and of those that it needs. Quick after the first time.
+void correctImports(void* handle);
 
 } // namespace stillframe::gl

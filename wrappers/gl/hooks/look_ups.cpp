@@ -46,7 +46,7 @@ LookUpAnswer findCommandSymbol(Id id, void* handle, const char* name, const char
 extern "C" LookUpAnswer stillframeLookUp(void* handle, const char* name, void* caller) {
     // A plug-in that was just opened is about to be called.
     if (handle != RTLD_DEFAULT && handle != RTLD_NEXT)
-        correctImports();
+        correctImports(handle);
     if (const std::optional<Id> id = findEntry(name))
         return findCommandSymbol(*id, handle, name, objectAt(caller));
     return {nullptr, nextDlsym()};
