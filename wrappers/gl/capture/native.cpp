@@ -98,6 +98,12 @@ Size surfaceSize(const NativeSurface& surface) {
     return size;
 }
 
+bool hasSrgbColorSpace(const NativeSurface& surface) {
+    GLint space = 0;
+    callSystem(Id::eglQuerySurface, surface.display, surface.handle, EGL_GL_COLORSPACE, &space);
+    return space == EGL_GL_COLORSPACE_SRGB;
+}
+
 HelperContext::HelperContext(Context& program, Word surface) : m_program(program.native) {
     if (program.doomed)
         throw std::runtime_error("the program is using a context or surface that it has destroyed, "

@@ -15,6 +15,8 @@ struct NativeSurface {
 
 // Empty if there is no such surface.
 Size surfaceSize(const NativeSurface& surface);
+// Of an EGL surface. A desktop context cannot tell: Mesa lets it encode on any surface.
+bool hasSrgbColorSpace(const NativeSurface& surface);
 
 // A context that shares with the program's, and is current in its place while this lives. In it we
 // may bind and draw freely. It is of desktop GL where the driver allows, since ES can read less.

@@ -116,9 +116,12 @@ std::uint32_t Recording::useSurface(Context& context, Word handle) {
         const Probe probe(context);
         return windowDrawBuffer(context.features());
     }();
-    const Size size = surfaceSize({context.native.system, context.native.display, handle});
+    const NativeSurface surface{context.native.system, context.native.display, handle};
+    const Size size = surfaceSize(surface);
     HelperContext helper(context, handle);
     layout = describeSurface(helper.blitter().features(), layout.id, size, buffer);
+    if (surface.system == NativeContext::System::Egl)
+        layout.srgb = hasSrgbColorSpace(surface);
     writeSurface(m_frame.calls(), helper.blitter(), layout, buffer,
                  [this](const std::string& warning) { warn(warning); });
     return layout.id;
