@@ -49,10 +49,11 @@ def check_same(actual, expected):
     assert differing == 0, "pixels of the replay are not the bare program's"
 
 
-def check_faithful(stillframe, command, env=None, options=()):
+def check_faithful(stillframe, command, env=None, options=(), toolkit_presents=0):
     """The whole rule. Returns the capture's file."""
     file = check_unchanged(stillframe, command, env, options)
-    check_same(check_replays(stillframe, file), own_picture(stillframe, command, CAPTURED, env))
+    own = own_picture(stillframe, command, CAPTURED - toolkit_presents, env)
+    check_same(check_replays(stillframe, file), own)
     return file
 
 

@@ -22,7 +22,8 @@ def shows(display):
 def press(stillframe, key):
     result = stillframe.bare("xdotool", "search", "--sync", "--onlyvisible", "--name",
                              "^Stillframe$", "windowfocus", "--sync", "key", key, "sleep", 0.2)
-    assert result.returncode == 0, result.stderr
+    # A window that a key closes is gone before the key's release.
+    assert result.returncode == 0 or key == "ctrl+q", result.stderr
 
 
 def press_until(stillframe, key, condition, what):

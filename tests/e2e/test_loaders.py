@@ -17,9 +17,10 @@ WAYS = [
 @pytest.mark.parametrize("way", WAYS)
 def test_the_draws_are_seen(stillframe, way):
     name, *arguments = way.split()
-    # Mesa never frees some of its memory.
+    # Mesa never frees some of its memory, and GLFW presents each new window once by itself.
     file = faithful.check_faithful(stillframe, [program(name), *arguments],
-                                   env={"ASAN_OPTIONS": "detect_leaks=0"})
+                                   env={"ASAN_OPTIONS": "detect_leaks=0"},
+                                   toolkit_presents=name == "via_glfw")
     assert faithful.draws_in(stillframe, file) == faithful.TRIANGLE_DRAWS
 
 

@@ -11,7 +11,8 @@ from tests.e2e.harness import STILLFRAME, program
 
 SCENES = program("scenes")
 # What no capture can hold, and the call that its warning must name.
-FOREIGN = {"egl_image": "glEGLImageTargetTexture2DOES", "bindless_handle": "glGetTextureHandleARB"}
+FOREIGN = {"egl_image": "glEGLImageTargetTexture2DOES", "bindless_handle": "glGetTextureHandleARB",
+           "stray_level": "glGetTexImage", "deleted_attachment": "glDeleteTextures"}
 NAMES = [name for name in subprocess.check_output([SCENES, "--list"], text=True).split()
          if name not in FOREIGN]
 

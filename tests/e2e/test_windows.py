@@ -8,11 +8,17 @@ from tests.e2e.harness import STILLFRAME, program, wait_until
 WINDOWS = program("glx_windows")
 
 
-@pytest.mark.parametrize("case, size", [
-    ("resize", (200, 150)), ("no_viewport", (173, 91)), ("accumulation", (128, 128))])
+@pytest.mark.parametrize("case, size", [("resize", (200, 150)), ("no_viewport", (173, 91))])
 def test_glx_window(stillframe, case, size):
     file = faithful.check_faithful(stillframe, [WINDOWS, case])
     assert faithful.check_replays(stillframe, file, repeat=1).size == size
+
+
+def test_an_accumulation_buffer_replays_or_is_named(stillframe):
+    command = [WINDOWS, "accumulation"]
+    faithful.check_replays(stillframe, stillframe.capture(*command, options=["--frame", 1]))
+    result = stillframe("replay", faithful.check_unchanged(stillframe, command))
+    assert result.returncode == 1 and "glAccum" in result.stderr
 
 
 def test_the_frame_in_which_a_window_grows(stillframe):

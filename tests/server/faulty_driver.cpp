@@ -15,7 +15,9 @@ DrawArrays realDrawArrays = nullptr;
 int* volatile nowhere = nullptr;
 
 void faultyDrawArrays(unsigned mode, int first, int count) {
-    if (access("crash", F_OK) == 0)
+// The player's own draws have three vertices.
+if (count == 3) return realDrawArrays(mode, first, count);
+if (access("crash", F_OK) == 0)
         *nowhere = 1;
     if (access("hang", F_OK) == 0)
         std::ofstream("hanging") << getpid();

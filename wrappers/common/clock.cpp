@@ -5,6 +5,7 @@
 #include <atomic>
 #include <csignal>
 #include <dlfcn.h>
+#include <functional>
 #include <mutex>
 #include <pthread.h>
 
@@ -63,7 +64,7 @@ void reanchor() {
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
-void change(auto edit) {
+void change(const std::function<void()>& edit) {
     // Nobody would ever restart the clock of a forked child.
     [[maybe_unused]] static const int registered =
         pthread_atfork([] { writing.lock(); }, [] { writing.unlock(); },

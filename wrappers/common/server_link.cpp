@@ -19,7 +19,7 @@ using namespace std::chrono_literals;
 
 namespace {
 
-constexpr int nudgeIntervalMilliseconds = 200;
+constexpr int nudgeIntervalMilliseconds = 100;
 
 int connectToServer() {
     const char* path = std::getenv(linkVariable);
@@ -70,12 +70,15 @@ FrameControl::FrameControl(const ApiHooks& hooks)
 void FrameControl::serve() {
     pthread_setname_np(pthread_self(), "stillframe");
     try {
-        for (;;) {
+        for (std::uint64_t nextNudge = 0;;) {
             pollfd wanted{m_socket, POLLIN, 0};
-            if (::poll(&wanted, 1, nudgeIntervalMilliseconds) == 0) {
+            const int ready = ::poll(&wanted, 1, nudgeIntervalMilliseconds);
+            if (const std::uint64_t now = realNanoseconds(); now >= nextNudge) {
+                nextNudge = now + nudgeIntervalMilliseconds * std::uint64_t{1'000'000};
                 nudgeStoppedClock();
-                continue;
             }
+            if (ready == 0)
+                continue;
             const std::optional<Message> message = m_channel.receive();
             if (!message)
                 break;

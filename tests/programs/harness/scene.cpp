@@ -29,6 +29,14 @@ void readWithPlainState(Picture& picture) {
         glPixelStorei(names[i], values[i]);
 }
 
+void readWithoutTransfer(Picture& picture) {
+    glPushAttrib(GL_PIXEL_MODE_BIT);
+    glPixelTransferf(GL_RED_SCALE, 1);
+    glPixelTransferf(GL_GREEN_BIAS, 0);
+    readWithPlainState(picture);
+    glPopAttrib();
+}
+
 Picture readPicture() {
     Picture picture;
     EGLSurface surface = eglGetCurrentSurface(EGL_DRAW);
@@ -38,6 +46,8 @@ Picture readPicture() {
     if (currentApi() == Api::Es2)
         glReadPixels(0, 0, picture.width, picture.height, GL_RGBA, GL_UNSIGNED_BYTE,
                      picture.pixels.data());
+    else if (currentApi() == Api::Compatibility)
+        readWithoutTransfer(picture);
     else
         readWithPlainState(picture);
     return picture;

@@ -138,6 +138,8 @@ Frame matrixStacks() {
             glPopMatrix();
         }
         cell(index, 2);
+        glMatrixMode(GL_TEXTURE);
+        glTranslatef(0.1F, 0, 0); // Mesa overlooks a texture matrix that was only popped
         triangle();
         push(frame);
     };
@@ -230,6 +232,7 @@ Frame evaluators() {
     return [](int frame) {
         clearBackground(frame);
         glEvalMesh2(GL_FILL, 0, 6, 0, 4);
+        glColor3f(1, 1, 1); // Mesa leaves the colour undefined after a mesh
         glEvalMesh1(GL_LINE, 0, 12);
     };
 }

@@ -74,6 +74,7 @@ Frame textureTargets() {
     };
 }
 
+template <bool useStrayLevel>
 Frame incompleteTextures() {
     texturedQuadProgram();
     const auto level = [](int number, int size) {
@@ -98,7 +99,7 @@ Frame incompleteTextures() {
         };
         clearBackground(frame);
         show(0, noLevelZero, GL_TEXTURE_WRAP_S, GL_REPEAT, GL_REPEAT);
-        show(1, mismatched, GL_TEXTURE_BASE_LEVEL, 1, 0);
+        show(1, mismatched, GL_TEXTURE_BASE_LEVEL, useStrayLevel ? 1 : 0, 0);
         show(2, mismatched, GL_TEXTURE_BASE_LEVEL, 0, 0);
         show(3, needsMipmaps, GL_TEXTURE_MIN_FILTER, GL_NEAREST, GL_LINEAR_MIPMAP_LINEAR);
     };
@@ -206,8 +207,9 @@ Frame textureUpdates() {
 const Registration scenes{
     {"texture_targets", {Api::Core}, textureTargets},
     {"es3_texture_targets", {Api::Es3}, textureTargets},
-    {"incomplete_textures", {Api::Core}, incompleteTextures},
-    {"es3_incomplete_textures", {Api::Es3}, incompleteTextures},
+    {"incomplete_textures", {Api::Core}, incompleteTextures<false>},
+    {"es3_incomplete_textures", {Api::Es3}, incompleteTextures<false>},
+    {"stray_level", {Api::Core}, incompleteTextures<true>},
     {"samplers", {Api::Core}, samplers},
     {"es3_samplers", {Api::Es3}, samplers},
     {"texture_views", {Api::Core}, textureViews},

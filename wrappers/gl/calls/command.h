@@ -96,7 +96,8 @@ enum class Action : std::uint8_t {
     None, Create, Delete, UseNames, MarkerBegin, MarkerEnd, Marker, GetError, Wait, QueryResult,
     BeginCondition, EndCondition, Map, Unmap, FlushMapping, DrawFeedback, Begin, End, ArrayElement,
     NewList, EndList, CallList, DeleteLists, TextureView, Compile, ShaderBinary, Link, LoadProgram,
-    LinkInput, BeginFeedback, EndFeedback, Pop, ResultBuffer, BufferStorage, ChooseBuffers,
+    LinkInput, BeginFeedback, EndFeedback, PauseFeedback, ResumeFeedback,
+    Pop, ResultBuffer, BufferStorage, ChooseBuffers,
     GetProcAddress, CreateContext, DestroyContext, MakeCurrent, Terminate, DestroySurface, Present,
     UseFont, OpenDisplay, CreateWindow
     // clang-format on

@@ -27,6 +27,12 @@ bool worksInPart(const Command& command) {
            command.action == Action::EndList || command.action == Action::Pop || bindsMany;
 }
 
+GLuint boundFeedback(const Features& features) {
+    return features.since(40, 30, "GL_ARB_transform_feedback2")
+               ? getInteger(GL_TRANSFORM_FEEDBACK_BINDING)
+               : 0;
+}
+
 bool isLinked(GLuint program) {
     return glIsProgram(program) && query(glGetProgramiv, program, GL_LINK_STATUS) != GL_FALSE;
 }
@@ -51,14 +57,6 @@ void ContextRecorder::writeState(CallBuffer& out) {
         m_warn(fmt::format("Program {} is in use although its last glLinkProgram failed; what it "
                            "ran before cannot be read.",
                            program));
-    if (getInteger(GL_TRANSFORM_FEEDBACK_ACTIVE) != 0) {
-        out.add(Id::glBeginTransformFeedback,
-                m_context.feedbackModes[getInteger(GL_TRANSFORM_FEEDBACK_BINDING)]);
-        if (getInteger(GL_TRANSFORM_FEEDBACK_PAUSED) != 0)
-            out.add(Id::glPauseTransformFeedback);
-        m_warn("glBeginTransformFeedback came before the frame, and OpenGL does not say how much "
-               "was written since: the replay writes from the start of its buffers.");
-    }
 }
 
 // The player runs none of the program's queries, so it is told what came of this one.
@@ -84,7 +82,7 @@ void ContextRecorder::writeQueryResult(CallBuffer& out, Arguments call) {
 // How many vertices an earlier frame fed back can be learned only by counting them as they are
 // drawn.
 void ContextRecorder::countFeedbackVertices(Arguments call) {
-    if (m_endedFeedbacks.contains(call.at(1)) || m_context.openList)
+    if (m_begunFeedbacks.contains(call.at(1)) || m_context.openList)
         return;
     const Probe probe(m_context);
     glGenQueries(1, &m_vertexQuery);
@@ -112,6 +110,27 @@ void ContextRecorder::writeCountedDraw(CallBuffer& out, const SeenCall& seen) {
                     CallFlag::Hidden | CallFlag::DrawEnd, GL_NO_ERROR, false);
 }
 
+// GL does not say how far a feedback that began before the frame has come, so the replay cannot
+// continue it. It is given what was written instead.
+bool ContextRecorder::continuesOldFeedback(const Command& command) {
+    return (command.action == Action::EndFeedback || command.action == Action::PauseFeedback ||
+            command.action == Action::ResumeFeedback) &&
+           !m_context.inPrimitive && !m_context.openList &&
+           !m_begunFeedbacks.contains(boundFeedback(m_context.features()));
+}
+
+void ContextRecorder::writeFeedbackBuffers(CallBuffer& out) {
+    const Probe probe(m_context);
+    const Features& features = m_context.features();
+    for (GLint index = getInteger(feedbackBuffers.limit); index-- > 0;) {
+        const GLuint buffer = getInteger(feedbackBuffers.binding, index);
+        if (!glIsBuffer(buffer))
+            continue;
+        const ScopedBuffer bound(GL_ARRAY_BUFFER, buffer);
+        writeBufferPart(out, features, buffer, 0, boundBufferSize(features, GL_ARRAY_BUFFER));
+    }
+}
+
 // A pop may have uncovered state that was pushed before the frame and could not be read then.
 void ContextRecorder::followStacks(CallBuffer& out) {
     const Probe probe(m_context);
@@ -137,7 +156,7 @@ bool ContextRecorder::isReplayed(const SeenCall& seen) {
     if (command.find(Data::PackOutput) && !m_context.inPrimitive &&
         m_context.features().since(21, 30, "GL_NV_pixel_buffer_object"))
         return boundBuffer(GL_PIXEL_PACK_BUFFER) != 0;
-    return !command.has(Trait::Inert);
+    return !command.has(Trait::Inert) && !continuesOldFeedback(command);
 }
 
 void ContextRecorder::before(CallBuffer& out, const SeenCall& seen) {
@@ -173,9 +192,10 @@ void ContextRecorder::after(CallBuffer& out, const SeenCall& seen) {
         out.add(Id::sfCondition, true);
     else if (command.action == Action::QueryResult && worked)
         writeQueryResult(out, call);
-    else if (command.action == Action::EndFeedback &&
-             m_context.features().since(40, 30, "GL_ARB_transform_feedback2"))
-        m_endedFeedbacks.insert(getInteger(GL_TRANSFORM_FEEDBACK_BINDING));
+    else if (command.action == Action::BeginFeedback && worked)
+        m_begunFeedbacks.insert(boundFeedback(m_context.features()));
+    else if (worked && command.action != Action::ResumeFeedback && continuesOldFeedback(command))
+        writeFeedbackBuffers(out);
     else if ((command.action == Action::Pop || command.action == Action::CallList) &&
              !m_deepStacks.empty() && !m_context.inPrimitive && !m_context.openList)
         followStacks(out);

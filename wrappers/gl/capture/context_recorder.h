@@ -36,13 +36,15 @@ private:
     void writeQueryResult(CallBuffer& out, Arguments call);
     void countFeedbackVertices(Arguments call);
     void writeCountedDraw(CallBuffer& out, const SeenCall& seen);
+    bool continuesOldFeedback(const Command& command);
+    void writeFeedbackBuffers(CallBuffer& out);
     void followStacks(CallBuffer& out);
 
     Context& m_context;
     Warn m_warn;
     CallStream m_stream;
     std::vector<DeepStack> m_deepStacks; // what is left of them from before the frame
-    std::set<GLuint> m_endedFeedbacks;
+    std::set<GLuint> m_begunFeedbacks;   // within the frame
     GLuint m_vertexQuery = 0;
     bool m_joined = false;
 };

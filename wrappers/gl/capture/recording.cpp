@@ -27,6 +27,13 @@ ContextLayout layoutOf(Context& context) {
             {features.extensions.begin(), features.extensions.end()}};
 }
 
+// Reading a context makes some drivers fix the size of its window's next picture, so that waits
+// for as long as it can.
+bool needsNoState(const Command& command) {
+    return command.has(Trait::Inert) && !command.find(Data::PackOutput) &&
+           (command.action == Action::None || command.action == Action::GetError);
+}
+
 std::string uncoveredWarning(const Command& command) {
     return fmt::format(
         fmt::runtime(command.has(Trait::Uncapturable)
@@ -122,16 +129,16 @@ std::uint32_t Recording::useSurface(Context& context, Word handle) {
     layout = describeSurface(helper.blitter().features(), layout.id, size, buffer);
     if (surface.system == NativeContext::System::Egl)
         layout.srgb = hasSrgbColorSpace(surface);
-    writeSurface(m_frame.calls(), helper.blitter(), layout, buffer,
-                 [this](const std::string& warning) { warn(warning); });
+    writeSurface(m_frame.calls(), helper.blitter(), layout, buffer);
     return layout.id;
 }
 
 ContextRecorder* Recording::enter(Context& context, const Command* command) {
     auto member = m_members.find(context.id);
     const bool isNew = member == m_members.end();
-    if (isNew && (context.openList || context.inPrimitive ||
-                  (command != nullptr && command->has(Trait::InPrimitive))))
+    if (isNew &&
+        (context.openList || context.inPrimitive ||
+         (command != nullptr && (command->has(Trait::InPrimitive) || needsNoState(*command)))))
         return nullptr;
     if (context.id != m_inUse[0])
         m_frame.settle();
@@ -201,6 +208,10 @@ void Recording::readPresented(Context* context, const NativeSurface& surface) {
     const Size size = surfaceSize(surface);
     m_layout.picture = {context->id, useSurface(*context, surface.handle)};
     SurfaceLayout& layout = m_layout.surfaces[m_surfaces.at(surface.handle).position];
+    if (size != Size{GLsizei(layout.width), GLsizei(layout.height)})
+        m_frame.calls().add(Id::sfDoubt,
+                            std::string("The window changed its size during the frame, and the "
+                                        "driver may have drawn part of it at the old size."));
     layout.width = size.width;
     layout.height = size.height;
     if (context->native.readSurface == surface.handle && !context->openList) {

@@ -62,12 +62,8 @@
       <param>GLboolean <name>draws</name></param>
     </command>
     <command>
-      <proto>void <name>sfMessage</name></proto>
+      <proto>void <name>sfDoubt</name></proto>
       <param>const GLchar *<name>text</name></param>
-    </command>
-    <command>
-      <proto>void <name>sfCallStack</name></proto>
-      <param>const GLchar *<name>frames</name></param>
     </command>
   </commands>
 </registry>

@@ -4,6 +4,8 @@
 #include "wrappers/common/process_info.h"
 #include "wrappers/gl/replay/egl.h"
 
+#include <cerrno>
+#include <cstring>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -50,8 +52,7 @@ void compareFeatures(const ContextLayout& layout, const Features& features, Warn
 
 void adoptEnvironment(const protocol::CaptureInfo& info) {
     // Mesa chooses its workarounds by the name of the program.
-    setenv("MESA_DRICONF_EXECUTABLE_OVERRIDE",
-           std::filesystem::path(info.program).filename().c_str(), 1);
+    program_invocation_name = strdup(std::filesystem::path(info.program).filename().c_str());
     for (const std::string& variable : info.environment)
         if (const std::size_t equals = variable.find('=');
             common::steersDriver(variable) && equals != std::string::npos)

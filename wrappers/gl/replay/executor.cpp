@@ -51,6 +51,7 @@ Executor::Executor(Device& device, Names& names, Warnings& warnings)
 
 void Executor::reset() {
     m_accumulation.reset();
+    m_windowBuffersDrawn.clear();
     for (auto& [id, context] : m_contexts)
         context.clientArrays.clear();
 }

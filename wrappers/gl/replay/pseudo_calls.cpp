@@ -1,4 +1,5 @@
 // The calls that only captures contain (registry/pseudo_commands.xml).
+#include "wrappers/common/player_loop.h"
 #include "wrappers/gl/calls/sizes.h"
 #include "wrappers/gl/replay/executor.h"
 #include "wrappers/gl/state/vertex_arrays.h"
@@ -44,6 +45,8 @@ void Executor::runPseudo(Call call) {
         return noteProgramResource(call);
     case Id::sfCondition:
         return setCondition(arguments.at(0) != 0);
+    case Id::sfDoubt:
+        return m_warnings.ifPixelsDiffer.add(std::string(call.text(0)));
     default:
         return;
     }
@@ -63,6 +66,7 @@ void Executor::setVertexArray(Call call) {
 }
 
 void Executor::paint(Call call) {
+    common::reportActivity("restoring what an image held");
     const Arguments arguments = call.arguments();
     const auto nameClass = arguments.at<NameClass>(0);
     const auto aspect = arguments.at<Aspect>(3);

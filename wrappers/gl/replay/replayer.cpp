@@ -20,6 +20,7 @@ Replayer::Replayer(const CaptureFile& file)
     }
     m_store.makeAll(m_changes);
     resetContexts();
+    m_executor.reset();
 }
 
 bool Replayer::inList() const {

@@ -7,10 +7,10 @@
 namespace stillframe::gl {
 namespace {
 
-void warnDeleted(Snapshot& out, const char* holder, GLuint name, const char* what, GLuint deleted) {
-    out.warn(fmt::format("{} {} still uses {} {}, which the program has deleted, so it cannot be "
-                         "read.",
-                         holder, name, what, deleted));
+void warnDeleted(Snapshot& out, const char* holder, GLuint name, const char* what, GLuint deleted,
+                 const char* call) {
+    out.warn(fmt::format("{} {} still uses {} {}, which {} has put out of reach.", holder, name,
+                         what, deleted, call));
 }
 
 void writeAttachment(Snapshot& out, GLuint framebuffer, const Attachment& attached) {
@@ -22,7 +22,9 @@ void writeAttachment(Snapshot& out, GLuint framebuffer, const Attachment& attach
         out.add(id, GL_FRAMEBUFFER, attached.point, rest...);
     };
     if (target == 0)
-        warnDeleted(out, "Framebuffer", framebuffer, "image", attached.name);
+        warnDeleted(out, "Framebuffer", framebuffer, "image", attached.name,
+                    attached.objectType == GL_TEXTURE ? "glDeleteTextures"
+                                                      : "glDeleteRenderbuffers");
     else if (attached.layered)
         add(Id::glFramebufferTexture, attached.name, attached.level);
     else if (target == GL_TEXTURE_1D)
@@ -76,7 +78,7 @@ void writeVertexArrayObject(Snapshot& out, const Features& features, GLuint name
         buffers.insert(array.buffer);
     for (const GLuint buffer : buffers)
         if (buffer != 0 && !glIsBuffer(buffer))
-            warnDeleted(out, "Vertex array", name, "buffer", buffer);
+            warnDeleted(out, "Vertex array", name, "buffer", buffer, "glDeleteBuffers");
 }
 
 void writeFeedback(Snapshot& out, const Features& /*features*/, GLuint name) {
@@ -92,10 +94,6 @@ void writeFeedback(Snapshot& out, const Features& /*features*/, GLuint name) {
     out.add(Id::glBindTransformFeedback, GL_TRANSFORM_FEEDBACK, name);
     writeIndexedBindings(out, feedbackBuffers, Detail::Brief);
     if (before != name) {
-        if (getInteger(GL_TRANSFORM_FEEDBACK_ACTIVE) != 0)
-            out.warn(fmt::format("Transform feedback {} was paused before the frame began; "
-                                 "glResumeTransformFeedback cannot be replayed for it.",
-                                 name));
         glBindTransformFeedback(GL_TRANSFORM_FEEDBACK, before);
         glBindBuffer(GL_TRANSFORM_FEEDBACK_BUFFER, generic);
     }

@@ -100,8 +100,7 @@ SurfaceLayout describeSurface(const Features& features, std::uint32_t id, Size s
     return surface;
 }
 
-void writeSurface(CallBuffer& out, Blitter& blitter, const SurfaceLayout& surface, GLenum buffer,
-                  const Warn& warn) {
+void writeSurface(CallBuffer& out, Blitter& blitter, const SurfaceLayout& surface, GLenum buffer) {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glReadBuffer(buffer);
     const std::array present{true, surface.depthBits != 0, surface.stencilBits != 0};
@@ -116,13 +115,14 @@ void writeSurface(CallBuffer& out, Blitter& blitter, const SurfaceLayout& surfac
             continue;
         format.samples = 0;
         constexpr std::array names{"colour", "depth", "stencil"};
-        warn(fmt::format(
-                 fmt::runtime(surface.samples > 0 && write()
-                                  ? "Only one {} value for each pixel of the window could "
-                                    "be read at the frame's start, not one for each sample."
-                                  : "The window's {} could not be read at the frame's start."),
-                 names[int(aspect)]) +
-             " That matters only if the frame does not clear it.");
+        out.add(Id::sfDoubt,
+                fmt::format(
+                    fmt::runtime(surface.samples > 0 && write()
+                                     ? "Only one {} value for each pixel of the window could "
+                                       "be read at the frame's start, not one for each sample."
+                                     : "The window's {} could not be read at the frame's start."),
+                    names[int(aspect)]) +
+                    " That matters only if the frame does not clear it.");
     }
 }
 

@@ -68,8 +68,7 @@ void writeAssemblyPrograms(Snapshot& out, const SharedSource& source);
 void writeLists(Snapshot& out, const SharedSource& source);
 // The helper's own surface. `buffer` is GL_BACK or GL_FRONT.
 SurfaceLayout describeSurface(const Features& features, std::uint32_t id, Size size, GLenum buffer);
-void writeSurface(CallBuffer& out, Blitter& blitter, const SurfaceLayout& surface, GLenum buffer,
-                  const Warn& warn);
+void writeSurface(CallBuffer& out, Blitter& blitter, const SurfaceLayout& surface, GLenum buffer);
 
 // These need the program's context itself, and leave it as it was.
 void writeDefaultTextures(Snapshot& out, Context& context);

@@ -45,6 +45,15 @@ public:
                 sizeOf(base), {});
         for (const TextureLevel& level : m_levels)
             writeLevel(level);
+        const auto fits = [&](const TextureLevel& level) {
+            return level.width - 2 * level.border ==
+                   std::max((base.width - 2 * base.border) >> (level.level - base.level), 1);
+        };
+        if (!std::ranges::all_of(m_levels, fits))
+            m_out.add(Id::sfDoubt,
+                      fmt::format("The levels of texture {} do not form one chain, and some "
+                                  "drivers give wrong pixels for such levels (glGetTexImage).",
+                                  m_name));
     }
 
     void writeView(GLuint root) {

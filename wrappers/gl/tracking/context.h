@@ -76,7 +76,7 @@ struct Context : std::enable_shared_from_this<Context> {
     // An error that we took from the driver, and owe to the program.
     GLenum pendingError = GL_NO_ERROR;
     std::shared_ptr<ListRecorder> openList;
-    std::map<GLuint, GLenum> feedbackModes;
+
     std::optional<std::pair<GLuint, GLenum>> condition; // the query and the mode
 
     // Known only while every call is watched.

@@ -187,11 +187,6 @@ void trackObjects(Context& context, Arguments call) {
         if (command.find(NameClass::Program))
             trackUnderLock(context, call);
         return;
-    case Action::BeginFeedback: {
-        const bool objects = context.features().since(40, 30, "GL_ARB_transform_feedback2");
-        context.feedbackModes[objects ? getInteger(GL_TRANSFORM_FEEDBACK_BINDING) : 0] = call.at(0);
-        return;
-    }
     case Action::BeginCondition:
         if (!context.condition)
             context.condition = {call.at(0), call.at(1)};
