@@ -12,5 +12,6 @@ target_link_libraries(stillframe_container
 # What people and scripts read: XML, and the text, JSON and CSV forms beside it.
 find_package(fmt REQUIRED)
 find_package(pugixml REQUIRED)
-add_library(stillframe_xml STATIC text.cpp text_forms.cpp xml.cpp xml_forms.cpp)
+file(GLOB forms CONFIGURE_DEPENDS *_forms.cpp)
+add_library(stillframe_xml STATIC text.cpp xml.cpp ${forms})
 target_link_libraries(stillframe_xml PUBLIC stillframe_protocol pugixml::pugixml PRIVATE fmt::fmt)

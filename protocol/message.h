@@ -37,7 +37,23 @@ enum class MessageType : std::uint32_t {
     CheckFidelity,
     GetCounters,
     Profile,
+    GetBounds,
+    // inspection_messages.h
+    GetPipeline,
+    GetResources,
+    GetTexels,
+    GetBufferData,
+    GetMesh,
+    // debugging_messages.h
+    SetExperiments,
+    GetOverlay,
+    GetPixelHistory,
+    GetAdvice,
 };
+
+constexpr bool isProfiling(MessageType type) {
+    return type == MessageType::Profile || type == MessageType::GetBounds;
+}
 
 // Sent as it lies in memory, followed by the payload.
 struct MessageHeader {

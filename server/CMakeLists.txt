@@ -5,48 +5,9 @@ find_package(PNG REQUIRED)
 find_package(spdlog REQUIRED)
 
 # Everything but the command line, so that tests can link it.
-add_library(stillframe_server STATIC
-    commands/capture.cpp
-    commands/replay.cpp
-    commands/serve.cpp
-    commands/watched_program.cpp
-    http/exchange.cpp
-    http/http_server.cpp
-    launch/children.cpp
-    launch/environment.cpp
-    launch/executable.cpp
-    launch/process_facts.cpp
-    launch/program.cpp
-    launch/signals.cpp
-    launch/wrappers.cpp
-    log.cpp
-    picture.cpp
-    private_folder.cpp
-    replay/capture.cpp
-    replay/player.cpp
-    replay/player_process.cpp
-    routes/api_routes.cpp
-    routes/frame_capture.cpp
-    routes/frame_debugger.cpp
-    routes/frame_profiler.cpp
-    routes/index_page.cpp
-    routes/logger.cpp
-    routes/pictures.cpp
-    routes/server_routes.cpp
-    routes/time_control.cpp
-    routing/listings.cpp
-    routing/node.cpp
-    routing/request.cpp
-    routing/router.cpp
-    routing/url.cpp
-    target/capture_store.cpp
-    target/link.cpp
-    target/process_table.cpp
-    target/reception.cpp
-    target/target.cpp
-    target/target_notices.cpp
-    value.cpp
-    words.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+add_library(stillframe_server STATIC ${sources})
 target_compile_definitions(stillframe_server PUBLIC STILLFRAME_VERSION="${PROJECT_VERSION}")
 # The server mostly waits, so it is built for a short build rather than for speed.
 target_compile_options(stillframe_server PUBLIC $<$<CONFIG:Release>:-O0>)

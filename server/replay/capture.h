@@ -18,7 +18,7 @@ public:
     template <class T>
     typename T::Reply ask(const T& request, Caller& caller) {
         // Profiling can take minutes, so it has a player of its own.
-        Player& player = T::type == protocol::MessageType::Profile ? m_profiler : m_player;
+        Player& player = protocol::isProfiling(T::type) ? m_profiler : m_player;
         return protocol::decode<typename T::Reply>(
             player.ask({T::type, 0, protocol::encode(request)}, caller));
     }

@@ -72,7 +72,7 @@ void Player::work(const std::stop_token& stop) {
         // Other questions are over sooner than a new player would have loaded the capture.
         const auto unwanted = [&] {
             return stop.stop_requested() ||
-                   (job->request.type == protocol::MessageType::Profile && job.use_count() == 1);
+                   (protocol::isProfiling(job->request.type) && job.use_count() == 1);
         };
         try {
             if (process && !process->alive()) {

@@ -51,6 +51,9 @@ void addFrameDebugger(Node& api) {
                [](Request& request) {
                    return request.ask(protocol::GetDrawImage{{}, selectedDraw(request)});
                });
+    addOutline(fd);
+    addInspection(fd);
+    addDebugging(fd);
 }
 
 } // namespace stillframe::server::routes

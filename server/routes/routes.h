@@ -22,6 +22,11 @@ void addFrameDebugger(Node& api);
 void addFrameProfiler(Node& api);
 void addLogger(Node& api);
 
+// Each adds its part of FD.
+void addOutline(Node& fd);
+void addInspection(Node& fd);
+void addDebugging(Node& fd);
+
 Reply indexPage(Request& request);
 
 // Adds a PNG command that takes width, height and alpha.

@@ -1,5 +1,7 @@
 """The client with the real server, worked by its keys and judged by what is on the screen."""
 
+import time
+
 import pytest
 from PIL import ImageGrab
 
@@ -28,7 +30,13 @@ def press(stillframe, key):
 
 def press_until(stillframe, key, condition, what):
     """A key does nothing until the client has heard from the server."""
-    wait_until(lambda: condition() or press(stillframe, key), what)
+    def attempt():
+        press(stillframe, key)
+        deadline = time.monotonic() + 5
+        while not (met := condition()) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        return met
+    wait_until(attempt, what)
 
 
 def test_it_opens_a_file_and_steps_through_it(stillframe, shows):

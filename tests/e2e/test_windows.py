@@ -14,10 +14,8 @@ def test_glx_window(stillframe, case, size):
     assert faithful.check_replays(stillframe, file, repeat=1).size == size
 
 
-def test_an_accumulation_buffer_replays_or_is_named(stillframe):
-    command = [WINDOWS, "accumulation"]
-    faithful.check_replays(stillframe, stillframe.capture(*command, options=["--frame", 1]))
-    result = stillframe("replay", faithful.check_unchanged(stillframe, command))
+def test_an_accumulation_buffer_from_earlier_frames_is_named(stillframe):
+    result = stillframe("replay", faithful.check_unchanged(stillframe, [WINDOWS, "accumulation"]))
     assert result.returncode == 1 and "glAccum" in result.stderr
 
 

@@ -24,28 +24,14 @@ foreach(stage vert frag)
         DEPENDS scenes/spirv.${stage})
 endforeach()
 
-test_program(scenes scenes/main.cpp program_harness)
-target_sources(scenes PRIVATE
-    scenes/buffers.cpp
-    scenes/contexts.cpp
-    scenes/es2.cpp
-    scenes/fixed_function.cpp
-    scenes/foreign_memory.cpp
-    scenes/framebuffers.cpp
-    scenes/legacy_shading.cpp
-    scenes/programs.cpp
-    scenes/queries.cpp
-    scenes/stages.cpp
-    scenes/surfaces.cpp
-    scenes/texture_formats.cpp
-    scenes/textures.cpp
-    scenes/vertex_arrays.cpp
-    spirv.frag.inc
-    spirv.vert.inc)
+file(GLOB scenes CONFIGURE_DEPENDS scenes/*.cpp)
+test_program(scenes "${scenes};spirv.frag.inc;spirv.vert.inc" program_harness)
 target_include_directories(scenes PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-foreach(name big_textures call_bound known_areas markers never_swaps)
-    test_program(${name} frames/${name}.cpp program_harness)
+file(GLOB frames CONFIGURE_DEPENDS frames/*.cpp)
+foreach(source ${frames})
+    cmake_path(GET source STEM name)
+    test_program(${name} ${source} program_harness)
 endforeach()
 
 add_subdirectory(loaders)

@@ -12,11 +12,15 @@ using Function = void (*)();
 using DrawArrays = void (*)(unsigned mode, int first, int count);
 
 DrawArrays realDrawArrays = nullptr;
+void (*getInteger)(unsigned name, int* value) = nullptr;
+constexpr unsigned arrayBufferBinding = 0x8894;
 int* volatile nowhere = nullptr;
 
 void faultyDrawArrays(unsigned mode, int first, int count) {
-// The player's own draws have three vertices.
-if (count == 3) return realDrawArrays(mode, first, count);
+// The player's own draws are one triangle, with no buffer bound.
+int buffer = 0;
+getInteger(arrayBufferBinding, &buffer);
+if (count == 3 && buffer == 0) return realDrawArrays(mode, first, count);
 if (access("crash", F_OK) == 0)
         *nowhere = 1;
     if (access("hang", F_OK) == 0)
@@ -36,5 +40,6 @@ extern "C" Function eglGetProcAddress(const char* name) {
     if (!inPlayer || std::string_view(name) != "glDrawArrays")
         return real(name);
     realDrawArrays = reinterpret_cast<DrawArrays>(real(name));
-    return reinterpret_cast<Function>(faultyDrawArrays);
+    getInteger = reinterpret_cast<decltype(getInteger)>(real("glGetIntegerv"));
+return reinterpret_cast<Function>(faultyDrawArrays);
 }

@@ -16,11 +16,12 @@ add_custom_command(OUTPUT ${tables}
 
 # Only those that our own code names; the tables hold all of them.
 set(extensions
-    ARB_fragment_program ARB_gl_spirv ARB_gpu_shader_int64 ARB_imaging ARB_texture_filter_minmax
-    ARB_vertex_program EXT_abgr EXT_buffer_storage EXT_depth_bounds_test EXT_disjoint_timer_query
-    EXT_polygon_offset_clamp EXT_stencil_two_side EXT_texture_integer EXT_texture_sRGB_decode
-    EXT_texture_storage KHR_blend_equation_advanced_coherent MESA_framebuffer_flip_y
-    MESA_pack_invert NV_fog_distance OES_texture_half_float)
+    AMD_performance_monitor ARB_fragment_program ARB_gl_spirv ARB_gpu_shader_int64 ARB_imaging
+    ARB_texture_filter_minmax ARB_vertex_program EXT_abgr EXT_buffer_storage EXT_depth_bounds_test
+    EXT_disjoint_timer_query EXT_polygon_offset_clamp EXT_stencil_two_side EXT_texture_integer
+    EXT_texture_sRGB_decode EXT_texture_storage INTEL_performance_query
+    KHR_blend_equation_advanced_coherent MESA_framebuffer_flip_y MESA_pack_invert NV_fog_distance
+    OES_texture_half_float)
 list(TRANSFORM extensions PREPEND GL_)
 list(JOIN extensions "," extensions)
 add_custom_command(OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
@@ -31,24 +32,14 @@ add_custom_command(OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
 # What the wrapper and the player share: calls, and reading a context.
 # fmt comes as headers, so that the wrapper loads no library of its own into the program.
 find_package(fmt REQUIRED)
-add_library(stillframe_gl STATIC ${tables} ${generated}/src/gl.c
-    calls/call.cpp calls/call_text.cpp calls/command.cpp calls/sizes.cpp calls/word.cpp
-    state/blitter.cpp state/context_state.cpp state/draw_ranges.cpp state/driver.cpp
-    state/legacy_state.cpp state/pixel_store.cpp state/state_rows.cpp state/state_table.cpp
-    state/targets.cpp state/texture_levels.cpp state/uniforms.cpp state/vertex_arrays.cpp)
+file(GLOB shared CONFIGURE_DEPENDS calls/*.cpp state/*.cpp)
+add_library(stillframe_gl STATIC ${tables} ${generated}/src/gl.c ${shared})
 target_include_directories(stillframe_gl SYSTEM PUBLIC ${generated} ${generated}/include)
 target_link_libraries(stillframe_gl PUBLIC stillframe_process fmt::fmt-header-only)
 target_compile_definitions(stillframe_gl PUBLIC EGL_NO_X11)
 
-stillframe_injected_library(stillframe-gl
-    capture/call_stream.cpp capture/context_recorder.cpp capture/encoder.cpp
-    capture/frame_writer.cpp capture/mapped_buffers.cpp capture/native.cpp capture/pixels.cpp
-    capture/recording.cpp
-    hooks/entries.cpp hooks/frames.cpp hooks/imports.cpp hooks/intercept.cpp
-    hooks/look_ups.cpp hooks/packers.cpp hooks/slots.cpp hooks/stubs.S hooks/window_system.cpp
-    snapshot/buffers.cpp snapshot/containers.cpp snapshot/images.cpp snapshot/lists.cpp
-    snapshot/programs.cpp snapshot/textures.cpp
-    tracking/context.cpp tracking/draws.cpp tracking/lists.cpp tracking/objects.cpp)
+file(GLOB wrapper CONFIGURE_DEPENDS capture/*.cpp hooks/*.cpp snapshot/*.cpp tracking/*.cpp)
+stillframe_injected_library(stillframe-gl hooks/stubs.S ${wrapper})
 target_link_libraries(stillframe-gl PRIVATE stillframe_gl stillframe_wrapper)
 target_link_options(stillframe-gl PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/hooks/exports.map)
@@ -58,10 +49,7 @@ configure_file(gl.wrapper.xml ${STILLFRAME_LIB_DIR}/gl.wrapper.xml COPYONLY)
 add_dependencies(stillframe-gl stillframe-keys-x11 stillframe-keys-wayland)
 
 pkg_check_modules(EGL REQUIRED IMPORTED_TARGET egl)
-add_executable(stillframe-player-gl player_main.cpp
-    replay/accumulation.cpp replay/capture_file.cpp replay/changes.cpp replay/device.cpp
-    replay/egl.cpp replay/executor.cpp replay/names.cpp replay/object_store.cpp
-    replay/prepared_call.cpp replay/pseudo_calls.cpp replay/replayer.cpp
-    inspect/events.cpp inspect/pictures.cpp inspect/profiler.cpp inspect/timer_check.cpp)
+file(GLOB player CONFIGURE_DEPENDS debug/*.cpp inspect/*.cpp profile/*.cpp replay/*.cpp)
+add_executable(stillframe-player-gl player_main.cpp ${player})
 target_link_libraries(stillframe-player-gl PRIVATE stillframe_gl stillframe_player PkgConfig::EGL)
 set_target_properties(stillframe-player-gl PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${STILLFRAME_LIB_DIR})

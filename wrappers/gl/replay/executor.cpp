@@ -44,7 +44,8 @@ void dropRange(PreparedCall& prepared) {
 } // namespace
 
 Executor::Executor(Device& device, Names& names, Warnings& warnings)
-    : m_device(device), m_names(names), m_warnings(warnings), m_accumulation(device, warnings) {
+    : m_device(device), m_names(names), m_warnings(warnings), m_accumulation(device, warnings),
+      m_programs(device, names) {
     for (std::size_t id = 0; id < commandCount; ++id)
         m_plain.push_back(isPlain(Id(id)));
 }
@@ -85,7 +86,9 @@ void Executor::runPrepared(Call call) {
         for (const Role role : {Role::Location, Role::BlockIndex})
             if (const auto parameter = call.command().find(role))
                 translatePosition(prepared, *parameter);
-    if (!replace(call, prepared))
+    if (Programs::handles(call.command()))
+        finish(call, prepared, m_programs.run(call, prepared));
+    else if (!replace(call, prepared))
         finish(call, prepared, callDriver(prepared.id, prepared.words.data()));
 }
 

@@ -4,6 +4,7 @@
 
 #include "wrappers/gl/replay/accumulation.h"
 #include "wrappers/gl/replay/prepared_call.h"
+#include "wrappers/gl/replay/programs.h"
 
 namespace stillframe::gl {
 
@@ -20,6 +21,8 @@ public:
     // Whether conditional rendering lets the context in use draw.
     bool conditionPasses() { return !m_contexts[m_device.place().context].blocked; }
     void setCondition(bool passes);
+
+    Programs& programs() { return m_programs; }
 
 private:
     struct ContextState {
@@ -46,6 +49,7 @@ private:
     Names& m_names;
     Warnings& m_warnings;
     Accumulation m_accumulation;
+    Programs m_programs;
     std::vector<bool> m_plain; // for each command: its stored words are its arguments
     std::map<std::uint32_t, ContextState> m_contexts;
     std::map<std::pair<std::uint32_t, GLuint>, Positions> m_positions; // by group and our program

@@ -94,6 +94,11 @@ void Replayer::seek(std::size_t position) {
     m_spoiled = false;
 }
 
+void Replayer::runAgain(std::uint32_t draw) {
+    for (std::size_t at = m_file.draw(draw).begin; at < m_file.draw(draw).end; ++at)
+        m_executor.run(m_file.calls()[at]);
+}
+
 void Replayer::runFirstTime(Call call) {
     // Nothing may be asked between glBegin and glEnd.
     const bool wasInDraw = m_inDraw;

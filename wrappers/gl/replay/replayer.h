@@ -16,6 +16,8 @@ public:
     void seekBefore(std::uint32_t draw) { seek(m_file.draw(draw).begin); }
     // The next seek starts from the frame's beginning, whatever was done to the driver meanwhile.
     void spoil() { m_spoiled = true; }
+    // Runs that draw's calls once more, without moving on. Whatever they change stays changed.
+    void runAgain(std::uint32_t draw);
     // A display list is being compiled, and would take in our own calls.
     bool inList() const;
 

@@ -75,20 +75,6 @@ void writeImageUnits(CallBuffer& out, Detail detail) {
     }
 }
 
-void writeSubroutines(CallBuffer& out, const Features& features) {
-    for (const ShaderStage& stage : stages) {
-        const GLuint program = programOfStage(features, stage.type);
-        if (program == 0)
-            continue;
-        std::vector<GLuint> chosen(query(glGetProgramStageiv, program, stage.type,
-                                         GL_ACTIVE_SUBROUTINE_UNIFORM_LOCATIONS));
-        for (GLint location = 0; location < std::ssize(chosen); ++location)
-            glGetUniformSubroutineuiv(stage.type, location, &chosen[location]);
-        if (!chosen.empty())
-            out.add(Id::glUniformSubroutinesuiv, stage.type, chosen.size(), bytesOf(chosen));
-    }
-}
-
 // These belong to the context, not to the window, and can be asked only while it is bound.
 void writeWindowBuffers(CallBuffer& out, const Features& features) {
     if (!features.since(30, 30, "GL_ARB_framebuffer_object")) {
@@ -126,6 +112,22 @@ GLuint programOfStage(const Features& features, GLenum type) {
     return pipeline == 0 ? 0 : query(glGetProgramPipelineiv, pipeline, type);
 }
 
+void writeSubroutines(CallBuffer& out, const Features& features) {
+    if (!features.since(40, never, "GL_ARB_shader_subroutine"))
+        return;
+    for (const ShaderStage& stage : stages) {
+        const GLuint program = programOfStage(features, stage.type);
+        if (program == 0)
+            continue;
+        std::vector<GLuint> chosen(query(glGetProgramStageiv, program, stage.type,
+                                         GL_ACTIVE_SUBROUTINE_UNIFORM_LOCATIONS));
+        for (GLint location = 0; location < std::ssize(chosen); ++location)
+            glGetUniformSubroutineuiv(stage.type, location, &chosen[location]);
+        if (!chosen.empty())
+            out.add(Id::glUniformSubroutinesuiv, stage.type, chosen.size(), bytesOf(chosen));
+    }
+}
+
 void writeIndexedBindings(CallBuffer& out, const IndexedTarget& target, Detail detail) {
     for (GLint index = getInteger(target.limit); index-- > 0;) {
         const GLuint buffer = getInteger(target.binding, index);
@@ -158,8 +160,7 @@ void writeBindings(CallBuffer& out, const Features& features, Detail detail) {
     writeWindowBuffers(out, features);
     write(GL_PROGRAM_PIPELINE_BINDING, Id::glBindProgramPipeline);
     write(GL_CURRENT_PROGRAM, Id::glUseProgram);
-    if (features.since(40, never, "GL_ARB_shader_subroutine"))
-        writeSubroutines(out, features);
+    writeSubroutines(out, features);
     writeTextureUnits(out, features, detail);
     if (features.legacy())
         write(GL_CLIENT_ACTIVE_TEXTURE, Id::glClientActiveTexture);

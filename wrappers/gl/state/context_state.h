@@ -15,6 +15,7 @@ void writeContextState(CallBuffer& out, const Features& features, Detail detail)
 void writeLegacyTables(CallBuffer& out, const Features& features, Detail detail);
 void writeMatrices(CallBuffer& out, const Features& features);
 void writeRasterPosition(CallBuffer& out);
+void writeSubroutines(CallBuffer& out, const Features& features);
 void writeBindings(CallBuffer& out, const Features& features, Detail detail);
 
 // A matrix or attribute stack that is deeper than in a new context. What lies below its top

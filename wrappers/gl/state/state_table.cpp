@@ -148,7 +148,8 @@ void writeSetting(CallBuffer& out, const Setting& setting) {
 
 } // namespace
 
-std::vector<Setting> readContextSettings(const Features& features) {
+std::vector<Setting> readContextSettings(const Features& features,
+                                         std::initializer_list<StateGroup> onlyOf) {
     const GLint activeTexture = getInteger(GL_ACTIVE_TEXTURE);
     // While fragments are clamped, so is each colour that is asked for.
     const GLint clamping = features.legacy() ? getInteger(GL_CLAMP_FRAGMENT_COLOR) : GL_FALSE;
@@ -157,7 +158,8 @@ std::vector<Setting> readContextSettings(const Features& features) {
     failed();
     std::vector<Setting> settings;
     for (const StateRow& row : contextTable())
-        if (available(row, features))
+        if (available(row, features) &&
+            (onlyOf.size() == 0 || std::ranges::count(onlyOf, row.group) != 0))
             readRepeats(row, settings);
     if (clamping != GL_FALSE) {
         glClampColor(GL_CLAMP_FRAGMENT_COLOR, clamping);

@@ -51,7 +51,8 @@ struct Setting {
 };
 
 // Rows that the context lacks are left out.
-std::vector<Setting> readContextSettings(const Features& features);
+std::vector<Setting> readContextSettings(const Features& features,
+                                         std::initializer_list<StateGroup> onlyOf = {});
 std::vector<Setting> readObjectSettings(const Features& features, const StateTable& table,
                                         GLuint openKey);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/player_messages.h"
-#include "wrappers/gl/inspect/timer_check.h"
+#include "wrappers/gl/profile/timer_check.h"
 #include "wrappers/gl/replay/replayer.h"
 
 namespace stillframe::gl {

@@ -1,4 +1,4 @@
-#include "wrappers/gl/inspect/timer_check.h"
+#include "wrappers/gl/profile/timer_check.h"
 
 #include "wrappers/common/player_loop.h"
 

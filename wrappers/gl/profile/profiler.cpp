@@ -1,4 +1,4 @@
-#include "wrappers/gl/inspect/profiler.h"
+#include "wrappers/gl/profile/profiler.h"
 
 #include "wrappers/common/player_loop.h"
 

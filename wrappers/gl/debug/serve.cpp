@@ -1,0 +1,8 @@
+// The requests about why a picture is wrong.
+#include "wrappers/gl/session.h"
+
+namespace stillframe::gl {
+
+void serveDebugging(common::PlayerLoop& /*loop*/, Session& /*session*/) {}
+
+} // namespace stillframe::gl

@@ -1,0 +1,18 @@
+// The requests about what a frame costs.
+#include "wrappers/gl/profile/profiler.h"
+#include "wrappers/gl/session.h"
+
+namespace stillframe::gl {
+
+using namespace protocol;
+
+void serveProfiling(common::PlayerLoop& loop, Session& session) {
+    const auto profiler = [&session,
+                           made = std::make_shared<std::optional<Profiler>>()]() -> Profiler& {
+        return *made ? **made : made->emplace(session.replayer());
+    };
+    loop.on<GetCounters>([=](const auto&) { return profiler().counters(); });
+    loop.on<protocol::Profile>([=](const auto& request) { return profiler().profile(request); });
+}
+
+} // namespace stillframe::gl

@@ -1,0 +1,47 @@
+// The program in use, with one stage exchanged or with outputs fed back, in its place for a while.
+// The player's thread; transform feedback must not be running.
+#pragma once
+
+#include "wrappers/gl/replay/replayer.h"
+
+namespace stillframe::gl {
+
+struct Variant {
+    GLenum stage = GL_FRAGMENT_SHADER; // in a pipeline, this chooses the program
+    std::string source;                // of that stage; empty to keep it
+    std::vector<std::string> feedback; // outputs to feed back, interleaved
+};
+
+// The program has no source, or the driver refuses the variant. The message is for the user.
+class NoVariant : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+// A variant has the program's uniform values and block bindings, and is kept for the next use.
+// With no program in use, or none for that stage, the stage stands beside fixed function.
+class ScopedVariant {
+public:
+    ScopedVariant(Replayer& replayer, const Variant& variant);
+    ~ScopedVariant();
+    ScopedVariant(const ScopedVariant&) = delete;
+    ScopedVariant& operator=(const ScopedVariant&) = delete;
+
+    GLuint program() const { return m_variant; }
+
+private:
+    void use(GLuint program, GLbitfield stages) const;
+
+    GLuint m_original;
+    GLuint m_pipeline;
+    GLuint m_variant = 0;
+    GLbitfield m_stages = 0;
+    CallBuffer m_subroutines;
+    Executor& m_executor;
+};
+
+// A fragment shader that can be linked with the stages in use, for `Variant::source`. `body` sets
+// `result`, a vec4. It may use gl_PrimitiveID where HAS_PRIMITIVE_ID is defined.
+std::string simpleFragmentShader(Replayer& replayer, const std::string& body);
+
+} // namespace stillframe::gl

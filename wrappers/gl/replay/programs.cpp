@@ -1,0 +1,151 @@
+#include "wrappers/gl/replay/programs.h"
+
+#include <algorithm>
+
+namespace stillframe::gl {
+
+GLuint compileShader(GLenum type, const std::string& source) {
+    const GLuint shader = glCreateShader(type);
+    const char* text = source.c_str();
+    glShaderSource(shader, 1, &text, nullptr);
+    glCompileShader(shader);
+    return shader;
+}
+
+std::string shaderLog(GLuint shader) {
+    return queryText(query(glGetShaderiv, shader, GL_INFO_LOG_LENGTH), glGetShaderInfoLog, shader);
+}
+
+std::string programLog(GLuint program) {
+    return queryText(query(glGetProgramiv, program, GL_INFO_LOG_LENGTH), glGetProgramInfoLog,
+                     program);
+}
+
+bool LinkedProgram::hasSource() const {
+    return !fromBinary && std::ranges::none_of(shaders, &std::string::empty, &LinkedShader::source);
+}
+
+bool LinkedProgram::has(GLenum type) const {
+    return std::ranges::count(shaders, type, &LinkedShader::type) != 0;
+}
+
+bool Programs::handles(const Command& command) {
+    return command.action == Action::Link || command.action == Action::LinkInput ||
+           command.action == Action::LoadProgram || command.name == "glProgramStringARB" ||
+           (command.action == Action::Create && command.result().nameClass == NameClass::Program);
+}
+
+void Programs::applyInputs(const LinkedProgram& from, GLuint program) {
+    for (const Bytes& input : from.inputs) {
+        PreparedCall prepared(Call(input.data()), m_names, m_device.features());
+        prepared.words[0] = program;
+        callDriver(prepared.id, prepared.words.data());
+    }
+}
+
+const std::map<GLenum, std::string>& Programs::replacementsOf(NameClass nameClass, GLuint name) {
+    static const std::map<GLenum, std::string> none;
+    const auto found = m_replacements.find(m_names.keyOf(nameClass, name));
+    return found == m_replacements.end() ? none : found->second;
+}
+
+LinkedProgram& Programs::renew(GLuint program) {
+    LinkedProgram& entry = linked(program);
+    for (const auto& [description, variant] : entry.variants)
+        glDeleteProgram(variant);
+    return entry = {{}, m_inputs[{m_device.group(), program}]};
+}
+
+void Programs::link(GLuint name, GLuint program) {
+    const auto& replacements = replacementsOf(NameClass::Program, name);
+    std::vector<GLuint> shaders(query(glGetProgramiv, program, GL_ATTACHED_SHADERS));
+    glGetAttachedShaders(program, std::ssize(shaders), nullptr, shaders.data());
+    const auto typeOf = [](GLuint shader) {
+        return GLenum(query(glGetShaderiv, shader, GL_SHADER_TYPE));
+    };
+    // Holds the shaders that are set aside, since detaching a deleted one would end it.
+    const GLuint keeper = replacements.empty() ? 0 : glCreateProgram();
+    std::vector<GLuint> setAside;
+    std::erase_if(shaders, [&](GLuint shader) {
+        if (!replacements.contains(typeOf(shader)))
+            return false;
+        glAttachShader(keeper, setAside.emplace_back(shader));
+        glDetachShader(program, shader);
+        return true;
+    });
+    const std::size_t kept = shaders.size();
+    for (const auto& [type, source] : replacements)
+        glAttachShader(program, shaders.emplace_back(compileShader(type, source)));
+    glLinkProgram(program);
+
+    LinkedProgram& entry = renew(program);
+    for (const GLuint shader : shaders) {
+        const bool replaced = entry.shaders.size() >= kept;
+        entry.shaders.push_back({typeOf(shader),
+                                 queryText(query(glGetShaderiv, shader, GL_SHADER_SOURCE_LENGTH),
+                                           glGetShaderSource, shader),
+                                 shaderLog(shader), replaced});
+        if (replaced) {
+            glDetachShader(program, shader);
+            glDeleteShader(shader);
+        }
+    }
+    for (const GLuint shader : setAside)
+        glAttachShader(program, shader);
+    glDeleteProgram(keeper);
+}
+
+GLuint Programs::createLinked(Call call) {
+    const GLenum type = call.arguments().at(0);
+    const auto& replacements = replacementsOf(NameClass::Program, call.arguments().result());
+    std::string source =
+        replacements.contains(type) ? replacements.at(type) : std::string(call.text(2));
+    std::erase(source, '\0');
+    const char* text = source.c_str();
+    const GLuint program = glCreateShaderProgramv(type, 1, &text);
+    CallBuffer separable;
+    separable.add(Id::glProgramParameteri, 0, GL_PROGRAM_SEPARABLE, GL_TRUE);
+    m_inputs[{m_device.group(), program}] = std::vector<Bytes>{separable.take()};
+    renew(program).shaders.push_back(
+        {type, source, programLog(program), replacements.contains(type)});
+    return program;
+}
+
+void Programs::loadAssembly(PreparedCall& prepared) {
+    const GLenum target = prepared.words[0];
+    const GLuint bound = query(glGetProgramivARB, target, GL_PROGRAM_BINDING_ARB);
+    const auto& replacements = replacementsOf(NameClass::AssemblyProgram,
+                                              m_names.programs(NameClass::AssemblyProgram, bound));
+    if (const auto found = replacements.find(target); found != replacements.end()) {
+        prepared.words[2] = found->second.size();
+        prepared.words[3] = toWord(found->second.data());
+    }
+}
+
+Word Programs::run(Call call, PreparedCall& prepared) {
+    const Command& command = call.command();
+    const auto program = fromWord<GLuint>(prepared.words[0]);
+    if (command.find(Data::Strings) && command.action == Action::LoadProgram)
+        return createLinked(call);
+    if (command.action == Action::Link && glIsProgram(program)) {
+        link(call.arguments().at(0), program);
+        return 0;
+    }
+    if (call.id() == Id::glProgramStringARB)
+        loadAssembly(prepared);
+    const Word result = callDriver(prepared.id, prepared.words.data());
+    if (command.action == Action::Create) {
+        m_inputs.erase({m_device.group(), result});
+        renew(result);
+    } else if (command.action == Action::LoadProgram) {
+        renew(program).fromBinary = true;
+    } else if (command.action == Action::LinkInput) {
+        std::vector<Bytes>& inputs = m_inputs[{m_device.group(), program}];
+        const Bytes stored(call.bytes().begin(), call.bytes().end());
+        std::erase(inputs, stored);
+        inputs.push_back(stored);
+    }
+    return result;
+}
+
+} // namespace stillframe::gl

@@ -1,0 +1,69 @@
+// What each of the player's programs was linked from, which GL forgets, and the shaders that the
+// user has put in place of the program's. The player's thread; all of the share group in use.
+#pragma once
+
+#include "wrappers/gl/replay/names.h"
+#include "wrappers/gl/replay/prepared_call.h"
+
+#include <memory>
+
+namespace stillframe::gl {
+
+struct LinkedShader {
+    GLenum type = 0;
+    std::string source; // empty for SPIR-V
+    std::string log;
+    bool replaced = false;
+};
+
+struct LinkedProgram {
+    std::vector<LinkedShader> shaders; // none for a binary
+    std::vector<Bytes> inputs;         // calls such as glBindAttribLocation
+    bool fromBinary = false;
+    std::map<std::string, GLuint> variants; // see program_variant.h
+
+    bool hasSource() const;
+    bool has(GLenum type) const;
+};
+
+class Programs {
+public:
+    Programs(const Device& device, Names& names) : m_device(device), m_names(names) {}
+
+    // By the player's name. Empty for one that was never linked, and for program 0.
+    LinkedProgram& linked(GLuint program) { return m_linked[{m_device.group(), program}]; }
+    // Gives another program the attribute locations and other inputs of that link.
+    void applyInputs(const LinkedProgram& from, GLuint program);
+
+    // For each program or assembly program, the new source of some of its stages.
+    using Replacements = std::map<ObjectKey, std::map<GLenum, std::string>>;
+    // They take effect when a program is next linked.
+    void setReplacements(Replacements replacements) { m_replacements = std::move(replacements); }
+    const Replacements& replacements() const { return m_replacements; }
+
+    // Runs a call that makes, prepares or links a program, and returns its result.
+    static bool handles(const Command& command);
+    Word run(Call call, PreparedCall& prepared);
+
+private:
+    using Key = std::pair<std::uint32_t, GLuint>;
+
+    const std::map<GLenum, std::string>& replacementsOf(NameClass nameClass, GLuint name);
+    void link(GLuint name, GLuint program);
+    GLuint createLinked(Call call);
+    void loadAssembly(PreparedCall& prepared);
+    LinkedProgram& renew(GLuint program);
+
+    const Device& m_device;
+    Names& m_names;
+    std::map<Key, LinkedProgram> m_linked;
+    std::map<Key, std::vector<Bytes>> m_inputs; // for the next link
+    Replacements m_replacements;
+};
+
+// Compiled or not; the caller deletes it.
+GLuint compileShader(GLenum type, const std::string& source);
+std::string shaderLog(GLuint shader);
+std::string programLog(GLuint program);
+
+} // namespace stillframe::gl

@@ -1,0 +1,32 @@
+// What the player holds for its one capture, and the groups of requests that it answers. Each part
+// is made when a request first needs it; one that fails is tried again by the next.
+#pragma once
+
+#include "wrappers/common/player_loop.h"
+#include "wrappers/gl/replay/replayer.h"
+
+namespace stillframe::gl {
+
+class Session {
+public:
+    explicit Session(const char* path) : m_path(path) {}
+
+    const CaptureFile& file() {
+        if (!m_file)
+            adoptEnvironment(m_file.emplace(m_path).info());
+        return *m_file;
+    }
+    Replayer& replayer() { return m_replayer ? *m_replayer : m_replayer.emplace(file()); }
+
+private:
+    const char* m_path;
+    std::optional<CaptureFile> m_file;
+    std::optional<Replayer> m_replayer;
+};
+
+void serveFrame(common::PlayerLoop& loop, Session& session);
+void serveInspection(common::PlayerLoop& loop, Session& session);
+void serveDebugging(common::PlayerLoop& loop, Session& session);
+void serveProfiling(common::PlayerLoop& loop, Session& session);
+
+} // namespace stillframe::gl
