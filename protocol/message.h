@@ -37,7 +37,12 @@ enum class MessageType : std::uint32_t {
     CheckFidelity,
     GetCounters,
     Profile,
+    // profile_messages.h
     GetBounds,
+    GetBindings,
+    // diff_messages.h
+    GetPictureHashes,
+    GetImageBefore,
     // inspection_messages.h
     GetPipeline,
     GetResources,
