@@ -10,12 +10,14 @@ struct Event {
     Kind kind = Kind::Draw;
     std::uint32_t draw = 0; // from 1; for a marker, the number of draws before it
     std::string call;
-    std::string parameters; // for a marker, its text
-    std::uint64_t hash = 0; // equal for draws with the same program and targets
-    std::string error;      // what the call raised in the program, if anything
+    std::string parameters;    // for a marker, its text
+    std::uint64_t hash = 0;    // equal for draws with the same program and targets
+    std::string error;         // what the call raised in the program, if anything
+    std::uint32_t context = 0; // markers nest within one context only
 
     static auto fields(auto& self) {
-        return std::tie(self.kind, self.draw, self.call, self.parameters, self.hash, self.error);
+        return std::tie(self.kind, self.draw, self.call, self.parameters, self.hash, self.error,
+                        self.context);
     }
 };
 
@@ -34,12 +36,16 @@ struct Fidelity {
 struct Counter {
     std::string name;
     std::string description;
-    std::string dataType;   // Float64 or UInt64
-    std::string usage;      // milliseconds or items
-    std::uint32_t pass = 0; // counters with the same pass are measured in one replay
+    std::string dataType;    // Float64 or UInt64
+    std::string usage;       // milliseconds or items, which add up; percentage or raw, which do not
+    std::uint32_t pass = 0;  // counters with the same pass are measured in one replay,
+    std::uint32_t group = 0; // but of those in one group,
+    std::uint32_t groupLimit = UINT32_MAX; // only so many at once
+    bool vendor = false;                   // named and defined by the driver
 
     static auto fields(auto& self) {
-        return std::tie(self.name, self.description, self.dataType, self.usage, self.pass);
+        return std::tie(self.name, self.description, self.dataType, self.usage, self.pass,
+                        self.group, self.groupLimit, self.vendor);
     }
 };
 
@@ -49,10 +55,23 @@ struct CounterSet {
     static auto fields(auto& self) { return std::tie(self.counters, self.device); }
 };
 
+// Repeated measurements of one time. Only `empty` may be asked of one that was not measured.
+struct Times {
+    std::vector<double> runs; // milliseconds, from the shortest
+
+    bool empty() const { return runs.empty(); }
+    double lowest() const { return runs.front(); }
+    double highest() const { return runs.back(); }
+    double median() const { return (runs[(runs.size() - 1) / 2] + runs[runs.size() / 2]) / 2; }
+
+    static auto fields(auto& self) { return std::tie(self.runs); }
+};
+
 struct CounterRow {
     std::uint32_t draw = 0;
     std::vector<std::optional<double>> values; // one for each column; empty if not measured
-    static auto fields(auto& self) { return std::tie(self.draw, self.values); }
+    Times times;                               // behind the value of GPUTime
+    static auto fields(auto& self) { return std::tie(self.draw, self.values, self.times); }
 };
 
 struct CounterTable {
@@ -62,10 +81,11 @@ struct CounterTable {
     std::string timingReason;  // a sentence on why, with what the timer check measured
     std::uint32_t repeats = 0; // each time is the median of this many
     std::vector<std::string> warnings;
+    Times frameTime; // of all the frame's calls run back to back, by the wall clock
 
     static auto fields(auto& self) {
         return std::tie(self.columns, self.rows, self.timingMethod, self.timingReason, self.repeats,
-                        self.warnings);
+                        self.warnings, self.frameTime);
     }
 };
 

@@ -44,8 +44,11 @@ struct Profile : Request<MessageType::Profile, CounterTable> {
     std::vector<std::uint32_t> counters; // positions in the CounterSet
     std::uint32_t firstDraw = 1;
     std::uint32_t lastDraw = 0; // inclusive; below firstDraw for no rows
+    std::uint32_t repeats = 5;  // of each timing
+    bool wholeFrame = false;    // also measure CounterTable::frameTime
     static auto fields(auto& self) {
-        return std::tie(self.counters, self.firstDraw, self.lastDraw);
+        return std::tie(self.counters, self.firstDraw, self.lastDraw, self.repeats,
+                        self.wholeFrame);
     }
 };
 

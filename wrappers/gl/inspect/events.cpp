@@ -79,11 +79,13 @@ std::vector<Event> listEvents(const CaptureFile& file) {
         if (draws < file.drawCount() && file.draw(draws + 1).begin == at) {
             events.push_back(drawEvent(file, ++draws));
             events.back().hash = contexts[context].hash(context);
+            events.back().context = context;
         } else if (const auto kind = markerKind(command.action);
                    kind && call.error() == GL_NO_ERROR) {
             const auto text = command.find(Data::String);
             events.push_back({*kind, draws, std::string(command.name),
                               std::string(text ? call.text(*text) : "")});
+            events.back().context = context;
         }
     }
     return events;
