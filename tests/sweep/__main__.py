@@ -22,7 +22,7 @@ from tests.sweep.table import Table
 Case = Callable[[Path, str], fidelity.Verdict]
 
 FAULTS = {fidelity.SILENT, fidelity.NOT_CAPTURED, fidelity.NOT_REPLAYED, piglit.CHANGED}
-FAILURES = FAULTS | {fidelity.WARNED}
+FAILURES = FAULTS | {fidelity.WARNED, fidelity.NO_PICTURE}
 
 
 def parse_arguments() -> argparse.Namespace:

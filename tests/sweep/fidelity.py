@@ -10,6 +10,7 @@ from tests.sweep.commands import STILLFRAME, Command, run
 EXACT = "exact"
 WARNED = "differs with a warning"
 SILENT = "differs silently"
+NO_PICTURE = "no picture, with a warning"
 NOT_CAPTURED = "capture failed"
 NOT_REPLAYED = "replay failed"
 
@@ -24,6 +25,8 @@ def judge_replay(file: Path, repeat: int, seconds: float) -> Verdict:
     outcome = run([STILLFRAME, "replay", file, "--repeat", str(repeat)], seconds=seconds)
     count = re.search(r"(\d+) pixels differ", outcome.output)
     warnings = re.findall(r"warning: (.*)", outcome.errors)
+    if not count and "holds no picture" in outcome.errors and warnings:
+        return Verdict(NO_PICTURE)
     if not count:
         return Verdict(NOT_REPLAYED, "; ".join([outcome.complaint(), *warnings]))
     if outcome.status == 0:

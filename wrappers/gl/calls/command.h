@@ -97,7 +97,7 @@ enum class Action : std::uint8_t {
     BeginCondition, EndCondition, Map, Unmap, FlushMapping, DrawFeedback, Begin, End, ArrayElement,
     NewList, EndList, CallList, DeleteLists, TextureView, Compile, ShaderBinary, Link, LoadProgram,
     LinkInput, BeginFeedback, EndFeedback, PauseFeedback, ResumeFeedback,
-    Pop, ResultBuffer, BufferStorage, ChooseBuffers,
+    Pop, ResultBuffer, BufferStorage, ChooseBuffers, AttachLayer, Define,
     GetProcAddress, CreateContext, DestroyContext, MakeCurrent, Terminate, DestroySurface, Present,
     UseFont, OpenDisplay, CreateWindow
     // clang-format on

@@ -4,5 +4,7 @@
 
 #include <glad/gl.h>
 
+#define GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD 0x9160
+#define GL_FRAGMENT_SHADER_ATI 0x8920
 // Of OpenGL ES 1, which glad does not merge with the others.
 #define GL_TEXTURE_CROP_RECT_OES 0x8B9D

@@ -174,6 +174,12 @@ ImageShape imageShape(Arguments arguments) {
             type == GL_BITMAP ? 1 : 8 * pixelSize(arguments.get(Role::Format), type)};
 }
 
+GLsizei textLength(Arguments arguments, std::size_t parameter) {
+    // The one command with two texts has each one's length before it.
+    return arguments.id == Id::glNamedStringARB ? arguments.at<GLsizei>(parameter - 1)
+                                                : arguments.get<GLsizei>(Role::Length, -1);
+}
+
 std::optional<std::size_t> inputSize(Arguments arguments, std::size_t index) {
     const Parameter& parameter = arguments.command().parameters()[index];
     const std::size_t item = sizeOf(parameter.scalar);

@@ -28,6 +28,9 @@ struct ImageShape {
 
 ImageShape imageShape(Arguments arguments);
 
+// What a call gives as the length of a String; negative if a NUL ends it.
+GLsizei textLength(Arguments arguments, std::size_t parameter);
+
 // The stored size of an input. Empty for text and for kinds that have no rule.
 std::optional<std::size_t> inputSize(Arguments arguments, std::size_t parameter);
 

@@ -24,7 +24,7 @@ std::string readText(const char* address, GLint64 length) {
 }
 
 void encodeString(CallBuffer& out, Arguments call, std::size_t index) {
-    GLint64 length = call.get<GLsizei>(Role::Length, -1);
+    GLint64 length = textLength(call, index);
     // The marker extensions say 0 where the core says -1.
     if (length == 0 && call.command().has(Trait::Inert))
         length = -1;

@@ -35,6 +35,9 @@ bool needsNoState(const Command& command) {
 }
 
 std::string uncoveredWarning(const Command& command) {
+    if (command.name == "glBufferData")
+        return "The program lends its own memory to a buffer (glBufferData with "
+               "AMD_pinned_memory). What it writes there during the frame is not captured.";
     return fmt::format(
         fmt::runtime(command.has(Trait::Uncapturable)
                          ? "The program calls {}, which uses memory or handles that a "
@@ -89,6 +92,10 @@ void Recording::join(Context& context) {
         m_info.driverVersion = getString(GL_VERSION);
     }
     m_layout.contexts.push_back(layoutOf(context));
+    if (context.features().es() && context.features().version < 20)
+        m_frame.calls().add(Id::sfDoubt,
+                            std::string("Of OpenGL ES 1, only the state that desktop OpenGL reads "
+                                        "and sets in the same way is captured."));
     const bool firstOfGroup = m_groups.insert(context.group->id).second;
     // A late context's objects may hold ones that the frame has made, so they go among its calls.
     Snapshot out(

@@ -16,6 +16,8 @@ using System = NativeContext::System;
 
 constexpr GLint noErrorAttribute = 0x31B3;  // the same in GLX and EGL
 constexpr std::size_t visualInfoBytes = 64; // sizeof(XVisualInfo)
+constexpr std::size_t maxAttributeWords = 256;
+
 std::atomic<void*> waylandDisplay;
 
 System systemOf(Arguments call) {
@@ -33,9 +35,16 @@ Word anyOf(Arguments call, std::initializer_list<const char*> names) {
 std::vector<GLint> readAttributes(Arguments call) {
     const GLint end = systemOf(call) == System::Egl ? EGL_NONE : 0;
     std::vector<GLint> attributes;
-    for (const auto* at = call.get<const GLint*>("attrib_list"); at != nullptr && *at != end;
-         at += 2)
-        attributes.insert(attributes.end(), at, at + 2);
+    // The system stops at the first attribute that it refuses, so a list need not have an end.
+    common::forgetReadablePages();
+    for (const auto* at = call.get<const GLint*>("attrib_list");
+         at != nullptr && attributes.size() < maxAttributeWords; at += 2) {
+        std::array<GLint, 2> pair{};
+        common::readMemory(at, {reinterpret_cast<std::uint8_t*>(pair.data()), sizeof pair});
+        if (pair[0] == end)
+            break;
+        attributes.insert(attributes.end(), pair.begin(), pair.end());
+    }
     attributes.push_back(end);
     return attributes;
 }

@@ -83,8 +83,15 @@ protocol::Fidelity checkFidelity(Replayer& replayer) {
         fidelity.totalPixels = presented->pixelCount();
         fidelity.differingPixels = countDifferingPixels(*presented, replayed.value_or(Image()));
     }
-    if (fidelity.differingPixels.value_or(0) != 0)
-        add(replayer.warnings().ifPixelsDiffer);
+    if (fidelity.differingPixels.value_or(0) == 0)
+        return fidelity;
+    add(replayer.warnings().ifPixelsDiffer);
+    replayer.seek(0);
+    if (countDifferingPixels(replayed.value_or(Image()),
+                             finalPicture(replayer).value_or(Image())) != 0)
+        fidelity.warnings.emplace_back(
+            "Two replays of the same calls differ from each other, so the frame depends on values "
+            "that OpenGL leaves undefined, or on a race between shader invocations.");
     return fidelity;
 }
 

@@ -42,7 +42,7 @@ void PreparedCall::prepareBlock(std::size_t parameter, ByteView block, const Fea
     require(block.size() >= inputSize(m_call.arguments(), parameter).value_or(0), m_call);
     switch (m_call.command().parameters()[parameter].data) {
     case Data::String:
-        return require(m_call.arguments().get<GLsizei>(Role::Length) <= std::ssize(block), m_call);
+        return require(textLength(m_call.arguments(), parameter) <= std::ssize(block), m_call);
     case Data::Strings:
         return splitStrings(parameter);
     case Data::IndexLists:

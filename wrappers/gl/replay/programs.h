@@ -20,6 +20,7 @@ struct LinkedProgram {
     std::vector<LinkedShader> shaders; // none for a binary
     std::vector<Bytes> inputs;         // calls such as glBindAttribLocation
     bool fromBinary = false;
+    bool doubted = false;                   // doubts.h has looked at it
     std::map<std::string, GLuint> variants; // see program_variant.h
 
     bool hasSource() const;

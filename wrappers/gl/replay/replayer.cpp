@@ -2,6 +2,7 @@
 
 #include "wrappers/common/player_loop.h"
 #include "wrappers/gl/replay/changes.h"
+#include "wrappers/gl/replay/doubts.h"
 #include "wrappers/gl/state/context_state.h"
 
 #include <fmt/format.h>
@@ -109,6 +110,8 @@ void Replayer::runFirstTime(Call call) {
         failed();
     m_executor.run(call);
     const GLenum error = checked ? glGetError() : GL_NO_ERROR;
+    if (checked && error == GL_NO_ERROR && !inList())
+        doubtCall(call, m_executor.programs(), m_device.features(), m_warnings);
     if (error != GL_NO_ERROR && call.error() == GL_NO_ERROR)
         m_warnings.certain.add(
             fmt::format("{} raises {} in the replay, but worked for the program.",

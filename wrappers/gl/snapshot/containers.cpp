@@ -38,17 +38,23 @@ void writeAttachment(Snapshot& out, GLuint framebuffer, const Attachment& attach
         add(Id::glFramebufferTextureLayer, attached.name, attached.level, attached.layer);
 }
 
-void writeFramebuffer(Snapshot& out, const Features& features, GLuint name) {
+void writeFramebuffer(Snapshot& out, Context& context, GLuint name) {
+    const Features& features = context.features();
     const ScopedFramebuffer drawing(features, GL_DRAW_FRAMEBUFFER, name);
     const ScopedFramebuffer reading(features, GL_READ_FRAMEBUFFER, name);
     out.add(Id::glBindFramebuffer, GL_FRAMEBUFFER, name);
     std::vector<GLenum> points{GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT};
     for (GLint index = std::max(getInteger(GL_MAX_COLOR_ATTACHMENTS), 1); index-- > 0;)
         points.push_back(GL_COLOR_ATTACHMENT0 + index);
-    for (const GLenum point : points)
-        if (const Attachment found = readAttachment(features, GL_FRAMEBUFFER, point);
-            found.name != 0)
+    for (const GLenum point : points) {
+        Attachment found = readAttachment(features, GL_FRAMEBUFFER, point);
+        const auto known = context.attachedLayers.find({name, point});
+        if (known != context.attachedLayers.end() && known->second.name == found.name &&
+            found.layer == 0)
+            found.layer = known->second.layer;
+        if (found.name != 0)
             writeAttachment(out, name, found);
+    }
     std::vector<GLenum> buffers(getInteger(GL_MAX_DRAW_BUFFERS));
     for (GLuint index = 0; index < buffers.size(); ++index)
         buffers[index] = getInteger(GL_DRAW_BUFFER0 + index);
@@ -67,7 +73,8 @@ void writeFramebuffer(Snapshot& out, const Features& features, GLuint name) {
             out.add(Id::glFramebufferParameteri, GL_FRAMEBUFFER, pname, value);
 }
 
-void writeVertexArrayObject(Snapshot& out, const Features& features, GLuint name) {
+void writeVertexArrayObject(Snapshot& out, Context& context, GLuint name) {
+    const Features& features = context.features();
     const GLuint before = getInteger(GL_VERTEX_ARRAY_BINDING);
     const Restore rebind([&] { glBindVertexArray(before); });
     glBindVertexArray(name);
@@ -81,7 +88,7 @@ void writeVertexArrayObject(Snapshot& out, const Features& features, GLuint name
             warnDeleted(out, "Vertex array", name, "buffer", buffer, "glDeleteBuffers");
 }
 
-void writeFeedback(Snapshot& out, const Features& /*features*/, GLuint name) {
+void writeFeedback(Snapshot& out, Context& /*context*/, GLuint name) {
     const GLuint before = getInteger(GL_TRANSFORM_FEEDBACK_BINDING);
     const GLuint generic = boundBuffer(GL_TRANSFORM_FEEDBACK_BUFFER);
     // No other object can be bound while one is running.
@@ -101,7 +108,7 @@ void writeFeedback(Snapshot& out, const Features& /*features*/, GLuint name) {
         glResumeTransformFeedback();
 }
 
-void writePipeline(Snapshot& out, const Features& /*features*/, GLuint name) {
+void writePipeline(Snapshot& out, Context& /*context*/, GLuint name) {
     out.add(Id::glBindProgramPipeline, name);
     for (const ShaderStage& stage : shaderStages())
         if (const GLuint program = query(glGetProgramPipelineiv, name, stage.type))
@@ -118,7 +125,7 @@ void writeContainers(Snapshot& out, Context& context) {
             if (!exists(name))
                 continue;
             out.section(context.id, nameClass, name, SectionPart::Storage);
-            write(out, context.features(), name);
+            write(out, context, name);
             writeLabel(out, context.features(), identifier, name);
         }
     };

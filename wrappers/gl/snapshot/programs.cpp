@@ -16,7 +16,11 @@ void writeSource(CallBuffer& out, GLuint name, const std::string& source) {
 void writeCompile(CallBuffer& out, GLuint name, const ShaderRecipe& recipe) {
     if (recipe.binary.empty()) {
         writeSource(out, name, recipe.source);
-        return out.add(Id::glCompileShader, name);
+        if (recipe.compileCall.empty())
+            return out.add(Id::glCompileShader, name);
+        const Call call(recipe.compileCall.data());
+        return out.add(call.id(), name, call.arguments().at(1), call.block(2).value_or(ByteView()),
+                       0);
     }
     out.add(Id::glShaderBinary, 1, bytesOf(std::array{name}), recipe.binaryFormat, recipe.binary,
             recipe.binary.size());
@@ -140,6 +144,8 @@ void writeProgramResources(CallBuffer& out, const Features& features, GLuint pro
 void writePrograms(Snapshot& out, const SharedSource& source) {
     NameSet& names = source.group.names[int(NameClass::Program)];
     const std::vector<GLuint> all = names.list();
+    out.section(source.group.id, NameClass::Program, 0, SectionPart::Values);
+    source.group.definitions.write(out);
     for (const GLuint name : all)
         if (glIsShader(name))
             writeShader(out, source, name);

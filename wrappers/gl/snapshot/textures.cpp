@@ -26,7 +26,7 @@ using List = std::initializer_list<Argument>;
 class TextureWriter {
 public:
     TextureWriter(Snapshot& out, const Features& reader, bool forEs, GLenum target, GLuint name)
-        : m_out(out), m_features(reader), m_target(target), m_name(name),
+        : m_out(out), m_features(reader), m_forEs(forEs), m_target(target), m_name(name),
           m_levels(target == GL_TEXTURE_BUFFER ? std::vector<TextureLevel>()
                                                : readTextureLevels(target, forEs)),
           m_immutable(parameter(GL_TEXTURE_IMMUTABLE_FORMAT) != 0) {}
@@ -154,10 +154,14 @@ private:
         const Transfer& as = level.transfer;
         const bool inSlabs = level.byteSize() > Snapshot::slabBytes && m_name != 0 &&
                              m_features.since(45, never, "GL_ARB_get_texture_sub_image");
+        // Given 32-bit values, a driver may choose 32-bit storage where the program had 24.
+        const bool unsized24 =
+            !m_forEs && level.internalFormat == GL_DEPTH_COMPONENT &&
+            query(glGetTexLevelParameteriv, level.target, level.level, GL_TEXTURE_DEPTH_SIZE) == 24;
         if (!m_immutable)
             add(texImage, {level.target, level.level, level.internalFormat}, {}, sizeOf(level),
-                {level.border, as.format, as.type, 0});
-        else if (!inSlabs)
+                {level.border, as.format, unsized24 ? GL_UNSIGNED_BYTE : as.type, 0});
+        if ((m_immutable || unsized24) && !inSlabs)
             add(subImage, {level.target, level.level}, Triple{}, sizeOf(level),
                 {as.format, as.type, 0});
         if (inSlabs)
@@ -191,6 +195,7 @@ private:
 
     Snapshot& m_out;
     const Features& m_features;
+    bool m_forEs;
     GLenum m_target;
     GLuint m_name;
     std::vector<TextureLevel> m_levels;

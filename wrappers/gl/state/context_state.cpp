@@ -45,7 +45,9 @@ void writeTextureUnits(CallBuffer& out, const Features& features, Detail detail)
     if (features.since(33, 30, "GL_ARB_sampler_objects"))
         points.push_back({0, GL_SAMPLER_BINDING});
     const GLint active = getInteger(GL_ACTIVE_TEXTURE);
-    for (GLint unit = getInteger(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS); unit-- > 0;) {
+    for (GLint unit = getInteger(features.since(20, 20) ? GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS
+                                                        : GL_MAX_TEXTURE_UNITS);
+         unit-- > 0;) {
         glActiveTexture(GL_TEXTURE0 + unit);
         bool chosen = false;
         for (const BindingPoint& point : points) {
@@ -162,25 +164,26 @@ void writeBindings(CallBuffer& out, const Features& features, Detail detail) {
     write(GL_CURRENT_PROGRAM, Id::glUseProgram);
     writeSubroutines(out, features);
     writeTextureUnits(out, features, detail);
-    if (features.legacy())
+    if (features.fixedFunction())
         write(GL_CLIENT_ACTIVE_TEXTURE, Id::glClientActiveTexture);
 }
 
 void writeContextState(CallBuffer& out, const Features& features, Detail detail) {
-    if (features.legacy()) {
+    if (features.fixedFunction()) {
         // Lights and planes read back in eye space, and a colour may overwrite the material.
         for (const GLenum mode : {GL_PROJECTION, GL_MODELVIEW}) {
             out.add(Id::glMatrixMode, mode);
             out.add(Id::glLoadIdentity);
         }
         out.add(Id::glDisable, GL_COLOR_MATERIAL);
+    }
+    if (features.legacy())
         writeRasterPosition(out);
-    }
     writeSettings(out, readContextSettings(features));
-    if (features.legacy()) {
+    if (features.legacy())
         writeLegacyTables(out, features, detail);
+    if (features.fixedFunction())
         writeMatrices(out, features);
-    }
     writeBindings(out, features, detail);
     failed();
 }

@@ -103,6 +103,10 @@ Features queryFeatures() {
     return features;
 }
 
+GLint fixedTextureUnits(const Features& features) {
+    return getInteger(features.es() ? GL_MAX_TEXTURE_UNITS : GL_MAX_TEXTURE_COORDS);
+}
+
 bool failed() {
     // A lost context reports its error for ever.
     int errors = 0;

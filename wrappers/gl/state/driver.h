@@ -23,6 +23,7 @@ struct Features {
 
     bool es() const { return profile == Profile::Es; }
     bool legacy() const { return profile == Profile::Compatibility && !forwardCompatible; }
+    bool fixedFunction() const { return legacy() || (es() && version < 20); }
     bool has(std::string_view extension) const { return extensions.contains(extension); }
     // From these versions of desktop GL and of ES on, or with the extension.
     bool since(int desktop, int embedded, std::string_view extension = {}) const {
@@ -31,6 +32,8 @@ struct Features {
 };
 
 constexpr int never = 99;
+// The units that have texture coordinates, an environment and a matrix.
+GLint fixedTextureUnits(const Features& features);
 
 Features queryFeatures();
 

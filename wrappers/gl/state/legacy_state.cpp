@@ -28,7 +28,7 @@ void forEachMatrixStack(const Features& features, auto visit) {
     const GLint active = getInteger(GL_ACTIVE_TEXTURE);
     visit(MatrixStack{GL_MODELVIEW, GL_MODELVIEW_MATRIX, GL_MODELVIEW_STACK_DEPTH, 0});
     visit(MatrixStack{GL_PROJECTION, GL_PROJECTION_MATRIX, GL_PROJECTION_STACK_DEPTH, 0});
-    for (GLuint unit = getInteger(GL_MAX_TEXTURE_COORDS); unit-- > 0;) {
+    for (GLuint unit = fixedTextureUnits(features); unit-- > 0;) {
         glActiveTexture(GL_TEXTURE0 + unit);
         visit(MatrixStack{GL_TEXTURE, GL_TEXTURE_MATRIX, GL_TEXTURE_STACK_DEPTH, unit});
     }

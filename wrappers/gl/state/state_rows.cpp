@@ -168,7 +168,7 @@ void addFragment(Rows& rows) {
     rows.in(Texturing).named(Id::glHint, {GL_GENERATE_MIPMAP_HINT});
     rows.in(Fragment).named(Id::glHint, {GL_FRAGMENT_SHADER_DERIVATIVE_HINT});
     rows.in(Fragment, Legacy)
-        .switches({GL_FRAGMENT_PROGRAM_ARB, GL_COLOR_SUM, GL_FOG})
+        .switches({GL_FRAGMENT_PROGRAM_ARB, GL_FRAGMENT_SHADER_ATI, GL_COLOR_SUM, GL_FOG})
         .named(Id::glFogfv, {GL_FOG_MODE, GL_FOG_COLOR, GL_FOG_DENSITY, GL_FOG_START, GL_FOG_END,
                              GL_FOG_COORD_SRC, GL_FOG_DISTANCE_MODE_NV})
         .named(Id::glHint, {GL_FOG_HINT})

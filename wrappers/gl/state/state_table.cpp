@@ -21,7 +21,7 @@ bool available(const StateRow& row, const Features& features) {
     case Availability::Desktop:
         return !features.es();
     case Availability::Legacy:
-        return features.legacy();
+        return features.fixedFunction();
     case Availability::Es:
         return features.es();
     default:
@@ -91,21 +91,24 @@ std::optional<Setting> readRow(const StateRow& row, GLuint index) {
     return setting;
 }
 
-GLint repeatCount(Repeat repeat) {
+GLint repeatCount(const Features& features, Repeat repeat) {
     constexpr GLenum limits[] = {0,
-                                 GL_MAX_TEXTURE_COORDS,
+                                 0,
                                  GL_MAX_DRAW_BUFFERS,
                                  GL_MAX_VIEWPORTS,
                                  GL_MAX_SAMPLE_MASK_WORDS,
                                  GL_MAX_VERTEX_ATTRIBS};
-    const GLint count = repeat == Repeat::Once ? 1 : getInteger(limits[static_cast<int>(repeat)]);
+    const GLint count = repeat == Repeat::Once ? 1
+                        : repeat == Repeat::TextureUnit
+                            ? fixedTextureUnits(features)
+                            : getInteger(limits[static_cast<int>(repeat)]);
     return failed() ? 0 : count;
 }
 
-void readRepeats(const StateRow& row, std::vector<Setting>& settings) {
+void readRepeats(const Features& features, const StateRow& row, std::vector<Setting>& settings) {
     const bool onlyExceptions = row.repeat == Repeat::DrawBuffer || row.repeat == Repeat::Viewport;
     std::vector<double> usual;
-    for (GLint index = 0, count = repeatCount(row.repeat); index < count; ++index) {
+    for (GLint index = 0, count = repeatCount(features, row.repeat); index < count; ++index) {
         if (row.repeat == Repeat::TextureUnit)
             glActiveTexture(GL_TEXTURE0 + index);
         const std::optional<Setting> setting = readRow(row, index);
@@ -160,7 +163,7 @@ std::vector<Setting> readContextSettings(const Features& features,
     for (const StateRow& row : contextTable())
         if (available(row, features) &&
             (onlyOf.size() == 0 || std::ranges::count(onlyOf, row.group) != 0))
-            readRepeats(row, settings);
+            readRepeats(features, row, settings);
     if (clamping != GL_FALSE) {
         glClampColor(GL_CLAMP_FRAGMENT_COLOR, clamping);
         for (Setting& setting : settings)

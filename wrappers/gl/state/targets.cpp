@@ -37,10 +37,20 @@ std::optional<Image> readColor(const Features& features, Size size, GLenum buffe
     return image;
 }
 
+std::optional<Image> readStencilPicture(const Features& features, Size size) {
+    Image image{GLuint(size.width), GLuint(size.height)};
+    for (const std::uint8_t value : readAspect(features, size, Aspect::Stencil, image.format))
+        image.pixels.insert(image.pixels.end(), {value, value, value, 255});
+    if (image.pixels.empty())
+        return std::nullopt;
+    flipRows(image);
+    return image;
+}
+
 // Runs `read` on a resolved copy of one image of the read framebuffer.
 std::optional<Image> readResolved(const Features& features, Size size, GLenum internalFormat,
                                   GLenum point, auto read) {
-    const bool depth = point == GL_DEPTH_ATTACHMENT;
+    const bool depth = point == GL_DEPTH_ATTACHMENT || point == GL_STENCIL_ATTACHMENT;
     const GLint boundRenderbuffer = getInteger(GL_RENDERBUFFER_BINDING);
     const GLint readBuffer = getInteger(GL_READ_BUFFER);
     GLuint renderbuffer = 0;
@@ -62,7 +72,8 @@ std::optional<Image> readResolved(const Features& features, Size size, GLenum in
                                   GL_RENDERBUFFER, renderbuffer);
         glReadBuffer(depth ? readBuffer : point);
         glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height,
-                          depth ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT, GL_NEAREST);
+                          depth ? GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT : GL_COLOR_BUFFER_BIT,
+                          GL_NEAREST);
         glReadBuffer(readBuffer);
     }
     if (failed())
@@ -81,7 +92,8 @@ Attachment firstTarget(const Features& features, GLenum target) {
         if (const Attachment found = readAttachment(features, target, point); found.name != 0)
             return found;
     }
-    return readAttachment(features, target, GL_DEPTH_ATTACHMENT);
+    const Attachment depth = readAttachment(features, target, GL_DEPTH_ATTACHMENT);
+    return depth.name != 0 ? depth : readAttachment(features, target, GL_STENCIL_ATTACHMENT);
 }
 
 } // namespace
@@ -262,6 +274,8 @@ std::optional<Image> readFramebuffer(const Features& features, GLuint framebuffe
     const bool depth = attachment.point == GL_DEPTH_ATTACHMENT;
     const PixelFormat format = pixelFormatOf(features, attachment.point);
     const auto read = [&, size = size](GLenum point) -> std::optional<Image> {
+        if (attachment.point == GL_STENCIL_ATTACHMENT)
+            return readStencilPicture(features, size);
         if (!depth)
             return readColor(features, size, point, format);
         const Bytes depths = readAspect(features, size, Aspect::Depth, format);

@@ -51,7 +51,7 @@ protocol::Image depthPicture(Size size, ByteView depths);
 
 // The picture in a buffer of the read surface, such as GL_BACK.
 std::optional<protocol::Image> readWindow(const Features& features, Size size, GLenum buffer);
-// The first colour target of a framebuffer object, or else its depth. Empty if it has neither.
+// The first colour target of a framebuffer object, or else its depth or its stencil.
 std::optional<protocol::Image> readFramebuffer(const Features& features, GLuint framebuffer);
 
 // The window's buffer that draws go to, or would if it were bound.

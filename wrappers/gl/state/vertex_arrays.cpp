@@ -163,11 +163,13 @@ std::vector<VertexArray> readVertexArrays(const Features& features, Arrays which
                 arrays.push_back(readGeneric(features, index, enabled));
         }
     }
-    if (features.legacy()) {
-        for (const FixedArray& names : fixedArrays)
+    if (features.fixedFunction()) {
+        // ES 1 has the first three.
+        for (const FixedArray& names :
+             std::span(fixedArrays).first(features.es() ? 3 : std::size(fixedArrays)))
             readFixed(names, 0, which, arrays);
         const GLint active = getInteger(GL_CLIENT_ACTIVE_TEXTURE);
-        for (GLint unit = 0, count = getInteger(GL_MAX_TEXTURE_COORDS); unit < count; ++unit) {
+        for (GLint unit = 0, count = fixedTextureUnits(features); unit < count; ++unit) {
             glClientActiveTexture(GL_TEXTURE0 + unit);
             readFixed(textureArray, unit, which, arrays);
         }

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "wrappers/gl/state/draw_ranges.h"
+#include "wrappers/gl/state/targets.h"
+#include "wrappers/gl/tracking/definitions.h"
 #include "wrappers/gl/tracking/name_set.h"
 
 #include <map>
@@ -14,6 +16,7 @@ namespace stillframe::gl {
 struct ShaderRecipe {
     GLenum type = 0;
     std::string source;
+    Bytes compileCall; // a glCompileShaderIncludeARB, with its search paths
     GLenum binaryFormat = 0;
     Bytes binary;
     std::optional<std::string> entryPoint; // once a SPIR-V module is specialised
@@ -46,6 +49,7 @@ struct ShareGroup {
     std::map<GLuint, ProgramRecipe> programs;
     std::map<GLuint, std::shared_ptr<const DisplayList>> lists;
     bool hasUnpairedLists = false;
+    Definitions definitions;
     std::map<GLuint, GLuint> viewRoots; // for each view, the texture that owns its storage
 };
 
@@ -76,6 +80,8 @@ struct Context : std::enable_shared_from_this<Context> {
     // An error that we took from the driver, and owe to the program.
     GLenum pendingError = GL_NO_ERROR;
     std::shared_ptr<ListRecorder> openList;
+    // By framebuffer and attachment point: Mesa reports layer 0 for most kinds of array.
+    std::map<std::pair<GLuint, GLenum>, Attachment> attachedLayers;
 
     std::optional<std::pair<GLuint, GLenum>> condition; // the query and the mode
 

@@ -55,6 +55,10 @@ ListRecorder::ListRecorder(Context& context, GLuint name, GLenum mode)
 
 void ListRecorder::record(Arguments call) {
     const Command& command = call.command();
+    if (command.action == Action::BeginCondition)
+        m_calls.add(Id::sfDoubt,
+                    std::string("A display list holds glBeginConditionalRender, whose query is not "
+                                "captured. Its draws are always replayed."));
     if (!isCompiled(command))
         return;
     if (command.action == Action::End && !m_inPrimitive)

@@ -44,12 +44,16 @@ std::vector<GLuint> attachedShaders(GLuint program) {
     return shaders;
 }
 
-void trackCompile(ShareGroup& group, Arguments call) {
+void trackCompile(Context& context, Arguments call) {
     const GLuint shader = call.at(0);
     if (!glIsShader(shader))
         return;
-    auto& recipe = group.shaders[shader];
-    if (call.command().parameterCount == 1 || !recipe) {
+    auto& recipe = context.group->shaders[shader];
+    if (call.id == Id::glCompileShaderIncludeARB) {
+        ShaderRecipe including = *recipeFromDriver(shader);
+        including.compileCall = encoded(context, call);
+        recipe = std::make_shared<ShaderRecipe>(std::move(including));
+    } else if (call.command().parameterCount == 1 || !recipe) {
         recipe = recipeFromDriver(shader);
     } else if (!recipe->entryPoint && call.at<Word>(1) != 0) {
         ShaderRecipe specialised = *recipe;
@@ -66,7 +70,10 @@ void trackShaderBinary(Context& context, Arguments call) {
     forEachName(call, [&](NameClass, GLuint shader) {
         if (glIsShader(shader))
             context.group->shaders[shader] = std::make_shared<ShaderRecipe>(
-                ShaderRecipe{GLenum(query(glGetShaderiv, shader, GL_SHADER_TYPE)), "", call.at(2),
+                ShaderRecipe{GLenum(query(glGetShaderiv, shader, GL_SHADER_TYPE)),
+                             "",
+                             {},
+                             call.at(2),
                              Bytes(binary.begin(), binary.end())});
     });
 }
@@ -118,6 +125,21 @@ void trackView(ShareGroup& group, GLuint view, GLuint original) {
         group.viewRoots.emplace(view, root == group.viewRoots.end() ? original : root->second);
 }
 
+void trackLayer(Context& context, Arguments call) {
+    const GLuint framebuffer =
+        call.command().find(NameClass::Framebuffer)
+            ? call.at(0)
+            : getInteger(call.at(0) == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING
+                                                           : GL_DRAW_FRAMEBUFFER_BINDING);
+    const Attachment attached{.name = call.at(2), .layer = call.at<GLint>(4)};
+    context.names(NameClass::Framebuffer).insert(framebuffer);
+    if (call.at(1) == GL_DEPTH_STENCIL_ATTACHMENT)
+        context.attachedLayers[{framebuffer, GL_STENCIL_ATTACHMENT}] =
+            context.attachedLayers[{framebuffer, GL_DEPTH_ATTACHMENT}] = attached;
+    else
+        context.attachedLayers[{framebuffer, call.at(1)}] = attached;
+}
+
 void trackUnderLock(Context& context, Arguments call) {
     ShareGroup& group = *context.group;
     const std::lock_guard lock(group.mutex);
@@ -125,7 +147,9 @@ void trackUnderLock(Context& context, Arguments call) {
     case Action::Delete:
         return forgetIfGone(context, call.at(0));
     case Action::Compile:
-        return trackCompile(group, call);
+        return trackCompile(context, call);
+    case Action::Define:
+        return group.definitions.follow(Call(encoded(context, call).data()));
     case Action::ShaderBinary:
         return trackShaderBinary(context, call);
     case Action::Link:
@@ -168,8 +192,11 @@ void trackDeletion(Context& context, Arguments call) {
         // A program or shader lives on while it is in use; only its source can be asked for again.
         if (nameClass != NameClass::Program)
             context.names(nameClass).erase(name);
-        else if (group.shaders.contains(name) && group.shaders[name]->binary.empty())
+        else if (group.shaders.contains(name) && group.shaders[name]->binary.empty() &&
+                 group.shaders[name]->compileCall.empty())
             group.shaders.erase(name);
+        if (auto& layers = context.attachedLayers; nameClass == NameClass::Framebuffer)
+            layers.erase(layers.lower_bound({name, 0}), layers.upper_bound({name, ~GLenum{0}}));
         if (nameClass == NameClass::Texture && !group.viewRoots.empty())
             std::erase_if(group.viewRoots,
                           [&](auto view) { return view.first == name || view.second == name; });
@@ -179,8 +206,13 @@ void trackDeletion(Context& context, Arguments call) {
 void trackObjects(Context& context, Arguments call) {
     const Command& command = call.command();
     switch (command.action) {
-    case Action::Create:
+    case Action::AttachLayer:
+        return trackLayer(context, call);
     case Action::UseNames:
+        if (call.get(Role::Target) == GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD)
+            noteUncovered(Id::glBufferData);
+        [[fallthrough]];
+    case Action::Create:
         return forEachName(
             call, [&](NameClass nameClass, GLuint name) { context.names(nameClass).insert(name); });
     case Action::Delete:
