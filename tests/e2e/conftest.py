@@ -8,14 +8,22 @@ import pytest
 from tests.e2e.harness import BUILD, Stillframe
 
 
+def pytest_addoption(parser):
+    parser.addoption("--no-display", action="store_true",
+                     help="start no X server, as on a machine that has only a GPU")
+
+
 def pytest_sessionstart(session):
     if not (BUILD / "bin" / "stillframe").exists():
         raise pytest.UsageError(f"There is no build in {BUILD}. Build, or set STILLFRAME_BUILD.")
 
 
 @pytest.fixture(scope="session")
-def display():
+def display(request):
     """The name of an X server that only this run of the tests uses."""
+    if request.config.getoption("--no-display"):
+        yield ""
+        return
     reader, writer = os.pipe()
     xvfb = subprocess.Popen(
         ["Xvfb", "-displayfd", str(writer), "-screen", "0", "1280x1024x24", "-nolisten", "tcp",

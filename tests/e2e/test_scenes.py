@@ -32,8 +32,10 @@ def test_first_frame(stillframe, name):
 @pytest.mark.parametrize("name", FOREIGN)
 def test_what_cannot_be_captured_is_named(stillframe, name):
     file = faithful.check_unchanged(stillframe, [SCENES, name])
-    warnings = stillframe.open(file).push().xml("FC/Fidelity.xml").findall("Warning")
-    assert any(FOREIGN[name] in warning.text for warning in warnings)
+    fidelity = stillframe.open(file).push().xml("FC/Fidelity.xml")
+    named = any(FOREIGN[name] in warning.text for warning in fidelity.findall("Warning"))
+    # Only some drivers misread a stray level.
+    assert named or (name == "stray_level" and fidelity.findtext("DifferingPixels") == "0")
 
 
 @pytest.mark.parametrize("name", ["known_areas", "markers", "big_textures", "call_bound"])
@@ -59,6 +61,7 @@ def test_replays_use_flat_memory(stillframe, name):
     assert many < few + 20
 
 
+@pytest.mark.mesa
 @pytest.mark.parametrize("executable, env, cause", [
     ("heaven_x64", {}, "heaven_x64"),
     ("plain", {"MESA_EXTENSION_OVERRIDE": "-GL_ARB_shader_clock"}, "MESA_EXTENSION_OVERRIDE")])
@@ -70,6 +73,7 @@ def test_driver_workarounds_are_matched_or_named(stillframe, executable, env, ca
     assert result.returncode == 0 or cause in result.stderr
 
 
+@pytest.mark.mesa
 def test_a_driver_that_draws_nothing_is_found_out(stillframe):
     file = stillframe.capture(SCENES, "samplers")
     result = stillframe("replay", file, env={"LP_NO_RAST": "1"})

@@ -74,6 +74,7 @@ Frame flushedMap() {
         for (int i = 0; i < 4; ++i) {
             writeTint(memory, i / 3.0F, phase(frame), 0.5F);
             glFlushMappedBufferRange(GL_UNIFORM_BUFFER, 0, 16);
+            glMemoryBarrier(GL_ALL_BARRIER_BITS); // NVIDIA keeps uniforms in a cache
             cell(i, 2);
             drawQuad();
             glFinish();

@@ -53,6 +53,8 @@ void MappedBuffers::adopt(const Mapping& mapping) {
 
 void MappedBuffers::before(CallBuffer& out, Context& context, Arguments call) {
     const Command& command = call.command();
+    if (command.action == Action::Map)
+        return keepContents(context, call);
     if (m_entries.empty() || (command.action != Action::Unmap && command.action != Action::Delete))
         return;
     if (command.action == Action::Delete) {
@@ -63,7 +65,7 @@ void MappedBuffers::before(CallBuffer& out, Context& context, Arguments call) {
     }
     const Probe probe(context);
     const auto found = m_entries.find(bufferOf(call));
-    if (found == m_entries.end() || found->second.unread)
+    if (found == m_entries.end() || found->second.readBack)
         return;
     // New storage unmaps a buffer too, so the memory may be gone.
     const ScopedBuffer bound(GL_ARRAY_BUFFER, found->first);
@@ -80,9 +82,9 @@ void MappedBuffers::after(CallBuffer& out, Context& context, Arguments call) {
     const GLuint buffer = bufferOf(call);
     const ScopedBuffer bound(GL_ARRAY_BUFFER, buffer);
     const std::optional<Mapping> mapping = readMapping(context.features(), buffer);
-    if (action == Action::Unmap && m_entries.erase(buffer) != 0) {
-        writeBufferPart(out, context.features(), buffer, 0,
-                        boundBufferSize(context.features(), GL_ARRAY_BUFFER));
+    if (action == Action::Unmap) {
+        if (const auto unmapped = m_entries.extract(buffer))
+            writeReadBack(out, context.features(), unmapped.mapped());
     } else if (action == Action::FlushMapping && mapping) {
         const auto start = call.get<GLintptr>(Role::Offset);
         writeMemory(out, *mapping, start, start + call.get<GLintptr>(Role::Length));
@@ -92,11 +94,46 @@ void MappedBuffers::after(CallBuffer& out, Context& context, Arguments call) {
             has(*mapping, GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
         if (entry.isCompared() && discarded)
             writeMemory(out, *mapping, 0, mapping->length);
-        // Unsynchronised, the memory may be a staging copy that does not hold the buffer's bytes.
-        if (entry.isCompared() || (writesUnannounced(*mapping) && !discarded &&
-                                   !has(*mapping, GL_MAP_UNSYNCHRONIZED_BIT)))
+        if (entry.isCompared()) {
             entry.shadow.assign(mapping->memory, mapping->memory + mapping->length);
+        } else if (writesUnannounced(*mapping) && !discarded) {
+            entry.readBack = true;
+            entry.shadow = std::exchange(m_keptContents, {});
+        }
     }
+}
+
+// Mapped memory may be a staging copy that does not hold the buffer's bytes, so what the program
+// leaves untouched there is learned from the buffer itself, before and after.
+void MappedBuffers::keepContents(Context& context, Arguments call) {
+    const bool ranged = call.command().find(Role::Length).has_value();
+    const GLbitfield access = call.get("access");
+    constexpr GLbitfield others = GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT |
+                                  GL_MAP_FLUSH_EXPLICIT_BIT | GL_MAP_PERSISTENT_BIT;
+    m_keptContents.clear();
+    if (ranged ? (access & (others | GL_MAP_WRITE_BIT)) != GL_MAP_WRITE_BIT
+               : access == GL_READ_ONLY)
+        return;
+    const Probe probe(context);
+    const GLuint buffer = bufferOf(call);
+    if (!glIsBuffer(buffer))
+        return;
+    const ScopedBuffer bound(GL_ARRAY_BUFFER, buffer);
+    const GLint64 size = boundBufferSize(context.features(), GL_ARRAY_BUFFER);
+    m_keptContents.resize(std::clamp<GLint64>(call.get<GLint64>(Role::Length, size), 0, size));
+    if (!readBuffer(context.features(), buffer, call.get<GLint64>(Role::Offset), m_keptContents))
+        m_keptContents.clear();
+}
+
+void MappedBuffers::writeReadBack(CallBuffer& out, const Features& features, Entry& entry) {
+    Mapping& mapping = entry.mapping;
+    if (std::ssize(entry.shadow) != mapping.length)
+        return writeBufferPart(out, features, mapping.buffer, 0,
+                               boundBufferSize(features, GL_ARRAY_BUFFER));
+    Bytes now(mapping.length);
+    mapping.memory = now.data();
+    if (readBuffer(features, mapping.buffer, mapping.offset, now))
+        writeChanges(out, entry);
 }
 
 bool MappedBuffers::anyPersistent() const {

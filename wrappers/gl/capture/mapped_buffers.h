@@ -25,14 +25,17 @@ public:
 private:
     struct Entry {
         Mapping mapping;
-        Bytes shadow;        // empty if what the memory held is not known
-        bool unread = false; // the snapshot could not read the buffer
+        Bytes shadow;          // empty if what the memory held is not known
+        bool readBack = false; // its changes are taken from the buffer, once it is unmapped
         bool isCompared() const;
     };
 
+    void keepContents(Context& context, Arguments call);
+    static void writeReadBack(CallBuffer& out, const Features& features, Entry& entry);
     static void writeChanges(CallBuffer& out, Entry& entry);
 
     std::map<GLuint, Entry> m_entries;
+    Bytes m_keptContents; // of the range that is being mapped
 };
 
 // Copies part of a buffer that the GPU has just written from something that no replay has.

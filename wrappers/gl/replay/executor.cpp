@@ -135,9 +135,11 @@ bool Executor::chooseBuffers(Call call, PreparedCall& prepared) {
         if (!isWindowBuffer(buffer))
             return buffer;
         window = true;
-        m_windowBuffersDrawn.insert(buffer == GL_BACK_LEFT    ? GL_BACK
-                                    : buffer == GL_FRONT_LEFT ? GL_FRONT
-                                                              : buffer);
+        // What a context reads from at the start says nothing of what the frame does.
+        if (draws || !call.is(CallFlag::Hidden))
+            m_windowBuffersDrawn.insert(buffer == GL_BACK_LEFT    ? GL_BACK
+                                        : buffer == GL_FRONT_LEFT ? GL_FRONT
+                                                                  : buffer);
         return GL_BACK;
     };
     const bool single = command.parameters()[last].data == Data::Value;

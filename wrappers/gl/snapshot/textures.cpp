@@ -43,6 +43,10 @@ public:
         if (m_immutable)
             add(texStorage, {m_target, m_levels.back().level + 1, base.internalFormat}, {},
                 sizeOf(base), {});
+        // Told that levels will follow, a driver makes room for all at once and copies none.
+        if (m_levels.back().level > 0)
+            m_out.add(Id::glTexParameteri, m_target, GL_TEXTURE_MIN_FILTER,
+                      GL_LINEAR_MIPMAP_LINEAR);
         for (const TextureLevel& level : m_levels)
             writeLevel(level);
         const auto fits = [&](const TextureLevel& level) {

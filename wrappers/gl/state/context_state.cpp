@@ -3,6 +3,7 @@
 #include "wrappers/gl/state/state_table.h"
 #include "wrappers/gl/state/vertex_arrays.h"
 
+#include <cmath>
 #include <utility>
 
 namespace stillframe::gl {
@@ -74,6 +75,19 @@ void writeImageUnits(CallBuffer& out, Detail detail) {
                     get(GL_IMAGE_BINDING_LEVEL), get(GL_IMAGE_BINDING_LAYERED),
                     get(GL_IMAGE_BINDING_LAYER), get(GL_IMAGE_BINDING_ACCESS),
                     get(GL_IMAGE_BINDING_FORMAT));
+    }
+}
+
+// GL does not say which type an attribute's current value has. Bits that make no ordinary float
+// were given as integers.
+void writeIntegerAttributes(CallBuffer& out) {
+    for (GLint index = getInteger(GL_MAX_VERTEX_ATTRIBS); index-- > 0;) {
+        std::array<GLfloat, 4> value{};
+        glGetVertexAttribfv(index, GL_CURRENT_VERTEX_ATTRIB, value.data());
+        if (std::ranges::any_of(value, [](GLfloat one) {
+                return std::isnan(one) || std::fpclassify(one) == FP_SUBNORMAL;
+            }))
+            out.add(Id::glVertexAttribI4iv, index, bytesOf(value));
     }
 }
 
@@ -180,6 +194,8 @@ void writeContextState(CallBuffer& out, const Features& features, Detail detail)
     if (features.legacy())
         writeRasterPosition(out);
     writeSettings(out, readContextSettings(features));
+    if (features.since(30, 30))
+        writeIntegerAttributes(out);
     if (features.legacy())
         writeLegacyTables(out, features, detail);
     if (features.fixedFunction())
