@@ -3,6 +3,7 @@
 #include "wrappers/gl/state/state_table.h"
 #include "wrappers/gl/state/vertex_arrays.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
