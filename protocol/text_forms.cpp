@@ -55,17 +55,32 @@ std::string counterCell(const CounterTable& table, const CounterRow& row, std::s
     return fmt::format("{:.{}f}", value, decimals);
 }
 
-std::string counterCsv(const CounterTable& table) {
-    std::string csv = "Index";
+std::string millisecondsText(double milliseconds) {
+    return fmt::format("{:.6f}", milliseconds);
+}
+
+std::string counterCsvHeadings(const CounterTable& table) {
+    std::string line;
     for (const Counter& counter : table.columns)
-        csv += ',' + csvCell(counter.name);
-    csv += '\n';
-    for (const CounterRow& row : table.rows) {
-        csv += std::to_string(row.draw);
-        for (std::size_t column = 0; column < table.columns.size(); ++column)
-            csv += ',' + counterCell(table, row, column);
-        csv += '\n';
-    }
+        line += ',' + csvCell(counter.name);
+    return line + (table.repeats != 0 ? ",GPUTimeMin,GPUTimeMax\n" : "\n");
+}
+
+std::string counterCsvCells(const CounterTable& table, const CounterRow& row) {
+    std::string line;
+    for (std::size_t column = 0; column < table.columns.size(); ++column)
+        line += ',' + counterCell(table, row, column);
+    if (table.repeats != 0)
+        line += row.times.empty() ? ",,"
+                                  : fmt::format(",{},{}", millisecondsText(row.times.lowest()),
+                                                millisecondsText(row.times.highest()));
+    return line + '\n';
+}
+
+std::string counterCsv(const CounterTable& table) {
+    std::string csv = "Index" + counterCsvHeadings(table);
+    for (const CounterRow& row : table.rows)
+        csv += std::to_string(row.draw) + counterCsvCells(table, row);
     return csv;
 }
 

@@ -18,6 +18,11 @@ std::string chromeTrace(const Trace& trace, std::uint32_t pid);
 // Empty if the value was not measured.
 std::string counterCell(const CounterTable& table, const CounterRow& row, std::size_t column);
 
+std::string millisecondsText(double milliseconds);
+
+// The rest of a line, from its first comma: the counters, and then the spread of any times.
+std::string counterCsvHeadings(const CounterTable& table);
+std::string counterCsvCells(const CounterTable& table, const CounterRow& row);
 std::string counterCsv(const CounterTable& table);
 
 } // namespace stillframe::protocol

@@ -1,5 +1,6 @@
 #include "protocol/xml_forms.h"
 
+#include "protocol/profile_forms.h"
 #include "protocol/text_forms.h"
 
 #include <fmt/core.h>
@@ -77,6 +78,18 @@ void write(Element parent, const CounterTable& table, const std::vector<Event>& 
         if (event.kind == Event::Kind::Draw && measured.contains(event.draw))
             write(list.add("drawcall"), event);
     }
+    // Apart from <frame>, where PerfStudio's clients expect nothing but counters.
+    if (table.repeats != 0) {
+        Element spreads = parent.add("spreads");
+        for (const CounterRow& row : table.rows)
+            write(spreads.add("spread").attribute("draw", std::to_string(row.draw)), row.times);
+    }
+    writeConditions(parent, table);
+}
+
+void writeConditions(Element parent, const CounterTable& table) {
+    if (!table.frameTime.empty())
+        write(parent.add("FrameTime"), table.frameTime);
     if (!table.timingMethod.empty()) {
         Element timing = parent.add("timing");
         timing.add("method", table.timingMethod);

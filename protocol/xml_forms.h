@@ -12,6 +12,8 @@ void write(Element parent, const std::vector<Event>& events);
 void write(Element parent, const Fidelity& fidelity);
 void write(Element parent, const CounterSet& set);
 void write(Element parent, const CounterTable& table, const std::vector<Event>& events);
+// How a table was timed, the whole frame's time, and the warnings.
+void writeConditions(Element parent, const CounterTable& table);
 void write(Element parent, const CaptureInfo& info);
 void write(Element parent, const TargetStatus& status);
 void write(Element parent, const Progress& progress);

@@ -1,4 +1,5 @@
 // The command line of `stillframe`: the only file that includes CLI11.
+#include "server/analysis/counter_choice.h"
 #include "server/commands/commands.h"
 #include "server/error.h"
 #include "server/log.h"
@@ -72,6 +73,14 @@ void addFrame(CLI::App& app, const char* name, const char* help, CommandLine& li
     });
 }
 
+std::pair<std::uint64_t, std::uint64_t> readDrawRange(const Value& value) {
+    const std::vector<Value> ends = value.list('-');
+    if (ends.size() > 2)
+        value.reject("the first and the last draw, as in 3-7");
+    const std::uint64_t first = ends.front().integer(1);
+    return {first, ends.back().integer(first)};
+}
+
 void addRun(CLI::App& app, CommandLine& line) {
     CLI::App& run = addCommand(app, line, "run", "Launch a program and serve it", commands::run);
     addPort(run, line);
@@ -92,11 +101,8 @@ void addCapture(CLI::App& app, CommandLine& line) {
     addValue(when, "--after", "SECONDS", "The first whole frame after this time",
              [&](const Value& value) { options.after = Seconds(value.number(0, mostSeconds)); });
     addValue(when, "--draws", "A-B", "These draws of the whole run", [&](const Value& value) {
-        const std::vector<Value> ends = value.list('-');
-        if (ends.size() > 2)
-            value.reject("the first and the last draw, as in 3-7");
-        const std::uint64_t first = ends.front().integer(1);
-        options.welcome.plan = {CapturePlan::Kind::Draws, first, ends.back().integer(first)};
+        const auto [first, last] = readDrawRange(value);
+        options.welcome.plan = {CapturePlan::Kind::Draws, first, last};
     });
     when.add_flag("--on-trigger", options.onTrigger,
                   "The frame that a key or the program asks for");
@@ -130,12 +136,35 @@ void addReplay(CLI::App& app, CommandLine& line) {
     addPlayerTimeout(replay, line);
 }
 
+void addProfile(CLI::App& app, CommandLine& line) {
+    commands::Options& options = line.options;
+    CLI::App& profile =
+        addCommand(app, line, "profile", "Measure a capture's draws", commands::profile);
+    profile.add_option("FILE.sfc", options.file, "The capture")->type_name("")->required();
+    profile.add_option("-o,--output", options.output, "Save a row for each draw")
+        ->type_name("FILE.csv");
+    addValue(profile, "--budget", "MS", "Fail if the whole frame takes longer",
+             [&](const Value& value) { options.budget = value.number(0, mostSeconds * 1000); });
+    profile.add_option("--counters", options.counters, "Names or positions, All or Portable")
+        ->type_name("LIST")
+        ->capture_default_str();
+    addValue(profile, "--draws", "A-B", "Measure only these draws",
+             [&](const Value& value) { options.drawRange = readDrawRange(value); });
+    addValue(profile, "--repeat", "N", "Take each time this often", [&](const Value& value) {
+        options.timingRepeats = value.integer(analysis::fewestRepeats, analysis::mostRepeats);
+    })->default_str(std::to_string(options.timingRepeats));
+    addValue(profile, "--top", "N", "Print this many rows of each table", [&](const Value& value) {
+        options.top = value.integer(1);
+    })->default_str(std::to_string(options.top));
+    addPlayerTimeout(profile, line);
+}
+
 int parseAndRun(std::vector<std::string> words) {
     CommandLine line;
     CLI::App app("Holds one frame of a graphics program still, to be taken apart.", "stillframe");
     app.set_version_flag("--version", "Stillframe " STILLFRAME_VERSION);
     app.require_subcommand(0, 1);
-    for (const auto add : {addRun, addCapture, addOpen, addReplay})
+    for (const auto add : {addRun, addCapture, addOpen, addReplay, addProfile})
         add(app, line);
 
     // The program's own words never reach CLI11, which would read meaning into some.

@@ -21,12 +21,19 @@ struct Options {
     std::optional<std::uint32_t> draw;
     std::uint64_t repeat = 1;
     std::string difference;
+
+    std::optional<double> budget; // milliseconds
+    std::string counters = "Portable";
+    std::optional<std::pair<std::uint64_t, std::uint64_t>> drawRange;
+    std::uint32_t timingRepeats = 5;
+    std::size_t top = 10;
 };
 
 int run(Runtime& runtime, const Options& options);
 int open(Runtime& runtime, const Options& options);
 int capture(Runtime& runtime, const Options& options);
 int replay(Runtime& runtime, const Options& options);
+int profile(Runtime& runtime, const Options& options);
 
 // The user at the command line, who leaves by sending a signal.
 class Terminal : public Caller {

@@ -1,6 +1,6 @@
 // `replay`: checks a saved capture against the picture that its program showed.
-#include "protocol/pending_file.h"
 #include "server/commands/commands.h"
+#include "server/commands/output_file.h"
 #include "server/error.h"
 #include "server/log.h"
 #include "server/picture.h"
@@ -12,31 +12,12 @@
 namespace stillframe::server::commands {
 namespace {
 
-namespace fs = std::filesystem;
 using server::replay::Capture;
 
-// Opened before the replay, so that a bad path shows at once. It may have no path.
-class PictureFile {
-public:
-    PictureFile(const std::string& path, const std::string& capturePath) {
-        if (path.empty())
-            return;
-        if (std::error_code missing; fs::equivalent(path, capturePath, missing))
-            throw Error(Fault::BadValue, "{} is the capture itself. Give the picture another name.",
-                        path);
-        m_file.emplace(path);
-    }
-
-    void save(const std::function<protocol::Image()>& fetch) {
-        if (m_file) {
-            m_file->write(encodePng(fetch()));
-            m_file->commit();
-        }
-    }
-
-private:
-    std::optional<protocol::PendingFile> m_file;
-};
+void save(OutputFile& file, const std::function<protocol::Image()>& fetch) {
+    if (file.wanted())
+        file.save(encodePng(fetch()));
+}
 
 // Stops at the first replay that differs, or has nothing to compare with.
 protocol::Fidelity checkRepeatedly(Capture& capture, std::uint64_t times, Caller& caller) {
@@ -63,15 +44,15 @@ protocol::Fidelity checkRepeatedly(Capture& capture, std::uint64_t times, Caller
 int replay(Runtime& runtime, const Options& options) {
     Terminal terminal(runtime);
     Capture capture(runtime, options.file, Capture::File::Kept);
-    PictureFile picture(options.output, options.file);
-    PictureFile difference(options.difference, options.file);
+    OutputFile picture(options.output, options.file);
+    OutputFile difference(options.difference, options.file);
     capture.verify(terminal);
 
     if (options.draw) {
         Value("--draw", std::to_string(*options.draw)).integer(0, capture.drawCount(terminal));
         for (const std::string& warning : capture.info().warnings)
             tell("warning: {}", warning);
-        picture.save([&] {
+        save(picture, [&] {
             return capture.ask(protocol::GetDrawImage{{}, *options.draw}, terminal);
         });
         return 0;
@@ -79,13 +60,13 @@ int replay(Runtime& runtime, const Options& options) {
     const protocol::Fidelity fidelity = checkRepeatedly(capture, options.repeat, terminal);
     if (fidelity.differingPixels)
         fmt::print("{} pixels differ\n", *fidelity.differingPixels);
-    picture.save([&] { return capture.ask(protocol::GetReplayedImage{}, terminal); });
+    save(picture, [&] { return capture.ask(protocol::GetReplayedImage{}, terminal); });
     if (!fidelity.differingPixels)
         throw Error(Fault::Failed,
                     "the replay ran, but {} holds no picture to compare it with. The "
                     "warnings say why.",
                     options.file);
-    difference.save([&] { return capture.differenceImage(terminal); });
+    save(difference, [&] { return capture.differenceImage(terminal); });
     return *fidelity.differingPixels == 0 ? 0 : 1;
 }
 

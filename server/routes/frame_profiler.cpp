@@ -1,41 +1,30 @@
 // FP: counters for each draw.
+#include "protocol/counter_passes.h"
+#include "protocol/profile_forms.h"
 #include "protocol/text_forms.h"
 #include "protocol/xml_forms.h"
+#include "server/analysis/counter_choice.h"
+#include "server/analysis/outline.h"
+#include "server/analysis/totals.h"
+#include "server/analysis/verdict.h"
 #include "server/routes/routes.h"
 #include "server/words.h"
 
-#include <algorithm>
 #include <fmt/format.h>
-#include <numeric>
-#include <set>
 
 namespace stillframe::server::routes {
 namespace {
 
+using analysis::Positions;
 using Counters = std::vector<protocol::Counter>;
-using Positions = std::vector<std::uint32_t>;
 
 const Counters& offered(Request& request) {
     return request.capture().counters(request.caller()).counters;
 }
 
 Positions selected(Request& request) {
-    Positions positions = request.settings()->counters;
-    if (positions.empty()) {
-        positions.resize(offered(request).size());
-        std::iota(positions.begin(), positions.end(), 0);
-    }
-    return positions;
-}
-
-std::uint32_t positionOf(const Counters& counters, const Value& value) {
-    for (std::uint32_t position = 0; position < counters.size(); ++position) {
-        if (sameName(counters[position].name, value.text()) ||
-            value.text() == std::to_string(position))
-            return position;
-    }
-    value.reject(fmt::format("All, or names or positions (from 0) of the {} in CounterInfo.xml",
-                             counted(counters.size(), "counter")));
+    const Positions positions = request.settings()->counters;
+    return positions.empty() ? analysis::allCounters(offered(request)) : positions;
 }
 
 std::string selectionText(Request& request) {
@@ -48,65 +37,107 @@ Reply selectCounters(Request& request) {
         return routing::textReply(selectionText(request));
     const Counters& counters = offered(request);
     const Value value = request.value();
-    Positions positions;
-    if (!value.text().empty() && !sameName(value.text(), "All")) {
-        for (const Value& item : value.list()) {
-            const std::uint32_t position = positionOf(counters, item);
-            if (std::ranges::count(positions, position) == 0)
-                positions.push_back(position);
-        }
-    }
+    const Positions positions = value.text().empty() || sameName(value.text(), "All")
+                                    ? Positions()
+                                    : analysis::chooseCounters(counters, value);
     request.settings()->counters = positions;
-    std::set<std::uint32_t> passes;
-    for (const std::uint32_t position : selected(request))
-        passes.insert(counters.at(position).pass);
-    return routing::textReply(fmt::format("OK,{}", passes.size()));
+    return routing::textReply(fmt::format("OK,{}", planPasses(counters, selected(request)).size()));
 }
 
 std::uint32_t drawCount(Request& request) {
     return request.capture().drawCount(request.caller());
 }
 
-protocol::CounterTable measure(Request& request, std::uint32_t first, std::uint32_t last) {
-    return request.ask(protocol::Profile{{}, selected(request), first, last});
+template <class Question>
+Question withRepeats(Request& request, Question question) {
+    if (const auto repeats = request.argument("repeats"))
+        question.repeats = repeats->integer(analysis::fewestRepeats, analysis::mostRepeats);
+    return question;
 }
 
-void writeMeasured(Request& request, Element xml, std::uint32_t first, std::uint32_t last) {
-    write(xml, measure(request, first, last), request.capture().events(request.caller()));
+protocol::Profile ofRange(Request& request, std::uint32_t first, std::uint32_t last) {
+    return withRepeats(request, protocol::Profile{{}, selected(request), first, last});
+}
+
+// The draws FIRST,LAST that the command's value or `range` gives, or else all.
+protocol::Profile ofRequest(Request& request) {
+    const std::optional<Value> range =
+        request.hasValue() ? request.value() : request.argument("range");
+    if (!range)
+        return ofRange(request, 1, drawCount(request));
+    const std::vector<Value> ends = range->list();
+    if (ends.size() != 2)
+        range->reject("the first and the last draw, as in 2,5");
+    const std::uint32_t first = ends[0].integer(1, drawCount(request));
+    return ofRange(request, first, ends[1].integer(first, drawCount(request)));
+}
+
+void writeMeasured(Request& request, Element xml, const protocol::Profile& question) {
+    write(xml, request.ask(question), request.capture().events(request.caller()));
 }
 
 void profileDraw(Request& request, Element xml) {
     const std::uint32_t draw = request.value().integer(1, drawCount(request));
-    writeMeasured(request, xml, draw, draw);
+    writeMeasured(request, xml, ofRange(request, draw, draw));
 }
 
 void profileRange(Request& request, Element xml) {
-    const std::vector<Value> ends = request.value().list();
-    if (ends.size() != 2)
-        request.value().reject("the first and the last draw, as in 2,5");
-    const std::uint32_t first = ends[0].integer(1, drawCount(request));
-    writeMeasured(request, xml, first, ends[1].integer(first, drawCount(request)));
+    writeMeasured(request, xml, ofRequest(request));
+}
+
+protocol::Totals totalsOf(Request& request, const protocol::CounterTable& table) {
+    return analysis::addUp(table, analysis::outlineOf(request.capture(), request.caller()));
+}
+
+void totalsXml(Request& request, Element xml) {
+    const protocol::CounterTable table = request.ask(ofRequest(request));
+    write(xml, totalsOf(request, table), table);
+}
+
+Reply totalsTable(Request& request) {
+    const protocol::CounterTable table = request.ask(ofRequest(request));
+    return routing::textReply(totalsCsv(totalsOf(request, table), table), "text/csv");
+}
+
+void frameTime(Request& request, Element xml) {
+    writeConditions(xml, request.ask(withRepeats(request, protocol::Profile{.wholeFrame = true})));
+}
+
+void bounds(Request& request, Element xml) {
+    const std::uint32_t draw = request.value().integer(1, drawCount(request));
+    const protocol::Bounds trials =
+        request.ask(withRepeats(request, protocol::GetBounds{{}, draw}));
+    write(xml, trials, analysis::judge(trials));
 }
 
 } // namespace
 
 void addFrameProfiler(Node& api) {
     Node& fp = api.layer("FP", "FrameProfiler", "Frame Profiler");
+    fp.arguments = {"repeats"};
     fp.xml("CounterInfo.xml", "The counters that the driver has",
            [](Request& request, Element xml) {
                write(xml, request.capture().counters(request.caller()));
            });
     fp.command("CounterSelect.txt", "Chooses counters, as in 0,2 or All", selectCounters).get =
         selectionText;
-    fp.xml("Profiler.xml", "Measures every draw", [](Request& request, Element xml) {
-        writeMeasured(request, xml, 1, drawCount(request));
-    });
-    fp.command("Profiler.csv", "The same as a table", [](Request& request) {
-          return routing::textReply(counterCsv(measure(request, 1, drawCount(request))),
-                                    "text/csv");
-      }).withTag("ProfilerCSV");
+    fp.xml("Profiler.xml", "Measures every draw", profileRange).withArguments({"range"});
+    fp.command("Profiler.csv", "The same as a table",
+               [](Request& request) {
+                   return routing::textReply(counterCsv(request.ask(ofRequest(request))),
+                                             "text/csv");
+               })
+        .withTag("ProfilerCSV")
+        .withArguments({"range"});
     fp.xml("DrawcallProfiler.xml", "Measures one draw", profileDraw).withValue();
     fp.xml("ProfileRange.xml", "Measures the draws FIRST,LAST", profileRange).withValue();
+    fp.xml("Totals.xml", "The counters added up by pass, marker and program", totalsXml)
+        .withArguments({"range"});
+    fp.command("Totals.csv", "The same as a table", totalsTable)
+        .withTag("TotalsCSV")
+        .withArguments({"range"});
+    fp.xml("FrameTime.xml", "How long the whole frame takes", frameTime);
+    fp.xml("Bounds.xml", "What most of one draw's time goes to", bounds).withValue();
 }
 
 } // namespace stillframe::server::routes

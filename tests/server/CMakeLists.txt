@@ -1,5 +1,10 @@
-stillframe_unit_test(server_test routing_test.cpp target_test.cpp value_test.cpp
+stillframe_unit_test(server_test analysis_test.cpp routing_test.cpp target_test.cpp value_test.cpp
     LIBRARIES stillframe_server)
 
 # For tests/e2e/test_faults.py.
 add_library(faulty_driver MODULE faulty_driver.cpp)
+
+# For tests/e2e/test_profiling.py.
+add_library(counting_driver MODULE
+    counting_driver/amd.cpp counting_driver/driver.cpp counting_driver/intel.cpp)
+target_include_directories(counting_driver PRIVATE ${PROJECT_SOURCE_DIR})

@@ -1,132 +1,137 @@
 #include "wrappers/gl/profile/profiler.h"
 
+#include "protocol/counter_passes.h"
 #include "wrappers/common/player_loop.h"
+#include "wrappers/gl/profile/draw_kind.h"
 
 namespace stillframe::gl {
 namespace {
 
-constexpr std::uint32_t repeats = 5;
+constexpr std::uint32_t gpuTime = 0; // its position
 constexpr std::size_t drawsInABatch = 256;
 
-struct Statistic {
-    GLenum target;
-    const char* name;
-    const char* description;
-    int version; // that has its stage
-};
-
-constexpr Statistic statistics[] = {
-    {GL_VERTICES_SUBMITTED, "VerticesSubmitted", "Vertices that the draw sent in", 0},
-    {GL_PRIMITIVES_SUBMITTED, "PrimitivesSubmitted", "Points, lines, triangles or patches sent in",
-     0},
-    {GL_VERTEX_SHADER_INVOCATIONS, "VSInvocations", "Runs of the vertex shader", 0},
-    {GL_TESS_CONTROL_SHADER_PATCHES, "HSPatches",
-     "Patches that the tessellation control shader took", 40},
-    {GL_TESS_EVALUATION_SHADER_INVOCATIONS, "DSInvocations",
-     "Runs of the tessellation evaluation shader", 40},
-    {GL_GEOMETRY_SHADER_INVOCATIONS, "GSInvocations", "Runs of the geometry shader", 32},
-    {GL_GEOMETRY_SHADER_PRIMITIVES_EMITTED, "GSPrimitives",
-     "Primitives that the geometry shader made", 32},
-    {GL_CLIPPING_INPUT_PRIMITIVES, "ClipperInputPrimitives", "Primitives that reached clipping", 0},
-    {GL_CLIPPING_OUTPUT_PRIMITIVES, "ClipperOutputPrimitives", "Primitives that left clipping", 0},
-    {GL_FRAGMENT_SHADER_INVOCATIONS, "PSInvocations",
-     "Runs of the fragment shader, as the driver counts them: some count whole blocks of pixels",
-     0},
-    {GL_COMPUTE_SHADER_INVOCATIONS, "CSInvocations", "Runs of the compute shader", 43},
-};
-
-bool supports(const Features& features, GLenum target) {
-    if (target == GL_TIME_ELAPSED)
-        return hasTimer(features);
-    if (target == GL_SAMPLES_PASSED)
-        return features.since(15, never);
-    const auto* statistic = std::ranges::find(statistics, target, &Statistic::target);
-    return features.since(46, never, "GL_ARB_pipeline_statistics_query") &&
-           features.version >= statistic->version;
+// A name that is the same as an XML tag, in a CSV cell and in a URL, and unique in any letter case.
+std::string safeName(std::string_view wanted, std::set<std::string>& taken) {
+    std::string base;
+    for (const unsigned char letter : wanted) {
+        if (letter < 0x80 && std::isalnum(letter) != 0)
+            base += char(letter);
+        else if (!base.ends_with('_'))
+            base += '_';
+    }
+    if (base.ends_with('_'))
+        base.pop_back();
+    for (int turn = 1;; ++turn) {
+        std::string name = turn == 1 ? base : base + '_' + std::to_string(turn);
+        std::string folded;
+        for (const char letter : name)
+            folded += char(std::tolower(letter));
+        if (taken.insert(folded).second)
+            return name;
+    }
 }
-
-// Results are fetched for many draws at once, since each fetch waits for the GPU.
-class QueryBatch {
-public:
-    void begin(GLenum target, std::optional<double>& result) {
-        GLuint name = 0;
-        glGenQueries(1, &name);
-        glBeginQuery(target, name);
-        m_pending.emplace_back(name, &result);
-    }
-
-    void collect(const Features& features) {
-        std::optional<ScopedBuffer> unbound;
-        if (features.since(44, never, "GL_ARB_query_buffer_object"))
-            unbound.emplace(GL_QUERY_BUFFER, 0);
-        for (const auto& [name, result] : m_pending) {
-            common::reportActivity("reading the counters");
-            failed();
-            const std::uint64_t value = readQuery(features, name);
-            if (!failed())
-                *result = double(value);
-            glDeleteQueries(1, &name);
-        }
-        m_pending.clear();
-    }
-
-private:
-    std::vector<std::pair<GLuint, std::optional<double>*>> m_pending;
-};
 
 } // namespace
 
 Profiler::Profiler(Replayer& replayer) : m_replayer(replayer) {
-    const auto add = [&](GLenum target, const char* name, const char* description) {
-        m_counters.counters.push_back({name, description, "UInt64", "items", 1});
-        m_targets.push_back(target);
-    };
-    const auto anySupports = [&](GLenum target) {
-        return std::ranges::any_of(
-            replayer.file().layout().contexts, [&](const ContextLayout& one) {
-                return supports(replayer.device().featuresOf(one.id), target);
-            });
-    };
-    m_counters = {{{"GPUTime", "How long the draw takes by itself", "Float64", "milliseconds", 0}},
-                  replayer.device().driver()};
-    m_targets = {GL_TIME_ELAPSED};
-    if (anySupports(GL_SAMPLES_PASSED))
-        add(GL_SAMPLES_PASSED, "SamplesPassed", "Samples that passed the depth and stencil tests");
-    for (const Statistic& statistic : statistics)
-        if (anySupports(statistic.target))
-            add(statistic.target, statistic.name, statistic.description);
+    Device& device = replayer.device();
+    const std::vector<ContextLayout>& contexts = replayer.file().layout().contexts;
+    m_counters.device = device.driver();
+    std::vector<Features> features;
+    features.reserve(contexts.size());
+    for (const ContextLayout& context : contexts)
+        features.push_back(device.featuresOf(context.id));
+    std::set<std::string> names;
+    addSource(queryCounters(features), names);
+    for (const auto& [extension, open] :
+         {std::pair(amdExtension, &amdCounters), std::pair(intelExtension, &intelCounters)}) {
+        for (std::size_t at = 0; at < contexts.size(); ++at) {
+            if (!features[at].has(extension))
+                continue;
+            const Place place = device.place();
+            device.use({contexts[at].id});
+            common::reportActivity("listing the driver's counters");
+            addSource(open(), names);
+            failed();
+            device.use(place);
+            break;
+        }
+    }
 }
 
-Profiler::Values Profiler::runQueries(const protocol::Profile& range,
-                                      const std::vector<GLenum>& targets) {
+void Profiler::addSource(const std::shared_ptr<CounterSource>& source,
+                         std::set<std::string>& names) {
+    const std::uint32_t firstPass = m_origins.empty() ? 0 : m_counters.counters.back().pass + 1;
+    for (std::size_t at = 0; at < source->counters().size(); ++at) {
+        protocol::Counter& counter = m_counters.counters.emplace_back(source->counters()[at]);
+        counter.name = safeName(counter.name, names);
+        counter.pass += firstPass;
+        m_origins.push_back({source, at});
+    }
+}
+
+const TimerVerdict& Profiler::timer() {
+    return m_timer ? *m_timer : m_timer.emplace(checkTimer(m_replayer.device()));
+}
+
+// False if the driver refuses these counters together.
+bool Profiler::countTogether(const protocol::Profile& range, const Positions& pass,
+                             Columns& columns) {
     const CaptureFile& file = m_replayer.file();
-    Values values(range.lastDraw + 1 - range.firstDraw, Values::value_type(targets.size()));
-    QueryBatch batch;
+    CounterSource& source = *m_origins[pass[0]].source;
+    for (const std::uint32_t position : pass)
+        columns[position].assign(range.lastDraw + 1 - range.firstDraw, std::nullopt);
+    // Even if a replay fails, no result may be left to be written into columns that are gone.
+    const Restore collect([&] { source.collect(m_replayer.device().features()); });
     for (std::uint32_t draw = range.firstDraw; draw <= range.lastDraw; ++draw) {
         m_replayer.seekBefore(draw);
         const Features& features = m_replayer.device().features();
-        std::vector<GLenum> running;
-        for (std::size_t at = 0; at < targets.size() && !m_replayer.inList(); ++at)
-            if (supports(features, targets[at]))
-                batch.begin(running.emplace_back(targets[at]), values[draw - range.firstDraw][at]);
-        m_replayer.seekAfter(draw);
-        for (const GLenum target : running)
-            glEndQuery(target);
+        const bool inList = m_replayer.inList();
+        const bool transfer = kindOf(callOf(file, draw)) == DrawKind::Transfer;
+        std::vector<Cell> cells;
+        for (const std::uint32_t position : pass) {
+            const Cell cell{m_origins[position].counter,
+                            &columns[position][draw - range.firstDraw]};
+            if (inList || !source.worksIn(features, cell.counter))
+                continue;
+            // A driver that clears or copies with a draw of its own might count that one.
+            if (transfer && position != gpuTime && !m_counters.counters[position].vendor)
+                *cell.value = 0;
+            else
+                cells.push_back(cell);
+        }
+        if (!cells.empty()) {
+            if (source.begin(cells)) {
+                const Restore end([&] { source.end(); });
+                m_replayer.seekAfter(draw);
+            } else if (cells.size() > 1) {
+                return false;
+            }
+        }
         // A query belongs to its context.
-        if (draw == range.lastDraw || draw % drawsInABatch == 0 ||
-            file.draw(draw + 1).context != file.draw(draw).context)
-            batch.collect(features);
+        if (draw < range.lastDraw &&
+            (draw % drawsInABatch == 0 || file.draw(draw + 1).context != file.draw(draw).context))
+            source.collect(features);
     }
-    return values;
+    return true;
 }
 
-std::vector<std::optional<double>> Profiler::timeOnce(const protocol::Profile& range) {
-    std::vector<std::optional<double>> times;
-    if (m_timer && m_timer->sound) {
-        for (const auto& row : runQueries(range, {GL_TIME_ELAPSED}))
-            times.push_back(row[0] ? std::optional(row[0].value_or(0) / 1e6) : std::nullopt);
-        return times;
+void Profiler::count(const protocol::Profile& range, const Positions& pass, Columns& columns) {
+    if (countTogether(range, pass, columns))
+        return;
+    // Nothing tells which counters exclude each other, but trying.
+    const auto middle = pass.begin() + std::ssize(pass) / 2;
+    count(range, {pass.begin(), middle}, columns);
+    count(range, {middle, pass.end()}, columns);
+}
+
+Profiler::Column Profiler::timeOnce(const protocol::Profile& range) {
+    Columns columns;
+    if (timer().sound) {
+        count(range, {gpuTime}, columns);
+        return columns[gpuTime];
     }
+    Column times;
     for (std::uint32_t draw = range.firstDraw; draw <= range.lastDraw; ++draw) {
         m_replayer.seekBefore(draw);
         times.emplace_back(wallMilliseconds([&] { m_replayer.seekAfter(draw); }));
@@ -134,63 +139,76 @@ std::vector<std::optional<double>> Profiler::timeOnce(const protocol::Profile& r
     return times;
 }
 
-std::vector<std::optional<double>> Profiler::medianTimes(const protocol::Profile& range) {
+void Profiler::timeDraws(const protocol::Profile& request, protocol::CounterTable& table) {
+    table.timingMethod = timer().method();
+    table.timingReason = timer().reason;
+    table.repeats = request.repeats;
     // The first run compiles shaders and checks each call, so it does not count.
-    m_replayer.seekAfter(range.lastDraw);
-    std::vector<std::vector<std::optional<double>>> runs;
-    while (runs.size() < repeats) {
-        common::reportProgress("Timing the draws", runs.size(), repeats);
-        runs.push_back(timeOnce(range));
+    m_replayer.seekAfter(request.lastDraw);
+    for (std::uint32_t run = 0; run < request.repeats; ++run) {
+        common::reportProgress("Timing the draws", run, request.repeats);
+        const Column times = timeOnce(request);
+        for (std::size_t row = 0; row < times.size(); ++row)
+            if (const std::optional<double> time = times[row])
+                table.rows[row].times.runs.push_back(*time);
     }
-    std::vector<std::optional<double>> medians;
-    for (std::size_t row = 0; row < runs[0].size(); ++row) {
-        std::vector<std::optional<double>> times;
-        std::ranges::transform(runs, std::back_inserter(times),
-                               [&](const auto& run) { return run[row]; });
-        std::ranges::sort(times);
-        medians.push_back(times[repeats / 2]);
+    for (protocol::CounterRow& row : table.rows) {
+        if (row.times.runs.size() < request.repeats)
+            row.times = {};
+        std::ranges::sort(row.times.runs);
     }
-    return medians;
+}
+
+protocol::Times Profiler::timeFrame(std::uint32_t repeats) {
+    const auto runToEnd = [&] { m_replayer.seek(m_replayer.file().calls().size()); };
+    runToEnd();
+    protocol::Times times;
+    while (times.runs.size() < repeats) {
+        common::reportProgress("Timing the whole frame", times.runs.size(), repeats);
+        m_replayer.spoil();
+        m_replayer.seekAfter(0);
+        times.runs.push_back(wallMilliseconds(runToEnd));
+    }
+    std::ranges::sort(times.runs);
+    return times;
 }
 
 protocol::CounterTable Profiler::profile(const protocol::Profile& request) {
     protocol::CounterTable table;
-    std::vector<GLenum> targets;
-    for (const std::uint32_t counter : request.counters) {
-        if (counter >= m_targets.size())
+    for (const std::uint32_t position : request.counters) {
+        if (position >= m_origins.size())
             throw common::BadRequest("there is no such counter. FP/CounterInfo.xml lists them.");
-        table.columns.push_back(m_counters.counters[counter]);
-        if (counter != 0 && std::ranges::find(targets, m_targets[counter]) == targets.end())
-            targets.push_back(m_targets[counter]);
+        table.columns.push_back(m_counters.counters[position]);
     }
+    if (request.wholeFrame)
+        table.frameTime = timeFrame(request.repeats);
     if (request.lastDraw < request.firstDraw || request.firstDraw == 0)
         return table;
     m_replayer.file().draw(request.lastDraw);
-    std::vector<std::optional<double>> times;
-    if (std::ranges::find(request.counters, 0U) != request.counters.end()) {
-        if (!m_timer)
-            m_timer = checkTimer(m_replayer.device());
-        table.timingMethod = m_timer->sound ? "TimerQuery" : "WallClock";
-        table.timingReason = m_timer->reason;
-        table.repeats = repeats;
-        times = medianTimes(request);
-    }
-    common::reportProgress("Counting", 0, 1);
-    const Values counts = targets.empty() ? Values() : runQueries(request, targets);
-    bool whole = true;
-    for (std::uint32_t row = 0; row <= request.lastDraw - request.firstDraw; ++row) {
-        auto& values =
-            table.rows.emplace_back(protocol::CounterRow{request.firstDraw + row}).values;
-        for (const std::uint32_t counter : request.counters) {
-            const auto column = std::ranges::find(targets, m_targets[counter]) - targets.begin();
-            whole &=
-                values.emplace_back(counter == 0 ? times[row] : counts[row][column]).has_value();
+    for (std::uint32_t draw = request.firstDraw; draw <= request.lastDraw; ++draw)
+        table.rows.push_back({draw});
+
+    Columns columns;
+    const std::vector<Positions> passes = planPasses(m_counters.counters, request.counters);
+    for (std::size_t pass = 0; pass < passes.size(); ++pass) {
+        if (passes[pass][0] == gpuTime) {
+            timeDraws(request, table);
+            for (const protocol::CounterRow& row : table.rows)
+                columns[gpuTime].push_back(row.times.empty() ? std::nullopt
+                                                             : std::optional(row.times.median()));
+        } else {
+            common::reportProgress("Counting", pass, passes.size());
+            count(request, passes[pass], columns);
         }
     }
+    bool whole = true;
+    for (const std::uint32_t position : request.counters)
+        for (std::size_t row = 0; row < table.rows.size(); ++row)
+            whole &= table.rows[row].values.emplace_back(columns[position][row]).has_value();
     if (!whole)
         table.warnings.emplace_back(
-            "Some cells are empty: no query can be made while a display list "
-            "is being compiled, or in a context that lacks the counter.");
+            "Some cells are empty: the draw's context lacks the counter, a display list was being "
+            "compiled, or the driver gave no result.");
     return table;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "protocol/player_messages.h"
+#include "wrappers/gl/profile/counter_source.h"
 #include "wrappers/gl/profile/timer_check.h"
 #include "wrappers/gl/replay/replayer.h"
 
@@ -13,17 +14,28 @@ public:
 
     const protocol::CounterSet& counters() const { return m_counters; }
     protocol::CounterTable profile(const protocol::Profile& request);
+    // Checked when first needed.
+    const TimerVerdict& timer();
 
 private:
-    using Values = std::vector<std::vector<std::optional<double>>>; // by draw, then by query
+    using Positions = std::vector<std::uint32_t>;
+    using Column = std::vector<std::optional<double>>; // by draw
+    using Columns = std::map<std::uint32_t, Column>;   // by the counter's position
+    struct Origin {
+        std::shared_ptr<CounterSource> source;
+        std::size_t counter;
+    };
 
-    Values runQueries(const protocol::Profile& range, const std::vector<GLenum>& targets);
-    std::vector<std::optional<double>> timeOnce(const protocol::Profile& range);
-    std::vector<std::optional<double>> medianTimes(const protocol::Profile& range);
+    void addSource(const std::shared_ptr<CounterSource>& source, std::set<std::string>& names);
+    void count(const protocol::Profile& range, const Positions& pass, Columns& columns);
+    bool countTogether(const protocol::Profile& range, const Positions& pass, Columns& columns);
+    Column timeOnce(const protocol::Profile& range);
+    void timeDraws(const protocol::Profile& request, protocol::CounterTable& table);
+    protocol::Times timeFrame(std::uint32_t repeats);
 
     Replayer& m_replayer;
     protocol::CounterSet m_counters;
-    std::vector<GLenum> m_targets; // the query of each counter
+    std::vector<Origin> m_origins; // of each counter
     std::optional<TimerVerdict> m_timer;
 };
 

@@ -1,4 +1,6 @@
 // The requests about what a frame costs.
+#include "wrappers/gl/profile/bounds.h"
+#include "wrappers/gl/profile/draw_bindings.h"
 #include "wrappers/gl/profile/profiler.h"
 #include "wrappers/gl/session.h"
 
@@ -13,6 +15,13 @@ void serveProfiling(common::PlayerLoop& loop, Session& session) {
     };
     loop.on<GetCounters>([=](const auto&) { return profiler().counters(); });
     loop.on<protocol::Profile>([=](const auto& request) { return profiler().profile(request); });
+    loop.on<GetBounds>([=, &session](const auto& request) {
+        return measureBounds(session.replayer(), profiler().timer(), request);
+    });
+    loop.on<GetBindings>(
+        [&, known = std::make_shared<std::optional<GetBindings::Reply>>()](const auto&) {
+            return *known ? **known : known->emplace(listBindings(session.replayer()));
+        });
 }
 
 } // namespace stillframe::gl

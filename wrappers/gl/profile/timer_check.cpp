@@ -36,7 +36,7 @@ Reading measure(const Features& features, GLuint query, GLsizei layers) {
         glDrawArraysInstanced(GL_TRIANGLES, 0, 3, layers);
         glEndQuery(GL_TIME_ELAPSED);
     });
-    return {double(readQuery(features, query)) / 1e6, wall};
+    return {double(readQuery(features, query).value_or(0)) / 1e6, wall};
 }
 
 Reading measureCostlyDraw(Blitter& blitter) {
@@ -82,11 +82,21 @@ bool hasTimer(const Features& features) {
            features.has("GL_EXT_disjoint_timer_query");
 }
 
-std::uint64_t readQuery(const Features& features, GLuint name) {
-    if (!hasTimer(features))
-        return query<GLuint>(glGetQueryObjectuiv, name, GL_QUERY_RESULT);
-    return query<GLuint64>(features.es() ? glGetQueryObjectui64vEXT : glGetQueryObjectui64v, name,
-                           GL_QUERY_RESULT);
+bool timerWasDisturbed(const Features& features) {
+    return features.has("GL_EXT_disjoint_timer_query") && getInteger(GL_GPU_DISJOINT_EXT) != 0;
+}
+
+std::optional<std::uint64_t> readQuery(const Features& features, GLuint name) {
+    std::optional<ScopedBuffer> unbound;
+    if (features.since(44, never, "GL_ARB_query_buffer_object"))
+        unbound.emplace(GL_QUERY_BUFFER, 0);
+    failed();
+    const std::uint64_t value =
+        hasTimer(features)
+            ? query<GLuint64>(features.es() ? glGetQueryObjectui64vEXT : glGetQueryObjectui64v,
+                              name, GL_QUERY_RESULT)
+            : query<GLuint>(glGetQueryObjectuiv, name, GL_QUERY_RESULT);
+    return failed() ? std::nullopt : std::optional(value);
 }
 
 double wallMilliseconds(const std::function<void()>& work) {
@@ -106,6 +116,8 @@ TimerVerdict checkTimer(Device& device) {
         return {false, "The driver has no timer queries, " + instead};
     Reading reading;
     device.withHelper(0, [&](Blitter& blitter) { reading = measureCostlyDraw(blitter); });
+    // What disturbed the timer before now must not void the first times.
+    timerWasDisturbed(device.features());
     // The wall clock also counts handing the draw over, so it may be somewhat longer.
     const bool sound = reading.timer > 0.7 * reading.wall && reading.timer < 1.1 * reading.wall;
     return {sound,

@@ -1,0 +1,19 @@
+// The XML and CSV forms of outlines, totals and bounds (docs/profiling.md). Any thread.
+#pragma once
+
+#include "protocol/outline.h"
+#include "protocol/profile_messages.h"
+#include "protocol/xml.h"
+
+namespace stillframe::protocol {
+
+void write(Element parent, const Outline& outline);
+void write(Element parent, const std::vector<Pass>& passes);
+void write(Element parent, const Totals& totals, const CounterTable& table);
+void write(Element parent, const Bounds& bounds, const Verdict& verdict);
+// As attributes: median, min and max.
+void write(Element element, const Times& times);
+
+std::string totalsCsv(const Totals& totals, const CounterTable& table);
+
+} // namespace stillframe::protocol

@@ -1,0 +1,11 @@
+// Says what bounds a draw, if its trials show that beyond their noise. Any thread.
+#pragma once
+
+#include "protocol/outline.h"
+#include "protocol/profile_messages.h"
+
+namespace stillframe::server::analysis {
+
+protocol::Verdict judge(const protocol::Bounds& bounds);
+
+} // namespace stillframe::server::analysis

@@ -1,0 +1,140 @@
+// `profile`: what a saved frame costs, and whether that is within a budget.
+#include "protocol/text.h"
+#include "protocol/text_forms.h"
+#include "server/analysis/counter_choice.h"
+#include "server/analysis/outline.h"
+#include "server/analysis/totals.h"
+#include "server/commands/commands.h"
+#include "server/commands/output_file.h"
+#include "server/log.h"
+#include "server/words.h"
+
+#include <algorithm>
+
+namespace stillframe::server::commands {
+namespace {
+
+using protocol::printableLine;
+using protocol::Times;
+using server::replay::Capture;
+
+struct Line {
+    const Times* times;
+    std::string count; // a draw's number, or how many there are
+    std::string name;
+};
+
+void printCostliest(const char* countHeading, const char* nameHeading, std::vector<Line> lines,
+                    const Times& sum, std::size_t most) {
+    std::erase_if(lines, [](const Line& line) { return line.times->empty(); });
+    if (lines.empty())
+        return;
+    std::ranges::stable_sort(lines, std::greater(),
+                             [](const Line& line) { return line.times->median(); });
+    fmt::print("\n{:>6} {:>10} {:>10} {:>10} {:>6}  {}\n", countHeading, "ms", "min", "max",
+               "share", nameHeading);
+    for (const Line& line : std::span(lines).first(std::min(most, lines.size()))) {
+        const Times& times = *line.times;
+        const bool whole = !sum.empty() && sum.median() > 0;
+        fmt::print("{:>6} {:10.4f} {:10.4f} {:10.4f} {:>6}  {}\n", line.count, times.median(),
+                   times.lowest(), times.highest(),
+                   whole ? fmt::format("{:.1f}%", 100 * times.median() / sum.median()) : "",
+                   printableLine(line.name));
+    }
+    if (lines.size() > most)
+        fmt::print("{:>6} and {} more\n", "", lines.size() - most);
+}
+
+std::string timesText(const Times& times) {
+    return fmt::format("{:.3f} ms ({:.3f} to {:.3f} in {} runs)", times.median(), times.lowest(),
+                       times.highest(), times.runs.size());
+}
+
+void printTables(const protocol::CounterTable& table, const protocol::Outline& outline,
+                 std::size_t most) {
+    const protocol::Totals totals = analysis::addUp(table, outline);
+    const Times& sum = totals.all.sums.times;
+    if (!sum.empty())
+        fmt::print("Sum of {}, each by itself: {}\n", counted(table.rows.size(), "draw"),
+                   timesText(sum));
+    if (!table.timingReason.empty())
+        fmt::print("{}\n", table.timingReason);
+    std::vector<Line> draws;
+    for (const protocol::CounterRow& row : table.rows) {
+        const protocol::OutlinedDraw& draw = outline.draws.at(row.draw - 1);
+        const std::string path = analysis::markerPath(outline, draw.node);
+        draws.push_back({&row.times, std::to_string(row.draw),
+                         fmt::format("{}, {}, {}", outline.nodes[draw.node].name, draw.program,
+                                     path.empty() ? fmt::format("pass {}", draw.pass + 1) : path)});
+    }
+    printCostliest("draw", "call, program, place", std::move(draws), sum, most);
+    for (const auto& [heading, list] :
+         {std::pair("pass", &totals.passes), std::pair("marker", &totals.markers),
+          std::pair("program", &totals.programs)}) {
+        std::vector<Line> lines;
+        for (const protocol::Total& total : *list)
+            lines.push_back({&total.sums.times, std::to_string(total.draws.count), total.name});
+        printCostliest("draws", heading, std::move(lines), sum, most);
+    }
+}
+
+protocol::Profile question(Capture& capture, const Options& options, Caller& caller) {
+    const std::uint32_t count = capture.drawCount(caller);
+    protocol::Profile profile{
+        .lastDraw = count, .repeats = options.timingRepeats, .wholeFrame = true};
+    if (const auto range = options.drawRange) {
+        profile.firstDraw = Value("--draws", std::to_string(range->first)).integer(1, count);
+        profile.lastDraw = Value("--draws", std::to_string(range->second)).integer(1, count);
+    }
+    // GPUTime always, since the tables rank by it; the rest only if there is a file to hold them.
+    profile.counters = analysis::chooseCounters(capture.counters(caller).counters,
+                                                Value("--counters", "0," + options.counters));
+    if (options.output.empty())
+        profile.counters.resize(1);
+    return profile;
+}
+
+// A replay that draws something else takes another time.
+void warnIfUnfaithful(Capture& capture, Caller& caller) {
+    const protocol::Fidelity fidelity = capture.ask(protocol::CheckFidelity{}, caller);
+    for (const std::string& warning : fidelity.warnings)
+        tell("warning: {}", warning);
+    if (const std::uint64_t differing = fidelity.differingPixels.value_or(0); differing != 0)
+        tell("warning: the replay differs from what the program showed in {}.",
+             counted(differing, "pixel"));
+}
+
+bool checkBudget(const Times& frame, double budget) {
+    const bool within = frame.median() <= budget;
+    fmt::print("\nThe frame is {} its budget of {} ms: it takes {:.3f} ms.\n",
+               within ? "within" : "over", budget, frame.median());
+    if (frame.lowest() <= budget && budget < frame.highest())
+        fmt::print("Its runs lie on both sides of the budget, so the next verdict may differ.\n");
+    return within;
+}
+
+} // namespace
+
+int profile(Runtime& runtime, const Options& options) {
+    Terminal terminal(runtime);
+    Capture capture(runtime, options.file, Capture::File::Kept);
+    OutputFile csv(options.output, options.file);
+    capture.verify(terminal);
+    const protocol::Profile wanted = question(capture, options, terminal);
+    warnIfUnfaithful(capture, terminal);
+    const protocol::Outline outline = analysis::outlineOf(capture, terminal);
+    const protocol::CounterTable table = capture.ask(wanted, terminal);
+    if (table.frameTime.empty())
+        throw Error(Fault::Failed, "the player did not time the frame. Try again.");
+    for (const std::string& warning : table.warnings)
+        tell("warning: {}", warning);
+
+    const std::string text = counterCsv(table);
+    csv.save(protocol::Bytes(text.begin(), text.end()));
+    fmt::print("Driver: {}\n", printableLine(capture.counters(terminal).device));
+    fmt::print("Whole frame: {}\n", timesText(table.frameTime));
+    printTables(table, outline, options.top);
+    return !options.budget || checkBudget(table.frameTime, *options.budget) ? 0 : 1;
+}
+
+} // namespace stillframe::server::commands
