@@ -4,6 +4,7 @@
 #include "wrappers/gl/state/vertex_arrays.h"
 
 #include <algorithm>
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
