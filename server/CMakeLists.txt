@@ -3,6 +3,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(PNG REQUIRED)
 find_package(spdlog REQUIRED)
+find_package(tinyexr REQUIRED)
 
 # Everything but the command line, so that tests can link it.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
@@ -11,10 +12,11 @@ add_library(stillframe_server STATIC ${sources})
 target_compile_definitions(stillframe_server PUBLIC STILLFRAME_VERSION="${PROJECT_VERSION}")
 # The server mostly waits, so it is built for a short build rather than for speed.
 target_compile_options(stillframe_server PUBLIC $<$<CONFIG:Release>:-O0>)
-set_source_files_properties(picture.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+set_source_files_properties(picture.cpp texel_views.cpp
+    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 target_link_libraries(stillframe_server
     PUBLIC stillframe_container stillframe_xml fmt::fmt Threads::Threads
-    PRIVATE Boost::url PNG::PNG spdlog::spdlog)
+    PRIVATE Boost::url PNG::PNG spdlog::spdlog tinyexr::tinyexr)
 
 add_executable(stillframe main.cpp)
 target_link_libraries(stillframe PRIVATE stillframe_server CLI11::CLI11)

@@ -1,8 +1,25 @@
 // The requests about what a draw uses.
+#include "wrappers/gl/inspect/mesh.h"
+#include "wrappers/gl/inspect/pipeline.h"
+#include "wrappers/gl/inspect/resources.h"
+#include "wrappers/gl/inspect/texels.h"
 #include "wrappers/gl/session.h"
 
 namespace stillframe::gl {
 
-void serveInspection(common::PlayerLoop& /*loop*/, Session& /*session*/) {}
+void serveInspection(common::PlayerLoop& loop, Session& session) {
+    using namespace protocol;
+    const auto pipelines = std::make_shared<std::optional<PipelineReader>>();
+    loop.on<GetPipeline>([&, pipelines](const auto& request) {
+        return (*pipelines ? **pipelines : pipelines->emplace(session.replayer())).read(request);
+    });
+    loop.on<GetResources>(
+        [&](const auto& request) { return listResources(session.replayer(), request); });
+    loop.on<GetTexels>(
+        [&](const auto& request) { return readTexels(session.replayer(), request); });
+    loop.on<GetMesh>([&](const auto& request) { return readMesh(session.replayer(), request); });
+    loop.on<GetBufferData>(
+        [&](const auto& request) { return readBufferData(session.replayer(), request); });
+}
 
 } // namespace stillframe::gl

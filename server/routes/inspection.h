@@ -1,0 +1,23 @@
+// The parts of FD that show what a draw uses (docs/inspecting.md). Built once, on the main thread.
+#pragma once
+
+#include "protocol/inspection_forms.h"
+#include "protocol/inspection_messages.h"
+#include "server/routes/routes.h"
+
+namespace stillframe::server::routes {
+
+void addPipeline(Node& fd);
+void addTextures(Node& fd);
+void addTables(Node& fd);
+
+// False if it is not given.
+bool flagArgument(Request& request, std::string_view name);
+std::optional<std::uint32_t> numberArgument(Request& request, std::string_view name,
+                                            std::uint32_t lowest = 0,
+                                            std::uint32_t highest = UINT32_MAX);
+// The position of its value among the words, in any letter case.
+std::optional<std::uint32_t> choiceArgument(Request& request, std::string_view name,
+                                            const std::vector<std::string>& words);
+
+} // namespace stillframe::server::routes

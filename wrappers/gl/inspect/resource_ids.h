@@ -1,0 +1,41 @@
+// The ids by which users name objects: texture:3 is the program's own texture 3, and texture:3@2
+// that of its second share group. Windows count from window:1. The player's thread.
+#pragma once
+
+#include "wrappers/gl/replay/replayer.h"
+
+namespace stillframe::gl {
+
+// A window's key has no scope, and the capture's surface as its name.
+ObjectKey keyOfWindow(std::uint32_t surface);
+// For one of the player's names in the share group in use.
+ObjectKey keyOfOurs(Replayer& replayer, NameClass nameClass, GLuint ours);
+
+std::string resourceId(const CaptureFile& file, const ObjectKey& key);
+// Those of that class that exist now, in all share groups.
+std::vector<ObjectKey> existingResources(Replayer& replayer, NameClass nameClass);
+// Any letter case. Refuses an id that names nothing of those classes now, and lists what exists.
+ObjectKey findResource(Replayer& replayer, const std::string& id,
+                       std::initializer_list<NameClass> classes);
+
+// For a while, uses a context that has the object.
+class ScopedOwner {
+public:
+    ScopedOwner(Replayer& replayer, const ObjectKey& key);
+    ~ScopedOwner();
+    ScopedOwner(const ScopedOwner&) = delete;
+    ScopedOwner& operator=(const ScopedOwner&) = delete;
+
+    // The player's name for it.
+    GLuint name() const { return m_name; }
+
+private:
+    Device& m_device;
+    Place m_place;
+    GLuint m_name = 0;
+};
+
+// Ends a display list that is being compiled, which would take in our own calls.
+void leaveList(Replayer& replayer);
+
+} // namespace stillframe::gl

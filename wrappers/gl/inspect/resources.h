@@ -1,0 +1,17 @@
+// The frame's resources: what each one is, and which draws use it. The player's thread.
+#pragma once
+
+#include "protocol/inspection_messages.h"
+#include "wrappers/gl/replay/replayer.h"
+
+namespace stillframe::gl {
+
+// As it is now, without its uses.
+protocol::Resource describeResource(Replayer& replayer, const ObjectKey& key);
+
+std::vector<protocol::Resource> listResources(Replayer& replayer,
+                                              const protocol::GetResources& request);
+
+protocol::BufferData readBufferData(Replayer& replayer, const protocol::GetBufferData& request);
+
+} // namespace stillframe::gl
