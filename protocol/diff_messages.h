@@ -11,14 +11,8 @@ struct GetPictureHashes : Request<MessageType::GetPictureHashes, std::vector<std
     static auto fields(auto& self) { return std::tie(self.draws); }
 };
 
-// The target of a draw just before it and just after; no pixels where it cannot be read.
-struct ImageChange {
-    Image before;
-    Image after;
-    static auto fields(auto& self) { return std::tie(self.before, self.after); }
-};
-
-struct GetImageChange : Request<MessageType::GetImageBefore, ImageChange> {
+// The target that the draw is about to write; no pixels if it cannot be read.
+struct GetImageBefore : Request<MessageType::GetImageBefore, Image> {
     std::uint32_t draw = 1;
     static auto fields(auto& self) { return std::tie(self.draw); }
 };

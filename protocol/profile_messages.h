@@ -9,7 +9,9 @@ namespace stillframe::protocol {
 struct DrawBindings {
     std::string program;
     std::string targets;
-    static auto fields(auto& self) { return std::tie(self.program, self.targets); }
+    std::uint64_t setUp =
+        0; // a hash of its calls and those that lead up to it, to tell like draws apart
+    static auto fields(auto& self) { return std::tie(self.program, self.targets, self.setUp); }
 };
 
 // One for each draw, in order. Unlike GetEvents, it takes a replay.

@@ -136,6 +136,12 @@ void addReplay(CLI::App& app, CommandLine& line) {
     addPlayerTimeout(replay, line);
 }
 
+void addTop(CLI::App& app, CommandLine& line) {
+    addValue(app, "--top", "N", "Print this many lines of each list", [&line](const Value& value) {
+        line.options.top = value.integer(1);
+    })->default_str(std::to_string(line.options.top));
+}
+
 void addProfile(CLI::App& app, CommandLine& line) {
     commands::Options& options = line.options;
     CLI::App& profile =
@@ -153,10 +159,17 @@ void addProfile(CLI::App& app, CommandLine& line) {
     addValue(profile, "--repeat", "N", "Take each time this often", [&](const Value& value) {
         options.timingRepeats = value.integer(analysis::fewestRepeats, analysis::mostRepeats);
     })->default_str(std::to_string(options.timingRepeats));
-    addValue(profile, "--top", "N", "Print this many rows of each table", [&](const Value& value) {
-        options.top = value.integer(1);
-    })->default_str(std::to_string(options.top));
+    addTop(profile, line);
     addPlayerTimeout(profile, line);
+}
+
+void addDiff(CLI::App& app, CommandLine& line) {
+    CLI::App& diff =
+        addCommand(app, line, "diff", "Find the draw where two captures part", commands::diff);
+    diff.add_option("A.sfc", line.options.file, "One capture")->type_name("")->required();
+    diff.add_option("B.sfc", line.options.otherFile, "The other")->type_name("")->required();
+    addTop(diff, line);
+    addPlayerTimeout(diff, line);
 }
 
 int parseAndRun(std::vector<std::string> words) {
@@ -164,7 +177,7 @@ int parseAndRun(std::vector<std::string> words) {
     CLI::App app("Holds one frame of a graphics program still, to be taken apart.", "stillframe");
     app.set_version_flag("--version", "Stillframe " STILLFRAME_VERSION);
     app.require_subcommand(0, 1);
-    for (const auto add : {addRun, addCapture, addOpen, addReplay, addProfile})
+    for (const auto add : {addRun, addCapture, addOpen, addReplay, addProfile, addDiff})
         add(app, line);
 
     // The program's own words never reach CLI11, which would read meaning into some.

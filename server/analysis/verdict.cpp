@@ -54,7 +54,7 @@ std::vector<Share> sharesOf(const protocol::Bounds& bounds) {
         left = next;
     };
     if (comparable(bounds.tinyTextures, bounds.unchanged))
-        step("Textures", "fetching from large textures", rangeOf(bounds.tinyTextures.times));
+        step("Textures", "fetching and filtering textures", rangeOf(bounds.tinyTextures.times));
     if (unshaded)
         step("FragmentShader", "the fragment shader, or fixed function's texturing and fog",
              rangeOf(bounds.trivialShader.times));
@@ -82,10 +82,11 @@ protocol::Verdict judge(const protocol::Bounds& bounds) {
         fmt::format("about {:.3g} of the draw's {:.3g} ms go to {}", largest.time.middle,
                     bounds.unchanged.times.median(), largest.meaning);
     if (largest.time.low <= runnerUp)
-        return {"Unclear", fmt::format("No part stands out from the rest by more than the noise: "
-                                       "{}, but it may be as little as {:.3g} ms. Ask again with "
-                                       "more repeats, or on a quieter machine.",
-                                       finding, std::max(largest.time.low, 0.0))};
+        return {"Unclear",
+                fmt::format("No part stands out from the rest by more than the noise: "
+                            "{}, but it may be as little as {:.3g} ms. Either the cost is "
+                            "spread evenly, or it takes a quieter machine to tell.",
+                            finding, std::max(largest.time.low, 0.0))};
     return {largest.bound, fmt::format("The largest part, beyond the noise: {}.", finding)};
 }
 

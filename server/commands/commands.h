@@ -27,6 +27,8 @@ struct Options {
     std::optional<std::pair<std::uint64_t, std::uint64_t>> drawRange;
     std::uint32_t timingRepeats = 5;
     std::size_t top = 10;
+
+    std::string otherFile; // the capture to compare with
 };
 
 int run(Runtime& runtime, const Options& options);
@@ -34,6 +36,7 @@ int open(Runtime& runtime, const Options& options);
 int capture(Runtime& runtime, const Options& options);
 int replay(Runtime& runtime, const Options& options);
 int profile(Runtime& runtime, const Options& options);
+int diff(Runtime& runtime, const Options& options);
 
 // The user at the command line, who leaves by sending a signal.
 class Terminal : public Caller {

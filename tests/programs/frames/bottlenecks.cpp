@@ -88,7 +88,7 @@ Frame cutOut() {
         uniform sampler2D image;
         void main() {
             color = texture(image, uv);
-            if (color.a < 0.5)
+            if (color.g < 0.5)
                 discard;
         })");
     glEnable(GL_DEPTH_TEST);
@@ -107,6 +107,9 @@ Frame fixedFunction() {
     };
     const GLuint texture = halfTexture();
     glEnable(GL_TEXTURE_2D);
+    // With no complete texture, nothing would pass.
+    glColor4f(0, 0, 0, 0);
+    glTexEnvi(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, GL_REPLACE);
     glEnable(GL_ALPHA_TEST);
     glAlphaFunc(GL_GREATER, 0.5F);
     const GLuint list = glGenLists(1);

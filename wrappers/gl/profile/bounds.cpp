@@ -13,6 +13,9 @@ namespace {
 
 using protocol::Trial;
 
+// One counts samples. A driver may compile anew once that query is off, so one more warms up.
+constexpr std::uint32_t untimedRounds = 2;
+
 // Its message says why a trial cannot be made.
 class NoTrial : public std::runtime_error {
 public:
@@ -57,20 +60,19 @@ public:
     Bench(Replayer& replayer, const TimerVerdict& timer, std::uint32_t draw)
         : m_replayer(replayer), m_timer(timer), m_draw(draw) {}
 
-    // The first run of a trial compiles shaders, so it counts samples in place of time.
-    void run(Trial& trial, const Change& change, bool first) try {
+    void run(Trial& trial, const Change& change, std::uint32_t round) try {
         // From the frame's start: run in place, a draw would meet its own depths.
         m_replayer.spoil();
         m_replayer.seekBefore(m_draw);
         const Restore spoil([&] { m_replayer.spoil(); });
         const bool held = change([&] {
-            if (first)
+            if (round == 0)
                 trial.samplesPassed = countSamples();
-            else
-                trial.times.runs.push_back(time());
+            else if (const double taken = time(); round >= untimedRounds)
+                trial.times.runs.push_back(taken);
         });
         if (!held)
-            throw NoTrial("The draw sets that state itself, as a display list can.");
+            throw NoTrial("A display list or an experiment sets that state during the draw.");
     } catch (const NoTrial& reason) {
         trial = {{}, reason.what()};
     }
@@ -128,12 +130,12 @@ void ruleOutNeedless(protocol::Bounds& bounds, Call call, bool anyTextures) {
     bounds.hasGeometry = kind == DrawKind::Geometry;
     if (!anyTextures)
         bounds.tinyTextures.whyNot = "No texture is bound.";
-    if (kind == DrawKind::Transfer)
+    if (clearsOrCopies(kind))
         bounds.tinyTextures.whyNot = bounds.trivialShader.whyNot =
             "A clear or a copy runs no shader.";
     if (kind == DrawKind::Dispatch)
         bounds.onePixel.whyNot = bounds.trivialShader.whyNot = "A dispatch makes no fragments.";
-    if (call.command().find(NameClass::Texture))
+    if (kind == DrawKind::ClearTexture)
         bounds.onePixel.whyNot = "The scissor does not apply to this call.";
 }
 
@@ -172,11 +174,11 @@ protocol::Bounds measureBounds(Replayer& replayer, const TimerVerdict& timer,
         {bounds.onePixel, withOnePixel}};
     Bench bench(replayer, timer, request.draw);
     // They take turns, so that a slow spell of the machine falls on all alike.
-    for (std::uint32_t round = 0; round <= request.repeats; ++round) {
-        common::reportProgress("Timing the trials", round, request.repeats + 1);
+    for (std::uint32_t round = 0; round < untimedRounds + request.repeats; ++round) {
+        common::reportProgress("Timing the trials", round, untimedRounds + request.repeats);
         for (const auto& [trial, change] : trials)
             if (trial.whyNot.empty())
-                bench.run(trial, change, round == 0);
+                bench.run(trial, change, round);
     }
     for (const auto& [trial, change] : trials)
         std::ranges::sort(trial.times.runs);

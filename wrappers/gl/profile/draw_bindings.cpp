@@ -20,7 +20,7 @@ public:
 
     std::string program(Call call) {
         const DrawKind kind = kindOf(call);
-        if (kind == DrawKind::Transfer)
+        if (clearsOrCopies(kind))
             return "clears and copies";
         std::vector<std::string> parts;
         const auto add = [&](const std::string& part) {
@@ -46,7 +46,7 @@ public:
     std::string targets(Call call, GLuint framebuffer) {
         if (kindOf(call) == DrawKind::Dispatch)
             return "compute";
-        if (call.command().find(NameClass::Texture)) {
+        if (kindOf(call) == DrawKind::ClearTexture) {
             const GLuint name = call.arguments().get(NameClass::Texture);
             return object(NameClass::Texture, GL_TEXTURE,
                           m_replayer.names().find(NameClass::Texture, name)) +
@@ -131,6 +131,31 @@ private:
     std::map<std::uint32_t, int> m_windows;
 };
 
+// Pointers and the names of objects are left out: they differ between two runs of one program.
+std::uint64_t hashSetUp(const CaptureFile& file, std::uint32_t draw) {
+    std::uint64_t hash = 0;
+    const auto mix = [&](std::uint64_t value) {
+        hash = (std::rotl(hash, 23) ^ value) * 0x100000001B3;
+    };
+    for (std::size_t at = file.draw(draw - 1).end; at < file.draw(draw).end; ++at) {
+        const Call call = file.calls()[at];
+        if (call.is(CallFlag::Hidden) || call.command().has(Trait::Inert))
+            continue;
+        mix(std::uint64_t(call.id()));
+        const auto parameters = call.command().parameters();
+        for (std::size_t index = 0; index < parameters.size(); ++index) {
+            if (parameters[index].nameClass != NameClass::None)
+                continue;
+            if (const auto block = call.block(index))
+                mix(std::hash<std::string_view>()(
+                    {reinterpret_cast<const char*>(block->data()), block->size()}));
+            else if (parameters[index].data == Data::Value)
+                mix(call.arguments().words[index]);
+        }
+    }
+    return hash;
+}
+
 } // namespace
 
 GLuint framebufferOf(Replayer& replayer, std::uint32_t draw) {
@@ -154,7 +179,8 @@ std::vector<protocol::DrawBindings> listBindings(Replayer& replayer) {
         const bool list = call.command().action == Action::CallList;
         list ? replayer.seekAfter(draw) : replayer.seekBefore(draw);
         tookInOurCalls |= replayer.inList();
-        all.push_back({namer.program(call), namer.targets(call, framebufferOf(replayer, draw))});
+        all.push_back({namer.program(call), namer.targets(call, framebufferOf(replayer, draw)),
+                       hashSetUp(file, draw)});
         failed();
     }
     if (tookInOurCalls)

@@ -87,7 +87,7 @@ bool Profiler::countTogether(const protocol::Profile& range, const Positions& pa
         m_replayer.seekBefore(draw);
         const Features& features = m_replayer.device().features();
         const bool inList = m_replayer.inList();
-        const bool transfer = kindOf(callOf(file, draw)) == DrawKind::Transfer;
+        const bool transfer = clearsOrCopies(kindOf(callOf(file, draw)));
         std::vector<Cell> cells;
         for (const std::uint32_t position : pass) {
             const Cell cell{m_origins[position].counter,

@@ -10,7 +10,7 @@ namespace {
 
 constexpr GLsizei side = 256;
 constexpr double longEnoughMilliseconds = 4;
-constexpr GLint mostTurns = 1 << 15; // llvmpipe ends longer loops early
+constexpr GLint mostTurns = 1 << 15; // some drivers end longer loops early
 
 constexpr const char* vertexShader = R"(
 void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); })";
@@ -114,6 +114,9 @@ TimerVerdict checkTimer(Device& device) {
         "which includes the driver's work on the CPU.";
     if (!hasTimer(device.features()))
         return {false, "The driver has no timer queries, " + instead};
+    // On a busy machine they can pass the check below by chance.
+    if (device.driver().starts_with("llvmpipe"))
+        return {false, "llvmpipe's timer queries miss much of a draw's work, " + instead};
     Reading reading;
     device.withHelper(0, [&](Blitter& blitter) { reading = measureCostlyDraw(blitter); });
     // What disturbed the timer before now must not void the first times.

@@ -1,0 +1,18 @@
+// What differs between the inputs of two draws, as lines for people to read. Any thread.
+#pragma once
+
+#include "protocol/inspection_data.h"
+
+namespace stillframe::server::analysis {
+
+using Lines = std::vector<std::string>;
+
+// Resources count by what they hold, since their numbers mean nothing across captures.
+Lines differingState(const protocol::Pipeline& a, const protocol::Pipeline& b);
+Lines differingUniforms(const protocol::Pipeline& a, const protocol::Pipeline& b);
+Lines differingShaders(const protocol::Pipeline& a, const protocol::Pipeline& b);
+Lines differingResources(const std::vector<protocol::Resource>& a,
+                         const std::vector<protocol::Resource>& b);
+Lines differingVertices(const protocol::Table& a, const protocol::Table& b);
+
+} // namespace stillframe::server::analysis
