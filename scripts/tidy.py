@@ -4,15 +4,20 @@ Usage: tidy.py BUILD [FOLDER_OR_FILE...]
 
 A pass is remembered under a hash of the compile commands, the configuration, clang-tidy's version
 and the contents of every file that the compiler read. Checkouts share these records.
+
+Most of clang-tidy's time goes on library headers, so files with the same options are checked in
+batches, each included in one file. A batch that does not compile that way is halved.
 """
 
 import functools
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -22,11 +27,13 @@ ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "stillframe-tidy"
 # The commands are GCC's, and may hold options that clang lacks.
 OPTIONS = ["--quiet", "--extra-arg=-Wno-unknown-warning-option"]
+BATCH_SIZE = 16
 
 
 @dataclass
 class Source:
     commands: list[str] = field(default_factory=list)
+    options: tuple[str, ...] = ()
     inputs: set[str] = field(default_factory=set)
     inputs_known: bool = True
 
@@ -58,6 +65,7 @@ def find_sources(build: Path) -> dict[Path, Source]:
         target = words[words.index("-o") + 1]
         source = sources[path]
         source.commands.append(entry["command"])
+        source.options = tuple(words[1:words.index("-o")])
         source.inputs.update(inputs.get(target, []))
         source.inputs_known &= target in inputs
     return sources
@@ -79,14 +87,56 @@ def pass_record(build: Path, path: Path, source: Source, version: str) -> Path:
     return CACHE / hashlib.sha256("\n".join(parts).encode()).hexdigest()
 
 
-def check(build: Path, path: Path, record: Path | None) -> bool:
-    result = subprocess.run(["clang-tidy", *OPTIONS, "-p", build, path], text=True,
-                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    if result.returncode != 0:
-        print(f"{path.relative_to(ROOT)}:\n{result.stdout}", flush=True)
-    elif record:
-        record.touch()
-    return result.returncode == 0
+def local_names(path: Path) -> set[str]:
+    """Roughly, what the file declares for itself alone, and another in its batch must not."""
+    text = "".join(re.findall(r"^namespace {$.*?^} // namespace$", path.read_text(), re.M | re.S))
+    return set(re.findall(r"^(?:struct|class|enum class) (\w+)", text, re.M)
+               + re.findall(r"^(?!namespace)\w[^(={\n]*?(\w+) ?[(={]", text, re.M))
+
+
+def batches(paths: list[Path], sources: dict[Path, Source]) -> list[list[Path]]:
+    made: dict[object, list[tuple[list[Path], set[str]]]] = defaultdict(list)
+    for path in sorted(paths):
+        names = local_names(path)
+        alone = path.suffix == ".c" or len(sources[path].commands) > 1
+        alike = made[path if alone else sources[path].options]
+        for batch, taken in alike:
+            if len(batch) < BATCH_SIZE and not names & taken:
+                batch.append(path)
+                taken |= names
+                break
+        else:
+            alike.append(([path], names))
+    return [batch for alike in made.values() for batch, _ in alike]
+
+
+def tidy(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(["clang-tidy", *OPTIONS, *arguments], text=True,
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+
+
+def tidy_together(build: Path, batch: list[Path],
+                  options: tuple[str, ...]) -> subprocess.CompletedProcess[str]:
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp", dir=build) as joined:
+        for number, path in enumerate(batch):
+            joined.write(f'#define main main{number}\n#include "{path}" // NOLINT\n#undef main\n')
+        joined.flush()
+        return tidy(f"--config-file={ROOT / '.clang-tidy'}", joined.name, "--", *options)
+
+
+def check(build: Path, sources: dict[Path, Source], batch: list[Path]) -> list[Path]:
+    """Returns the files that pass."""
+    if len(batch) == 1:
+        result = tidy("-p", build, batch[0])
+    else:
+        result = tidy_together(build, batch, sources[batch[0]].options)
+        if "[clang-diagnostic-error]" in result.stdout:
+            return check(build, sources, batch[::2]) + check(build, sources, batch[1::2])
+    if result.returncode == 0:
+        return batch
+    print(result.stdout, flush=True)
+    blamed = set(map(Path, re.findall(r"^(.+?):\d+:\d+: error:", result.stdout, re.M)))
+    return [path for path in batch if path not in blamed] if blamed and blamed <= {*batch} else []
 
 
 def main() -> int:
@@ -102,15 +152,19 @@ def main() -> int:
     CACHE.mkdir(parents=True, exist_ok=True)
 
     due = {}
-    # The longest jobs go first, so that no core is left with one at the end.
-    for path, source in sorted(sources.items(), key=lambda item: -len(item[1].inputs)):
+    for path, source in sources.items():
         record = pass_record(build, path, source, version) if source.inputs_known else None
         if not (record and record.exists()):
             due[path] = record
     print(f"Checking {len(due)} of {len(sources)} files; the rest passed unchanged", flush=True)
+    # The longest jobs go first, so that no core is left with one at the end.
+    jobs = sorted(batches(list(due), sources), key=len, reverse=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        passed = list(pool.map(functools.partial(check, build), due, due.values()))
-    return 0 if all(passed) else 1
+        for passed in pool.map(functools.partial(check, build, sources), jobs):
+            for path in passed:
+                if record := due.pop(path):
+                    record.touch()
+    return 1 if due else 0
 
 
 if __name__ == "__main__":
