@@ -51,9 +51,12 @@ enum class MessageType : std::uint32_t {
     GetMesh,
     // debugging_messages.h
     SetExperiments,
+    CheckExperiment,
     GetOverlay,
     GetPixelHistory,
     GetAdvice,
+    GetMessages,
+    GetCallStack,
 };
 
 constexpr bool isProfiling(MessageType type) {

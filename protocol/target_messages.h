@@ -11,11 +11,12 @@ namespace stillframe::protocol {
 // Holds the path of the server's Unix socket in a launched program's environment.
 constexpr const char* linkVariable = "STILLFRAME_LINK";
 
-// What ends a frame.
+// What ends a frame, and what a capture keeps of it.
 struct FrameRule {
     std::string function;     // an API function, in any letter case; empty for a present
     std::uint64_t window = 0; // only this window's presents; 0 for any
-    static auto fields(auto& self) { return std::tie(self.function, self.window); }
+    bool callStacks = false;
+    static auto fields(auto& self) { return std::tie(self.function, self.window, self.callStacks); }
 };
 
 struct CapturePlan {

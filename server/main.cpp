@@ -60,6 +60,7 @@ void addProgram(CLI::App& app, CommandLine& line) {
              [&rule](const Value& value) { rule.function = value.text(); });
     addValue(app, "--window", "ID", "Count only this window's presents",
              [&rule](const Value& value) { rule.window = value.integer(); });
+    app.add_flag("--call-stacks", rule.callStacks, "Record where each draw and each error is made");
     addSeconds(app, "--timeout", "How long the program may go without a new frame",
                line.timeouts.target);
     addSeconds(app, "--linger", "How long to wait for processes that the program left behind",

@@ -38,6 +38,10 @@ std::unique_ptr<PlayerProcess> Capture::startPlayer(Runtime& runtime) const {
     return std::make_unique<PlayerProcess>(runtime, m_playerPath, inPlace ? m_path : opened);
 }
 
+protocol::Bytes Capture::encodedExperiments() {
+    return protocol::encode(protocol::SetExperiments{{}, m_experiments->inEffect});
+}
+
 void Capture::verify(Caller& caller) const {
     for (std::size_t index = 0; index < m_reader.blockCount(); ++index) {
         caller.checkPresent();

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "protocol/container.h"
+#include "protocol/debugging_messages.h"
 #include "server/guarded.h"
 #include "server/replay/player.h"
 
@@ -20,7 +21,7 @@ public:
         // Profiling can take minutes, so it has a player of its own.
         Player& player = protocol::isProfiling(T::type) ? m_profiler : m_player;
         return protocol::decode<typename T::Reply>(
-            player.ask({T::type, 0, protocol::encode(request)}, caller));
+            player.ask({T::type, 0, protocol::encode(request)}, encodedExperiments(), caller));
     }
 
     // Reads every block, so that damage shows at once rather than in some later request.
@@ -29,6 +30,13 @@ public:
     const protocol::CaptureInfo& info() const { return m_info; }
     int descriptor() const { return m_descriptor.get(); } // read it with pread
     std::atomic<std::uint32_t>& breakPoint() { return m_breakPoint; }
+
+    struct Experiments {
+        std::vector<protocol::Experiment> inEffect;
+        std::uint32_t lastId = 0;
+    };
+    // Kept here, so that they reach both players and outlive a crash.
+    Guarded<Experiments>& experiments() { return m_experiments; }
 
     protocol::Image presentedImage() const;
     protocol::Image differenceImage(Caller& caller);
@@ -40,6 +48,7 @@ private:
     template <class T>
     const typename T::Reply& remember(Guarded<std::optional<typename T::Reply>>& memory,
                                       Caller& caller);
+    protocol::Bytes encodedExperiments();
     std::unique_ptr<PlayerProcess> startPlayer(Runtime& runtime) const;
 
     std::filesystem::path m_path;
@@ -51,6 +60,7 @@ private:
     Guarded<std::optional<std::vector<protocol::Event>>> m_events;
     Guarded<std::optional<protocol::CounterSet>> m_counters;
     std::atomic<std::uint32_t> m_breakPoint = 0;
+    Guarded<Experiments> m_experiments;
     Player m_player;
     Player m_profiler;
 };

@@ -1,5 +1,6 @@
 #include "server/replay/player.h"
 
+#include "protocol/debugging_messages.h"
 #include "server/error.h"
 #include "server/log.h"
 
@@ -9,14 +10,15 @@ using protocol::Message;
 
 struct Player::Job {
     Message request;
+    protocol::Bytes experiments;
     // Under the player's lock.
     std::deque<protocol::Progress> news;
     std::optional<Message> answer;
     std::exception_ptr error;
 };
 
-protocol::Bytes Player::ask(Message request, Caller& caller) {
-    const auto job = std::make_shared<Job>(Job{std::move(request)});
+protocol::Bytes Player::ask(Message request, protocol::Bytes experiments, Caller& caller) {
+    const auto job = std::make_shared<Job>(Job{std::move(request), std::move(experiments)});
     std::unique_lock lock(m_mutex);
     m_queue.push_back(job);
     m_changed.notify_all();
@@ -56,6 +58,7 @@ std::shared_ptr<Player::Job> Player::nextJob(const std::stop_token& stop) {
 void Player::work(const std::stop_token& stop) {
     constexpr std::size_t mostUnreadNews = 64;
     std::unique_ptr<PlayerProcess> process;
+    protocol::Bytes experiments; // that it has
     while (const std::shared_ptr<Job> job = nextJob(stop)) {
         const auto update = [&](const auto& change) {
             const std::lock_guard lock(m_mutex);
@@ -79,9 +82,19 @@ void Player::work(const std::stop_token& stop) {
                 tell("the player ended while it was idle; starting a new one.");
                 process.reset();
             }
-            if (!process)
+            if (!process) {
                 process = m_start();
-            Message answer = process->exchange(job->request, passOn, unwanted);
+                experiments = protocol::encode(protocol::SetExperiments{});
+            }
+            Message answer;
+            if (experiments != job->experiments) {
+                answer = process->exchange(
+                    {protocol::MessageType::SetExperiments, 0, job->experiments}, passOn, unwanted);
+                experiments = answer.type == protocol::MessageType::Reply ? job->experiments
+                                                                          : protocol::Bytes();
+            }
+            if (answer.type == protocol::MessageType::Reply)
+                answer = process->exchange(job->request, passOn, unwanted);
             update([&] { job->answer = std::move(answer); });
         } catch (const std::exception&) {
             process.reset();

@@ -16,7 +16,8 @@ public:
     explicit Player(Starter start) : m_start(std::move(start)) {}
 
     // Returns the payload of the reply. If the caller leaves before its turn, nothing is sent.
-    protocol::Bytes ask(protocol::Message request, Caller& caller);
+    // `experiments` is the SetExperiments that the answer must follow.
+    protocol::Bytes ask(protocol::Message request, protocol::Bytes experiments, Caller& caller);
 
 private:
     struct Job;

@@ -75,6 +75,15 @@ void addSettings(Node& fc) {
         [](Request& request) { return std::to_string(request.settings()->frameRule.window); },
         setWindow);
     fc.setting(
+        "CallStacks", "Whether captures record where each draw and each error is made",
+        [](Request& request) {
+            return routing::booleanText(request.settings()->frameRule.callStacks);
+        },
+        [](Request& request, const Value& value) {
+            request.target().changeFrameRule(
+                request.caller(), [&](FrameRule& rule) { rule.callStacks = value.boolean(); });
+        });
+    fc.setting(
         "HandleMapsOnCPU", "Kept for PerfStudio's clients; mapped memory is captured either way",
         [](Request& request) { return routing::booleanText(request.settings()->handleMapsOnCpu); },
         [](Request& request, const Value& value) {

@@ -47,10 +47,7 @@ void addFrameDebugger(Node& api) {
     fd.xml("Stats.xml", "The number of draws, and the break point", stats);
     fd.xml("DrawCallList.xml", "Every draw and marker", drawCallList);
     fd.xml("CurrentDrawCall.xml", "The selected draw", currentDrawCall);
-    addPicture(fd, "GetFrameBufferImage.png", "The colour target after the selected draw",
-               [](Request& request) {
-                   return request.ask(protocol::GetDrawImage{{}, selectedDraw(request)});
-               });
+
     addOutline(fd);
     addInspection(fd);
     addDebugging(fd);

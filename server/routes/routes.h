@@ -26,6 +26,7 @@ void addLogger(Node& api);
 void addOutline(Node& fd);
 void addInspection(Node& fd);
 void addDebugging(Node& fd);
+void addExperiments(Node& fd);
 
 Reply indexPage(Request& request);
 

@@ -4,15 +4,14 @@ that a busy machine slows both sides alike."""
 import argparse
 import re
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
-import urllib.request
 from collections.abc import Callable
 from pathlib import Path
 
-from tests.sweep.commands import PROGRAMS, STILLFRAME, Command, ending, hooked, run
+from tests.bench.history import history
+from tests.sweep.commands import PROGRAMS, STILLFRAME, Command, hooked, run, serving
 
 
 def printed(label: str, command: Command) -> float:
@@ -56,16 +55,7 @@ def memory(_rounds: int) -> float:
 
 
 def capture_milliseconds(draws: int) -> float:
-    command = hooked([PROGRAMS / "call_bound", "--draws", str(draws)])
-    with ending(subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True)) as tool:
-        assert tool.stderr
-        port = next(found[1] for line in tool.stderr
-                    if (found := re.search(r"web server on port (\d+)", line.decode())))
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-        def get(path: str) -> None:
-            opener.open(f"http://127.0.0.1:{port}/latest/OpenGL/{path}", timeout=300).read()
-
+    with serving(hooked([PROGRAMS / "call_bound", "--draws", str(draws)])) as get:
         get("PushLayer=FrameCapture")
         get("FC/Capture")  # holds the program at a frame's end, so the next has nothing to wait for
         start = time.perf_counter()
@@ -82,6 +72,7 @@ BENCHMARKS: dict[str, tuple[str, Callable[[int], float], float, str]] = {
     "idle": ("A call-bound frame, hooked and idle against native", idle, 1.05, "x"),
     "memory": ("Memory added to a program by capturing 1 GB of textures", memory, 256, " MB"),
     "scaling": ("Capturing 50,000 draws against 5,000", scaling, 12, "x"),
+    "history": ("The slowest pixel's history against a plain replay", history, 10, "x"),
 }
 
 

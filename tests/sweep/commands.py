@@ -2,10 +2,12 @@
 
 import contextlib
 import os
+import re
 import signal
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+import urllib.request
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +16,7 @@ STILLFRAME = BUILD / "bin/stillframe"
 PROGRAMS = BUILD / "tests/programs"
 
 Command = Sequence[str | Path]
+Get = Callable[[str], bytes]
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,18 @@ def run(command: Command, environment: Mapping[str, str] | None = None, seconds:
 
 def hooked(command: Command) -> Command:
     return [STILLFRAME, "run", "--port", "0", "--", *command]
+
+
+@contextlib.contextmanager
+def serving(command: Command) -> Iterator[Get]:
+    """Runs a `stillframe` command that serves, and yields a way to ask under /latest/OpenGL/."""
+    with ending(subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True)) as tool:
+        assert tool.stderr
+        port = next(found[1] for line in tool.stderr
+                    if (found := re.search(r"web server on port (\d+)", line.decode())))
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        yield lambda route: bytes(
+            opener.open(f"http://127.0.0.1:{port}/latest/OpenGL/{route}", timeout=300).read())
 
 
 @contextlib.contextmanager

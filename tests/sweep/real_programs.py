@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.sweep import fidelity
+from tests.sweep.commands import STILLFRAME, run
 
 
 @dataclass(frozen=True)
@@ -14,12 +15,25 @@ class Program:
     command: str
     frames: tuple[int, ...]
 
+    def words(self) -> list[str]:
+        return [word.format(here=Path(__file__).parent) for word in self.command.split()]
+
     def judge(self, frame: int, folder: Path, display: str, repeat: int) -> fidelity.Verdict:
-        environment = {"DISPLAY": display, "HOME": str(folder), "XDG_RUNTIME_DIR": str(folder),
-                       "SDL_AUDIODRIVER": "dummy", "ALSOFT_DRIVERS": "null", "GTK_A11Y": "none",
-                       "GSK_RENDERER": "gl", "QSG_RHI_BACKEND": "opengl"}
-        command = [word.format(here=Path(__file__).parent) for word in self.command.split()]
-        return fidelity.judge(command, ["--frame", str(frame)], folder, environment, repeat)
+        return fidelity.judge(self.words(), ["--frame", str(frame)], folder,
+                              environment(folder, display), repeat)
+
+    def capture(self, frame: int, folder: Path, display: str) -> Path:
+        file = folder / f"{self.name}.sfc"
+        outcome = run([STILLFRAME, "capture", "--frame", str(frame), "-o", file, "--",
+                       *self.words()], environment(folder, display), seconds=600)
+        assert outcome.status == 0, outcome.complaint()
+        return file
+
+
+def environment(folder: Path, display: str) -> dict[str, str]:
+    return {"DISPLAY": display, "HOME": str(folder), "XDG_RUNTIME_DIR": str(folder),
+            "SDL_AUDIODRIVER": "dummy", "ALSOFT_DRIVERS": "null", "GTK_A11Y": "none",
+            "GSK_RENDERER": "gl", "QSG_RHI_BACKEND": "opengl"}
 
 
 OPENARENA = ("/usr/games/openarena +set net_enabled 0 +set s_initsound 0 +set r_fullscreen 0 "

@@ -1,15 +1,17 @@
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 # What both a wrapper and its player need.
-add_library(stillframe_process STATIC process_info.cpp safe_memory.cpp)
+add_library(stillframe_process STATIC fmt_library.cpp process_info.cpp safe_memory.cpp)
 target_link_libraries(stillframe_process PUBLIC stillframe_protocol)
 
 # What every wrapper carries into its target. An object library, so that no hook is dropped.
 add_library(stillframe_wrapper OBJECT
-    capture_key.cpp clock.cpp clock_hooks.cpp frame_control.cpp server_link.cpp)
+    call_stack.cpp capture_key.cpp clock.cpp clock_hooks.cpp frame_control.cpp server_link.cpp)
 target_link_libraries(stillframe_wrapper PUBLIC stillframe_process Threads::Threads)
 
-add_library(stillframe_player STATIC player_loop.cpp)
+pkg_check_modules(DW REQUIRED IMPORTED_TARGET libdw)
+add_library(stillframe_player STATIC player_loop.cpp symbols.cpp)
+target_link_libraries(stillframe_player PRIVATE PkgConfig::DW)
 target_link_libraries(stillframe_player PUBLIC stillframe_container stillframe_process)
 
 # A library that goes into other people's programs, which may bring a libstdc++ of their own.

@@ -55,7 +55,8 @@ FrameControl::FrameControl(const ApiHooks& hooks)
         return;
     const auto welcome = decode<Welcome>(message->payload);
     m_connected = true;
-    if (const auto problem = setRule({welcome.frameRule.function, 0})) {
+    if (const auto problem =
+            setRule({welcome.frameRule.function, 0, welcome.frameRule.callStacks})) {
         startCapture(false);
         m_channel.send(CaptureAbandoned{{}, *problem});
         stopCapture();
@@ -165,6 +166,7 @@ std::optional<std::string> FrameControl::setRule(const FrameRule& rule) {
         return "'" + rule.function + "' is not a function of " + m_hooks.name +
                ". Name one that the program calls once a frame.";
     m_rule = rule;
+    m_callStacks = rule.callStacks;
     return std::nullopt;
 }
 

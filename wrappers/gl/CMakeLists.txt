@@ -30,12 +30,10 @@ add_custom_command(OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
             --out-path ${generated} c --on-demand)
 
 # What the wrapper and the player share: calls, and reading a context.
-# fmt comes as headers, so that the wrapper loads no library of its own into the program.
-find_package(fmt REQUIRED)
 file(GLOB shared CONFIGURE_DEPENDS calls/*.cpp state/*.cpp)
 add_library(stillframe_gl STATIC ${tables} ${generated}/src/gl.c ${shared})
 target_include_directories(stillframe_gl SYSTEM PUBLIC ${generated} ${generated}/include)
-target_link_libraries(stillframe_gl PUBLIC stillframe_process fmt::fmt-header-only)
+target_link_libraries(stillframe_gl PUBLIC stillframe_process)
 target_compile_definitions(stillframe_gl PUBLIC EGL_NO_X11)
 
 file(GLOB wrapper CONFIGURE_DEPENDS capture/*.cpp hooks/*.cpp snapshot/*.cpp tracking/*.cpp)
@@ -50,6 +48,10 @@ add_dependencies(stillframe-gl stillframe-keys-x11 stillframe-keys-wayland)
 
 pkg_check_modules(EGL REQUIRED IMPORTED_TARGET egl)
 file(GLOB player CONFIGURE_DEPENDS debug/*.cpp inspect/*.cpp profile/*.cpp replay/*.cpp)
+# These mostly wait for the driver, so they are built for a short build rather than for speed.
+file(GLOB questions debug/*.cpp inspect/*.cpp profile/*.cpp)
+set_source_files_properties(player_main.cpp ${questions}
+    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 add_executable(stillframe-player-gl player_main.cpp ${player})
 target_link_libraries(stillframe-player-gl PRIVATE stillframe_gl stillframe_player PkgConfig::EGL)
 set_target_properties(stillframe-player-gl PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${STILLFRAME_LIB_DIR})

@@ -18,6 +18,12 @@ public:
     }
     Replayer& replayer() { return m_replayer ? *m_replayer : m_replayer.emplace(file()); }
 
+    // For answers that run calls of their own, which the first replay would take for the frame's.
+    Replayer& checkedReplayer() {
+        replayer().checkOnce();
+        return *m_replayer;
+    }
+
 private:
     const char* m_path;
     std::optional<CaptureFile> m_file;

@@ -1,5 +1,6 @@
 #include "wrappers/gl/capture/context_recorder.h"
 
+#include "wrappers/gl/capture/error_message.h"
 #include "wrappers/gl/capture/mapped_buffers.h"
 
 #include <algorithm>
@@ -149,6 +150,18 @@ void ContextRecorder::followStacks(CallBuffer& out) {
         writeState(out);
 }
 
+void ContextRecorder::writeErrorMessage(CallBuffer& out, const SeenCall& seen) {
+    constexpr int maxMessages = 1000;
+    if (seen.error == GL_OUT_OF_MEMORY || seen.error == GL_CONTEXT_LOST ||
+        worksInPart(seen.call.command()) || m_context.inPrimitive || m_context.openList ||
+        m_messages++ >= maxMessages)
+        return;
+    const Probe probe(m_context);
+    if (const std::string message = messageOfFailure(m_context.features(), seen.call);
+        !message.empty())
+        out.add(Id::sfMessage, message);
+}
+
 bool ContextRecorder::isReplayed(const SeenCall& seen) {
     const Command& command = seen.call.command();
     if (command.has(Trait::Uncapturable) || (seen.error != GL_NO_ERROR && !worksInPart(command)))
@@ -186,6 +199,8 @@ void ContextRecorder::after(CallBuffer& out, const SeenCall& seen) {
         writeAttributeLocations(out, program);
     m_stream.record(out, call, seen.step.flags | (isReplayed(seen) ? 0 : CallFlag::Skipped),
                     seen.error, m_context.inPrimitive);
+    if (seen.error != GL_NO_ERROR)
+        writeErrorMessage(out, seen);
     if (linked)
         writeProgramResources(out, m_context.features(), program);
     if (command.action == Action::EndCondition)

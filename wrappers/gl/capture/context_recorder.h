@@ -33,6 +33,7 @@ public:
 private:
     bool isReplayed(const SeenCall& seen);
     void writeCondition(CallBuffer& out, GLuint query, GLenum mode);
+    void writeErrorMessage(CallBuffer& out, const SeenCall& seen);
     void writeQueryResult(CallBuffer& out, Arguments call);
     void countFeedbackVertices(Arguments call);
     void writeCountedDraw(CallBuffer& out, const SeenCall& seen);
@@ -46,6 +47,7 @@ private:
     std::vector<DeepStack> m_deepStacks; // what is left of them from before the frame
     std::set<GLuint> m_begunFeedbacks;   // within the frame
     GLuint m_vertexQuery = 0;
+    int m_messages = 0;
     bool m_joined = false;
 };
 

@@ -183,6 +183,9 @@ void Recording::after(const SeenCall& seen) {
         // Another thread may have come in between.
         enter(*seen.context, nullptr)->after(m_frame.calls(), seen);
         m_frame.after(*seen.context, seen.call, seen.step.flags);
+        if (m_control.wantsCallStacks() && !seen.context->inPrimitive &&
+            ((seen.step.flags & CallFlag::DrawEnd) != 0 || seen.error != GL_NO_ERROR))
+            m_frame.calls().add(Id::sfCallStack, m_stacks.here());
     } else {
         encodeCall(m_frame.calls(), nullptr, seen.call, Encoding::Summary, CallFlag::Skipped);
     }

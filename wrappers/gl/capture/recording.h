@@ -2,6 +2,7 @@
 // uses it, on the thread that does. Any thread; the caller holds the lock where it says so.
 #pragma once
 
+#include "wrappers/common/call_stack.h"
 #include "wrappers/common/frame_control.h"
 #include "wrappers/gl/capture/context_recorder.h"
 #include "wrappers/gl/capture/frame_writer.h"
@@ -53,6 +54,7 @@ private:
     std::mutex m_mutex;
     FrameWriter m_frame;
     std::vector<CallTime> m_times;
+    common::CallStacks m_stacks;
     protocol::CaptureInfo m_info;
     CaptureLayout m_layout;
     std::optional<protocol::Image> m_picture;

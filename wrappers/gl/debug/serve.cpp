@@ -1,8 +1,31 @@
 // The requests about why a picture is wrong.
+#include "wrappers/gl/debug/advice.h"
+#include "wrappers/gl/debug/call_notes.h"
+#include "wrappers/gl/debug/experiment_check.h"
+#include "wrappers/gl/debug/overlays.h"
+#include "wrappers/gl/debug/pixel_history.h"
 #include "wrappers/gl/session.h"
 
 namespace stillframe::gl {
 
-void serveDebugging(common::PlayerLoop& /*loop*/, Session& /*session*/) {}
+void serveDebugging(common::PlayerLoop& loop, Session& session) {
+    using namespace protocol;
+    loop.on<SetExperiments>([&](const auto& request) {
+        setExperiments(session.checkedReplayer(), request.experiments);
+        return SetExperiments::Reply();
+    });
+    loop.on<CheckExperiment>([&](const auto& request) {
+        checkExperiment(session.checkedReplayer(), request.experiment);
+        return CheckExperiment::Reply();
+    });
+    loop.on<GetOverlay>(
+        [&](const auto& request) { return overlayPicture(session.checkedReplayer(), request); });
+    loop.on<GetPixelHistory>(
+        [&](const auto& request) { return pixelHistory(session.checkedReplayer(), request); });
+    loop.on<GetAdvice>([&](const auto&) { return advise(session.checkedReplayer()); });
+    loop.on<GetMessages>([&](const auto&) { return listMessages(session.checkedReplayer()); });
+    loop.on<GetCallStack>(
+        [&](const auto& request) { return callStackOf(session.file(), request.draw); });
+}
 
 } // namespace stillframe::gl

@@ -37,6 +37,9 @@ struct Binding {
 // For one call that draws. With none, as at the frame's start, all that a draw could use.
 std::vector<Binding> bindingsOf(Replayer& replayer, std::optional<Call> call, bool readsArrays);
 
+// The one that is bound, unless the call names another.
+GLuint framebufferOf(Replayer& replayer, std::optional<Call> call, bool reading);
+
 // Parts of it.
 void addShaderBindings(std::vector<Binding>& all, Replayer& replayer, const StageProgram& stage);
 // The slots are color0 and up, by draw buffer, then depth and stencil.

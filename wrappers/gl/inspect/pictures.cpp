@@ -1,6 +1,8 @@
 #include "wrappers/gl/inspect/pictures.h"
 
 #include "wrappers/common/player_loop.h"
+#include "wrappers/gl/inspect/bindings.h"
+#include "wrappers/gl/inspect/draw_kind.h"
 
 #include <fmt/format.h>
 
@@ -33,23 +35,17 @@ std::optional<Image> readTarget(Replayer& replayer, std::uint32_t surface, GLuin
     return image;
 }
 
-GLuint targetOf(Replayer& replayer, std::uint32_t draw) {
-    if (draw != 0) {
-        const Arguments call =
-            replayer.file().calls()[replayer.file().draw(draw).begin].arguments();
-        for (const char* parameter : {"drawFramebuffer", "framebuffer"})
-            if (call.command().find(parameter))
-                return replayer.names().find(NameClass::Framebuffer, call.get(parameter));
-    }
-    return getInteger(GL_DRAW_FRAMEBUFFER_BINDING);
-}
-
 } // namespace
+
+GLuint framebufferOf(Replayer& replayer, std::uint32_t draw) {
+    return framebufferOf(
+        replayer, draw != 0 ? std::optional(callOf(replayer.file(), draw)) : std::nullopt, false);
+}
 
 Image pictureAfter(Replayer& replayer, std::uint32_t draw) {
     replayer.seekAfter(draw);
     std::optional<Image> image =
-        readTarget(replayer, replayer.device().place().drawSurface, targetOf(replayer, draw));
+        readTarget(replayer, replayer.device().place().drawSurface, framebufferOf(replayer, draw));
     if (!image)
         throw common::BadRequest(fmt::format(
             "no colour or depth target that can be read is bound at draw {}. Choose another draw.",
@@ -79,6 +75,9 @@ protocol::Fidelity checkFidelity(Replayer& replayer) {
         fidelity.warnings.insert(fidelity.warnings.end(), list.all().begin(), list.all().end());
     };
     add(replayer.warnings().certain);
+    if (!replayer.experiments().all().empty())
+        fidelity.warnings.emplace_back(
+            "Experiments are changing this replay. FD/Experiments/Reset takes them back.");
     if (const std::optional<Image> presented = replayer.file().presented()) {
         fidelity.totalPixels = presented->pixelCount();
         fidelity.differingPixels = countDifferingPixels(*presented, replayed.value_or(Image()));

@@ -6,6 +6,9 @@
 
 namespace stillframe::gl {
 
+// The framebuffer that the draw writes: the bound one, unless its call names another.
+GLuint framebufferOf(Replayer& replayer, std::uint32_t draw);
+
 // What the draw wrote to, just after it.
 protocol::Image pictureAfter(Replayer& replayer, std::uint32_t draw);
 

@@ -11,13 +11,6 @@ using protocol::StageId;
 
 constexpr GLbitfield allBits = GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT;
 
-GLuint framebufferOf(Replayer& replayer, std::optional<Call> call, bool reading) {
-    for (const char* parameter : {reading ? "readFramebuffer" : "drawFramebuffer", "framebuffer"})
-        if (call && call->command().find(parameter))
-            return replayer.names().find(NameClass::Framebuffer, call->arguments().get(parameter));
-    return getInteger(reading ? GL_READ_FRAMEBUFFER_BINDING : GL_DRAW_FRAMEBUFFER_BINDING);
-}
-
 // Null if that point of the bound framebuffer has no image.
 Binding* addImage(std::vector<Binding>& all, Replayer& replayer, std::string slot, GLenum target,
                   GLenum point) {
@@ -107,6 +100,13 @@ void addSources(std::vector<Binding>& all, Replayer& replayer, Call call, GLbitf
 }
 
 } // namespace
+
+GLuint framebufferOf(Replayer& replayer, std::optional<Call> call, bool reading) {
+    for (const char* parameter : {reading ? "readFramebuffer" : "drawFramebuffer", "framebuffer"})
+        if (call && call->command().find(parameter))
+            return replayer.names().find(NameClass::Framebuffer, call->arguments().get(parameter));
+    return getInteger(reading ? GL_READ_FRAMEBUFFER_BINDING : GL_DRAW_FRAMEBUFFER_BINDING);
+}
 
 void addTargetBindings(std::vector<Binding>& all, Replayer& replayer, std::optional<Call> call) {
     const Features& features = replayer.device().features();

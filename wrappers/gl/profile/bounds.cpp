@@ -1,7 +1,7 @@
 #include "wrappers/gl/profile/bounds.h"
 
 #include "wrappers/common/player_loop.h"
-#include "wrappers/gl/profile/draw_kind.h"
+#include "wrappers/gl/inspect/draw_kind.h"
 #include "wrappers/gl/profile/tiny_textures.h"
 #include "wrappers/gl/replay/program_variant.h"
 #include "wrappers/gl/state/context_state.h"

@@ -1,7 +1,8 @@
 #include "wrappers/gl/profile/draw_bindings.h"
 
 #include "wrappers/common/player_loop.h"
-#include "wrappers/gl/profile/draw_kind.h"
+#include "wrappers/gl/inspect/draw_kind.h"
+#include "wrappers/gl/inspect/pictures.h"
 #include "wrappers/gl/state/context_state.h"
 #include "wrappers/gl/state/targets.h"
 
@@ -157,14 +158,6 @@ std::uint64_t hashSetUp(const CaptureFile& file, std::uint32_t draw) {
 }
 
 } // namespace
-
-GLuint framebufferOf(Replayer& replayer, std::uint32_t draw) {
-    const Arguments call = callOf(replayer.file(), draw).arguments();
-    for (const char* parameter : {"drawFramebuffer", "framebuffer"})
-        if (call.command().find(parameter))
-            return replayer.names().find(NameClass::Framebuffer, call.get(parameter));
-    return getInteger(GL_DRAW_FRAMEBUFFER_BINDING);
-}
 
 std::vector<protocol::DrawBindings> listBindings(Replayer& replayer) {
     const CaptureFile& file = replayer.file();

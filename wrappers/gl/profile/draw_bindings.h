@@ -9,7 +9,4 @@ namespace stillframe::gl {
 
 std::vector<protocol::DrawBindings> listBindings(Replayer& replayer);
 
-// The player's name for the framebuffer that a draw writes, just before it; 0 for the window.
-GLuint framebufferOf(Replayer& replayer, std::uint32_t draw);
-
 } // namespace stillframe::gl

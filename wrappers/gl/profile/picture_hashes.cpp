@@ -2,7 +2,6 @@
 
 #include "wrappers/common/player_loop.h"
 #include "wrappers/gl/inspect/pictures.h"
-#include "wrappers/gl/profile/draw_bindings.h"
 
 namespace stillframe::gl {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "protocol/counter_passes.h"
 #include "wrappers/common/player_loop.h"
-#include "wrappers/gl/profile/draw_kind.h"
+#include "wrappers/gl/inspect/draw_kind.h"
 
 namespace stillframe::gl {
 namespace {

@@ -65,5 +65,13 @@
       <proto>void <name>sfDoubt</name></proto>
       <param>const GLchar *<name>text</name></param>
     </command>
+    <command>
+      <proto>void <name>sfMessage</name></proto>
+      <param>const GLchar *<name>text</name></param>
+    </command>
+    <command>
+      <proto>void <name>sfCallStack</name></proto>
+      <param>const GLchar *<name>text</name></param>
+    </command>
   </commands>
 </registry>

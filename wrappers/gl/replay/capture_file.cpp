@@ -71,6 +71,12 @@ void CaptureFile::findDraws() {
         m_draws.push_back({m_calls.size(), m_calls.size(), context});
 }
 
+std::uint32_t CaptureFile::drawAt(std::size_t position) const {
+    const auto next =
+        std::ranges::upper_bound(m_draws.begin() + 1, m_draws.end(), position, {}, &DrawSpan::end);
+    return std::min<std::uint32_t>(next - m_draws.begin(), drawCount());
+}
+
 const DrawSpan& CaptureFile::draw(std::uint32_t number) const {
     if (number > drawCount())
         throw common::BadRequest(

@@ -29,6 +29,9 @@ public:
     // From 1; draw 0 is the empty span at the frame's start. Refuses a number past the last.
     const DrawSpan& draw(std::uint32_t number) const;
 
+    // The draw that a call is part of or leads up to; after the last draw, that one.
+    std::uint32_t drawAt(std::size_t position) const;
+
     const std::vector<std::size_t>& objectBlocks() const { return m_objectBlocks; }
     Bytes readCalls(std::size_t block) const;
 

@@ -67,8 +67,15 @@ void Replayer::rewind() {
     common::reportDraw(0);
     // A context cannot be left in the middle of a primitive.
     unwind();
+    m_experiments.leave();
     resetContexts();
-    m_store.restore(m_changes);
+    if (m_relinked.empty()) {
+        m_store.restore(m_changes);
+    } else {
+        Changes changes = m_changes;
+        changes.written.merge(std::exchange(m_relinked, {}));
+        m_store.restore(changes);
+    }
     resetContexts();
     m_executor.reset();
     m_position = 0;
@@ -83,21 +90,69 @@ void Replayer::seek(std::size_t position) {
         const Call call = calls[m_position];
         if (m_position == 0 || m_position == m_file.draw(m_drawsDone).end)
             common::reportDraw(std::min(m_drawsDone + 1, m_file.drawCount()));
-        if (m_position < m_furthest) {
+        if (!m_experiments.all().empty()) {
+            enterDraw();
+            runOfDraw(m_drawsDone + 1, m_position);
+        } else if (m_position < m_furthest) {
             m_executor.run(call);
         } else {
             runFirstTime(call);
             m_furthest = m_position + 1;
         }
-        if (m_drawsDone < m_file.drawCount() && m_position + 1 == m_file.draw(m_drawsDone + 1).end)
+        if (m_drawsDone < m_file.drawCount() &&
+            m_position + 1 == m_file.draw(m_drawsDone + 1).end) {
             ++m_drawsDone;
+            m_experiments.leave();
+        }
     }
+    if (!m_experiments.all().empty())
+        enterDraw();
     m_spoiled = false;
+}
+
+void Replayer::enterDraw() {
+    if (m_drawsDone < m_file.drawCount() && m_position == m_file.draw(m_drawsDone + 1).begin &&
+        !inList())
+        m_experiments.enter(m_device.features(), m_drawsDone + 1);
+}
+
+// Of that draw, or on the way to it.
+void Replayer::runOfDraw(std::uint32_t draw, std::size_t position) {
+    const Call call = m_file.calls()[position];
+    if (!m_experiments.switchesOff(draw) || position < m_file.draw(draw).begin)
+        return m_executor.run(call);
+    // These set state for later draws too, so they run, under a condition that fails.
+    const Call first = m_file.calls()[m_file.draw(draw).begin];
+    const Action action = first.command().action;
+    if (action != Action::Begin && action != Action::CallList && first.id() != Id::glBitmap)
+        return;
+    if (position == m_file.draw(draw).begin) {
+        m_conditionPassed = m_executor.conditionPasses();
+        m_executor.setCondition(false);
+    }
+    m_executor.run(call);
+    if (position + 1 == m_file.draw(draw).end)
+        m_executor.setCondition(m_conditionPassed);
+}
+
+void Replayer::checkOnce() {
+    if (m_furthest < m_file.calls().size())
+        seek(m_file.calls().size());
+}
+
+void Replayer::experiment(std::vector<protocol::Experiment> experiments,
+                          Programs::Replacements shaders) {
+    for (const auto* set : {&m_executor.programs().replacements(), &std::as_const(shaders)})
+        for (const auto& [key, stages] : *set)
+            m_relinked.insert(key);
+    m_executor.programs().setReplacements(std::move(shaders));
+    m_experiments.set(std::move(experiments));
+    spoil();
 }
 
 void Replayer::runAgain(std::uint32_t draw) {
     for (std::size_t at = m_file.draw(draw).begin; at < m_file.draw(draw).end; ++at)
-        m_executor.run(m_file.calls()[at]);
+        runOfDraw(draw, at);
 }
 
 void Replayer::runFirstTime(Call call) {

@@ -2,6 +2,7 @@
 // restoring what the frame changed and starting again. The player's thread.
 #pragma once
 
+#include "wrappers/gl/replay/experiments.h"
 #include "wrappers/gl/replay/object_store.h"
 
 namespace stillframe::gl {
@@ -21,6 +22,12 @@ public:
     // A display list is being compiled, and would take in our own calls.
     bool inList() const;
 
+    // Replays the whole frame, unless that has been done.
+    void checkOnce();
+    // In place of those in effect, from the next seek on.
+    void experiment(std::vector<protocol::Experiment> experiments, Programs::Replacements shaders);
+    const DrawExperiments& experiments() const { return m_experiments; }
+
     const CaptureFile& file() const { return m_file; }
     Device& device() { return m_device; }
     Names& names() { return m_names; }
@@ -32,6 +39,8 @@ private:
     void resetContexts();
     void unwind();
     void runFirstTime(Call call);
+    void enterDraw();
+    void runOfDraw(std::uint32_t draw, std::size_t position);
 
     const CaptureFile& m_file;
     Warnings m_warnings;
@@ -40,11 +49,14 @@ private:
     Executor m_executor;
     ObjectStore m_store;
     Changes m_changes;
+    DrawExperiments m_experiments;
+    std::set<ObjectKey> m_relinked;               // at the next rewind
     std::map<std::uint32_t, Bytes> m_firstStates; // of each context
     std::size_t m_position = 0;
     std::size_t m_furthest = 0; // calls before it have been checked and their changes noted
     std::uint32_t m_drawsDone = 0;
     bool m_inDraw = false;
+    bool m_conditionPassed = true; // before a draw that is switched off
     bool m_spoiled = false;
 };
 

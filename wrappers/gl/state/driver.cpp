@@ -84,6 +84,17 @@ Word callDriver(Id id, const Word* words) {
     return invoke(id, function, words);
 }
 
+void runOwnCalls(const CallBuffer& calls) {
+    for (const Call call : calls.calls()) {
+        std::array<Word, maxWords> words{};
+        std::copy_n(call.arguments().words, call.wordCount(), words.begin());
+        for (std::size_t index = 0; index < call.wordCount() && call.hasBlocks(); ++index)
+            if (const auto block = call.block(index))
+                words.at(index) = toWord(block->data());
+        callDriver(call.id(), words.data());
+    }
+}
+
 Features queryFeatures() {
     Features features;
     const std::string version = getString(GL_VERSION);

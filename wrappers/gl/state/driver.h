@@ -14,6 +14,9 @@ void setDriverLoader(void* (*loader)(const char* name));
 // Throws if the loader has no such function.
 Word callDriver(Id id, const Word* words);
 
+// Calls that this process wrote for itself: no name is translated, and no size checked.
+void runOwnCalls(const CallBuffer& calls);
+
 struct Features {
     Profile profile = Profile::Compatibility;
     int version = 0; // 45 for 4.5

@@ -185,6 +185,13 @@ std::vector<Setting> readObjectSettings(const Features& features, const StateTab
     return settings;
 }
 
+void applySettings(const std::vector<Setting>& settings) {
+    CallBuffer calls;
+    writeSettings(calls, settings);
+    calls.add(Id::glActiveTexture, getInteger(GL_ACTIVE_TEXTURE));
+    runOwnCalls(calls);
+}
+
 void writeSettings(CallBuffer& out, const std::vector<Setting>& settings) {
     std::optional<GLuint> unit;
     for (const Setting& setting : settings) {

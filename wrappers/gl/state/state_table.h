@@ -58,5 +58,7 @@ std::vector<Setting> readObjectSettings(const Features& features, const StateTab
 
 // Leaves texture unit 0 active.
 void writeSettings(CallBuffer& out, const std::vector<Setting>& settings);
+// In the current context, at once. Leaves the active unit alone.
+void applySettings(const std::vector<Setting>& settings);
 
 } // namespace stillframe::gl

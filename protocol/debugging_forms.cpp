@@ -1,0 +1,100 @@
+#include "protocol/debugging_forms.h"
+
+#include <array>
+#include <cmath>
+#include <fmt/format.h>
+
+namespace stillframe::protocol {
+namespace {
+
+const char* nameOf(Fate fate) {
+    constexpr std::array names{"culled",  "scissor", "discarded", "alpha",
+                               "stencil", "depth",   "passed"};
+    return names.at(std::size_t(fate));
+}
+
+// A float without the digits that widening it would add; an integer with all of its own.
+std::string numberText(double value) {
+    if (std::isnan(value))
+        return "nan";
+    return value == std::floor(value) && std::abs(value) < 1e10 ? fmt::to_string(value)
+                                                                : fmt::to_string(float(value));
+}
+
+void write(Element parent, const char* tag, const PixelValue& value) {
+    constexpr std::array channels{"r", "g", "b", "a"};
+    Element element = parent.add(tag);
+    for (std::size_t channel = 0; channel < value.color.size(); ++channel)
+        element.attribute(channels.at(channel), numberText(value.color[channel]));
+    if (value.depth)
+        element.attribute("depth", numberText(*value.depth));
+    if (value.stencil)
+        element.attribute("stencil", std::to_string(*value.stencil));
+}
+
+void write(Element parent, const PixelEvent& event) {
+    Element element = parent.add("Event");
+    element.attribute("draw", std::to_string(event.draw))
+        .attribute("result", nameOf(event.fate))
+        .attribute("call", event.call);
+    write(element, "Before", event.before);
+    const Fragment* decisive = nullptr;
+    for (const Fragment& fragment : event.fragments)
+        decisive = fragment.fate == event.fate ? &fragment : decisive;
+    if (decisive != nullptr)
+        write(element, "Output", decisive->output);
+    write(element, "After", event.after);
+    for (const Fragment& fragment : event.fragments) {
+        Element one = element.add("Fragment").attribute("result", nameOf(fragment.fate));
+        if (fragment.primitive)
+            one.attribute("primitive", std::to_string(*fragment.primitive));
+        if (fragment.frontFacing)
+            one.attribute("face", *fragment.frontFacing ? "front" : "back");
+        write(one, "Output", fragment.output);
+    }
+    for (const std::string& warning : event.warnings)
+        element.add("Warning", warning);
+}
+
+} // namespace
+
+void write(Element parent, const Experiment& experiment) {
+    constexpr std::array kinds{"shader", "off", "state", "uniform"};
+    parent.add("Experiment", experiment.value)
+        .attribute("id", std::to_string(experiment.id))
+        .attribute("kind", kinds.at(std::size_t(experiment.kind)))
+        .attribute("draw", std::to_string(experiment.firstDraw))
+        .attribute("last", std::to_string(experiment.lastDraw))
+        .attribute("name", experiment.name);
+}
+
+void write(Element parent, const PixelHistory& history) {
+    parent.add("Target", history.target);
+    for (const PixelEvent& event : history.events)
+        write(parent, event);
+}
+
+void write(Element parent, const Finding& finding) {
+    constexpr std::array severities{"error", "warning", "note"};
+    Element element = parent.add("Finding", finding.text);
+    element.attribute("draw", std::to_string(finding.draw))
+        .attribute("severity", severities.at(std::size_t(finding.severity)))
+        .attribute("kind", finding.kind);
+    if (!finding.cause.empty())
+        element.attribute("cause", finding.cause);
+}
+
+void write(Element parent, const CallNote& note) {
+    Element element = parent.add("Call");
+    element.attribute("line", std::to_string(note.line))
+        .attribute("draw", std::to_string(note.draw));
+    element.add("Text", note.call);
+    if (!note.error.empty())
+        element.add("Error", note.error);
+    for (const std::string& message : note.messages)
+        element.add("Message", message);
+    for (const std::string& frame : note.stack)
+        element.add("Frame", frame);
+}
+
+} // namespace stillframe::protocol

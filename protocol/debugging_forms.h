@@ -1,0 +1,14 @@
+// The XML form of each type of debugging_messages.h (docs/debugging.md). Any thread.
+#pragma once
+
+#include "protocol/debugging_messages.h"
+#include "protocol/xml.h"
+
+namespace stillframe::protocol {
+
+void write(Element parent, const Experiment& experiment);
+void write(Element parent, const PixelHistory& history);
+void write(Element parent, const Finding& finding);
+void write(Element parent, const CallNote& note);
+
+} // namespace stillframe::protocol

@@ -1,0 +1,140 @@
+// What the server asks of a player to learn why a picture is wrong, and the experiments that change
+// a replay. Plain values, in no API's terms.
+#pragma once
+
+#include "protocol/image.h"
+#include "protocol/message.h"
+
+namespace stillframe::protocol {
+
+struct Experiment {
+    enum class Kind : std::uint8_t { Shader, SwitchOff, State, Uniform };
+    Kind kind = Kind::Shader;
+    std::uint32_t id = 0;
+    std::uint32_t firstDraw = 0; // for a shader, the draw whose program gets it
+    std::uint32_t lastDraw = 0;
+    std::string name;  // of the stage, the state or the uniform
+    std::string value; // the source, or values separated by commas
+
+    static auto fields(auto& self) {
+        return std::tie(self.kind, self.id, self.firstDraw, self.lastDraw, self.name, self.value);
+    }
+};
+
+// Replaces those in effect. Sent before any other request to a player that has not had them.
+struct SetExperiments : Request<MessageType::SetExperiments> {
+    std::vector<Experiment> experiments;
+    static auto fields(auto& self) { return std::tie(self.experiments); }
+};
+
+// Fails, saying why, if it could not be added to those in effect.
+struct CheckExperiment : Request<MessageType::CheckExperiment> {
+    Experiment experiment;
+    static auto fields(auto& self) { return std::tie(self.experiment); }
+};
+
+enum class Overlay : std::uint8_t { Draw, Wireframe, Depth, Stencil, Overdraw, NotFinite };
+
+// The picture after a draw, with the overlay on it.
+struct GetOverlay : Request<MessageType::GetOverlay, Image> {
+    std::uint32_t draw = 0;
+    Overlay overlay = Overlay::Draw;
+    static auto fields(auto& self) { return std::tie(self.draw, self.overlay); }
+};
+
+// Each part is missing if the target lacks it or it cannot be read.
+struct PixelValue {
+    std::vector<double> color; // four channels
+    std::optional<double> depth;
+    std::optional<std::uint32_t> stencil;
+
+    bool operator==(const PixelValue&) const = default;
+    static auto fields(auto& self) { return std::tie(self.color, self.depth, self.stencil); }
+};
+
+// In the order in which a fragment meets them.
+enum class Fate : std::uint8_t { Culled, Scissor, Discarded, Alpha, Stencil, Depth, Passed };
+
+struct Fragment {
+    Fate fate = Fate::Passed;
+    std::optional<std::uint32_t> primitive;
+    std::optional<bool> frontFacing;
+    PixelValue output; // of the shader, before blending
+
+    static auto fields(auto& self) {
+        return std::tie(self.fate, self.primitive, self.frontFacing, self.output);
+    }
+};
+
+struct PixelEvent {
+    std::uint32_t draw = 0;
+    std::string call;
+    Fate fate = Fate::Passed; // that of the fragment that came furthest
+    PixelValue before;
+    PixelValue after;
+    std::vector<Fragment> fragments; // none for a clear or a copy
+    std::vector<std::string> warnings;
+
+    static auto fields(auto& self) {
+        return std::tie(self.draw, self.call, self.fate, self.before, self.after, self.fragments,
+                        self.warnings);
+    }
+};
+
+struct PixelHistory {
+    std::string target; // a resource's id
+    std::vector<PixelEvent> events;
+    static auto fields(auto& self) { return std::tie(self.target, self.events); }
+};
+
+// Of the whole frame. The image is a target of that draw; for draw 0, the frame's own picture.
+struct GetPixelHistory : Request<MessageType::GetPixelHistory, PixelHistory> {
+    std::uint32_t draw = 0;
+    std::uint32_t output = 0; // which of the draw's colour targets
+    std::uint32_t x = 0;
+    std::uint32_t y = 0; // from the top
+    static auto fields(auto& self) { return std::tie(self.draw, self.output, self.x, self.y); }
+};
+
+struct Finding {
+    enum class Severity : std::uint8_t {
+        Error,   // against the API's rules
+        Warning, // allowed, but seldom meant
+        Note,    // common in correct programs too
+    };
+    std::uint32_t draw = 0; // for a call between draws, the next one, or else the last
+    Severity severity = Severity::Note;
+    std::string kind;
+    std::string cause; // one word, where a kind has several
+    std::string text;
+
+    static auto fields(auto& self) {
+        return std::tie(self.draw, self.severity, self.kind, self.cause, self.text);
+    }
+};
+
+struct GetAdvice : Request<MessageType::GetAdvice, std::vector<Finding>> {};
+
+// What is known of one call beyond its arguments.
+struct CallNote {
+    std::uint64_t line = 0; // in the capture's log, from 1
+    std::uint32_t draw = 0; // as in a Finding
+    std::string call;
+    std::string error;
+    std::vector<std::string> messages;
+    std::vector<std::string> stack; // innermost first
+
+    static auto fields(auto& self) {
+        return std::tie(self.line, self.draw, self.call, self.error, self.messages, self.stack);
+    }
+};
+
+// The calls that raised an error, or about which the driver had something to say.
+struct GetMessages : Request<MessageType::GetMessages, std::vector<CallNote>> {};
+
+struct GetCallStack : Request<MessageType::GetCallStack, CallNote> {
+    std::uint32_t draw = 0;
+    static auto fields(auto& self) { return std::tie(self.draw); }
+};
+
+} // namespace stillframe::protocol

@@ -1,0 +1,31 @@
+// The depth and stencil tests of a draw, worked out for single fragments. The player's thread.
+#pragma once
+
+#include "wrappers/gl/debug/draw_target.h"
+
+namespace stillframe::gl {
+
+class DepthStencilTests {
+public:
+    // Takes the context's present state.
+    DepthStencilTests(const Features& features, const DrawTarget& target);
+
+    // Changes the stored depth and stencil as the driver would.
+    protocol::Fate run(const protocol::Fragment& fragment, protocol::PixelValue& stored) const;
+
+private:
+    struct Face {
+        GLint function, reference, readMask, writeMask, onFail, onDepthFail, onPass;
+    };
+
+    static Face readFace(bool back);
+
+    bool m_testsDepth;
+    bool m_testsStencil;
+    bool m_writesDepth;
+    GLint m_depthFunction;
+    double m_depthSteps; // 0 if a fragment's depth has the target's precision already
+    std::array<Face, 2> m_faces;
+};
+
+} // namespace stillframe::gl

@@ -1,0 +1,148 @@
+#include "wrappers/gl/debug/overlays.h"
+
+#include "wrappers/gl/debug/draw_images.h"
+#include "wrappers/gl/debug/edges.h"
+#include "wrappers/gl/inspect/pictures.h"
+
+#include <cmath>
+#include <fmt/format.h>
+
+namespace stillframe::gl {
+namespace {
+
+using protocol::Image;
+using protocol::Overlay;
+using Rgb = std::array<std::uint8_t, 3>;
+
+constexpr Rgb red{255, 0, 0};
+constexpr Rgb green{0, 255, 0};
+constexpr Rgb blue{0, 0, 255};
+constexpr Rgb magenta{255, 0, 255};
+constexpr Rgb yellow{255, 255, 0};
+// By the number of fragments; the last stands for any more.
+constexpr std::array<Rgb, 9> heat{
+    {{0, 0, 0}, blue, {0, 255, 255}, green, yellow, {255, 128, 0}, red, magenta, {255, 255, 255}}};
+
+// `colorOf` takes a pixel's position from the bottom left, and its colour.
+void paint(Image& picture, const std::function<Rgb(std::size_t, Rgb)>& colorOf) {
+    for (std::size_t y = 0; y < picture.height; ++y) {
+        std::uint8_t* pixel = &picture.pixels[(picture.height - 1 - y) * picture.width * 4];
+        for (std::size_t x = 0; x < picture.width; ++x, pixel += 4) {
+            std::ranges::copy(colorOf(y * picture.width + x, {pixel[0], pixel[1], pixel[2]}),
+                              pixel);
+            pixel[3] = 255;
+        }
+    }
+}
+
+// So that no colour of the picture can be taken for a mark.
+Rgb dimmed(Rgb color) {
+    return {std::uint8_t(color[0] / 2), std::uint8_t(color[1] / 2), std::uint8_t(color[2] / 2)};
+}
+
+Marks coverage(Replayer& replayer, std::uint32_t draw, Size size, Reach reach) {
+    replayer.seekBefore(draw);
+    if (!rasterizes(replayer.file(), draw)) {
+        Marks marks(size.area());
+        const Box box = draw != 0 && reach == Reach::Anywhere
+                            ? filledBox(replayer.file(), draw).within(scissorBox())
+                            : Box();
+        for (std::size_t at = 0; at < marks.size(); ++at)
+            marks[at] = box.holds({GLint(at % size.width), GLint(at / size.width)});
+        return marks;
+    }
+    if (reach == Reach::Edges && replayer.device().features().es())
+        return traceEdges(replayer, draw, size);
+    FragmentCounter counter(size);
+    counter.add(replayer, draw, reach);
+    return counter.take(replayer);
+}
+
+Marks overdraw(Replayer& replayer, std::uint32_t last, const DrawTarget& target) {
+    const CaptureFile& file = replayer.file();
+    Marks total(target.size.area());
+    FragmentCounter counter(target.size);
+    for (std::uint32_t draw = 1; draw <= last; ++draw) {
+        common::reportProgress("Counting fragments", draw, last);
+        replayer.seekBefore(draw);
+        const auto images = imagesOf(replayer, framebufferOf(replayer, draw));
+        if (rasterizes(file, draw) &&
+            std::ranges::count(images, target.image, &std::pair<GLuint, TargetImage>::second) != 0)
+            counter.add(replayer, draw, Reach::Tests);
+        if (draw == last || file.draw(draw + 1).context != file.draw(draw).context)
+            std::ranges::transform(total, counter.take(replayer), total.begin(),
+                                   [](int a, int b) { return std::min(a + b, 255); });
+    }
+    return total;
+}
+
+// A fixed-point target hides such values, so the draw's own output counts too.
+void markNotFinite(Replayer& replayer, std::uint32_t draw, const DrawTarget& target, Image stored,
+                   Image& picture) {
+    OutputSum sum;
+    if (rasterizes(replayer.file(), draw))
+        sum.add(replayer, draw, target, true);
+    const std::vector<float> output = sum.take(replayer);
+    flipRows(stored);
+    const auto* floats = reinterpret_cast<const float*>(stored.pixels.data());
+    paint(picture, [&](std::size_t at, Rgb color) {
+        double total = 0;
+        for (std::size_t channel = at * 4; channel < at * 4 + 4; ++channel)
+            total += double(output.empty() ? 0 : output[channel]) +
+                     (stored.format == protocol::PixelFormat::RgbaFloat ? floats[channel] : 0);
+        const auto grey = std::uint8_t((color[0] + color[1] + color[2]) / 6);
+        return std::isnan(total)    ? red
+               : !std::isinf(total) ? Rgb{grey, grey, grey}
+               : total > 0          ? green
+                                    : blue;
+    });
+}
+
+} // namespace
+
+Image overlayPicture(Replayer& replayer, const protocol::GetOverlay& request) {
+    const std::uint32_t draw = request.draw;
+    Image stored = pictureAfter(replayer, draw);
+    Image picture = toRgba8(stored);
+    replayer.seekBefore(draw);
+    const GLuint framebuffer = framebufferOf(replayer, draw);
+    const auto images = imagesOf(replayer, framebuffer);
+    const auto target =
+        images.empty() ? std::nullopt : describeTarget(replayer, framebuffer, images[0].first);
+    if (!target || target->size != Size{GLsizei(picture.width), GLsizei(picture.height)} ||
+        replayer.inList())
+        throw common::BadRequest(
+            fmt::format("draw {} cannot have an overlay: it writes no such picture, or runs while "
+                        "a display list is compiled. Choose another draw.",
+                        draw));
+
+    if (request.overlay == Overlay::NotFinite) {
+        markNotFinite(replayer, draw, *target, std::move(stored), picture);
+    } else if (request.overlay == Overlay::Overdraw) {
+        const Marks counts = overdraw(replayer, draw, *target);
+        paint(picture, [&](std::size_t at, Rgb) {
+            return heat.at(std::min<std::size_t>(counts[at], heat.size() - 1));
+        });
+    } else if (request.overlay == Overlay::Draw || request.overlay == Overlay::Wireframe) {
+        const bool edges = request.overlay == Overlay::Wireframe;
+        const Marks marks =
+            coverage(replayer, draw, target->size, edges ? Reach::Edges : Reach::Anywhere);
+        paint(picture, [&](std::size_t at, Rgb color) {
+            return marks[at] == 0 ? dimmed(color) : edges ? yellow : magenta;
+        });
+    } else {
+        const Marks tested = coverage(replayer, draw, target->size, Reach::Tests);
+        const Marks passed =
+            target->depthFormat == 0 || !rasterizes(replayer.file(), draw)
+                ? tested
+                : passingPixels(replayer, draw, *target,
+                                request.overlay == Overlay::Depth ? Aspect::Depth
+                                                                  : Aspect::Stencil);
+        paint(picture, [&](std::size_t at, Rgb color) {
+            return passed[at] != 0 ? green : tested[at] != 0 ? red : dimmed(color);
+        });
+    }
+    return picture;
+}
+
+} // namespace stillframe::gl

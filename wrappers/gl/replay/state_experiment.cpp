@@ -1,0 +1,102 @@
+// Changes one value of the state table, in the context or in a bound texture or sampler.
+#include "wrappers/gl/replay/experiments.h"
+#include "wrappers/gl/state/setting_names.h"
+
+#include <regex>
+
+namespace stillframe::gl {
+namespace {
+
+bool isNamed(const NamedValue& value, const std::string& wanted) {
+    return strcasecmp(value.name.c_str(), wanted.c_str()) == 0 ||
+           strcasecmp(value.name.c_str(), ("GL_" + wanted).c_str()) == 0;
+}
+
+// The settings that hold the name: as they are, and as they should be.
+struct Change {
+    std::vector<Setting> before;
+    std::vector<Setting> after;
+};
+
+Change findChange(const std::vector<Setting>& settings, const protocol::Experiment& experiment,
+                  const std::string& name) {
+    Change change;
+    for (const Setting& setting : settings) {
+        for (const NamedValue& value : namedValues(setting)) {
+            if (!isNamed(value, name))
+                continue;
+            change.before.push_back(setting);
+            std::ranges::copy(readValues(experiment, value.count),
+                              &change.after.emplace_back(setting).values[value.first]);
+        }
+    }
+    return change;
+}
+
+void applyToContext(const Features& features, const std::vector<Setting>& settings) {
+    if (!features.fixedFunction())
+        return applySettings(settings);
+    // Lights and planes are given as they read back: in eye space.
+    const GLint mode = getInteger(GL_MATRIX_MODE);
+    glMatrixMode(GL_MODELVIEW);
+    glPushMatrix();
+    glLoadIdentity();
+    applySettings(settings);
+    glPopMatrix();
+    glMatrixMode(mode);
+}
+
+// A name such as GL_TEXTURE_MIN_FILTER[2] means what is bound to unit 2.
+bool changeSampling(const Features& features, const protocol::Experiment& experiment, Undo& undo) {
+    static const std::regex form(R"((\w+)(?:\[(\d{1,3})\])?)");
+    std::smatch match;
+    if (!std::regex_match(experiment.name, match, form))
+        return false;
+    const GLenum unit = GL_TEXTURE0 + (match[2].matched ? std::stoi(match[2]) : 0);
+    const auto onUnit = [unit](const std::function<void()>& work) {
+        const GLint active = getInteger(GL_ACTIVE_TEXTURE);
+        const Restore reactivate([&] { glActiveTexture(active); });
+        glActiveTexture(unit);
+        if (getInteger(GL_ACTIVE_TEXTURE) == GLint(unit))
+            work();
+    };
+    Change change;
+    onUnit([&] {
+        std::vector<Setting> settings;
+        if (const GLuint sampler = getInteger(GL_SAMPLER_BINDING))
+            settings = readObjectSettings(features, samplerTable(), sampler);
+        for (const BindingPoint& point : textureTargets())
+            if (getInteger(point.binding) != 0 || point.target == GL_TEXTURE_2D)
+                std::ranges::copy(readObjectSettings(features, textureTable(), point.target),
+                                  std::back_inserter(settings));
+        change = findChange(settings, experiment, match[1]);
+        failed();
+        applySettings(change.after);
+    });
+    undo.emplace_back([=] { onUnit([&] { applySettings(change.before); }); });
+    return !change.after.empty();
+}
+
+} // namespace
+
+bool changeState(const Features& features, const protocol::Experiment& experiment, Undo& undo) {
+    const std::vector<Setting> settings = readContextSettings(features);
+    Change change = findChange(settings, experiment, experiment.name);
+    if (change.after.empty())
+        change = findChange(settings, experiment, experiment.name + "[0]");
+    if (change.after.empty())
+        return changeSampling(features, experiment, undo);
+    // A setter may reset what a later row holds, as glViewport does for every viewport.
+    const StateGroup group = change.before[0].row->group;
+    std::vector<Setting> before = settings;
+    std::erase_if(before, [&](const Setting& setting) { return setting.row->group != group; });
+    undo.emplace_back(
+        [&features, before = group == StateGroup::Output || group == StateGroup::Rasterizer
+                                 ? before
+                                 : change.before] { applyToContext(features, before); });
+    failed();
+    applyToContext(features, change.after);
+    return true;
+}
+
+} // namespace stillframe::gl
