@@ -59,7 +59,8 @@ def test_samples_are_exact_and_the_costly_draw_stands_out(server):
     assert column(table, "SamplesPassed")[1:] == [4096, 0, 256, 8192, 100]
     times = column(table, "GPUTime")
     assert times.pop(4) > 3 * max(times)
-    assert table.findtext("timing/method") == "WallClock", "llvmpipe's timer queries are false"
+    false_timer = "llvmpipe" in server.xml("FP/CounterInfo.xml").findtext("hwinfo/devicedesc")
+    assert table.findtext("timing/method") == ("WallClock" if false_timer else "TimerQuery")
     assert int(table.findtext("timing/repeats")) >= 3
 
 

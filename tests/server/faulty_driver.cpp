@@ -17,11 +17,12 @@ constexpr unsigned arrayBufferBinding = 0x8894;
 int* volatile nowhere = nullptr;
 
 void faultyDrawArrays(unsigned mode, int first, int count) {
-// The player's own draws are one triangle, with no buffer bound.
-int buffer = 0;
-getInteger(arrayBufferBinding, &buffer);
-if (count == 3 && buffer == 0) return realDrawArrays(mode, first, count);
-if (access("crash", F_OK) == 0)
+    // The player's own draws are one triangle, with no buffer bound.
+    int buffer = 0;
+    getInteger(arrayBufferBinding, &buffer);
+    if (count == 3 && buffer == 0)
+        return realDrawArrays(mode, first, count);
+    if (access("crash", F_OK) == 0)
         *nowhere = 1;
     if (access("hang", F_OK) == 0)
         std::ofstream("hanging") << getpid();
@@ -41,5 +42,5 @@ extern "C" Function eglGetProcAddress(const char* name) {
         return real(name);
     realDrawArrays = reinterpret_cast<DrawArrays>(real(name));
     getInteger = reinterpret_cast<decltype(getInteger)>(real("glGetIntegerv"));
-return reinterpret_cast<Function>(faultyDrawArrays);
+    return reinterpret_cast<Function>(faultyDrawArrays);
 }

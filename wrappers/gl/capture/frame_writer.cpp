@@ -38,6 +38,8 @@ void FrameWriter::before(Context& context, Arguments call, std::uint8_t flags) {
             m_uncomparedFrom = m_calls.size();
         }
     }
+    if (mayUseBuffers(command, flags))
+        mapped.writeLentChanges(m_calls, context);
     mapped.before(m_calls, context, call);
 }
 

@@ -1,4 +1,5 @@
 #include "wrappers/gl/capture/mapped_buffers.h"
+#include "wrappers/common/clock.h"
 
 #include <algorithm>
 #include <utility>
@@ -134,6 +135,34 @@ void MappedBuffers::writeReadBack(CallBuffer& out, const Features& features, Ent
     mapping.memory = now.data();
     if (readBuffer(features, mapping.buffer, mapping.offset, now))
         writeChanges(out, entry);
+}
+
+void MappedBuffers::writeLentChanges(CallBuffer& out, Context& context) {
+    constexpr std::uint64_t budgetNanoseconds = 5'000'000'000;
+    const std::lock_guard lock(context.group->mutex);
+    if (context.group->lentBuffers.empty() || m_lentNanoseconds > budgetNanoseconds)
+        return;
+    const std::uint64_t start = common::realNanoseconds();
+    const Probe probe(context);
+    for (const GLuint buffer : context.group->lentBuffers) {
+        if (!glIsBuffer(buffer))
+            continue;
+        const ScopedBuffer bound(GL_ARRAY_BUFFER, buffer);
+        Bytes now(boundBufferSize(context.features(), GL_ARRAY_BUFFER));
+        if (!readBuffer(context.features(), buffer, 0, now))
+            continue;
+        Entry& entry = m_lent[buffer];
+        entry.mapping = {buffer, now.data(), 0, std::ssize(now)};
+        if (entry.shadow.size() != now.size())
+            entry.shadow.clear();
+        writeChanges(out, entry);
+        entry.shadow = std::move(now);
+    }
+    m_lentNanoseconds += common::realNanoseconds() - start;
+    if (m_lentNanoseconds > budgetNanoseconds)
+        out.add(Id::sfDoubt, std::string("The program lends its own memory to buffers "
+                                         "(glBufferData with AMD_pinned_memory). Reading it before "
+                                         "each draw took too long, so later writes are missing."));
 }
 
 bool MappedBuffers::anyPersistent() const {

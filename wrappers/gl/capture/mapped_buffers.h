@@ -22,6 +22,9 @@ public:
     void writeChanges(CallBuffer& out);
     void acceptChanges();
 
+    // Lent memory changes unannounced too, but may be freed at any time, so it is read through GL.
+    void writeLentChanges(CallBuffer& out, Context& context);
+
 private:
     struct Entry {
         Mapping mapping;
@@ -35,6 +38,8 @@ private:
     static void writeChanges(CallBuffer& out, Entry& entry);
 
     std::map<GLuint, Entry> m_entries;
+    std::map<GLuint, Entry> m_lent;
+    std::uint64_t m_lentNanoseconds = 0;
     Bytes m_keptContents; // of the range that is being mapped
 };
 

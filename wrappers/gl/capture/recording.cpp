@@ -35,9 +35,6 @@ bool needsNoState(const Command& command) {
 }
 
 std::string uncoveredWarning(const Command& command) {
-    if (command.name == "glBufferData")
-        return "The program lends its own memory to a buffer (glBufferData with "
-               "AMD_pinned_memory). What it writes there during the frame is not captured.";
     return fmt::format(
         fmt::runtime(command.has(Trait::Uncapturable)
                          ? "The program calls {}, which uses memory or handles that a "
@@ -242,9 +239,9 @@ void Recording::finishAtBoundTarget(Context* context) {
         if (const GLuint framebuffer = getInteger(GL_DRAW_FRAMEBUFFER_BINDING)) {
             m_layout.picture = {context->id, 0};
             m_picture = readFramebuffer(context->features(), framebuffer);
-        } else if (native.drawSurface != 0) {
-            readPresented(context, {native.system, native.display, native.drawSurface});
         }
+        if (!m_picture && native.drawSurface != 0)
+            readPresented(context, {native.system, native.display, native.drawSurface});
     }
     finish();
 }

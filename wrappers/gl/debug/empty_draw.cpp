@@ -25,7 +25,7 @@ std::optional<Cause> findRejection(Replayer& replayer, std::uint32_t draw, bool 
         glDisable(test);
         return on && passes();
     };
-    const auto state = [](GLenum pname) { return settingText(pname, getInteger(pname)); };
+    const auto state = [](GLenum pname) { return enumName(getInteger(pname)); };
     if (features.since(30, 30) && glIsEnabled(GL_RASTERIZER_DISCARD))
         return Cause{"masked", "GL_RASTERIZER_DISCARD is on."};
     disableWrites();

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
-#include <ranges>
+#include <sstream>
 
 namespace stillframe::gl {
 namespace {
@@ -204,9 +204,10 @@ std::string glslTypeName(GLenum type) {
         {"BUFFER", "Buffer"}, {"ARRAY", "Array"},     {"MULTISAMPLE", "MS"}, {"SHADOW", "Shadow"}};
     const std::string name = enumName(type);
     std::string text = name.starts_with("GL_INT_") ? "i" : "";
-    for (const auto part : std::views::split(name, '_'))
+    std::istringstream parts(name);
+    for (std::string part; getline(parts, part, '_');)
         for (const auto& [word, spelling] : words)
-            if (std::ranges::equal(part, word))
+            if (part == word)
                 text += spelling;
     return text.size() > 1 ? text : name;
 }

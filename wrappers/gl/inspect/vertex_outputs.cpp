@@ -18,6 +18,11 @@ GLuint linkVertexStages(const LinkedProgram& linked) {
     }
     glProgramParameteri(program, GL_PROGRAM_SEPARABLE, GL_TRUE);
     glLinkProgram(program);
+    // Desktop OpenGL may demand more of a separable shader, but needs no fragment stage anyway.
+    if (query(glGetProgramiv, program, GL_LINK_STATUS) == GL_FALSE) {
+        glProgramParameteri(program, GL_PROGRAM_SEPARABLE, GL_FALSE);
+        glLinkProgram(program);
+    }
     return program;
 }
 

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <fmt/format.h>
-#include <ranges>
 #include <regex>
 
 namespace stillframe::gl {
@@ -58,8 +57,7 @@ void DrawExperiments::enter(const Features& features, std::uint32_t draw) {
 }
 
 void DrawExperiments::leave() {
-    for (const auto& undo : std::views::reverse(m_undo))
-        undo();
+    std::for_each(m_undo.rbegin(), m_undo.rend(), [](const auto& undo) { undo(); });
     m_undo.clear();
     m_entered = false;
 }

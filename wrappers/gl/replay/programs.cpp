@@ -81,10 +81,15 @@ void Programs::link(GLuint name, GLuint program) {
     LinkedProgram& entry = renew(program);
     for (const GLuint shader : shaders) {
         const bool replaced = entry.shaders.size() >= kept;
-        entry.shaders.push_back({typeOf(shader),
-                                 queryText(query(glGetShaderiv, shader, GL_SHADER_SOURCE_LENGTH),
-                                           glGetShaderSource, shader),
-                                 shaderLog(shader), replaced});
+        // Some drivers give a text of their own making for SPIR-V.
+        const bool spirv = m_device.features().since(46, never, "GL_ARB_gl_spirv") &&
+                           query(glGetShaderiv, shader, GL_SPIR_V_BINARY) != GL_FALSE;
+        entry.shaders.push_back(
+            {typeOf(shader),
+             spirv ? ""
+                   : queryText(query(glGetShaderiv, shader, GL_SHADER_SOURCE_LENGTH),
+                               glGetShaderSource, shader),
+             shaderLog(shader), replaced});
         if (replaced) {
             glDetachShader(program, shader);
             glDeleteShader(shader);

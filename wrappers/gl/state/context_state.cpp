@@ -4,7 +4,6 @@
 #include "wrappers/gl/state/vertex_arrays.h"
 
 #include <algorithm>
-#include <algorithm>
 #include <cmath>
 #include <utility>
 

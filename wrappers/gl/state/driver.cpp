@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
-#include <ranges>
+#include <sstream>
 
 namespace stillframe::gl {
 namespace {
@@ -55,10 +55,9 @@ std::set<std::string, std::less<>> queryExtensions(int version) {
             names.emplace(reinterpret_cast<const char*>(glGetStringi(GL_EXTENSIONS, index)));
         return names;
     }
-    const std::string all = getString(GL_EXTENSIONS);
-    for (const auto name : std::views::split(all, ' '))
-        if (!name.empty())
-            names.emplace(name.begin(), name.end());
+    std::istringstream all(getString(GL_EXTENSIONS));
+    for (std::string name; all >> name;)
+        names.insert(name);
     return names;
 }
 

@@ -50,6 +50,7 @@ struct ShareGroup {
     std::map<GLuint, std::shared_ptr<const DisplayList>> lists;
     bool hasUnpairedLists = false;
     Definitions definitions;
+    std::set<GLuint> lentBuffers; // whose storage is the program's own memory: AMD_pinned_memory
     std::map<GLuint, GLuint> viewRoots; // for each view, the texture that owns its storage
 };
 

@@ -197,6 +197,8 @@ void trackDeletion(Context& context, Arguments call) {
             group.shaders.erase(name);
         if (auto& layers = context.attachedLayers; nameClass == NameClass::Framebuffer)
             layers.erase(layers.lower_bound({name, 0}), layers.upper_bound({name, ~GLenum{0}}));
+        if (nameClass == NameClass::Buffer)
+            group.lentBuffers.erase(name);
         if (nameClass == NameClass::Texture && !group.viewRoots.empty())
             std::erase_if(group.viewRoots,
                           [&](auto view) { return view.first == name || view.second == name; });
@@ -209,8 +211,10 @@ void trackObjects(Context& context, Arguments call) {
     case Action::AttachLayer:
         return trackLayer(context, call);
     case Action::UseNames:
-        if (call.get(Role::Target) == GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD)
-            noteUncovered(Id::glBufferData);
+        if (call.get(Role::Target) == GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD) {
+            const std::lock_guard lock(context.group->mutex);
+            context.group->lentBuffers.insert(call.get(NameClass::Buffer));
+        }
         [[fallthrough]];
     case Action::Create:
         return forEachName(
