@@ -26,7 +26,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "stillframe-tidy"
 # The commands are GCC's, and may hold options that clang lacks.
-OPTIONS = ["--quiet", "--extra-arg=-Wno-unknown-warning-option"]
+# Templates that nothing uses are most of the library headers, and are left unparsed.
+OPTIONS = ["--quiet", "--extra-arg=-Wno-unknown-warning-option",
+           "--extra-arg=-fdelayed-template-parsing"]
 BATCH_SIZE = 16
 
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static inline int stillframeCall(const char* name) {
-    void* program = dlopen(NULL, RTLD_LAZY); /* NOLINT(modernize-use-nullptr): C has none */
+    void* program = dlopen(NULL, RTLD_LAZY);
     void* found = dlsym(program, name);
     void (*function)(void);
     dlclose(program);

@@ -76,7 +76,7 @@ private:
                 open.emplace(arguments.at(0), Definition());
             } else if (command.action == Action::EndList && open) {
                 open->second.position = at;
-                m_lists.insert({{context.shareGroup, open->first}, std::move(open->second)});
+                m_lists.insert({{context.shareGroup, open->first}, open->second});
                 open.reset();
             } else if (command.action == Action::DeleteLists) {
                 forget({context.shareGroup, arguments.at(0)}, arguments.at(1), at);

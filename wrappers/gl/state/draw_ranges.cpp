@@ -77,6 +77,7 @@ std::vector<SubDraw> subDrawsOf(const Features& features, Arguments call) {
                  call.get<std::uintptr_t>(Data::Indices), call.get<GLsizei>(Role::Instances, 1),
                  call.get(Role::BaseInstance)}};
     std::vector<SubDraw> draws;
+    draws.reserve(std::max(call.get<GLsizei>(Role::Count), 0));
     const Word lists = call.get<Word>(Data::IndexLists);
     for (GLsizei index = 0; index < call.get<GLsizei>(Role::Count); ++index)
         draws.push_back({first != 0 ? readItem<GLint>(first, index) : 0,
