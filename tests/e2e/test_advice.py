@@ -39,6 +39,13 @@ def test_an_error_has_its_call_and_the_drivers_words(fates):
     assert differing(fates) == 0
 
 
+@pytest.mark.mesa
+def test_the_players_driver_is_heard_too(fixed_fates):
+    calls = fixed_fates.xml("FD/Messages.xml").findall("Call")
+    assert calls and all(call.findtext("Text").startswith("glBufferSubData(") for call in calls)
+    assert "GL_STATIC_DRAW" in calls[-1].findtext("Message") and calls[-1].get("draw") == "2"
+
+
 def test_the_program_hears_nothing_of_our_listening(stillframe):
     result = stillframe("capture", "--frame", 2, "--keep-running", "-o", "a.sfc", "--",
                         program("known_fragments"), "--frames", 4)

@@ -22,12 +22,16 @@ Frame knownFixedFragments() {
     square(32, 48, 0.5F);
     glTranslatef(32, 0, 0);
     glEndList();
+    newBuffer(GL_ARRAY_BUFFER, 4, nullptr);
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_ALPHA_TEST);
     glAlphaFunc(GL_GREATER, 0.5F);
     glClearColor(0, 0, 0, 1);
     return [=](int) {
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+        // Mesa remarks on a static buffer that keeps changing.
+        for (int turn = 0; turn < 5; ++turn)
+            glBufferSubData(GL_ARRAY_BUFFER, 0, sizeof turn, &turn);
         glLoadIdentity();
         glOrtho(0, surfaceSize, 0, surfaceSize, -1, 1);
         glColor3f(1, 0, 0);
