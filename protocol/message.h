@@ -26,6 +26,7 @@ enum class MessageType : std::uint32_t {
     GetTargetStatus,
     CaptureStarted,
     CaptureBlock,
+    CaptureUsable,
     CaptureFinished,
     CaptureAbandoned,
     Goodbye,
@@ -40,6 +41,14 @@ enum class MessageType : std::uint32_t {
     // profile_messages.h
     GetBounds,
     GetBindings,
+    // kernel_messages.h
+    GetDispatch,
+    CheckKernel,
+    PlaceBreakPoint,
+    MoveInKernel,
+    GetVariables,
+    GetAcrossGroup,
+    GetKernelMemory,
     // diff_messages.h
     GetPictureHashes,
     GetImageBefore,
@@ -60,7 +69,8 @@ enum class MessageType : std::uint32_t {
 };
 
 constexpr bool isProfiling(MessageType type) {
-    return type == MessageType::Profile || type == MessageType::GetBounds;
+    return type == MessageType::Profile || type == MessageType::GetBounds ||
+           type == MessageType::CheckKernel;
 }
 
 // Sent as it lies in memory, followed by the payload.

@@ -24,28 +24,51 @@ struct CapturePlan {
         Next,  // the next whole frame after skipping `first` frames; lets a held target go first
         Frame, // frame number `first`
         Draws, // from draw `first` to draw `last` of the whole run, whatever the frames
+        // Dispatch `first` of `kernel`, or with 0 its next; with no name, of any kernel. The device
+        // has `last` milliseconds to give its output.
+        Kernel,
     };
     Kind kind = Kind::Next;
     std::uint64_t first = 0;
     std::uint64_t last = 0;
     bool hold = true;      // stop the target after the capture, until Release
     bool stepping = false; // on a stopped clock, give each frame a sixtieth of a second
+    std::string kernel;
     static auto fields(auto& self) {
-        return std::tie(self.kind, self.first, self.last, self.hold, self.stepping);
+        return std::tie(self.kind, self.first, self.last, self.hold, self.stepping, self.kernel);
     }
+};
+
+// Which calls a journal gets besides those that fail.
+enum class TraceDetail : std::uint8_t {
+    Commands, // none
+    Timeline, // all but those that are too quick to time
+    AllCalls,
+};
+
+// For a wrapper whose program runs kernels rather than draws frames.
+struct JournalOrders {
+    TraceDetail detail = TraceDetail::AllCalls;
+    bool captures = true; // whether to keep all that a capture needs
+    std::string path;     // of the file (journal.h), which the server has made
+    static auto fields(auto& self) { return std::tie(self.detail, self.captures, self.path); }
 };
 
 struct Welcome {
     FrameRule frameRule;
     std::optional<CapturePlan> plan;
-    static auto fields(auto& self) { return std::tie(self.frameRule, self.plan); }
+    JournalOrders journal;
+    static auto fields(auto& self) { return std::tie(self.frameRule, self.plan, self.journal); }
 };
 
 struct Hello : Request<MessageType::Hello, Welcome> {
     std::uint32_t version = linkVersion;
     std::uint32_t pid = 0;
     std::string api;
-    static auto fields(auto& self) { return std::tie(self.version, self.pid, self.api); }
+    bool runsKernels = false;
+    static auto fields(auto& self) {
+        return std::tie(self.version, self.pid, self.api, self.runsKernels);
+    }
 };
 
 // Requests from the server. Each is answered at once, except TraceFrame.
@@ -116,6 +139,9 @@ struct CaptureBlock : Request<MessageType::CaptureBlock> {
     Bytes bytes;
     static auto fields(auto& self) { return std::tie(self.blockType, self.bytes); }
 };
+
+// The blocks so far make a capture, which is worth keeping if the program dies before the rest.
+struct CaptureUsable : Request<MessageType::CaptureUsable> {};
 
 struct CaptureFinished : Request<MessageType::CaptureFinished> {
     bool held = false;

@@ -1,0 +1,142 @@
+#include "wrappers/cl/capture/link.h"
+
+#include "wrappers/cl/capture/control.h"
+#include "wrappers/cl/capture/live_contents.h"
+#include "wrappers/cl/profile/pending_commands.h"
+#include "wrappers/cl/trace/journal.h"
+#include "wrappers/common/quiet_thread.h"
+#include "wrappers/common/server_socket.h"
+
+#include <sys/socket.h>
+
+namespace stillframe::cl {
+namespace {
+
+using namespace protocol;
+
+// Held while the link's thread is in the driver, and for good once the program exits.
+auto& usingDriver = *new std::timed_mutex;
+
+void arm(const CapturePlan& plan) {
+    const std::lock_guard lock(serverLink->mutex);
+    if (serverLink->armed || serverLink->inFlight)
+        throw std::invalid_argument(
+            "another capture is planned or running. Wait for it, then ask again.");
+    serverLink->plan = plan;
+    serverLink->cancelled = false;
+    serverLink->armed = true;
+}
+
+void checkStillToCome(const CapturePlan& plan) {
+    const std::lock_guard lock(objects.mutex);
+    const auto name = objects.kernelNames.find(plan.kernel);
+    if (plan.first != 0 && name != objects.kernelNames.end() &&
+        name->second.dispatches >= plan.first)
+        throw std::invalid_argument(plan.kernel + " has been dispatched " +
+                                    std::to_string(name->second.dispatches) +
+                                    " times already. Name a later dispatch, or none for the next.");
+}
+
+void release() {
+    const std::lock_guard lock(serverLink->mutex);
+    serverLink->held = false;
+    serverLink->changed.notify_all();
+}
+
+void cancel() {
+    const std::lock_guard lock(serverLink->mutex);
+    serverLink->armed = false;
+    serverLink->cancelled = true;
+}
+
+Bytes answerFromDriver(const Message& message) {
+    const std::unique_lock turn(usingDriver, std::try_to_lock);
+    if (message.type == MessageType::GetTargetStatus) {
+        if (turn)
+            collectFinished();
+        return encode(TargetStatus{serverLink->progress, 0, serverLink->held});
+    }
+    if (!turn)
+        throw std::runtime_error("the program is exiting, and its memory is gone.");
+    if (message.type == MessageType::GetBufferData)
+        return encode(readLiveBytes(decode<GetBufferData>(message.payload)));
+    if (message.type == MessageType::GetTexels)
+        return encode(readLiveImage(decode<GetTexels>(message.payload)));
+    throw std::invalid_argument("the OpenCL wrapper does not know this request.");
+}
+
+void answer(const Message& message) try {
+    Bytes reply;
+    if (message.type == MessageType::ArmCapture) {
+        const CapturePlan plan = decode<ArmCapture>(message.payload).plan;
+        checkStillToCome(plan);
+        arm(plan);
+        release();
+    } else if (message.type == MessageType::Release) {
+        release();
+    } else if (message.type == MessageType::Cancel) {
+        cancel();
+    } else {
+        reply = answerFromDriver(message);
+    }
+    serverLink->channel.sendPayload(MessageType::Reply, message.id, reply);
+} catch (const std::invalid_argument& error) {
+    serverLink->channel.fail(message.id, {true, error.what()});
+} catch (const std::exception& error) {
+    serverLink->channel.fail(message.id, {false, error.what()});
+}
+
+void serve() {
+    pthread_setname_np(pthread_self(), "stillframe-cl");
+    while (const std::optional<Message> message = serverLink->channel.receive())
+        answer(*message);
+    stopJournal(EPIPE);
+    cancel();
+    release();
+}
+
+void atExit() {
+    if (orders.forked)
+        return;
+    finishCaptureAtExit();
+    waitWhileHeld();
+    std::ignore = usingDriver.try_lock_for(std::chrono::seconds(10));
+    collectLast();
+    journalHeader->exited = true;
+}
+
+} // namespace
+
+Link* serverLink = nullptr;
+
+bool joinServer() {
+    const int socket = common::connectToServer();
+    if (socket < 0)
+        return false;
+    serverLink = new Link(socket);
+    serverLink->channel.send(Hello{{}, linkVersion, std::uint32_t(::getpid()), "OpenCL", true}, 1);
+    const std::optional<Message> message = serverLink->channel.receive();
+    if (!message || message->type != MessageType::Reply)
+        return false;
+    const auto welcome = decode<Welcome>(message->payload);
+    orders = {welcome.journal.detail, welcome.journal.captures};
+    openJournal(welcome.journal.path);
+    if (welcome.plan)
+        arm(*welcome.plan);
+    ::pthread_atfork(nullptr, nullptr, [] {
+        if (const int parents = std::exchange(serverLink->socket, -1); parents >= 0)
+            ::close(parents);
+    });
+    std::atexit(atExit);
+    common::startWithoutSignals(serve);
+    return true;
+}
+
+void waitWhileHeld() {
+    if (!serverLink->held.load(std::memory_order_relaxed))
+        return;
+    std::unique_lock lock(serverLink->mutex);
+    serverLink->changed.wait(lock, [] { return !serverLink->held; });
+}
+
+} // namespace stillframe::cl

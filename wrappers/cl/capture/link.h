@@ -1,0 +1,37 @@
+// What the link's thread and a capture's share.
+#pragma once
+
+#include "protocol/channel.h"
+#include "protocol/target_messages.h"
+#include "wrappers/cl/hooks/functions.h"
+
+#include <condition_variable>
+
+namespace stillframe::cl {
+
+struct Link {
+    explicit Link(int descriptor) : socket(descriptor), channel(descriptor) {}
+
+    int socket;
+    protocol::Channel channel;
+    std::atomic<bool> armed = false;    // there is a plan, and no dispatch has met it yet
+    std::atomic<bool> inFlight = false; // a capture has started and is not yet whole
+    std::atomic<bool> held = false;
+    std::atomic<std::uint64_t> progress = 0; // rises while the plan comes nearer
+
+    std::mutex mutex;
+    std::condition_variable changed;
+    protocol::CapturePlan plan;
+    bool cancelled = false;
+
+    cl_event kernelEvent = nullptr; // of the capture in flight
+    std::vector<cl_event> outputEvents;
+};
+
+// Null without a server.
+extern Link* serverLink;
+
+// At exit: gives a capture in flight its time.
+void finishCaptureAtExit();
+
+} // namespace stillframe::cl

@@ -1,0 +1,10 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<wrapper>
+  <name>CLServer</name>
+  <API>OpenCL</API>
+  <Description>OpenCL 1.2 to 3.0, as a layer of the loader</Description>
+  <library>libstillframe-cl.so</library>
+  <player>stillframe-player-cl</player>
+  <variable>OPENCL_LAYERS</variable>
+  <work>kernels</work>
+</wrapper>

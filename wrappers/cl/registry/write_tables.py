@@ -1,0 +1,147 @@
+"""Writes the tables of OpenCL's functions and constants. Usage: write_tables.py HEADERS OUTPUT"""
+
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from headers import Declaration, Function, Headers
+
+# The loader's way into a driver, which no program calls.
+SKIPPED = {"clIcdGetPlatformIDsKHR"}
+KINDS = {"cl_context": "Context", "cl_command_queue": "Queue", "cl_mem": "Buffer",
+         "cl_program": "Program", "cl_kernel": "Kernel", "cl_event": "Event",
+         "cl_sampler": "Sampler", "cl_device_id": "Device",
+         "cl_command_buffer_khr": "CommandBuffer", "cl_semaphore_khr": "Semaphore"}
+GROUP_ALIASES = {"cl_svm_mem_flags": "cl_mem_flags"}
+GROUPS_BY_NAME = {"execution_status": "execution_status",
+                  "command_exec_callback_type": "execution_status"}
+DATA_SIZES = {"param_value": "param_value_size", "arg_value": "arg_size",
+              "pattern": "pattern_size", "spec_value": "spec_size"}
+
+
+@dataclass
+class Rule:
+    """How to keep and show one parameter; see Parameter in hooks/functions.h."""
+    form: str
+    size: str = "8"
+    group: str = "names"
+    length: str = "None"
+    count: int = 0
+    output: bool = False
+
+
+def value_rule(headers: Headers, value: Declaration) -> Rule:
+    size = f"sizeof({value.type})"
+    group = GROUPS_BY_NAME.get(value.name) or GROUP_ALIASES.get(value.type, value.type)
+    base = headers.base(value.type)
+    if value.type in headers.handles:
+        return Rule("Object")
+    if group in headers.groups:
+        return Rule("Bits" if group in headers.bitfields else "Enum", size, group)
+    if value.type in ("cl_int", "cl_GLint"):
+        return Rule("Signed", size)
+    if value.type in ("cl_uint", "size_t", "cl_ulong", "cl_GLuint"):
+        return Rule("Unsigned", size)
+    return Rule("Enum" if base == "cl_uint" else "Address", size)
+
+
+def pointer_rule(headers: Headers, function: Function, position: int) -> Rule:
+    value = function.parameters[position]
+    names = [parameter.name for parameter in function.parameters]
+    counts = [at for at, other in enumerate(function.parameters[:position])
+              if not other.stars and re.match(r"num_|count$|work_dim$", other.name)]
+    if DATA_SIZES.get(value.name) in names:
+        return Rule("Data", "1", length="Counted", count=names.index(DATA_SIZES[value.name]),
+                    output=not value.const)
+    if value.name == "buffer_create_info":
+        return Rule("Unsigned", length="Fixed", count=2)
+    if value.stars > 1 or value.type in ("void", "callback", "unsigned"):
+        return Rule("Address")
+    if value.type == "char":
+        return Rule("Text", "1", length="Terminated")
+    if value.type == "cl_image_format":
+        return Rule("Enum", "4", length="Fixed", count=2) if value.const else Rule("Address")
+    if value.type == "cl_image_desc":
+        return Rule("Tagged", length="Fixed", count=7)
+    if "_properties" in value.type and value.const:
+        return Rule("Properties", length="Terminated")
+    rule = value_rule(headers, value)
+    rule.output = not value.const
+    single = rule.output and (value.name == "event" or value.type not in headers.handles)
+    if rule.form == "Address" or value.name in ("binary_status", "old_properties"):
+        return Rule("Address")
+    if single or re.search(r"origin|region|(src|dst|host|buffer)_offset", value.name):
+        rule.length, rule.count = "Fixed", 1 if single else 3
+    elif counts:
+        rule.length, rule.count = "Counted", counts[-1]
+    else:
+        return Rule("Address")
+    return rule
+
+
+def result_rule(headers: Headers, result: Declaration) -> Rule:
+    if result.stars:
+        return Rule("Address")
+    if result.type == "void":
+        return Rule("Nothing")
+    return Rule("Enum", "4", "errors") if result.type == "cl_int" else value_rule(headers, result)
+
+
+def lifetime(function: Function) -> str:
+    """What the function does to which kind of object."""
+    if not function.result.stars and function.result.type in KINDS:
+        kind = KINDS[function.result.type]
+        if kind == "Buffer" and re.search("Image|Texture|Renderbuffer", function.name):
+            kind = "Image"
+        return f"Effect::Creates, Kind::{'Pipe' if 'Pipe' in function.name else kind}"
+    change = re.match("cl(Retain|Release)", function.name)
+    if change and function.parameters[0].type in KINDS:
+        return f"Effect::{change[1]}s, Kind::{KINDS[function.parameters[0].type]}"
+    return "Effect::None, Kind::Context"
+
+
+def function_row(headers: Headers, function: Function) -> str:
+    def row(name: str, rule: Rule) -> str:
+        group = list(headers.groups).index(rule.group)
+        return (f'{{"{name}", Form::{rule.form}, {rule.size}, {group}, Length::{rule.length}, '
+                f"{rule.count}, {str(rule.output).lower()}}}")
+
+    def where(pattern: str, stars: int) -> int:
+        return next((at for at, value in enumerate(function.parameters)
+                     if re.fullmatch(pattern, f"{value.type} {value.name}")
+                     and value.stars == stars), -1)
+
+    rows = [row(value.name, pointer_rule(headers, function, at) if value.stars
+                else value_rule(headers, value)) for at, value in enumerate(function.parameters)]
+    places = [where("cl_int errcode_ret", 1), where("cl_event event", 1),
+              where("cl_event event_wait_list", 1), where(r"cl_bool blocking\w*", 0),
+              where(r"size_t param_value_size_ret|cl_uint num_\w+", 1)]
+    return (f'{{"{function.name}", {row("", result_rule(headers, function.result))}, '
+            f"{lifetime(function)}, {', '.join(map(str, places))}, {len(rows)}, "
+            f"{{{{{', '.join(rows)}}}}}}},")
+
+
+def main() -> None:
+    headers = Headers(Path(sys.argv[1]))
+    functions = [one for one in headers.functions if one.name not in SKIPPED]
+    missing = {name for name in headers.dispatched - {one.name for one in functions}
+               if not re.search("D3D|DX9", name)}
+    if missing:
+        sys.exit(f"The headers' declarations of {sorted(missing)} were not understood.")
+    tables = {
+        "names": [f"{'CORE' if one.name in headers.dispatched else 'EXTENSION'}({one.name})"
+                  for one in functions],
+        "functions": [function_row(headers, one) for one in functions],
+        "constants": [f'{{{position}, {value}, "{name}"}},'
+                      for position, group in enumerate(headers.groups.values())
+                      for value, name in group.items()],
+    }
+    output = Path(sys.argv[2])
+    output.mkdir(parents=True, exist_ok=True)
+    for name, lines in tables.items():
+        (output / f"cl_{name}.inc").write_text("\n".join(lines) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,23 @@
+// A capture's contents, checked so that nothing in it leads out of bounds. Plain values.
+#pragma once
+
+#include "protocol/kernel_data.h"
+#include "wrappers/cl/capture/dispatch.h"
+
+namespace stillframe::cl {
+
+struct SavedDispatch : Dispatch {
+    explicit SavedDispatch(const std::string& path);
+
+    std::vector<std::string> warnings;
+    std::vector<protocol::Bytes> inputs;  // one for each allocation
+    std::vector<protocol::Bytes> outputs; // empty for one that was not read back
+    bool hasOutputs = false;
+};
+
+// Thrown for a kernel that cannot be simulated, or no further.
+struct Unsupported {
+    std::vector<protocol::Obstacle> obstacles;
+};
+
+} // namespace stillframe::cl
