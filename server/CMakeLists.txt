@@ -12,7 +12,8 @@ add_library(stillframe_server STATIC ${sources})
 target_compile_definitions(stillframe_server PUBLIC STILLFRAME_VERSION="${PROJECT_VERSION}")
 # The server mostly waits, so it is built for a short build rather than for speed.
 target_compile_options(stillframe_server PUBLIC $<$<CONFIG:Release>:-O0>)
-set_source_files_properties(picture.cpp texel_views.cpp
+file(GLOB journal_readers CONFIGURE_DEPENDS journal/*.cpp)
+set_source_files_properties(picture.cpp texel_views.cpp ${journal_readers}
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 target_link_libraries(stillframe_server
     PUBLIC stillframe_container stillframe_xml fmt::fmt Threads::Threads

@@ -21,6 +21,8 @@ struct CommandLine {
     int (*command)(Runtime&, const commands::Options&) = nullptr;
     commands::Options options;
     Timeouts timeouts;
+    std::string kernel;
+    std::uint64_t dispatch = 1;
 };
 
 // Values are read as in URLs: the same in every locale, and with the same messages.
@@ -52,10 +54,37 @@ void addPlayerTimeout(CLI::App& app, CommandLine& line) {
                line.timeouts.player);
 }
 
-void addProgram(CLI::App& app, CommandLine& line) {
-    protocol::FrameRule& rule = line.options.welcome.frameRule;
+void addProbeTimeout(CLI::App& app, CommandLine& line) {
+    addSeconds(app, "--probe-timeout", "How long a driver may take over one step of its probe",
+               line.timeouts.probe);
+}
+
+void addLaunch(CLI::App& app, CommandLine& line) {
     app.add_option("--cwd", line.options.program.folder, "The program's working folder")
         ->type_name("DIR");
+    addSeconds(app, "--linger", "How long to wait for processes that the program left behind",
+               line.timeouts.linger);
+    app.add_flag("--all-drivers", line.options.program.allDrivers,
+                 "Let the program load broken OpenCL drivers too, and probe none");
+    addProbeTimeout(app, line);
+    app.footer("End the line with: -- PROGRAM [ARGS]");
+}
+
+// `choices` is where the kernel's own option goes.
+CLI::Option* addKernel(CLI::App& app, CLI::App& choices, CommandLine& line, const char* help) {
+    CLI::Option* kernel = addValue(choices, "--kernel", "NAME", help, [&line](const Value& value) {
+        if ((line.kernel = value.text()).empty())
+            value.reject("the name of a kernel");
+    });
+    addValue(app, "--dispatch", "N", "Which of that kernel's dispatches, counting from 1",
+             [&line](const Value& value) { line.dispatch = value.integer(1); })
+        ->default_str("1")
+        ->needs(kernel);
+    return kernel;
+}
+
+void addProgram(CLI::App& app, CommandLine& line) {
+    protocol::FrameRule& rule = line.options.welcome.frameRule;
     addValue(app, "--frame-end", "FUNCTION", "End each frame with this call, not with a present",
              [&rule](const Value& value) { rule.function = value.text(); });
     addValue(app, "--window", "ID", "Count only this window's presents",
@@ -63,9 +92,7 @@ void addProgram(CLI::App& app, CommandLine& line) {
     app.add_flag("--call-stacks", rule.callStacks, "Record where each draw and each error is made");
     addSeconds(app, "--timeout", "How long the program may go without a new frame",
                line.timeouts.target);
-    addSeconds(app, "--linger", "How long to wait for processes that the program left behind",
-               line.timeouts.linger);
-    app.footer("End the line with: -- PROGRAM [ARGS]");
+    addLaunch(app, line);
 }
 
 void addFrame(CLI::App& app, const char* name, const char* help, CommandLine& line) {
@@ -86,6 +113,11 @@ void addRun(CLI::App& app, CommandLine& line) {
     CLI::App& run = addCommand(app, line, "run", "Launch a program and serve it", commands::run);
     addPort(run, line);
     addFrame(run, "--capture-frame", "Capture this frame and hold the program there", line);
+    addKernel(run, run, line, "Capture this OpenCL kernel and hold the program there")
+        ->excludes("--capture-frame");
+    run.add_flag_callback(
+        "--stay", [&line] { line.options.keepJournals = journal::Journals::Keep::AllAndServe; },
+        "Go on serving an OpenCL program's trace after it has ended");
     addProgram(run, line);
     addPlayerTimeout(run, line);
 }
@@ -107,6 +139,7 @@ void addCapture(CLI::App& app, CommandLine& line) {
     });
     when.add_flag("--on-trigger", options.onTrigger,
                   "The frame that a key or the program asks for");
+    addKernel(capture, when, line, "A dispatch of this OpenCL kernel");
     capture.add_flag("--keep-running", options.keepRunning, "Let the program finish afterwards");
     addProgram(capture, line);
 }
@@ -173,16 +206,80 @@ void addDiff(CLI::App& app, CommandLine& line) {
     addPlayerTimeout(diff, line);
 }
 
+void addKernelProfile(CLI::App& app, CommandLine& line) {
+    commands::Options& options = line.options;
+    CLI::App& profile =
+        addCommand(app, line, "cl-profile", "Time each OpenCL kernel and transfer of a program",
+                   commands::profileKernels);
+    profile.add_option("-o,--output", options.output, "Save a row for each")->type_name("FILE.csv");
+    profile
+        .add_option("--timeline", options.timeline,
+                    "Save the host's and the devices' work, for Perfetto")
+        ->type_name("FILE.json");
+    profile.add_option("--log", options.callLog, "Save every call, with its arguments")
+        ->type_name("FILE.txt");
+    addTop(profile, line);
+    addLaunch(profile, line);
+}
+
+void addKernelCheck(CLI::App& app, CommandLine& line) {
+    commands::Options& options = line.options;
+    CLI::App& check =
+        addCommand(app, line, "cl-check", "Find races and bad accesses in an OpenCL kernel",
+                   commands::checkKernel);
+    CLI::App& what = *check.add_option_group("What to check")->require_option(1);
+    CLI::Option* kernel = addKernel(check, what, line, "A dispatch of this kernel of the program");
+    what.add_option("FILE.sfc", options.file, "A dispatch that was saved")->type_name("");
+    CLI::Option* groups =
+        addValue(check, "--groups", "N", "Check this many work-groups, however long they take",
+                 [&](const Value& value) { options.groups = value.integer(1); });
+    check
+        .add_flag_callback(
+            "--all", [&] { options.groups = UINT64_MAX; }, "Check every work-group")
+        ->excludes(groups);
+    check.add_option("-o,--output", options.output, "Keep the capture, for the debugger")
+        ->type_name("FILE.sfc")
+        ->needs(kernel);
+    check.add_flag("--keep-running", options.keepRunning, "Let the program finish first");
+    addSeconds(check, "--timeout", "How long to wait for the device's output",
+               line.timeouts.target);
+    addLaunch(check, line);
+    addPlayerTimeout(check, line);
+}
+
+void addDoctor(CLI::App& app, CommandLine& line) {
+    addProbeTimeout(
+        addCommand(app, line, "doctor", "Try each OpenCL and OpenGL driver", commands::doctor),
+        line);
+}
+
+// A command that is about frames or about kernels keeps the other wrappers out of the program.
+void chooseWrappers(Runtime& runtime, const CommandLine& line) {
+    const bool kernels = line.command == commands::profileKernels ||
+                         line.command == commands::captureKernel ||
+                         line.command == commands::checkKernel;
+    if (!kernels && line.command != commands::capture)
+        return;
+    if (!line.options.program.words.empty())
+        std::erase_if(runtime.wrappers,
+                      [&](const launch::Wrapper& one) { return one.runsKernels != kernels; });
+    if (runtime.wrappers.empty())
+        throw Error(Fault::Failed, "this Stillframe has no wrapper for {}. Build it with one.",
+                    kernels ? "kernels" : "frames");
+}
+
 int parseAndRun(std::vector<std::string> words) {
     CommandLine line;
     CLI::App app("Holds one frame of a graphics program still, to be taken apart.", "stillframe");
     app.set_version_flag("--version", "Stillframe " STILLFRAME_VERSION);
     app.require_subcommand(0, 1);
-    for (const auto add : {addRun, addCapture, addOpen, addReplay, addProfile, addDiff})
+    for (const auto add : {addRun, addCapture, addOpen, addReplay, addProfile, addDiff,
+                           addKernelProfile, addKernelCheck, addDoctor})
         add(app, line);
 
     // The program's own words never reach CLI11, which would read meaning into some.
-    const bool launches = !words.empty() && (words[0] == "run" || words[0] == "capture");
+    const bool launches = !words.empty() && (words[0] == "run" || words[0] == "capture" ||
+                                             words[0].starts_with("cl-"));
     if (const auto dashes = std::ranges::find(words, "--"); launches && dashes != words.end()) {
         line.options.program.words.assign(dashes + 1, words.end());
         words.erase(dashes, words.end());
@@ -200,11 +297,23 @@ int parseAndRun(std::vector<std::string> words) {
         fmt::print(stderr, "{}", app.help());
         return wrongCall;
     }
-    if (launches && line.options.program.words.empty())
+    if (!line.options.file.empty() && !line.options.program.words.empty())
+        throw Error(Fault::BadValue, "both a file and a program are named. For the program, give "
+                                     "--kernel NAME and no file.");
+    if (launches && line.options.program.words.empty() && line.options.file.empty())
         throw Error(Fault::BadValue, "no program is named. End the line with: -- PROGRAM [ARGS]");
+    if (!line.kernel.empty()) {
+        line.options.welcome.plan = {.kind = CapturePlan::Kind::Kernel,
+                                     .first = line.dispatch,
+                                     .last = std::uint64_t(line.timeouts.target.count() * 1000),
+                                     .kernel = line.kernel};
+        if (line.command == commands::capture)
+            line.command = commands::captureKernel;
+    }
     if (line.options.welcome.plan)
         line.options.welcome.plan->hold = !line.options.keepRunning;
     Runtime runtime{line.timeouts};
+    chooseWrappers(runtime, line);
     return line.command(runtime, line.options);
 }
 

@@ -12,6 +12,8 @@ struct Timeouts {
     std::chrono::duration<double> player{30};
     // For a process that the program left behind to make its first API call.
     std::chrono::duration<double> linger{5};
+    // For a driver that is being probed to finish one step.
+    std::chrono::duration<double> probe{10};
 };
 
 } // namespace stillframe::server

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "protocol/target_messages.h"
+#include "server/journal/journal.h"
 #include "server/launch/program.h"
 
 namespace stillframe::server::commands {
@@ -29,6 +30,11 @@ struct Options {
     std::size_t top = 10;
 
     std::string otherFile; // the capture to compare with
+
+    journal::Journals::Keep keepJournals = journal::Journals::Keep::WhileKnown;
+    std::string timeline;
+    std::string callLog;
+    std::uint64_t groups = 0; // to check; 0 for a sample
 };
 
 int run(Runtime& runtime, const Options& options);
@@ -37,6 +43,10 @@ int capture(Runtime& runtime, const Options& options);
 int replay(Runtime& runtime, const Options& options);
 int profile(Runtime& runtime, const Options& options);
 int diff(Runtime& runtime, const Options& options);
+int captureKernel(Runtime& runtime, const Options& options);
+int profileKernels(Runtime& runtime, const Options& options);
+int checkKernel(Runtime& runtime, const Options& options);
+int doctor(Runtime& runtime, const Options& options);
 
 // The user at the command line, who leaves by sending a signal.
 class Terminal : public Caller {

@@ -5,6 +5,8 @@
 #include "server/routes/routes.h"
 #include "server/words.h"
 
+#include <algorithm>
+
 namespace stillframe::server::commands {
 namespace {
 
@@ -13,8 +15,12 @@ constexpr std::chrono::milliseconds betweenLooks{10};
 class WebService {
 public:
     WebService(Runtime& runtime, target::ProcessTable& processes, std::uint16_t port)
-        : m_site{runtime, processes, routes::serverRoutes(), routes::processRoutes(),
-                 routes::apiRoutes()},
+        : m_site{runtime,
+                 processes,
+                 routes::serverRoutes(),
+                 routes::processRoutes(),
+                 routes::apiRoutes(),
+                 routes::kernelRoutes()},
           m_server(std::in_place, m_site, port), m_port(m_server->port()) {
         logLine(fmt::format("Starting web server on port {}", m_port));
     }
@@ -58,12 +64,19 @@ int run(Runtime& runtime, const Options& options) {
     std::optional<launch::ExitStatus> status;
     while (!status && service.wanted())
         status = program.finished();
+    if (status)
+        tellEndings(program.journals());
+    const auto& plan = options.welcome.plan;
     if (status && !processes.listed().empty()) {
-        tell("{} {}. Its capture is still open: serving until /Shutdown on port {}, or Ctrl-C.",
-             program.name(), status->describe(), service.port());
+        const bool captured = std::ranges::any_of(
+            processes.listed(), [](const auto& one) { return bool(one->state().capture); });
+        tell("{} {}. Its {} is still open: serving until /Shutdown on port {}, or Ctrl-C.",
+             program.name(), status->describe(), captured ? "capture" : "trace", service.port());
         service.serveWhileWanted();
-    } else if (status && options.welcome.plan) {
-        explainMissedFrame(processes, program.name(), options.welcome.plan->first);
+    } else if (status && plan && plan->kind == protocol::CapturePlan::Kind::Kernel) {
+        tell("{}", explainMissedDispatch(program, *status, options));
+    } else if (status && plan) {
+        explainMissedFrame(processes, program.name(), plan->first);
     } else if (status && status->signal != 0) {
         tell("{} {}.", program.name(), status->describe());
     }

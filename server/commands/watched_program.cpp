@@ -11,9 +11,9 @@ void Terminal::pause(std::chrono::milliseconds time) {
 
 WatchedProgram::WatchedProgram(Runtime& runtime, const Options& options,
                                target::ProcessTable& processes, target::CaptureStore& store)
-    : m_runtime(runtime), m_processes(processes),
+    : m_runtime(runtime), m_processes(processes), m_journals(runtime.folder, options.keepJournals),
       m_reception(std::in_place, m_folder.path() / "link", runtime.timeouts, processes, store,
-                  options.welcome),
+                  m_journals, options.welcome),
       m_program(runtime, options.program, m_folder, m_folder.path() / "link") {}
 
 WatchedProgram::~WatchedProgram() {
@@ -25,12 +25,13 @@ std::optional<launch::ExitStatus> WatchedProgram::finished() {
     return m_over ? m_program.status() : std::nullopt;
 }
 
-std::optional<launch::ExitStatus> WatchedProgram::end() {
+std::optional<launch::ExitStatus> WatchedProgram::end(Link link) {
     if (!std::exchange(m_over, true)) {
         const auto stop = m_runtime.signals.waitForStop({});
         if (!stop || !stop->fromTerminal)
             m_program.signalAll(stop ? stop->number : SIGTERM);
-        m_reception.reset(); // a held program could not act on the signal
+        if (link == Link::Closed)
+            m_reception.reset();
         m_program.end();
     }
     return m_program.status();

@@ -17,15 +17,25 @@ public:
     // The first process's status, once it and all hooked ones have ended.
     std::optional<launch::ExitStatus> finished();
     // Passes on the signal that the server got, or else SIGTERM. Empty if even SIGKILL failed.
-    std::optional<launch::ExitStatus> end();
+    // The links are closed first, so that a held program can obey, unless its last calls matter.
+    enum class Link { Closed, KeptOpen };
+    std::optional<launch::ExitStatus> end(Link link = Link::Closed);
+    journal::JournalList journals() { return m_journals.list(); }
 
 private:
     Runtime& m_runtime;
     target::ProcessTable& m_processes;
     PrivateFolder m_folder{launch::plainTemporaryRoot()};
+    journal::Journals m_journals;
     std::optional<target::Reception> m_reception;
     launch::Program m_program;
     bool m_over = false;
 };
+
+// Of each process: its failed calls, its leaks, and its last call if it did not exit.
+void tellEndings(const journal::JournalList& journals);
+std::string explainNoCall(const std::string& program, const launch::ExitStatus& status);
+std::string explainMissedDispatch(WatchedProgram& program, const launch::ExitStatus& status,
+                                  const Options& options);
 
 } // namespace stillframe::server::commands

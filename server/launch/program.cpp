@@ -1,10 +1,12 @@
 #include "server/launch/program.h"
 
 #include "protocol/target_messages.h"
+#include "server/doctor/probes.h"
 #include "server/error.h"
 #include "server/launch/executable.h"
 #include "server/log.h"
 
+#include <algorithm>
 #include <unistd.h>
 
 namespace stillframe::server::launch {
@@ -74,8 +76,10 @@ Program::Program(Runtime& runtime, const ProgramLine& line, PrivateFolder& plain
     // A loader of another bitness would only complain about the wrappers.
     if (!executable.otherBitness) {
         for (const Wrapper& wrapper : runtime.wrappers)
-            spawn.environment.prepend("LD_PRELOAD", preloadable(wrapper.library, plainFolder));
+            spawn.environment.prepend(wrapper.variable, preloadable(wrapper.library, plainFolder));
     }
+    if (!line.allDrivers && std::ranges::any_of(runtime.wrappers, &Wrapper::runsKernels))
+        doctor::shieldFromBrokenDrivers(runtime, spawn.environment);
     // AddressSanitizer otherwise refuses to start behind a preloaded library.
     spawn.environment.prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
     spawn.environment.set(protocol::linkVariable, link);

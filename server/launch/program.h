@@ -10,6 +10,7 @@ namespace stillframe::server::launch {
 struct ProgramLine {
     std::vector<std::string> words; // the program, then its arguments
     std::string folder;             // empty for the server's own
+    bool allDrivers = false;        // even the broken ones
 };
 
 // A folder whose path suits LD_PRELOAD and a socket's address, which TMPDIR need not.

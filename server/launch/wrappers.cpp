@@ -24,15 +24,23 @@ Wrapper readManifest(const fs::path& file) {
             throw Error(Fault::Failed, "{} has no <{}>. {}.", file.string(), tag, remedy);
         return std::string(text);
     };
-    return {field("name"), field("API"), field("Description"),
-            file.parent_path() / field("library"), file.parent_path() / field("player")};
+    return {field("name"),
+            field("API"),
+            field("Description"),
+            file.parent_path() / field("library"),
+            file.parent_path() / field("player"),
+            document.child("wrapper").child("variable").text().as_string("LD_PRELOAD"),
+            document.child("wrapper").child_value("work") == std::string_view("kernels")};
 }
 
 } // namespace
 
+fs::path libraryFolder() {
+    return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib" / "stillframe";
+}
+
 std::vector<Wrapper> installedWrappers() {
-    const fs::path folder =
-        fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib" / "stillframe";
+    const fs::path folder = libraryFolder();
     std::vector<Wrapper> wrappers;
     std::error_code missing;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, missing)) {

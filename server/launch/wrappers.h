@@ -12,9 +12,14 @@ struct Wrapper {
     std::string description;
     std::filesystem::path library;
     std::filesystem::path player;
+    std::string variable = "LD_PRELOAD"; // the list by which the library gets into a program
+    bool runsKernels = false;            // rather than draws frames
 };
 
-// Reads ../lib/stillframe/*.wrapper.xml, relative to this program. Throws if there are none.
+// ../lib/stillframe, relative to this program.
+std::filesystem::path libraryFolder();
+
+// Reads the *.wrapper.xml there. Throws if there are none.
 std::vector<Wrapper> installedWrappers();
 
 // "OpenGL or OpenCL"

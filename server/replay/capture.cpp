@@ -84,6 +84,10 @@ std::uint32_t Capture::drawCount(Caller& caller) {
     return std::ranges::count(events(caller), Event::Kind::Draw, &Event::kind);
 }
 
+const protocol::DispatchInfo& Capture::dispatch(Caller& caller) {
+    return remember<protocol::GetDispatch>(m_dispatch, caller);
+}
+
 const protocol::CounterSet& Capture::counters(Caller& caller) {
     return remember<protocol::GetCounters>(m_counters, caller);
 }

@@ -4,6 +4,7 @@
 
 #include "protocol/container.h"
 #include "protocol/debugging_messages.h"
+#include "protocol/kernel_messages.h"
 #include "server/guarded.h"
 #include "server/replay/player.h"
 
@@ -44,6 +45,11 @@ public:
     std::uint32_t drawCount(Caller& caller);
     const protocol::CounterSet& counters(Caller& caller);
 
+    // For the capture of a kernel. The session is used only with the turn in hand.
+    const protocol::DispatchInfo& dispatch(Caller& caller);
+    std::timed_mutex& kernelTurn() { return m_kernelTurn; }
+    protocol::KernelSession& kernelSession() { return m_kernelSession; }
+
 private:
     template <class T>
     const typename T::Reply& remember(Guarded<std::optional<typename T::Reply>>& memory,
@@ -57,6 +63,9 @@ private:
     protocol::Descriptor m_descriptor;
     protocol::CaptureInfo m_info;
     std::filesystem::path m_playerPath;
+    Guarded<std::optional<protocol::DispatchInfo>> m_dispatch;
+    std::timed_mutex m_kernelTurn;
+    protocol::KernelSession m_kernelSession;
     Guarded<std::optional<std::vector<protocol::Event>>> m_events;
     Guarded<std::optional<protocol::CounterSet>> m_counters;
     std::atomic<std::uint32_t> m_breakPoint = 0;

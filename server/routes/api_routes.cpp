@@ -54,11 +54,16 @@ Reply stepFrame(Request& request) {
 
 } // namespace
 
-Node apiRoutes() {
+Node layerStackRoutes() {
     Node api = routing::makeRoot("the API's root");
     api.command("PushLayer", "Makes a layer reachable", pushLayer).withValue().acting();
     api.command("PopLayer", "Takes off the last layer that was pushed", popLayer).acting();
     api.xml("ShowStack", "The pushed layers, from the bottom", showStack);
+    return api;
+}
+
+Node apiRoutes() {
+    Node api = layerStackRoutes();
     api.command("StepFrame", "Runs FrameCount frames, and captures the last", stepFrame)
         .withArguments({"FrameCount"})
         .acting();

@@ -107,15 +107,19 @@ void addProof(Node& fc) {
 
 } // namespace
 
-void addFrameCapture(Node& api) {
-    Node& fc = api.layer("FC", "FrameCapture", "Frame Capture");
+void addHolding(Node& fc) {
     fc.onPop = [](Request& request) { request.target().release(request.caller()); };
-    fc.command("Capture", "Records the next frame, and holds the program", capture).acting();
     fc.command("Release", "With 1, lets the program go", release).withValue().acting();
     fc.command("Save.sfc", "The capture as a file", save);
-    fc.command("CaptureLog.txt", "The captured frame's calls", captureLog);
     fc.xml("Info.xml", "The program, the frame and the driver of the capture",
            [](Request& request, Element xml) { write(xml, taken(request).info()); });
+}
+
+void addFrameCapture(Node& api) {
+    Node& fc = api.layer("FC", "FrameCapture", "Frame Capture");
+    fc.command("Capture", "Records the next frame, and holds the program", capture).acting();
+    addHolding(fc);
+    fc.command("CaptureLog.txt", "The captured frame's calls", captureLog);
     fc.xml("Windows.xml", "The program's windows, and its count of frames", windows);
     addProof(fc);
     addSettings(fc);

@@ -46,7 +46,7 @@ Reply indexPage(Request& request) {
         body.add("p", "No process has used an API yet.");
     for (const auto& target : targets) {
         body.add("h2", fmt::format("{}, {}", target->title(), target->api()));
-        listTree(body, *target, site.apiRoutes,
+        listTree(body, *target, site.routesOf(target->api()),
                  fmt::format("/{}/{}", target->facts().pid, target->api()));
     }
     return routing::textReply(page.html(), "text/html");

@@ -10,6 +10,9 @@ namespace stillframe::server::routes {
 void addPipeline(Node& fd);
 void addTextures(Node& fd);
 void addTables(Node& fd);
+// Buffer.bin, .xml and .csv, over any source of bytes.
+using BufferSource = protocol::BufferData (*)(Request&, const protocol::GetBufferData&);
+void addBuffers(Node& node, BufferSource fetch);
 
 // False if it is not given.
 bool flagArgument(Request& request, std::string_view name);

@@ -11,33 +11,31 @@ constexpr std::uint64_t maxBytes = 256U << 20;
 
 protocol::GetBufferData bufferRequest(Request& request) {
     const auto offset = request.argument("offset");
-    return {{},
-            selectedDraw(request),
-            request.requiredArgument("id").text(),
-            offset ? offset->integer(0, INT64_MAX) : 0};
+    return {
+        {}, 0, request.requiredArgument("id").text(), offset ? offset->integer(0, INT64_MAX) : 0};
 }
 
-Reply rawBuffer(Request& request) {
+Reply rawBuffer(Request& request, BufferSource fetch) {
     protocol::GetBufferData wanted = bufferRequest(request);
     const auto size = request.argument("size");
-    const std::uint64_t left = request.ask(wanted).size - wanted.offset;
+    const std::uint64_t left = fetch(request, wanted).size - wanted.offset;
     wanted.size = size ? size->integer(1, maxBytes) : left;
     if (wanted.size > maxBytes)
         throw Error(Fault::TooLarge,
                     "that is {} bytes, and the limit is {}. Ask for parts with offset and size.",
                     left, maxBytes);
-    const protocol::Bytes bytes = request.ask(wanted).bytes;
+    const protocol::Bytes bytes = fetch(request, wanted).bytes;
     return {"application/octet-stream", {bytes.begin(), bytes.end()}};
 }
 
-protocol::Table bufferRows(Request& request) {
+protocol::Table bufferRows(Request& request, BufferSource fetch) {
     const RowFormat format(request.argument("format").value_or(Value("format", "ubyte16")));
     const std::uint64_t stride =
         numberArgument(request, "stride", 1, maxBytes).value_or(format.size());
     const std::uint64_t first = numberArgument(request, "first").value_or(0);
     const std::uint64_t count = numberArgument(request, "count", 1, maxRows).value_or(usualRows);
     protocol::GetBufferData wanted = bufferRequest(request);
-    const protocol::BufferData buffer = request.ask(wanted);
+    const protocol::BufferData buffer = fetch(request, wanted);
     const std::uint64_t left = buffer.size - wanted.offset;
     if (left < format.size())
         throw Error(Fault::BadValue,
@@ -49,7 +47,7 @@ protocol::Table bufferRows(Request& request) {
                     buffer.resource, first, total - 1);
     wanted.offset += first * stride;
     wanted.size = std::min((count - 1) * stride, maxBytes) + format.size();
-    protocol::Table table = format.decode(request.ask(wanted).bytes, stride);
+    protocol::Table table = format.decode(fetch(request, wanted).bytes, stride);
     table.firstRow = first;
     table.totalRows = total;
     return table;
@@ -78,18 +76,27 @@ Reply csvReply(const protocol::Table& table) {
 
 } // namespace
 
-void addTables(Node& fd) {
+void addBuffers(Node& node, BufferSource fetch) {
     const std::vector<std::string> rows{"id", "offset", "format", "stride", "first", "count"};
-    fd.command("Buffer.bin", "A buffer's bytes", rawBuffer)
+    node.command("Buffer.bin", "A buffer's bytes",
+                 [fetch](Request& request) { return rawBuffer(request, fetch); })
         .withArguments({"id", "offset", "size"})
         .withTag("BufferBytes");
-    fd.xml("Buffer.xml", "A buffer as typed rows", [](Request& request, Element xml) {
-          write(xml, bufferRows(request));
-      }).withArguments(rows);
-    fd.command("Buffer.csv", "The same rows",
-               [](Request& request) { return csvReply(bufferRows(request)); })
+    node.xml("Buffer.xml", "A buffer as typed rows",
+             [fetch](Request& request, Element xml) { write(xml, bufferRows(request, fetch)); })
+        .withArguments(rows);
+    node.command("Buffer.csv", "The same rows",
+                 [fetch](Request& request) { return csvReply(bufferRows(request, fetch)); })
         .withArguments(rows)
         .withTag("BufferCsv");
+}
+
+void addTables(Node& fd) {
+    addBuffers(fd, [](Request& request, const protocol::GetBufferData& wanted) {
+        protocol::GetBufferData atDraw = wanted;
+        atDraw.draw = selectedDraw(request);
+        return request.ask(atDraw);
+    });
     fd.xml("Mesh.xml", "The draw's vertices, before or after the vertex stages",
            [](Request& request, Element xml) { write(xml, meshRows(request)); })
         .withArguments({"stage", "first", "count"});

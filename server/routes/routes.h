@@ -14,6 +14,11 @@ using routing::Request;
 Node serverRoutes();
 Node processRoutes();
 Node apiRoutes();
+Node kernelRoutes();
+
+// What the two have in common: a root with its stack, and the part of FC that holds a capture.
+Node layerStackRoutes();
+void addHolding(Node& fc);
 
 // Each adds its layer to the API's root.
 void addTimeControl(Node& api);

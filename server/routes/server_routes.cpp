@@ -35,7 +35,10 @@ Reply listProcesses(Request& request) {
         }
         entries.at(facts.pid)
             .add("API", target->api())
-            .attribute("attached", routing::booleanText(state.life != Target::Life::Ended));
+            .attribute("attached", routing::booleanText(state.life != Target::Life::Ended))
+            .attribute("state", stateName(state.life))
+            .attribute("capturedFrame",
+                       state.capture ? std::to_string(state.capture->info().frame) : "");
     }
     return routing::xmlReply(document);
 }

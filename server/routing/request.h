@@ -14,7 +14,10 @@ struct Site {
     Node serverRoutes;  // at /
     Node processRoutes; // at /PID/
     Node apiRoutes;     // at /PID/API/
+    Node kernelRoutes;  // in their place, for an API that runs kernels
     std::atomic<bool> shutdownWanted = false;
+
+    const Node& routesOf(std::string_view api) const;
 };
 
 // One command of a request's chain.

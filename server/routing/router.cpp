@@ -35,7 +35,7 @@ Address readAddress(const Site& site, const std::vector<Step>& steps) {
         return address;
     for (const launch::Wrapper& wrapper : site.runtime.wrappers) {
         if (sameName(wrapper.api, steps[1].name) && !steps[1].value)
-            return {&site.apiRoutes, address.pid, wrapper.api, 2};
+            return {&site.routesOf(wrapper.api), address.pid, wrapper.api, 2};
     }
     throw Error(Fault::NotFound, "there is no wrapper for the API '{}'. After the PID, name {}.",
                 steps[1].name, launch::apiNames(site.runtime.wrappers));

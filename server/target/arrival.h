@@ -8,6 +8,7 @@ namespace stillframe::server::target {
 struct Target::Arrival {
     bool triggered = false;
     bool wanted = false;       // so that its failure is worth a message
+    bool usable = false;       // even if no more of it comes
     unsigned plansGivenUp = 0; // when it started: one more, and nobody waits for it any longer
     std::filesystem::path path;
     std::optional<protocol::ContainerWriter> writer; // empty while its blocks are thrown away

@@ -10,7 +10,8 @@ constexpr std::ptrdiff_t mostSpentTargets = 32;
 
 bool spent(const std::shared_ptr<Target>& target) {
     const Target::State state = target->state();
-    return !state.attached() && !state.capture;
+    return !state.attached() && !state.capture &&
+           !(target->journal() && target->journal()->stays());
 }
 
 } // namespace

@@ -11,8 +11,10 @@ namespace stillframe::server::target {
 using protocol::Descriptor;
 
 Reception::Reception(const std::filesystem::path& address, const Timeouts& timeouts,
-                     ProcessTable& table, CaptureStore& store, protocol::Welcome welcome)
-    : m_timeouts(timeouts), m_table(table), m_store(store), m_welcome(std::move(welcome)),
+                     ProcessTable& table, CaptureStore& store, journal::Journals& journals,
+                     protocol::Welcome welcome)
+    : m_timeouts(timeouts), m_table(table), m_store(store), m_journals(journals),
+      m_welcome(std::move(welcome)),
       m_listener(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)) {
     sockaddr_un name{AF_UNIX};
     address.native().copy(name.sun_path, sizeof name.sun_path - 1);
@@ -68,10 +70,17 @@ void Reception::greet(Descriptor socket) {
     socklen_t size = sizeof peer;
     ::getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size);
     const launch::ProcessFacts facts = launch::factsOf(peer.pid);
+    protocol::Welcome welcome = m_welcome;
+    if (welcome.plan &&
+        hello.runsKernels != (welcome.plan->kind == protocol::CapturePlan::Kind::Kernel))
+        welcome.plan.reset();
+    const auto journal = hello.runsKernels ? m_journals.add(facts) : nullptr;
+    if (journal)
+        welcome.journal.path = journal->path();
     m_table.add([&] {
-        channel.reply(message->id, m_welcome);
-        return std::make_shared<Target>(m_timeouts, m_store, facts, hello.api, m_welcome,
-                                        std::move(socket));
+        channel.reply(message->id, welcome);
+        return std::make_shared<Target>(m_timeouts, m_store, facts, hello.api, welcome,
+                                        std::move(socket), journal);
     });
 }
 

@@ -9,7 +9,7 @@ namespace stillframe::server::target {
 class Reception {
 public:
     Reception(const std::filesystem::path& address, const Timeouts& timeouts, ProcessTable& table,
-              CaptureStore& store, protocol::Welcome welcome);
+              CaptureStore& store, journal::Journals& journals, protocol::Welcome welcome);
     // Lets go of every program.
     ~Reception();
 
@@ -20,6 +20,7 @@ private:
     const Timeouts& m_timeouts;
     ProcessTable& m_table;
     CaptureStore& m_store;
+    journal::Journals& m_journals;
     protocol::Welcome m_welcome;
     protocol::Descriptor m_listener;
     std::jthread m_thread;

@@ -1,4 +1,5 @@
 // The half of Target that runs on its callers' threads: what the server asks of the wrapper.
+#include "protocol/inspection_messages.h"
 #include "server/error.h"
 #include "server/target/arrival.h"
 
@@ -20,8 +21,10 @@ std::string explainNoFrame(const std::string& program, const protocol::FrameRule
 }
 
 Target::Target(const Timeouts& timeouts, CaptureStore& store, launch::ProcessFacts facts,
-               std::string api, const protocol::Welcome& welcome, protocol::Descriptor socket)
-    : m_timeouts(timeouts), m_store(&store), m_facts(std::move(facts)), m_api(std::move(api)) {
+               std::string api, const protocol::Welcome& welcome, protocol::Descriptor socket,
+               std::shared_ptr<const journal::Journal> journal)
+    : m_timeouts(timeouts), m_store(&store), m_facts(std::move(facts)), m_api(std::move(api)),
+      m_journal(std::move(journal)) {
     m_settings->frameRule = welcome.frameRule;
     const auto state = m_state.lock(); // keeps the link's thread waiting until m_link is set
     state->planned = welcome.plan.has_value();
@@ -69,6 +72,17 @@ std::optional<typename T::Reply> Target::ask(const T& request, Caller& caller,
     throw Error(failure.callersFault ? Fault::BadValue : Fault::WrongState, "{}", failure.message);
 }
 
+template <class T>
+typename T::Reply Target::askLive(const T& request, Caller& caller) {
+    auto reply = ask(request, caller);
+    if (!reply)
+        failGone();
+    return std::move(*reply);
+}
+
+template protocol::BufferData Target::askLive(const protocol::GetBufferData&, Caller&);
+template protocol::Texels Target::askLive(const protocol::GetTexels&, Caller&);
+
 void Target::changeClock(Caller& caller, const std::function<void(protocol::SetClock&)>& change) {
     const auto turn = takeTurn(m_changingSettings, caller);
     protocol::SetClock clock = m_settings->clock;
@@ -94,7 +108,10 @@ void Target::plan(const CapturePlan& plan, Caller& caller) {
         state->planFailure = nullptr;
     }
     try {
-        ask(protocol::ArmCapture{{}, plan}, caller);
+        protocol::ArmCapture request{{}, plan};
+        if (m_journal)
+            request.plan.last = m_timeouts.target.count() * 1000;
+        ask(request, caller);
     } catch (const Error& error) {
         m_state->planned = false;
         if (error.fault() == Fault::Interrupted || error.fault() == Fault::TimedOut) {
@@ -214,6 +231,11 @@ protocol::TargetStatus Target::status(Caller& caller) {
 }
 
 void Target::failNoFrame() {
+    if (m_journal)
+        throw Error(Fault::TimedOut,
+                    "{} did not run the wanted kernel for {} s. FP/Kernels.xml lists those that it "
+                    "has run; if it is only slow, raise --timeout.",
+                    title(), m_timeouts.target.count());
     const protocol::FrameRule rule = m_settings->frameRule;
     throw Error(Fault::TimedOut, "{}", explainNoFrame(title(), rule, m_timeouts.target, false));
 }

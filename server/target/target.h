@@ -3,6 +3,7 @@
 #pragma once
 
 #include "protocol/target_messages.h"
+#include "server/journal/journal.h"
 #include "server/launch/process_facts.h"
 #include "server/target/capture_store.h"
 #include "server/target/link.h"
@@ -37,7 +38,8 @@ public:
 
     // For a wrapper that has just been sent `welcome`.
     Target(const Timeouts& timeouts, CaptureStore& store, launch::ProcessFacts facts,
-           std::string api, const protocol::Welcome& welcome, protocol::Descriptor socket);
+           std::string api, const protocol::Welcome& welcome, protocol::Descriptor socket,
+           std::shared_ptr<const journal::Journal> journal = {});
     explicit Target(std::shared_ptr<replay::Capture> file);
     ~Target() override;
 
@@ -46,6 +48,8 @@ public:
     std::string title() const; // "glxgears (PID 12)"
     State state() { return m_state.lock().value; }
     Guarded<Settings>& settings() { return m_settings; }
+    // Null unless it is a program that runs kernels.
+    const std::shared_ptr<const journal::Journal>& journal() const { return m_journal; }
 
     // Each of these changes `settings` once the wrapper, if there is one, has agreed.
     void changeClock(Caller& caller, const std::function<void(protocol::SetClock&)>& change);
@@ -64,6 +68,9 @@ public:
     protocol::Trace trace(Caller& caller);
     // Fresh while the program is there.
     protocol::TargetStatus status(Caller& caller);
+    // For what the running program's memory holds. Throws if it is gone.
+    template <class T>
+    typename T::Reply askLive(const T& request, Caller& caller);
 
 private:
     struct Arrival;
@@ -87,6 +94,7 @@ private:
     CaptureStore* m_store = nullptr;
     launch::ProcessFacts m_facts;
     std::string m_api;
+    std::shared_ptr<const journal::Journal> m_journal;
     Guarded<Settings> m_settings;
     Guarded<State> m_state;
     std::timed_mutex m_changingSettings;

@@ -21,6 +21,8 @@ void Target::notice(const protocol::Message& message) {
             if (m_arrival && m_arrival->writer)
                 m_arrival->writer->append(block.blockType, block.bytes);
             m_state->bytesReceived += block.bytes.size();
+        } else if (message.type == MessageType::CaptureUsable && m_arrival) {
+            m_arrival->usable = true;
         } else if (message.type == MessageType::CaptureFinished) {
             finishArrival(decode<protocol::CaptureFinished>(message.payload).held);
         } else if (message.type == MessageType::CaptureAbandoned) {
@@ -103,6 +105,8 @@ void Target::failArrival(const std::exception_ptr& error, bool diskError) {
 }
 
 void Target::linkClosed() {
+    if (m_arrival && m_arrival->usable)
+        notice({MessageType::CaptureFinished, 0, protocol::encode(protocol::CaptureFinished{})});
     m_arrival.reset();
     const auto state = m_state.lock();
     state->life = Life::Ended;

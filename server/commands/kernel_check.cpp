@@ -1,0 +1,94 @@
+// `cl-check`, and `capture --kernel`: one dispatch, caught on its way to the device.
+#include "protocol/kernel_forms.h"
+#include "protocol/text.h"
+#include "server/commands/watched_program.h"
+#include "server/error.h"
+#include "server/journal/rows.h"
+#include "server/log.h"
+#include "server/words.h"
+
+namespace stillframe::server::commands {
+namespace {
+
+using server::replay::Capture;
+
+constexpr std::chrono::milliseconds betweenLooks{5};
+constexpr std::size_t mostKernelsListed = 20;
+
+std::shared_ptr<Capture> catchDispatch(Runtime& runtime, const Options& given,
+                                       const std::string& path) {
+    Options options = given;
+    options.welcome.journal.detail = protocol::TraceDetail::Commands;
+    options.keepJournals = journal::Journals::Keep::All;
+    Terminal terminal(runtime);
+    target::CaptureStore store(runtime, path, false);
+    target::ProcessTable processes;
+    WatchedProgram program(runtime, options, processes, store);
+    std::shared_ptr<Capture> saved;
+    std::optional<launch::ExitStatus> status;
+    for (; !status && (!saved || options.keepRunning); terminal.pause(betweenLooks)) {
+        // In this order, as a capture can become whole just before the program ends.
+        status = program.finished();
+        saved = store.saved();
+        for (const auto& target : processes.all()) {
+            if (const auto failure = target->state().planFailure; failure && !saved)
+                std::rethrow_exception(failure);
+        }
+    }
+    if (!saved && status)
+        throw Error(Fault::Failed, "{}", explainMissedDispatch(program, *status, options));
+    if (status && status->shellCode() != 0)
+        tell("{} {}.", program.name(), status->describe());
+    return saved;
+}
+
+} // namespace
+
+std::string explainMissedDispatch(WatchedProgram& program, const launch::ExitStatus& status,
+                                  const Options& options) {
+    const journal::JournalList journals = program.journals();
+    if (journals.empty())
+        return explainNoCall(program.name(), status);
+    std::vector<std::string> kernels;
+    for (const journal::MethodTotal& total : journal::totalsOf(journals)) {
+        if (total.kernel && kernels.size() < mostKernelsListed)
+            kernels.push_back(fmt::format("{} ({})", total.name, counted(total.count, "time")));
+    }
+    const protocol::CapturePlan plan = options.welcome.plan.value_or(protocol::CapturePlan());
+    return fmt::format("{} {} before dispatch {} of the kernel {} was captured. {}", program.name(),
+                       status.describe(), plan.first, plan.kernel,
+                       kernels.empty()
+                           ? "It dispatched no kernel."
+                           : "It dispatched " + join(kernels) + ". Choose among those.");
+}
+
+int captureKernel(Runtime& runtime, const Options& options) {
+    const protocol::CaptureInfo info = catchDispatch(runtime, options, options.output)->info();
+    tell("saved dispatch {} in {}.", info.frame, options.output);
+    for (const std::string& warning : info.warnings)
+        tell("warning: {}", warning);
+    return 0;
+}
+
+int checkKernel(Runtime& runtime, const Options& options) {
+    Terminal terminal(runtime);
+    const std::shared_ptr<Capture> capture =
+        !options.file.empty()
+            ? std::make_shared<Capture>(runtime, options.file, Capture::File::Kept)
+            : catchDispatch(runtime, options,
+                            options.output.empty() ? runtime.folder.newPath("kernel.sfc").string()
+                                                   : options.output);
+    const protocol::DispatchInfo& dispatch = capture->dispatch(terminal);
+    if (!dispatch.obstacles.empty()) {
+        fmt::print("{} cannot be simulated:\n{}It can still be measured, with cl-profile.\n",
+                   protocol::printableLine(dispatch.kernel),
+                   obstaclesText(dispatch, dispatch.obstacles));
+        return 1;
+    }
+    const protocol::KernelReport report =
+        capture->ask(protocol::CheckKernel{{}, options.groups}, terminal);
+    fmt::print("{}", reportText(dispatch, report));
+    return report.findings.empty() && report.obstacles.empty() && report.checkedGroups > 0 ? 0 : 1;
+}
+
+} // namespace stillframe::server::commands
