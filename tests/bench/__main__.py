@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from tests.bench import opencl
 from tests.bench.history import history
 from tests.sweep.commands import PROGRAMS, STILLFRAME, Command, hooked, run, serving
 
@@ -73,6 +74,12 @@ BENCHMARKS: dict[str, tuple[str, Callable[[int], float], float, str]] = {
     "memory": ("Memory added to a program by capturing 1 GB of textures", memory, 256, " MB"),
     "scaling": ("Capturing 50,000 draws against 5,000", scaling, 12, "x"),
     "history": ("The slowest pixel's history against a plain replay", history, 10, "x"),
+    "cl-enqueue": ("An OpenCL enqueue, profiled against native",
+                   lambda rounds: opencl.call_cost(printed, compare, "enqueue", rounds), 1.3, "x"),
+    "cl-argument": ("clSetKernelArg, profiled against native",
+                    lambda rounds: opencl.call_cost(printed, compare, "argument", rounds), 3, "x"),
+    "cl-memory": ("Memory added to a program by profiling a million commands",
+                  lambda _: opencl.added_memory(printed), 64, " MB"),
 }
 
 

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from tests.e2e.harness import BUILD, Stillframe
+from tests.e2e.opencl import OpenCl
 
 
 def pytest_addoption(parser):
@@ -49,4 +50,11 @@ def stillframe(display, tmp_path):
 def module_stillframe(display, tmp_path_factory):
     """The same, for a capture or a server that a whole file of tests shares."""
     with Stillframe(tmp_path_factory.mktemp("module"), display) as runner:
+        yield runner
+
+
+@pytest.fixture
+def cl(tmp_path, tmp_path_factory):
+    """The same for OpenCL, with no display, and one cache of compiled kernels for all tests."""
+    with OpenCl(tmp_path, tmp_path_factory.getbasetemp() / "kernels") as runner:
         yield runner

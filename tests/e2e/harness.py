@@ -156,6 +156,7 @@ class Stillframe:
                     "TMPDIR": str(self.temporary), "SDL_AUDIODRIVER": "dummy",
                     "LIBGL_ALWAYS_SOFTWARE": "1"}
         self.env.pop("WAYLAND_DISPLAY", None)
+        self.env["OPENCL_VENDOR_PATH"] = "/absent"  # so that no time goes on probing those drivers
         self._cleanup = contextlib.ExitStack()
         self._cleanup.callback(shutil.rmtree, self.temporary)
 

@@ -35,6 +35,9 @@ foreach(source ${frames})
 endforeach()
 
 add_subdirectory(loaders)
+if(STILLFRAME_OPENCL)
+    add_subdirectory(opencl)
+endif()
 
 foreach(name clocks exit_seven forking triggers)
     test_program(${name} process/${name}.cpp triangles_linked OpenGL EGL Threads::Threads)

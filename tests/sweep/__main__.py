@@ -14,7 +14,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from tests.sweep import fidelity, piglit, real_programs
+from tests.sweep import fidelity, opencl, piglit, real_programs
 from tests.sweep.commands import BUILD, x_server
 from tests.sweep.table import Table
 
@@ -28,7 +28,7 @@ FAILURES = FAULTS | {fidelity.WARNED, fidelity.NO_PICTURE}
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/sweep", description=__doc__)
     add = parser.add_argument
-    add("suite", choices=["programs", "piglit"])
+    add("suite", choices=["programs", "piglit", "opencl"])
     add("--count", type=int, default=3000, help="take only the first N cases (default 3000)")
     add("--filter", default="", help="only the cases whose name has this regex")
     add("--failures", action="store_true", help="run again only the cases that failed")
@@ -42,6 +42,8 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def all_cases(options: argparse.Namespace) -> dict[str, tuple[str, Case]]:
+    if options.suite == "opencl":
+        return {one.name: (" ".join(map(str, one.command)), one.judge) for one in opencl.programs()}
     if options.suite == "piglit":
         return {test.name: (" ".join(test.command), functools.partial(piglit.judge, test))
                 for test in piglit.spread_tests()}
@@ -81,6 +83,8 @@ def run_cases(cases: dict[str, Case], table: Table, jobs: int, keep: Path | None
 
 
 def meets_goal(suite: str, counts: Counter[str]) -> bool:
+    if suite == "opencl":
+        return not counts[piglit.CHANGED]
     captured = counts[fidelity.EXACT] + sum(counts[kind] for kind in FAILURES - {piglit.CHANGED})
     share = counts[fidelity.EXACT] / max(captured, 1)
     print(f"{counts.total():6} in all; {share:.2%} of the {captured} that draw are exact")

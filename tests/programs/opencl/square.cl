@@ -1,0 +1,4 @@
+int square(int number) {
+    const int result = number * number;
+    return result;
+}
