@@ -172,7 +172,8 @@ void Flight::deliver() {
     std::vector<cl_event> rest = eventsOf(m_outputs);
     rest.insert(rest.begin(), m_kernel);
     // After a kernel's fault NVIDIA's events still read as complete, so a wait is asked too.
-    if (await(rest, true) == CL_COMPLETE && driver.clWaitForEvents(rest.size(), rest.data()) == CL_SUCCESS) {
+    if (await(rest, true) == CL_COMPLETE &&
+        driver.clWaitForEvents(rest.size(), rest.data()) == CL_SUCCESS) {
         sendContents(outputBlock, m_outputs);
         sendBlock(outputDoneBlock, {});
     }

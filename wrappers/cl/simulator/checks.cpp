@@ -51,16 +51,20 @@ std::vector<std::uint64_t> chooseGroups(const Index3& counts, std::uint64_t most
 
 // A read that loses a race finds nothing there yet. That is the same fault.
 std::vector<KernelFinding> withoutSymptoms(const std::vector<KernelFinding>& findings) {
-    const auto variableOf = [](const protocol::Witness& one) { return one.action.substr(0, one.action.find('[')); };
+    const auto variableOf = [](const protocol::Witness& one) {
+        return one.action.substr(0, one.action.find('['));
+    };
     std::vector<KernelFinding> causes;
     for (const KernelFinding& finding : findings) {
         const protocol::Witness& read = finding.witnesses.front();
         const auto explains = [&](const KernelFinding& other) {
-            return other.kind == Findings::nameOf(Kind::Race) && std::ranges::any_of(other.witnesses, [&](const auto& one) {
-                return one.place == read.place && variableOf(one) == variableOf(read);
-            });
+            return other.kind == Findings::nameOf(Kind::Race) &&
+                   std::ranges::any_of(other.witnesses, [&](const auto& one) {
+                       return one.place == read.place && variableOf(one) == variableOf(read);
+                   });
         };
-        if (finding.kind != Findings::nameOf(Kind::Uninitialised) || std::ranges::none_of(findings, explains))
+        if (finding.kind != Findings::nameOf(Kind::Uninitialised) ||
+            std::ranges::none_of(findings, explains))
             causes.push_back(finding);
     }
     return causes;

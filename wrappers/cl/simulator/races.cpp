@@ -25,7 +25,7 @@ void Races::beginGroup(Group& group) {
 
 void Races::fenced(bool local, bool global) {
     ++m_barriers;
- m_phases[0] += global;
+    m_phases[0] += global;
     m_phases[1] += local;
 }
 
@@ -50,7 +50,7 @@ void Races::accessed(const Access& access, const std::uint8_t* present) {
 
 void Races::touch(Cell& cell, const Access& access, std::uint64_t address, bool changes) {
     const std::uint32_t phase = m_phases[access.space == Space::Local];
- const Touch now{m_group->actorsSite().id,
+    const Touch now{m_group->actorsSite().id,
                     std::uint32_t(m_group->actsAsOne() ? m_items.size() - 1
                                                        : m_firstItem + m_group->actor().position),
                     access.writes || access.atomic ? phase : m_barriers};
@@ -74,7 +74,7 @@ void Races::touch(Cell& cell, const Access& access, std::uint64_t address, bool 
             check(cell.reads[at], "reads", m_barriers);
         if (!access.atomic)
             check(cell.atomics[at], "atomically updates", phase);
- }
+    }
     if (access.atomic)
         remember(cell.atomics);
     else if (!access.writes)
