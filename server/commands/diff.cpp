@@ -92,8 +92,9 @@ private:
     static void printPixels(const analysis::PixelDifference& pixels) {
         if (!pixels.shapes.empty())
             return fmt::print("  The targets are not alike: {}.\n", pixels.shapes);
-        fmt::print("  Differing pixels: {}, the first at x={} y={}.\n", pixels.count, pixels.x,
-                   pixels.y);
+        fmt::print("  Differing pixels: {}, the first at x={} y={}. Only those that the draw "
+                   "changes are counted.\n",
+                   pixels.count, pixels.x, pixels.y);
         if (pixels.differedBefore != 0)
             fmt::print("  Of those, {} held different values before the draw too.\n",
                        pixels.differedBefore);

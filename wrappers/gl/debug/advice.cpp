@@ -77,9 +77,11 @@ private:
 
     void survey(std::uint32_t draw) {
         m_replayer.seekBefore(draw);
-        if (m_replayer.inList() || m_replayer.experiments().switchesOff(draw) ||
-            !m_replayer.executor().conditionPasses())
+        if (m_replayer.inList() || m_replayer.experiments().switchesOff(draw))
             return;
+        if (!m_replayer.executor().conditionPasses())
+            return m_findings.push_back({draw, Severity::Note, "wrote-nothing", "conditional",
+                                         "Conditional rendering holds it back."});
         adviseOnFramebuffer(m_findings, m_replayer, draw);
         const DrawCalls calls = callsOfDraw(m_replayer, draw);
         const std::optional<Call> first = calls.first();
@@ -93,14 +95,24 @@ private:
             adviseOnTextures(m_findings, m_replayer, draw, bindings, m_hasBarriers);
         if (calls.readsArrays())
             adviseOnRanges(m_findings, m_replayer, draw);
+        adviseOnBlocks(m_findings, draw, bindings);
+        if (drawKindOf(*first) == DrawKind::Clear && !calls.callsLists)
+            adviseOnClear(m_findings, draw, *first, bindings);
         const bool writes = followWrites(draw, bindings);
         if (std::ranges::count(calls.calls, DrawKind::Geometry, drawKindOf) == 0 || !stateKnown ||
             servesAnotherEnd(draw, bindings))
             return;
         if (!writes)
-            return m_findings.push_back({draw, Severity::Warning, "wrote-nothing", "masked",
-                                         "It writes nothing: it has no target, or every write mask "
-                                         "is off. See Pipeline/OM."});
+            return m_findings.push_back(
+                {draw, Severity::Warning, "wrote-nothing", "masked",
+                 features().since(30, 30) && glIsEnabled(GL_RASTERIZER_DISCARD)
+                     ? "It writes nothing: GL_RASTERIZER_DISCARD is on."
+                     : "It writes nothing: it has no target, or every write mask is off. See "
+                       "Pipeline/OM."});
+        if (!features().fixedFunction() && programOfStage(features(), GL_VERTEX_SHADER) == 0)
+            return m_findings.push_back(
+                {draw, Severity::Warning, "wrote-nothing", "no-program",
+                 "It writes nothing that is defined: no program is in use."});
         sumOutputs(draw);
         m_replayer.seekBefore(draw);
         m_queries.emplace_back(draw, beginSampleQuery(features()));

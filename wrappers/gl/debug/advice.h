@@ -17,6 +17,9 @@ void adviseOnCalls(Findings& out, const CaptureFile& file);
 void adviseOnFramebuffer(Findings& out, Replayer& replayer, std::uint32_t draw);
 void adviseOnTextures(Findings& out, Replayer& replayer, std::uint32_t draw,
                       const std::vector<Binding>& bindings, bool frameHasBarriers);
+void adviseOnBlocks(Findings& out, std::uint32_t draw, const std::vector<Binding>& bindings);
+void adviseOnClear(Findings& out, std::uint32_t draw, Call clear,
+                   const std::vector<Binding>& bindings);
 void adviseOnRanges(Findings& out, Replayer& replayer, std::uint32_t draw);
 // For a draw of which no sample passes. Seeks by itself.
 Finding explainEmptyDraw(Replayer& replayer, std::uint32_t draw, bool depthWasCleared);

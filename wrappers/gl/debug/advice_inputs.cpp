@@ -179,6 +179,31 @@ void adviseOnTextures(Findings& out, Replayer& replayer, std::uint32_t draw,
     failed();
 }
 
+void adviseOnBlocks(Findings& out, std::uint32_t draw, const std::vector<Binding>& bindings) {
+    for (const Binding& block : bindings)
+        for (const auto& [name, value] : block.details)
+            if (name == "binding" && !block.resource)
+                out.push_back({draw, Severity::Warning, "unbound-buffer", "",
+                               fmt::format("{} has no buffer at its binding, {}. Bind one with "
+                                           "glBindBufferBase, or point the block at another.",
+                                           block.slot, value)});
+}
+
+void adviseOnClear(Findings& out, std::uint32_t draw, Call clear,
+                   const std::vector<Binding>& bindings) {
+    constexpr std::tuple<GLbitfield, const char*, const char*> parts[] = {
+        {GL_COLOR_BUFFER_BIT, "color0", "glColorMask"},
+        {GL_DEPTH_BUFFER_BIT, "depth", "glDepthMask"},
+        {GL_STENCIL_BUFFER_BIT, "stencil", "glStencilMask"}};
+    for (const auto& [bit, slot, mask] : parts)
+        for (const Binding& target : bindings)
+            if ((clear.arguments().get("mask") & bit) != 0 && target.slot == slot && !target.writes)
+                out.push_back({draw, Severity::Warning, "wrote-nothing", "masked",
+                               fmt::format("It does not clear {}: {} holds for clears too, as "
+                                           "GL_RASTERIZER_DISCARD does.",
+                                           slot, mask)});
+}
+
 void adviseOnRanges(Findings& out, Replayer& replayer, std::uint32_t draw) {
     const Features& features = replayer.device().features();
     const Call call = replayer.file().calls()[replayer.file().draw(draw).begin];

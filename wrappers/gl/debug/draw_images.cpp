@@ -99,7 +99,7 @@ Marks FragmentCounter::take(Replayer& replayer) {
 }
 
 // Blending turns a white pixel black wherever a fragment passes, whatever its colour. A shader with
-// no colour shows by the depth that it writes.
+// no colour, or one that discards after early tests, shows by the depth that it writes.
 Marks passingPixels(Replayer& replayer, std::uint32_t draw, const DrawTarget& target, Aspect test) {
     DrawProbe probe(replayer, draw);
     Marks marks(target.size.area());
@@ -117,7 +117,7 @@ Marks passingPixels(Replayer& replayer, std::uint32_t draw, const DrawTarget& ta
         scratch.bind();
         return readScratch(features, resolved, target.size, aspect, PixelFormat::Rgba8);
     };
-    const bool byDepth = target.buffer == GL_NONE && target.depthBits != 0;
+    const bool byDepth = target.depthBits != 0 && (target.buffer == GL_NONE || !features.es());
     const Bytes before = byDepth ? read(Aspect::Depth) : Bytes();
     if (test == Aspect::Depth)
         glDisable(GL_STENCIL_TEST);

@@ -123,6 +123,7 @@ std::optional<DrawTarget> describeTarget(Replayer& replayer, GLuint framebuffer,
     const auto bits = [](GLenum point, GLenum pname) {
         return query(glGetFramebufferAttachmentParameteriv, GL_DRAW_FRAMEBUFFER, point, pname);
     };
+    target.layered = color.layered || depthOrStencil(features).layered;
     target.samples = getInteger(GL_SAMPLES);
     target.depthBits = bits(GL_DEPTH_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE);
     target.stencilBits = bits(GL_STENCIL_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE);

@@ -26,6 +26,7 @@ struct DrawTarget {
     GLenum depthFormat = 0; // with the stencil; 0 if there is neither
     GLint depthBits = 0;
     GLint stencilBits = 0;
+    bool layered = false;
 
     bool floatDepth() const {
         return depthFormat == GL_DEPTH_COMPONENT32F || depthFormat == GL_DEPTH32F_STENCIL8;

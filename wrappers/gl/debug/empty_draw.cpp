@@ -26,8 +26,6 @@ std::optional<Cause> findRejection(Replayer& replayer, std::uint32_t draw, bool 
         return on && passes();
     };
     const auto state = [](GLenum pname) { return enumName(getInteger(pname)); };
-    if (features.since(30, 30) && glIsEnabled(GL_RASTERIZER_DISCARD))
-        return Cause{"masked", "GL_RASTERIZER_DISCARD is on."};
     disableWrites();
     if (passesWithout(GL_DEPTH_TEST))
         return Cause{
@@ -61,13 +59,18 @@ std::optional<Cause> findRejection(Replayer& replayer, std::uint32_t draw, bool 
             fmt::format("every polygon in view is culled (GL_CULL_FACE_MODE is {}, GL_FRONT_FACE "
                         "{}). Check the order of the vertices, and whether a matrix mirrors them.",
                         state(GL_CULL_FACE_MODE), state(GL_FRONT_FACE))};
-    for (GLint plane = getInteger(GL_MAX_CLIP_DISTANCES); plane-- > 0;)
-        if (passesWithout(GL_CLIP_DISTANCE0 + plane))
+    for (GLint plane = getInteger(GL_MAX_CLIP_DISTANCES); plane-- > 0;) {
+        if (!glIsEnabled(GL_CLIP_DISTANCE0 + plane))
+            continue;
+        // The probe does not bring these back.
+        const ScopedSwitch unclipped(GL_CLIP_DISTANCE0 + plane, false);
+        if (passes())
             return Cause{"clipped", fmt::format("clip plane {} cuts it all away.", plane)};
+    }
     return std::nullopt;
 }
 
-Cause describeGeometry(const ClipPrimitives& primitives) {
+Cause describeGeometry(const ClipPrimitives& primitives, bool clips) {
     constexpr std::array places{
         "left of the view", "right of the view",          "below the view",
         "above the view",   "nearer than the near plane", "beyond the far plane"};
@@ -103,6 +106,9 @@ Cause describeGeometry(const ClipPrimitives& primitives) {
             return {"off-screen", fmt::format("it lies {}.", places.at(plane))};
     if (std::ranges::all_of(primitives.all, outside))
         return {"off-screen", "it lies outside the view."};
+    if (clips)
+        return {"clipped", "it lies in view, so its clip distances cut it away, unless it is too "
+                           "small to cover a pixel's centre."};
     return {"degenerate", "its primitives cover no pixel's centre: they are tiny, edge-on, or just "
                           "outside the view."};
 }
@@ -124,8 +130,11 @@ Cause findCause(Replayer& replayer, std::uint32_t draw, bool depthWasCleared) {
         return {"off-screen",
                 fmt::format("its viewport, {}x{} at {},{}, holds no pixel of the target.", view[2],
                             view[3], view[0], view[1])};
+    bool clips = false;
+    for (GLint plane = getInteger(GL_MAX_CLIP_DISTANCES); plane-- > 0;)
+        clips = clips || glIsEnabled(GL_CLIP_DISTANCE0 + plane);
     try {
-        return describeGeometry(clipPrimitives(replayer, draw));
+        return describeGeometry(clipPrimitives(replayer, draw), clips);
     } catch (const NoMesh&) {
         return {"unknown", "no fragment is made, and its vertices cannot be had to tell why."};
     }
@@ -140,7 +149,13 @@ Finding explainEmptyDraw(Replayer& replayer, std::uint32_t draw, bool depthWasCl
         std::ranges::any_of(std::array{GL_STENCIL_FAIL, GL_STENCIL_PASS_DEPTH_FAIL,
                                        GL_STENCIL_BACK_FAIL, GL_STENCIL_BACK_PASS_DEPTH_FAIL},
                             [](GLenum pname) { return getInteger(pname) != GL_KEEP; });
+    const bool testsEarly =
+        mayUse(replayer, "early_fragment_tests") &&
+        replayer.executor().programs().linked(getInteger(GL_CURRENT_PROGRAM)).hasSource();
     const Cause cause = findCause(replayer, draw, depthWasCleared);
+    if (testsEarly && std::string_view(cause.word) == "discarded")
+        return {draw, Finding::Severity::Note, "wrote-nothing", cause.word,
+                "It writes only what its early tests do: " + cause.text};
     if (marksStencil &&
         (std::string_view(cause.word) == "depth" || std::string_view(cause.word) == "stencil"))
         return {draw, Finding::Severity::Note, "wrote-nothing", cause.word,

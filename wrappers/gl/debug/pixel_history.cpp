@@ -4,7 +4,10 @@
 
 #include "wrappers/common/player_loop.h"
 #include "wrappers/gl/debug/fragments.h"
+#include "wrappers/gl/inspect/bindings.h"
+#include "wrappers/gl/inspect/draw_kind.h"
 #include "wrappers/gl/inspect/resource_ids.h"
+#include "wrappers/gl/inspect/texels.h"
 #include "wrappers/gl/replay/program_variant.h"
 
 #include <fmt/format.h>
@@ -24,6 +27,7 @@ struct Candidate {
     GLuint output;
     GLuint query = 0; // until it is read; 0 if the draw needs none
     bool covers = true;
+    bool stores = false; // it writes the image other than as a target
 };
 
 DrawTarget chooseTarget(Replayer& replayer, const protocol::GetPixelHistory& request) {
@@ -33,10 +37,14 @@ DrawTarget chooseTarget(Replayer& replayer, const protocol::GetPixelHistory& req
     const std::uint32_t draw = request.draw != 0 ? request.draw : replayer.file().drawCount();
     replayer.seekBefore(draw);
     const GLuint framebuffer = framebufferOf(replayer, draw);
-    if (const auto target = describeTarget(replayer, framebuffer, request.output))
+    const auto images = imagesOf(replayer, framebuffer);
+    if (const auto target = describeTarget(replayer, framebuffer,
+                                           request.output == 0 && !images.empty() ? images[0].first
+                                                                                  : request.output))
         return *target;
     std::vector<GLuint> outputs;
-    for (const auto& [output, image] : imagesOf(replayer, framebuffer))
+    outputs.reserve(images.size());
+    for (const auto& [output, image] : images)
         outputs.push_back(output);
     throw BadRequest(outputs.empty()
                          ? fmt::format("draw {} has no target. Choose another draw.", draw)
@@ -60,6 +68,22 @@ GLuint queryCoverage(Replayer& replayer, std::uint32_t draw, Point at) {
     return mayWriteStorage(replayer, false) ? 0 : probe.drawInQuery();
 }
 
+bool clearsAnotherOutput(Arguments call, GLuint output) {
+    return call.get("buffer") == GL_COLOR && call.get("drawbuffer") != output;
+}
+
+bool storesTo(Replayer& replayer, std::uint32_t draw, const ObjectKey& key) {
+    if (key.nameClass != NameClass::Texture)
+        return false;
+    replayer.seekBefore(draw);
+    const Call call = callOf(replayer.file(), draw);
+    return !replayer.inList() &&
+           (kindOf(call) == DrawKind::ClearTexture || mayUse(replayer, "image")) &&
+           std::ranges::any_of(bindingsOf(replayer, call, false), [&](const Binding& one) {
+               return one.writes && one.resource == key && !one.level;
+           });
+}
+
 std::vector<Candidate> findCandidates(Replayer& replayer, const TargetImage& wanted, Point at) {
     const CaptureFile& file = replayer.file();
     std::vector<Candidate> candidates;
@@ -74,10 +98,14 @@ std::vector<Candidate> findCandidates(Replayer& replayer, const TargetImage& wan
                 continue;
             if (rasterizes(file, draw))
                 candidates.push_back({draw, output, queryCoverage(replayer, draw, at)});
-            else if (filledBox(file, draw).holds(at))
+            else if (filledBox(file, draw).holds(at) &&
+                     !clearsAnotherOutput(call.arguments(), output))
                 candidates.push_back({draw, output});
             break;
         }
+        if (runs && (candidates.empty() || candidates.back().draw != draw) &&
+            storesTo(replayer, draw, wanted.key))
+            candidates.push_back({.draw = draw, .stores = true});
         // A query belongs to its context.
         if (draw < file.drawCount() && file.draw(draw + 1).context == file.draw(draw).context &&
             candidates.size() < read + queriesInABatch)
@@ -117,6 +145,13 @@ void checkAgainstDraw(PixelEvent& event, const PixelValue& expected, const DrawT
         event.fate = Fate::Passed;
 }
 
+bool scissorsAnyViewport() {
+    for (GLint index = getInteger(GL_MAX_VIEWPORTS); index-- > 0;)
+        if (glIsEnabledi(GL_SCISSOR_TEST, index))
+            return true;
+    return false;
+}
+
 std::optional<PixelEvent> examine(Replayer& replayer, const Candidate& candidate, Point at) {
     const CaptureFile& file = replayer.file();
     const auto targetNow = [&] {
@@ -135,6 +170,15 @@ std::optional<PixelEvent> examine(Replayer& replayer, const Candidate& candidate
     event.before = readPixel(replayer, target, at);
     std::optional<PixelValue> expected;
     if (rasterizes(file, candidate.draw)) {
+        if (target.layered)
+            event.warnings.emplace_back("The target is layered: these are the fragments of all "
+                                        "layers, but the values of the first.");
+
+        if (replayer.device().features().since(41, never) &&
+            replayer.executor().programs().linked(getInteger(GL_CURRENT_PROGRAM)).hasSource() &&
+            mayUse(replayer, "gl_ViewportIndex") && scissorsAnyViewport())
+            event.warnings.emplace_back("A shader may choose a viewport with a scissor of its own, "
+                                        "but these results follow the first viewport's.");
         expected = traceFragments(replayer, target, at, event);
         target = targetNow();
     } else if (!scissorBox().holds(at)) {
@@ -152,6 +196,35 @@ std::optional<PixelEvent> examine(Replayer& replayer, const Candidate& candidate
     return event;
 }
 
+// Where a shader stores cannot be known, so it is listed if the texel changes.
+std::optional<PixelEvent> examineStore(Replayer& replayer, std::uint32_t draw,
+                                       const TargetImage& image,
+                                       const protocol::GetPixelHistory& request) {
+    const auto texel = [&](std::size_t position) {
+        replayer.seek(position);
+        const ScopedOwner owner(replayer, image.key);
+        const ImageObject object = describeImageObject(replayer, image.key, owner.name());
+        const auto level = std::ranges::find(object.levels, image.level, &MipLevel::number);
+        const GLint layer = object.isCube() && image.layer >= GL_TEXTURE_CUBE_MAP_POSITIVE_X
+                                ? image.layer - GL_TEXTURE_CUBE_MAP_POSITIVE_X
+                                : image.layer;
+        const auto samples = level == object.levels.end()
+                                 ? std::vector<protocol::Image>()
+                                 : readSamples(replayer, object, *level, layer, Aspect::Color);
+        PixelValue value;
+        for (std::size_t channel = 0; channel < 4 && !samples.empty() &&
+                                      request.x < samples[0].width && request.y < samples[0].height;
+             ++channel)
+            value.color.push_back(protocol::channelValue(
+                samples[0], std::size_t{request.y} * samples[0].width + request.x, channel));
+        return value;
+    };
+    const DrawSpan& span = replayer.file().draw(draw);
+    PixelEvent event{draw, std::string(callOf(replayer.file(), draw).command().name), Fate::Passed,
+                     texel(span.begin), texel(span.end)};
+    return sameColor(event.before, event.after) ? std::nullopt : std::optional(event);
+}
+
 } // namespace
 
 protocol::PixelHistory pixelHistory(Replayer& replayer, const protocol::GetPixelHistory& request) {
@@ -166,14 +239,16 @@ protocol::PixelHistory pixelHistory(Replayer& replayer, const protocol::GetPixel
     for (const Candidate& candidate : candidates) {
         common::reportProgress("Following the fragments", &candidate - candidates.data(),
                                candidates.size());
-        std::optional<PixelEvent> event = examine(replayer, candidate, at);
+        std::optional<PixelEvent> event =
+            candidate.stores ? examineStore(replayer, candidate.draw, target.image, request)
+                             : examine(replayer, candidate, at);
         if (!event)
             continue;
         if (!history.events.empty() && !event->before.color.empty() &&
             !history.events.back().after.color.empty() &&
             !sameColor(history.events.back().after, event->before))
             event->warnings.emplace_back("Since the event before, the pixel was changed by an "
-                                         "upload, a copy or a shader's store.");
+                                         "upload, a copy, or through a view.");
         history.events.push_back(std::move(*event));
     }
     return history;

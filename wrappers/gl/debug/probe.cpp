@@ -30,11 +30,15 @@ bool rasterizes(const CaptureFile& file, std::uint32_t draw) {
            kindOf(callOf(file, draw)) != DrawKind::Dispatch;
 }
 
+bool mayUse(Replayer& replayer, std::string_view word) {
+    return sourceHas(replayer, [&](const LinkedShader& shader) {
+        return shader.source.find(word) != std::string::npos;
+    });
+}
+
 bool mayDiscard(Replayer& replayer) {
     return (replayer.device().features().legacy() && glIsEnabled(GL_FRAGMENT_PROGRAM_ARB)) ||
-           sourceHas(replayer, [](const LinkedShader& shader) {
-               return shader.source.find("discard") != std::string::npos;
-           });
+           mayUse(replayer, "discard");
 }
 
 bool mayWriteStorage(Replayer& replayer, bool inFragmentStage) {
@@ -65,7 +69,8 @@ bool keepAllFragments(Replayer& replayer, std::optional<ScopedVariant>& variant)
 
 DrawProbe::DrawProbe(Replayer& replayer, std::uint32_t draw)
     : m_replayer(replayer), m_draw(draw),
-      m_usable((replayer.seekBefore(draw), !replayer.inList())) {
+      m_usable((replayer.seekBefore(draw),
+                !replayer.inList() && replayer.executor().conditionPasses())) {
     if (!m_usable)
         return;
     const Features& features = replayer.device().features();

@@ -12,6 +12,7 @@ namespace stillframe::gl {
 bool rasterizes(const CaptureFile& file, std::uint32_t draw);
 
 // What the source of the draw's shaders may do; true if there is no source to look at.
+bool mayUse(Replayer& replayer, std::string_view word);
 bool mayDiscard(Replayer& replayer);
 bool mayWriteStorage(Replayer& replayer, bool inFragmentStage);
 // Replaces a fragment shader that may discard or store. False if that is needed and cannot be done.
@@ -26,7 +27,7 @@ public:
     DrawProbe(const DrawProbe&) = delete;
     DrawProbe& operator=(const DrawProbe&) = delete;
 
-    // False while a display list is being compiled, which would take in our own calls.
+    // False while a display list is being compiled, or conditional rendering holds back all draws.
     bool usable() const { return m_usable; }
     // Brings back the draw's own state, but not its framebuffers.
     void restoreState() const { applySettings(m_settings); }

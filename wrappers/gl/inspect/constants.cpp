@@ -193,6 +193,29 @@ void addAssemblyParameters(std::vector<Property>& all, GLenum target) {
     add("env", GL_MAX_PROGRAM_ENV_PARAMETERS_ARB, glGetProgramEnvParameterfvARB);
 }
 
+void addSubroutines(std::vector<Property>& all, const Features& features,
+                    const StageProgram& stage) {
+    if (!features.since(40, never, "GL_ARB_shader_subroutine"))
+        return;
+    constexpr GLint longest = 1024;
+    const GLuint count =
+        query(glGetProgramStageiv, stage.program, stage.type, GL_ACTIVE_SUBROUTINE_UNIFORMS);
+    for (GLuint index = 0; index < count; ++index) {
+        const std::string name =
+            queryText(longest, glGetActiveSubroutineUniformName, stage.program, stage.type, index);
+        const GLint first = glGetSubroutineUniformLocation(stage.program, stage.type, name.c_str());
+        const GLint size = query(glGetActiveSubroutineUniformiv, stage.program, stage.type, index,
+                                 GL_UNIFORM_SIZE);
+        for (GLint element = 0; element < size; ++element)
+            all.push_back(
+                {Section::Constants, "",
+                 size == 1 ? name : fmt::format("{}[{}]", name.substr(0, name.find('[')), element),
+                 queryText(longest, glGetActiveSubroutineName, stage.program, stage.type,
+                           query<GLuint>(glGetUniformSubroutineuiv, stage.type, first + element)),
+                 "subroutine"});
+    }
+}
+
 } // namespace
 
 std::string glslTypeName(GLenum type) {
@@ -249,6 +272,7 @@ void addConstants(std::vector<Property>& all, Replayer& replayer, const StagePro
                  elementText(type, value, element * type.byteSize(), scalar * type.rows, scalar),
                  glslTypeName(uniform.type)});
     }
+    addSubroutines(all, features, stage);
     const std::vector<InterfaceBlock> blocks = readBlocks(features, stage.program);
     for (const InterfaceBlock& block : blocks) {
         if (!stage.uses(features, block.kind, block.index))

@@ -112,9 +112,10 @@ private:
                     "ours. Read its buffers with FD/Buffer.xml, or ask for stage=input.");
             } catch (const NoVariant& error) {
                 if (m_outputs.empty())
-                    throw NoMesh(fmt::format("the positions cannot be fed back: {}. Ask for "
-                                             "stage=input.",
-                                             error.what()));
+                    throw NoMesh(
+                        fmt::format("the positions cannot be fed back. Ask for stage=input, or "
+                                    "read the draw's own feedback with FD/Buffer.xml.\n{}",
+                                    error.what()));
                 addNote(m_mesh, fmt::format("The driver cannot feed back {} as well.",
                                             m_outputs.back().name));
                 m_outputs.pop_back();

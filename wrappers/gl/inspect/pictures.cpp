@@ -18,6 +18,7 @@ std::optional<Image> readTarget(Replayer& replayer, std::uint32_t surface, GLuin
     if (replayer.inList())
         replayer.spoil();
     if (framebuffer != 0) {
+        awaitStores(device.features());
         // A multisampled image is resolved by a blit, which a condition would hold back.
         const bool passes = replayer.executor().conditionPasses();
         replayer.executor().setCondition(true);

@@ -2,6 +2,7 @@
 
 #include "wrappers/common/player_loop.h"
 #include "wrappers/gl/inspect/constants.h"
+#include "wrappers/gl/inspect/resource_ids.h"
 #include "wrappers/gl/inspect/stage_state.h"
 
 #include <algorithm>
@@ -104,6 +105,7 @@ Pipeline PipelineReader::readAt(std::uint32_t draw) {
     m_replayer.seekBefore(draw);
     common::reportActivity("reading the pipeline");
     leaveList(m_replayer);
+    awaitStores(m_replayer.device().features());
     const DrawCalls calls = callsOfDraw(m_replayer, draw);
     const std::optional<Call> call = calls.first();
     const DrawKind kind = call ? drawKindOf(*call) : DrawKind::None;

@@ -111,6 +111,12 @@ ObjectKey findResource(Replayer& replayer, const std::string& id,
         choices.empty() ? "none" : choices));
 }
 
+void awaitStores(const Features& features) {
+    if (features.since(42, 31))
+        glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    glFinish();
+}
+
 ScopedOwner::ScopedOwner(Replayer& replayer, const ObjectKey& key)
     : m_device(replayer.device()), m_place(m_device.place()) {
     if (key.nameClass == NameClass::Surface)
@@ -119,6 +125,7 @@ ScopedOwner::ScopedOwner(Replayer& replayer, const ObjectKey& key)
     if (key.scope != m_device.group())
         m_device.use({std::ranges::find(contexts, key.scope, &ContextLayout::shareGroup)->id});
     leaveList(replayer);
+    awaitStores(m_device.features());
     m_name = replayer.names().find(key.nameClass, key.name);
 }
 

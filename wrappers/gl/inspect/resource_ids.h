@@ -35,6 +35,9 @@ private:
     GLuint m_name = 0;
 };
 
+// Waits until what shaders have stored can be read in any way. Not while a list is open.
+void awaitStores(const Features& features);
+
 // Ends a display list that is being compiled, which would take in our own calls.
 void leaveList(Replayer& replayer);
 

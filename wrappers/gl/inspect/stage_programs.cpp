@@ -2,6 +2,8 @@
 
 #include "wrappers/gl/state/context_state.h"
 
+#include <algorithm>
+
 namespace stillframe::gl {
 namespace {
 
@@ -38,8 +40,17 @@ bool binaryHas(GLuint program, GLenum type) {
 } // namespace
 
 bool StageProgram::uses(const Features& features, GLenum interface, GLuint index) const {
-    return !features.since(43, 31, "GL_ARB_program_interface_query") ||
-           resourceProperty(program, interface, index, referencedBy) != 0;
+    if (!features.since(43, 31, "GL_ARB_program_interface_query") ||
+        resourceProperty(program, interface, index, referencedBy) != 0)
+        return true;
+    if (interface != GL_SHADER_STORAGE_BLOCK || linked == nullptr)
+        return false;
+    // Mesa overlooks a block that is used only through atomic functions.
+    const std::string name = queryText(1024, glGetProgramResourceName, program, interface, index);
+    return std::ranges::any_of(linked->shaders, [&](const LinkedShader& shader) {
+        return shader.type == type && shader.source.find("atomic") != std::string::npos &&
+               shader.source.find(name.substr(0, name.find('['))) != std::string::npos;
+    });
 }
 
 bool passesThrough(DrawKind kind, StageId stage) {
@@ -71,6 +82,7 @@ std::vector<StageProgram> stagePrograms(Replayer& replayer, DrawKind kind) {
             const LinkedProgram& linked = replayer.executor().programs().linked(program);
             if (linked.fromBinary ? binaryHas(program, stage.type) : linked.has(stage.type))
                 stage.program = program;
+            stage.linked = &linked;
         }
         if (stage.program != 0 || !hasFixedFunction || !glIsEnabled(stage.assembly))
             stage.assembly = 0;

@@ -14,6 +14,8 @@ struct StageProgram {
     GLuint program = 0;  // GLSL or SPIR-V; 0 if none has this stage
     GLenum assembly = 0; // the target of an ARB program that runs instead
 
+    const LinkedProgram* linked = nullptr;
+
     // Whether this stage uses that uniform, block or other resource of its program.
     bool uses(const Features& features, GLenum interface, GLuint index) const;
 };

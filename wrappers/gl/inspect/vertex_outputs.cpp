@@ -7,22 +7,23 @@ namespace stillframe::gl {
 namespace {
 
 // A program lists only the outputs of its last stage, so this one ends before the fragments.
-GLuint linkVertexStages(const LinkedProgram& linked) {
+GLuint linkVertexStages(const LinkedProgram& linked, GLenum last) {
     const GLuint program = glCreateProgram();
-    for (const LinkedShader& one : linked.shaders) {
-        if (one.type == GL_FRAGMENT_SHADER)
-            continue;
-        const GLuint shader = compileShader(one.type, one.source);
-        glAttachShader(program, shader);
-        glDeleteShader(shader);
-    }
-    glProgramParameteri(program, GL_PROGRAM_SEPARABLE, GL_TRUE);
-    glLinkProgram(program);
-    // Desktop OpenGL may demand more of a separable shader, but needs no fragment stage anyway.
-    if (query(glGetProgramiv, program, GL_LINK_STATUS) == GL_FALSE) {
-        glProgramParameteri(program, GL_PROGRAM_SEPARABLE, GL_FALSE);
+    const auto linkWith = [&](bool ofLast) {
+        for (const LinkedShader& one : linked.shaders) {
+            if (one.type == GL_FRAGMENT_SHADER || (one.type == last) != ofLast)
+                continue;
+            const GLuint shader = compileShader(one.type, one.source);
+            glAttachShader(program, shader);
+            glDeleteShader(shader);
+        }
+        glProgramParameteri(program, GL_PROGRAM_SEPARABLE, ofLast ? GL_TRUE : GL_FALSE);
         glLinkProgram(program);
-    }
+        return query(glGetProgramiv, program, GL_LINK_STATUS) != GL_FALSE;
+    };
+    // Desktop OpenGL may demand more of a separable shader, but needs no fragment stage anyway.
+    if (!linkWith(true))
+        linkWith(false);
     return program;
 }
 
@@ -35,7 +36,7 @@ std::vector<VertexOutput> listOutputs(Replayer& replayer, const StageProgram& la
         return {};
     GLuint& program = linked.variants["the vertex stages alone"];
     if (program == 0)
-        program = linkVertexStages(linked);
+        program = linkVertexStages(linked, last.type);
     constexpr GLenum kind = GL_PROGRAM_OUTPUT;
     const GLint longest = query(glGetProgramInterfaceiv, program, kind, GL_MAX_NAME_LENGTH);
     std::vector<VertexOutput> outputs;

@@ -58,6 +58,8 @@ void Replayer::resetContexts() {
         if (m_device.place().context != context)
             m_device.use({context});
         unwind();
+        // What a context starts with is not the frame's doing.
+        m_executor.reset();
         m_executor.run(state);
         failed();
     }
@@ -76,6 +78,7 @@ void Replayer::rewind() {
         changes.written.merge(std::exchange(m_relinked, {}));
         m_store.restore(changes);
     }
+    m_rebinding.run(m_device, m_file.layout());
     resetContexts();
     m_executor.reset();
     m_position = 0;

@@ -4,6 +4,7 @@
 
 #include "wrappers/gl/replay/experiments.h"
 #include "wrappers/gl/replay/object_store.h"
+#include "wrappers/gl/replay/shader_rebinding.h"
 
 namespace stillframe::gl {
 
@@ -49,6 +50,7 @@ private:
     Executor m_executor;
     ObjectStore m_store;
     Changes m_changes;
+    ShaderRebinding m_rebinding;
     DrawExperiments m_experiments;
     std::set<ObjectKey> m_relinked;               // at the next rewind
     std::map<std::uint32_t, Bytes> m_firstStates; // of each context

@@ -4,6 +4,7 @@
 #include "wrappers/gl/state/context_state.h"
 #include "wrappers/gl/state/uniforms.h"
 
+#include <cmath>
 #include <cstring>
 
 namespace stillframe::gl {
@@ -64,6 +65,11 @@ void change(const Features& features, GLuint program, Uniform uniform, GLint ele
     const UniformType& type = uniformType(uniform.type);
     Bytes value;
     for (const double number : readValues(experiment, type.columns * type.rows)) {
+        const bool whole = type.scalar != Scalar::Float && type.scalar != Scalar::Double;
+        if (whole && (number != std::floor(number) ||
+                      (number < 0 && (type.scalar == Scalar::U32 || type.scalar == Scalar::U64))))
+            throw common::BadRequest(
+                uniform.name + " cannot hold that. Give whole numbers in the range of its type.");
         const std::array word{numberToWord(type.scalar, number)};
         std::ranges::copy(bytesOf(word).first(sizeOf(type.scalar)), std::back_inserter(value));
     }

@@ -211,7 +211,8 @@ private:
 void writeTextures(Snapshot& out, const SharedSource& source) {
     std::vector<GLuint> names = source.group.names[int(NameClass::Texture)].list();
     const auto& roots = source.group.viewRoots;
-    std::ranges::stable_partition(names, [&](GLuint name) { return !roots.contains(name); });
+    std::stable_partition(names.begin(), names.end(),
+                          [&](GLuint name) { return !roots.contains(name); });
     for (const GLuint name : names) {
         const GLenum target = findTextureTarget(name);
         if (target == 0) {
