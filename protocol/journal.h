@@ -87,7 +87,7 @@ struct Outcome {
     std::int32_t error;
     std::uint32_t timed;
     std::uint64_t queued;
-    std::uint64_t submitted;
+
     std::uint64_t start;
     std::uint64_t end;
 };

@@ -71,6 +71,8 @@ def test_variables_by_name_and_type(server):
         "{cell = (16, 320), weights = {<uninitialised>, 8, <uninitialised>}}"
     assert [(one.get("name"), one.get("type")) for one in sample] == [
         ("cell", "int2"), ("weights", "float[3]")]
+    mine = server.xml("FD/Variables.xml").find("Variable[@name='mine']/Variable")
+    assert (mine.get("name"), mine.get("value")) == ("[0]", "6")
     for text, value in {"mine": "&data[6]", "*mine": "6", "mine[-1]": "5", "sample.cell.s1": "320",
                         "tile[get_local_id(0)] - total + 0x10": "22", "primes[2] / 2.0f": "2.5",
                         "gid > 3 && !(rounds % 3)": "1"}.items():

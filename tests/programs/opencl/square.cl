@@ -1,4 +1,4 @@
-int square(int number) {
+__attribute__((always_inline)) int square(int number) {
     const int result = number * number;
     return result;
 }

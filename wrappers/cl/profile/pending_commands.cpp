@@ -10,7 +10,7 @@ namespace {
 using protocol::journal::Outcome;
 using QueueList = std::vector<std::shared_ptr<PendingCommands>>;
 
-constexpr std::size_t arrivalsBetweenLooks = 128;
+constexpr std::size_t arrivalsBetweenLooks = 256;
 constexpr std::size_t outcomesInRecord = 64;
 constexpr std::chrono::seconds longestTurn{1};
 
@@ -24,22 +24,28 @@ QueueList listBusyQueues() {
     return busyQueues;
 }
 
-// Empty while the command has not ended.
-std::optional<Outcome> outcomeOf(cl_event event, std::uint64_t command) {
+cl_int stateOf(cl_event event) {
     cl_int status = CL_QUEUED;
     driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
                           nullptr);
-    if (status > CL_COMPLETE)
+    return status;
+}
+
+// Empty while the command has not ended. Times are given only for one that has, so its state is
+// asked first only if it is in doubt: some drivers report a refused query to the program.
+std::optional<Outcome> outcomeOf(cl_event event, std::uint64_t command, bool likelyEnded) {
+    if (!likelyEnded && stateOf(event) > CL_COMPLETE)
         return std::nullopt;
-    Outcome outcome{command, status};
+    Outcome outcome{command};
     const auto read = [&](cl_profiling_info name, std::uint64_t& time) {
         return driver.clGetEventProfilingInfo(event, name, sizeof time, &time, nullptr) ==
                CL_SUCCESS;
     };
-    outcome.timed = status == CL_COMPLETE && read(CL_PROFILING_COMMAND_QUEUED, outcome.queued) &&
-                    read(CL_PROFILING_COMMAND_SUBMIT, outcome.submitted) &&
+    outcome.timed = read(CL_PROFILING_COMMAND_END, outcome.end) &&
                     read(CL_PROFILING_COMMAND_START, outcome.start) &&
-                    read(CL_PROFILING_COMMAND_END, outcome.end);
+                    read(CL_PROFILING_COMMAND_QUEUED, outcome.queued);
+    if (!outcome.timed && (outcome.error = stateOf(event)) > CL_COMPLETE)
+        return std::nullopt;
     return outcome;
 }
 
@@ -93,6 +99,8 @@ void PendingCommands::collect(Lock lock, std::span<const cl_event> seen, bool th
     if (!lock)
         return;
     takeArrivals();
+    const bool allEnded = !m_outOfOrder && !m_shared && !m_entries.empty() &&
+                          stateOf(m_entries.back().event) == CL_COMPLETE;
     std::vector<cl_event> finished;
     std::array<Outcome, outcomesInRecord> outcomes;
     std::size_t count = 0;
@@ -102,7 +110,7 @@ void PendingCommands::collect(Lock lock, std::span<const cl_event> seen, bool th
                          bytesOf(outcomes).first(std::exchange(count, 0) * sizeof(Outcome)));
     };
     const auto take = [&](const Entry& entry) {
-        const std::optional<Outcome> outcome = outcomeOf(entry.event, entry.command);
+        const std::optional<Outcome> outcome = outcomeOf(entry.event, entry.command, allEnded);
         if (!outcome)
             return false;
         finished.push_back(entry.event);

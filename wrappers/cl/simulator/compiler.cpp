@@ -67,7 +67,8 @@ std::string preparedText(const SavedDispatch& saved, std::uint32_t file) {
 // A capture may come from anywhere, so the compiler gets only options that are known to be inert.
 Program* compileUnit(const oclgrind::Context& context, const SavedDispatch& saved, const Unit& unit,
                      bool keepGeneric) {
-    std::string macros;
+    // Even unoptimised, these would merge a function into its callers, and take it off the stack.
+    std::string macros = "#define always_inline noinline\n#define __always_inline__ noinline\n";
     std::string version;
     std::string folders;
     for (const std::string& option : unit.options) {

@@ -51,8 +51,16 @@ std::vector<protocol::Variable> Debugger::variables(const protocol::Inspection& 
                   namer);
         return list;
     }
-    for (const Declared& variable : scope.variables)
-        listValue(list, variable.name, valueOf(scope, variable), namer);
+    for (const Declared& variable : scope.variables) {
+        const Value value = valueOf(scope, variable);
+        listValue(list, variable.name, value, namer);
+        const Type& type = *value.type;
+        if (type.kind != Type::Kind::Pointer || type.element->size == 0 || !value.isSet())
+            continue;
+        if (const auto first =
+                scope.group.read(scope.item, *type.element, type.space, value.integer()))
+            listValue(list, "[0]", *first, namer, 1);
+    }
     return list;
 }
 
