@@ -1,6 +1,7 @@
 #include "wrappers/gl/replay/shader_rebinding.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace stillframe::gl {
 
@@ -9,10 +10,11 @@ ShaderRebinding::Objects ShaderRebinding::make(const Features& features) {
     const std::string version = features.es() ? "#version 100\n" : "#version 110\n";
     // Mesa shares shaders that are alike, so these differ from each other and from any program's.
     for (std::size_t turn = 0; turn < objects.programs.size(); ++turn) {
-        const std::string value = " = vec4(0.31415" + std::to_string(turn) + "); }";
-        objects.programs.at(turn) =
-            buildProgram({{GL_VERTEX_SHADER, version + "void main() { gl_Position" + value},
-                          {GL_FRAGMENT_SHADER, version + "void main() { gl_FragColor" + value}});
+        const auto setting = [&](const char* output) {
+            return fmt::format("{}void main() {{ {} = vec4(0.31415{}); }}", version, output, turn);
+        };
+        objects.programs.at(turn) = buildProgram({{GL_VERTEX_SHADER, setting("gl_Position")},
+                                                  {GL_FRAGMENT_SHADER, setting("gl_FragColor")}});
     }
     GLuint target = 0;
     glGenVertexArrays(1, &objects.vertexArray);
