@@ -118,6 +118,8 @@ void addRun(CLI::App& app, CommandLine& line) {
     run.add_flag_callback(
         "--stay", [&line] { line.options.keepJournals = journal::Journals::Keep::AllAndServe; },
         "Go on serving an OpenCL program's trace after it has ended");
+    run.add_flag("--serve-output", line.options.serveOutput,
+                 "Offer what the program prints at /output.txt");
     addProgram(run, line);
     addPlayerTimeout(run, line);
 }

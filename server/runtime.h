@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/launch/children.h"
+#include "server/launch/program_output.h"
 #include "server/launch/signals.h"
 #include "server/launch/wrappers.h"
 #include "server/private_folder.h"
@@ -16,6 +17,7 @@ struct Runtime {
     launch::Signals signals;
     PrivateFolder folder{temporaryRoot()};
     launch::Children children{signals};
+    std::optional<launch::ProgramOutput> programOutput; // only with --serve-output
 };
 
 } // namespace stillframe::server

@@ -13,6 +13,7 @@ struct Options {
     std::string file; // the capture to read
     std::string output;
     std::uint16_t port = 8080;
+    bool serveOutput = false;
     protocol::Welcome welcome; // the frame rule, and the capture to plan from the start
 
     std::optional<Seconds> after;

@@ -56,6 +56,8 @@ void explainMissedFrame(target::ProcessTable& processes, const std::string& prog
 } // namespace
 
 int run(Runtime& runtime, const Options& options) {
+    if (options.serveOutput)
+        runtime.programOutput.emplace();
     target::CaptureStore store(runtime);
     target::ProcessTable processes;
     WebService service(runtime, processes, options.port);

@@ -75,6 +75,10 @@ pid_t Children::start(const Spawn& spawn) {
         throw std::system_error(errno, std::generic_category());
     if (child == 0) {
         m_signals.restoreInherited();
+        if (spawn.output) {
+            ::dup2(*spawn.output, STDOUT_FILENO);
+            ::dup2(*spawn.output, STDERR_FILENO);
+        }
         if ((!spawn.helperSocket || becomeHelper(*spawn.helperSocket, server)) &&
             (spawn.folder.empty() || ::chdir(spawn.folder.c_str()) == 0))
             ::execvpe(spawn.path.c_str(), arguments.data(), variables.data());

@@ -30,6 +30,7 @@ struct Spawn {
     // If set, the child is a helper: it reads this as standard input, writes only to standard
     // error, is spared the terminal's signals, and dies with the thread that started it.
     std::optional<int> helperSocket;
+    std::optional<int> output; // if set, takes the place of standard output and error
 };
 
 class Children {

@@ -83,6 +83,8 @@ Program::Program(Runtime& runtime, const ProgramLine& line, PrivateFolder& plain
     // AddressSanitizer otherwise refuses to start behind a preloaded library.
     spawn.environment.prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
     spawn.environment.set(protocol::linkVariable, link);
+    if (runtime.programOutput)
+        spawn.output = runtime.programOutput->descriptor();
     try {
         m_pid = runtime.children.start(spawn);
     } catch (const std::system_error& error) {

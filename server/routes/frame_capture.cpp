@@ -37,6 +37,10 @@ Reply captureLog(Request& request) {
     return textReply(callLog(taken(request).ask(protocol::GetCallLog{}, request.caller())));
 }
 
+Reply captureTimes(Request& request) {
+    return textReply(timingLog(taken(request).ask(protocol::GetCallLog{}, request.caller())));
+}
+
 // Once asked, a wrapper measures each window at its next present.
 void windows(Request& request, Element xml) {
     constexpr std::chrono::milliseconds longestWait{500};
@@ -120,6 +124,7 @@ void addFrameCapture(Node& api) {
     fc.command("Capture", "Records the next frame, and holds the program", capture).acting();
     addHolding(fc);
     fc.command("CaptureLog.txt", "The captured frame's calls", captureLog);
+    fc.command("CaptureTimes.txt", "When each of them started and ended", captureTimes);
     fc.xml("Windows.xml", "The program's windows, and its count of frames", windows);
     addProof(fc);
     addSettings(fc);

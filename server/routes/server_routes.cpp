@@ -1,4 +1,5 @@
 // The routes at / and at /PID/.
+#include "protocol/text.h"
 #include "server/log.h"
 #include "server/routes/routes.h"
 
@@ -55,6 +56,14 @@ Reply listWrappers(Request& request) {
     return routing::xmlReply(document);
 }
 
+Reply programOutput(Request& request) {
+    auto& output = request.site().runtime.programOutput;
+    if (!output)
+        throw Error(Fault::WrongState, "this server does not keep a program's output. Start one "
+                                       "with: stillframe run --serve-output -- PROGRAM");
+    return textReply(protocol::printable(output->recent()));
+}
+
 Reply shutDown(Request& request) {
     request.site().shutdownWanted = true;
     return textReply("OK");
@@ -82,6 +91,7 @@ Node serverRoutes() {
                  [](Request&) { return textReply("Stillframe " STILLFRAME_VERSION); });
     root.command("log.txt", "The server's latest messages",
                  [](Request&) { return textReply(recentLog()); });
+    root.command("output.txt", "The latest of what the program has printed", programOutput);
     root.command("Shutdown", "Ends the server and the program", shutDown).acting();
     return root;
 }

@@ -1,0 +1,31 @@
+// A terminal for the program to write to. Its text is passed on to standard output, and the latest
+// of it is kept. A thread of its own reads it; any thread may ask.
+#pragma once
+
+#include "protocol/descriptor.h"
+#include "server/guarded.h"
+
+#include <string>
+#include <thread>
+
+namespace stillframe::server::launch {
+
+// Into a pipe, the C library would hold a program's lines back, and a program that outlived the
+// server would die of SIGPIPE.
+class ProgramOutput {
+public:
+    ProgramOutput();
+
+    int descriptor() const { return m_programsEnd.get(); }
+    std::string recent() { return m_recent.lock().value; }
+
+private:
+    void collect(const std::stop_token& stop);
+
+    protocol::Descriptor m_ourEnd;
+    protocol::Descriptor m_programsEnd;
+    Guarded<std::string> m_recent;
+    std::jthread m_reader;
+};
+
+} // namespace stillframe::server::launch
