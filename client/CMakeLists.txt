@@ -1,30 +1,29 @@
-find_package(Qt6 REQUIRED COMPONENTS Concurrent Network Widgets)
-find_package(pugixml REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Charts Concurrent Network Widgets)
+find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 set(CMAKE_AUTOMOC ON)
+if(CMAKE_CXX_COMPILER_LAUNCHER)
+    # Without this, ccache passes over whatever uses a precompiled header.
+    list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros)
+endif()
+
+# Parsing Qt's headers would take most of the build, so each library precompiles them.
+function(client_library name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.h)
+    add_library(client_${name} STATIC ${sources})
+    target_precompile_headers(client_${name} PRIVATE ${ARGN})
+endfunction()
 
 # Each library may use only the one before it.
-add_library(client_connection STATIC
-    connection/local_server.cpp
-    connection/replies.cpp
-    connection/server_link.cpp)
+client_library(connection <QtCore>)
 target_link_libraries(client_connection
-    PUBLIC stillframe_protocol Qt6::Core PRIVATE Qt6::Concurrent Qt6::Network pugixml::pugixml)
-
-add_library(client_models STATIC
-    models/captured_frame.cpp
-    models/counter_table.cpp
-    models/draw_tree.cpp
-    models/session.cpp)
-target_link_libraries(client_models PUBLIC client_connection Qt6::Gui)
-
-add_library(client_views STATIC
-    views/counter_view.cpp
-    views/draw_list.cpp
-    views/fidelity_view.cpp
-    views/main_window.cpp
-    views/picture_view.cpp
-    views/start_page.cpp)
-target_link_libraries(client_views PUBLIC client_models Qt6::Widgets)
+    PUBLIC stillframe_xml Qt6::Gui PRIVATE Qt6::Concurrent Qt6::Network)
+client_library(models <QtCore> <QImage>)
+target_link_libraries(client_models PUBLIC client_connection)
+client_library(views <QtWidgets>)
+target_link_libraries(client_views
+    PUBLIC client_models Qt6::Widgets PRIVATE Qt6::Charts ${QSCINTILLA_LIBRARY})
+# The views leave the heavy work to Qt and the models, so they are built for a short build.
+target_compile_options(client_views PRIVATE $<$<CONFIG:Release>:-O0>)
 
 add_executable(stillframe-client main.cpp)
 target_link_libraries(stillframe-client PRIVATE client_views)

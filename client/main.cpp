@@ -1,18 +1,28 @@
-// stillframe-client [URL | FILE.sfc | -- PROGRAM ARGS]
-#include "client/models/session.h"
-#include "client/views/main_window.h"
+// stillframe-client [URL | FILE.sfc | [OPTIONS] -- PROGRAM ARGS]
+#include "client/views/widgets/theme.h"
+#include "client/views/window/main_window.h"
 
 #include <QApplication>
+#include <QCommandLineParser>
 #include <QFileInfo>
+#include <QImageReader>
 #include <cstdio>
+#include <span>
+#include <stdexcept>
 
 namespace {
 
-constexpr const char* usage = R"(Usage: stillframe-client [URL | FILE.sfc | -- PROGRAM ARGS]
+using stillframe::client::models::RecentEntry;
 
-  URL              connects to a running server, such as localhost:8080
-  FILE.sfc         opens a saved capture
-  -- PROGRAM ARGS  launches a program
+constexpr const char* usage =
+    R"(Usage: stillframe-client [URL | FILE.sfc | [OPTIONS] -- PROGRAM ARGS]
+
+  URL                 connects to a running server, such as localhost:8080
+  FILE.sfc            opens a saved capture
+  -- PROGRAM ARGS     launches a program, with these options:
+  --cwd DIR           its working folder
+  --env NAME=VALUE    a variable for it; may be repeated
+  --capture-frame N   captures that frame, counting from 1
 )";
 
 bool hasDisplay() {
@@ -21,21 +31,51 @@ bool hasDisplay() {
            !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
 }
 
+// Empty if there is nothing to start. Throws what is wrong with the line.
+std::optional<RecentEntry> readCommandLine(const QStringList& arguments) {
+    const qsizetype dashes = arguments.indexOf("--");
+    QCommandLineParser parser;
+    parser.addOptions({{"cwd", "", "DIR"}, {"env", "", "NAME=VALUE"}, {"capture-frame", "", "N"}});
+    if (!parser.parse(arguments.mid(0, dashes)))
+        throw std::runtime_error(parser.errorText().toStdString());
+    const QStringList places = parser.positionalArguments();
+    if (places.size() > (dashes < 0 ? 1 : 0) || (dashes < 0 && !parser.optionNames().empty()))
+        throw std::runtime_error("Give one address, one file, or -- and a program.");
+    if (dashes < 0 && places.empty())
+        return std::nullopt;
+    if (dashes < 0) {
+        const bool isFile =
+            !places[0].contains("://") &&
+            (places[0].endsWith(".sfc", Qt::CaseInsensitive) || QFileInfo(places[0]).isFile());
+        return RecentEntry{isFile ? RecentEntry::Kind::File : RecentEntry::Kind::Server, places[0]};
+    }
+    const RecentEntry entry{RecentEntry::Kind::Program,
+                            {},
+                            {arguments.mid(dashes + 1), parser.value("cwd"), parser.values("env"),
+                             parser.value("capture-frame").toInt()}};
+    if (parser.isSet("capture-frame") && entry.launch.captureFrame < 1)
+        throw std::runtime_error("--capture-frame takes a number from 1.");
+    if (const QString fault = faultOf(entry.launch); !fault.isEmpty())
+        throw std::runtime_error(fault.toStdString());
+    return entry;
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
     using namespace stillframe::client;
     QStringList arguments;
-    for (int i = 1; i < argc; ++i)
-        arguments << QString::fromLocal8Bit(argv[i]);
-    const QString first = arguments.value(0);
-    const bool launches = first == "--" && arguments.size() > 1;
-    if (first == "--help" || first == "-h") {
+    for (const char* argument : std::span(argv, argc))
+        arguments << QString::fromLocal8Bit(argument);
+    if (arguments.value(1) == "--help" || arguments.value(1) == "-h") {
         std::fputs(usage, stdout);
         return 0;
     }
-    if (!launches && (first.startsWith('-') || arguments.size() > 1)) {
-        std::fputs(usage, stderr);
+    std::optional<RecentEntry> entry;
+    try {
+        entry = readCommandLine(arguments);
+    } catch (const std::runtime_error& error) {
+        std::fprintf(stderr, "Error: %s\n\n%s", error.what(), usage);
         return 2;
     }
     if (!hasDisplay()) {
@@ -47,15 +87,14 @@ int main(int argc, char** argv) {
 
     int qtArgumentCount = 1; // Qt would take options such as -geometry from the program's command
     const QApplication application(qtArgumentCount, argv);
-    QApplication::setApplicationName("Stillframe");
+    QApplication::setOrganizationName("stillframe");
+    QApplication::setApplicationName("client");
+    QImageReader::setAllocationLimit(1024); // megabytes: a texture of 16384 × 16384
+    views::applySavedTheme();
     models::Session session(QApplication::applicationDirPath() + "/stillframe");
     views::MainWindow window(session);
-    if (launches)
-        session.launch(arguments.mid(1));
-    else if (!first.contains("://") && (first.endsWith(".sfc") || QFileInfo(first).isFile()))
-        session.open(first);
-    else if (!first.isEmpty())
-        session.connectTo(first);
     window.show();
+    if (entry)
+        window.start(*entry);
     return QApplication::exec();
 }

@@ -63,7 +63,9 @@ def find_sources(build: Path) -> dict[Path, Source]:
         path = Path(entry["file"]).resolve()
         if path.suffix not in (".c", ".cpp") or path.is_relative_to(build):
             continue
-        words = shlex.split(entry["command"])
+        # Clang cannot read GCC's precompiled headers. This way it reads their source.
+        words = shlex.split(re.sub(r" -include (\S+/cmake_pch\.hxx)",
+                                   r" -Xclang -include -Xclang \1", entry["command"]))
         target = words[words.index("-o") + 1]
         source = sources[path]
         source.commands.append(entry["command"])
@@ -93,7 +95,8 @@ def local_names(path: Path) -> set[str]:
     """Roughly, what the file declares for itself alone, and another in its batch must not."""
     text = "".join(re.findall(r"^namespace {$.*?^} // namespace$", path.read_text(), re.M | re.S))
     return set(re.findall(r"^(?:struct|class|enum class) (\w+)", text, re.M)
-               + re.findall(r"^(?!namespace)\w[^(={\n]*?(\w+) ?[(={]", text, re.M))
+               + re.findall(r"^(?!namespace|class|struct)\w[^(={\n]*?(\w+) ?[(={]",
+                            text, re.M))
 
 
 def batches(paths: list[Path], sources: dict[Path, Source]) -> list[list[Path]]:
@@ -128,11 +131,11 @@ def tidy_together(build: Path, batch: list[Path],
 
 def check(build: Path, sources: dict[Path, Source], batch: list[Path]) -> list[Path]:
     """Returns the files that pass."""
-    if len(batch) == 1:
+    if len(batch) == 1 and "cmake_pch" not in sources[batch[0]].commands[0]:
         result = tidy("-p", build, batch[0])
     else:
         result = tidy_together(build, batch, sources[batch[0]].options)
-        if "[clang-diagnostic-error]" in result.stdout:
+        if "[clang-diagnostic-error]" in result.stdout and len(batch) > 1:
             return check(build, sources, batch[::2]) + check(build, sources, batch[1::2])
     if result.returncode == 0:
         return batch

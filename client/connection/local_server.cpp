@@ -1,17 +1,20 @@
 #include "client/connection/local_server.h"
 
 #include <QProcess>
+#include <QProcessEnvironment>
 #include <QRegularExpression>
 #include <QTimer>
 #include <csignal>
 #include <cstdio>
 #include <sys/prctl.h>
+#include <utility>
 
 namespace stillframe::client::connection {
 namespace {
 
 constexpr int graceMilliseconds = 5000;
 constexpr int keptMessages = 4;
+constexpr int keptOutputBytes = 600;
 
 } // namespace
 
@@ -21,8 +24,14 @@ LocalServer::~LocalServer() {
         process->waitForFinished(graceMilliseconds);
 }
 
-void LocalServer::launch(const QStringList& command) {
-    start(QStringList{"run", "--port", "0", "--"} + command);
+void LocalServer::launch(const Launch& launch) {
+    QStringList arguments{"run", "--port", "0", "--serve-output"};
+    if (!launch.folder.isEmpty())
+        arguments << "--cwd" << launch.folder;
+    if (launch.captureFrame > 0)
+        arguments << "--capture-frame" << QString::number(launch.captureFrame);
+    // The players get the variables too, and so load the driver that the program does.
+    start(arguments << "--" << launch.command, launch.environment);
 }
 
 void LocalServer::open(const QString& file) {
@@ -40,12 +49,17 @@ void LocalServer::stop() {
         ::kill(static_cast<pid_t>(process->processId()), SIGINT);
 }
 
-void LocalServer::start(const QStringList& arguments) {
+void LocalServer::start(const QStringList& arguments, const QStringList& variables) {
     stop();
     m_listening = false;
     m_lastMessages.clear();
     m_process = new QProcess(this);
-    m_process->setProcessChannelMode(QProcess::ForwardedOutputChannel);
+    m_lastOutput.clear();
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const QString& variable : variables)
+        environment.insert(variable.section('=', 0, 0), variable.section('=', 1));
+    m_process->setProcessEnvironment(environment);
+    connect(m_process, &QProcess::readyReadStandardOutput, this, &LocalServer::readOutput);
     m_process->setInputChannelMode(QProcess::ForwardedInputChannel);
     m_process->setReadChannel(QProcess::StandardError);
     // A client that is killed must not leave a server behind, holding a paused program.
@@ -58,7 +72,7 @@ void LocalServer::start(const QStringList& arguments) {
     connect(m_process, &QProcess::finished, this, [this](int status, QProcess::ExitStatus how) {
         readMessages();
         if (how == QProcess::CrashExit)
-            end(tr("The server was ended by a signal."));
+            end(tr("The server was lost: a signal ended it."));
         else if (m_listening)
             end(tr("The program has ended, with status %1.").arg(status));
         else
@@ -67,7 +81,15 @@ void LocalServer::start(const QStringList& arguments) {
     m_process->start(m_executable, arguments);
 }
 
-// The stream holds the server's messages, its line for each request, and the program's own errors.
+// A server ends with its program, so the program's last words cannot be asked of it.
+void LocalServer::readOutput() {
+    const QByteArray bytes = m_process->readAllStandardOutput();
+    std::fwrite(bytes.constData(), 1, bytes.size(), stdout);
+    std::fflush(stdout);
+    m_lastOutput = (m_lastOutput + bytes).right(keptOutputBytes);
+}
+
+// The stream holds the server's messages and its line for each request.
 void LocalServer::readMessages() {
     static const QRegularExpression portLine("Starting web server on port (\\d+)");
     static const QRegularExpression requestLine(R"(^(GET|HEAD|POST) /\S* \d{3}\b)");
@@ -88,7 +110,11 @@ void LocalServer::readMessages() {
 
 void LocalServer::end(const QString& summary) {
     std::exchange(m_process, nullptr)->deleteLater();
-    emit ended((QStringList(summary) + m_lastMessages).join('\n'));
+    QStringList output = QString::fromLocal8Bit(m_lastOutput).split('\n', Qt::SkipEmptyParts);
+    output = output.last(std::min<qsizetype>(output.size(), keptMessages));
+    if (!output.empty())
+        output.prepend(tr("The program's last output:"));
+    emit ended((QStringList(summary) + m_lastMessages + output).join('\n'));
 }
 
 } // namespace stillframe::client::connection

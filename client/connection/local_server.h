@@ -2,8 +2,9 @@
 // thread.
 #pragma once
 
+#include "client/connection/launch.h"
+
 #include <QObject>
-#include <QStringList>
 #include <QUrl>
 
 class QProcess;
@@ -18,7 +19,7 @@ public:
     ~LocalServer() override;
 
     // Each of these first stops the server that is running, and with it its program.
-    void launch(const QStringList& command);
+    void launch(const Launch& launch);
     void open(const QString& file);
     void stop();
     bool running() const { return m_process != nullptr; }
@@ -28,7 +29,8 @@ signals:
     void ended(const QString& reason); // not after stop()
 
 private:
-    void start(const QStringList& arguments);
+    void start(const QStringList& arguments, const QStringList& variables = {});
+    void readOutput();
     void readMessages();
     void end(const QString& summary);
 
@@ -36,6 +38,7 @@ private:
     QProcess* m_process = nullptr;
     bool m_listening = false;
     QStringList m_lastMessages;
+    QByteArray m_lastOutput;
 };
 
 } // namespace stillframe::client::connection

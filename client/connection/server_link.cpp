@@ -1,121 +1,72 @@
 #include "client/connection/server_link.h"
 
-#include <QFutureWatcher>
+#include "client/connection/request_lane.h"
+
 #include <QHostAddress>
 #include <QNetworkAccessManager>
 #include <QNetworkProxy>
 #include <QNetworkReply>
-#include <QtConcurrentRun>
+#include <QNetworkRequest>
+#include <QRegularExpression>
 
 namespace stillframe::client::connection {
-namespace {
 
-Failure describeFailure(QNetworkReply& reply) {
-    const int status = reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
-    const QString server = reply.url().authority();
-    if (status < 300)
-        return {
-            QObject::tr("No answer from the server at %1: %2.").arg(server, reply.errorString())};
-    const QString body = QString::fromUtf8(reply.readAll()).trimmed();
-    const QLatin1String prefix("Error: ");
-    if (body.startsWith(prefix))
-        return {body.mid(prefix.size()), status};
-    return {QObject::tr("%1 answered with HTTP status %2. Is it a Stillframe server?")
-                .arg(server, QString::number(status)),
-            status};
-}
-
-} // namespace
-
-ServerLink::ServerLink() : m_network(new QNetworkAccessManager(this)) {}
-
-void ServerLink::setAddress(const QUrl& address) {
-    m_address = address;
-    const bool local = address.host() == "localhost" || QHostAddress(address.host()).isLoopback();
-    m_network->setProxy(local ? QNetworkProxy::NoProxy : QNetworkProxy::DefaultProxy);
-}
-
-QNetworkReply* ServerLink::get(const QString& path) {
-    QNetworkRequest request(m_address.resolved(QUrl(path)));
-    request.setAttribute(QNetworkRequest::RedirectPolicyAttribute,
-                         QNetworkRequest::ManualRedirectPolicy);
-    return m_network->get(request);
-}
-
-RequestLane::~RequestLane() {
-    dropInFlight();
-}
-
-void RequestLane::send(QStringList paths, const std::function<void()>& done, const Failed& failed) {
-    const QString first = paths.takeFirst();
-    const auto next = [=, this](bool) { paths.empty() ? done() : send(paths, done, failed); };
-    get(
-        first, [](std::string_view) { return true; }, next, failed);
-}
-
-void RequestLane::cancel() {
-    m_waiting.reset();
-    if (!busy())
-        return;
-    dropInFlight();
-    emit busyChanged();
-}
-
-void RequestLane::submit(Request request) {
-    if (busy()) {
-        m_waiting = std::move(request);
-        return;
+// A manager opens six connections at most. Behind slow requests, quick ones would wait their turn.
+QNetworkAccessManager& ServerLink::freeManager() {
+    constexpr int mostConnections = 6;
+    for (QNetworkAccessManager* manager : m_managers) {
+        if (manager->findChildren<QNetworkReply*>().size() < mostConnections)
+            return *manager;
     }
-    start(request);
-    emit busyChanged();
+    return *m_managers.emplace_back(new QNetworkAccessManager(this));
 }
 
-void RequestLane::start(const Request& request) {
-    QNetworkReply* reply = m_link.get(request.path);
-    m_inFlight = reply;
-    connect(reply, &QNetworkReply::finished, this, [this, reply, request] {
-        const int status = reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
-        if (reply->error() == QNetworkReply::NoError && status < 300)
-            decode(request, reply->readAll());
-        else
-            finish([&request, failure = describeFailure(*reply)] { request.failed(failure); });
-    });
+QUrl ServerLink::urlOf(const Request& request) const {
+    return {m_address.toString(QUrl::RemovePath | QUrl::RemoveQuery | QUrl::RemoveFragment) +
+            request.path};
 }
 
-void RequestLane::decode(const Request& request, const QByteArray& body) {
-    dropInFlight();
-    auto* watcher = new QFutureWatcher<Delivery>(this);
-    m_inFlight = watcher;
-    connect(watcher, &QFutureWatcherBase::finished, this,
-            [this, watcher] { finish(watcher->result()); });
-    watcher->setFuture(QtConcurrent::run([request, body]() -> Delivery {
-        try {
-            return request.decode(std::string_view(body.constData(), body.size()));
-        } catch (const std::exception& error) {
-            const QString message = tr("The reply to %1 could not be understood: %2.")
-                                        .arg(request.path, QString::fromUtf8(error.what()));
-            return [failed = request.failed, message] { failed({message, 200}); };
-        }
-    }));
+QNetworkReply* ServerLink::send(const Request& request) {
+    QNetworkAccessManager& manager = freeManager();
+    const QString host = m_address.host();
+    const bool local = host == "localhost" || QHostAddress(host).isLoopback();
+    manager.setProxy(local ? QNetworkProxy::NoProxy : QNetworkProxy::DefaultProxy);
+    QNetworkRequest http(
+        urlOf({request.reportsProgress ? withArgument(request.path, "Stream", 5) : request.path}));
+    http.setAttribute(QNetworkRequest::RedirectPolicyAttribute,
+                      QNetworkRequest::ManualRedirectPolicy);
+    http.setTransferTimeout(request.patience);
+    if (!request.body)
+        return manager.get(http);
+    http.setHeader(QNetworkRequest::ContentTypeHeader, "text/plain; charset=utf-8");
+    return manager.post(http, *request.body);
 }
 
-void RequestLane::finish(const Delivery& deliver) {
-    dropInFlight();
-    if (m_waiting)
-        start(*std::exchange(m_waiting, std::nullopt));
-    deliver();
-    if (!busy())
-        emit busyChanged();
+QString ServerLink::curl(const Request& request) const {
+    static const QRegularExpression binary(R"(/(\w+\.(?:png|exr|sfc|bin))(?:[?&]|$))");
+    const QString command = "curl -g " + shellWord(urlOf(request).toString(QUrl::FullyEncoded));
+    if (request.body)
+        return "printf %s " + shellWord(QString::fromUtf8(*request.body)) + " | " + command +
+               " --data-binary @-";
+    const auto file = binary.match(request.path);
+    return file.hasMatch() ? command + " -o " + file.captured(1) : command;
 }
 
-void RequestLane::dropInFlight() {
-    QObject* dropped = std::exchange(m_inFlight, nullptr);
-    if (!dropped)
-        return;
-    dropped->disconnect(this);
-    if (auto* reply = qobject_cast<QNetworkReply*>(dropped); reply && reply->isRunning())
-        reply->abort();
-    dropped->deleteLater();
+Progress ServerLink::progress() const {
+    for (const RequestLane* lane : m_busyLanes) {
+        if (!lane->progress().activity.isEmpty())
+            return lane->progress();
+    }
+    return {};
+}
+
+void ServerLink::interrupt() {
+    // A lane that is told of it may start or end others.
+    const std::vector<QPointer<RequestLane>> lanes(m_busyLanes.begin(), m_busyLanes.end());
+    for (const QPointer<RequestLane>& lane : lanes) {
+        if (lane && !lane->progress().activity.isEmpty())
+            lane->interrupt();
+    }
 }
 
 } // namespace stillframe::client::connection

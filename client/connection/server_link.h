@@ -1,82 +1,43 @@
-// Owns the HTTP connection to one server, and the order of requests on it. UI thread; replies are
-// decoded on the thread pool.
+// Owns the HTTP connections to one server, and knows what the user is waiting for. UI thread.
 #pragma once
+
+#include "client/connection/request.h"
 
 #include <QObject>
 #include <QUrl>
-#include <functional>
-#include <optional>
-#include <string_view>
+#include <vector>
 
 class QNetworkAccessManager;
 class QNetworkReply;
 
 namespace stillframe::client::connection {
 
-struct Failure {
-    QString message; // in plain words, for the user
-    int status = 0;  // 0 if the server did not answer
-};
+class RequestLane;
 
 class ServerLink : public QObject {
-public:
-    ServerLink();
-
-    void setAddress(const QUrl& address);
-    const QUrl& address() const { return m_address; }
-    QNetworkReply* get(const QString& path);
-
-private:
-    QNetworkAccessManager* m_network;
-    QUrl m_address;
-};
-
-// Requests about one subject. One is in flight at a time, so that a late reply never overwrites a
-// newer one; and only the newest waits, so that scrubbing builds no backlog in the server.
-class RequestLane : public QObject {
     Q_OBJECT
 
 public:
-    using Failed = std::function<void(const Failure&)>;
+    void setAddress(const QUrl& address) { m_address = address; }
+    const QUrl& address() const { return m_address; }
+    QNetworkReply* send(const Request& request);
+    QString curl(const Request& request) const; // the same request, for a shell
 
-    explicit RequestLane(ServerLink& link) : m_link(link) {}
-    ~RequestLane() override;
-
-    // `decode` turns the body into a value on another thread, or throws; `done` gets the value.
-    template <typename Decode, typename Done>
-    void get(const QString& path, Decode decode, Done done, Failed failed) {
-        auto work = [decode, done](std::string_view body) -> Delivery {
-            return [done, value = decode(body)]() mutable { done(std::move(value)); };
-        };
-        submit({path, std::move(work), std::move(failed)});
-    }
-
-    // Sends commands whose replies say only that they worked, stopping at the first failure.
-    void send(QStringList paths, const std::function<void()>& done, const Failed& failed);
-
-    void cancel(); // no callback of an earlier request runs after this
-    bool busy() const { return m_inFlight != nullptr; }
+    // Of the oldest request that the user waits for; its activity is empty if there is none.
+    Progress progress() const;
+    void interrupt(); // gives up all that the user waits for
 
 signals:
-    void busyChanged();
+    void progressChanged();
 
 private:
-    using Delivery = std::function<void()>;
-    struct Request {
-        QString path;
-        std::function<Delivery(std::string_view)> decode;
-        Failed failed;
-    };
+    friend class RequestLane;
+    QNetworkAccessManager& freeManager();
+    QUrl urlOf(const Request& request) const;
 
-    void submit(Request request);
-    void start(const Request& request);
-    void decode(const Request& request, const QByteArray& body);
-    void finish(const Delivery& deliver);
-    void dropInFlight();
-
-    ServerLink& m_link;
-    QObject* m_inFlight = nullptr; // the network reply, and then the watcher of its decoding
-    std::optional<Request> m_waiting;
+    QUrl m_address;
+    std::vector<QNetworkAccessManager*> m_managers;
+    std::vector<RequestLane*> m_busyLanes; // the oldest first
 };
 
 } // namespace stillframe::client::connection

@@ -1,115 +1,134 @@
 #include "client/models/captured_frame.h"
 
-#include "client/connection/replies.h"
-
-#include <stdexcept>
+#include <utility>
 
 namespace stillframe::client::models {
-namespace {
 
-QImage readPng(std::string_view bytes) {
-    QImage image = QImage::fromData(QByteArrayView(bytes.data(), bytes.size()), "PNG");
-    if (image.isNull())
-        throw std::runtime_error("it is not a PNG image");
-    // A window shows its colours whatever their alpha, and so must its picture.
-    return image.convertToFormat(QImage::Format_RGB32);
-}
-
-} // namespace
+using connection::Change;
 
 CapturedFrame::CapturedFrame(connection::ServerLink& link)
-    : m_loadLane(link), m_pictureLane(link), m_counterLane(link) {
-    for (const auto* lane : {&m_loadLane, &m_pictureLane, &m_counterLane})
-        connect(lane, &connection::RequestLane::busyChanged, this, &CapturedFrame::changed);
+    : m_loadLane(link), m_fidelityLane(link), m_experimentLane(link), m_changesLane(link),
+      m_profile(link, m_draws) {
+    connect(&m_loadLane, &connection::RequestLane::busyChanged, this, &CapturedFrame::changed);
 }
 
-void CapturedFrame::load(const QString& root) {
-    clear();
+void CapturedFrame::load(const QString& root, std::function<bool(const QString&)> offers) {
     m_root = root;
-    const auto takeFidelity = [this](protocol::Fidelity fidelity) {
-        m_fidelity = std::move(fidelity);
-        emit changed();
-    };
-    const auto takeEvents = [=, this](std::vector<protocol::Event> events) {
-        m_draws.setEvents(std::move(events));
-        m_open = true;
-        m_selected = m_draws.drawCount();
-        emit changed();
-        emit selectionChanged();
-        fetchPicture();
-        m_loadLane.get(m_root + "FC/Fidelity.xml", connection::readFidelity, takeFidelity,
-                       report());
-    };
-    m_loadLane.get(m_root + "FD/DrawCallList.xml", connection::readEvents, takeEvents, report());
+    m_offers = std::move(offers);
+    clear();
+    listDraws();
 }
 
 void CapturedFrame::clear() {
-    cancel();
     m_open = false;
+    for (auto* lane : {&m_loadLane, &m_fidelityLane, &m_experimentLane, &m_changesLane})
+        lane->cancel();
     m_selected = 0;
     m_fidelity.reset();
-    m_counters.setTable({});
-    m_draws.setEvents({});
-    showPicture({});
+    m_changes.clear();
+    m_profile.reset(m_root);
+    m_draws.setDraws({});
+    emit captureChanged();
     emit changed();
-    emit selectionChanged();
 }
 
-void CapturedFrame::cancel() {
-    for (auto* lane : {&m_loadLane, &m_pictureLane, &m_counterLane})
-        lane->cancel();
+// The list needs no replay, so it comes first. The views then ask for their pictures, and only
+// after those does the player get to the rest.
+void CapturedFrame::listDraws() {
+    m_loadLane.get(
+        {m_root + "FD/DrawCallList.xml", tr("Listing the draws")}, connection::readDraws,
+        [this](std::vector<connection::Draw> draws) {
+            m_open = true;
+            m_selected = static_cast<int>(draws.size());
+            m_draws.setDraws(std::move(draws));
+            emit captureChanged();
+            if (m_offers("FD/Outline.xml"))
+                readOutline();
+            checkFidelity();
+            readChanges();
+        },
+        offerRetry(&CapturedFrame::listDraws));
+}
+
+void CapturedFrame::readOutline() {
+    const QString activity = tr("Finding the passes");
+    const auto takePasses = [this](connection::Outline passes) {
+        m_draws.setPasses(std::move(passes.passes));
+    };
+    m_loadLane.get(
+        {m_root + "FD/Outline.xml", activity}, connection::readOutline,
+        [=, this](connection::Outline outline) {
+            // One that does not fit is of a newer capture, which is about to be loaded.
+            if (m_draws.setOutline(std::move(outline)) && !m_draws.outline().passesComplete)
+                m_loadLane.get({m_root + "FD/Passes.xml", activity}, connection::readOutline,
+                               takePasses, offerRetry(&CapturedFrame::readOutline));
+        },
+        offerRetry(&CapturedFrame::readOutline));
+}
+
+void CapturedFrame::checkFidelity() {
+    m_fidelity.reset();
+    m_fidelityLane.cancel();
+    emit changed();
+    if (!m_open || !m_changes.empty() || !m_offers("FC/Fidelity.xml"))
+        return;
+    m_fidelityLane.get(
+        {m_root + "FC/Fidelity.xml", tr("Checking the replay")}, connection::readFidelity,
+        [this](connection::Fidelity fidelity) {
+            m_fidelity = std::move(fidelity);
+            emit changed();
+        },
+        offerRetry(&CapturedFrame::checkFidelity));
 }
 
 void CapturedFrame::select(int draw) {
     draw = std::clamp(draw, 0, m_draws.drawCount());
-    if (!m_open || draw == m_selected)
-        return;
-    m_selected = draw;
-    emit selectionChanged();
-    fetchPicture();
+    if (m_open && std::exchange(m_selected, draw) != draw)
+        emit selectionChanged();
 }
 
-void CapturedFrame::profile() {
-    if (!m_open || isProfiling())
-        return;
-    const auto measure = [this](const std::vector<protocol::Counter>& known) {
-        m_counterLane.get(
-            m_root + "FP/Profiler.xml",
-            [known](std::string_view xml) { return connection::readCounterTable(xml, known); },
-            [this](protocol::CounterTable table) { m_counters.setTable(std::move(table)); },
-            report());
-    };
-    m_counterLane.get(m_root + "FP/CounterInfo.xml", connection::readCounters, measure, report());
-}
-
-QString CapturedFrame::activity() const {
-    if (m_loadLane.busy())
-        return m_open ? tr("Checking the replay") : tr("Listing the draws");
-    if (isProfiling())
-        return tr("Measuring each draw");
-    return m_pictureLane.busy() ? tr("Replaying") : QString();
-}
-
-// `draw=` leaves the server's break point alone, which a script may be using.
-void CapturedFrame::fetchPicture() {
-    const int draw = m_selected;
-    m_pictureLane.get(
-        m_root + "FD/GetFrameBufferImage.png?draw=" + QString::number(draw), readPng,
-        [this, draw](QImage image) {
-            showPicture({draw, std::move(image), {}});
-        },
-        [this, draw](const connection::Failure& failure) {
-            showPicture({draw, {}, failure.message});
+void CapturedFrame::experiment(const QString& command) {
+    if (m_experimentLane.busy())
+        return emit failed(
+            {tr("The last change is still being made. Wait for it, and try again.")});
+    m_experimentLane.send(
+        {m_root + "FD/Experiments/" + command, tr("Changing the replay")},
+        [this] { readChanges(); },
+        [this](const connection::Failure& failure) {
+            if (!failure.cancelled)
+                emit failed({failure.message});
         });
 }
 
-void CapturedFrame::showPicture(Picture picture) {
-    m_picture = std::move(picture);
-    emit pictureChanged();
+void CapturedFrame::readChanges() {
+    if (m_open && m_offers("FD/Experiments/List.xml"))
+        m_changesLane.get(
+            {m_root + "FD/Experiments/List.xml"}, connection::readChanges,
+            [this](std::vector<Change> changes) { takeChanges(std::move(changes)); },
+            connection::ignoreFailure);
 }
 
-connection::RequestLane::Failed CapturedFrame::report() {
-    return [this](const connection::Failure& failure) { emit failed(failure.message); };
+void CapturedFrame::takeChanges(std::vector<Change> changes) {
+    if (changes == m_changes)
+        return;
+    m_changes = std::move(changes);
+    m_profile.outdate();
+    emit replayChanged();
+    checkFidelity();
+}
+
+bool CapturedFrame::isSwitchedOff(int draw) const {
+    return std::ranges::any_of(m_changes, [draw](const Change& change) {
+        return change.kind == "off" && change.draw <= draw && draw <= change.last;
+    });
+}
+
+connection::RequestLane::Failed CapturedFrame::offerRetry(void (CapturedFrame::*step)()) {
+    return [this, step](const connection::Failure& failure) {
+        // Without the list there is nothing to see, so even giving that up needs a way back.
+        if (!failure.cancelled || !m_open)
+            emit failed({failure.message, tr("Try again"), [this, step] { (this->*step)(); }});
+    };
 }
 
 } // namespace stillframe::client::models

@@ -2,11 +2,8 @@
 // thread.
 #pragma once
 
-#include "client/connection/server_link.h"
-#include "client/models/counter_table.h"
-#include "client/models/draw_tree.h"
-
-#include <QImage>
+#include "client/models/problem.h"
+#include "client/models/profile.h"
 
 namespace stillframe::client::models {
 
@@ -14,50 +11,52 @@ class CapturedFrame : public QObject {
     Q_OBJECT
 
 public:
-    struct Picture {
-        int draw = 0; // trails the selection while a newer one is on its way
-        QImage image;
-        QString problem; // why there is no image
-    };
-
     explicit CapturedFrame(connection::ServerLink& link);
 
-    void load(const QString& root); // /PID/API/
+    // The root is /PID/API/. `offers` tells whether the server has a route there.
+    void load(const QString& root, std::function<bool(const QString&)> offers);
     void clear();
-    void cancel();
     void select(int draw); // 0 is the frame's start
-    void profile();
+
+    // Changes the replay: the command is one below FD/Experiments/.
+    void experiment(const QString& command);
+    void readChanges(); // which a script may have made too
+    void checkFidelity();
 
     bool isOpen() const { return m_open; }
-    bool isProfiling() const { return m_counterLane.busy(); }
-    QString activity() const;
+    bool isLoading() const { return !m_open && m_loadLane.busy(); }
     int selected() const { return m_selected; }
     DrawTree& draws() { return m_draws; }
-    CounterTable& counters() { return m_counters; }
-    const Picture& picture() const { return m_picture; }
-    const std::optional<protocol::Fidelity>& fidelity() const { return m_fidelity; }
+    Profile& profile() { return m_profile; }
+    const std::optional<connection::Fidelity>& fidelity() const { return m_fidelity; }
+    const std::vector<connection::Change>& changes() const { return m_changes; }
+    bool isSwitchedOff(int draw) const;
 
 signals:
-    void changed(); // opened, closed, checked, or busy with something else
+    void captureChanged(); // opened or closed
     void selectionChanged();
-    void pictureChanged();
-    void failed(const QString& message);
+    void replayChanged(); // by an experiment
+    void changed();       // anything else: loading, the outline, the fidelity
+    void failed(const Problem& problem);
 
 private:
-    void fetchPicture();
-    void showPicture(Picture picture);
-    connection::RequestLane::Failed report();
+    void listDraws();
+    void readOutline();
+    void takeChanges(std::vector<connection::Change> changes);
+    connection::RequestLane::Failed offerRetry(void (CapturedFrame::*step)());
 
     connection::RequestLane m_loadLane;
-    connection::RequestLane m_pictureLane;
-    connection::RequestLane m_counterLane;
+    connection::RequestLane m_fidelityLane;
+    connection::RequestLane m_experimentLane;
+    connection::RequestLane m_changesLane;
     QString m_root;
+    std::function<bool(const QString&)> m_offers;
     bool m_open = false;
     int m_selected = 0;
     DrawTree m_draws;
-    CounterTable m_counters{m_draws};
-    Picture m_picture;
-    std::optional<protocol::Fidelity> m_fidelity;
+    Profile m_profile;
+    std::optional<connection::Fidelity> m_fidelity;
+    std::vector<connection::Change> m_changes;
 };
 
 } // namespace stillframe::client::models

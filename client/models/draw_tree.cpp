@@ -1,126 +1,127 @@
 #include "client/models/draw_tree.h"
 
-#include "client/models/plain_text.h"
-
-#include <QColor>
-#include <QFont>
-
 namespace stillframe::client::models {
-namespace {
 
-using Kind = protocol::Event::Kind;
+using NodeKind = DrawTree::Node::Kind;
 
-// A program that never closes its groups would otherwise nest them off the edge of the view.
-constexpr std::size_t deepestGroup = 32;
-
-} // namespace
-
-// A group may have begun before the frame, or end after it.
-void DrawTree::setEvents(std::vector<protocol::Event> events) {
+void DrawTree::setDraws(std::vector<connection::Draw> draws) {
     beginResetModel();
-    m_nodes.assign(1, {});
-    m_nodeOfDraw.clear();
-    std::vector<std::size_t> openGroups = {0};
-    const auto closeGroup = [&] {
-        m_nodes[openGroups.back()].lastDraw = drawCount();
-        openGroups.pop_back();
-    };
-    for (protocol::Event& event : events) {
-        const Kind kind = event.kind;
-        if (kind == Kind::MarkerEnd) {
-            if (openGroups.size() > 1)
-                closeGroup();
-            continue;
-        }
-        const std::size_t node = m_nodes.size();
-        const std::size_t parent = openGroups[std::min(openGroups.size() - 1, deepestGroup)];
-        const int row = static_cast<int>(m_nodes[parent].children.size());
-        const int firstDraw = drawCount() + 1;
-        if (kind == Kind::Draw)
-            m_nodeOfDraw.push_back(node);
-        else if (kind == Kind::MarkerBegin)
-            openGroups.push_back(node);
-        m_nodes[parent].children.push_back(node);
-        m_nodes.push_back({std::move(event), parent, row, firstDraw, drawCount(), {}});
-    }
-    while (!openGroups.empty())
-        closeGroup();
+    m_draws = std::move(draws);
+    m_outline = {};
+    for (int draw = 1; draw <= drawCount(); ++draw)
+        m_outline.nodes.push_back({NodeKind::Draw, -1, draw, draw});
+    arrange();
     endResetModel();
 }
 
+bool DrawTree::setOutline(connection::Outline outline) {
+    const auto strays = [&](const Node& node) {
+        return node.first < 1 || node.last < 0 || node.last > drawCount();
+    };
+    if (std::ranges::any_of(outline.nodes, strays) ||
+        std::ranges::count(outline.nodes, NodeKind::Draw, &Node::kind) != drawCount())
+        return false;
+    beginResetModel();
+    m_outline = std::move(outline);
+    arrange();
+    endResetModel();
+    return true;
+}
+
+void DrawTree::setFilter(const QString& words) {
+    beginResetModel();
+    m_filter = WordFilter(words);
+    arrange();
+    endResetModel();
+}
+
+bool DrawTree::matches(const Node& node) const {
+    if (m_filter.empty() || node.kind != NodeKind::Draw)
+        return m_filter.matches({node.name});
+    const connection::Draw& one = draw(node.last);
+    return m_filter.matches(
+        {one.call, one.parameters, one.error, node.program, QString::number(node.last)});
+}
+
+// A match shows all that is inside it, and the groups around it.
+void DrawTree::arrange() {
+    const std::vector<Node>& nodes = m_outline.nodes;
+    const int count = static_cast<int>(nodes.size());
+    std::vector<bool> shown(count);
+    for (int at = 0; at < count; ++at)
+        shown[at] = (nodes[at].parent >= 0 && shown[nodes[at].parent]) || matches(nodes[at]);
+    for (int at = count - 1; at >= 0; --at) {
+        if (shown[at] && nodes[at].parent >= 0)
+            shown[nodes[at].parent] = true;
+    }
+    m_children.assign(count + 1, {});
+    m_rowOfNode.assign(count, -1);
+    m_nodeOfDraw.assign(drawCount() + 1, -1);
+    for (int at = 0; at < count; ++at) {
+        if (!shown[at])
+            continue;
+        std::vector<int>& siblings = m_children[nodes[at].parent + 1];
+        m_rowOfNode[at] = static_cast<int>(siblings.size());
+        siblings.push_back(at);
+        if (nodes[at].kind == NodeKind::Draw)
+            m_nodeOfDraw[nodes[at].last] = at;
+    }
+}
+
+const connection::Draw& DrawTree::draw(int number) const {
+    static const connection::Draw none;
+    return number >= 1 && number <= drawCount() ? m_draws[number - 1] : none;
+}
+
 QModelIndex DrawTree::indexOfDraw(int draw) const {
-    return draw >= 1 && draw <= drawCount() ? indexOfNode(m_nodeOfDraw[draw - 1]) : QModelIndex();
+    return draw >= 1 && draw <= drawCount() ? indexOfNode(m_nodeOfDraw[draw]) : QModelIndex();
 }
 
-QString DrawTree::callOfDraw(int draw) const {
-    return indexOfDraw(draw).data().toString();
+QModelIndex DrawTree::indexOfNode(int node) const {
+    return node < 0 ? QModelIndex() : createIndex(m_rowOfNode[node], 0, node);
 }
 
-QModelIndex DrawTree::indexOfNode(std::size_t node) const {
-    return node == 0 ? QModelIndex() : createIndex(m_nodes[node].row, 0, node);
+const std::vector<int>& DrawTree::childrenOf(const QModelIndex& parent) const {
+    return m_children[parent.isValid() ? parent.internalId() + 1 : 0];
 }
 
 QModelIndex DrawTree::index(int row, int column, const QModelIndex& parent) const {
-    if (!hasIndex(row, column, parent))
+    const std::vector<int>& children = childrenOf(parent);
+    if (column != 0 || row < 0 || row >= std::ssize(children))
         return {};
-    return createIndex(row, column, m_nodes[parent.internalId()].children[row]);
+    return createIndex(row, 0, children[row]);
 }
 
 QModelIndex DrawTree::parent(const QModelIndex& child) const {
-    return indexOfNode(m_nodes[child.internalId()].parent);
+    return child.isValid() ? indexOfNode(node(child).parent) : QModelIndex();
 }
 
 int DrawTree::rowCount(const QModelIndex& parent) const {
-    return parent.column() > 0 ? 0 : static_cast<int>(m_nodes[parent.internalId()].children.size());
+    return static_cast<int>(childrenOf(parent).size());
 }
 
-int DrawTree::columnCount(const QModelIndex& /*parent*/) const {
-    return ColumnCount;
-}
-
-QString DrawTree::text(const Node& node, int column) {
-    const protocol::Event& event = node.event;
-    const bool isDraw = event.kind == Kind::Draw;
-    if (column == Call)
-        return QString::fromStdString(isDraw ? event.call : event.parameters);
-    if (column == Number && node.firstDraw < node.lastDraw)
-        return QString("%1–%2").arg(node.firstDraw).arg(node.lastDraw);
-    if (column == Number)
-        return node.firstDraw == node.lastDraw ? QString::number(node.lastDraw) : QString();
-    if (!event.error.empty())
-        return QString::fromStdString(event.error + ": " + event.parameters);
-    return isDraw ? QString::fromStdString(event.parameters) : QString();
+// A view remembers each row that it expands, unless it is told that the row can have no children.
+Qt::ItemFlags DrawTree::flags(const QModelIndex& index) const {
+    if (!index.isValid())
+        return {};
+    const Qt::ItemFlags usual = Qt::ItemIsEnabled | Qt::ItemIsSelectable;
+    return childrenOf(index).empty() ? usual | Qt::ItemNeverHasChildren : usual;
 }
 
 QVariant DrawTree::data(const QModelIndex& index, int role) const {
     if (!index.isValid())
         return {};
-    const Node& node = m_nodes[index.internalId()];
-    const bool isDraw = node.event.kind == Kind::Draw;
-    switch (role) {
-    case Qt::DisplayRole:
-        return text(node, index.column());
-    case Qt::ToolTipRole:
-        return plainToolTip((text(node, Call) + '\n' + text(node, Arguments)).trimmed());
-    case Qt::ForegroundRole:
-        return node.event.error.empty() ? QVariant() : QColor(0xd0, 0x30, 0x30);
-    case Qt::FontRole: {
-        QFont font;
-        font.setBold(node.event.kind == Kind::MarkerBegin);
-        font.setItalic(node.event.kind == Kind::Marker);
-        return isDraw ? QVariant() : font;
-    }
-    case drawRole:
-        return node.lastDraw;
-    default:
-        return {};
-    }
-}
-
-QVariant DrawTree::headerData(int section, Qt::Orientation orientation, int role) const {
-    if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
-        return {};
-    return section == Call ? tr("Call") : section == Number ? tr("Draw") : tr("Arguments");
+    const Node& one = node(index);
+    const connection::Draw& last = draw(one.last);
+    const bool isDraw = one.kind == NodeKind::Draw;
+    if (role == Qt::DisplayRole)
+        return isDraw ? last.call : one.name;
+    if (role == Qt::ToolTipRole)
+        return plainToolTip(isDraw ? QString("%1(%2)\n%3\n%4")
+                                         .arg(last.call, last.parameters, one.program, last.error)
+                                         .trimmed()
+                                   : one.name);
+    return role == drawRole ? one.last : QVariant();
 }
 
 } // namespace stillframe::client::models

@@ -1,4 +1,8 @@
+// The half of Session that finds a server and its processes, and notices when they go.
 #include "client/models/session.h"
+
+#include <QFileInfo>
+#include <utility>
 
 namespace stillframe::client::models {
 namespace {
@@ -8,56 +12,84 @@ using connection::Process;
 
 constexpr int pollMilliseconds = 1000;
 constexpr int eagerPollMilliseconds = 200; // while the user has nothing to look at
+constexpr int patienceMilliseconds = 20'000;
 
 QString rootOf(const Process& process) {
-    const QByteArray api = QByteArray::fromStdString(process.api).toPercentEncoding();
-    return QString("/%1/%2/").arg(QString::number(process.pid), QString::fromLatin1(api));
+    return '/' + QString::number(process.pid) + '/' + QUrl::toPercentEncoding(process.api) + '/';
 }
-
-// For a failure that the next poll will meet too, and explain.
-void ignore(const Failure& /*failure*/) {}
 
 } // namespace
 
-Session::Session(const QString& serverExecutable) : m_localServer(serverExecutable) {
+Session::Session(const QString& serverExecutable)
+    : m_serverExecutable(serverExecutable), m_localServer(serverExecutable) {
     m_pollTimer.setSingleShot(true);
     connect(&m_pollTimer, &QTimer::timeout, this, &Session::poll);
     connect(&m_localServer, &connection::LocalServer::listening, this, &Session::begin);
     connect(&m_localServer, &connection::LocalServer::ended, this, [this](const QString& reason) {
-        close();
-        emit failed(reason);
+        const bool hadCapture = m_shownFrame != 0 || m_state == State::Lost;
+        leave();
+        emit failed(withWayOn(reason, hadCapture));
     });
     connect(&m_commands, &connection::RequestLane::busyChanged, this, &Session::changed);
+    connect(&m_copies, &CaptureCopies::changed, this, &Session::changed);
     connect(&m_frame, &CapturedFrame::changed, this, &Session::changed);
-    connect(&m_frame, &CapturedFrame::failed, this, &Session::failed);
+    connect(&m_frame, &CapturedFrame::failed, this, [this](const Problem& problem) {
+        if (m_state != State::Lost)
+            emit failed(problem);
+    });
+    connect(&m_frame, &CapturedFrame::captureChanged, this, [this] {
+        m_focus.pick({});
+        m_focus.markUses({});
+    });
 }
 
 void Session::connectTo(const QString& address) {
-    close();
     const QString text = address.trimmed();
     QUrl url(text.contains("://") ? text : "http://" + text);
-    if (!url.isValid() || url.host().isEmpty() || url.scheme() != "http") {
-        emit failed(
-            tr("%1 is not a server's address. Give one such as localhost:8080.").arg(address));
-        return;
-    }
+    if (!url.isValid() || url.host().isEmpty() || url.scheme() != "http")
+        return emit failed(
+            {tr("%1 is not a server's address. Give one such as localhost:8080.").arg(address)});
+    close();
     url.setPort(url.port(8080));
+    m_origin = {RecentEntry::Kind::Server, url.authority()};
     begin(url);
 }
 
 void Session::open(const QString& file) {
-    close();
+    const QString path = QFileInfo(file).absoluteFilePath();
+    if (path == m_copies.newest())
+        leave();
+    else
+        close();
+    m_origin = {RecentEntry::Kind::File, path};
     setState(State::Connecting);
-    m_localServer.open(file);
+    m_localServer.open(path);
 }
 
-void Session::launch(const QStringList& command) {
+void Session::launch(const connection::Launch& launch) {
+    if (const QString fault = connection::faultOf(launch); !fault.isEmpty())
+        return emit failed({fault});
     close();
+    m_origin = {RecentEntry::Kind::Program, {}, launch};
     setState(State::Connecting);
-    m_localServer.launch(command);
+    m_localServer.launch(launch);
+}
+
+void Session::start(const RecentEntry& entry) {
+    if (entry.kind == RecentEntry::Kind::Program)
+        launch(entry.launch);
+    else if (entry.kind == RecentEntry::Kind::Server)
+        connectTo(entry.place);
+    else
+        open(entry.place);
 }
 
 void Session::close() {
+    leave();
+    m_copies.discard();
+}
+
+void Session::leave() {
     m_pollTimer.stop();
     m_polling.cancel();
     forgetProcess();
@@ -76,7 +108,7 @@ void Session::begin(const QUrl& address) {
 
 void Session::poll() {
     m_polling.get(
-        "/Process.xml", connection::readProcesses,
+        {.path = "/Process.xml", .patience = patienceMilliseconds}, connection::readProcesses,
         [this](std::vector<Process> processes) { takeProcesses(std::move(processes)); },
         [this](const Failure& failure) { loseServer(failure.message); });
 }
@@ -85,6 +117,8 @@ void Session::takeProcesses(std::vector<Process> processes) {
     if (m_state == State::Lost)
         emit recovered();
     if (processes != m_processes) {
+        if (m_processes.empty() && !m_copies.isCopy(m_origin.place))
+            remember(m_origin);
         m_processes = std::move(processes);
         emit processesChanged();
     }
@@ -107,35 +141,62 @@ void Session::takeProcesses(std::vector<Process> processes) {
 void Session::followProcess() {
     if (chosenProcess() < 0 || m_commands.busy())
         return;
-    const Process& process = m_processes[chosenProcess()];
-    if (process.capturedFrame != std::exchange(m_shownFrame, process.capturedFrame))
-        m_frame.load(m_root);
-    if (!process.live)
-        setState(State::Ended);
-    else
-        setState(process.held || m_clockStopped ? State::Paused : State::Running);
+    const Process process = m_processes[chosenProcess()];
+    if (process.capturedFrame == std::exchange(m_shownFrame, process.capturedFrame)) {
+        m_frame.readChanges();
+    } else {
+        m_frame.load(m_root, [this](const QString& route) { return offers(route); });
+        if (m_origin.kind == RecentEntry::Kind::File)
+            m_copies.adopt(m_origin.place);
+        else
+            m_copies.fetch(m_root, !process.file);
+    }
+    const bool wasLive = m_state == State::Running || m_state == State::Paused;
+    setState(!process.live                    ? State::Ended
+             : process.held || m_clockStopped ? State::Paused
+                                              : State::Running);
+    if (wasLive && !process.live)
+        emit failed(
+            {tr("%1 has ended. Its capture is still open, and can be saved.").arg(process.name)});
 }
 
 void Session::loseServer(const QString& reason) {
-    // A server of our own says best why it has gone, and is about to.
-    const bool isNews = m_state != State::Lost && !ownsServer();
     if (m_state == State::Connecting && !ownsServer()) {
         close();
-        emit failed(reason + ' ' + tr("Start one with: stillframe run -- PROGRAM"));
-        return;
+        return emit failed({reason + ' ' + tr("Start one with: stillframe run -- PROGRAM")});
     }
+    const bool isNews = m_state != State::Lost;
+    const bool hadCapture = m_shownFrame != 0;
     forgetProcess(); // another server on that port would hold other captures
     setState(State::Lost);
     m_pollTimer.start(pollMilliseconds);
     if (isNews)
-        emit failed(reason);
+        emit failed(withWayOn(reason + ' ' + tr("It is being tried again."), hadCapture));
+}
+
+Problem Session::withWayOn(const QString& reason, bool hadCapture) {
+    const QString edits =
+        m_drafts.unsavedCount() == 0 ? "" : '\n' + tr("Your shader edits are kept.");
+    if (const QString copy = m_copies.newest(); hadCapture && !copy.isEmpty())
+        return {reason + '\n' + tr("The capture is safe on this computer.") + edits,
+                tr("Reopen the capture"), [this, copy] { open(copy); }};
+    const QString loss =
+        m_copyWasCutShort ? '\n' + tr("The capture is lost: it had not been fetched yet.") : "";
+    if (m_origin.kind != RecentEntry::Kind::Program)
+        return {reason + loss + edits};
+    return {reason + loss + edits, tr("Launch again"),
+            [this, origin = m_origin] { start(origin); }};
 }
 
 void Session::forgetProcess() {
-    m_commands.cancel();
-    m_frame.clear();
+    m_copyWasCutShort = (m_shownFrame != 0 && m_copies.newest().isEmpty()) ||
+                        (m_state == State::Lost && m_copyWasCutShort);
     m_root.clear();
-    m_shownFrame = 0;
+    m_commands.cancel();
+    m_copies.giveUp();
+    if (std::exchange(m_shownFrame, 0) != 0)
+        m_frame.clear();
+    takeCommands({});
     m_speed = 1;
     m_clockStopped = false;
 }
@@ -145,80 +206,50 @@ void Session::chooseProcess(int index) {
         return;
     forgetProcess();
     m_root = rootOf(m_processes[index]);
-    setState(m_processes[index].live ? State::Running : State::Ended);
-    command(tr("Attaching"), {"PushLayer=TimeControl", "PushLayer=FrameCapture",
-                              "PushLayer=FrameDebugger", "PushLayer=FrameProfiler"});
-}
-
-void Session::pause() {
-    if (acceptsCommands())
-        command(tr("Pausing"), {"TC?Speed=0"});
-}
-
-void Session::resume() {
-    if (acceptsCommands())
-        command(tr("Resuming"), {"FC?Release=1", "TC?Speed=" + QString::number(m_speed, 'f', 6)});
-}
-
-void Session::capture() {
-    if (acceptsCommands())
-        command(tr("Capturing"), {"TC?Speed=0", "FC/Capture", "TC?PausedWithFrameCapture=True"});
-}
-
-void Session::cancel() {
-    if (m_state == State::Connecting) {
-        close();
-        return;
-    }
-    m_frame.cancel();
-    if (m_commands.busy()) {
-        m_commands.cancel();
-        readBack();
-    }
-}
-
-void Session::command(const QString& activity, QStringList paths) {
-    emit recovered();
-    m_activity = activity;
-    for (QString& path : paths)
-        path.prepend(m_root);
+    // Not every API has clocks to control, so that layer comes last. The command tree then tells
+    // which were pushed.
     m_commands.send(
-        paths, [this] { readBack(); },
-        [this](const Failure& failure) {
-            emit failed(failure.message);
-            readBack();
-        });
-}
-
-// Asks what state the program is in, as a command may have half worked, and a script may have
-// paused or slowed it.
-void Session::readBack() {
-    const auto takeSpeed = [this](double speed) {
-        m_clockStopped = speed == 0;
-        m_speed = m_clockStopped ? m_speed : speed;
-        m_polling.cancel(); // its reply is older than the command
-        m_pollTimer.start(pollMilliseconds);
-        m_commands.get(
-            "/Process.xml", connection::readProcesses,
-            [this](std::vector<Process> processes) { takeProcesses(std::move(processes)); },
-            ignore);
-    };
-    m_commands.get(m_root + "TC/Settings.xml", connection::readSpeed, takeSpeed, ignore);
-}
-
-QString Session::activity() const {
-    if (m_state == State::Connecting)
-        return tr("Connecting");
-    return m_commands.busy() ? m_activity : m_frame.activity();
-}
-
-bool Session::acceptsCommands() const {
-    return (m_state == State::Running || m_state == State::Paused) && !m_commands.busy();
+        {m_root + "PushLayer=FC&PushLayer=FD&PushLayer=FP&PushLayer=LOG&PushLayer=TC",
+         tr("Attaching")},
+        [this] { readBack(); }, [this](const Failure&) { readBack(); });
+    setState(m_processes[index].live ? State::Running : State::Ended);
 }
 
 int Session::chosenProcess() const {
     const auto found = std::ranges::find(m_processes, m_root, rootOf);
     return found == m_processes.end() ? -1 : static_cast<int>(found - m_processes.begin());
+}
+
+// Asks what state the program is in, as a command may have half worked, and a script may have
+// paused or slowed it.
+void Session::readBack() {
+    if (m_root.isEmpty())
+        return;
+    const auto tell = [this](const Failure& failure) {
+        if (failure.status == 200)
+            emit failed({failure.message});
+    };
+    const auto readProcesses = [this] {
+        m_polling.cancel(); // its reply is older than the command
+        m_pollTimer.start(pollMilliseconds);
+        m_commands.get(
+            {"/Process.xml"}, connection::readProcesses,
+            [this](std::vector<Process> processes) { takeProcesses(std::move(processes)); },
+            connection::ignoreFailure);
+    };
+    const auto takeSpeed = [=, this](double speed) {
+        m_clockStopped = speed == 0;
+        m_speed = m_clockStopped ? m_speed : speed;
+        readProcesses();
+    };
+    const auto takeTree = [=, this](connection::Command tree) {
+        takeCommands(std::move(tree));
+        if (!offers("TC/Speed"))
+            return readProcesses();
+        m_commands.get({m_root + "TC/Settings.xml"}, connection::readSpeed, takeSpeed, tell);
+    };
+    m_commands.get({m_root + "CommandTree.xml?details=1"}, connection::readCommandTree, takeTree,
+                   tell);
 }
 
 void Session::setState(State state) {

@@ -3,9 +3,14 @@
 #pragma once
 
 #include "client/connection/local_server.h"
-#include "client/connection/replies.h"
+#include "client/connection/server_replies.h"
+#include "client/models/capture_copies.h"
 #include "client/models/captured_frame.h"
+#include "client/models/focus.h"
+#include "client/models/recent.h"
+#include "client/models/shader_drafts.h"
 
+#include <QSet>
 #include <QTimer>
 
 namespace stillframe::client::models {
@@ -26,56 +31,84 @@ public:
 
     explicit Session(const QString& serverExecutable);
 
+    // These leave the open capture behind, saved or not.
     void connectTo(const QString& address);
     void open(const QString& file);
-    void launch(const QStringList& command);
+    void launch(const connection::Launch& launch);
+    void start(const RecentEntry& entry);
     void close();
 
     void chooseProcess(int index);
     void pause();
     void resume();
+    void setSpeed(double speed); // while paused, what resuming goes back to
     void capture();
-    void cancel(); // whatever is being done
+    void stepFrame();
+    void cancel();   // whatever is being done
+    void readBack(); // after something else may have changed the program
+
+    bool report(const QString& problem); // shows it, if there is one; true if there is none
 
     State state() const { return m_state; }
-    QString activity() const; // what is being waited for; empty if nothing
+    connection::Progress progress() const; // its activity is empty if nothing is waited for
     bool acceptsCommands() const;
+    int plannedFrame() const { return m_origin.launch.captureFrame; } // 0 if none
+    double speed() const { return m_speed; }
     bool ownsServer() const { return m_localServer.running(); }
-    const QUrl& address() const { return m_link.address(); }
+    const QString& serverExecutable() const { return m_serverExecutable; }
     const std::vector<connection::Process>& processes() const { return m_processes; }
     int chosenProcess() const; // -1 if none
+
+    connection::ServerLink& link() { return m_link; }
+    const QString& root() const { return m_root; } // /PID/API/ of the chosen process
+    const connection::Command& commands() const { return m_commandTree; }
+    bool offers(const QString& route) const; // one such as FD/Stats.xml, in the command tree
+
     CapturedFrame& frame() { return m_frame; }
+    Focus& focus() { return m_focus; }
+    CaptureCopies& copies() { return m_copies; }
+    ShaderDrafts& drafts() { return m_drafts; }
 
 signals:
     void changed();
     void processesChanged();
-    void failed(const QString& message);
+    void commandsChanged();
+    void failed(const Problem& problem);
     void recovered(); // the last failure no longer holds
 
 private:
+    void leave();
     void begin(const QUrl& address);
     void poll();
     void takeProcesses(std::vector<connection::Process> processes);
     void followProcess();
     void loseServer(const QString& reason);
+    Problem withWayOn(const QString& reason, bool hadCapture);
     void forgetProcess();
-    void command(const QString& activity, QStringList paths);
-    void readBack();
+    void command(const QString& activity, const QString& chain, bool reportsProgress = false);
+    void takeCommands(connection::Command tree);
     void setState(State state);
 
+    QString m_serverExecutable;
     connection::LocalServer m_localServer;
     connection::ServerLink m_link;
     connection::RequestLane m_polling{m_link};
     connection::RequestLane m_commands{m_link};
     CapturedFrame m_frame{m_link};
+    CaptureCopies m_copies{m_link};
+    Focus m_focus;
+    ShaderDrafts m_drafts;
     QTimer m_pollTimer;
     State m_state = State::Idle;
-    QString m_activity;
+    RecentEntry m_origin;
     std::vector<connection::Process> m_processes;
-    QString m_root;     // /PID/API/ of the chosen process
-    double m_speed = 1; // what resuming goes back to
+    QString m_root;
+    connection::Command m_commandTree;
+    QSet<QString> m_routes;
+    double m_speed = 1;
     bool m_clockStopped = false;
-    std::uint64_t m_shownFrame = 0;
+    qint64 m_shownFrame = 0;
+    bool m_copyWasCutShort = false;
 };
 
 } // namespace stillframe::client::models

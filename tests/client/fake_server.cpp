@@ -1,5 +1,7 @@
 #include "tests/client/fake_server.h"
 
+#include <utility>
+
 namespace stillframe::client {
 
 FakeServer::FakeServer() {

@@ -1,8 +1,12 @@
 // An HTTP server on loopback whose replies a test sets, and can hold back. UI thread.
 #pragma once
 
+#include <QByteArray>
+#include <QHostAddress>
 #include <QMap>
 #include <QPointer>
+#include <QString>
+#include <QStringList>
 #include <QTcpServer>
 #include <QTcpSocket>
 

@@ -1,99 +1,133 @@
-#include "client/connection/replies.h"
 #include "client/models/counter_table.h"
-#include "tests/client/xml_reply.h"
+#include "client/models/mesh_picture.h"
+#include "client/models/shader_drafts.h"
 
 #include <QAbstractItemModelTester>
+#include <QDir>
+#include <QTemporaryDir>
 #include <gmock/gmock.h>
 
 namespace stillframe::client {
 namespace {
 
-using models::DrawTree;
-using protocol::Event;
-using testing::ElementsAre;
-using Kind = Event::Kind;
+using namespace models;
+using Grouping = CounterTable::Grouping;
 
 constexpr auto fatal = QAbstractItemModelTester::FailureReportingMode::Fatal;
 
-TEST(Replies, EventsComeBackAsTheyWereWritten) {
-    const std::vector<Event> events = {{Kind::MarkerBegin, 0, "push", "<a> & 'é'"},
-                                       {Kind::Draw, 1, "draw", "1, 2", ~0ULL, "INVALID"},
-                                       {Kind::Marker, 1, "note", "here"},
-                                       {Kind::MarkerEnd, 1, "pop"}};
-    const std::vector<Event> read = connection::readEvents(xmlReply(events));
-    ASSERT_EQ(read.size(), events.size());
-    for (std::size_t i = 0; i < read.size(); ++i)
-        EXPECT_EQ(Event::fields(read[i]), Event::fields(events[i]));
-}
+class Frame : public testing::Test {
+protected:
+    void SetUp() override {
+        tree.setDraws({{"clear"}, {"first", "TRIANGLES"}, {"second", "LINES"}});
+        ASSERT_TRUE(tree.setOutline(connection::readOutline(
+            "<XML><Pass name='Pass 1' first='1' last='1'><Draw index='1'/></Pass>"
+            "<Group name='=Shadows, &lt;img&gt;' first='2' last='3'><Draw index='2' program='p'/>"
+            "<Group name='Near' first='3' last='3'><Draw index='3' "
+            "program='p'/></Group></Group></XML>")));
+        table.setMeasurements({{{"Time", "", false, true, true}, {"Busy", "", true, false, false}},
+                               {{1, {9, 1}}, {2, {100, NAN}}, {3, {20.5, 3}}}});
+    }
+    QStringList column(int number) const {
+        QStringList texts;
+        for (int row = 0; row < table.rowCount(); ++row)
+            texts << table.index(row, number).data().toString();
+        return texts;
+    }
 
-TEST(Replies, AReplayThatWasNotComparedIsNotExact) {
-    const protocol::Fidelity read =
-        connection::readFidelity(xmlReply(protocol::Fidelity{{}, 0, "driver", {"why"}}));
-    EXPECT_EQ(read.differingPixels, std::nullopt);
-    EXPECT_THAT(read.warnings, ElementsAre("why"));
-}
-
-TEST(Replies, OnlyMeasuredCountersAreColumnsAndGapsStayGaps) {
-    const protocol::Counter time{"GPUTime", "", "Float64", "milliseconds"};
-    const protocol::Counter samples{"Samples", "", "UInt64", "items"};
-    const protocol::CounterTable table{{time, samples}, {{1, {0.25, std::nullopt}}, {2, {1, 64}}}};
-    const auto read = connection::readCounterTable(xmlReply(table, std::vector<Event>()),
-                                                   {time, {"Unselected"}, samples});
-    ASSERT_EQ(read.columns.size(), 2);
-    ASSERT_EQ(read.rows.size(), 2);
-    EXPECT_THAT(read.rows[0].values, ElementsAre(0.25, std::nullopt));
-    EXPECT_THAT(read.rows[1].values, ElementsAre(1, 64));
-}
-
-TEST(Replies, OtherDocumentsAreRefused) {
-    EXPECT_ANY_THROW(connection::readProcesses("<html>Welcome</html>"));
-    EXPECT_ANY_THROW(connection::readEvents("<XML><drawcall>"));
-    EXPECT_ANY_THROW(connection::readSpeed("<XML/>"));
-}
-
-TEST(DrawTree, NestsDrawsInGroupsThatOutliveTheFrame) {
     DrawTree tree;
-    const QAbstractItemModelTester tester(&tree, fatal);
-    tree.setEvents({{Kind::MarkerEnd},
-                    {Kind::Draw, 1, "clear"},
-                    {Kind::MarkerBegin, 1, "push", "Shadows"},
-                    {Kind::Draw, 2, "first"},
-                    {Kind::Draw, 3, "second"}});
-    EXPECT_EQ(tree.drawCount(), 3);
-    EXPECT_FALSE(tree.indexOfDraw(1).parent().isValid());
-    const QModelIndex group = tree.indexOfDraw(3).parent();
-    EXPECT_EQ(group.data().toString(), "Shadows");
-    EXPECT_EQ(group.siblingAtColumn(DrawTree::Number).data().toString(), "2–3");
-    EXPECT_EQ(group.data(models::drawRole).toInt(), 3);
+    CounterTable table{tree};
+    QAbstractItemModelTester treeTester{&tree, fatal};
+    QAbstractItemModelTester tableTester{&table, fatal};
+};
+
+TEST_F(Frame, DrawsNestInTheirGroups) {
+    const QModelIndex group = tree.indexOfDraw(3).parent().parent();
+    EXPECT_EQ(group, tree.indexOfDraw(2).parent());
+    EXPECT_EQ(group.data(drawRole).toInt(), 3);
+    EXPECT_TRUE(group.data(Qt::ToolTipRole).toString().contains("&lt;img&gt;"));
     EXPECT_FALSE(tree.indexOfDraw(4).isValid());
 }
 
-TEST(DrawTree, GroupsThatNeverCloseStopNesting) {
-    std::vector<Event> events(1000, {Kind::MarkerBegin});
-    events.push_back({Kind::Draw, 1});
-    DrawTree tree;
-    tree.setEvents(events);
-    int depth = 0;
-    for (QModelIndex index = tree.indexOfDraw(1); index.isValid(); index = index.parent())
-        ++depth;
-    EXPECT_EQ(depth, 33);
+TEST_F(Frame, AFilterKeepsTheGroupsAroundAMatchAndAllInsideOne) {
+    const auto shown = [&] {
+        return std::array{tree.indexOfDraw(1).isValid(), tree.indexOfDraw(2).isValid(),
+                          tree.indexOfDraw(3).isValid()};
+    };
+    tree.setFilter(" lines  SECOND ");
+    EXPECT_THAT(shown(), testing::ElementsAre(false, false, true));
+    EXPECT_EQ(tree.rowCount(), 1);
+    tree.setFilter("shadows");
+    EXPECT_THAT(shown(), testing::ElementsAre(false, true, true));
 }
 
-TEST(DrawTree, ToolTipsShowMarkupAsText) {
-    DrawTree tree;
-    tree.setEvents({{Kind::Marker, 0, "note", "<img src=x>"}});
-    EXPECT_TRUE(tree.index(0, 0).data(Qt::ToolTipRole).toString().contains("&lt;img src=x&gt;"));
+TEST_F(Frame, AnOutlineOfOtherDrawsIsRefused) {
+    EXPECT_FALSE(tree.setOutline(
+        connection::readOutline("<XML><Draw index='1'/><Draw index='2'/><Draw index='9'/></XML>")));
+    EXPECT_EQ(tree.rowCount(), 2);
 }
 
-TEST(CounterTable, SaysWhatWasNotMeasured) {
-    DrawTree tree;
-    tree.setEvents({{Kind::Draw, 1, "clear"}});
-    models::CounterTable table(tree);
-    const QAbstractItemModelTester tester(&table, fatal);
-    table.setTable({{{"Samples", "", "UInt64", "items"}}, {{1, {std::nullopt}}}});
-    EXPECT_EQ(table.index(0, models::CounterTable::Call).data().toString(), "clear");
-    EXPECT_EQ(table.index(0, models::CounterTable::FirstCounter).data().toString(), "not measured");
+TEST_F(Frame, CountersSortAsNumbersAndOwnUpToGaps) {
+    table.sort(CounterTable::FirstCounter, Qt::DescendingOrder);
+    EXPECT_EQ(column(CounterTable::Name), (QStringList{"first", "second", "clear"}));
+    EXPECT_EQ(column(CounterTable::FirstCounter + 1), (QStringList{"not measured", "3", "1"}));
+    EXPECT_EQ(table.highest(1, 5).size(), 2);
+}
+
+TEST_F(Frame, GroupsAddUpOnlyWhatCanBeAddedAndExportSafely) {
+    table.setGrouping(Grouping::Marker);
+    QLocale::setDefault(QLocale::German);
+    const QByteArray csv = table.csv()();
+    QLocale::setDefault(QLocale::c());
+    EXPECT_EQ(csv.toStdString(), "Draws,Name,Time,Busy\n"
+                                 "1,\"'=Shadows, <img> / Near\",20.500000,\n"
+                                 "2,\"'=Shadows, <img>\",120.500000,\n");
+    table.setGrouping(Grouping::Program);
+    EXPECT_EQ(column(CounterTable::FirstCounter), (QStringList{"9.0000", "120.5000"}));
+}
+
+TEST(Numbers, MayBeTypedWithAPointOrAComma) {
+    EXPECT_EQ(typedNumber(" 0,5 "), 0.5);
+    EXPECT_EQ(typedNumber("-1.5e2"), -150);
+    EXPECT_EQ(typedNumber("nan"), std::nullopt);
+}
+
+TEST(ShaderDrafts, AnEditReturnsWithItsShaderAndSavingOverwritesNothing) {
+    ShaderDrafts drafts;
+    connection::Stage stage{.name = "PS", .program = "program:1", .sources = {"old"}};
+    ShaderDrafts::Draft& draft = drafts.of(stage);
+    draft.applied << (draft.text = "new\r\n");
+    stage.sources = {"another program's"};
+    EXPECT_FALSE(drafts.of(stage).isEdited());
+    stage.sources = {"new\n"};
+    stage.replaced = true;
+    EXPECT_EQ(&drafts.of(stage), &draft);
+
+    const QTemporaryDir folder;
+    EXPECT_TRUE(drafts.saveAll(folder.filePath("missing")).contains("Cannot write"));
+    EXPECT_EQ(drafts.unsavedCount(), 1);
+    EXPECT_EQ(drafts.saveAll(folder.path()), "");
+    draft.text = "newer";
+    EXPECT_EQ(drafts.saveAll(folder.path()), "");
+    EXPECT_EQ(drafts.unsavedCount(), 0);
+    EXPECT_EQ(QDir(folder.path()).entryList(QDir::Files),
+              (QStringList{"program-1-PS-2.txt", "program-1-PS.txt"}));
+}
+
+TEST(MeshPicture, TheNearerTriangleHidesTheOtherFromEitherSide) {
+    const auto centre = [](const QByteArray& faces, float degrees) {
+        // The first faces the eye, and the second leans, and so is darker.
+        const auto shape = std::make_shared<connection::Shape>(connection::readShape(
+            "v -2 -2 2\nv 2 -2 2\nv 0 2 2\nv -2 -2 -2\nv 2 -2 -2\nv 0 2 1\n" + faces));
+        return drawMesh({shape, {QQuaternion::fromEulerAngles(0, degrees, 0)}}, {64, 64}, 1)
+            .pixel(32, 32);
+    };
+    const QRgb facing = centre("f 1 2 3\n", 0);
+    const QRgb leaning = centre("f 4 5 6\n", 180);
+    EXPECT_NE(facing, leaning);
+    EXPECT_EQ(centre("f 1 2 3\nf 4 5 6\n", 0), facing);
+    EXPECT_EQ(centre("f 4 5 6\nf 1 2 3\n", 180), leaning);
 }
 
 } // namespace
+
 } // namespace stillframe::client

@@ -1,19 +1,16 @@
-// The window, driven as a user would drive it, against a server of an API that does not exist.
-#include "client/models/session.h"
-#include "client/views/main_window.h"
+// The window's manners, against a server of an API that does not exist, which can be made to fail.
+#include "client/views/widgets/theme.h"
 #include "tests/client/fake_server.h"
+#include "tests/client/user.h"
 #include "tests/client/xml_reply.h"
 
 #include <QAbstractItemView>
-#include <QAction>
+#include <QApplication>
 #include <QBuffer>
+#include <QCheckBox>
 #include <QLabel>
-#include <QPushButton>
 #include <QSlider>
-#include <QTest>
 #include <gtest/gtest.h>
-
-#define EVENTUALLY(condition) ASSERT_TRUE(QTest::qWaitFor([&] { return condition; }, 30'000))
 
 namespace stillframe::client {
 namespace {
@@ -22,6 +19,8 @@ using protocol::Event;
 using State = models::Session::State;
 
 const QString root = "/42/Imaginary/";
+const QString captureCommand =
+    root + "TC?Speed=0&FC/Capture&TC?PausedWithFrameCapture=True&Stream=5";
 constexpr int drawCount = 9;
 
 QRgb colourAfter(int draw) {
@@ -37,6 +36,13 @@ protected:
     void SetUp() override {
         setProcess("running", 0);
         setSpeed("1.000000");
+        QByteArray tree;
+        for (const char* route :
+             {"CommandTree.xml", "TC/Speed", "FC/Capture", "FC/Fidelity.xml", "FD/DrawCallList.xml",
+              "FD/GetFrameBufferImage.png", "FP/Profiler.xml"})
+            tree += QByteArray("<Command url='/") + route + "'/>";
+        server.set(root + "CommandTree.xml?details=1",
+                   "<XML><CommandTree>" + tree + "</CommandTree></XML>");
         std::vector<Event> events;
         for (int draw = 1; draw <= drawCount; ++draw) {
             events.push_back({Event::Kind::Draw, static_cast<std::uint32_t>(draw), "paint"});
@@ -46,9 +52,8 @@ protected:
             image.save(&png, "PNG");
             server.set(picturePath(draw), png.data());
         }
-        setXml("FD/DrawCallList.xml", events);
-        setXml("FC/Fidelity.xml", protocol::Fidelity{0, 256, "driver"});
-        window.show();
+        server.set(root + "FD/DrawCallList.xml", xmlReply(events));
+        server.set(root + "FC/Fidelity.xml", xmlReply(protocol::Fidelity{0, 256, "driver"}));
     }
 
     void setProcess(const QString& state, int capturedFrame) {
@@ -62,172 +67,213 @@ protected:
     void setSpeed(const QByteArray& speed) {
         server.set(root + "TC/Settings.xml", "<XML><speed>" + speed + "</speed></XML>");
     }
-    void setXml(const QString& path, const auto&... values) {
-        server.set(root + path, QByteArray::fromStdString(xmlReply(values...)));
-    }
-
-    template <typename Widget>
-    Widget& find(const char* name) {
-        return *window.findChild<Widget*>(name);
-    }
-    QString text(const char* name) {
-        return find<QLabel>(name).isVisible() ? find<QLabel>(name).text() : QString();
-    }
-    QRgb shownColour() {
-        const QImage canvas = find<QWidget>("canvas").grab().toImage();
-        return canvas.pixel(canvas.rect().center());
-    }
+    bool shows(int draw) { return user.colourAt({8, 8}) == colourAfter(draw); }
     void attach() {
-        session.connectTo(server.address());
-        EVENTUALLY(find<QAction>("capture").isEnabled());
+        user.type("address", ' ' + server.address());
+        user.click("connect");
+        EVENTUALLY(user.can("capture"));
     }
     void capture() {
         attach();
-        find<QAction>("capture").trigger();
+        user.command("capture");
         setProcess("held", 7);
-        EVENTUALLY(session.frame().isOpen() && session.activity().isEmpty());
+        EVENTUALLY(session.frame().isOpen() && !session.copies().newest().isEmpty());
+        user.settle();
     }
 
+    PrivateSettings settings;
     FakeServer server;
-    models::Session session{"/missing/stillframe"};
-    views::MainWindow window{session};
+    User user{"/missing/stillframe"};
+    models::Session& session = user.session;
 };
 
-TEST_F(Window, ConnectingLeavesTheProgramAlone) {
+TEST_F(Window, ConnectingLeavesTheProgramAloneAndOffersOnlyItsViews) {
     attach();
     EXPECT_EQ(session.state(), State::Running);
     for (const char* request : {"Speed=", "FC/Capture", "FD/", "FP/"})
         EXPECT_TRUE(server.requests(request).empty()) << request;
+    EXPECT_TRUE(user.can("profilerAction"));
+    EXPECT_FALSE(user.can("meshAction"));
+    EXPECT_TRUE(user.window.findChild<QWidget*>("meshDock")->isHidden());
 }
 
 TEST_F(Window, ResumesAtTheEarlierSpeed) {
     setSpeed("0.250000");
     attach();
     setSpeed("0.000000");
-    find<QAction>("pause").trigger();
-    EVENTUALLY(find<QAction>("pause").text() == "Resume" && session.acceptsCommands());
+    user.command("pause");
+    EVENTUALLY(session.state() == State::Paused);
     setSpeed("0.250000");
-    find<QAction>("pause").trigger();
+    user.command("pause");
     EVENTUALLY(session.state() == State::Running);
     EXPECT_EQ(server.requests("Speed="),
-              (QStringList{root + "TC?Speed=0", root + "TC?Speed=0.250000"}));
-    EXPECT_EQ(server.requests("Release").size(), 1);
+              (QStringList{root + "TC?Speed=0", root + "FC?Release=1&TC?Speed=0.250000"}));
 }
 
-TEST_F(Window, OpensOnTheLastDrawAndStepsBack) {
+TEST_F(Window, OpensOnTheLastDrawAndEveryViewFollowsTheSelection) {
     capture();
-    EXPECT_EQ(shownColour(), colourAfter(drawCount));
-    EXPECT_EQ(text("badge"), "Exact replay");
-    EXPECT_EQ(session.state(), State::Paused);
-    EXPECT_EQ(server.requests("FC/Capture").size(), 1);
-    find<QPushButton>("previous").click();
-    EVENTUALLY(shownColour() == colourAfter(drawCount - 1));
-    auto& draws = find<QAbstractItemView>("draws");
+    EXPECT_TRUE(shows(drawCount));
+    EXPECT_EQ(user.text("badge"), "Exact replay");
+    user.click("previous");
+    EVENTUALLY(shows(drawCount - 1));
+    auto& draws = user.find<QAbstractItemView>("draws");
     EXPECT_EQ(draws.currentIndex().row(), drawCount - 2);
     draws.setCurrentIndex(draws.model()->index(1, 0));
-    EVENTUALLY(shownColour() == colourAfter(2));
-    EXPECT_EQ(find<QSlider>("scrubber").value(), 2);
+    EVENTUALLY(shows(2));
+    EXPECT_EQ(user.find<QSlider>("scrubber").value(), 2);
+    EXPECT_TRUE(server.requests("BreakPoint").empty());
 }
 
 TEST_F(Window, ShowsACaptureThatTheProgramAskedFor) {
     attach();
     setProcess("running", 12);
-    EVENTUALLY(shownColour() == colourAfter(drawCount));
+    EVENTUALLY(shows(drawCount));
     EXPECT_EQ(session.state(), State::Running);
 }
 
 TEST_F(Window, AFileCanBeNeitherPausedNorCaptured) {
     setProcess("file", 3);
     session.connectTo(server.address());
-    EVENTUALLY(shownColour() == colourAfter(drawCount));
-    EXPECT_FALSE(find<QAction>("pause").isEnabled());
-    EXPECT_FALSE(find<QAction>("capture").isEnabled());
+    EVENTUALLY(shows(drawCount));
+    EXPECT_FALSE(user.can("pause") || user.can("capture") || user.can("step"));
 }
 
-TEST_F(Window, ScrubbingAsksOnlyForTheNewestPicture) {
+TEST_F(Window, ScrubbingAsksOnlyForTheNewestPictureAndNamesTheOneShown) {
+    user.window.findChild<QCheckBox*>("thumbnails")->setChecked(false);
     capture();
     server.hold(picturePath(1));
     for (int draw = 1; draw <= 7; ++draw)
-        find<QSlider>("scrubber").setValue(draw);
+        user.find<QSlider>("scrubber").setValue(draw);
     EVENTUALLY(server.requests("png").contains(picturePath(1)));
+    EXPECT_EQ(user.text("caption", "picture"), "After draw 9, paint, 16 × 16 (updating…)");
     server.release();
-    EVENTUALLY(shownColour() == colourAfter(7));
+    EVENTUALLY(shows(7));
     EXPECT_EQ(server.requests("png"),
               (QStringList{picturePath(drawCount), picturePath(1), picturePath(7)}));
 }
 
-TEST_F(Window, TheBadgeOwnsUpToDifferences) {
-    setXml("FC/Fidelity.xml", protocol::Fidelity{12, 256, "driver", {"shared memory"}});
+TEST_F(Window, AViewOutOfSightAsksForNothing) {
     capture();
-    EXPECT_EQ(text("badge"), "Replay differs");
-    EXPECT_TRUE(text("fidelity").startsWith("12 of 256 pixels"));
-    EXPECT_TRUE(find<QWidget>("warnings").isVisible());
+    user.show("profiler");
+    session.frame().select(3);
+    user.settle();
+    EXPECT_FALSE(server.requests("png").contains(picturePath(3)));
+    user.show("picture");
+    EVENTUALLY(shows(3));
 }
 
-TEST_F(Window, CountersSortAsNumbersAndSelectTheirDraw) {
-    const protocol::Counter samples{"Samples", "", "UInt64", "items"};
-    setXml("FP/CounterInfo.xml", protocol::CounterSet{{samples}});
-    setXml("FP/Profiler.xml", protocol::CounterTable{{samples}, {{1, {9}}, {2, {100}}, {3, {20}}}},
-           std::vector<Event>());
+TEST_F(Window, ALateReplyOfAnOlderCaptureIsDropped) {
     capture();
-    find<QPushButton>("profile").click();
-    auto& table = find<QAbstractItemView>("counters");
-    EVENTUALLY(table.model()->rowCount() == 3);
-    table.model()->sort(models::CounterTable::FirstCounter, Qt::DescendingOrder);
-    table.setCurrentIndex(table.model()->index(0, 0));
-    EVENTUALLY(shownColour() == colourAfter(2));
+    server.hold(picturePath(1));
+    session.frame().select(1);
+    EVENTUALLY(server.requests("png").contains(picturePath(1)));
+    setProcess("held", 8);
+    EVENTUALLY(session.frame().selected() == drawCount);
+    server.release();
+    user.settle();
+    EXPECT_TRUE(shows(drawCount));
+}
+
+TEST_F(Window, TheBadgeOwnsUpToDifferences) {
+    server.set(root + "FC/Fidelity.xml",
+               xmlReply(protocol::Fidelity{12, 256, "driver", {"<b>shared</b> memory"}}));
+    capture();
+    EXPECT_EQ(user.text("badge"), "Replay differs");
+    user.click("badge");
+    const auto& reasons = user.find<QLabel>("qt_msgbox_label");
+    EXPECT_TRUE(reasons.text().startsWith("12 of 256 pixels") &&
+                reasons.text().endsWith("<b>shared</b> memory"));
+    EXPECT_EQ(reasons.textFormat(), Qt::PlainText);
 }
 
 TEST_F(Window, ShowsTheServersErrorAsPlainTextAndGoesOn) {
-    server.set(root + "FP/CounterInfo.xml", "Error: <b>the player</b> crashed.", 500);
+    server.set(root + "FP/CounterInfo.xml", "Error: <b>the player</b> crashed.", 502);
     capture();
-    find<QPushButton>("profile").click();
-    EVENTUALLY(text("message") == "<b>the player</b> crashed.");
-    EXPECT_EQ(find<QLabel>("message").textFormat(), Qt::PlainText);
-    find<QPushButton>("previous").click();
-    EVENTUALLY(shownColour() == colourAfter(drawCount - 1));
+    user.command("profile");
+    EVENTUALLY(user.text("notice", "profiler") == "<b>the player</b> crashed.");
+    EXPECT_EQ(user.find<QLabel>("notice", "profiler").textFormat(), Qt::PlainText);
+    user.click("noticeButton", "profiler");
+    EVENTUALLY(server.requests("CounterInfo").size() == 2);
+}
+
+TEST_F(Window, AMalformedReplyIsNamedAndCanBeAskedForAgain) {
+    server.set(root + "FD/DrawCallList.xml", "<XML><drawcall>");
+    setProcess("held", 7);
+    attach();
+    EVENTUALLY(user.text("message").contains("DrawCallList.xml could not be understood"));
+    server.set(root + "FD/DrawCallList.xml", xmlReply(std::vector<Event>(2)));
+    server.set(picturePath(2), "no picture");
+    user.click("remedy");
+    EVENTUALLY(user.text("notice", "picture").contains("not a PNG"));
+    user.click("previous");
+    EVENTUALLY(shows(1));
 }
 
 TEST_F(Window, ACaptureThatHangsCanBeCancelled) {
-    server.hold(root + "FC/Capture");
+    server.hold(captureCommand);
     attach();
-    find<QAction>("capture").trigger();
-    EVENTUALLY(!server.requests("FC/Capture").empty());
-    EXPECT_EQ(text("activity"), "Capturing…");
-    find<QPushButton>("cancel").click();
-    EVENTUALLY(find<QAction>("capture").isEnabled());
-}
-
-TEST_F(Window, ACaptureOutlivesItsProgram) {
-    capture();
-    setProcess("ended", 7);
-    EVENTUALLY(session.state() == State::Ended);
-    EXPECT_FALSE(find<QAction>("capture").isEnabled());
-    find<QPushButton>("previous").click();
-    EVENTUALLY(shownColour() == colourAfter(drawCount - 1));
+    user.command("capture");
+    EVENTUALLY(user.text("activity") == "Capturing…");
+    user.click("cancel");
+    EVENTUALLY(user.can("capture"));
+    EXPECT_EQ(user.text("message"), "");
 }
 
 TEST_F(Window, FindsItsServerAndItsCaptureAgain) {
     capture();
     server.close();
     EVENTUALLY(session.state() == State::Lost);
-    EXPECT_TRUE(text("message").contains(server.address()));
+    EXPECT_TRUE(user.text("message").contains(server.address()));
+    EXPECT_EQ(user.text("remedy"), "Reopen the capture");
     server.restart();
-    EVENTUALLY(shownColour() == colourAfter(drawCount));
-    EXPECT_EQ(text("message"), "");
+    EVENTUALLY(shows(drawCount));
+    EXPECT_EQ(user.text("message"), "");
+}
+
+TEST_F(Window, SaysSoIfTheServerTakesTheCaptureWithIt) {
+    server.hold(root + "FC/Save.sfc");
+    setProcess("held", 7);
+    attach();
+    EVENTUALLY(shows(drawCount));
+    server.close();
+    EVENTUALLY(user.text("message").contains("The capture is lost"));
+    EXPECT_FALSE(user.can("save"));
 }
 
 TEST_F(Window, SaysWhyItCannotStart) {
     server.set("/Process.xml", "Not found", 404);
     session.connectTo(server.address());
-    EVENTUALLY(text("message").contains("Is it a Stillframe server?"));
+    EVENTUALLY(user.text("message").contains("Is it a Stillframe server?"));
     EXPECT_EQ(session.state(), State::Idle);
     session.connectTo("not an address");
-    EXPECT_TRUE(text("message").contains("such as localhost:8080"));
-    session.launch({"game"});
-    EVENTUALLY(text("message").contains("Cannot start /missing/stillframe"));
-    EXPECT_EQ(session.state(), State::Idle);
+    EXPECT_TRUE(user.text("message").contains("such as localhost:8080"));
+    user.type("program", "game");
+    user.type("arguments", "'open");
+    user.click("launch");
+    EXPECT_TRUE(user.text("message").contains("Close each quote"));
+    user.type("arguments", "");
+    user.click("launch");
+    EVENTUALLY(user.text("message").contains("Cannot start /missing/stillframe"));
+    EXPECT_EQ(user.text("program"), "game");
+}
+
+TEST_F(Window, RemembersItsLayoutAndColours) {
+    attach();
+    user.click("closeView", "draws");
+    user.command("dark");
+    ASSERT_TRUE(user.window.close());
+    QApplication::setPalette(QPalette(Qt::white));
+    views::applySavedTheme();
+    EXPECT_TRUE(views::isDarkTheme());
+    User later("/missing/stillframe");
+    later.clickRow("recent", server.address());
+    EVENTUALLY(later.can("capture"));
+    const auto* draws = later.window.findChild<QWidget*>("drawsDock");
+    EXPECT_TRUE(draws->isHidden());
+    later.command("resetLayout");
+    EXPECT_FALSE(draws->isHidden());
 }
 
 } // namespace
+
 } // namespace stillframe::client

@@ -3,12 +3,14 @@
 
 #include "protocol/xml_forms.h"
 
+#include <QByteArray>
+
 namespace stillframe::client {
 
-std::string xmlReply(const auto&... values) {
+QByteArray xmlReply(const auto&... values) {
     protocol::XmlDocument document("XML");
     protocol::write(document.root(), values...);
-    return document.str();
+    return QByteArray::fromStdString(document.str());
 }
 
 } // namespace stillframe::client

@@ -1,0 +1,25 @@
+// How to start a program, and how people type that. Any thread.
+#pragma once
+
+#include <QString>
+#include <QStringList>
+#include <optional>
+
+namespace stillframe::client::connection {
+
+struct Launch {
+    QStringList command;
+    QString folder;
+    QStringList environment; // NAME=VALUE, on top of the client's own
+    int captureFrame = 0;    // 0 to wait for the user
+};
+
+// Splits as a shell does, with quotes, ~ and $NAME, but runs no command. Empty if a quote is open
+// or a shell's operator stands outside quotes.
+std::optional<QStringList> splitWords(const QString& text);
+QString joinWords(const QStringList& words); // the reverse
+
+// What is wrong with it, and the remedy; empty if nothing.
+QString faultOf(const Launch& launch);
+
+} // namespace stillframe::client::connection

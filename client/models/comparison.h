@@ -1,0 +1,46 @@
+// Compares two capture files with the `stillframe` command, so that both are replayed by one
+// driver, whichever servers they came from. UI thread.
+#pragma once
+
+#include "client/connection/worker.h"
+
+#include <QImage>
+#include <QTemporaryDir>
+#include <array>
+
+class QProcess;
+
+namespace stillframe::client::models {
+
+class Comparison : public QObject {
+    Q_OBJECT
+
+public:
+    struct Result {
+        QString report;
+        int drawOfA = 0; // after which the pictures first differ; 0 if there is no such pair,
+        int drawOfB = 0; // and the pictures are then the final ones
+        std::array<QImage, 3> pictures; // of A, of B, and of where they differ; any may be null
+    };
+
+    explicit Comparison(QString executable) : m_executable(std::move(executable)) {}
+    ~Comparison() override { cancel(); }
+
+    void start(const QString& a, const QString& b);
+    void cancel();
+
+signals:
+    void finished(const Result& result);
+    void failed(const QString& message);
+
+private:
+    void run(const QStringList& arguments, const std::function<void(QProcess&)>& then);
+    void takePictures(const Result& result, const QString& a, const QString& b);
+
+    QString m_executable;
+    QProcess* m_process = nullptr;
+    std::shared_ptr<QTemporaryDir> m_folder;
+    connection::Worker m_reader;
+};
+
+} // namespace stillframe::client::models

@@ -1,0 +1,51 @@
+// What the user has pointed at besides a draw. Views meet here, so that none knows of another. UI
+// thread.
+#pragma once
+
+#include <QObject>
+#include <QPoint>
+#include <QString>
+#include <optional>
+#include <vector>
+
+namespace stillframe::client::models {
+
+class Focus : public QObject {
+    Q_OBJECT
+
+public:
+    struct Pixel {
+        QPoint at;
+        int draw = 0;   // whose target it is of
+        int output = 0; // which of that draw's colour targets
+    };
+
+    // The draws that use the resource that is being looked at.
+    struct Uses {
+        std::vector<int> reads;
+        std::vector<int> writes;
+    };
+
+    void pick(const std::optional<Pixel>& pixel) {
+        m_pixel = pixel;
+        emit pixelChanged();
+    }
+    void markUses(Uses uses) {
+        m_uses = std::move(uses);
+        emit usesChanged();
+    }
+    const std::optional<Pixel>& pixel() const { return m_pixel; }
+    const Uses& uses() const { return m_uses; }
+
+signals:
+    void pixelChanged();
+    void usesChanged();
+    void resourceWanted(const QString& id);
+    void shaderWanted(const QString& stage);
+
+private:
+    std::optional<Pixel> m_pixel;
+    Uses m_uses;
+};
+
+} // namespace stillframe::client::models

@@ -1,0 +1,58 @@
+// Owns the choice of counters, and what was last measured of the open capture. UI thread.
+#pragma once
+
+#include "client/connection/request_lane.h"
+#include "client/models/counter_table.h"
+
+namespace stillframe::client::models {
+
+class Profile : public QObject {
+    Q_OBJECT
+
+public:
+    Profile(connection::ServerLink& link, const DrawTree& draws)
+        : m_lane(link), m_draws(draws), m_table(draws) {}
+
+    void reset(const QString& root); // for another capture
+    void outdate();                  // the replay has changed
+    void listCounters(const std::function<void()>& then);
+    void run();
+
+    const std::vector<connection::Counter>& counters() const { return m_counters; }
+    bool isChosen(const connection::Counter& counter) const;
+    void choose(const QStringList& names) { m_chosen = names; }
+
+    bool busy() const { return m_lane.busy(); }
+    const QString& problem() const { return m_problem; }
+    const connection::Request& request() const { return m_lane.newest(); }
+    CounterTable& table() { return m_table; }
+    bool isMeasured() const { return !m_table.measurements().draws.empty(); }
+    bool isOutdated() const { return m_outdated; }
+
+    // In milliseconds. There are none unless every draw was timed in the replay as it is now.
+    bool hasTimes() const { return !m_timeUpTo.empty(); }
+    double timeOf(int first, int last) const;
+    double longestTime() const { return m_longestTime; }
+
+signals:
+    void started();
+    void changed();
+
+private:
+    void take(connection::Measurements measured);
+    connection::RequestLane::Failed report();
+
+    connection::RequestLane m_lane;
+    const DrawTree& m_draws;
+    CounterTable m_table;
+    QString m_root;
+    QString m_problem;
+    std::vector<connection::Counter> m_counters;
+    QStringList m_chosen{"SamplesPassed", "AnySamplesPassed", "PrimitivesSubmitted",
+                         "PrimitivesGenerated", "PSInvocations"};
+    bool m_outdated = false;
+    std::vector<double> m_timeUpTo; // the sum of the times of that many draws
+    double m_longestTime = 0;
+};
+
+} // namespace stillframe::client::models

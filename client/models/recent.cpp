@@ -1,0 +1,53 @@
+#include "client/models/recent.h"
+
+#include <QSettings>
+#include <algorithm>
+
+namespace stillframe::client::models {
+
+QString RecentEntry::text() const {
+    if (kind != Kind::Program)
+        return place;
+    return connection::joinWords(launch.environment + launch.command) +
+           (launch.folder.isEmpty() ? QString() : QObject::tr("  (in %1)").arg(launch.folder));
+}
+
+std::vector<RecentEntry> recentEntries() {
+    QSettings settings;
+    std::vector<RecentEntry> entries;
+    for (int at = 0, count = settings.beginReadArray("recent"); at < count; ++at) {
+        settings.setArrayIndex(at);
+        const RecentEntry entry{
+            RecentEntry::Kind(std::clamp(settings.value("kind").toInt(), 0, 2)),
+            settings.value("place").toString(),
+            {settings.value("command").toStringList(), settings.value("folder").toString(),
+             settings.value("environment").toStringList(), settings.value("frame").toInt()}};
+        if (entry.text().isEmpty())
+            break;
+        entries.push_back(entry);
+    }
+    return entries;
+}
+
+void remember(const RecentEntry& entry) {
+    constexpr int mostEntries = 10;
+    std::vector<RecentEntry> entries = recentEntries();
+    std::erase_if(entries, [&](const RecentEntry& old) { return old.text() == entry.text(); });
+    entries.insert(entries.begin(), entry);
+    QSettings settings;
+    settings.remove("recent");
+    settings.beginWriteArray("recent");
+    for (int at = 0; at < mostEntries && at < std::ssize(entries); ++at) {
+        const RecentEntry& one = entries[at];
+        settings.setArrayIndex(at);
+        settings.setValue("kind", int(one.kind));
+        settings.setValue("place", one.place);
+        settings.setValue("command", one.launch.command);
+        settings.setValue("folder", one.launch.folder);
+        settings.setValue("environment", one.launch.environment);
+        settings.setValue("frame", one.launch.captureFrame);
+    }
+    settings.endArray();
+}
+
+} // namespace stillframe::client::models

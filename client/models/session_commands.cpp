@@ -1,0 +1,94 @@
+// The half of Session that steers the chosen process.
+#include "client/models/session.h"
+
+namespace stillframe::client::models {
+namespace {
+
+void collectRoutes(const connection::Command& node, QSet<QString>& routes) {
+    for (const connection::Command& child : node.children) {
+        routes << child.url.mid(1).toLower();
+        collectRoutes(child, routes);
+    }
+}
+
+QString speedCommand(double speed) {
+    return "TC?Speed=" + QString::number(speed, 'f', 6);
+}
+
+} // namespace
+
+void Session::pause() {
+    if (acceptsCommands())
+        command(tr("Pausing"), "TC?Speed=0");
+}
+
+void Session::resume() {
+    if (acceptsCommands())
+        command(tr("Resuming"), "FC?Release=1&" + speedCommand(m_speed));
+}
+
+void Session::setSpeed(double speed) {
+    m_speed = speed;
+    if (acceptsCommands() && !m_clockStopped)
+        command(tr("Setting the speed"), speedCommand(speed));
+    emit changed();
+}
+
+void Session::capture() {
+    if (acceptsCommands())
+        command(tr("Capturing"), "TC?Speed=0&FC/Capture&TC?PausedWithFrameCapture=True", true);
+}
+
+void Session::stepFrame() {
+    if (acceptsCommands())
+        command(tr("Stepping"), "TC?Speed=0&StepFrame&TC?PausedWithFrameCapture=True", true);
+}
+
+void Session::cancel() {
+    if (m_state == State::Connecting)
+        close();
+    else
+        m_link.interrupt();
+}
+
+void Session::command(const QString& activity, const QString& chain, bool reportsProgress) {
+    emit recovered();
+    m_commands.send(
+        {m_root + chain, activity, reportsProgress}, [this] { readBack(); },
+        [this](const connection::Failure& failure) {
+            if (!failure.cancelled)
+                emit failed({failure.message});
+            readBack();
+        });
+}
+
+void Session::takeCommands(connection::Command tree) {
+    QSet<QString> routes;
+    collectRoutes(tree, routes);
+    if (routes == m_routes)
+        return;
+    m_routes = routes;
+    m_commandTree = std::move(tree);
+    emit commandsChanged();
+}
+
+bool Session::report(const QString& problem) {
+    if (!problem.isEmpty())
+        emit failed({problem});
+    return problem.isEmpty();
+}
+
+bool Session::offers(const QString& route) const {
+    return m_routes.contains(route.toLower());
+}
+
+connection::Progress Session::progress() const {
+    return m_state == State::Connecting ? connection::Progress{tr("Connecting")}
+                                        : m_link.progress();
+}
+
+bool Session::acceptsCommands() const {
+    return (m_state == State::Running || m_state == State::Paused) && !m_commands.busy();
+}
+
+} // namespace stillframe::client::models

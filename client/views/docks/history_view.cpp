@@ -1,0 +1,181 @@
+// Every draw that covered the picked pixel, and what came of it.
+#include "client/views/view.h"
+#include "client/views/widgets/card_list.h"
+#include "client/views/widgets/pixel_text.h"
+
+namespace stillframe::client::views {
+namespace {
+
+using connection::PixelEvent;
+using connection::Resource;
+
+QString resultInWords(const QString& result) {
+    if (result == "depth" || result == "stencil" || result == "alpha" || result == "scissor")
+        return QObject::tr("failed %1 test").arg(result);
+    return result;
+}
+
+QString detailsOf(const PixelEvent& event) {
+    QStringList lines;
+    for (const QString& warning : event.warnings)
+        lines << QObject::tr("Warning: %1").arg(warning);
+    const auto add = [&](const QString& title, const connection::PixelValue& value) {
+        const QString text = pixelText(value, "\n   ", 4);
+        lines << (text.isEmpty() ? title : title + "\n   " + text);
+    };
+    add(QObject::tr("Before"), event.before);
+    if (!event.output.colour.empty())
+        add(QObject::tr("Shader's output"), event.output);
+    add(QObject::tr("After"), event.after);
+    for (const connection::Fragment& fragment : event.fragments) {
+        QStringList facts{fragment.primitive.isEmpty()
+                              ? QObject::tr("Fragment")
+                              : QObject::tr("Primitive %1").arg(fragment.primitive)};
+        if (!fragment.face.isEmpty())
+            facts << QObject::tr("%1 face").arg(fragment.face);
+        add(facts.join(", ") + ": " + resultInWords(fragment.result),
+            event.fragments.size() > 1 ? fragment.output : connection::PixelValue());
+    }
+    return lines.join('\n');
+}
+
+class HistoryView : public View {
+public:
+    explicit HistoryView(models::Session& owner) : View(owner, Follows::Capture) {
+        setContent(newColumn(
+            {m_summary, m_source, newSplitter(Qt::Vertical, {m_events, m_details}, {3, 2})}, 2));
+        m_details->setPlaceholderText(
+            tr("Click a draw above to go to it, and to see its values here."));
+        m_events->chosen = [this](const Card& card) { frame.select(card.key); };
+        connect(&frame, &models::CapturedFrame::selectionChanged, this, &HistoryView::follow);
+        connect(&frame, &models::CapturedFrame::replayChanged, this, &HistoryView::forget);
+        connect(&session.focus(), &models::Focus::pixelChanged, this, [this] {
+            lane().cancel();
+            showNotice({}); // the old history must not pass for the new pixel's
+            invalidate();
+            if (session.focus().pixel())
+                emit wantsSight();
+        });
+    }
+
+private:
+    void forget() override {
+        m_resourceLane.cancel();
+        m_resources.clear();
+    }
+
+    void refresh() override {
+        using connection::withArgument;
+        const auto& pixel = session.focus().pixel();
+        if (!pixel)
+            return showNotice({tr("Click a pixel in the picture to see which draws made it.")});
+        QString path = withArgument(session.root() + "FD/PixelHistory.xml", "draw", pixel->draw);
+        path = withArgument(withArgument(path, "x", pixel->at.x()), "y", pixel->at.y());
+        fetch({pixel->output == 0 ? path : withArgument(path, "output", pixel->output),
+               tr("Following the pixel"), true},
+              connection::readPixelHistory,
+              [this, at = pixel->at](connection::PixelHistory history) {
+                  m_history = std::move(history);
+                  list(at);
+              });
+    }
+
+    void list(QPoint pixel) {
+        const QString place = QString("x %1, y %2").arg(pixel.x()).arg(pixel.y());
+        if (m_history.events.empty())
+            return showNotice(
+                {tr("No draw of this frame reaches %1 of %2.").arg(place, m_history.target)});
+        std::vector<Card> cards;
+        int lastChange = -1;
+        int lastPassed = -1;
+        for (const PixelEvent& event : m_history.events) {
+            const bool passed = event.result == "passed";
+            const bool changed = event.before.colour != event.after.colour;
+            lastChange = changed ? static_cast<int>(cards.size()) : lastChange;
+            lastPassed = passed ? static_cast<int>(cards.size()) : lastPassed;
+            cards.push_back({tr("Draw %1").arg(event.draw),
+                             resultInWords(event.result) + (event.warnings.empty() ? "" : " ⚠"),
+                             passed ? Tone::Good : Tone::Bad, event.call, colourOf(event.after),
+                             event.draw});
+        }
+        m_summary->setText(
+            tr("%1 reached this pixel of %2.")
+                .arg(models::counted(std::ssize(cards), tr("draw")), m_history.target));
+        // In a still scene, a draw that covers all writes what the frame before left there.
+        const int writer = lastChange >= 0 ? lastChange : lastPassed;
+        if (writer >= 0)
+            cards[writer].text += '\n' + (lastChange >= 0 ? tr("Last to change the colour")
+                                                          : tr("Last to pass; the colour stayed"));
+        m_events->setCards(std::move(cards));
+        findSource(writer < 0 ? 0 : m_history.events[writer].draw);
+        showContent(place);
+        follow();
+        m_events->scrollTo(m_events->model()->index(writer, 0));
+    }
+
+    // A frame often ends by copying a picture that earlier passes made, so its history says little.
+    // This finds the newest such picture that the draw read, and that lies pixel on pixel.
+    void offerSource(int draw) {
+        m_source->hide();
+        const auto target = std::ranges::find(m_resources, m_history.target, &Resource::id);
+        m_sourceDraw = 0;
+        for (const Resource& one : m_resources) {
+            const auto later = std::ranges::lower_bound(one.writtenBy, draw);
+            if (target == m_resources.end() || one.size != target->size ||
+                later == one.writtenBy.begin() || later[-1] <= m_sourceDraw ||
+                !std::ranges::binary_search(one.readBy, draw) ||
+                std::ranges::binary_search(one.writtenBy, draw) ||
+                std::ranges::binary_search(target->writtenBy, later[-1]))
+                continue;
+            m_sourceDraw = later[-1];
+            m_source->setText(tr("Go on into what draw %1 read").arg(draw));
+            m_source->setToolTip(models::plainToolTip(
+                tr("Draw %1 read %2. See the same x and y after draw %3, which last wrote that.")
+                    .arg(QString::number(draw), one.id, QString::number(m_sourceDraw))));
+            m_source->show();
+        }
+    }
+
+    void findSource(int draw) {
+        m_resourceLane.cancel();
+        offerSource(draw);
+        if (m_resources.empty() && frame.draws().outline().passes.size() > 1)
+            m_resourceLane.get(
+                {connection::withArgument(session.root() + "FD/Resources.xml", "draw", draw)},
+                connection::readResources,
+                [this, draw](std::vector<Resource> resources) {
+                    m_resources = std::move(resources);
+                    offerSource(draw);
+                },
+                connection::ignoreFailure);
+    }
+
+    void goToSource() {
+        frame.select(m_sourceDraw);
+        if (const auto pixel = session.focus().pixel())
+            session.focus().pick({{pixel->at, m_sourceDraw}});
+    }
+
+    void follow() {
+        m_events->showKey(frame.selected());
+        const auto event = std::ranges::find(m_history.events, frame.selected(), &PixelEvent::draw);
+        m_details->setPlainText(event == m_history.events.end() ? QString() : detailsOf(*event));
+    }
+
+    connection::PixelHistory m_history;
+    QLabel* m_summary = wrappedLabel("historySummary");
+    connection::RequestLane m_resourceLane{session.link()};
+    std::vector<Resource> m_resources;
+    int m_sourceDraw = 0;
+    QPushButton* m_source = newButton("followRead", {}, {}, [this] { goToSource(); });
+    CardList* m_events = new CardList("history");
+    QPlainTextEdit* m_details = newTextPane("pixelDetails", false);
+};
+
+} // namespace
+
+View* newHistoryView(models::Session& session) {
+    return new HistoryView(session);
+}
+
+} // namespace stillframe::client::views

@@ -1,0 +1,109 @@
+// The selected draw's targets, as it leaves them.
+#include "client/views/view.h"
+#include "client/views/widgets/image_viewer.h"
+
+namespace stillframe::client::views {
+namespace {
+
+// Learning which targets a draw has takes a replay, so it waits until the user opens the list.
+class TargetChoice : public QComboBox {
+public:
+    std::function<void()> opening;
+    void showPopup() override {
+        opening();
+        QComboBox::showPopup();
+    }
+};
+
+class PictureView : public View {
+public:
+    explicit PictureView(models::Session& owner)
+        : View(owner, Follows::Draw), m_targetLane(owner.link()) {
+        m_target->addItem(tr("Colour"), "color");
+        m_target->addItem(tr("Depth"), "depth");
+        m_target->addItem(tr("Stencil"), "stencil");
+        m_target->addItem(tr("As presented"), "FC/Presented.png");
+        m_target->addItem(tr("Replay errors"), "FC/Difference.png");
+        m_target->opening = [this] { listTargets(); };
+        setContent(m_viewer);
+        connect(m_target, &QComboBox::activated, this, &PictureView::invalidate);
+        connect(m_viewer, &ImageViewer::arrived, this,
+                [this](QSize size) { showContent(subject(size)); });
+        connect(m_viewer, &ImageViewer::picked, this, [this](QPoint pixel) {
+            const ImageSource& shown = m_viewer->shown();
+            session.focus().pick({{pixel, shown.draw, shown.id.mid(5).toInt()}});
+        });
+        connect(&session.focus(), &models::Focus::pixelChanged, this, [this] {
+            const auto& pixel = session.focus().pixel();
+            m_viewer->setMark(pixel ? std::optional(pixel->at) : std::nullopt);
+        });
+        connect(&frame, &models::CapturedFrame::captureChanged, this, [this] {
+            if (frame.isOpen())
+                emit wantsSight();
+        });
+    }
+
+private:
+    models::Problem invitation() const override {
+        return {tr("The program is ready. Capture a frame to take it apart."), tr("Capture"),
+                [this] { session.capture(); }};
+    }
+
+    void forget() override {
+        m_targetLane.cancel();
+        m_viewer->forget();
+    }
+
+    void refresh() override {
+        const QString id = m_target->currentData().toString();
+        const bool ofFrame = id.contains('/');
+        m_viewer->showImage({ofFrame ? ImageSource::Kind::Route : ImageSource::Kind::Target, id,
+                             ofFrame ? 0 : frame.selected()});
+        if (m_viewer->shown().id.isEmpty())
+            showContent({});
+    }
+
+    // It names the draw that is shown, which may not yet be the one selected.
+    QString subject(QSize size) const {
+        const ImageSource& shown = m_viewer->shown();
+        const QString what =
+            shown.id == "FC/Presented.png" ? tr("What the program showed")
+            : shown.kind == ImageSource::Kind::Route
+                ? tr("Red where the replay differs from what the program showed")
+            : shown.draw == 0
+                ? tr("At the start of the frame")
+                : tr("After draw %1, %2").arg(shown.draw).arg(frame.draws().draw(shown.draw).call);
+        return size.isEmpty() ? what
+                              : what + QString(", %1 × %2").arg(size.width()).arg(size.height());
+    }
+
+    void listTargets() {
+        m_targetLane.get(
+            {atDraw("FD/Pipeline/OM/Textures.xml")}, connection::readPipeline,
+            [this](const connection::Pipeline& pipeline) {
+                const int before = m_target->count();
+                for (const connection::Property& property : pipeline.stages.front().properties) {
+                    const int output =
+                        property.group.startsWith("color") ? property.group.mid(5).toInt() : 0;
+                    if (output > 0 && m_target->findData(property.group) < 0)
+                        m_target->insertItem(m_target->findData("depth"),
+                                             tr("Colour %1").arg(output), property.group);
+                }
+                if (m_target->count() != before && m_target->view()->isVisible())
+                    m_target->QComboBox::showPopup();
+            },
+            connection::ignoreFailure);
+    }
+
+    connection::RequestLane m_targetLane;
+    TargetChoice* m_target = named("target", new TargetChoice);
+    ImageViewer* m_viewer = new ImageViewer(session, lane(), {labelled(tr("Show"), m_target)});
+};
+
+} // namespace
+
+View* newPictureView(models::Session& session) {
+    return new PictureView(session);
+}
+
+} // namespace stillframe::client::views

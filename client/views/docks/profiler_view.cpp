@@ -1,0 +1,147 @@
+// The counters of each draw or group, as a table and a chart.
+#include "client/models/files.h"
+#include "client/views/view.h"
+#include "client/views/widgets/counter_chart.h"
+#include "client/views/widgets/counter_picker.h"
+
+#include <QHeaderView>
+#include <QItemSelection>
+#include <QItemSelectionModel>
+#include <utility>
+
+namespace stillframe::client::views {
+namespace {
+
+using models::CounterTable;
+
+class ProfilerView : public View {
+public:
+    explicit ProfilerView(models::Session& owner) : View(owner, Follows::Capture) {
+        addControls({m_run, m_pick, labelled(tr("Group by"), m_grouping), m_explain, m_export});
+        setContent(newColumn(
+            {m_verdict, newSplitter(Qt::Vertical, {m_table, m_chart}, {5, 4}), m_conditions}, 1));
+        m_verdict->hide();
+        m_table->setSortingEnabled(true);
+        m_table->sortByColumn(CounterTable::FirstCounter, Qt::DescendingOrder);
+        m_chart->chosen = [this](int draw) { frame.select(draw); };
+
+        connect(&m_profile, &models::Profile::changed, this, &ProfilerView::invalidate);
+        connect(&m_profile, &models::Profile::started, this, &View::wantsSight);
+        connect(&frame, &models::CapturedFrame::selectionChanged, this, &ProfilerView::follow);
+        connect(&frame, &models::CapturedFrame::replayChanged, m_verdict, &QWidget::hide);
+        connect(&m_profile.table(), &QAbstractItemModel::modelReset, this, [this] {
+            m_rowsAreNew = true;
+            invalidate();
+        });
+        connect(m_grouping, &QComboBox::activated, this, [this](int choice) {
+            m_profile.table().setGrouping(CounterTable::Grouping(choice));
+        });
+        connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+                [this](const QItemSelection& rows) {
+                    if (!rows.empty())
+                        frame.select(rows.front().topLeft().data(models::drawRole).toInt());
+                });
+    }
+
+    QString curl() const override {
+        return m_profile.isMeasured()
+                   ? (session.link().curl(m_profile.request()) + '\n' + View::curl()).trimmed()
+                   : QString();
+    }
+
+private:
+    void forget() override { m_verdict->hide(); }
+
+    void refresh() override {
+        const CounterTable& table = m_profile.table();
+        m_run->setEnabled(!m_profile.busy());
+        m_pick->setEnabled(!m_profile.busy());
+        m_export->setEnabled(table.rowCount() > 0);
+        m_explain->setEnabled(m_profile.isMeasured());
+        const auto run = [this] { m_profile.run(); };
+        if (m_profile.busy())
+            return showNotice({tr("Measuring each draw…")});
+        if (!m_profile.problem().isEmpty())
+            return showNotice({m_profile.problem(), tr("Try again"), run});
+        if (frame.draws().drawCount() == 0)
+            return showNotice({tr("This frame has no draws to measure.")});
+        if (!m_profile.isMeasured())
+            return showNotice({tr("Measure every draw, to see where the frame's time goes."),
+                               tr("Profile"), run});
+        if (table.rowCount() == 0)
+            return showNotice({tr("This frame has no such groups. Group by something else.")});
+        showContent(
+            m_profile.isOutdated() ? tr("Measured before the replay was changed. Profile again.")
+            : m_profile.hasTimes()
+                ? tr("The draws' times add up to %1")
+                      .arg(models::millisecondsText(m_profile.timeOf(1, frame.draws().drawCount())))
+                : tr("Measured in the replay"));
+        m_conditions->setText(table.measurements().conditions);
+        if (!std::exchange(m_rowsAreNew, false))
+            return;
+        m_table->resizeColumnsToContents();
+        m_table->setColumnWidth(CounterTable::Name,
+                                std::min(m_table->columnWidth(CounterTable::Name), 300));
+        m_chart->showCounter(std::max(0, m_table->horizontalHeader()->sortIndicatorSection() -
+                                             CounterTable::FirstCounter));
+        follow();
+        m_table->scrollToTop(); // what was sorted to the top is what the user is after
+    }
+
+    void follow() {
+        if (m_table->currentIndex().data(models::drawRole) != frame.selected())
+            showRow(*m_table, m_profile.table().indexOfDraw(frame.selected()));
+    }
+
+    void explain() {
+        const int draw = frame.selected();
+        const auto tell = [this, draw](const QString& text) {
+            m_verdict->setText(tr("What bounds draw %1: %2").arg(QString::number(draw), text));
+            m_verdict->show();
+        };
+        tell("…");
+        lane().get({session.root() + "FP/Bounds.xml=" + QString::number(draw),
+                    tr("Trying the draw in four ways"), true},
+                   connection::readBounds, tell,
+                   [tell](const connection::Failure& failure) { tell(failure.message); });
+    }
+
+    void exportTable() {
+        chooseFile(this, FileWish::Save, tr("Export the table"), tr("CSV files (*.csv)"),
+                   "counters.csv", [this, csv = m_profile.table().csv()](const QString& path) {
+                       m_writer.run([csv, path] { return models::writeFile(path, csv()); },
+                                    [this](const QString& problem) { session.report(problem); });
+                   });
+    }
+
+    models::Profile& m_profile = frame.profile();
+    connection::Worker m_writer;
+    bool m_rowsAreNew = true;
+    QPushButton* m_run = newButton("runProfile", tr("Profile"), tr("Measure every draw (Ctrl+R)"),
+                                   [this] { m_profile.run(); });
+    QPushButton* m_pick =
+        newButton("pickCounters", tr("Counters…"), tr("Choose what to measure"),
+                  [this] { m_profile.listCounters([this] { pickCounters(this, m_profile); }); });
+    QComboBox* m_grouping =
+        newChoice("grouping",
+                  {{tr("Nothing"), ""}, {tr("Pass"), ""}, {tr("Marker"), ""}, {tr("Program"), ""}});
+    QPushButton* m_explain = newButton(
+        "explain", tr("Why is this draw slow?"),
+        tr("Time the selected draw with tiny textures, a trivial shader and a single pixel"),
+        [this] { explain(); });
+    QPushButton* m_export =
+        newButton("exportCsv", tr("Export CSV…"), tr("Save the table as it is shown"),
+                  [this] { exportTable(); });
+    QLabel* m_verdict = wrappedLabel("verdict");
+    QTableView* m_table = newTable("counters", &m_profile.table());
+    CounterChart* m_chart = new CounterChart(m_profile.table());
+    QLabel* m_conditions = wrappedLabel("timing");
+};
+
+} // namespace
+
+View* newProfilerView(models::Session& session) {
+    return new ProfilerView(session);
+}
+
+} // namespace stillframe::client::views

@@ -1,0 +1,226 @@
+// Every texture, target, buffer and program, with what it holds and the draws that use it.
+#include "client/views/view.h"
+#include "client/views/widgets/card_list.h"
+#include "client/views/widgets/image_viewer.h"
+#include "client/views/widgets/row_pages.h"
+
+#include <utility>
+
+namespace stillframe::client::views {
+namespace {
+
+using connection::Resource;
+using connection::withArgument;
+
+QString factsOf(const Resource& resource) {
+    QStringList facts{resource.kind};
+    if (!resource.size.isEmpty())
+        facts << QString("%1×%2").arg(resource.size.width()).arg(resource.size.height());
+    if (resource.bytes > 0)
+        facts << QLocale().formattedDataSize(resource.bytes, 1);
+    return (resource.label.isEmpty() ? "" : resource.label + '\n') + facts.join(", ");
+}
+
+class ResourcesView : public View {
+public:
+    explicit ResourcesView(models::Session& owner) : View(owner, Follows::Capture) {
+        addControls({m_filter, m_onlyUsed, labelled(tr("Sort by"), m_order)});
+        auto* uses = new ControlBar;
+        uses->add({m_earlier, m_later});
+        auto* layout = new ControlBar;
+        layout->add({labelled(tr("Row"), m_format), labelled(tr("Offset"), m_offset),
+                     labelled(tr("Stride"), m_stride)});
+        m_format->setMinimumWidth(fontMetrics().horizontalAdvance("position:float3,color:nubyte4") +
+                                  20);
+        m_format->setToolTip(tr("Fields such as position:float3,skip4,color:nubyte4. The types are "
+                                "float, double, half, int, uint, short, ushort, byte and ubyte; "
+                                "nshort, nushort, nbyte and nubyte are normalized."));
+        m_stride->setSpecialValueText(tr("Packed"));
+        m_contents->addWidget(m_image);
+        m_contents->addWidget(newColumn({layout, m_rows}, 1));
+        m_contents->addWidget(new QWidget);
+        m_details->setContent(newColumn({m_about, uses, m_contents}, 2));
+        setContent(newSplitter(Qt::Horizontal, {m_list, m_details}, {1, 2}));
+
+        m_list->chosen = [this](const Card& card) { choose(m_resources[card.key].id); };
+        connect(m_filter, &QLineEdit::textChanged, this, &ResourcesView::list);
+        connect(m_onlyUsed, &QCheckBox::toggled, this, &ResourcesView::list);
+        connect(m_order, &QComboBox::activated, this, &ResourcesView::list);
+        connect(m_format, &QLineEdit::editingFinished, this, [this] { showBuffer(false); });
+        for (QSpinBox* box : {m_offset, m_stride})
+            connect(box, &QSpinBox::valueChanged, this, [this] { showBuffer(false); });
+        connect(&frame, &models::CapturedFrame::selectionChanged, this, &ResourcesView::invalidate);
+        connect(&frame, &models::CapturedFrame::replayChanged, this, [this] {
+            m_listed = false;
+            invalidate();
+        });
+        connect(&session.focus(), &models::Focus::resourceWanted, this, [this](const QString& id) {
+            m_filter->clear();
+            m_onlyUsed->setChecked(false);
+            choose(id);
+            emit wantsSight();
+        });
+    }
+
+private:
+    void forget() override {
+        m_listed = false;
+        m_resources.clear();
+        m_list->setCards({});
+        m_image->forget();
+        m_rows->forget();
+    }
+
+    void refresh() override {
+        if (m_listed) {
+            list();
+            return showChosen(true);
+        }
+        if (!lane().busy() || !m_resources.empty())
+            fetch({withArgument(session.root() + "FD/Resources.xml", "draw",
+                                frame.draws().drawCount()),
+                   tr("Listing the resources")},
+                  connection::readResources, [this](std::vector<Resource> resources) {
+                      m_resources = std::move(resources);
+                      m_listed = true;
+                      refresh();
+                  });
+    }
+
+    QString useOf(const Resource& resource) const {
+        const bool read = std::ranges::binary_search(resource.readBy, frame.selected());
+        const bool written = std::ranges::binary_search(resource.writtenBy, frame.selected());
+        return read && written ? tr("read, written")
+               : read          ? tr("read")
+               : written       ? tr("written")
+                               : QString();
+    }
+
+    void list() {
+        if (!m_listed)
+            return;
+        const models::WordFilter filter(m_filter->text());
+        std::vector<Card> cards;
+        qint64 bytes = 0;
+        for (int at = 0; at < std::ssize(m_resources); ++at) {
+            const Resource& one = m_resources[at];
+            const QString use = useOf(one);
+            if ((use.isEmpty() && m_onlyUsed->isChecked()) ||
+                !filter.matches({one.id, one.label, one.kind, one.format}))
+                continue;
+            cards.push_back(
+                {one.id, use, use == tr("read") ? Tone::Good : Tone::Bad, factsOf(one), {}, at});
+            bytes += one.bytes;
+        }
+        if (m_order->currentData() == "size")
+            std::ranges::stable_sort(cards, std::greater(),
+                                     [&](const Card& card) { return m_resources[card.key].bytes; });
+        else if (m_order->currentData() == "use")
+            std::stable_partition(cards.begin(), cards.end(),
+                                  [](const Card& card) { return !card.tag.isEmpty(); });
+        showContent(tr("%1, %2. Those of draw %3 are marked.")
+                        .arg(models::counted(std::ssize(cards), tr("resource")),
+                             QLocale().formattedDataSize(bytes, 1),
+                             QString::number(frame.selected())));
+        m_list->setCards(std::move(cards));
+        m_list->showKey(chosen() ? static_cast<int>(chosen() - m_resources.data()) : -1);
+    }
+
+    const Resource* chosen() const {
+        const auto found = std::ranges::find(m_resources, m_chosen, &Resource::id);
+        return found == m_resources.end() ? nullptr : &*found;
+    }
+
+    void choose(const QString& id) {
+        if (std::exchange(m_chosen, id) != id) {
+            m_contentLane.cancel();
+            m_image->forget();
+            m_rows->forget();
+        }
+        if (chosen())
+            m_list->showKey(static_cast<int>(chosen() - m_resources.data()));
+        showChosen(false);
+    }
+
+    // The nearest draw that way which uses it; 0 if there is none.
+    int nextUse(int direction) const {
+        int nearest = 0;
+        for (const std::vector<int>* draws : {&chosen()->readBy, &chosen()->writtenBy}) {
+            for (const int draw : *draws) {
+                if ((draw - frame.selected()) * direction > 0 &&
+                    (nearest == 0 || (nearest - draw) * direction > 0))
+                    nearest = draw;
+            }
+        }
+        return nearest;
+    }
+
+    void showChosen(bool keepPlace) {
+        const Resource* resource = chosen();
+        session.focus().markUses(resource
+                                     ? models::Focus::Uses{resource->readBy, resource->writtenBy}
+                                     : models::Focus::Uses());
+        if (!resource)
+            return m_details->showNotice(
+                {tr("Choose a resource to see what it holds, and which draws use it.")});
+        m_details->showContent();
+        m_about->setText(tr("%1 after draw %2%3. Read by %4 and written by %5, marked green and "
+                            "red on the scrubber.")
+                             .arg(resource->id, QString::number(frame.selected()),
+                                  resource->format.isEmpty() ? "" : ", " + resource->format,
+                                  models::counted(std::ssize(resource->readBy), tr("draw")),
+                                  QString::number(resource->writtenBy.size())));
+        m_earlier->setEnabled(nextUse(-1) != 0);
+        m_later->setEnabled(nextUse(1) != 0);
+        const bool isImage = !resource->size.isEmpty();
+        m_contents->setCurrentIndex(isImage ? 0 : resource->kind == "Buffer" ? 1 : 2);
+        if (isImage)
+            m_image->showImage({ImageSource::Kind::Resource, resource->id, frame.selected(),
+                                resource->mips, resource->layers, resource->samples});
+        showBuffer(keepPlace);
+    }
+
+    void showBuffer(bool keepPlace) {
+        if (!chosen() || chosen()->kind != "Buffer")
+            return;
+        QString path = withArgument(withArgument(atDraw("FD/Buffer.xml"), "id", m_chosen), "format",
+                                    m_format->text());
+        path = withArgument(path, "offset", m_offset->value());
+        m_rows->showRows(m_stride->value() == 0 ? path
+                                                : withArgument(path, "stride", m_stride->value()),
+                         keepPlace);
+    }
+
+    connection::RequestLane& m_contentLane = newLane();
+    std::vector<Resource> m_resources;
+    bool m_listed = false;
+    QString m_chosen;
+    QLineEdit* m_filter = newFilter("resourceFilter", tr("Filter resources"));
+    QCheckBox* m_onlyUsed = named("onlyUsed", new QCheckBox(tr("Only this draw's")));
+    QComboBox* m_order =
+        newChoice("resourceOrder",
+                  {{tr("This draw's first"), "use"}, {tr("Name"), "name"}, {tr("Size"), "size"}});
+    CardList* m_list = new CardList("resources");
+    Pane* m_details = new Pane;
+    QLabel* m_about = wrappedLabel("resourceFacts");
+    QPushButton* m_earlier =
+        newButton("earlierUse", tr("Previous use"), tr("Select the draw that used it before"),
+                  [this] { frame.select(nextUse(-1)); });
+    QPushButton* m_later =
+        newButton("laterUse", tr("Next use"), tr("Select the draw that uses it next"),
+                  [this] { frame.select(nextUse(1)); });
+    QStackedWidget* m_contents = new QStackedWidget;
+    ImageViewer* m_image = new ImageViewer(session, m_contentLane);
+    RowPages* m_rows = new RowPages(m_contentLane);
+    QLineEdit* m_format = named("rowFormat", new QLineEdit("float"));
+    QSpinBox* m_offset = newCount("offset", INT_MAX);
+    QSpinBox* m_stride = newCount("stride", 1 << 20);
+};
+
+} // namespace
+
+View* newResourcesView(models::Session& session) {
+    return new ResourcesView(session);
+}
+
+} // namespace stillframe::client::views

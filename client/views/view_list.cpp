@@ -1,0 +1,32 @@
+#include "client/views/view_list.h"
+
+namespace stillframe::client::views {
+
+using ViewMaker = View*(models::Session&);
+ViewMaker newDrawsView, newPictureView, newPipelineView, newUniformsView, newShaderView,
+    newMeshView, newResourcesView, newProfilerView, newTraceView, newCompareView, newCommandsView,
+    newLogView, newHistoryView, newAdviceView, newChangesView;
+
+std::span<const ViewEntry> viewList() {
+    using enum ViewEntry::Place;
+    static constexpr ViewEntry entries[] = {
+        {"draws", "Draws", Left, "FD/DrawCallList.xml", newDrawsView},
+        {"picture", "Picture", Middle, "FD/GetFrameBufferImage.png", newPictureView},
+        {"pipeline", "Pipeline", Middle, "FD/Pipeline/Pipeline.xml", newPipelineView},
+        {"uniforms", "Uniforms", Middle, "FD/Pipeline/Pipeline.xml", newUniformsView},
+        {"shader", "Shader", Middle, "FD/Pipeline/Pipeline.xml", newShaderView},
+        {"mesh", "Mesh", Middle, "FD/Mesh.xml", newMeshView},
+        {"resources", "Resources", Middle, "FD/Resources.xml", newResourcesView},
+        {"profiler", "Profiler", Middle, "FP/Profiler.xml", newProfilerView},
+        {"trace", "Trace", Middle, "LOG/Log.json", newTraceView},
+        {"compare", "Compare", Middle, "FD/GetFrameBufferImage.png", newCompareView},
+        {"commands", "Commands", Middle, "CommandTree.xml", newCommandsView},
+        {"log", "Log", Middle, "CommandTree.xml", newLogView},
+        {"history", "Pixel history", Right, "FD/PixelHistory.xml", newHistoryView},
+        {"advice", "Advice", Right, "FD/Advice.xml", newAdviceView},
+        {"changes", "Changes", Right, "FD/Experiments/List.xml", newChangesView},
+    };
+    return entries;
+}
+
+} // namespace stillframe::client::views

@@ -1,0 +1,21 @@
+// Every dockable view. To add one, write a file in docks/, and name it in view_list.cpp. UI thread.
+#pragma once
+
+#include "client/views/view.h"
+
+#include <span>
+
+namespace stillframe::client::views {
+
+struct ViewEntry {
+    enum class Place { Left, Middle, Right };
+    const char* name; // of its dock, under which the layout is remembered
+    const char* title;
+    Place place;
+    const char* route; // it is offered only if the process's command tree has this
+    View* (*make)(models::Session&);
+};
+
+std::span<const ViewEntry> viewList();
+
+} // namespace stillframe::client::views

@@ -1,0 +1,189 @@
+#include "client/views/widgets/controls.h"
+
+#include "client/models/plain_text.h"
+
+#include <QBoxLayout>
+#include <QEvent>
+#include <QFileDialog>
+#include <QFileInfo>
+#include <QFontDatabase>
+#include <QHeaderView>
+#include <QItemSelectionModel>
+#include <QPaintEvent>
+#include <QPainter>
+#include <QScrollBar>
+#include <QSettings>
+
+namespace stillframe::client::views {
+namespace {
+
+class ElidedLabel : public QLabel {
+    bool event(QEvent* event) override {
+        if (event->type() == QEvent::ToolTip)
+            setToolTip(text().isEmpty() ? QString() : models::plainToolTip(text()));
+        return QLabel::event(event);
+    }
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter(this).drawText(
+            contentsRect(), int(alignment()),
+            fontMetrics().elidedText(text().simplified(), Qt::ElideRight, contentsRect().width()));
+    }
+    QSize sizeHint() const override { return {0, fontMetrics().height()}; }
+    QSize minimumSizeHint() const override { return sizeHint(); }
+};
+
+} // namespace
+
+QLabel* plainLabel(const char* name, const QString& text) {
+    auto* label = named(name, new QLabel);
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return label;
+}
+
+QLabel* wrappedLabel(const char* name, const QString& text) {
+    QLabel* label = plainLabel(name, text);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setWordWrap(true);
+    label->setMinimumWidth(1); // a long word must not widen the window
+    return label;
+}
+
+QLabel* elidedLabel(const char* name) {
+    auto* label = named(name, new ElidedLabel);
+    label->setTextFormat(Qt::PlainText);
+    label->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    return label;
+}
+
+QWidget* labelled(const QString& title, QWidget* control) {
+    auto* pair = new QWidget;
+    auto* layout = new QHBoxLayout(pair);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    layout->addWidget(plainLabel("", title));
+    layout->addWidget(control);
+    control->setAccessibleName(title);
+    return pair;
+}
+
+QPushButton* newButton(const char* name, const QString& text, const QString& tip,
+                       const std::function<void()>& act) {
+    auto* button = named(name, new QPushButton(text));
+    button->setToolTip(tip);
+    QObject::connect(button, &QPushButton::clicked, button, [act] { act(); });
+    return button;
+}
+
+QComboBox* newChoice(const char* name, const QList<std::pair<QString, QString>>& choices) {
+    auto* box = named(name, new QComboBox);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    for (const auto& [text, value] : choices)
+        box->addItem(text, value);
+    return box;
+}
+
+QLineEdit* newFilter(const char* name, const QString& placeholder) {
+    auto* field = named(name, new QLineEdit);
+    field->setPlaceholderText(placeholder);
+    field->setAccessibleName(placeholder);
+    field->setClearButtonEnabled(true);
+    field->setMinimumWidth(field->fontMetrics().horizontalAdvance(placeholder) + 40);
+    return field;
+}
+
+QSpinBox* newCount(const char* name, int highest) {
+    auto* box = named(name, new QSpinBox);
+    box->setRange(0, highest);
+    box->setKeyboardTracking(false);
+    return box;
+}
+
+QPlainTextEdit* newTextPane(const char* name, bool monospace) {
+    auto* pane = named(name, new QPlainTextEdit);
+    pane->setReadOnly(true);
+    if (monospace)
+        pane->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    return pane;
+}
+
+QTableView* newTable(const char* name, QAbstractItemModel* model) {
+    auto* table = named(name, new QTableView);
+    table->setModel(model);
+    table->setSelectionBehavior(QAbstractItemView::SelectRows);
+    table->setSelectionMode(QAbstractItemView::SingleSelection);
+    table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    table->setAlternatingRowColors(true);
+    table->setShowGrid(false);
+    table->setWordWrap(false);
+    table->setTabKeyNavigation(false);
+    QHeaderView* rows = table->verticalHeader();
+    rows->hide();
+    rows->setSectionResizeMode(QHeaderView::Fixed);
+    rows->setMinimumSectionSize(0);
+    rows->setDefaultSectionSize(table->fontMetrics().height() + 6);
+    rows->setHighlightSections(false);
+    table->horizontalHeader()->setHighlightSections(false);
+    table->horizontalHeader()->setResizeContentsPrecision(60);
+    return table;
+}
+
+QSplitter* newSplitter(Qt::Orientation way, const QList<QWidget*>& parts,
+                       const QList<int>& shares) {
+    auto* splitter = new QSplitter(way);
+    splitter->setChildrenCollapsible(false);
+    QList<int> sizes;
+    for (int at = 0; at < parts.size(); ++at) {
+        splitter->addWidget(parts[at]);
+        sizes << shares[at] * 1000; // beyond any real size, so that only their ratio counts
+    }
+    splitter->setSizes(sizes);
+    return splitter;
+}
+
+QWidget* newColumn(const QList<QWidget*>& parts, int stretched) {
+    auto* column = new QWidget;
+    auto* layout = new QVBoxLayout(column);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    for (int at = 0; at < parts.size(); ++at)
+        layout->addWidget(parts[at], at == stretched ? 1 : 0);
+    return column;
+}
+
+void showRow(QAbstractItemView& view, const QModelIndex& index) {
+    if (!index.isValid())
+        return view.selectionModel()->clear();
+    const int across = view.horizontalScrollBar()->value();
+    // A row from far away comes to the middle, with its neighbours in sight.
+    const bool near =
+        view.viewport()->rect().adjusted(-across, -60, 0, 60).intersects(view.visualRect(index));
+    view.selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect |
+                                                      QItemSelectionModel::Rows);
+
+    view.scrollTo(index,
+                  near ? QAbstractItemView::EnsureVisible : QAbstractItemView::PositionAtCenter);
+    view.horizontalScrollBar()->setValue(across);
+}
+
+void chooseFile(QWidget* parent, FileWish wish, const QString& title, const QString& filter,
+                const QString& suggestion, const std::function<void(const QString&)>& chosen) {
+    auto* dialog =
+        new QFileDialog(parent->window(), title, QSettings().value("folder").toString(), filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    if (wish == FileWish::Save) {
+        dialog->setAcceptMode(QFileDialog::AcceptSave);
+        dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
+        dialog->selectFile(suggestion);
+    } else {
+        dialog->setFileMode(wish == FileWish::Open ? QFileDialog::ExistingFile
+                                                   : QFileDialog::Directory);
+    }
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, [chosen](const QString& path) {
+        QSettings().setValue("folder", QFileInfo(path).absolutePath());
+        chosen(path);
+    });
+    dialog->open();
+}
+
+} // namespace stillframe::client::views

@@ -1,0 +1,54 @@
+// Qt's widgets, set up as every view wants them. Labels show any text as it is, never as markup. UI
+// thread.
+#pragma once
+
+#include <QAbstractItemModel>
+#include <QAbstractItemView>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QList>
+#include <QModelIndex>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QSpinBox>
+#include <QSplitter>
+#include <QString>
+#include <QTableView>
+#include <QWidget>
+#include <functional>
+
+namespace stillframe::client::views {
+
+// The name is how tests and accessibility tools find a widget.
+template <typename Widget>
+Widget* named(const QString& name, Widget* widget) {
+    widget->setObjectName(name);
+    return widget;
+}
+
+QLabel* plainLabel(const char* name, const QString& text = {});
+QLabel* wrappedLabel(const char* name, const QString& text = {});
+QLabel* elidedLabel(const char* name); // one line, of any length
+QWidget* labelled(const QString& title, QWidget* control);
+QPushButton* newButton(const char* name, const QString& text, const QString& tip,
+                       const std::function<void()>& act);
+// Each choice is a text and the value behind it.
+QComboBox* newChoice(const char* name, const QList<std::pair<QString, QString>>& choices);
+QLineEdit* newFilter(const char* name, const QString& placeholder);
+QSpinBox* newCount(const char* name, int highest); // signals only once the number is typed whole
+QPlainTextEdit* newTextPane(const char* name, bool monospace = true);
+QTableView* newTable(const char* name, QAbstractItemModel* model);
+QSplitter* newSplitter(Qt::Orientation way, const QList<QWidget*>& parts, const QList<int>& shares);
+// The one at `stretched` takes the spare room.
+QWidget* newColumn(const QList<QWidget*>& parts, int stretched);
+
+// Chooses the row and scrolls to it, but not sideways. An invalid index chooses none.
+void showRow(QAbstractItemView& view, const QModelIndex& index);
+
+// Dialogs that leave the event loop running, and start in the folder that was last used.
+enum class FileWish { Open, Save, Folder };
+void chooseFile(QWidget* parent, FileWish wish, const QString& title, const QString& filter,
+                const QString& suggestion, const std::function<void(const QString&)>& chosen);
+
+} // namespace stillframe::client::views

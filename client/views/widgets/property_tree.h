@@ -1,0 +1,30 @@
+// The values of some pipeline stages, with what the draw changed marked. A value can be changed in
+// the replay, and a resource followed. UI thread.
+#pragma once
+
+#include "client/models/session.h"
+
+#include <QTreeWidget>
+
+namespace stillframe::client::views {
+
+class PropertyTree : public QTreeWidget {
+public:
+    using Wanted = std::function<bool(const connection::Property&)>;
+
+    PropertyTree(const char* name, models::Session& session);
+
+    // One stage is grouped by section, and several by stage. Returns how many values it shows.
+    int showStages(int draw, const std::vector<connection::Stage>& stages, const Wanted& wanted);
+
+private:
+    enum Column { Name, Value, Note };
+    void addValue(QTreeWidgetItem& parent, const connection::Stage& stage,
+                  const connection::Property& property);
+    void activate(const QTreeWidgetItem& item);
+
+    models::Session& m_session;
+    int m_draw = 0;
+};
+
+} // namespace stillframe::client::views

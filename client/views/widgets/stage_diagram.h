@@ -1,0 +1,28 @@
+// The pipeline as boxes and arrows. A stage that the draw does not use is grey, and one that
+// differs from the draw before says in how many values. UI thread.
+#pragma once
+
+#include "client/connection/inspection_replies.h"
+
+#include <QPaintEvent>
+#include <QWidget>
+#include <functional>
+
+namespace stillframe::client::views {
+
+class StageDiagram : public QWidget {
+public:
+    StageDiagram();
+
+    void showStages(const std::vector<connection::Stage>& stages, const QString& chosenName);
+
+    std::function<void(const QString&)> chosen;
+
+private:
+    class Box;
+    void paintEvent(QPaintEvent* event) override;
+
+    std::vector<Box*> m_boxes;
+};
+
+} // namespace stillframe::client::views

@@ -1,0 +1,20 @@
+// The strips around the docks. Each follows the session by itself. UI thread.
+#pragma once
+
+#include "client/models/session.h"
+
+class QStatusBar;
+class QWidget;
+
+namespace stillframe::client::views {
+
+// Says what went wrong and offers a way on. Unlike a dialog, it leaves the window usable.
+QWidget* newMessageBar(models::Session& session);
+// Says whether the replay can be trusted; a click gives the reasons.
+QWidget* newFidelityBadge(models::Session& session);
+// Steps and scrubs through the frame.
+QWidget* newScrubBar(models::Session& session);
+// The program's state, and what is being waited for.
+QStatusBar* newStatusBar(models::Session& session);
+
+} // namespace stillframe::client::views

@@ -1,0 +1,83 @@
+#include "client/views/widgets/controls.h"
+#include "client/views/window/bars.h"
+
+#include <QMessageBox>
+
+namespace stillframe::client::views {
+namespace {
+
+struct Verdict {
+    const char* colour;
+    QString title;
+    QString reason;
+};
+
+Verdict judge(const models::CapturedFrame& frame) {
+    if (!frame.changes().empty())
+        return {"#1f5fb8", QObject::tr("Changed replay"),
+                QObject::tr(
+                    "What you see follows the experiments in the Changes view, not the program.")};
+    const auto& fidelity = frame.fidelity();
+    if (!fidelity)
+        return {"#666", QObject::tr("Not checked"),
+                QObject::tr("The replay has not been compared with what the program showed yet.")};
+    if (!fidelity->differingPixels)
+        return {"#666", QObject::tr("Not checked"),
+                QObject::tr("There is no picture to compare the replay with.")};
+    if (*fidelity->differingPixels > 0)
+        return {"#b3261e", QObject::tr("Replay differs"),
+                QObject::tr("%L1 of %L2 pixels are not what the program showed, on %3. The Picture "
+                            "view shows where, under Replay errors.")
+                    .arg(*fidelity->differingPixels)
+                    .arg(fidelity->totalPixels)
+                    .arg(fidelity->driver)};
+    const QString exact =
+        QObject::tr("The replay equals what the program showed, on %1.").arg(fidelity->driver);
+    if (!fidelity->warnings.empty())
+        return {"#955f00", QObject::tr("Exact, with warnings"), exact};
+    return {"#1e7a3c", QObject::tr("Exact replay"), exact};
+}
+
+QString explanationOf(models::CapturedFrame& frame) {
+    const auto& fidelity = frame.fidelity();
+    QString text = judge(frame).reason;
+    for (const QString& warning :
+         (fidelity ? fidelity->warnings : QStringList()) + frame.draws().outline().warnings)
+        text += "\n\n• " + warning;
+    return text;
+}
+
+} // namespace
+
+QWidget* newFidelityBadge(models::Session& session) {
+    models::CapturedFrame& frame = session.frame();
+    auto* badge = named("badge", new QPushButton);
+    QWidget* holder = newColumn({badge}, 0); // a tool bar would show the badge whenever it likes
+    badge->hide();
+    QObject::connect(&frame, &models::CapturedFrame::changed, badge, [badge, &frame] {
+        const Verdict verdict = judge(frame);
+        if (badge->text() != verdict.title)
+            badge->setStyleSheet(QString("QPushButton { color: white; font-weight: bold; "
+                                         "border-radius: 4px; padding: 4px 10px; background: %1 }")
+                                     .arg(verdict.colour));
+        badge->setText(verdict.title);
+        badge->setToolTip(models::plainToolTip(explanationOf(frame)));
+        badge->setVisible(frame.isOpen());
+    });
+    QObject::connect(badge, &QPushButton::clicked, badge, [badge, &frame] {
+        auto* box = new QMessageBox(QMessageBox::NoIcon, badge->text(), {}, QMessageBox::Close,
+                                    badge->window());
+        const QString text = explanationOf(frame);
+        box->setAttribute(Qt::WA_DeleteOnClose);
+        box->setTextFormat(Qt::PlainText);
+        box->setText(text.left(1500));
+        if (text.size() > 1500)
+            box->setDetailedText(text);
+        box->open();
+        if (!frame.fidelity()) // the check may have been cancelled
+            frame.checkFidelity();
+    });
+    return holder;
+}
+
+} // namespace stillframe::client::views

@@ -1,0 +1,190 @@
+#include "client/views/window/main_window.h"
+
+#include "client/models/files.h"
+#include "client/views/window/bars.h"
+#include "client/views/window/program_bar.h"
+#include "client/views/window/start_page.h"
+#include "client/views/window/workspace.h"
+
+#include <QDialog>
+#include <QFileInfo>
+#include <QKeySequence>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QStatusBar>
+
+namespace stillframe::client::views {
+
+using models::RecentEntry;
+using models::Session;
+
+MainWindow::MainWindow(Session& session) : m_session(session) {
+    setAcceptDrops(true);
+    if (!restoreGeometry(QSettings().value("geometry").toByteArray()))
+        resize(screen()->availableSize().boundedTo({1600, 1000}));
+    addFileMenu();
+    m_programBar = new ProgramBar(session, *menuBar()->addMenu(tr("&Program")), *m_save, *m_close);
+    addToolBar(m_programBar);
+    m_viewMenu = menuBar()->addMenu(tr("&View"));
+    m_workspace = new Workspace(session, *m_viewMenu);
+    QAction* dark = named("dark", m_viewMenu->addAction(tr("Dark colours"), this, &setDarkTheme));
+    dark->setCheckable(true);
+    dark->setChecked(isDarkTheme());
+
+    m_startPage = new StartPage(
+        session, [this](const RecentEntry& entry) { start(entry); }, *m_open);
+    m_pages->addWidget(m_startPage);
+    m_pages->addWidget(newColumn({m_workspace, newScrubBar(session)}, 0));
+    setCentralWidget(newColumn({newMessageBar(session), m_pages}, 1));
+    setStatusBar(newStatusBar(session));
+    connect(&session, &Session::changed, this, &MainWindow::refresh);
+    refresh();
+}
+
+void MainWindow::addFileMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&File"));
+    m_open = named("open", menu->addAction(tr("Open a capture…"), QKeySequence::Open, this, [this] {
+        chooseFile(this, FileWish::Open, tr("Open a capture"),
+                   tr("Captures (*.sfc);;All files (*)"), {}, [this](const QString& file) {
+                       start({RecentEntry::Kind::File, file});
+                   });
+    }));
+    m_save = named("save", menu->addAction(tr("Save capture…"), QKeySequence::Save, this,
+                                           [this] { saveCapture([] {}); }));
+    m_save->setIconText(m_save->text());
+    m_save->setToolTip(tr("Save the frame as it was captured, without any changes (Ctrl+S)"));
+    QAction* edits = named(
+        "saveEdits", menu->addAction(tr("Save shader edits…"), this, [this] { saveEdits([] {}); }));
+    connect(menu, &QMenu::aboutToShow, this,
+            [this, edits] { edits->setEnabled(m_session.drafts().unsavedCount() > 0); });
+    menu->addSeparator();
+    m_close = named("close", menu->addAction(tr("Close"), Qt::CTRL | Qt::Key_W, this, [this] {
+        leaveCapture([this] { m_session.close(); });
+    }));
+    menu->addAction(tr("Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+}
+
+void MainWindow::refresh() {
+    const bool active = m_session.state() != Session::State::Idle;
+    const int chosen = m_session.chosenProcess();
+    setWindowTitle(chosen < 0 ? "Stillframe"
+                              : m_session.processes()[chosen].name + " - Stillframe");
+    m_pages->setCurrentIndex(active ? 1 : 0);
+    m_programBar->setVisible(active);
+    m_save->setEnabled(m_session.copies().canSave());
+    m_close->setText(m_session.ownsServer() || !active ? tr("Close") : tr("Disconnect"));
+    m_close->setToolTip(m_session.ownsServer()
+                            ? tr("End the program, and go back to the start page (Ctrl+W)")
+                            : tr("Leave the program as it is (Ctrl+W)"));
+    m_close->setEnabled(active);
+}
+
+void MainWindow::start(const RecentEntry& entry) {
+    if (entry.kind == RecentEntry::Kind::Program)
+        m_startPage->fill(entry.launch);
+    leaveCapture([this, entry] { m_session.start(entry); });
+}
+
+void MainWindow::saveCapture(const Then& then) {
+    QString name = "capture";
+    if (const int chosen = m_session.chosenProcess(); chosen >= 0)
+        name = m_session.processes()[chosen].name + " frame " +
+               QString::number(m_session.processes()[chosen].capturedFrame);
+    chooseFile(
+        this, FileWish::Save, tr("Save the capture"), tr("Captures (*.sfc)"),
+        models::fileNameFor(name) + ".sfc", [this, then](const QString& path) {
+            const auto saved = [then, path] {
+                models::remember({RecentEntry::Kind::File, path});
+                then();
+            };
+            m_session.copies().save(path, saved, [this, then](const connection::Failure& failure) {
+                emit m_session.failed({tr("The capture was not saved. %1").arg(failure.message),
+                                       tr("Save elsewhere…"), [this, then] { saveCapture(then); }});
+            });
+        });
+}
+
+void MainWindow::saveEdits(const Then& then) {
+    chooseFile(this, FileWish::Folder, tr("Save the edited shaders in"), {}, {},
+               [this, then](const QString& folder) {
+                   if (m_session.report(m_session.drafts().saveAll(folder)))
+                       then();
+               });
+}
+
+// Another's server keeps its capture when we leave.
+bool MainWindow::wouldLoseCapture() const {
+    return m_session.copies().isUnsaved() && (m_session.ownsServer() || m_session.root().isEmpty());
+}
+
+void MainWindow::leaveCapture(const Then& then) {
+    if (wouldLoseCapture())
+        offerToSave(tr("The capture has not been saved."), &MainWindow::saveCapture, then);
+    else
+        then();
+}
+
+void MainWindow::offerToSave(const QString& question, void (MainWindow::*save)(const Then&),
+                             const Then& then) {
+    auto* box =
+        new QMessageBox(QMessageBox::Question, tr("Save first?"), question,
+                        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->button(QMessageBox::Discard)->setText(tr("&Discard"));
+    connect(box, &QDialog::finished, this, [=, this](int answer) {
+        if (answer == QMessageBox::Save)
+            (this->*save)(then);
+        else if (answer == QMessageBox::Discard)
+            then();
+    });
+    box->open();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    const int edits = m_session.drafts().unsavedCount();
+    if (m_mayQuit || (edits == 0 && !wouldLoseCapture())) {
+        QSettings().setValue("geometry", saveGeometry());
+        m_workspace->saveLayout();
+        return;
+    }
+    event->ignore();
+    const Then quit = [this] {
+        leaveCapture([this] {
+            m_mayQuit = true;
+            QTimer::singleShot(0, this, &QWidget::close); // once the dialog has gone
+        });
+    };
+    if (edits > 0)
+        offerToSave(
+            tr("Your edits of %1 have not been saved.").arg(models::counted(edits, tr("shader"))),
+            &MainWindow::saveEdits, quit);
+    else
+        quit();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (event->mimeData()->hasUrls())
+        event->acceptProposedAction();
+}
+
+// A program is only put in the form: it may need arguments, and a drop may be a slip.
+void MainWindow::dropEvent(QDropEvent* event) {
+    const QUrl url = event->mimeData()->urls().value(0);
+    const QFileInfo file(url.toLocalFile());
+    event->acceptProposedAction();
+    if (!url.isLocalFile()) {
+        start({RecentEntry::Kind::Server, url.toString()});
+    } else if (file.isFile() && file.isExecutable() && file.suffix().toLower() != "sfc") {
+        leaveCapture([this, file] {
+            m_session.close();
+            m_startPage->fill({{file.filePath()}, file.path()});
+        });
+    } else {
+        start({RecentEntry::Kind::File, file.filePath()});
+    }
+}
+
+} // namespace stillframe::client::views

@@ -1,0 +1,100 @@
+#include "client/views/window/program_bar.h"
+
+#include "client/views/widgets/controls.h"
+#include "client/views/window/bars.h"
+
+#include <QKeySequence>
+#include <QLayout>
+#include <QToolButton>
+
+namespace stillframe::client::views {
+namespace {
+
+using models::Session;
+
+QString speedText(double speed) {
+    return QLocale().toString(speed) + "×";
+}
+
+} // namespace
+
+ProgramBar::ProgramBar(Session& session, QMenu& menu, QAction& save, QAction& close)
+    : m_session(session), m_processes(newChoice("processes", {})), m_speed(newChoice("speed", {})) {
+    const auto add = [&](const char* name, const QString& text, const QKeySequence& keys,
+                         const QString& tip, const std::function<void()>& act) {
+        QAction* action = named(name, menu.addAction(text, keys, this, [act] { act(); }));
+        action->setToolTip(tip + " (" + keys.toString(QKeySequence::NativeText) + ')');
+        return action;
+    };
+    m_pause =
+        add("pause", tr("Pause"), Qt::Key_F5, tr("Stop the program's clocks, or let it run on"),
+            [&session] {
+                session.state() == Session::State::Paused ? session.resume() : session.pause();
+            });
+    m_capture =
+        add("capture", tr("Capture"), Qt::Key_F12, tr("Record the next frame and hold the program"),
+            [&session] { session.capture(); });
+    m_step = add("step", tr("Step frame"), Qt::Key_F10,
+                 tr("Let one frame's time pass, and capture that frame"),
+                 [&session] { session.stepFrame(); });
+    m_profile = add("profile", tr("Profile"), Qt::CTRL | Qt::Key_R, tr("Measure every draw"),
+                    [&session] { session.frame().profile().run(); });
+    for (const double speed : {0.01, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0})
+        m_speed->addItem(speedText(speed), speed);
+    m_speed->setToolTip(tr("How fast time passes for the program"));
+    m_processes->setPlaceholderText(tr("No process"));
+    m_processes->setMaximumWidth(45 * fontMetrics().averageCharWidth());
+
+    setObjectName("programBar");
+    setMovable(false);
+    toggleViewAction()->setVisible(false);
+    layout()->setSpacing(6);
+    addWidget(labelled(tr("Process"), m_processes));
+    addWidget(labelled(tr("Speed"), m_speed));
+    addSeparator();
+    addActions({m_pause, m_capture, m_step});
+    addSeparator();
+    addActions({m_profile, &save, &close});
+    for (QAction* action : actions()) {
+        if (auto* button = qobject_cast<QToolButton*>(widgetForAction(action)))
+            button->setAutoRaise(false); // bare words would not look like buttons
+    }
+    addWidget(elidedLabel("gap"));
+    addWidget(newFidelityBadge(session));
+
+    connect(m_processes, &QComboBox::activated, &session, &Session::chooseProcess);
+    connect(m_speed, &QComboBox::activated, this,
+            [this] { m_session.setSpeed(m_speed->currentData().toDouble()); });
+    connect(&session, &Session::processesChanged, this, &ProgramBar::listProcesses);
+    connect(&session, &Session::changed, this, &ProgramBar::refresh);
+    connect(&session.frame().profile(), &models::Profile::changed, this, &ProgramBar::refresh);
+    refresh();
+}
+
+void ProgramBar::listProcesses() {
+    m_processes->clear();
+    for (const connection::Process& process : m_session.processes()) {
+        m_processes->addItem(
+            QString("%1 (%2, %3)").arg(process.name, QString::number(process.pid), process.api));
+        m_processes->setItemData(m_processes->count() - 1,
+                                 models::plainToolTip(process.commandLine), Qt::ToolTipRole);
+    }
+    refresh();
+}
+
+void ProgramBar::refresh() {
+    const bool ready = m_session.acceptsCommands();
+    m_processes->setCurrentIndex(m_session.chosenProcess());
+    if (m_speed->findText(speedText(m_session.speed())) < 0) // a script may set any
+        m_speed->addItem(speedText(m_session.speed()), m_session.speed());
+    m_speed->setCurrentText(speedText(m_session.speed()));
+    m_speed->setEnabled(ready && m_session.offers("TC/Speed"));
+    m_pause->setText(m_session.state() == Session::State::Paused ? tr("Resume") : tr("Pause"));
+    m_pause->setEnabled(m_speed->isEnabled());
+    m_capture->setEnabled(ready && m_session.offers("FC/Capture"));
+    m_step->setEnabled(m_capture->isEnabled());
+    m_profile->setEnabled(m_session.frame().isOpen() && !m_session.frame().profile().busy() &&
+                          m_session.offers("FP/Profiler.xml"));
+}
+
+} // namespace stillframe::client::views

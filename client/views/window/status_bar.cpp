@@ -1,0 +1,102 @@
+#include "client/views/widgets/controls.h"
+#include "client/views/window/bars.h"
+
+#include <QBoxLayout>
+#include <QProgressBar>
+#include <QStatusBar>
+
+namespace stillframe::client::views {
+namespace {
+
+using models::Session;
+
+class StatusBar : public QStatusBar {
+public:
+    explicit StatusBar(Session& session) : m_session(session) {
+        m_bar->setFixedSize(140, fontMetrics().height());
+        m_bar->setTextVisible(false);
+        auto* layout = new QHBoxLayout(m_progress);
+        layout->setContentsMargins({});
+        layout->addWidget(m_activity);
+        layout->addWidget(m_bar);
+        layout->addWidget(newButton("cancel", tr("Cancel"), tr("Stop waiting"),
+                                    [&session] { session.cancel(); }));
+        m_state->setContentsMargins(4, 0, 0, 0);
+        m_state->setMinimumHeight(m_progress->sizeHint().height()); // nothing jumps when it shows
+        addWidget(m_state, 1);
+        addPermanentWidget(m_progress);
+        // Most replies come at once, and their progress would only flicker.
+        m_delay.setSingleShot(true);
+        m_delay.setInterval(200);
+        connect(&m_delay, &QTimer::timeout, m_progress, &QWidget::show);
+        connect(&session, &Session::changed, this, &StatusBar::refresh);
+        connect(&session.link(), &connection::ServerLink::progressChanged, this,
+                &StatusBar::refresh);
+        refresh();
+    }
+
+private:
+    void refresh() {
+        const connection::Progress progress = m_session.progress();
+        m_state->setText(stateInWords());
+        m_activity->setText(progress.activity.left(100) + "…");
+        m_bar->setMaximum(progress.total > 0 ? 1000 : 0);
+        m_bar->setValue(
+            progress.total > 0 ? int(1000.0 * double(progress.done) / double(progress.total)) : 0);
+        if (progress.activity.isEmpty()) {
+            m_delay.stop();
+            m_progress->hide();
+        } else if (!m_delay.isActive() && m_progress->isHidden()) {
+            m_delay.start();
+        }
+    }
+
+    QString stateInWords() const {
+        using enum Session::State;
+        const QString server = m_session.link().address().authority();
+        const int chosen = m_session.chosenProcess();
+        const connection::Process process =
+            chosen < 0 ? connection::Process() : m_session.processes()[chosen];
+        const QString capture =
+            process.capturedFrame == 0
+                ? QString()
+                : (m_session.copies().isUnsaved() ? tr(" Frame %1 is open, and not saved.")
+                                                  : tr(" Frame %1 is open."))
+                      .arg(process.capturedFrame);
+        switch (m_session.state()) {
+        case Idle:
+            return tr("Not connected");
+        case Connecting:
+            return tr("Connecting");
+        case Waiting:
+            return tr("Waiting for a program to start drawing, on %1").arg(server);
+        case Running:
+            return tr("Running, on %1.").arg(server) + capture;
+        case Paused:
+            return tr("Paused, on %1.").arg(server) + capture;
+        case Ended:
+            return (process.file ? tr("A saved capture, on %1.")
+                                 : tr("The program has ended, on %1."))
+                       .arg(server) +
+                   capture;
+        case Lost:
+            return tr("Trying to reach %1 again").arg(server);
+        }
+        return {};
+    }
+
+    Session& m_session;
+    QTimer m_delay;
+    QLabel* m_state = elidedLabel("programState");
+    QLabel* m_activity = plainLabel("activity");
+    QProgressBar* m_bar = new QProgressBar;
+    QWidget* m_progress = new QWidget;
+};
+
+} // namespace
+
+QStatusBar* newStatusBar(Session& session) {
+    return new StatusBar(session);
+}
+
+} // namespace stillframe::client::views

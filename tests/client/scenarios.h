@@ -1,0 +1,36 @@
+// The real window against a real server and real programs. It needs a display.
+#pragma once
+
+#include "tests/client/user.h"
+
+namespace stillframe::client {
+
+class Scenarios : public QObject {
+    Q_OBJECT
+
+private slots:
+    // In session_scenarios.cpp.
+    void launchPauseCaptureAndStep();
+    void saveAndReopen();
+    void loseTheServer();
+    void outliveThePlayerAndTheProgram();
+    void runCommandsAndCopyThemAsCurl();
+    // In view_scenarios.cpp.
+    void reachAPixelsDrawInFourClicks();
+    void editAShader();
+    void profile();
+    void findAndMendAPlantedBug();
+    void browseResourcesAndCalls();
+    void compareTwoCaptures();
+};
+
+// From the start page to an exact replay.
+void launchAndCapture(User& user, const QString& program, const QString& arguments = {});
+
+// Pixels of known_areas, and their colours.
+constexpr QPoint inFirstQuad(24, 100);
+constexpr QPoint inLastQuad(105, 102);
+constexpr QRgb firstQuad = qRgb(255, 0, 0);
+constexpr QRgb lastQuad = qRgb(255, 255, 0);
+
+} // namespace stillframe::client
