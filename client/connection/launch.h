@@ -12,6 +12,8 @@ struct Launch {
     QString folder;
     QStringList environment; // NAME=VALUE, on top of the client's own
     int captureFrame = 0;    // 0 to wait for the user
+    QString kernel;          // to capture at that dispatch; empty to wait for the user
+    qint64 dispatch = 1;
 };
 
 // Splits as a shell does, with quotes, ~ and $NAME, but runs no command. Empty if a quote is open

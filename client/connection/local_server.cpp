@@ -25,10 +25,13 @@ LocalServer::~LocalServer() {
 }
 
 void LocalServer::launch(const Launch& launch) {
-    QStringList arguments{"run", "--port", "0", "--serve-output"};
+    QStringList arguments{"run", "--port", "0", "--serve-output", "--stay"};
     if (!launch.folder.isEmpty())
         arguments << "--cwd" << launch.folder;
-    if (launch.captureFrame > 0)
+    if (!launch.kernel.isEmpty())
+        arguments << "--kernel" << launch.kernel << "--dispatch"
+                  << QString::number(launch.dispatch);
+    else if (launch.captureFrame > 0)
         arguments << "--capture-frame" << QString::number(launch.captureFrame);
     // The players get the variables too, and so load the driver that the program does.
     start(arguments << "--" << launch.command, launch.environment);

@@ -30,14 +30,17 @@ std::vector<Process> readProcesses(const QByteArray& xml) {
     const XmlReply reply(xml, "ProcessList");
     std::vector<Process> processes;
     for (const pugi::xml_node process : reply.root().children("Process")) {
-        const std::string_view state = process.child_value("State");
         for (const pugi::xml_node api : process.children("API")) {
+            const std::string_view state =
+                api.attribute("state").as_string(process.child_value("State"));
             processes.push_back(
                 {process.child_value("Name"), process.child("PID").text().as_llong(),
                  api.child_value(),
                  QString(process.child_value("Path")) + ' ' + process.child_value("Args"),
                  api.attribute("attached").as_bool() && state != "file", state == "held",
-                 state == "file", process.child("CapturedFrame").text().as_llong()});
+                 state == "file",
+                 api.attribute("capturedFrame")
+                     .as_llong(process.child("CapturedFrame").text().as_llong())});
         }
     }
     return processes;

@@ -109,6 +109,39 @@ Trace readLiveTrace(const QByteArray& json) {
     return trace;
 }
 
+Trace readTimeline(const QByteArray& json) {
+    const QJsonValue events = QJsonDocument::fromJson(json)["traceEvents"];
+    if (!events.isArray())
+        throw std::runtime_error("it is not a trace");
+    Trace trace;
+    for (const QJsonValue event : events.toArray()) {
+        const QJsonValue details = event["args"];
+        const auto lane = static_cast<unsigned>(event["tid"].toInteger());
+        if (event["ph"] == "M") {
+            if (const QString name = details["name"].toString(); name.startsWith("queue:"))
+                trace.laneNames[lane] = name.section(' ', 0, 0);
+            continue;
+        }
+        const bool onHost = event["cat"] == "host";
+        const QString size =
+            details["GlobalWorkSize"].toString(details["DataTransferSize"].toString());
+        const QByteArray text =
+            (event["name"].toString() + '(' +
+             (onHost ? details["arguments"].toString() + ") = " + details["result"].toString()
+                     : size + ") on queue:" + details["Queue"].toString()))
+                .toUtf8();
+        const qint64 start = qRound64(event["ts"].toDouble() * 1000);
+        trace.calls.push_back({trace.text.size(), static_cast<int>(text.size()), lane, start,
+                               start + qRound64(event["dur"].toDouble() * 1000),
+                               details["ExecutionOrder"].toString().toInt(),
+                               details["failed"].toBool()});
+        trace.text += text;
+    }
+    std::ranges::stable_sort(trace.calls, {}, &TracedCall::start);
+    sortIntoThreads(trace);
+    return trace;
+}
+
 std::vector<int> findCalls(const Trace& trace, const QString& words) {
     const QStringList wanted = words.simplified().split(' ', Qt::SkipEmptyParts);
     std::vector<int> found;

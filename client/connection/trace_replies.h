@@ -22,6 +22,7 @@ struct Trace {
     QByteArray text;
     std::vector<TracedCall> calls;
     std::map<unsigned, std::vector<int>> threads; // each one's calls, in order of time
+    std::map<unsigned, QString> laneNames;        // of those that are a device's queues
     qint64 duration = 0;
 
     std::string_view textOf(const TracedCall& call) const {
@@ -33,6 +34,8 @@ struct Trace {
 Trace readCaptureTrace(const QByteArray& log, const QByteArray& times,
                        const std::vector<Draw>& draws);
 Trace readLiveTrace(const QByteArray& json);
+// The same with the devices' commands, each of which passes for a draw.
+Trace readTimeline(const QByteArray& json);
 
 // Those whose text holds all the words, in any letter case.
 std::vector<int> findCalls(const Trace& trace, const QString& words);

@@ -35,6 +35,11 @@ void CapturedFrame::clear() {
 // The list needs no replay, so it comes first. The views then ask for their pictures, and only
 // after those does the player get to the rest.
 void CapturedFrame::listDraws() {
+    if (m_offers("FD/Kernel.xml")) { // one dispatch, and no draws
+        m_open = true;
+        emit captureChanged();
+        return emit changed();
+    }
     m_loadLane.get(
         {m_root + "FD/DrawCallList.xml", tr("Listing the draws")}, connection::readDraws,
         [this](std::vector<connection::Draw> draws) {

@@ -42,6 +42,7 @@ signals:
     void usesChanged();
     void resourceWanted(const QString& id);
     void shaderWanted(const QString& stage);
+    void kernelLineWanted(const QString& file, int line, const QString& workItem);
 
 private:
     std::optional<Pixel> m_pixel;

@@ -155,7 +155,7 @@ void Session::followProcess() {
     setState(!process.live                    ? State::Ended
              : process.held || m_clockStopped ? State::Paused
                                               : State::Running);
-    if (wasLive && !process.live)
+    if (wasLive && !process.live && process.capturedFrame != 0)
         emit failed(
             {tr("%1 has ended. Its capture is still open, and can be saved.").arg(process.name)});
 }

@@ -43,6 +43,8 @@ public:
     void resume();
     void setSpeed(double speed); // while paused, what resuming goes back to
     void capture();
+    // Its next dispatch for 0. One that is past, or of an ended program, takes a new launch.
+    void captureKernel(const QString& name, qint64 dispatch);
     void stepFrame();
     void cancel();   // whatever is being done
     void readBack(); // after something else may have changed the program

@@ -24,7 +24,8 @@ void Session::pause() {
 
 void Session::resume() {
     if (acceptsCommands())
-        command(tr("Resuming"), "FC?Release=1&" + speedCommand(m_speed));
+        command(tr("Resuming"),
+                "FC?Release=1" + (offers("TC/Speed") ? '&' + speedCommand(m_speed) : ""));
 }
 
 void Session::setSpeed(double speed) {
@@ -34,8 +35,28 @@ void Session::setSpeed(double speed) {
     emit changed();
 }
 
+void Session::captureKernel(const QString& name, qint64 dispatch) {
+    if (acceptsCommands() && dispatch == 0) {
+        // Dispatches of different kernels can have the same number.
+        m_shownFrame = 0;
+        m_frame.clear();
+        return command(tr("Waiting for the kernel"),
+                       connection::withArgument("FC/Capture", "Kernel", name), true);
+    }
+    if (m_origin.kind != RecentEntry::Kind::Program)
+        return emit failed({tr("That dispatch is past. Start the program again, with: stillframe "
+                               "run --kernel %1 --dispatch %2")
+                                .arg(name, QString::number(std::max<qint64>(dispatch, 1)))});
+    connection::Launch again = m_origin.launch;
+    again.kernel = name;
+    again.dispatch = std::max<qint64>(dispatch, 1);
+    launch(again);
+}
+
 void Session::capture() {
-    if (acceptsCommands())
+    if (acceptsCommands() && !offers("TC/Speed"))
+        captureKernel({}, 0);
+    else if (acceptsCommands())
         command(tr("Capturing"), "TC?Speed=0&FC/Capture&TC?PausedWithFrameCapture=True", true);
 }
 

@@ -5,7 +5,8 @@ namespace stillframe::client::views {
 using ViewMaker = View*(models::Session&);
 ViewMaker newDrawsView, newPictureView, newPipelineView, newUniformsView, newShaderView,
     newMeshView, newResourcesView, newProfilerView, newTraceView, newCompareView, newCommandsView,
-    newLogView, newHistoryView, newAdviceView, newChangesView;
+    newLogView, newHistoryView, newAdviceView, newChangesView, newFindingsView, newKernelsView,
+    newTimelineView, newKernelView, newObjectsView;
 
 std::span<const ViewEntry> viewList() {
     using enum ViewEntry::Place;
@@ -17,11 +18,16 @@ std::span<const ViewEntry> viewList() {
         {"shader", "Shader", Middle, "FD/Pipeline/Pipeline.xml", newShaderView},
         {"mesh", "Mesh", Middle, "FD/Mesh.xml", newMeshView},
         {"resources", "Resources", Middle, "FD/Resources.xml", newResourcesView},
-        {"profiler", "Profiler", Middle, "FP/Profiler.xml", newProfilerView},
-        {"trace", "Trace", Middle, "LOG/Log.json", newTraceView},
+        {"profiler", "Profiler", Middle, "FP/CounterInfo.xml", newProfilerView},
+        {"trace", "Trace", Middle, "FC/CaptureLog.txt", newTraceView},
         {"compare", "Compare", Middle, "FD/GetFrameBufferImage.png", newCompareView},
+        {"kernels", "Kernels", Middle, "FP/Kernels.xml", newKernelsView},
+        {"kernel", "Kernel source", Middle, "FD/Stack.xml", newKernelView},
+        {"timeline", "Timeline", Middle, "FP/Timeline.json", newTimelineView},
+        {"objects", "Buffers and programs", Middle, "LOG/Objects.xml", newObjectsView},
         {"commands", "Commands", Middle, "CommandTree.xml", newCommandsView},
         {"log", "Log", Middle, "CommandTree.xml", newLogView},
+        {"findings", "Findings", Left, "FD/Check.xml", newFindingsView},
         {"history", "Pixel history", Right, "FD/PixelHistory.xml", newHistoryView},
         {"advice", "Advice", Right, "FD/Advice.xml", newAdviceView},
         {"changes", "Changes", Right, "FD/Experiments/List.xml", newChangesView},

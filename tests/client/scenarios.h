@@ -22,6 +22,9 @@ private slots:
     void findAndMendAPlantedBug();
     void browseResourcesAndCalls();
     void compareTwoCaptures();
+    // In kernel_scenarios.cpp.
+    void profileAndDebugAKernel();
+    void browseAKernelsProgramAsItRuns();
 };
 
 // From the start page to an exact replay.

@@ -39,7 +39,7 @@ protected:
         QByteArray tree;
         for (const char* route :
              {"CommandTree.xml", "TC/Speed", "FC/Capture", "FC/Fidelity.xml", "FD/DrawCallList.xml",
-              "FD/GetFrameBufferImage.png", "FP/Profiler.xml"})
+              "FD/GetFrameBufferImage.png", "FP/CounterInfo.xml", "FP/Profiler.xml"})
             tree += QByteArray("<Command url='/") + route + "'/>";
         server.set(root + "CommandTree.xml?details=1",
                    "<XML><CommandTree>" + tree + "</CommandTree></XML>");

@@ -58,7 +58,9 @@ void CallTimeline::paintEvent(QPaintEvent* /*event*/) {
         painter.setClipping(false);
         painter.setPen(colourOf(Tone::Plain));
         painter.drawText(QRect(0, top, gutter(), laneHeight()), Qt::AlignVCenter,
-                         tr("Thread %1").arg(thread));
+                         m_calls.trace().laneNames.contains(thread)
+                             ? m_calls.trace().laneNames.at(thread)
+                             : tr("Thread %1").arg(thread));
         painter.setClipRect(rect().adjusted(gutter(), 0, 0, 0));
         paintLane(painter, calls, top);
         top += laneHeight();
@@ -130,7 +132,8 @@ bool CallTimeline::event(QEvent* event) {
     if (event->type() == QEvent::ToolTip) {
         const int call = callAt(static_cast<QHelpEvent*>(event)->pos());
         setToolTip(models::plainToolTip(
-            call < 0 ? tr("Draws are green, and calls that failed red. Scroll to zoom, drag to "
+            call < 0 ? tr("Draws and kernels are green, and calls that failed red. Scroll to zoom, "
+                          "drag to "
                           "move, double-click to see all.")
                      : QString::fromStdString(
                            std::string(m_calls.trace().textOf(m_calls.trace().calls[call])))));

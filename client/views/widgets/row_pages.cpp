@@ -55,7 +55,7 @@ void RowPages::fetch() {
     m_lane.get(
         {withArgument(withArgument(m_path, "first", m_first->value()), "count", pageRows),
          tr("Reading the rows")},
-        connection::readRows, [this](connection::Rows rows) { take(std::move(rows)); },
+        decode, [this](connection::Rows rows) { take(std::move(rows)); },
         [this](const connection::Failure& failure) {
             m_count->clear();
             m_pane->showFailure(failure, [this] { fetch(); });

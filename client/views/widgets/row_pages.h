@@ -17,7 +17,10 @@ public:
     explicit RowPages(connection::RequestLane& lane);
 
     void showRows(const QString& path, bool keepPlace);
+    const connection::Rows& rows() const { return m_rows->rows(); }
     void forget() { m_pane->showNotice({tr("Reading…")}); }
+
+    connection::Rows (*decode)(const QByteArray&) = connection::readRows;
 
 signals:
     void rowChosen(int row); // -1 for none

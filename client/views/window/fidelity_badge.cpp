@@ -54,7 +54,7 @@ QWidget* newFidelityBadge(models::Session& session) {
     auto* badge = named("badge", new QPushButton);
     QWidget* holder = newColumn({badge}, 0); // a tool bar would show the badge whenever it likes
     badge->hide();
-    QObject::connect(&frame, &models::CapturedFrame::changed, badge, [badge, &frame] {
+    QObject::connect(&frame, &models::CapturedFrame::changed, badge, [badge, &frame, &session] {
         const Verdict verdict = judge(frame);
         if (badge->text() != verdict.title)
             badge->setStyleSheet(QString("QPushButton { color: white; font-weight: bold; "
@@ -62,7 +62,7 @@ QWidget* newFidelityBadge(models::Session& session) {
                                      .arg(verdict.colour));
         badge->setText(verdict.title);
         badge->setToolTip(models::plainToolTip(explanationOf(frame)));
-        badge->setVisible(frame.isOpen());
+        badge->setVisible(frame.isOpen() && !session.offers("FD/Kernel.xml"));
     });
     QObject::connect(badge, &QPushButton::clicked, badge, [badge, &frame] {
         auto* box = new QMessageBox(QMessageBox::NoIcon, badge->text(), {}, QMessageBox::Close,

@@ -37,7 +37,10 @@ MainWindow::MainWindow(Session& session) : m_session(session) {
     m_startPage = new StartPage(
         session, [this](const RecentEntry& entry) { start(entry); }, *m_open);
     m_pages->addWidget(m_startPage);
-    m_pages->addWidget(newColumn({m_workspace, newScrubBar(session)}, 0));
+    QWidget* scrubBar = newScrubBar(session);
+    m_pages->addWidget(newColumn({m_workspace, scrubBar}, 0));
+    connect(&session, &models::Session::commandsChanged, scrubBar,
+            [scrubBar, &session] { scrubBar->setHidden(session.offers("FD/Kernel.xml")); });
     setCentralWidget(newColumn({newMessageBar(session), m_pages}, 1));
     setStatusBar(newStatusBar(session));
     connect(&session, &Session::changed, this, &MainWindow::refresh);

@@ -90,11 +90,12 @@ void ProgramBar::refresh() {
     m_speed->setCurrentText(speedText(m_session.speed()));
     m_speed->setEnabled(ready && m_session.offers("TC/Speed"));
     m_pause->setText(m_session.state() == Session::State::Paused ? tr("Resume") : tr("Pause"));
-    m_pause->setEnabled(m_speed->isEnabled());
+    m_pause->setEnabled(m_speed->isEnabled() ||
+                        (ready && m_session.state() == Session::State::Paused));
     m_capture->setEnabled(ready && m_session.offers("FC/Capture"));
-    m_step->setEnabled(m_capture->isEnabled());
+    m_step->setEnabled(m_capture->isEnabled() && m_session.offers("StepFrame"));
     m_profile->setEnabled(m_session.frame().isOpen() && !m_session.frame().profile().busy() &&
-                          m_session.offers("FP/Profiler.xml"));
+                          m_session.offers("FP/CounterInfo.xml"));
 }
 
 } // namespace stillframe::client::views

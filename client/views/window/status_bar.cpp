@@ -60,8 +60,9 @@ private:
         const QString capture =
             process.capturedFrame == 0
                 ? QString()
-                : (m_session.copies().isUnsaved() ? tr(" Frame %1 is open, and not saved.")
-                                                  : tr(" Frame %1 is open."))
+                : (m_session.copies().isUnsaved() ? tr(" %1 %2 is open, and not saved.")
+                                                  : tr(" %1 %2 is open."))
+                      .arg(m_session.offers("FD/Kernel.xml") ? tr("Dispatch") : tr("Frame"))
                       .arg(process.capturedFrame);
         switch (m_session.state()) {
         case Idle:
