@@ -31,13 +31,13 @@ QImage takePicture(const QStringList& command) {
     User user;
     user.window.resize(user.window.screen()->size());
     user.window.start(
-        {models::RecentEntry::Kind::Program, {}, {.command = command, .captureFrame = 60}});
+        {models::RecentEntry::Kind::Program, {}, {.command = command, .captureFrame = 20}});
     EVENTUALLY(user.text("badge") == "Exact replay");
     user.command("profile");
     user.settle();
     user.show("picture");
     const QSize size = user.find<views::ImageCanvas>("canvas", "picture").image().size();
-    user.pick({size.width() * 3 / 10, size.height() * 8 / 10});
+    user.pick({size.width() / 2, size.height() * 3 / 10});
     user.clickRow("history", "Last to change");
     user.window.raise();
     return pictureAtRest(user);
