@@ -22,7 +22,7 @@ def pytest_sessionstart(session):
 @pytest.fixture(scope="session")
 def display(request):
     """The name of an X server that only this run of the tests uses."""
-    if request.config.getoption("--no-display"):
+    if request.config.getoption("--no-display", False):
         yield ""
         return
     reader, writer = os.pipe()
