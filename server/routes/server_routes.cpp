@@ -22,7 +22,8 @@ Reply listProcesses(Request& request) {
     for (const auto& target : request.site().processes.listed()) {
         const launch::ProcessFacts& facts = target->facts();
         const Target::State state = target->state();
-        if (!entries.contains(facts.pid)) {
+        const bool isFirst = !entries.contains(facts.pid);
+        if (isFirst) {
             Element entry = document.root().add("Process");
             entry.add("Name", facts.name());
             entry.add("PID", facts.pid);
@@ -34,12 +35,13 @@ Reply listProcesses(Request& request) {
                 entry.add("CapturedFrame", state.capture->info().frame);
             entries.emplace(facts.pid, entry);
         }
-        entries.at(facts.pid)
-            .add("API", target->api())
-            .attribute("attached", routing::booleanText(state.life != Target::Life::Ended))
-            .attribute("state", stateName(state.life))
-            .attribute("capturedFrame",
-                       state.capture ? std::to_string(state.capture->info().frame) : "");
+        Element api = entries.at(facts.pid).add("API", target->api());
+        api.attribute("attached", routing::booleanText(state.life != Target::Life::Ended));
+        // The entry's own elements describe its first API.
+        if (!isFirst)
+            api.attribute("state", stateName(state.life))
+                .attribute("capturedFrame",
+                           state.capture ? std::to_string(state.capture->info().frame) : "");
     }
     return routing::xmlReply(document);
 }

@@ -26,10 +26,11 @@ def shows(display):
 
 
 def press(stillframe, key, title="Stillframe$"):
-    result = stillframe.bare("xdotool", "search", "--sync", "--onlyvisible", "--name",
-                             title, "windowfocus", "--sync", "key", key, "sleep", 0.2)
-    # A window that a key closes is gone before the key's release.
-    assert result.returncode == 0 or key in ("ctrl+q", "alt+d"), result.stderr
+    # In one command, a key that closes its window would never be released.
+    for words in (("search", "--sync", "--onlyvisible", "--name", title, "windowfocus", "--sync"),
+                  ("sleep", 0.2, "key", key, "sleep", 0.2)):
+        result = stillframe.bare("xdotool", *words)
+        assert result.returncode == 0, result.stderr
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)

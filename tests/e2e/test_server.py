@@ -164,7 +164,8 @@ def test_every_link_of_the_front_page_works(stillframe):
     links = re.findall(r"href='([^']*)'", server.get("/"))
     assert any(link.endswith("/FD/Stats.xml") for link in links)
     for link in links:
-        server.bytes(link)
+        if link != "/output.txt":  # it explains that it needs --serve-output
+            server.bytes(link)
     assert state(server) == "held"
 
 

@@ -57,8 +57,8 @@ DepthStencilTests::DepthStencilTests(const Features& features, const DrawTarget&
                        : std::exp2(std::min(target.depthBits, 23)) - 1),
       m_faces{readFace(false), readFace(features.since(20, 20))} {}
 
-Fate DepthStencilTests::run(const protocol::Fragment& fragment,
-                            protocol::PixelValue& stored) const {
+Fate DepthStencilTests::run(const protocol::Fragment& fragment, protocol::PixelValue& stored,
+                            std::optional<bool> passesDepth) const {
     const Face& face = m_faces.at(fragment.frontFacing.value_or(true) ? 0 : 1);
     const auto stencil = GLint(stored.stencil.value_or(0));
     double depth = fragment.output.depth.value_or(0);
@@ -70,7 +70,8 @@ Fate DepthStencilTests::run(const protocol::Fragment& fragment,
     if (m_testsStencil &&
         !passes(face.function, face.reference & face.readMask, stencil & face.readMask))
         fate = Fate::Stencil;
-    else if (m_testsDepth && !passes(m_depthFunction, depth, stored.depth.value_or(1), tolerance))
+    else if (m_testsDepth && !passesDepth.value_or(passes(m_depthFunction, depth,
+                                                          stored.depth.value_or(1), tolerance)))
         fate = Fate::Depth;
     if (m_testsStencil) {
         const GLint operation = fate == Fate::Stencil ? face.onFail

@@ -10,8 +10,11 @@ public:
     // Takes the context's present state.
     DepthStencilTests(const Features& features, const DrawTarget& target);
 
-    // Changes the stored depth and stencil as the driver would.
-    protocol::Fate run(const protocol::Fragment& fragment, protocol::PixelValue& stored) const;
+    // Changes the stored depth and stencil as the driver would. `passesDepth` is given where the
+    // driver has had to settle that.
+    protocol::Fate run(const protocol::Fragment& fragment, protocol::PixelValue& stored,
+                       std::optional<bool> passesDepth) const;
+    bool passesEqualDepth() const { return (m_depthFunction & 2) != 0; }
 
 private:
     struct Face {

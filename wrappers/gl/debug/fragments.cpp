@@ -202,6 +202,20 @@ private:
     bool m_testsAlpha;
 };
 
+// A depth in our target may differ by a step from the same in the real one.
+bool nearlyTies(const Fragment& fragment, const PixelValue& stored) {
+    return fragment.output.depth && stored.depth &&
+           std::abs(*fragment.output.depth - *stored.depth) < 2e-7;
+}
+
+bool anyPassesDepth(Replayer& replayer, std::uint32_t draw, Point at) {
+    DrawProbe probe(replayer, draw);
+    disableWrites();
+    scissorTo(at);
+    glDisable(GL_STENCIL_TEST);
+    return anySamples(replayer.device().features(), probe.drawInQuery());
+}
+
 } // namespace
 
 void scissorTo(Point at) {
@@ -215,9 +229,15 @@ PixelValue traceFragments(Replayer& replayer, const DrawTarget& target, Point at
     const DepthStencilTests tests(replayer.device().features(), target);
     Tracer(replayer, target, at, event).trace();
     PixelValue stored = event.before;
+    const bool alone = std::ranges::count(event.fragments, Fate::Passed, &Fragment::fate) == 1;
     for (Fragment& fragment : event.fragments) {
+        std::optional<bool> passesDepth;
+        if (fragment.fate == Fate::Passed && stored.depth == event.before.depth &&
+            nearlyTies(fragment, stored))
+            passesDepth =
+                anyPassesDepth(replayer, event.draw, at) && (alone || tests.passesEqualDepth());
         if (fragment.fate == Fate::Passed)
-            fragment.fate = tests.run(fragment, stored);
+            fragment.fate = tests.run(fragment, stored, passesDepth);
         if (target.buffer == GL_NONE)
             fragment.output.color.clear();
     }
