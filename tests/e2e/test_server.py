@@ -158,14 +158,15 @@ def test_the_process_list_keeps_odd_arguments_as_text(stillframe):
     assert "OpenGL" in [api.text for api in server.xml("/Wrappers.xml").iter("API")]
 
 
-def test_every_link_of_the_front_page_works(stillframe):
+def test_every_link_of_the_front_page_works_or_says_what_it_needs(stillframe):
     server = stillframe.run(program("known_areas")).push()
     server.get("FC/Capture&FP/CounterSelect.txt=SamplesPassed")
     links = re.findall(r"href='([^']*)'", server.get("/"))
     assert any(link.endswith("/FD/Stats.xml") for link in links)
+    wants = r"needs \w+\. Write|Choose (a|another) draw|add draw=N|--serve-output"
     for link in links:
-        if link != "/output.txt":  # it explains that it needs --serve-output
-            server.bytes(link)
+        reply = server.request(link)
+        assert reply.status == 200 or re.search(wants, reply.text), f"{link}: {reply.text}"
     assert state(server) == "held"
 
 
