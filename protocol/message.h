@@ -66,6 +66,10 @@ enum class MessageType : std::uint32_t {
     GetAdvice,
     GetMessages,
     GetCallStack,
+    // shader_messages.h
+    TraceShader,
+    GetShaderValues,
+    FindNotFinite,
 };
 
 constexpr bool isProfiling(MessageType type) {
