@@ -5,9 +5,11 @@ option(STILLFRAME_SERVER "Build the stillframe command" ON)
 option(STILLFRAME_CLIENT "Build the Qt client" ON)
 option(STILLFRAME_OPENGL "Build the OpenGL wrapper and player" ON)
 option(STILLFRAME_OPENCL "Build the OpenCL wrapper and kernel debugger" ON)
+option(STILLFRAME_I386 "Build wrappers for 32-bit programs too, if the compiler can" ON)
 option(STILLFRAME_TESTS "Build the tests and benchmarks" ON)
 
 include(cmake/settings.cmake)
+include(cmake/i386.cmake)
 
 add_subdirectory(protocol)
 if(STILLFRAME_SERVER)

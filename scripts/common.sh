@@ -20,8 +20,9 @@ install_packages() {
     while read -r group packages; do
         [[ " $* " == *" $group "* ]] || continue
         for package in $packages; do
-            if ! dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null |
-                grep -x installed >/dev/null; then
+            # The 32-bit form of a package does not stand for the native one.
+            if ! dpkg-query -W -f '${db:Status-Status} ${Architecture}\n' "$package" 2>/dev/null |
+                grep -xE "installed (all|amd64|${package##*:})" >/dev/null; then
                 missing+=("$package")
             fi
         done
@@ -36,9 +37,10 @@ install_packages() {
         fi
         as_root=(sudo)
     fi
+    [[ ${missing[*]} != *:i386* ]] || "${as_root[@]}" dpkg --add-architecture i386
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}"
+        apt-get install -y -qq --no-remove --no-install-recommends "${missing[@]}"
 }
 
 # require_build FILE: stops unless the build has that file.

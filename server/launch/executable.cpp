@@ -4,8 +4,8 @@
 #include "server/words.h"
 
 #include <cstring>
+#include <elf.h>
 #include <fstream>
-#include <link.h>
 #include <optional>
 #include <sys/stat.h>
 #include <sys/xattr.h>
@@ -60,18 +60,11 @@ T readAt(std::ifstream& file, std::uint64_t offset) {
     return value;
 }
 
+template <class Header, class Segment>
 void inspectElf(std::ifstream& file, Executable& executable) {
-    const auto header = readAt<ElfW(Ehdr)>(file, 0);
-    const int bits = header.e_ident[EI_CLASS] == ELFCLASS32 ? 32 : 64;
-    if (bits != __ELF_NATIVE_CLASS) {
-        executable.otherBitness = true;
-        executable.whyUnhookable = fmt::format(
-            "it is a {0}-bit program, and the wrappers are {1}-bit. Use a {1}-bit build.", bits,
-            __ELF_NATIVE_CLASS);
-        return;
-    }
+    const auto header = readAt<Header>(file, 0);
     for (unsigned index = 0; index < header.e_phnum; ++index) {
-        const auto segment = readAt<ElfW(Phdr)>(file, header.e_phoff + index * header.e_phentsize);
+        const auto segment = readAt<Segment>(file, header.e_phoff + index * header.e_phentsize);
         if (segment.p_type == PT_INTERP)
             executable.interpreter = split(readAt(file, segment.p_offset, 256), '\0').front();
     }
@@ -112,7 +105,11 @@ Executable findExecutable(const std::string& name, const fs::path& workingFolder
     if (start.starts_with("#!")) {
         executable.interpreter = firstLine.substr(2);
     } else if (start.starts_with(ELFMAG)) {
-        inspectElf(file, executable);
+        executable.is32Bit = readAt<unsigned char>(file, EI_CLASS) == ELFCLASS32;
+        if (executable.is32Bit)
+            inspectElf<Elf32_Ehdr, Elf32_Phdr>(file, executable);
+        else
+            inspectElf<Elf64_Ehdr, Elf64_Phdr>(file, executable);
         if (const auto rights = gainedRights(path, status))
             executable.whyUnhookable = *rights + ", so the loader ignores LD_PRELOAD. Run a copy.";
     } else if (firstLine.find('\0') != std::string::npos) {

@@ -9,7 +9,7 @@ struct Executable {
     std::filesystem::path path; // absolute
     std::string interpreter;    // a script's, or the dynamic loader
     std::string whyUnhookable;  // cause and remedy; empty if it can be hooked
-    bool otherBitness = false;
+    bool is32Bit = false;
 };
 
 // Searches as a shell does; a relative path that is not found here is tried in `workingFolder`.

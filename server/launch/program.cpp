@@ -25,11 +25,13 @@ fs::path preloadable(const fs::path& library, PrivateFolder& plainFolder) {
     if (::access(library.c_str(), R_OK) != 0)
         throw Error(Fault::Failed, "cannot read {}: {}. Build or install Stillframe again.",
                     library.string(), describeErrno());
-    if (suitsPreload(library))
-        return library;
-    fs::path link = plainFolder.newPath("wrapper.so");
-    fs::create_symlink(library, link);
-    return link;
+    fs::path folder = library.parent_path();
+    if (!suitsPreload(folder)) {
+        folder = plainFolder.newPath("wrappers");
+        fs::create_directory_symlink(library.parent_path(), folder);
+    }
+    // Each process's loader fills this in, and so finds the wrapper of its own bitness.
+    return folder / (library.stem().string() + "-${PLATFORM}.so");
 }
 
 fs::path workingFolder(const std::string& name) {
@@ -46,8 +48,8 @@ std::string explain(const std::error_code& error, const Executable& executable) 
         return error.message() + ".";
     if (executable.interpreter.ends_with('\r'))
         return "its lines end in CR LF. Convert them, as with dos2unix.";
-    if (executable.otherBitness)
-        return "the loader for its bitness is missing. Install the C library of that bitness.";
+    if (executable.is32Bit)
+        return "it is a 32-bit program, and their loader is missing. Install libc6:i386.";
     return fmt::format("its interpreter {} is missing. Install it.", executable.interpreter);
 }
 
@@ -73,11 +75,8 @@ Program::Program(Runtime& runtime, const ProgramLine& line, PrivateFolder& plain
     if (!spawn.folder.empty() && m_name.find('/') != std::string::npos)
         spawn.arguments.front() = spawn.path;
 
-    // A loader of another bitness would only complain about the wrappers.
-    if (!executable.otherBitness) {
-        for (const Wrapper& wrapper : runtime.wrappers)
-            spawn.environment.prepend(wrapper.variable, preloadable(wrapper.library, plainFolder));
-    }
+    for (const Wrapper& wrapper : runtime.wrappers)
+        spawn.environment.prepend(wrapper.variable, preloadable(wrapper.library, plainFolder));
     if (!line.allDrivers && std::ranges::any_of(runtime.wrappers, &Wrapper::runsKernels))
         doctor::shieldFromBrokenDrivers(runtime, spawn.environment);
     // AddressSanitizer otherwise refuses to start behind a preloaded library.

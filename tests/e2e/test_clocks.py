@@ -14,8 +14,8 @@ CLOCKS = [*FINE_CLOCKS, "time"]
 WAITS = ["condition", "monotonic_condition", "std_condition", "absolute_sleep", "semaphore"]
 
 
-def start(stillframe, *arguments):
-    server = stillframe.run(program("clocks"), *arguments).push()
+def start(stillframe, *arguments, name="clocks"):
+    server = stillframe.run(program(name), *arguments).push()
     wait_until(lambda: readings(server), "the first frame")
     return server
 
@@ -83,6 +83,16 @@ def test_the_time_held_by_a_capture_is_not_seen(stillframe):
     assert len(readings(server)) == held_at
     server.get("FC?Release=1")
     check_pause_unseen(server, 3000)
+
+
+@pytest.mark.parametrize("name", ["i386/clocks", "i386/clocks_time64"])
+def test_a_32_bit_program_does_not_see_a_pause(stillframe, name):
+    server = start(stillframe, "--wait", "semaphore", name=name)
+    server.get("TC?RealPause=True&Speed=0")
+    frames = watch(server, 1500)
+    assert {clock: span(frames, clock) for clock in CLOCKS} == dict.fromkeys(CLOCKS, 0)
+    server.get("TC?Speed=1")
+    assert all(frame["waited"] > 80 for frame in watch(server, 300))
 
 
 def test_timed_waits_keep_their_length_after_a_pause(stillframe):

@@ -32,14 +32,13 @@ def test_the_exit_status_never_varies(stillframe):
         assert stillframe.run(program("exit_seven"), "--frames", 1).wait() == 7
 
 
-@pytest.mark.parametrize("name, cause", [("static_program", "statically linked"),
-                                         ("other_bitness", "32-bit")])
-def test_a_program_that_cannot_be_hooked_runs_with_one_message(stillframe, name, cause):
+@pytest.mark.parametrize("name", ["static_program", "i386/static_program"])
+def test_a_program_that_cannot_be_hooked_runs_with_one_message(stillframe, name):
     result = stillframe.run(program(name))
     assert result.wait() == 5
     assert result.stdout.endswith("and running\n")
     messages = [line for line in result.stderr.splitlines() if "Starting web server" not in line]
-    assert len(messages) == 1 and cause in messages[0]
+    assert len(messages) == 1 and "statically linked" in messages[0]
 
 
 @pytest.mark.parametrize("function, arguments", [

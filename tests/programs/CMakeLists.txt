@@ -43,10 +43,12 @@ foreach(name clocks exit_seven forking triggers)
     test_program(${name} process/${name}.cpp triangles_linked OpenGL EGL Threads::Threads)
 endforeach()
 test_program(static_program process/static_program.cpp -static)
-test_program(other_bitness process/other_bitness.cpp -m32 -static -nostdlib)
-target_compile_options(other_bitness PRIVATE -m32 -fno-stack-protector)
 
 test_program(glx_windows windows/glx_windows.cpp triangles_linked GL X11)
 test_program(egl_x11_window windows/egl_x11_window.cpp triangles_linked GLESv2 EGL X11)
 test_program(wayland_window windows/wayland_window.cpp
     triangles_linked GLESv2 EGL wayland-client wayland-egl)
+
+if(STILLFRAME_I386)
+    add_subdirectory(i386)
+endif()

@@ -22,6 +22,7 @@ target_link_libraries(stillframe-cl
     PRIVATE stillframe_process Threads::Threads)
 target_link_options(stillframe-cl PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/hooks/exports.map)
+stillframe_for_each_platform(stillframe-cl)
 configure_file(cl.wrapper.xml ${STILLFRAME_LIB_DIR}/cl.wrapper.xml COPYONLY)
 
 # The simulator uses private members of this very version, which has no type information.

@@ -8,14 +8,15 @@
 namespace stillframe::common {
 namespace {
 
-void listen(const char* library, void* display, KeyHandler pressed) {
+void listen(const std::string& library, void* display, KeyHandler pressed) {
     Dl_info ours{};
     dladdr(reinterpret_cast<void*>(&listen), &ours);
     // The wrapper is preloaded through a link.
     char* real = realpath(ours.dli_fname, nullptr);
     std::string path = real != nullptr ? real : "";
     std::free(real);
-    path.replace(path.rfind('/') + 1, std::string::npos, library);
+    path.replace(path.rfind('/') + 1, std::string::npos,
+                 library + (sizeof(void*) == 4 ? "-i686.so" : ".so"));
     if (void* handle = dlopen(path.c_str(), RTLD_LAZY))
         reinterpret_cast<decltype(&stillframeListen)>(dlsym(handle, "stillframeListen"))(display,
                                                                                          pressed);
@@ -27,13 +28,13 @@ void listen(const char* library, void* display, KeyHandler pressed) {
 void listenForX11Key(KeyHandler pressed) {
     static std::atomic_flag started;
     if (!started.test_and_set())
-        listen("libstillframe-keys-x11.so", nullptr, pressed);
+        listen("libstillframe-keys-x11", nullptr, pressed);
 }
 
 void listenForWaylandKey(void* display, KeyHandler pressed) {
     static std::atomic_flag started;
     if (!started.test_and_set())
-        listen("libstillframe-keys-wayland.so", display, pressed);
+        listen("libstillframe-keys-wayland", display, pressed);
 }
 
 } // namespace stillframe::common

@@ -11,6 +11,7 @@
 #include <linux/futex.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <string_view>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/timerfd.h>
@@ -31,10 +32,16 @@ Function* resolve(std::atomic<void*>& cache, const char* name) {
     return reinterpret_cast<Function*>(cache.load(std::memory_order_relaxed));
 }
 
+#ifdef __USE_TIME_BITS64
+#define SYMBOL(name)                                                                               \
+    (std::string_view(#name) == "clock_nanosleep" ? "__clock_nanosleep_time64" : "__" #name "64")
+#else
+#define SYMBOL(name) #name
+#endif
 #define NEXT(name)                                                                                 \
     [] {                                                                                           \
         static std::atomic<void*> cache;                                                           \
-        return resolve<decltype(name)>(cache, #name);                                              \
+        return resolve<decltype(name)>(cache, SYMBOL(name));                                       \
     }()
 #define CALLER __builtin_return_address(0)
 
@@ -63,7 +70,7 @@ timespec toTimespec(std::int64_t nanoseconds) {
 class Deadline {
 public:
     Deadline(clockid_t clock, const timespec* deadline, void* caller) : m_deadline(deadline) {
-        constexpr time_t never = time_t{1} << (sizeof(time_t) * 4);
+        constexpr std::int64_t never = sizeof(time_t) == 8 ? 1LL << 32 : INT32_MAX - 1;
         if (!seesVirtual(clock, caller) || deadline == nullptr || deadline->tv_sec > never ||
             deadline->tv_sec <= 0 || deadline->tv_nsec < 0 || deadline->tv_nsec >= second)
             return;
@@ -191,6 +198,7 @@ int timer_settime(timer_t timer, int flags, const itimerspec* setting, itimerspe
     return NEXT(timer_settime)(timer, flags, &moved, old);
 }
 
+#ifndef __USE_TIME_BITS64
 // std::future, Rust and others wait on a futex themselves, with an absolute time.
 long syscall(long number, ...) {
     std::array<long, 6> with{};
@@ -208,6 +216,7 @@ long syscall(long number, ...) {
         with[3] = reinterpret_cast<long>(static_cast<const timespec*>(deadline));
     return NEXT(syscall)(number, with[0], with[1], with[2], with[3], with[4], with[5]);
 }
+#endif
 
 } // extern "C"
 #pragma GCC visibility pop

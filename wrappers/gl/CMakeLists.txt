@@ -45,6 +45,10 @@ set_target_properties(stillframe-gl PROPERTIES
     LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/hooks/exports.map)
 configure_file(gl.wrapper.xml ${STILLFRAME_LIB_DIR}/gl.wrapper.xml COPYONLY)
 add_dependencies(stillframe-gl stillframe-keys-x11 stillframe-keys-wayland)
+stillframe_for_each_platform(stillframe-gl stillframe_gl stillframe_wrapper)
+if(STILLFRAME_I386)
+    target_sources(stillframe-gl-i686 PRIVATE ../common/clock_hooks_time64.cpp)
+endif()
 
 pkg_check_modules(EGL REQUIRED IMPORTED_TARGET egl)
 file(GLOB player CONFIGURE_DEPENDS debug/*.cpp inspect/*.cpp profile/*.cpp replay/*.cpp)

@@ -75,9 +75,12 @@ void expect(bool condition, const char* what) {
 }
 
 double realMilliseconds() {
-    timespec now{};
+    struct {
+        long seconds;
+        long nanoseconds;
+    } now{}; // the kernel's form, whatever time_t is
     syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
+    return now.seconds * 1e3 + now.nanoseconds / 1e6;
 }
 
 } // namespace stillframe::programs

@@ -74,10 +74,10 @@ void printClocks() {
     const std::chrono::duration<double, std::milli> steady =
         std::chrono::steady_clock::now().time_since_epoch();
     std::printf("real=%.6f monotonic=%.6f raw=%.6f realtime=%.3f gettimeofday=%.3f steady=%.6f "
-                "time=%ld\n",
+                "time=%.0f\n",
                 realMilliseconds(), milliseconds(CLOCK_MONOTONIC),
                 milliseconds(CLOCK_MONOTONIC_RAW), milliseconds(CLOCK_REALTIME),
-                day.tv_sec * 1e3 + day.tv_usec / 1e3, steady.count(), time(nullptr) * 1000);
+                day.tv_sec * 1e3 + day.tv_usec / 1e3, steady.count(), time(nullptr) * 1e3);
     std::fflush(stdout);
 }
 

@@ -95,6 +95,9 @@ Snapshot takeSnapshot(const Queue& queue, const Kernel& kernel) {
     snapshot.info.vendor = infoText(driver.clGetDeviceInfo, queue.device, CL_DEVICE_VENDOR);
     snapshot.info.renderer = infoText(driver.clGetDeviceInfo, queue.device, CL_DEVICE_NAME);
     snapshot.info.driverVersion = infoText(driver.clGetDeviceInfo, queue.device, CL_DRIVER_VERSION);
+    if (info<cl_uint>(driver.clGetDeviceInfo, queue.device, CL_DEVICE_ADDRESS_BITS) == 32)
+        snapshot.info.warnings.emplace_back(
+            "size_t and pointers have 32 bits on the device, and 64 in the simulation.");
     const std::lock_guard lock(objects.mutex);
     snapshot.dispatch.origin = kernel.program ? kernel.program->origin : "an unknown extension";
     if (kernel.program)
@@ -111,7 +114,7 @@ void addRange(Dispatch& dispatch, const Call& call) {
     }
     const auto sizes = [&](std::size_t position) {
         const auto* first = call.get<const std::size_t*>(position);
-        return first ? std::vector(first, first + call.words[2]) : std::vector<std::size_t>();
+        return std::vector<std::uint64_t>(first, first ? first + call.words[2] : first);
     };
     dispatch.offset = sizes(3);
     dispatch.global = sizes(4);

@@ -8,7 +8,7 @@ namespace stillframe::cl {
 template <class T>
 Word toWord(T value) {
     if constexpr (std::is_pointer_v<T>)
-        return reinterpret_cast<Word>(value);
+        return reinterpret_cast<std::uintptr_t>(value);
     else
         return static_cast<Word>(value);
 }
@@ -16,10 +16,13 @@ Word toWord(T value) {
 template <class T>
 T fromWord(Word word) {
     if constexpr (std::is_pointer_v<T>)
-        return reinterpret_cast<T>(word);
+        return reinterpret_cast<T>(static_cast<std::uintptr_t>(word));
     else
         return static_cast<T>(word);
 }
+
+// A handle or an address as it lies in the program's memory.
+using Handle = std::uintptr_t;
 
 using Words = std::array<Word, maxParameters>;
 

@@ -21,13 +21,13 @@ void noteNewObjects(Call& call) {
     if (function.effect == Effect::Retains)
         noteReference(call.id, call.words[0], Change::Retained);
     if (function.event >= 0 && call.given[function.event] != 0)
-        noteCreated(call.id, Kind::Event, *fromWord<Word*>(call.given[function.event]));
+        noteCreated(call.id, Kind::Event, *fromWord<Handle*>(call.given[function.event]));
 }
 
 void createSubDevices(Call& call) {
     if (call.forward() && call.words[3] != 0) {
         const cl_uint count = std::min(call.get<cl_uint>(2), *call.get<cl_uint*>(4));
-        for (const Word device : std::span(call.get<Word*>(3), count))
+        for (const Word device : std::span(call.get<Handle*>(3), count))
             noteCreated(call.id, Kind::Device, device);
     }
 }

@@ -24,7 +24,7 @@ DATA_SIZES = {"param_value": "param_value_size", "arg_value": "arg_size",
 class Rule:
     """How to keep and show one parameter; see Parameter in hooks/functions.h."""
     form: str
-    size: str = "8"
+    size: str = "sizeof(void*)"
     group: str = "names"
     length: str = "None"
     count: int = 0
@@ -65,7 +65,7 @@ def pointer_rule(headers: Headers, function: Function, position: int) -> Rule:
     if value.type == "cl_image_desc":
         return Rule("Tagged", length="Fixed", count=7)
     if "_properties" in value.type and value.const:
-        return Rule("Properties", length="Terminated")
+        return Rule("Properties", f"sizeof({value.type})", length="Terminated")
     rule = value_rule(headers, value)
     rule.output = not value.const
     single = rule.output and (value.name == "event" or value.type not in headers.handles)

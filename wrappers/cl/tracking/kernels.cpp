@@ -27,7 +27,7 @@ void createAllKernels(Call& call) {
     if (!call.forward() || call.words[2] == 0)
         return;
     const cl_uint count = std::min(call.get<cl_uint>(1), *call.get<cl_uint*>(3));
-    for (const Word kernel : std::span(call.get<Word*>(2), count)) {
+    for (const Word kernel : std::span(call.get<Handle*>(2), count)) {
         noteCreated(call.id, Kind::Kernel, kernel);
         addKernel(kernel, call.words[0]);
     }
@@ -67,7 +67,7 @@ void setArgument(Call& call) {
     if (bytes == nullptr)
         return;
     argument->value.value.assign(bytes, bytes + call.words[2]);
-    if (Word handle = 0; call.words[2] == sizeof handle) {
+    if (Handle handle = 0; call.words[2] == sizeof handle) {
         std::memcpy(&handle, bytes, sizeof handle);
         argument->memory = objects.memory.find(handle);
         if (const auto sampler = objects.samplers.find(handle))

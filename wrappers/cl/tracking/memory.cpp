@@ -110,7 +110,7 @@ void freeSvm(Call& call) {
 // With a callback, the program frees the memory itself.
 void freeSvmLater(Call& call) {
     if (call.forward() && call.words[3] == 0) {
-        for (const Word address : std::span(call.get<Word*>(2), call.words[1]))
+        for (const Word address : std::span(call.get<Handle*>(2), call.words[1]))
             forgetSvm(call.id, address);
     }
 }

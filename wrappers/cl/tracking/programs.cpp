@@ -98,7 +98,7 @@ void noteCompilation(const Call& call, Program& program) {
                             std::filesystem::current_path(gone)};
     const std::lock_guard lock(objects.mutex);
     for (std::size_t at = 0; call.id == Id::clCompileProgram && at < call.words[4]; ++at) {
-        if (const auto header = objects.programs.find(call.get<Word*>(5)[at]);
+        if (const auto header = objects.programs.find(call.get<Handle*>(5)[at]);
             header && header->source)
             compilation.headers.emplace(call.get<const char**>(6)[at], header->source);
     }
@@ -124,7 +124,7 @@ void linkPrograms(Call& call) {
     if (call.result == 0)
         return;
     Program linked{"", "linked programs"};
-    for (const Word handle : std::span(call.get<Word*>(5), call.words[4])) {
+    for (const Word handle : std::span(call.get<Handle*>(5), call.words[4])) {
         const std::lock_guard lock(objects.mutex);
         const auto part = objects.programs.find(handle);
         if (!part || part->compilations.empty()) {
@@ -144,8 +144,8 @@ void queryProgram(Call& call) {
     const auto sizes = infoList<std::size_t>(driver.clGetProgramInfo, call.get<cl_program>(0),
                                              CL_PROGRAM_BINARY_SIZES);
     const auto program = objects.find(&Objects::programs, call.words[0]);
-    for (std::size_t at = 0; program && at < std::min(sizes.size(), call.words[2] / sizeof(Word));
-         ++at) {
+    for (std::size_t at = 0;
+         program && at < std::min<Word>(sizes.size(), call.words[2] / sizeof(Handle)); ++at) {
         if (const char* binary = call.get<const char**>(3)[at]) {
             const std::size_t hash = hashOf(binary, sizes[at]);
             const std::lock_guard lock(objects.mutex);

@@ -95,8 +95,8 @@ std::size_t sizeOf(Scalar scalar) {
     case Scalar::I64:
     case Scalar::U64:
     case Scalar::Double:
+    case Scalar::Size: // as captures hold it
         return 8;
-    case Scalar::Size:
     case Scalar::Handle:
         return sizeof(void*);
     default:

@@ -85,6 +85,12 @@ bool isBulk(Data data) {
            data == Data::Indirect;
 }
 
+// Captures hold 64 bits for each, whatever the program's pointers have.
+void encodeSizes(CallBuffer& out, Arguments call, std::size_t index, std::size_t bytes) {
+    const auto sizes = readItems<std::intptr_t>(call.words[index], bytes / sizeOf(Scalar::Size));
+    out.addBlock(index, bytesOf(std::vector<std::int64_t>(sizes.begin(), sizes.end())));
+}
+
 bool isProxy(Arguments call) {
     return findEnumName(call.get(Role::Target)).starts_with("GL_PROXY_");
 }
@@ -131,7 +137,11 @@ void encodeCall(CallBuffer& out, Context* context, Arguments call, Encoding enco
         } else if (data == Data::StringLengths) {
             out.setWord(index, 0);
         } else if (const auto size = inputSize(call, index)) {
-            if (!summary || *size <= summaryBytes)
+            if (summary && *size > summaryBytes)
+                continue;
+            if (parameters[index].scalar == Scalar::Size)
+                encodeSizes(out, call, index, *size);
+            else
                 common::readMemory(call.at<const void*>(index), out.addBlock(index, *size));
         }
     }

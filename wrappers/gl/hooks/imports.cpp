@@ -14,7 +14,16 @@
 namespace stillframe::gl {
 namespace {
 
-using Relocation = ElfW(Rela);
+#ifdef __i386__
+using Relocation = Elf32_Rel;
+constexpr std::array relocationTags{DT_REL, DT_RELSZ, DT_RELCOUNT};
+constexpr unsigned symbolShift = 8;
+static_assert(R_386_JMP_SLOT == R_X86_64_JUMP_SLOT && R_386_GLOB_DAT == R_X86_64_GLOB_DAT);
+#else
+using Relocation = Elf64_Rela;
+constexpr std::array relocationTags{DT_RELA, DT_RELASZ, DT_RELACOUNT};
+constexpr unsigned symbolShift = 32;
+#endif
 using Symbol = ElfW(Sym);
 
 struct LoadedObject {
@@ -101,11 +110,12 @@ void correct(const LoadedObject& object, void* plugIn) {
         return std::span(object.table<Relocation>(start),
                          object.dynamic(size) / sizeof(Relocation));
     };
-    for (const auto relocations : {table(DT_RELA, DT_RELASZ).subspan(object.dynamic(DT_RELACOUNT)),
+    const auto [tableTag, sizeTag, relativeTag] = relocationTags;
+    for (const auto relocations : {table(tableTag, sizeTag).subspan(object.dynamic(relativeTag)),
                                    table(DT_JMPREL, DT_PLTRELSZ)}) {
         for (const Relocation& relocation : relocations) {
-            const Symbol& symbol = symbols[ELF64_R_SYM(relocation.r_info)];
-            const auto type = ELF64_R_TYPE(relocation.r_info);
+            const Symbol& symbol = symbols[relocation.r_info >> symbolShift];
+            const auto type = relocation.r_info % (Word{1} << symbolShift);
             if (type != R_X86_64_JUMP_SLOT && type != R_X86_64_GLOB_DAT)
                 continue;
             if (const auto target = rightTarget(object, symbol, names + symbol.st_name, plugIn))

@@ -9,7 +9,7 @@
 
 namespace stillframe::gl {
 
-// Comes back in two registers.
+// The stubs know its layout.
 struct LookUpAnswer {
     void* symbol = nullptr;
     Dlsym askInstead = nullptr;

@@ -10,7 +10,7 @@ extern "C" char stillframeStubs[];
 namespace stillframe::gl {
 namespace {
 
-constexpr std::size_t stubSize = 8;
+constexpr std::size_t stubSize = sizeof(void*) == 8 ? 8 : 16;
 
 std::atomic<int> watchers;
 std::atomic<Id> oneWatched = Id::Count;

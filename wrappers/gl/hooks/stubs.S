@@ -1,10 +1,13 @@
 // What the program calls: for each command one jump through its slot, and dlsym.
 
     .text
-    .balign 8
+    .balign 16
     .globl stillframeStubs
     .hidden stillframeStubs
 stillframeStubs:
+#ifdef __i386__
+#include "wrappers/gl/hooks/stubs_i386.inc"
+#else
 #define ENTRY(name, index, ...) \
     .globl name; .type name, @function; name: jmp *stillframeSlots + 8 * index(%rip); .balign 8
 #include "gl_entries.inc"
@@ -33,5 +36,6 @@ dlsym:
     jmp *%rdx
 1:  ret
     .cfi_endproc
+#endif
 
     .section .note.GNU-stack, "", @progbits
