@@ -26,5 +26,6 @@ target_link_libraries(client_views
 target_compile_options(client_views PRIVATE $<$<CONFIG:Release>:-O0>)
 
 add_executable(stillframe-client main.cpp)
+target_compile_definitions(stillframe-client PRIVATE STILLFRAME_VERSION="${PROJECT_VERSION}")
 target_link_libraries(stillframe-client PRIVATE client_views)
 set_target_properties(stillframe-client PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${STILLFRAME_BIN_DIR})

@@ -1,10 +1,12 @@
-// stillframe-client [URL | FILE.sfc | [OPTIONS] -- PROGRAM ARGS]
+// The command line of `stillframe-client`.
 #include "client/views/widgets/theme.h"
 #include "client/views/window/main_window.h"
+#include "protocol/token_text.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QFileInfo>
+#include <QIcon>
 #include <QImageReader>
 #include <cstdio>
 #include <span>
@@ -15,14 +17,16 @@ namespace {
 using stillframe::client::models::RecentEntry;
 
 constexpr const char* usage =
-    R"(Usage: stillframe-client [URL | FILE.sfc | [OPTIONS] -- PROGRAM ARGS]
+    R"(Usage: stillframe-client [URL | FILE.sfc | [URL] [OPTIONS] -- PROGRAM ARGS]
 
   URL                 connects to a running server, such as localhost:8080
+  --token-file FILE   holds its token; so may the variable STILLFRAME_TOKEN
   FILE.sfc            opens a saved capture
-  -- PROGRAM ARGS     launches a program, with these options:
+  -- PROGRAM ARGS     launches a program, here or on that server, with these options:
   --cwd DIR           its working folder
   --env NAME=VALUE    a variable for it; may be repeated
   --capture-frame N   captures that frame, counting from 1
+  --version           prints the version
 )";
 
 bool hasDisplay() {
@@ -31,15 +35,35 @@ bool hasDisplay() {
            !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
 }
 
+QByteArray readToken(const QString& path) {
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        throw std::runtime_error(QString("Cannot read the token in %1: %2.")
+                                     .arg(path, file.errorString())
+                                     .toStdString());
+    const QByteArray text = file.read(2 * stillframe::protocol::longestToken);
+    if (!stillframe::protocol::tokenIn(text.toStdString()))
+        throw std::runtime_error(path.toStdString() + " holds no token. " +
+                                 stillframe::protocol::tokenRule);
+    return text;
+}
+
 // Empty if there is nothing to start. Throws what is wrong with the line.
-std::optional<RecentEntry> readCommandLine(const QStringList& arguments) {
+std::optional<RecentEntry> readCommandLine(const QStringList& arguments, QByteArray& token) {
     const qsizetype dashes = arguments.indexOf("--");
     QCommandLineParser parser;
-    parser.addOptions({{"cwd", "", "DIR"}, {"env", "", "NAME=VALUE"}, {"capture-frame", "", "N"}});
+    parser.addOptions({{"cwd", "", "DIR"},
+                       {"env", "", "NAME=VALUE"},
+                       {"capture-frame", "", "N"},
+                       {"token-file", "", "FILE"}});
     if (!parser.parse(arguments.mid(0, dashes)))
         throw std::runtime_error(parser.errorText().toStdString());
+    if (parser.isSet("token-file"))
+        token = readToken(parser.value("token-file"));
+    QStringList launchOptions = parser.optionNames();
+    launchOptions.removeAll("token-file");
     const QStringList places = parser.positionalArguments();
-    if (places.size() > (dashes < 0 ? 1 : 0) || (dashes < 0 && !parser.optionNames().empty()))
+    if (places.size() > 1 || (dashes < 0 && !launchOptions.empty()))
         throw std::runtime_error("Give one address, one file, or -- and a program.");
     if (dashes < 0 && places.empty())
         return std::nullopt;
@@ -51,8 +75,13 @@ std::optional<RecentEntry> readCommandLine(const QStringList& arguments) {
     }
     const RecentEntry entry{RecentEntry::Kind::Program,
                             {},
-                            {arguments.mid(dashes + 1), parser.value("cwd"), parser.values("env"),
-                             parser.value("capture-frame").toInt()}};
+                            {arguments.mid(dashes + 1),
+                             parser.value("cwd"),
+                             parser.values("env"),
+                             parser.value("capture-frame").toInt(),
+                             {},
+                             1,
+                             places.value(0)}};
     if (parser.isSet("capture-frame") && entry.launch.captureFrame < 1)
         throw std::runtime_error("--capture-frame takes a number from 1.");
     if (const QString fault = faultOf(entry.launch); !fault.isEmpty())
@@ -71,9 +100,14 @@ int main(int argc, char** argv) {
         std::fputs(usage, stdout);
         return 0;
     }
+    if (arguments.value(1) == "--version") {
+        std::puts("Stillframe " STILLFRAME_VERSION);
+        return 0;
+    }
     std::optional<RecentEntry> entry;
+    QByteArray token = qgetenv("STILLFRAME_TOKEN");
     try {
-        entry = readCommandLine(arguments);
+        entry = readCommandLine(arguments, token);
     } catch (const std::runtime_error& error) {
         std::fprintf(stderr, "Error: %s\n\n%s", error.what(), usage);
         return 2;
@@ -89,11 +123,15 @@ int main(int argc, char** argv) {
     const QApplication application(qtArgumentCount, argv);
     QApplication::setOrganizationName("stillframe");
     QApplication::setApplicationName("client");
+    QApplication::setDesktopFileName("stillframe-client");
+    QApplication::setWindowIcon(QIcon::fromTheme("stillframe"));
     QImageReader::setAllocationLimit(1024); // megabytes: a texture of 16384 × 16384
     views::applySavedTheme();
     models::Session session(QApplication::applicationDirPath() + "/stillframe");
     views::MainWindow window(session);
     window.show();
+    if (!token.isEmpty())
+        session.offerToken(token);
     if (entry)
         window.start(*entry);
     return QApplication::exec();

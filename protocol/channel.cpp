@@ -48,9 +48,15 @@ std::optional<Message> Channel::receive() const {
     MessageHeader header;
     if (!receiveAll(m_socket, &header, sizeof header) || header.payloadBytes > maxPayloadBytes)
         return std::nullopt;
-    Message message{header.type, header.id, Bytes(header.payloadBytes)};
-    if (!receiveAll(m_socket, message.payload.data(), message.payload.size()))
-        return std::nullopt;
+    Message message{header.type, header.id};
+    // Memory follows the bytes that come, not the size that the header claims.
+    constexpr std::uint64_t firstStep = 40 << 20;
+    for (std::uint64_t have = 0; have < header.payloadBytes; have = message.payload.size()) {
+        const std::uint64_t step = have == 0 ? firstStep : 16 * have;
+        message.payload.resize(step < header.payloadBytes ? step : header.payloadBytes);
+        if (!receiveAll(m_socket, &message.payload[have], message.payload.size() - have))
+            return std::nullopt;
+    }
     return message;
 }
 

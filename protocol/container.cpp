@@ -19,6 +19,9 @@ constexpr std::uint32_t fileVersion = 1;
 constexpr int compressionLevel = 1;
 // Zstandard's densest coding stores 128 KiB in four bytes.
 constexpr std::uint64_t greatestExpansion = ZSTD_BLOCKSIZE_MAX / 4;
+constexpr std::size_t mostBlocks = 1 << 22;
+constexpr std::uint64_t mostPlainBytes = std::uint64_t(256) << 30;
+constexpr std::uint32_t largestInfo = 64 << 20;
 
 struct FileHeader {
     std::array<std::uint8_t, 8> start = signature;
@@ -47,7 +50,8 @@ ByteView bytesOf(const auto& header) {
 } // namespace
 
 struct ContainerWriter::State {
-    explicit State(const std::filesystem::path& path) : file(path) {}
+    State(const std::filesystem::path& path, bool scratch)
+        : file(path, scratch ? PendingFile::Kind::Scratch : PendingFile::Kind::Ordinary) {}
 
     void writeBlock(BlockType type, ByteView stored, std::size_t plainBytes) {
         BlockHeader header{type, blocks++, static_cast<std::uint32_t>(stored.size()),
@@ -65,8 +69,8 @@ struct ContainerWriter::State {
     std::uint32_t blocks = 0;
 };
 
-ContainerWriter::ContainerWriter(const std::filesystem::path& path)
-    : m_state(std::make_unique<State>(path)) {
+ContainerWriter::ContainerWriter(const std::filesystem::path& path, bool scratch)
+    : m_state(std::make_unique<State>(path, scratch)) {
     m_state->file.write(bytesOf(FileHeader{}));
 }
 
@@ -146,7 +150,32 @@ struct ContainerReader::State {
                                  std::to_string(fileVersion) + ". Update Stillframe.");
     }
 
+    void checkLimits(const BlockHeader& header, std::uint64_t plainBytesSoFar) const {
+        const char* passed = nullptr;
+        if (blocks.size() > mostBlocks)
+            passed = "more than 4,194,304 blocks";
+        else if (plainBytesSoFar > mostPlainBytes)
+            passed = "more than 256 GiB of data";
+        else if (header.type == BlockType::Info && header.plainBytes > largestInfo)
+            passed = "a description of more than 64 MiB";
+        if (passed != nullptr)
+            throw ContainerError(name + " claims " + passed +
+                                 ", which is past the limit. Capture a smaller frame.");
+    }
+
+    Bytes readStored(std::size_t index) const {
+        const auto& [header, offset] = blocks.at(index);
+        Bytes stored(header.storedBytes);
+        read(offset, stored.data(), stored.size());
+        if (XXH3_64bits(stored.data(), stored.size()) != header.storedChecksum)
+            damaged("block " + std::to_string(index) + " fails its checksum");
+        if (ZSTD_getFrameContentSize(stored.data(), stored.size()) != header.plainBytes)
+            damaged("block " + std::to_string(index) + " claims an impossible size");
+        return stored;
+    }
+
     void listBlocks() {
+        std::uint64_t plainBytes = 0;
         for (std::uint64_t offset = sizeof(FileHeader);;) {
             BlockHeader header;
             read(offset, &header, sizeof header);
@@ -157,6 +186,7 @@ struct ContainerReader::State {
             if (header.plainBytes > maxPayloadBytes ||
                 header.plainBytes > header.storedBytes * greatestExpansion)
                 damaged(block + " claims an impossible size");
+            checkLimits(header, plainBytes += header.plainBytes);
             if (offset + header.storedBytes > size)
                 cut();
             if (header.type == BlockType::End) {
@@ -205,18 +235,15 @@ BlockType ContainerReader::blockType(std::size_t index) const {
     return m_state->blocks.at(index).header.type;
 }
 
+void ContainerReader::checkBlock(std::size_t index) const {
+    m_state->readStored(index);
+}
+
 Bytes ContainerReader::readBlock(std::size_t index) const {
-    const auto& [header, offset] = m_state->blocks.at(index);
-    const std::string block = "block " + std::to_string(index);
-    Bytes stored(header.storedBytes);
-    m_state->read(offset, stored.data(), stored.size());
-    if (XXH3_64bits(stored.data(), stored.size()) != header.storedChecksum)
-        m_state->damaged(block + " fails its checksum");
-    if (ZSTD_getFrameContentSize(stored.data(), stored.size()) != header.plainBytes)
-        m_state->damaged(block + " claims an impossible size");
-    Bytes plain(header.plainBytes);
+    const Bytes stored = m_state->readStored(index);
+    Bytes plain(m_state->blocks[index].header.plainBytes);
     if (ZSTD_decompress(plain.data(), plain.size(), stored.data(), stored.size()) != plain.size())
-        m_state->damaged(block + " cannot be unpacked");
+        m_state->damaged("block " + std::to_string(index) + " cannot be unpacked");
     return plain;
 }
 

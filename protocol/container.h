@@ -19,7 +19,8 @@ public:
 // Writes under a temporary name; only `finish` touches `path`.
 class ContainerWriter {
 public:
-    explicit ContainerWriter(const std::filesystem::path& path);
+    // A `scratch` file is private, and is not flushed to the disk.
+    explicit ContainerWriter(const std::filesystem::path& path, bool scratch = false);
     ~ContainerWriter();
 
     void append(BlockType type, ByteView bytes);
@@ -38,6 +39,8 @@ public:
 
     std::size_t blockCount() const;
     BlockType blockType(std::size_t index) const;
+    // Reads the block as it is stored, to see that it is whole.
+    void checkBlock(std::size_t index) const;
     Bytes readBlock(std::size_t index) const;
 
     CaptureInfo info() const;

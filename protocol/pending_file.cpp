@@ -9,7 +9,7 @@ namespace stillframe::protocol {
 
 namespace fs = std::filesystem;
 
-PendingFile::PendingFile(fs::path path) : m_shownPath(std::move(path)) {
+PendingFile::PendingFile(fs::path path, Kind kind) : m_shownPath(std::move(path)), m_kind(kind) {
     std::error_code error;
     // Through a symbolic link, the file that it names is replaced, not the link.
     m_finalPath = fs::weakly_canonical(fs::absolute(m_shownPath, error), error);
@@ -23,15 +23,22 @@ PendingFile::PendingFile(fs::path path) : m_shownPath(std::move(path)) {
             fail(errno);
     }
     const std::string unique = std::to_string(std::random_device()());
-    const fs::path temporary = m_finalPath.parent_path() / (".stillframe-" + unique + ".part");
-    m_file = Descriptor(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    const fs::path folder = m_finalPath.parent_path();
+    m_temporaryPath = folder / (".stillframe-" + unique + ".part");
+    const mode_t mode = kind == Kind::Ordinary ? 0666 : 0600;
+    m_file = Descriptor(::open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode));
+    if (m_file.valid())
+        return;
+    // NFS and FAT have no files without a name.
+    m_file =
+        Descriptor(::open(m_temporaryPath.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
     if (!m_file.valid())
         fail(errno);
-    m_temporaryPath = temporary;
+    m_hasTemporaryName = true;
 }
 
 PendingFile::~PendingFile() {
-    if (!m_temporaryPath.empty())
+    if (m_hasTemporaryName)
         ::unlink(m_temporaryPath.c_str());
 }
 
@@ -46,10 +53,24 @@ void PendingFile::write(ByteView bytes) {
 
 void PendingFile::commit() {
     // Some file systems report a full disk only when the data is flushed.
-    if (::fdatasync(m_file.get()) != 0 ||
-        ::rename(m_temporaryPath.c_str(), m_finalPath.c_str()) != 0)
+    if (m_kind != Kind::Scratch && ::fdatasync(m_file.get()) != 0)
         fail(errno);
-    m_temporaryPath.clear();
+    if (!m_hasTemporaryName) {
+        const std::string opened = "/proc/self/fd/" + std::to_string(m_file.get());
+        const auto nameIt = [&](const fs::path& name) {
+            return ::linkat(AT_FDCWD, opened.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) ==
+                   0;
+        };
+        if (nameIt(m_finalPath))
+            return;
+        // Only a rename can replace a file.
+        if (errno != EEXIST || !nameIt(m_temporaryPath))
+            fail(errno);
+        m_hasTemporaryName = true;
+    }
+    if (::rename(m_temporaryPath.c_str(), m_finalPath.c_str()) != 0)
+        fail(errno);
+    m_hasTemporaryName = false;
 }
 
 void PendingFile::fail(int error) const {

@@ -1,4 +1,4 @@
-// An output file that keeps a temporary name until it is whole, so that a failure leaves no trace
+// An output file that has no name until it is whole, so that a failure or a kill leaves no trace
 // and spares an earlier file of that name. One thread at a time. Throws ContainerError.
 #pragma once
 
@@ -11,7 +11,13 @@ namespace stillframe::protocol {
 
 class PendingFile {
 public:
-    explicit PendingFile(std::filesystem::path path);
+    enum class Kind {
+        Ordinary,
+        Private, // only its owner may read it
+        Scratch, // private too, and of no use after a power cut, so nobody waits for the disk
+    };
+
+    explicit PendingFile(std::filesystem::path path, Kind kind = Kind::Ordinary);
     PendingFile(const PendingFile&) = delete;
     PendingFile& operator=(const PendingFile&) = delete;
     ~PendingFile();
@@ -25,6 +31,8 @@ private:
     std::filesystem::path m_shownPath;
     std::filesystem::path m_finalPath;
     std::filesystem::path m_temporaryPath;
+    bool m_hasTemporaryName = false;
+    Kind m_kind;
     Descriptor m_file;
 };
 

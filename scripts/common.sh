@@ -43,6 +43,22 @@ install_packages() {
         apt-get install -y -qq --no-remove --no-install-recommends "${missing[@]}"
 }
 
+# unpack_i386_pocl: Debian's 32-bit PoCL cannot be installed beside the 64-bit one, so its files go
+# into the build folder.
+unpack_i386_pocl() {
+    local folder=$build/pocl-i386 package
+    [[ -e $folder/unpacked ]] && return
+    step "Fetching the 32-bit PoCL"
+    mkdir -p "$folder"
+    (
+        cd "$folder" || exit
+        apt-get download -qq libpocl2:i386 libclang-cpp15:i386 libhwloc15:i386
+        for package in *.deb; do dpkg -x "$package" .; done
+        rm -- *.deb
+        touch unpacked
+    )
+}
+
 # require_build FILE: stops unless the build has that file.
 require_build() {
     [[ -e $build/$1 ]] && return

@@ -1,6 +1,7 @@
 find_package(Boost 1.81 REQUIRED COMPONENTS url)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(tinyexr REQUIRED)
@@ -17,7 +18,7 @@ set_source_files_properties(picture.cpp texel_views.cpp ${journal_readers}
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 target_link_libraries(stillframe_server
     PUBLIC stillframe_container stillframe_xml fmt::fmt Threads::Threads
-    PRIVATE Boost::url PNG::PNG spdlog::spdlog tinyexr::tinyexr)
+    PRIVATE Boost::url OpenSSL::SSL PNG::PNG spdlog::spdlog tinyexr::tinyexr)
 
 add_executable(stillframe main.cpp)
 target_link_libraries(stillframe PRIVATE stillframe_server CLI11::CLI11)

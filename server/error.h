@@ -10,11 +10,15 @@ namespace stillframe::server {
 // The values are HTTP statuses. On the command line, BadValue is a wrong call.
 enum class Fault {
     BadValue = 400,
+    Unauthorized = 401,
     Forbidden = 403,
     NotFound = 404,
     WrongMethod = 405,
+    TooSlow = 408,
     WrongState = 409,
     TooLarge = 413,
+    NoSuchRange = 416,
+    NeedsTls = 426,
     Failed = 500,
     PlayerLost = 502,
     Interrupted = 503,
@@ -35,11 +39,17 @@ private:
     Fault m_fault;
 };
 
+inline std::string describe(const std::exception& error) {
+    return dynamic_cast<const std::bad_alloc*>(&error) != nullptr
+               ? "there is not enough memory for that. Free some, or raise the process's limit."
+               : error.what();
+}
+
 inline std::string describe(const std::exception_ptr& error) {
     try {
         std::rethrow_exception(error);
     } catch (const std::exception& caught) {
-        return caught.what();
+        return describe(caught);
     }
 }
 

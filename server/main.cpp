@@ -2,6 +2,7 @@
 #include "server/analysis/counter_choice.h"
 #include "server/commands/commands.h"
 #include "server/error.h"
+#include "server/http/listener.h"
 #include "server/log.h"
 #include "server/value.h"
 
@@ -43,10 +44,35 @@ CLI::App& addCommand(CLI::App& app, CommandLine& line, const char* name, const c
     return *app.add_subcommand(name, help)->callback([&line, command] { line.command = command; });
 }
 
-void addPort(CLI::App& app, CommandLine& line) {
-    addValue(app, "--port", "N", "The port on 127.0.0.1; 0 picks a free one",
-             [&line](const Value& value) { line.options.port = value.integer(0, UINT16_MAX); })
-        ->default_str(std::to_string(line.options.port));
+void addAccess(CLI::App& app, CommandLine& line) {
+    http::Access& access = line.options.access;
+    addValue(app, "--port", "N", "The port; 0 picks a free one", [&access](const Value& value) {
+        access.port = value.integer(0, UINT16_MAX);
+    })->default_str(std::to_string(access.port));
+    CLI::Option* listen =
+        addValue(app, "--listen", "ADDRESS", "Serve other machines there, with TLS and a token",
+                 [&access](const Value& value) {
+                     const auto [host, port] = http::splitAuthority(value.text());
+                     if ((access.address = host).empty())
+                         value.reject("an address of this machine, or 0.0.0.0 for all of them");
+                     if (port)
+                         access.port = Value("The port in --listen", *port).integer(0, UINT16_MAX);
+                 });
+    const auto addFile = [&](const char* name, std::string& file, const char* help) {
+        return app.add_option(name, file, help)->type_name("FILE")->needs(listen);
+    };
+    addFile("--token-file", access.tokenFile, "Take the token from here, and make no random one");
+    CLI::Option* certificate =
+        addFile("--certificate", access.certificate, "Show this certificate, not a generated one");
+    addFile("--key", access.key, "Its key, if that is in a file of its own")->needs(certificate);
+    app.add_flag("--plain-http", access.plainHttp, "Use no TLS: the network can read everything")
+        ->needs(listen)
+        ->excludes(certificate);
+    app.add_option("--allow-host", access.hosts, "Answer to this name too; may be repeated")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+    app.add_flag("--allow-launch", line.options.allowLaunch, "Let clients start any program here");
+    addSeconds(app, "--idle-timeout", "How long a connection may stand still", access.longestIdle);
 }
 
 void addPlayerTimeout(CLI::App& app, CommandLine& line) {
@@ -111,7 +137,7 @@ std::pair<std::uint64_t, std::uint64_t> readDrawRange(const Value& value) {
 
 void addRun(CLI::App& app, CommandLine& line) {
     CLI::App& run = addCommand(app, line, "run", "Launch a program and serve it", commands::run);
-    addPort(run, line);
+    addAccess(run, line);
     addFrame(run, "--capture-frame", "Capture this frame and hold the program there", line);
     addKernel(run, run, line, "Capture this OpenCL kernel and hold the program there")
         ->excludes("--capture-frame");
@@ -122,6 +148,16 @@ void addRun(CLI::App& app, CommandLine& line) {
                  "Offer what the program prints at /output.txt");
     addProgram(run, line);
     addPlayerTimeout(run, line);
+}
+
+void addServe(CLI::App& app, CommandLine& line) {
+    CLI::App& serve =
+        addCommand(app, line, "serve", "Wait for clients to launch programs", commands::serve);
+    addAccess(serve, line);
+    addSeconds(serve, "--timeout", "How long a program may go without a new frame",
+               line.timeouts.target);
+    addProbeTimeout(serve, line);
+    addPlayerTimeout(serve, line);
 }
 
 void addCapture(CLI::App& app, CommandLine& line) {
@@ -149,7 +185,7 @@ void addCapture(CLI::App& app, CommandLine& line) {
 void addOpen(CLI::App& app, CommandLine& line) {
     CLI::App& open = addCommand(app, line, "open", "Serve a saved capture", commands::open);
     open.add_option("FILE.sfc", line.options.file, "The capture")->type_name("")->required();
-    addPort(open, line);
+    addAccess(open, line);
     addPlayerTimeout(open, line);
 }
 
@@ -275,7 +311,7 @@ int parseAndRun(std::vector<std::string> words) {
     CLI::App app("Holds one frame of a graphics program still, to be taken apart.", "stillframe");
     app.set_version_flag("--version", "Stillframe " STILLFRAME_VERSION);
     app.require_subcommand(0, 1);
-    for (const auto add : {addRun, addCapture, addOpen, addReplay, addProfile, addDiff,
+    for (const auto add : {addRun, addServe, addCapture, addOpen, addReplay, addProfile, addDiff,
                            addKernelProfile, addKernelCheck, addDoctor})
         add(app, line);
 
@@ -339,7 +375,7 @@ int main(int argc, char** argv) {
             throw Error(Fault::Failed, "cannot write the result: {}.", describeErrno());
         return status;
     } catch (const std::exception& error) {
-        logLine(std::string("stillframe: ") + error.what());
+        logLine("stillframe: " + describe(error));
         const auto* ours = dynamic_cast<const Error*>(&error);
         return ours && ours->fault() == Fault::BadValue ? wrongCall : failed;
     }

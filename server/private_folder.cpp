@@ -13,7 +13,7 @@ fs::path temporaryRoot() {
     return fs::absolute(chosen && *chosen ? chosen : "/tmp");
 }
 
-PrivateFolder::PrivateFolder(const fs::path& parent) {
+PrivateFolder::PrivateFolder(const fs::path& parent, const Janitor& janitor) : m_janitor(janitor) {
     std::string name = parent / "stillframe-XXXXXX";
     if (!::mkdtemp(name.data()))
         throw Error(Fault::Failed,
@@ -21,11 +21,13 @@ PrivateFolder::PrivateFolder(const fs::path& parent) {
                     "may write to.",
                     parent.string(), describeErrno());
     m_path = name;
+    m_janitor.watch(m_path);
 }
 
 PrivateFolder::~PrivateFolder() {
     std::error_code ignored;
     fs::remove_all(m_path, ignored);
+    m_janitor.forget(m_path);
 }
 
 fs::path PrivateFolder::newPath(std::string_view name) {

@@ -1,6 +1,8 @@
 // A temporary folder that only this user can enter, removed with all that it holds. Any thread.
 #pragma once
 
+#include "server/janitor.h"
+
 #include <atomic>
 #include <filesystem>
 
@@ -11,7 +13,7 @@ std::filesystem::path temporaryRoot();
 
 class PrivateFolder {
 public:
-    explicit PrivateFolder(const std::filesystem::path& parent);
+    PrivateFolder(const std::filesystem::path& parent, const Janitor& janitor);
     ~PrivateFolder();
 
     const std::filesystem::path& path() const { return m_path; }
@@ -19,6 +21,7 @@ public:
     std::filesystem::path newPath(std::string_view name);
 
 private:
+    const Janitor& m_janitor;
     std::filesystem::path m_path;
     std::atomic<unsigned> m_pathsGiven = 0;
 };

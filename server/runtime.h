@@ -15,7 +15,8 @@ struct Runtime {
     Timeouts timeouts;
     std::vector<launch::Wrapper> wrappers = launch::installedWrappers();
     launch::Signals signals;
-    PrivateFolder folder{temporaryRoot()};
+    Janitor janitor;
+    PrivateFolder folder{temporaryRoot(), janitor};
     launch::Children children{signals};
     std::optional<launch::ProgramOutput> programOutput; // only with --serve-output
 };

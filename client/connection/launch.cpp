@@ -30,7 +30,7 @@ QString joinWords(const QStringList& words) {
 QString faultOf(const Launch& launch) {
     if (launch.command.empty())
         return QObject::tr("There is no program to launch. Name one.");
-    if (!launch.folder.isEmpty() && !QFileInfo(launch.folder).isDir())
+    if (launch.server.isEmpty() && !launch.folder.isEmpty() && !QFileInfo(launch.folder).isDir())
         return QObject::tr("There is no folder %1. Choose another, or none.").arg(launch.folder);
     for (const QString& variable : launch.environment) {
         if (variable.indexOf('=') < 1)

@@ -14,6 +14,7 @@ struct Launch {
     int captureFrame = 0;    // 0 to wait for the user
     QString kernel;          // to capture at that dispatch; empty to wait for the user
     qint64 dispatch = 1;
+    QString server; // the address of one that allows launching; empty for this machine
 };
 
 // Splits as a shell does, with quotes, ~ and $NAME, but runs no command. Empty if a quote is open

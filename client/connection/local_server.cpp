@@ -59,6 +59,7 @@ void LocalServer::start(const QStringList& arguments, const QStringList& variabl
     m_process = new QProcess(this);
     m_lastOutput.clear();
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.remove("STILLFRAME_TOKEN");
     for (const QString& variable : variables)
         environment.insert(variable.section('=', 0, 0), variable.section('=', 1));
     m_process->setProcessEnvironment(environment);

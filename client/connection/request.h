@@ -2,6 +2,7 @@
 #pragma once
 
 #include <QByteArray>
+#include <QList>
 #include <QString>
 #include <optional>
 
@@ -14,6 +15,7 @@ struct Request {
     std::optional<QByteArray> body; // makes it a POST
     QString file;                   // takes the reply, which then need not fit in memory
     int patience = 0;               // milliseconds of silence before it fails; 0 for no limit
+    QList<std::pair<QByteArray, QByteArray>> headers;
 };
 
 struct Failure {

@@ -1,16 +1,19 @@
 #include "client/connection/request_lane.h"
 
+#include "client/connection/download.h"
 #include "client/connection/progress_stream.h"
 
 #include <QNetworkReply>
 #include <QNetworkRequest>
 #include <QRegularExpression>
-#include <QSaveFile>
 #include <algorithm>
 #include <utility>
 
 namespace stillframe::client::connection {
 namespace {
+
+constexpr qsizetype largestReply = qsizetype(2047) << 20;
+constexpr int resumeMilliseconds = 1000;
 
 int statusOf(const QNetworkReply& reply) {
     return reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
@@ -37,15 +40,12 @@ Failure describeFailure(const QNetworkReply& reply, const QByteArray& body) {
             status};
 }
 
-Failure cannotWrite(const QSaveFile& file) {
-    return {QObject::tr("Cannot write %1: %2. Choose another place.")
-                .arg(file.fileName(), file.errorString()),
-            200};
-}
-
 } // namespace
 
-RequestLane::RequestLane(ServerLink& link, QObject* parent) : QObject(parent), m_link(&link) {}
+RequestLane::RequestLane(ServerLink& link, QObject* parent) : QObject(parent), m_link(&link) {
+    m_resumeTimer.setSingleShot(true);
+    connect(&m_resumeTimer, &QTimer::timeout, this, &RequestLane::sendCurrent);
+}
 
 RequestLane::~RequestLane() {
     if (!m_link)
@@ -88,28 +88,45 @@ void RequestLane::submit(Job job) {
     announce();
 }
 
+void RequestLane::showAs(const QString& activity) {
+    m_progress.activity = activity;
+    emit m_link->progressChanged();
+}
+
 void RequestLane::start(Job job) {
     m_progress = {job.request.activity};
-    m_reply = m_link->send(job.request);
-    if (!job.request.file.isEmpty()) {
-        m_file = std::make_shared<QSaveFile>(job.request.file);
+    if (!job.request.file.isEmpty())
+        m_download = std::make_shared<Download>(job.request.file);
+    m_current = std::move(job);
+    sendCurrent();
+}
+
+void RequestLane::sendCurrent() {
+    if (!m_current)
+        return;
+    const Job job = *m_current;
+    m_reply = m_link->send(m_download ? m_download->rest(job.request) : job.request);
+    if (m_download)
         m_reply->setReadBufferSize(4 << 20);
-    }
     connect(m_reply, &QNetworkReply::readyRead, this, [this, job] { receive(job); });
     connect(m_reply, &QNetworkReply::finished, this, [this, job] { complete(job); });
-    m_current = std::move(job);
 }
 
 void RequestLane::receive(const Job& job) {
-    if (m_file && statusOf(*m_reply) == 200) {
-        if ((!m_file->isOpen() && !m_file->open(QIODevice::WriteOnly)) ||
-            m_file->write(m_reply->readAll()) < 0)
-            return fail(job, cannotWrite(*m_file));
-        m_progress.done = m_file->pos();
-        m_progress.total = m_reply->header(QNetworkRequest::ContentLengthHeader).toLongLong();
+    if (m_download && statusOf(*m_reply) / 100 == 2) {
+        if (const std::optional<Failure> failure = m_download->take(*m_reply))
+            return fail(job, *failure);
+        m_progress.done = m_download->done();
+        m_progress.total = m_download->total();
         emit m_link->progressChanged();
         return;
     }
+    if (std::max<qint64>(m_body.size(),
+                         m_reply->header(QNetworkRequest::ContentLengthHeader).toLongLong()) >
+        largestReply)
+        return fail(job, {tr("The reply to %1 is larger than 2047 MiB. Ask for less, or use curl.")
+                              .arg(job.request.path),
+                          200});
     m_body += m_reply->readAll();
     if (const auto news = isStream(*m_reply) ? takeProgress(m_body) : std::nullopt) {
         m_progress = {job.request.activity + ": " + news->activity, news->done, news->total};
@@ -123,17 +140,24 @@ void RequestLane::complete(const Job& job) {
         receive(job);
     if (m_reply != reply)
         return;
+    const bool broken = reply->error() != QNetworkReply::NoError && statusOf(*reply) < 300;
+    if (broken && m_download && m_download->mayGoOn()) {
+        dropReply();
+        return m_resumeTimer.start(resumeMilliseconds);
+    }
     const bool streamed = isStream(*reply);
     const bool whole = !streamed || unwrapResult(m_body);
     if (!whole || reply->error() != QNetworkReply::NoError || statusOf(*reply) >= 300 ||
         (streamed && m_body.startsWith("Error: ")))
         return fail(job, describeFailure(*reply, m_body));
-    const auto work = [job, body = std::exchange(m_body, {}), file = m_file]() -> Worker::Delivery {
+    const auto work = [job, body = std::exchange(m_body, {}),
+                       download = m_download]() -> Worker::Delivery {
         Failure failure;
         try {
-            if (!file || file->commit()) // which waits for the disk
+            const std::optional<Failure> unwritten = download ? download->commit() : std::nullopt;
+            if (!unwritten)
                 return job.decode(body);
-            failure = cannotWrite(*file);
+            failure = *unwritten;
         } catch (const std::exception& error) {
             failure = {tr("The reply to %1 could not be understood: %2. Check that the server and "
                           "the client are of one version.")
@@ -160,9 +184,14 @@ void RequestLane::finish(const Worker::Delivery& deliver) {
 void RequestLane::dropCurrent() {
     m_decoder.cancel();
     m_current.reset();
-    m_file.reset();
+    m_download.reset();
+    m_resumeTimer.stop();
     m_body.clear();
     m_progress = {};
+    dropReply();
+}
+
+void RequestLane::dropReply() {
     if (QNetworkReply* reply = std::exchange(m_reply, nullptr)) {
         reply->disconnect(this);
         if (reply->isRunning())

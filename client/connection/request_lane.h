@@ -7,11 +7,13 @@
 #include "client/connection/worker.h"
 
 #include <QPointer>
+#include <QTimer>
 
 class QNetworkReply;
-class QSaveFile;
 
 namespace stillframe::client::connection {
+
+class Download;
 
 class RequestLane : public QObject {
     Q_OBJECT
@@ -34,9 +36,10 @@ public:
     // For a reply that says only that it worked, or that goes to a file.
     void send(Request request, const std::function<void()>& done, Failed failed);
 
-    void cancel();    // no callback of an earlier request runs after this
-    void interrupt(); // the same, but the newest request fails as cancelled
-    void reset();     // cancels, and forgets the newest request
+    void cancel();                        // no callback of an earlier request runs after this
+    void interrupt();                     // the same, but the newest request fails as cancelled
+    void reset();                         // cancels, and forgets the newest request
+    void showAs(const QString& activity); // the user now waits for the request in flight
     bool busy() const { return m_current.has_value(); }
     const Progress& progress() const { return m_progress; }
     const Request& newest() const { return m_newest; }
@@ -54,10 +57,12 @@ private:
 
     void submit(Job job);
     void start(Job job);
+    void sendCurrent();
     void receive(const Job& job);
     void complete(const Job& job);
     void fail(const Job& job, const Failure& failure);
     void finish(const Worker::Delivery& deliver);
+    void dropReply();
     void dropCurrent();
     void announce();
 
@@ -67,7 +72,8 @@ private:
     std::optional<Job> m_waiting;
     Request m_newest;
     QNetworkReply* m_reply = nullptr;
-    std::shared_ptr<QSaveFile> m_file;
+    std::shared_ptr<Download> m_download;
+    QTimer m_resumeTimer;
     QByteArray m_body;
     Progress m_progress;
 };

@@ -1,5 +1,6 @@
 #include "client/connection/server_link.h"
 
+#include "client/connection/certificates.h"
 #include "client/connection/request_lane.h"
 
 #include <QHostAddress>
@@ -8,8 +9,36 @@
 #include <QNetworkReply>
 #include <QNetworkRequest>
 #include <QRegularExpression>
+#include <QSslConfiguration>
+#include <QSslKey>
 
 namespace stillframe::client::connection {
+
+bool isThisMachine(const QString& host) {
+    return host == "localhost" || QHostAddress(host).isLoopback();
+}
+
+void ServerLink::setAddress(const QUrl& address) {
+    m_address = address;
+    m_token.clear();
+    m_certificate = {};
+    m_identity.clear();
+}
+
+// Until this has let it pass, nothing is sent on the connection.
+void ServerLink::judgeCertificate(QNetworkReply& reply) {
+    const QSslCertificate shown = reply.sslConfiguration().peerCertificate();
+    if (shown.isNull())
+        return;
+    const QString fingerprint = shown.digest(QCryptographicHash::Sha256).toHex(':').toUpper();
+    m_certificate = {
+        fingerprint,
+        "sha256//" + QCryptographicHash::hash(shown.publicKey().toDer(), QCryptographicHash::Sha256)
+                         .toBase64(),
+        confirmedCertificates(reply.url().host()).contains(fingerprint)};
+    if (m_certificate.confirmed)
+        reply.ignoreSslErrors();
+}
 
 // A manager opens six connections at most. Behind slow requests, quick ones would wait their turn.
 QNetworkAccessManager& ServerLink::freeManager() {
@@ -28,23 +57,38 @@ QUrl ServerLink::urlOf(const Request& request) const {
 
 QNetworkReply* ServerLink::send(const Request& request) {
     QNetworkAccessManager& manager = freeManager();
-    const QString host = m_address.host();
-    const bool local = host == "localhost" || QHostAddress(host).isLoopback();
-    manager.setProxy(local ? QNetworkProxy::NoProxy : QNetworkProxy::DefaultProxy);
+    manager.setProxy(isThisMachine(m_address.host()) ? QNetworkProxy::NoProxy
+                                                     : QNetworkProxy::DefaultProxy);
     QNetworkRequest http(
         urlOf({request.reportsProgress ? withArgument(request.path, "Stream", 5) : request.path}));
     http.setAttribute(QNetworkRequest::RedirectPolicyAttribute,
                       QNetworkRequest::ManualRedirectPolicy);
     http.setTransferTimeout(request.patience);
-    if (!request.body)
-        return manager.get(http);
-    http.setHeader(QNetworkRequest::ContentTypeHeader, "text/plain; charset=utf-8");
-    return manager.post(http, *request.body);
+    http.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
+    if (!m_token.isEmpty())
+        http.setRawHeader("Authorization", "Bearer " + m_token);
+    for (const auto& [name, value] : request.headers)
+        http.setRawHeader(name, value);
+    if (request.body)
+        http.setHeader(QNetworkRequest::ContentTypeHeader, "text/plain; charset=utf-8");
+    QNetworkReply* reply = request.body ? manager.post(http, *request.body) : manager.get(http);
+    connect(reply, &QNetworkReply::sslErrors, this, [this, reply] { judgeCertificate(*reply); });
+    connect(reply, &QNetworkReply::metaDataChanged, this, [this, reply] {
+        if (reply->hasRawHeader("Stillframe-Server") &&
+            reply->url().authority() == m_address.authority())
+            m_identity = reply->rawHeader("Stillframe-Server");
+    });
+    return reply;
 }
 
 QString ServerLink::curl(const Request& request) const {
     static const QRegularExpression binary(R"(/(\w+\.(?:png|exr|sfc|bin))(?:[?&]|$))");
-    const QString command = "curl -g " + shellWord(urlOf(request).toString(QUrl::FullyEncoded));
+    QString command = "curl -g ";
+    if (m_certificate.confirmed)
+        command += "--insecure --pinnedpubkey " + shellWord(m_certificate.pinnedKey) + ' ';
+    if (!m_token.isEmpty()) // people paste these lines into bug reports
+        command += R"(--oauth2-bearer "$STILLFRAME_TOKEN" )";
+    command += shellWord(urlOf(request).toString(QUrl::FullyEncoded));
     if (request.body)
         return "printf %s " + shellWord(QString::fromUtf8(*request.body)) + " | " + command +
                " --data-binary @-";

@@ -14,12 +14,27 @@ namespace stillframe::client::connection {
 
 class RequestLane;
 
+bool isThisMachine(const QString& host);
+
 class ServerLink : public QObject {
     Q_OBJECT
 
 public:
-    void setAddress(const QUrl& address) { m_address = address; }
+    // The certificate of the latest connection, if no authority vouches for it.
+    struct Certificate {
+        QString fingerprint; // empty if there has been none
+        QString pinnedKey;   // for curl
+        bool confirmed = false;
+    };
+
+    void setAddress(const QUrl& address); // forgets all that follows
     const QUrl& address() const { return m_address; }
+    void setToken(const QByteArray& token) { m_token = token; }
+    const QByteArray& token() const { return m_token; }
+    const Certificate& certificate() const { return m_certificate; }
+    // Differs from one run of a server to the next. Empty until it has answered.
+    const QByteArray& identity() const { return m_identity; }
+
     QNetworkReply* send(const Request& request);
     QString curl(const Request& request) const; // the same request, for a shell
 
@@ -33,9 +48,13 @@ signals:
 private:
     friend class RequestLane;
     QNetworkAccessManager& freeManager();
+    void judgeCertificate(QNetworkReply& reply);
     QUrl urlOf(const Request& request) const;
 
     QUrl m_address;
+    QByteArray m_token;
+    Certificate m_certificate;
+    QByteArray m_identity;
     std::vector<QNetworkAccessManager*> m_managers;
     std::vector<RequestLane*> m_busyLanes; // the oldest first
 };

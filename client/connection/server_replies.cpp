@@ -67,7 +67,8 @@ QImage readPicture(const QByteArray& png) {
 
 QString indentedXml(const QByteArray& xml) {
     pugi::xml_document document;
-    if (!xml.startsWith('<') || !document.load_buffer(xml.constData(), xml.size()))
+    if (!xml.startsWith('<') || !document.load_buffer(xml.constData(), xml.size()) ||
+        nestsTooDeeply(document))
         return {};
     std::ostringstream text;
     document.save(text, "  ", pugi::format_indent | pugi::format_no_declaration);

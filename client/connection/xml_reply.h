@@ -12,6 +12,14 @@
 
 namespace stillframe::client::connection {
 
+// Readers recurse, and so would overflow the stack on a reply that nests without end.
+inline bool nestsTooDeeply(pugi::xml_document& document) {
+    struct Walker : pugi::xml_tree_walker {
+        bool for_each(pugi::xml_node& /*node*/) override { return depth() < 256; }
+    } walker;
+    return !document.traverse(walker);
+}
+
 class XmlReply {
 public:
     explicit XmlReply(const QByteArray& xml, const char* rootTag = "XML") {
@@ -19,6 +27,8 @@ public:
             xml.constData(), xml.size(), pugi::parse_default | pugi::parse_embed_pcdata);
         if (!parsed)
             throw std::runtime_error(std::string("it is not XML (") + parsed.description() + ")");
+        if (nestsTooDeeply(m_document))
+            throw std::runtime_error("it nests more than 256 elements deep");
         m_root = requiredIn(m_document, rootTag);
     }
 

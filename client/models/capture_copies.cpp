@@ -32,6 +32,11 @@ void CaptureCopies::fetch(const QString& root, bool unsaved) {
     emit changed();
 }
 
+void CaptureCopies::fetchAgain() {
+    if (m_newest.isEmpty() && !m_route.isEmpty() && !m_lane.busy())
+        download({});
+}
+
 void CaptureCopies::adopt(const QString& file) {
     if (file == m_newest)
         return;
@@ -84,10 +89,10 @@ void CaptureCopies::whenReady(const std::function<void(const QString&)>& then,
         return failed({tr("There is no capture. Take one first.")});
     m_waiters.push_back({then, failed});
     // Now that someone waits, it has to show its progress, and be open to cancelling.
-    if (m_waiters.size() == 1) {
-        m_lane.cancel();
+    if (m_lane.busy())
+        m_lane.showAs(tr("Fetching the capture"));
+    else
         download(tr("Fetching the capture"));
-    }
 }
 
 void CaptureCopies::save(const QString& path, const std::function<void()>& done,

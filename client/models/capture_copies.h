@@ -16,6 +16,7 @@ public:
     explicit CaptureCopies(connection::ServerLink& link) : m_lane(link) {}
 
     void fetch(const QString& root, bool unsaved); // of a new capture
+    void fetchAgain();                             // if that has failed
     void adopt(const QString& file);               // which a server of ours has opened
     void giveUp();                                 // the server has gone
     void discard();                                // the user has left the capture
@@ -30,6 +31,7 @@ public:
     bool canSave() const { return !m_newest.isEmpty() || !m_route.isEmpty(); }
     const QString& newest() const { return m_newest; } // empty until it is whole
     const QString& previous() const { return m_previous; }
+    const connection::Progress& progress() const { return m_lane.progress(); }
     bool isCopy(const QString& file) const;
 
 signals:

@@ -19,6 +19,14 @@ void CapturedFrame::load(const QString& root, std::function<bool(const QString&)
     listDraws();
 }
 
+void CapturedFrame::askAgain() {
+    if (!m_open)
+        return listDraws();
+    emit replayChanged();
+    if (!m_fidelity)
+        checkFidelity();
+}
+
 void CapturedFrame::clear() {
     m_open = false;
     for (auto* lane : {&m_loadLane, &m_fidelityLane, &m_experimentLane, &m_changesLane})

@@ -15,6 +15,7 @@ public:
 
     // The root is /PID/API/. `offers` tells whether the server has a route there.
     void load(const QString& root, std::function<bool(const QString&)> offers);
+    void askAgain(); // for what may have failed while the server was out of reach
     void clear();
     void select(int draw); // 0 is the frame's start
 

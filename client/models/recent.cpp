@@ -9,7 +9,8 @@ QString RecentEntry::text() const {
     if (kind != Kind::Program)
         return place;
     return connection::joinWords(launch.environment + launch.command) +
-           (launch.folder.isEmpty() ? QString() : QObject::tr("  (in %1)").arg(launch.folder));
+           (launch.folder.isEmpty() ? QString() : QObject::tr("  (in %1)").arg(launch.folder)) +
+           (launch.server.isEmpty() ? QString() : QObject::tr("  (on %1)").arg(launch.server));
 }
 
 std::vector<RecentEntry> recentEntries() {
@@ -17,11 +18,15 @@ std::vector<RecentEntry> recentEntries() {
     std::vector<RecentEntry> entries;
     for (int at = 0, count = settings.beginReadArray("recent"); at < count; ++at) {
         settings.setArrayIndex(at);
-        const RecentEntry entry{
-            RecentEntry::Kind(std::clamp(settings.value("kind").toInt(), 0, 2)),
-            settings.value("place").toString(),
-            {settings.value("command").toStringList(), settings.value("folder").toString(),
-             settings.value("environment").toStringList(), settings.value("frame").toInt()}};
+        const RecentEntry entry{RecentEntry::Kind(std::clamp(settings.value("kind").toInt(), 0, 2)),
+                                settings.value("place").toString(),
+                                {settings.value("command").toStringList(),
+                                 settings.value("folder").toString(),
+                                 settings.value("environment").toStringList(),
+                                 settings.value("frame").toInt(),
+                                 {},
+                                 1,
+                                 settings.value("server").toString()}};
         if (entry.text().isEmpty())
             break;
         entries.push_back(entry);
@@ -46,6 +51,7 @@ void remember(const RecentEntry& entry) {
         settings.setValue("folder", one.launch.folder);
         settings.setValue("environment", one.launch.environment);
         settings.setValue("frame", one.launch.captureFrame);
+        settings.setValue("server", one.launch.server);
     }
     settings.endArray();
 }

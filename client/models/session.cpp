@@ -1,4 +1,4 @@
-// The half of Session that finds a server and its processes, and notices when they go.
+// The part of Session that finds a server and its processes, and notices when they go.
 #include "client/models/session.h"
 
 #include <QFileInfo>
@@ -25,11 +25,7 @@ Session::Session(const QString& serverExecutable)
     m_pollTimer.setSingleShot(true);
     connect(&m_pollTimer, &QTimer::timeout, this, &Session::poll);
     connect(&m_localServer, &connection::LocalServer::listening, this, &Session::begin);
-    connect(&m_localServer, &connection::LocalServer::ended, this, [this](const QString& reason) {
-        const bool hadCapture = m_shownFrame != 0 || m_state == State::Lost;
-        leave();
-        emit failed(withWayOn(reason, hadCapture));
-    });
+    connect(&m_localServer, &connection::LocalServer::ended, this, &Session::endWith);
     connect(&m_commands, &connection::RequestLane::busyChanged, this, &Session::changed);
     connect(&m_copies, &CaptureCopies::changed, this, &Session::changed);
     connect(&m_frame, &CapturedFrame::changed, this, &Session::changed);
@@ -43,16 +39,12 @@ Session::Session(const QString& serverExecutable)
     });
 }
 
-void Session::connectTo(const QString& address) {
-    const QString text = address.trimmed();
-    QUrl url(text.contains("://") ? text : "http://" + text);
-    if (!url.isValid() || url.host().isEmpty() || url.scheme() != "http")
-        return emit failed(
-            {tr("%1 is not a server's address. Give one such as localhost:8080.").arg(address)});
-    close();
-    url.setPort(url.port(8080));
-    m_origin = {RecentEntry::Kind::Server, url.authority()};
-    begin(url);
+Session::~Session() {
+    blockSignals(true);
+    m_pollTimer.stop();
+    m_polling.cancel();
+    m_commands.cancel();
+    m_remote.closeAndWait();
 }
 
 void Session::open(const QString& file) {
@@ -69,8 +61,14 @@ void Session::open(const QString& file) {
 void Session::launch(const connection::Launch& launch) {
     if (const QString fault = connection::faultOf(launch); !fault.isEmpty())
         return emit failed({fault});
+    const std::optional<QUrl> server =
+        launch.server.isEmpty() ? std::nullopt : readAddress(launch.server);
+    if (!launch.server.isEmpty() && !server)
+        return;
     close();
     m_origin = {RecentEntry::Kind::Program, {}, launch};
+    if (server)
+        return begin(*server);
     setState(State::Connecting);
     m_localServer.launch(launch);
 }
@@ -92,33 +90,67 @@ void Session::close() {
 void Session::leave() {
     m_pollTimer.stop();
     m_polling.cancel();
+    m_asking.cancel();
     forgetProcess();
     m_localServer.stop();
+    m_remote.close();
     m_processes.clear();
     emit processesChanged();
     emit recovered();
     setState(State::Idle);
 }
 
+void Session::endWith(const QString& reason) {
+    const bool hadCapture = m_shownFrame != 0 || m_state == State::Lost;
+    leave();
+    emit failed(withWayOn(reason, hadCapture));
+}
+
 void Session::begin(const QUrl& address) {
     m_link.setAddress(address);
+    m_link.setToken(m_acceptedTokens.value(address));
     setState(State::Connecting);
     poll();
 }
 
 void Session::poll() {
-    m_polling.get(
-        {.path = "/Process.xml", .patience = patienceMilliseconds}, connection::readProcesses,
-        [this](std::vector<Process> processes) { takeProcesses(std::move(processes)); },
-        [this](const Failure& failure) { loseServer(failure.message); });
+    const auto lose = [this](const Failure& failure) { loseServer(failure); };
+    const auto readProcesses = [this, lose] {
+        m_polling.get(
+            {.path = "/Process.xml", .patience = patienceMilliseconds}, connection::readProcesses,
+            [this](std::vector<Process> processes) { takeProcesses(std::move(processes)); }, lose);
+    };
+    if (m_remote.launched())
+        m_remote.refresh(readProcesses, lose);
+    else
+        readProcesses();
 }
 
 void Session::takeProcesses(std::vector<Process> processes) {
     if (m_state == State::Lost)
-        emit recovered();
+        regainServer();
+    else if (m_state != State::Connecting && m_identity != m_link.identity())
+        forgetProcess();
+    m_identity = m_link.identity();
+    if (m_state == State::Connecting && !ownsProgram()) {
+        greetServer();
+        if (m_origin.kind == RecentEntry::Kind::Program)
+            return;
+        if (processes.empty())
+            offerToLaunch();
+    }
+    if (m_remote.launched()) {
+        const connection::RemoteProgram::State& ours = m_remote.state();
+        std::erase_if(processes,
+                      [&](const Process& one) { return !ours.hooked.contains(one.pid); });
+        if (processes.empty() && !ours.running)
+            return m_remote.explain([this](const QString& reason) { endWith(reason); });
+    }
     if (processes != m_processes) {
         if (m_processes.empty() && !m_copies.isCopy(m_origin.place))
             remember(m_origin);
+        if (m_processes.empty() && m_origin.kind == RecentEntry::Kind::Server)
+            emit recovered(); // from the offer to launch one
         m_processes = std::move(processes);
         emit processesChanged();
     }
@@ -160,18 +192,40 @@ void Session::followProcess() {
             {tr("%1 has ended. Its capture is still open, and can be saved.").arg(process.name)});
 }
 
-void Session::loseServer(const QString& reason) {
-    if (m_state == State::Connecting && !ownsServer()) {
-        close();
-        return emit failed({reason + ' ' + tr("Start one with: stillframe run -- PROGRAM")});
-    }
+void Session::loseServer(const Failure& failure) {
+    if (m_state == State::Connecting && !ownsProgram())
+        return failToConnect(failure);
     const bool isNews = m_state != State::Lost;
     const bool hadCapture = m_shownFrame != 0;
-    forgetProcess(); // another server on that port would hold other captures
+    // Another server on that port would hold other captures.
+    if (ownsServer() || m_identity.isEmpty())
+        forgetProcess();
     setState(State::Lost);
+    if (failure.status == 401) {
+        m_remote.forget();
+        const Problem problem =
+            withWayOn(tr("The server has been started again, with a new token."), hadCapture);
+        return emit failed(
+            {problem.message, tr("Connect again"), [this] { start(RecentEntry(m_origin)); }});
+    }
     m_pollTimer.start(pollMilliseconds);
     if (isNews)
-        emit failed(withWayOn(reason + ' ' + tr("It is being tried again."), hadCapture));
+        emit failed(withWayOn(failure.message + ' ' + tr("It is being tried again."), hadCapture));
+}
+
+void Session::regainServer() {
+    emit recovered();
+    if (m_identity != m_link.identity())
+        return forgetProcess();
+    if (m_shownFrame != 0) {
+        m_frame.askAgain();
+        m_copies.fetchAgain();
+    }
+    readBack();
+}
+
+QString Session::outputRoute() const {
+    return m_remote.launched() ? m_remote.outputRoute() : "/output.txt";
 }
 
 Problem Session::withWayOn(const QString& reason, bool hadCapture) {

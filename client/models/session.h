@@ -3,6 +3,7 @@
 #pragma once
 
 #include "client/connection/local_server.h"
+#include "client/connection/remote_program.h"
 #include "client/connection/server_replies.h"
 #include "client/models/capture_copies.h"
 #include "client/models/captured_frame.h"
@@ -30,6 +31,7 @@ public:
     };
 
     explicit Session(const QString& serverExecutable);
+    ~Session() override;
 
     // These leave the open capture behind, saved or not.
     void connectTo(const QString& address);
@@ -37,6 +39,9 @@ public:
     void launch(const connection::Launch& launch);
     void start(const RecentEntry& entry);
     void close();
+
+    // For the servers that ask for one. False, with a problem reported, if the text is no token.
+    bool offerToken(const QByteArray& text);
 
     void chooseProcess(int index);
     void pause();
@@ -57,6 +62,8 @@ public:
     int plannedFrame() const { return m_origin.launch.captureFrame; } // 0 if none
     double speed() const { return m_speed; }
     bool ownsServer() const { return m_localServer.running(); }
+    bool ownsProgram() const { return ownsServer() || m_remote.launched(); }
+    QString outputRoute() const; // of what the program prints
     const QString& serverExecutable() const { return m_serverExecutable; }
     const std::vector<connection::Process>& processes() const { return m_processes; }
     int chosenProcess() const; // -1 if none
@@ -77,14 +84,24 @@ signals:
     void commandsChanged();
     void failed(const Problem& problem);
     void recovered(); // the last failure no longer holds
+    // Answered by `offerToken` and `start`.
+    void tokenWanted(const QString& question, const RecentEntry& entry);
+    void launchWanted(const QString& server);
 
 private:
     void leave();
     void begin(const QUrl& address);
+    std::optional<QUrl> readAddress(const QString& address);
+    void failToConnect(const connection::Failure& failure);
+    void askAboutCertificate();
+    void greetServer();
+    void offerToLaunch();
     void poll();
     void takeProcesses(std::vector<connection::Process> processes);
     void followProcess();
-    void loseServer(const QString& reason);
+    void loseServer(const connection::Failure& failure);
+    void regainServer();
+    void endWith(const QString& reason);
     Problem withWayOn(const QString& reason, bool hadCapture);
     void forgetProcess();
     void command(const QString& activity, const QString& chain, bool reportsProgress = false);
@@ -96,6 +113,8 @@ private:
     connection::ServerLink m_link;
     connection::RequestLane m_polling{m_link};
     connection::RequestLane m_commands{m_link};
+    connection::RequestLane m_asking{m_link};
+    connection::RemoteProgram m_remote{m_link};
     CapturedFrame m_frame{m_link};
     CaptureCopies m_copies{m_link};
     Focus m_focus;
@@ -103,6 +122,9 @@ private:
     QTimer m_pollTimer;
     State m_state = State::Idle;
     RecentEntry m_origin;
+    QByteArray m_offeredToken;
+    QHash<QUrl, QByteArray> m_acceptedTokens; // never saved
+    QByteArray m_identity;                    // of the server that the processes are of
     std::vector<connection::Process> m_processes;
     QString m_root;
     connection::Command m_commandTree;

@@ -1,4 +1,4 @@
-// The half of Session that steers the chosen process.
+// The part of Session that steers the chosen process.
 #include "client/models/session.h"
 
 namespace stillframe::client::models {

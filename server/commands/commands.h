@@ -3,6 +3,7 @@
 #pragma once
 
 #include "protocol/target_messages.h"
+#include "server/http/access.h"
 #include "server/journal/journal.h"
 #include "server/launch/program.h"
 
@@ -12,7 +13,8 @@ struct Options {
     launch::ProgramLine program;
     std::string file; // the capture to read
     std::string output;
-    std::uint16_t port = 8080;
+    http::Access access;
+    bool allowLaunch = false;
     bool serveOutput = false;
     protocol::Welcome welcome; // the frame rule, and the capture to plan from the start
 
@@ -39,6 +41,7 @@ struct Options {
 };
 
 int run(Runtime& runtime, const Options& options);
+int serve(Runtime& runtime, const Options& options);
 int open(Runtime& runtime, const Options& options);
 int capture(Runtime& runtime, const Options& options);
 int replay(Runtime& runtime, const Options& options);

@@ -1,8 +1,9 @@
-// `run` and `open`: the two commands that serve HTTP.
+// `run`, `serve` and `open`: the commands that serve HTTP.
 #include "server/commands/watched_program.h"
 #include "server/http/http_server.h"
 #include "server/log.h"
 #include "server/routes/routes.h"
+#include "server/target/launcher.h"
 #include "server/words.h"
 
 #include <algorithm>
@@ -14,14 +15,17 @@ constexpr std::chrono::milliseconds betweenLooks{10};
 
 class WebService {
 public:
-    WebService(Runtime& runtime, target::ProcessTable& processes, std::uint16_t port)
-        : m_site{runtime,
-                 processes,
-                 routes::serverRoutes(),
-                 routes::processRoutes(),
-                 routes::apiRoutes(),
-                 routes::kernelRoutes()},
-          m_server(std::in_place, m_site, port), m_port(m_server->port()) {
+    WebService(Runtime& runtime, target::ProcessTable& processes, const Options& options)
+        : m_launcher(runtime, processes), m_site{runtime,
+                                                 processes,
+                                                 routes::serverRoutes(),
+                                                 routes::processRoutes(),
+                                                 routes::apiRoutes(),
+                                                 routes::kernelRoutes(),
+                                                 options.allowLaunch ? &m_launcher : nullptr,
+                                                 http::randomWord(8)},
+          m_server(std::in_place, m_site, options.access, runtime.folder),
+          m_port(m_server->port()) {
         logLine(fmt::format("Starting web server on port {}", m_port));
     }
 
@@ -39,6 +43,7 @@ public:
     std::uint16_t port() const { return m_port; }
 
 private:
+    target::Launcher m_launcher;
     routing::Site m_site;
     std::optional<http::HttpServer> m_server;
     std::uint16_t m_port;
@@ -60,7 +65,7 @@ int run(Runtime& runtime, const Options& options) {
         runtime.programOutput.emplace();
     target::CaptureStore store(runtime);
     target::ProcessTable processes;
-    WebService service(runtime, processes, options.port);
+    WebService service(runtime, processes, options);
     WatchedProgram program(runtime, options, processes, store);
 
     std::optional<launch::ExitStatus> status;
@@ -91,6 +96,14 @@ int run(Runtime& runtime, const Options& options) {
     return status ? status->shellCode() : 1;
 }
 
+int serve(Runtime& runtime, const Options& options) {
+    if (!options.allowLaunch)
+        tell("without --allow-launch, no client can start a program here.");
+    target::ProcessTable processes;
+    WebService(runtime, processes, options).serveWhileWanted();
+    return 0;
+}
+
 int open(Runtime& runtime, const Options& options) {
     const auto file = std::make_shared<server::replay::Capture>(
         runtime, options.file, server::replay::Capture::File::Kept);
@@ -98,7 +111,7 @@ int open(Runtime& runtime, const Options& options) {
     file->verify(terminal);
     target::ProcessTable processes;
     processes.add([&] { return std::make_shared<target::Target>(file); });
-    WebService(runtime, processes, options.port).serveWhileWanted();
+    WebService(runtime, processes, options).serveWhileWanted();
     return 0;
 }
 

@@ -25,7 +25,7 @@ public:
 private:
     Runtime& m_runtime;
     target::ProcessTable& m_processes;
-    PrivateFolder m_folder{launch::plainTemporaryRoot()};
+    PrivateFolder m_folder{launch::plainTemporaryRoot(), m_runtime.janitor};
     journal::Journals m_journals;
     std::optional<target::Reception> m_reception;
     launch::Program m_program;

@@ -3,12 +3,7 @@
 #include "protocol/text.h"
 #include "protocol/xml_forms.h"
 #include "server/error.h"
-#include "server/log.h"
-#include "server/sockets.h"
-#include "server/words.h"
-
-#include <sys/sendfile.h>
-#include <sys/stat.h>
+#include "server/routing/router.h"
 
 namespace stillframe::server::http {
 namespace {
@@ -19,26 +14,20 @@ Reply errorReply(std::string_view message) {
     return routing::textReply("Error: " + protocol::printable(message) + '\n');
 }
 
-std::uint64_t sizeOf(const Reply& reply) {
-    struct stat status {};
-    return reply.file && ::fstat(reply.file->descriptor, &status) == 0 ? status.st_size
-                                                                       : reply.body.size();
+FilePart partOf(const Reply& reply, int status, const Incoming& request) {
+    return reply.file ? http::partOf(reply.file->descriptor, request)
+                      : FilePart{status, 0, reply.body.size()};
 }
 
-void writeBody(Wire& wire, const Reply& reply, std::uint64_t size) {
-    if (!reply.file)
-        return wire.write(reply.body);
-    for (off_t sent = 0; std::cmp_less(sent, size);) {
-        if (TEMP_FAILURE_RETRY(
-                ::sendfile(wire.socket(), reply.file->descriptor, &sent, size - sent)) <= 0)
-            throw std::system_error(errno, std::generic_category());
-    }
-}
-
-void writeWhole(Wire& wire, int status, const Reply& reply) {
-    const std::uint64_t size = sizeOf(reply);
-    wire.writeHeader(status, reply.contentType, size);
-    writeBody(wire, reply, size);
+void writeBody(Wire& wire, const std::string& header, const Reply& reply, const FilePart& part) {
+    constexpr std::size_t worthOneWrite = 64 << 10;
+    if (!reply.file && reply.body.size() <= worthOneWrite)
+        return wire.transport().write(header + reply.body);
+    wire.transport().write(header);
+    if (reply.file)
+        wire.transport().sendFile(reply.file->descriptor, part.offset, part.size);
+    else
+        wire.transport().write(reply.body);
 }
 
 class HttpClient : public routing::Client {
@@ -49,8 +38,7 @@ public:
         if (m_stop.stop_requested())
             throw Error(Fault::Interrupted, "the server is ending: it was told to, or the program "
                                             "ended with no capture open. Run it again.");
-        pollfd watch{m_wire.socket(), POLLRDHUP};
-        if (::poll(&watch, 1, 0) > 0)
+        if (m_wire.transport().clientLeft())
             throw Error(Fault::Interrupted, "the client closed its end of the connection.");
     }
 
@@ -67,23 +55,24 @@ public:
     }
 
     // Until the first part has gone, an error can still have its own status.
-    void finish(int status, const Reply& reply) {
-        if (!m_streaming && (!m_interval || status != 200))
-            return writeWhole(m_wire, status, reply);
+    bool streams(int status) const { return m_streaming || (m_interval && status == 200); }
+
+    void finishStream(const Reply& reply) {
         writePart(reply);
-        m_wire.write("--BoundaryString--\r\n");
+        m_wire.transport().write("--BoundaryString--\r\n");
     }
 
 private:
-    void writePart(const Reply& part) {
+    void writePart(const Reply& reply) {
+        std::string header;
         if (!std::exchange(m_streaming, true))
-            m_wire.writeHeader(200, "multipart/x-mixed-replace; boundary=BoundaryString", {});
-        const std::uint64_t size = sizeOf(part);
-        m_wire.write(
-            fmt::format("--BoundaryString\r\nContent-Type: {}\r\nContent-Length: {}\r\n\r\n",
-                        part.contentType, size));
-        writeBody(m_wire, part, size);
-        m_wire.write("\r\n");
+            header =
+                m_wire.header(200, "multipart/x-mixed-replace; boundary=BoundaryString", {}, {});
+        const FilePart whole = partOf(reply, 200, {});
+        header += fmt::format("--BoundaryString\r\nContent-Type: {}\r\nContent-Length: {}\r\n\r\n",
+                              reply.contentType, whole.size);
+        writeBody(m_wire, header, reply, whole);
+        m_wire.transport().write("\r\n");
         m_lastPart = Clock::now();
     }
 
@@ -94,23 +83,7 @@ private:
     Clock::time_point m_lastPart;
 };
 
-// A web page must not steer the debugger or read its frames, by a link or by a name of its own
-// that it points at 127.0.0.1.
-void checkSender(const Incoming& request) {
-    const std::size_t hostEnd =
-        request.host.starts_with('[') ? request.host.find(']') + 1 : request.host.find(':');
-    const std::string host = request.host.substr(0, hostEnd);
-    if (!request.host.empty() && host != "127.0.0.1" && host != "[::1]" &&
-        !sameName(host, "localhost"))
-        throw Error(Fault::Forbidden,
-                    "the host name '{}' is not served. Use 127.0.0.1 or localhost.", request.host);
-    if (request.fetchSite == "cross-site" || request.fetchSite == "same-site")
-        throw Error(Fault::Forbidden,
-                    "another site's page sent this request. Type the address yourself.");
-}
-
 Reply run(routing::Site& site, const Incoming& request, HttpClient& client) {
-    checkSender(request);
     if (request.method == "POST")
         return route(site, request.url, request.body, client);
     if (request.method != "GET")
@@ -130,16 +103,29 @@ void answer(routing::Site& site, const Incoming& request, Wire& wire, const std:
     } catch (const std::exception& error) {
         const auto* ours = dynamic_cast<const Error*>(&error);
         status = static_cast<int>(ours ? ours->fault() : Fault::Failed);
-        reply = errorReply(error.what());
-        failure = fmt::format(" Error: {}", error.what());
+        reply = errorReply(describe(error));
+        failure = " Error: " + describe(error);
     }
-    logLine(fmt::format("{} {} {}{}", request.method, request.url, status, failure));
-    client.finish(status, reply);
+    const bool streams = client.streams(status);
+    FilePart part = partOf(reply, status, streams ? Incoming() : request);
+    part.headers.emplace_back("Stillframe-Server", site.identity);
+    wire.log(fmt::format("{} {} {}{}", request.method, request.url, part.status, failure));
+    if (streams)
+        client.finishStream(reply);
+    else if (part.status == static_cast<int>(Fault::NoSuchRange))
+        answerWithError(
+            wire, part.status,
+            fmt::format("the file has only {} bytes. Ask for a range within them.", part.size),
+            part.headers);
+    else
+        writeBody(wire, wire.header(part.status, reply.contentType, part.size, part.headers), reply,
+                  part);
 }
 
-void answerWithError(Wire& wire, int status, std::string_view message) {
-    logLine(fmt::format("stillframe: refused a request: {}", message));
-    writeWhole(wire, status, errorReply(message));
+void answerWithError(Wire& wire, int status, std::string_view message, const Headers& more) {
+    const Reply reply = errorReply(message);
+    wire.transport().write(wire.header(status, reply.contentType, reply.body.size(), more) +
+                           reply.body);
 }
 
 } // namespace stillframe::server::http

@@ -1,27 +1,38 @@
-// HTTP on 127.0.0.1. Each connection has a thread, so that a slow request delays no other.
+// Accepts connections. Each has a thread, so that a slow request delays no other.
 #pragma once
 
-#include <cstdint>
-#include <memory>
+#include "server/http/connection.h"
 
-namespace stillframe::server::routing {
-struct Site;
-}
+#include <deque>
+#include <future>
+#include <thread>
 
 namespace stillframe::server::http {
 
 class HttpServer {
 public:
-    // Port 0 picks a free one. Throws if the port cannot be had.
-    HttpServer(routing::Site& site, std::uint16_t port);
+    // Throws if the address, the token or the certificate cannot be had.
+    HttpServer(routing::Site& site, const Access& access, PrivateFolder& folder);
+    HttpServer(const HttpServer&) = delete;
+    HttpServer& operator=(const HttpServer&) = delete;
     // Requests that are still waiting are answered with an error.
     ~HttpServer();
 
     std::uint16_t port() const;
 
 private:
-    struct State;
-    std::unique_ptr<State> m_state;
+    void acceptAll(const std::stop_token& stop);
+    void seat(protocol::Descriptor socket, const std::stop_token& stop);
+    void refuse(protocol::Descriptor socket);
+
+    routing::Site& m_site;
+    Gate m_gate;
+    protocol::Descriptor m_listener;
+    Seats m_seats;
+    // These two are used only by `m_thread`, for as long as that runs.
+    std::list<std::future<void>> m_served; // each waits for its thread when destroyed
+    std::deque<protocol::Descriptor> m_refused;
+    std::jthread m_thread;
 };
 
 } // namespace stillframe::server::http

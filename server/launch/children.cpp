@@ -75,6 +75,10 @@ pid_t Children::start(const Spawn& spawn) {
         throw std::system_error(errno, std::generic_category());
     if (child == 0) {
         m_signals.restoreInherited();
+        if (spawn.ownSession) {
+            ::setsid();
+            ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+        }
         if (spawn.output) {
             ::dup2(*spawn.output, STDOUT_FILENO);
             ::dup2(*spawn.output, STDERR_FILENO);

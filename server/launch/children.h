@@ -31,6 +31,7 @@ struct Spawn {
     // error, is spared the terminal's signals, and dies with the thread that started it.
     std::optional<int> helperSocket;
     std::optional<int> output; // if set, takes the place of standard output and error
+    bool ownSession = false;   // with no terminal, and nothing on standard input
 };
 
 class Children {

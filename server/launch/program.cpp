@@ -4,6 +4,7 @@
 #include "server/doctor/probes.h"
 #include "server/error.h"
 #include "server/launch/executable.h"
+#include "server/launch/process_facts.h"
 #include "server/log.h"
 
 #include <algorithm>
@@ -63,8 +64,11 @@ fs::path plainTemporaryRoot() {
 
 Program::Program(Runtime& runtime, const ProgramLine& line, PrivateFolder& plainFolder,
                  const fs::path& link)
-    : m_runtime(runtime), m_name(line.words.front()) {
-    Spawn spawn{.arguments = line.words};
+    : m_runtime(runtime), m_name(line.words.front()), m_ownSession(line.terminal.has_value()) {
+    Spawn spawn{.arguments = line.words, .output = line.terminal, .ownSession = m_ownSession};
+    for (const std::string& variable : line.variables)
+        spawn.environment.set(variable.substr(0, variable.find('=')),
+                              variable.substr(variable.find('=') + 1));
     if (!line.folder.empty()) {
         spawn.folder = workingFolder(line.folder);
         spawn.environment.set("PWD", spawn.folder);
@@ -82,7 +86,7 @@ Program::Program(Runtime& runtime, const ProgramLine& line, PrivateFolder& plain
     // AddressSanitizer otherwise refuses to start behind a preloaded library.
     spawn.environment.prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
     spawn.environment.set(protocol::linkVariable, link);
-    if (runtime.programOutput)
+    if (runtime.programOutput && !spawn.output)
         spawn.output = runtime.programOutput->descriptor();
     try {
         m_pid = runtime.children.start(spawn);
@@ -106,7 +110,7 @@ bool Program::finished(bool anyHooked) {
     if (!m_lingeringSince)
         m_lingeringSince = Clock::now();
     // What is left may be a renderer that is still loading, or a daemon that will never end.
-    if (m_runtime.children.programProcesses().empty())
+    if (processes().empty())
         return true;
     if (Clock::now() - *m_lingeringSince < m_runtime.timeouts.linger)
         return false;
@@ -116,15 +120,28 @@ bool Program::finished(bool anyHooked) {
     return true;
 }
 
+std::vector<pid_t> Program::processes() const {
+    std::vector<pid_t> all = m_runtime.children.programProcesses();
+    if (!m_ownSession)
+        return all;
+    // A child may start a session too, as Wine's processes do.
+    std::set<pid_t> own;
+    for (const pid_t pid : all) {
+        if (::getsid(pid) == m_pid && own.insert(pid).second)
+            std::ranges::copy(descendantsOf(pid, {}), std::inserter(own, own.end()));
+    }
+    std::erase_if(all, [&](pid_t pid) { return !own.contains(pid); });
+    return all;
+}
+
 void Program::signalAll(int signal) const {
-    for (const pid_t pid : m_runtime.children.programProcesses())
+    for (const pid_t pid : processes())
         ::kill(pid, signal);
 }
 
 void Program::end() const {
     const Clock::time_point start = Clock::now();
-    while (!m_runtime.children.programProcesses().empty() &&
-           Clock::now() - start < 2 * timeToObey) {
+    while (!processes().empty() && Clock::now() - start < 2 * timeToObey) {
         if (Clock::now() - start > timeToObey)
             signalAll(SIGKILL);
         std::this_thread::sleep_for(std::chrono::milliseconds(5));

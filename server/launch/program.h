@@ -1,5 +1,5 @@
 // The program that the user asked to run, and every process that stems from it. It is left running
-// unless `end` is called. Main thread.
+// unless `end` is called. One thread at a time.
 #pragma once
 
 #include "server/caller.h"
@@ -8,9 +8,12 @@
 namespace stillframe::server::launch {
 
 struct ProgramLine {
-    std::vector<std::string> words; // the program, then its arguments
-    std::string folder;             // empty for the server's own
-    bool allDrivers = false;        // even the broken ones
+    std::vector<std::string> words;     // the program, then its arguments
+    std::string folder;                 // empty for the server's own
+    bool allDrivers = false;            // even the broken ones
+    std::vector<std::string> variables; // NAME=VALUE, on top of the server's own
+    // Set for one of several programs, which has a session of its own and writes here.
+    std::optional<int> terminal;
 };
 
 // A folder whose path suits LD_PRELOAD and a socket's address, which TMPDIR need not.
@@ -22,6 +25,7 @@ public:
             const std::filesystem::path& link);
 
     const std::string& name() const { return m_name; }
+    pid_t pid() const { return m_pid; }
     // Of the first process; empty while it runs.
     std::optional<ExitStatus> status() const;
 
@@ -29,6 +33,7 @@ public:
     // time to make an API call.
     bool finished(bool anyHooked);
 
+    std::vector<pid_t> processes() const; // that are alive, parents first
     void signalAll(int signal) const;
     // Gives the processes a moment to obey a signal, and kills the rest.
     void end() const;
@@ -36,6 +41,7 @@ public:
 private:
     Runtime& m_runtime;
     std::string m_name;
+    bool m_ownSession;
     pid_t m_pid = 0;
     std::optional<Clock::time_point> m_lingeringSince;
 };

@@ -22,9 +22,13 @@ Signals::Signals() : m_inheritedChildAction(std::signal(SIGCHLD, SIG_DFL)) {
 std::optional<StopSignal> Signals::waitForStop(std::chrono::milliseconds limit) {
     const timespec wait{limit.count() / 1000, limit.count() % 1000 * 1'000'000};
     siginfo_t info{};
-    if (!m_stop && ::sigtimedwait(&m_stopSignals, &info, &wait) > 0)
-        m_stop = StopSignal{info.si_signo, info.si_code == SI_KERNEL};
-    return m_stop;
+    if (const auto stop = m_stop.lock(); stop.value)
+        return stop.value;
+    const bool came = ::sigtimedwait(&m_stopSignals, &info, &wait) > 0;
+    const auto stop = m_stop.lock();
+    if (came && !stop.value)
+        stop.value = StopSignal{info.si_signo, info.si_code == SI_KERNEL};
+    return stop.value;
 }
 
 void Signals::restoreInherited() const {

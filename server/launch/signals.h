@@ -1,6 +1,8 @@
 // Blocks the signals that the server handles, and remembers what it inherited so that children get
-// exactly that. Made before any other thread; the main thread waits for stop signals.
+// exactly that. Made before any other thread; any thread may then wait for stop signals.
 #pragma once
+
+#include "server/guarded.h"
 
 #include <chrono>
 #include <csignal>
@@ -27,7 +29,7 @@ private:
     sigset_t m_stopSignals{};
     sigset_t m_inheritedMask{};
     sighandler_t m_inheritedChildAction;
-    std::optional<StopSignal> m_stop;
+    Guarded<std::optional<StopSignal>> m_stop;
 };
 
 } // namespace stillframe::server::launch

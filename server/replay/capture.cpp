@@ -45,7 +45,7 @@ protocol::Bytes Capture::encodedExperiments() {
 void Capture::verify(Caller& caller) const {
     for (std::size_t index = 0; index < m_reader.blockCount(); ++index) {
         caller.checkPresent();
-        m_reader.readBlock(index);
+        m_reader.checkBlock(index);
     }
 }
 

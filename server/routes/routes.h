@@ -33,6 +33,7 @@ void addInspection(Node& fd);
 void addDebugging(Node& fd);
 void addExperiments(Node& fd);
 
+void addLaunching(Node& root);
 Reply indexPage(Request& request);
 
 // Adds a PNG command that takes width, height and alpha.

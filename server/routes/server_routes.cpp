@@ -95,6 +95,7 @@ Node serverRoutes() {
                  [](Request&) { return textReply(recentLog()); });
     root.command("output.txt", "The latest of what the program has printed", programOutput);
     root.command("Shutdown", "Ends the server and the program", shutDown).acting();
+    addLaunching(root);
     return root;
 }
 

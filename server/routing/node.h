@@ -27,6 +27,7 @@ struct Command {
     bool needsValue = false; // as in PushLayer=NAME
     bool needsBody = false;  // must be a POST
     bool acts = false;       // changes something, so that no page should link to it
+    bool launches = false;   // needs --allow-launch
 
     Command& withArguments(std::vector<std::string> names);
     Command& withValue();

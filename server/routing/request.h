@@ -5,16 +5,22 @@
 #include "server/routing/url.h"
 #include "server/target/process_table.h"
 
+namespace stillframe::server::target {
+class Launcher;
+}
+
 namespace stillframe::server::routing {
 
 // What is served, shared by all requests.
 struct Site {
     Runtime& runtime;
     target::ProcessTable& processes;
-    Node serverRoutes;  // at /
-    Node processRoutes; // at /PID/
-    Node apiRoutes;     // at /PID/API/
-    Node kernelRoutes;  // in their place, for an API that runs kernels
+    Node serverRoutes;                    // at /
+    Node processRoutes;                   // at /PID/
+    Node apiRoutes;                       // at /PID/API/
+    Node kernelRoutes;                    // in their place, for an API that runs kernels
+    target::Launcher* launcher = nullptr; // only with --allow-launch
+    std::string identity; // tells a client that a server it had lost is still the same one
     std::atomic<bool> shutdownWanted = false;
 
     const Node& routesOf(std::string_view api) const;

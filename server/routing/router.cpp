@@ -95,7 +95,7 @@ void addCall(Chain& chain, const Path& path, const Command& command, const Step&
     chain.calls.push_back({path, &command, step.value});
 }
 
-Chain readChain(const Node& root, std::span<const Step> steps) {
+Chain readChain(const Site& site, const Node& root, std::span<const Step> steps) {
     Chain chain;
     Path path{&root};
     bool dangling = true; // the last node that was named has no command yet
@@ -117,6 +117,9 @@ Chain readChain(const Node& root, std::span<const Step> steps) {
         path = std::move(from);
         const Command* command = path.back()->findCommand(step.name);
         dangling = command == nullptr;
+        if (command && command->launches && !site.launcher)
+            throw Error(Fault::Forbidden, "this server launches no programs for its clients. Start "
+                                          "one that does: stillframe serve --allow-launch");
         if (command)
             addCall(chain, path, *command, step);
         else
@@ -143,7 +146,7 @@ Reply route(Site& site, std::string_view url, std::optional<std::string_view> bo
             Client& client) {
     const std::vector<Step> steps = parseSteps(url);
     const Address address = steps.empty() ? Address{&site.serverRoutes} : readAddress(site, steps);
-    const Chain chain = readChain(*address.root, std::span(steps).subspan(address.steps));
+    const Chain chain = readChain(site, *address.root, std::span(steps).subspan(address.steps));
     for (const Call& call : chain.calls) {
         if (call.command->needsBody && !body)
             throw Error(Fault::WrongMethod,

@@ -12,6 +12,7 @@ public:
     // Keeps only the first to be whole, from whichever process, that is or is not `triggered`.
     CaptureStore(Runtime& runtime, std::filesystem::path output, bool triggered);
 
+    bool keepsTemporaryFiles() const { return !m_output; }
     // Empty if the capture that is starting is not wanted.
     std::optional<std::filesystem::path> placeFor(bool triggered);
     // Null if another has won.

@@ -23,8 +23,9 @@ void ProcessTable::add(const std::function<std::shared_ptr<Target>()>& make) {
         targets->erase(std::ranges::find_if(targets.value, spent));
 }
 
-void ProcessTable::clear() {
-    m_targets->clear();
+void ProcessTable::remove(const Targets& unwanted) {
+    std::erase_if(m_targets.lock().value,
+                  [&](const auto& one) { return std::ranges::count(unwanted, one) > 0; });
 }
 
 ProcessTable::Targets ProcessTable::all() {

@@ -11,8 +11,8 @@ public:
 
     // Nobody can look at the table while `make` runs.
     void add(const std::function<std::shared_ptr<Target>()>& make);
-    // Closes every link, which lets the programs run on.
-    void clear();
+    // Closes their links, which lets the programs run on.
+    void remove(const Targets& unwanted);
 
     Targets all();    // with the last few that ended without a capture
     Targets listed(); // without them

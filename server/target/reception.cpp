@@ -1,5 +1,6 @@
 #include "server/target/reception.h"
 
+#include "protocol/peer.h"
 #include "server/error.h"
 #include "server/log.h"
 #include "server/sockets.h"
@@ -9,6 +10,8 @@
 namespace stillframe::server::target {
 
 using protocol::Descriptor;
+
+constexpr Seconds timeForHello{5}; // from its first byte to its last
 
 Reception::Reception(const std::filesystem::path& address, const Timeouts& timeouts,
                      ProcessTable& table, CaptureStore& store, journal::Journals& journals,
@@ -29,7 +32,17 @@ Reception::~Reception() {
     m_thread.request_stop();
     ::shutdown(m_listener.get(), SHUT_RDWR);
     m_thread.join();
-    m_table.clear();
+    m_table.remove(targets());
+}
+
+ProcessTable::Targets Reception::targets() {
+    ProcessTable::Targets targets;
+    const auto welcomed = m_welcomed.lock();
+    for (const std::weak_ptr<Target>& one : welcomed.value) {
+        if (std::shared_ptr<Target> target = one.lock())
+            targets.push_back(std::move(target));
+    }
+    return targets;
 }
 
 // A process that is stopped between connecting and its Hello must not hold up the others.
@@ -49,18 +62,23 @@ void Reception::serve(const std::stop_token& stop) {
             }
         }
         std::erase_if(silent, [](const Descriptor& socket) { return !socket.valid(); });
-        if (const int socket = ::accept4(m_listener.get(), {}, {}, SOCK_CLOEXEC); socket >= 0)
-            silent.emplace_back(socket);
-        else if (errno == EMFILE || errno == ENFILE)
+        Descriptor socket(::accept4(m_listener.get(), {}, {}, SOCK_CLOEXEC));
+        if (!socket.valid() && (errno == EMFILE || errno == ENFILE))
             std::this_thread::sleep_for(waitSlice);
+        else if (socket.valid() && protocol::peerIsSameUser(socket.get()))
+            silent.push_back(std::move(socket));
+        else if (socket.valid())
+            tell("a process of another user runs unwatched. Start Stillframe as that user.");
     }
 }
 
 void Reception::greet(Descriptor socket) {
     protocol::Channel channel(socket.get());
+    limitBlocking(socket.get(), timeForHello);
     const std::optional<protocol::Message> message = channel.receive();
     if (!message || message->type != protocol::MessageType::Hello)
         return;
+    limitBlocking(socket.get(), Seconds(0));
     const auto hello = protocol::decode<protocol::Hello>(message->payload);
     if (hello.version != protocol::linkVersion)
         throw Error(Fault::Failed, "its wrapper is from another version of Stillframe. Take that "
@@ -79,8 +97,12 @@ void Reception::greet(Descriptor socket) {
         welcome.journal.path = journal->path();
     m_table.add([&] {
         channel.reply(message->id, welcome);
-        return std::make_shared<Target>(m_timeouts, m_store, facts, hello.api, welcome,
-                                        std::move(socket), journal);
+        auto target = std::make_shared<Target>(m_timeouts, m_store, facts, hello.api, welcome,
+                                               std::move(socket), journal);
+        const auto welcomed = m_welcomed.lock();
+        std::erase_if(welcomed.value, [](const auto& one) { return one.expired(); });
+        welcomed->push_back(target);
+        return target;
     });
 }
 

@@ -10,8 +10,10 @@ class Reception {
 public:
     Reception(const std::filesystem::path& address, const Timeouts& timeouts, ProcessTable& table,
               CaptureStore& store, journal::Journals& journals, protocol::Welcome welcome);
-    // Lets go of every program.
+    // Lets go of every program that it welcomed.
     ~Reception();
+
+    ProcessTable::Targets targets(); // those that are still in the table
 
 private:
     void serve(const std::stop_token& stop);
@@ -23,6 +25,7 @@ private:
     journal::Journals& m_journals;
     protocol::Welcome m_welcome;
     protocol::Descriptor m_listener;
+    Guarded<std::vector<std::weak_ptr<Target>>> m_welcomed;
     std::jthread m_thread;
 };
 

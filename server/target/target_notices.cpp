@@ -56,7 +56,7 @@ void Target::startArrival(bool triggered) {
     if (const auto path = m_store->placeFor(triggered)) {
         m_arrival->path = *path;
         m_arrival->wanted = true;
-        m_arrival->writer.emplace(*path);
+        m_arrival->writer.emplace(*path, m_store->keepsTemporaryFiles());
     }
 }
 

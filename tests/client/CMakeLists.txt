@@ -20,6 +20,10 @@ add_executable(client_scenarios
 set_target_properties(client_scenarios PROPERTIES AUTOMOC ON)
 target_link_libraries(client_scenarios PRIVATE client_user ${QSCINTILLA_LIBRARY})
 
+# tests/e2e/test_remote.py runs it.
+add_executable(client_remote remote.cpp)
+target_link_libraries(client_remote PRIVATE client_user)
+
 # tests/bench/client.py runs it.
 add_executable(client_bench bench.cpp)
 target_link_libraries(client_bench PRIVATE client_user)

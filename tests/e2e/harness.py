@@ -39,6 +39,20 @@ def wait_until(condition, what):
     return value
 
 
+def processes_with(variable):
+    """The names of the live processes whose environment has that NAME=VALUE, by PID."""
+    found = {}
+    for folder in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if variable.encode() in (folder / "environ").read_bytes().split(b"\0"):
+                found[int(folder.name)] = (folder / "comm").read_text().strip()
+    return found
+
+
+def resident_megabytes(pid, line="VmRSS"):
+    return int(re.search(rf"{line}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+
+
 class Process:
     """A command in a process group of its own. Its output goes to files, which never fill."""
 
@@ -76,11 +90,12 @@ class Process:
             return match
         return wait_until(search, pattern)
 
-    def close(self):
+    def close(self, verbose=True):
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self.popen.pid, signal.SIGKILL)
         self.popen.wait()
-        print(self.popen.args, self.stderr[-4000:], sep="\n")  # shown if the test fails
+        if verbose:  # shown if the test fails
+            print(self.popen.args, self.stderr[-4000:], sep="\n")
         for file in self._output:
             file.close()
 
@@ -97,7 +112,7 @@ class Reply:
 
 
 class Server(Process):
-    """`run` or `open`. A route without a leading slash is under /latest/OpenGL/."""
+    """`run`, `serve` or `open`. A route without a leading slash is under /latest/OpenGL/."""
 
     @property
     def port(self):
@@ -149,6 +164,8 @@ class Server(Process):
 class Stillframe:
     """Starts commands in one folder. Each method takes `env`, with variables to add."""
 
+    verbose = True
+
     def __init__(self, folder, display):
         self.folder = folder
         self.temporary = Path(tempfile.mkdtemp(prefix="sf-"))  # short, to fit a socket's path
@@ -166,10 +183,14 @@ class Stillframe:
     def __exit__(self, *_):
         self._cleanup.close()
 
+    def processes(self):
+        """Whatever stems from the commands that were started here."""
+        return processes_with(f"TMPDIR={self.temporary}")
+
     def start(self, *words, env=None, kind=Process):
         """Starts any command line."""
         process = kind(words, self.folder, {**self.env, **(env or {})})
-        self._cleanup.callback(process.close)
+        self._cleanup.callback(process.close, self.verbose)
         return process
 
     def bare(self, *words, env=None, timeout=PATIENCE):
@@ -185,6 +206,9 @@ class Stillframe:
     def run(self, *command, options=(), env=None):
         return self.start(STILLFRAME, "run", "--port", 0, *options, "--", *command,
                           env=env, kind=Server)
+
+    def serve(self, *options, env=None):
+        return self.start(STILLFRAME, "serve", "--port", 0, *options, env=env, kind=Server)
 
     def open(self, file, options=(), env=None):
         return self.start(STILLFRAME, "open", "--port", 0, *options, file, env=env, kind=Server)

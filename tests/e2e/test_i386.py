@@ -37,6 +37,15 @@ def test_scene(stillframe, name):
     faithful.check_replays(stillframe, file, repeat=2)
 
 
+@pytest.fixture
+def cl(cl):
+    """With the 32-bit PoCL that scripts/test unpacks."""
+    libraries = BUILD / "pocl-i386/usr/lib/i386-linux-gnu"
+    assert libraries.exists(), "run scripts/test, which fetches it"
+    cl.env["LD_LIBRARY_PATH"] = str(libraries)
+    return cl
+
+
 def test_kernels_are_traced_and_timed(cl):
     def trace(name):
         result, rows = cl.profile([program(name), "transfers"], "--log", "calls.txt")

@@ -2,6 +2,9 @@ stillframe_unit_test(server_test alignment_test.cpp analysis_test.cpp
     routing_test.cpp target_test.cpp value_test.cpp
     LIBRARIES stillframe_server)
 
+stillframe_unit_test(round_trip_test round_trip_test.cpp LIBRARIES stillframe_server rapidcheck)
+set_tests_properties(round_trip_test PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
+
 # For tests/e2e/test_faults.py.
 add_library(faulty_driver MODULE faulty_driver.cpp)
 

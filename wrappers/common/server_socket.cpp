@@ -1,5 +1,6 @@
 #include "wrappers/common/server_socket.h"
 
+#include "protocol/peer.h"
 #include "protocol/target_messages.h"
 
 #include <fcntl.h>
@@ -16,7 +17,9 @@ int connectToServer() {
         return -1;
     std::memcpy(address.sun_path, path, std::strlen(path) + 1);
     const int low = ::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (::connect(low, reinterpret_cast<sockaddr*>(&address), sizeof address) != 0) {
+    // Once the server has gone, another user could make a socket under the same name.
+    if (::connect(low, reinterpret_cast<sockaddr*>(&address), sizeof address) != 0 ||
+        !protocol::peerIsSameUser(low)) {
         ::close(low);
         return -1;
     }

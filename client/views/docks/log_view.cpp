@@ -25,7 +25,7 @@ QString withoutRequests(const QByteArray& log) {
 // The window asks for these every second.
 QString withoutPolling(const QByteArray& log) {
     static const QRegularExpression poll(
-        R"(^\S+ GET \S*/(Process\.xml|log\.txt|output\.txt|Experiments/List\.xml) .*\n)",
+        R"(^\S+ GET \S*/(Process\.xml|Launched\S*|log\.txt|output\.txt|Experiments/List\.xml) .*\n)",
         QRegularExpression::MultilineOption);
     return QString::fromUtf8(log).remove(poll);
 }
@@ -85,7 +85,7 @@ private:
                         showText(*pane, failure.message);
                 });
         };
-        follow(lane(), "/output.txt", withoutEscapes, m_output);
+        follow(lane(), session.outputRoute(), withoutEscapes, m_output);
         follow(m_logLane, "/log.txt", m_requests->isChecked() ? withoutPolling : withoutRequests,
                m_log);
     }

@@ -8,6 +8,7 @@
 
 #include <QDialog>
 #include <QFileInfo>
+#include <QInputDialog>
 #include <QKeySequence>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -43,6 +44,8 @@ MainWindow::MainWindow(Session& session) : m_session(session) {
             [scrubBar, &session] { scrubBar->setHidden(session.offers("FD/Kernel.xml")); });
     setCentralWidget(newColumn({newMessageBar(session), m_pages}, 1));
     setStatusBar(newStatusBar(session));
+    connect(&session, &Session::tokenWanted, this, &MainWindow::askForToken);
+    connect(&session, &Session::launchWanted, m_startPage, &StartPage::chooseServer);
     connect(&session, &Session::changed, this, &MainWindow::refresh);
     refresh();
 }
@@ -78,8 +81,8 @@ void MainWindow::refresh() {
     m_pages->setCurrentIndex(active ? 1 : 0);
     m_programBar->setVisible(active);
     m_save->setEnabled(m_session.copies().canSave());
-    m_close->setText(m_session.ownsServer() || !active ? tr("Close") : tr("Disconnect"));
-    m_close->setToolTip(m_session.ownsServer()
+    m_close->setText(m_session.ownsProgram() || !active ? tr("Close") : tr("Disconnect"));
+    m_close->setToolTip(m_session.ownsProgram()
                             ? tr("End the program, and go back to the start page (Ctrl+W)")
                             : tr("Leave the program as it is (Ctrl+W)"));
     m_close->setEnabled(active);
@@ -89,6 +92,19 @@ void MainWindow::start(const RecentEntry& entry) {
     if (entry.kind == RecentEntry::Kind::Program)
         m_startPage->fill(entry.launch);
     leaveCapture([this, entry] { m_session.start(entry); });
+}
+
+void MainWindow::askForToken(const QString& question, const RecentEntry& entry) {
+    auto* dialog = named("token", new QInputDialog(this));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Token"));
+    dialog->setLabelText(question); // its only foreign part is a host, which can hold no markup
+    dialog->setTextEchoMode(QLineEdit::Password);
+    connect(dialog, &QInputDialog::textValueSelected, this, [this, entry](const QString& text) {
+        if (m_session.offerToken(text.toUtf8()))
+            m_session.start(entry);
+    });
+    dialog->open();
 }
 
 void MainWindow::saveCapture(const Then& then) {
@@ -120,7 +136,8 @@ void MainWindow::saveEdits(const Then& then) {
 
 // Another's server keeps its capture when we leave.
 bool MainWindow::wouldLoseCapture() const {
-    return m_session.copies().isUnsaved() && (m_session.ownsServer() || m_session.root().isEmpty());
+    return m_session.copies().isUnsaved() &&
+           (m_session.ownsProgram() || m_session.root().isEmpty());
 }
 
 void MainWindow::leaveCapture(const Then& then) {

@@ -32,6 +32,7 @@ private:
 
     void addFileMenu();
     void refresh();
+    void askForToken(const QString& question, const models::RecentEntry& entry);
     void saveCapture(const Then& then);
     void saveEdits(const Then& then);
     bool wouldLoseCapture() const;

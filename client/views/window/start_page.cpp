@@ -78,6 +78,8 @@ QWidget* StartPage::newLaunchForm() {
     m_arguments = newField("arguments", tr("As in a shell"));
     m_folder = newField("folder", tr("The one that this window was started in"));
     m_environment = newField("environment", tr("NAME=value OTHER=\"two words\""));
+    m_server = newField("runOn", tr("This machine"));
+    m_server->setToolTip(tr("Or the address of a server that was started with --allow-launch"));
     m_frame = newCount("captureFrame", 1'000'000'000);
     m_frame->setSpecialValueText(tr("When I press Capture"));
     m_frame->setToolTip(tr("Or the number of a frame, for a program that soon ends"));
@@ -89,7 +91,7 @@ QWidget* StartPage::newLaunchForm() {
     };
     QPushButton* button = newButton("launch", tr("&Launch"), {}, [this] { launch(); });
     button->setDefault(true);
-    for (QLineEdit* field : {m_program, m_arguments, m_folder, m_environment})
+    for (QLineEdit* field : {m_program, m_arguments, m_folder, m_environment, m_server})
         connect(field, &QLineEdit::returnPressed, button, &QPushButton::click);
     auto* box = new QGroupBox(tr("Launch a program"));
     auto* form = new QFormLayout(box);
@@ -97,6 +99,7 @@ QWidget* StartPage::newLaunchForm() {
     form->addRow(tr("Arguments"), m_arguments);
     form->addRow(tr("Folder"), browse("browseFolder", FileWish::Folder, m_folder));
     form->addRow(tr("Environment"), m_environment);
+    form->addRow(tr("Run on"), m_server);
     form->addRow(tr("Capture frame"), newRow(m_frame, button));
     return box;
 }
@@ -104,8 +107,8 @@ QWidget* StartPage::newLaunchForm() {
 QWidget* StartPage::newOtherWays(QAction& open) {
     QLineEdit* address = newField("address", "localhost:8080");
     QPushButton* button = newButton(
-        "connect", tr("&Connect"),
-        tr("To a server that stillframe run or stillframe open has started"), [this, address] {
+        "connect", tr("&Connect"), tr("To a server that stillframe run, serve or open has started"),
+        [this, address] {
             m_start({EntryKind::Server, address->text().trimmed().isEmpty()
                                             ? address->placeholderText()
                                             : address->text()});
@@ -126,6 +129,7 @@ void StartPage::fill(const connection::Launch& launch) {
     m_arguments->setCursorPosition(0);
     m_folder->setText(launch.folder);
     m_environment->setText(connection::joinWords(launch.environment));
+    m_server->setText(launch.server);
     m_frame->setValue(launch.captureFrame);
 }
 
@@ -144,8 +148,13 @@ void StartPage::launch() {
     m_frame->interpretText();
     const QString folder =
         pathOrWords(m_folder->text()).value_or(QStringList(m_folder->text())).join(' ');
-    m_start(
-        {EntryKind::Program, {}, {*program + *arguments, folder, *environment, m_frame->value()}});
+    m_start({EntryKind::Program,
+             {},
+             {.command = *program + *arguments,
+              .folder = folder,
+              .environment = *environment,
+              .captureFrame = m_frame->value(),
+              .server = m_server->text().trimmed()}});
 }
 
 void StartPage::showEvent(QShowEvent* /*event*/) {

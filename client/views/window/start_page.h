@@ -21,6 +21,7 @@ public:
     StartPage(models::Session& session, Start start, QAction& open);
 
     void fill(const connection::Launch& launch);
+    void chooseServer(const QString& server) { m_server->setText(server); }
 
 private:
     void showEvent(QShowEvent* event) override;
@@ -35,6 +36,7 @@ private:
     QLineEdit* m_arguments = nullptr;
     QLineEdit* m_folder = nullptr;
     QLineEdit* m_environment = nullptr;
+    QLineEdit* m_server = nullptr;
     QSpinBox* m_frame = nullptr;
     CardList* m_recent = new CardList("recent");
     QLabel* m_noRecent = nullptr;

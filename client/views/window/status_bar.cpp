@@ -38,7 +38,7 @@ public:
 private:
     void refresh() {
         const connection::Progress progress = m_session.progress();
-        m_state->setText(stateInWords());
+        m_state->setText(stateInWords() + copyInWords());
         m_activity->setText(progress.activity.left(100) + "…");
         m_bar->setMaximum(progress.total > 0 ? 1000 : 0);
         m_bar->setValue(
@@ -49,6 +49,14 @@ private:
         } else if (!m_delay.isActive() && m_progress->isHidden()) {
             m_delay.start();
         }
+    }
+
+    // Over a slow network, the copy that is kept on this machine takes a while to arrive.
+    QString copyInWords() const {
+        const connection::Progress& copy = m_session.copies().progress();
+        return copy.done < copy.total
+                   ? tr(" Copying it to this computer: %1%.").arg(100 * copy.done / copy.total)
+                   : QString();
     }
 
     QString stateInWords() const {

@@ -1,0 +1,88 @@
+#include "server/http/certificate.h"
+
+#include "protocol/container.h"
+#include "protocol/pending_file.h"
+#include "server/error.h"
+#include "server/http/listener.h"
+#include "server/http/openssl.h"
+
+#include <openssl/pem.h>
+#include <openssl/x509v3.h>
+
+namespace stillframe::server::http {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Trust rests on the fingerprint, so an expiry would only teach users to confirm new ones.
+constexpr int validDays = 20 * 365;
+
+void require(bool worked) {
+    if (!worked)
+        throw Error(Fault::Failed, "cannot make a certificate: {}. Give one with --certificate.",
+                    takeOpenSslError());
+}
+
+fs::path settingsFolder() {
+    if (const char* chosen = std::getenv("XDG_CONFIG_HOME"); chosen && *chosen == '/')
+        return fs::path(chosen) / "stillframe";
+    if (const char* home = std::getenv("HOME"); home && *home)
+        return fs::path(home) / ".config/stillframe";
+    throw Error(Fault::Failed, "HOME is not set, so a generated certificate cannot be kept. Set "
+                               "it, or give one with --certificate.");
+}
+
+protocol::Bytes generate(const std::string& host) {
+    const Owned<EVP_PKEY, EVP_PKEY_free> key(EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256"));
+    const Owned<X509, X509_free> owner(X509_new());
+    const Owned<BIGNUM, BN_free> serial(BN_new());
+    X509* certificate = owner.get();
+    require(key && owner && serial && X509_set_version(certificate, X509_VERSION_3));
+    require(BN_rand(serial.get(), 127, BN_RAND_TOP_ANY, BN_RAND_BOTTOM_ANY) &&
+            BN_to_ASN1_INTEGER(serial.get(), X509_get_serialNumber(certificate)));
+    require(X509_time_adj_ex(X509_getm_notBefore(certificate), -1, 0, nullptr) &&
+            X509_time_adj_ex(X509_getm_notAfter(certificate), validDays, 0, nullptr));
+    X509_NAME* name = X509_get_subject_name(certificate);
+    const std::string title = ("Stillframe on " + host).substr(0, ub_common_name);
+    require(X509_NAME_add_entry_by_txt(name, "CN", MBSTRING_ASC,
+                                       reinterpret_cast<const unsigned char*>(title.c_str()), -1,
+                                       -1, 0) &&
+            X509_set_issuer_name(certificate, name) && X509_set_pubkey(certificate, key.get()));
+    const Owned<X509_EXTENSION, X509_EXTENSION_free> names(
+        X509V3_EXT_conf_nid(nullptr, nullptr, NID_subject_alt_name,
+                            ("DNS:localhost,IP:127.0.0.1,IP:::1,DNS:" + host).c_str()));
+    require(names && X509_add_ext(certificate, names.get(), -1) &&
+            X509_sign(certificate, key.get(), EVP_sha256()));
+
+    const Owned<BIO, BIO_free> text(BIO_new(BIO_s_mem()));
+    require(text && PEM_write_bio_X509(text.get(), certificate) &&
+            PEM_write_bio_PrivateKey(text.get(), key.get(), nullptr, nullptr, 0, nullptr, nullptr));
+    protocol::Bytes bytes(BIO_ctrl_pending(text.get()));
+    require(BIO_read(text.get(), bytes.data(), static_cast<int>(bytes.size())) > 0);
+    return bytes;
+}
+
+} // namespace
+
+fs::path ownCertificate() {
+    // Machines that share a home folder must not be able to pass for one another.
+    const std::string host = machineName();
+    fs::path file = settingsFolder() / ("server-" + host + ".pem");
+    std::error_code ignored; // writing the file says what is wrong
+    if (fs::exists(file, ignored))
+        return file;
+    fs::create_directories(file.parent_path(), ignored);
+    try {
+        protocol::PendingFile pending(file, protocol::PendingFile::Kind::Private);
+        pending.write(generate(host));
+        pending.commit();
+    } catch (const protocol::ContainerError&) {
+        throw Error(Fault::Failed,
+                    "cannot save a generated certificate as {}. Make that folder writable, or give "
+                    "a certificate with --certificate.",
+                    file.string());
+    }
+    return file;
+}
+
+} // namespace stillframe::server::http

@@ -1,0 +1,12 @@
+// Splits a line into a program's arguments. Any thread.
+#pragma once
+
+#include "server/value.h"
+
+namespace stillframe::server::launch {
+
+// Spaces part words; quotes and backslashes work as in a POSIX shell. Nothing else has a meaning:
+// $, *, ; and the like are passed on as they are. Throws a BadValue error if a quote stays open.
+std::vector<std::string> commandWords(const Value& line);
+
+} // namespace stillframe::server::launch

@@ -1,0 +1,114 @@
+// The routes by which a client starts programs on the server's machine, and follows them.
+#include "protocol/text.h"
+#include "server/launch/command_words.h"
+#include "server/routes/routes.h"
+#include "server/target/launcher.h"
+
+#include <algorithm>
+
+namespace stillframe::server::routes {
+namespace {
+
+using protocol::CapturePlan;
+
+std::vector<std::string> wordsOf(Request& request, std::string_view argument) {
+    const std::optional<Value> line = request.argument(argument);
+    return line ? launch::commandWords(*line) : std::vector<std::string>();
+}
+
+launch::ProgramLine programOf(Request& request) {
+    for (const char* name : {"app", "args", "cwd", "env"}) {
+        if (const auto value = request.argument(name);
+            value && value->text().find('\0') != std::string::npos)
+            value->reject("text with no zero byte");
+    }
+    const Value app = request.requiredArgument("app");
+    if (app.text().empty())
+        app.reject("the name or the path of a program");
+    launch::ProgramLine line{.words = wordsOf(request, "args"),
+                             .variables = wordsOf(request, "env")};
+    line.words.insert(line.words.begin(), app.text());
+    if (const auto folder = request.argument("cwd"))
+        line.folder = folder->text();
+    for (const std::string& variable : line.variables) {
+        if (const std::size_t equals = variable.find('='); equals == 0 || equals == variable.npos)
+            Value("env", variable).reject("NAME=VALUE, with quotes around a value that has spaces");
+    }
+    return line;
+}
+
+protocol::Welcome welcomeOf(Request& request) {
+    protocol::Welcome welcome;
+    const std::optional<Value> frame = request.argument("frame");
+    const std::optional<Value> kernel = request.argument("kernel");
+    if (frame && kernel)
+        throw Error(Fault::BadValue, "both a frame and a kernel are named. Give one of them.");
+    if (frame)
+        welcome.plan = CapturePlan{CapturePlan::Kind::Frame, frame->integer(1)};
+    if (kernel) {
+        const std::optional<Value> dispatch = request.argument("dispatch");
+        welcome.plan = {.kind = CapturePlan::Kind::Kernel,
+                        .first = dispatch ? dispatch->integer(1) : 1,
+                        .last =
+                            std::uint64_t(request.site().runtime.timeouts.target.count() * 1000),
+                        .kernel = kernel->text()};
+    }
+    if (welcome.plan)
+        welcome.plan->hold = true;
+    if (const auto stacks = request.argument("CallStacks"))
+        welcome.frameRule.callStacks = stacks->boolean();
+    return welcome;
+}
+
+void inject(Request& request, Element reply) {
+    reply.add("PID", request.site().launcher->launch(programOf(request), welcomeOf(request)));
+}
+
+void listLaunched(Request& request, Element reply) {
+    for (const target::Launcher::Summary& program : request.site().launcher->list()) {
+        Element entry = reply.add("Program");
+        entry.add("PID", program.pid);
+        entry.add("Name", program.name);
+        entry.add("Running", routing::booleanText(program.running));
+        if (program.status) {
+            entry.add("Status", program.status->shellCode());
+            entry.add("Ending", program.status->describe());
+        }
+        for (const pid_t pid : program.hooked)
+            entry.add("Hooked", pid);
+    }
+}
+
+pid_t pidOf(Request& request) {
+    return static_cast<pid_t>(request.value().integer(1, INT32_MAX));
+}
+
+Reply outputOf(Request& request) {
+    return routing::textReply(
+        protocol::printable(request.site().launcher->outputOf(pidOf(request))));
+}
+
+Reply closeProgram(Request& request) {
+    request.site().launcher->close(pidOf(request));
+    return routing::textReply("OK");
+}
+
+} // namespace
+
+void addLaunching(Node& root) {
+    for (routing::Command* command :
+         {&root.xml("inject", "Starts a program, with no shell", inject)
+               .withArguments(
+                   {"app", "args", "cwd", "env", "frame", "kernel", "dispatch", "CallStacks"})
+               .acting(),
+          &root.xml("Launched.xml", "The programs that clients have started", listLaunched),
+          &root.command("LaunchedOutput.txt", "The latest of what that program has printed",
+                        outputOf)
+               .withValue(),
+          &root.command("Close", "Ends that program, and drops its captures", closeProgram)
+               .withValue()
+               .acting()})
+        command->launches = true;
+}
+
+} // namespace stillframe::server::routes

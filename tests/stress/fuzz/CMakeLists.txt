@@ -1,0 +1,34 @@
+# A project of its own, since libFuzzer comes with clang. What each fuzzer aims at is compiled here,
+# with the sanitizers; the rest comes from the ordinary build in STILLFRAME_BUILD.
+cmake_minimum_required(VERSION 3.25)
+project(StillframeFuzzers LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../../..)
+find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+add_compile_options(${sanitizers} -O1 -gline-tables-only)
+add_link_options(${sanitizers})
+add_compile_definitions(EGL_NO_X11 _GLIBCXX_ASSERTIONS)
+include_directories(${root}
+    ${STILLFRAME_BUILD}/wrappers/gl/generated ${STILLFRAME_BUILD}/wrappers/gl/generated/include)
+file(GLOB archives ${STILLFRAME_BUILD}/protocol/*.a ${STILLFRAME_BUILD}/server/*.a
+    ${STILLFRAME_BUILD}/wrappers/gl/*_gl.a ${STILLFRAME_BUILD}/wrappers/common/*_process.a
+    ${STILLFRAME_BUILD}/wrappers/common/*_player.a)
+
+# fuzzer(NAME SOURCES...)
+function(fuzzer name)
+    list(TRANSFORM ARGN PREPEND ${root}/)
+    file(GLOB sources ${ARGN})
+    add_executable(${name}_fuzzer ${name}_fuzzer.cpp ${sources})
+    target_link_libraries(${name}_fuzzer -Wl,--start-group ${archives} -Wl,--end-group
+        boost_url crypto dw fmt png pugixml spdlog ssl tinyexr xxhash zstd)
+endfunction()
+
+fuzzer(capture protocol/container.cpp protocol/capture_info.cpp protocol/image.cpp
+    wrappers/gl/calls/*.cpp wrappers/gl/replay/capture_file.cpp)
+fuzzer(wire protocol/channel.cpp protocol/image.cpp protocol/text.cpp protocol/xml.cpp
+    protocol/xml_forms.cpp protocol/text_forms.cpp)
+fuzzer(url server/routing/url.cpp server/routing/router.cpp server/routing/request.cpp
+    server/value.cpp server/words.cpp server/launch/command_words.cpp server/http/file_part.cpp
+    server/http/listener.cpp)
