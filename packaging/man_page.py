@@ -20,7 +20,7 @@ def roff(text: str) -> str:
 
 def entries(text: str) -> list[tuple[str, str]]:
     """Each indented term, with the help that follows it on its line or on the next."""
-    return re.findall(r"^ {2,4}(\S.*?)(?: {2,}|\n {20,})(\S.*)$", text, re.MULTILINE)
+    return re.findall(r"^ {2,4}(\S.*?)(?: {2,}|(?<=\d) |\n {20,})(\S.*)$", text, re.MULTILINE)
 
 
 def options(text: str) -> list[str]:

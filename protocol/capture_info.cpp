@@ -17,6 +17,7 @@ void forEachField(auto& info, auto visit) {
     visit("program", info.program);
     visit("arguments", info.arguments);
     visit("pid", info.pid);
+    visit("addressBits", info.addressBits);
     visit("frame", info.frame);
     visit("vendor", info.vendor);
     visit("renderer", info.renderer);

@@ -19,6 +19,7 @@ struct CaptureInfo {
     std::string program; // the executable's path
     std::string arguments;
     std::uint32_t pid = 0;
+    std::uint32_t addressBits = 64;
     std::uint64_t frame = 0;
     std::string vendor;
     std::string renderer;

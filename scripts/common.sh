@@ -55,6 +55,7 @@ unpack_i386_pocl() {
         apt-get download -qq libpocl2:i386 libclang-cpp15:i386 libhwloc15:i386
         for package in *.deb; do dpkg -x "$package" .; done
         rm -- *.deb
+        ln -s /usr/share/pocl/include usr/share/pocl/
         touch unpacked
     )
 }

@@ -127,7 +127,8 @@ void Session::poll() {
 }
 
 void Session::takeProcesses(std::vector<Process> processes) {
-    if (m_state == State::Lost)
+    const bool wasLost = m_state == State::Lost;
+    if (wasLost)
         regainServer();
     else if (m_state != State::Connecting && m_identity != m_link.identity())
         forgetProcess();
@@ -166,6 +167,8 @@ void Session::takeProcesses(std::vector<Process> processes) {
                                                 : std::max(chosen, 0));
     }
     followProcess();
+    if (wasLost && m_state != State::Lost && !m_commands.busy())
+        readBack();
     m_pollTimer.start(m_state == State::Waiting ? eagerPollMilliseconds : pollMilliseconds);
 }
 
@@ -215,13 +218,13 @@ void Session::loseServer(const Failure& failure) {
 
 void Session::regainServer() {
     emit recovered();
-    if (m_identity != m_link.identity())
+    if (m_identity != m_link.identity() || m_routes.empty())
         return forgetProcess();
+    m_commands.cancel();
     if (m_shownFrame != 0) {
         m_frame.askAgain();
         m_copies.fetchAgain();
     }
-    readBack();
 }
 
 QString Session::outputRoute() const {

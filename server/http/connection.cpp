@@ -178,6 +178,7 @@ void serveConnection(Seats::Seat& seat, bool fromOwner, const Gate& gate, routin
             connection.serve(seat, fromOwner, site, stop);
             connection.transport().finish(false);
         } catch (const Error& error) {
+            seat.endRequest();
             connection.refuse(error);
             connection.transport().finish(true);
         }

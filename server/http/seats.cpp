@@ -28,6 +28,8 @@ bool Seats::Seat::beginRequest(std::uint64_t bodyBytes) {
 
 void Seats::Seat::endRequest() {
     const auto seats = m_seats.m_seats.lock();
+    if (m_standing != Standing::Busy)
+        return;
     m_standing = Standing::Idle;
     m_bodyBytes = 0;
     seats->splice(seats->end(), seats.value, std::ranges::find(seats.value, this));

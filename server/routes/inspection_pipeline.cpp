@@ -1,4 +1,5 @@
 // FD/Pipeline: a node for each stage.
+#include "protocol/text.h"
 #include "server/routes/inspection.h"
 
 namespace stillframe::server::routes {
@@ -17,7 +18,7 @@ Reply shaderText(Request& request, std::size_t id) {
     std::string text;
     for (const protocol::Shader& shader : stage.shaders)
         text += (text.empty() ? "" : "\n") + shader.source;
-    return routing::textReply(text);
+    return routing::textReply(protocol::printable(text));
 }
 
 void addStageNode(Node& pipeline, std::size_t id) {

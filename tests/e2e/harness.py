@@ -175,7 +175,7 @@ class Stillframe:
         self.env.pop("WAYLAND_DISPLAY", None)
         self.env["OPENCL_VENDOR_PATH"] = "/absent"  # so that no time goes on probing those drivers
         self._cleanup = contextlib.ExitStack()
-        self._cleanup.callback(shutil.rmtree, self.temporary)
+        self._cleanup.callback(shutil.rmtree, self.temporary, True)  # a janitor may race us
 
     def __enter__(self):
         return self

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 
 import pytest
+from PIL import Image
 
 from tests.e2e import faithful
 from tests.e2e.harness import BUILD, program
@@ -28,13 +29,23 @@ def test_as_the_child_of_a_64_bit_script(stillframe, way):
 
 # Those whose calls hold arrays of pointers or sizes, doubles, or 64-bit numbers.
 @pytest.mark.parametrize("name", [
-    "client_arrays", "coherent_map", "direct_state_access", "display_lists", "draw_variants",
+    "client_arrays", "coherent_map", "direct_state_access", "display_lists",
     "evaluators", "indirect_draws", "shader_objects", "uniform_buffers", "uniform_types",
     "vertex_formats"])
 def test_scene(stillframe, name):
     command = [program("i386/scenes"), name]
     file = stillframe.capture(*command, options=["--frame", 1])
     faithful.check_replays(stillframe, file, repeat=2)
+
+
+@pytest.mark.mesa
+def test_only_the_drivers_own_rounding_differs_and_is_explained(stillframe):
+    file = stillframe.capture(program("i386/scenes"), "draw_variants", options=["--frame", 1])
+    result = stillframe("replay", file, "-o", "replayed.png")
+    assert result.returncode == 0 or "32-bit build" in result.stdout + result.stderr
+    stillframe.bare(program("scenes"), "draw_variants", "--frames", 1, "--save", "bare.ppm")
+    replayed, bare = (Image.open(stillframe.folder / name) for name in ("replayed.png", "bare.ppm"))
+    assert replayed.tobytes() == bare.tobytes()
 
 
 @pytest.fixture
@@ -61,7 +72,7 @@ def test_kernels_are_traced_and_timed(cl):
 def test_a_kernel_is_simulated(cl):
     result = cl.check("polynomial", [
         program("i386/cl_dispatch"), KERNELS / "polynomial.cl", "polynomial", "64", "16",
-        "floats:64", "floats:4", "local:16", "int:4", "unset:64", "options:-D MENDED"])
+        "floats:64", "floats:4", "local:16", "int:2", "unset:64", "options:-D MENDED"])
     assert result.returncode == 0 and "all 64 simulated elements equal" in result.stdout
     assert "size_t" in result.stdout + result.stderr
 

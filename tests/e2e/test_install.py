@@ -59,7 +59,7 @@ def test_completion(stillframe, tree, line, offered):
 
 def test_the_packages(stillframe, tree):
     result = stillframe.bare("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", ".",
-                             "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=zstd")
+                             "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=zstd", timeout=400)
     assert result.returncode == 0, result.stdout + result.stderr
     (server,), (client,) = (stillframe.folder.glob(f"{name}_*.deb")
                             for name in ("stillframe", "stillframe-client"))

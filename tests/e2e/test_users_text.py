@@ -134,4 +134,4 @@ def test_a_decimal_comma_changes_no_number_of_a_kernel(cl, decimal_comma):
     assert all(float(row["Time"]) > 0 for row in rows)
     assert "global_work_size={4096}" in (cl.folder / "log.txt").read_text()
     json.loads((cl.folder / "t.json").read_text())
-    assert "simulated elements equal" in cl.check("polynomial", command).stdout
+    assert "Checked all 256 work-groups" in cl.check("polynomial", command).stdout

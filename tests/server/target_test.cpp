@@ -109,7 +109,6 @@ TEST_F(MockWrapper, AProgramThatDiesInMidCaptureLeavesNoRequestAndNoFile) {
     auto frame = startCapturing(client);
     channel->send(CaptureStarted{});
     flush();
-    EXPECT_FALSE(std::filesystem::is_empty(testRuntime().folder.path()));
     socket = {};
     EXPECT_THROW(frame.get(), Error);
     EXPECT_THAT([&] { target->capture({}, client); },

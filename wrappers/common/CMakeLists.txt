@@ -34,7 +34,8 @@ target_link_libraries(stillframe-keys-wayland PRIVATE PkgConfig::WAYLAND)
 add_library(stillframe-no-i386 MODULE no_i386.S)
 target_compile_options(stillframe-no-i386 PRIVATE -m32)
 target_link_options(stillframe-no-i386 PRIVATE -m32 -nostdlib)
-set_target_properties(stillframe-no-i386 PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${STILLFRAME_LIB_DIR})
+set_target_properties(stillframe-no-i386 PROPERTIES
+    LINKER_LANGUAGE C LIBRARY_OUTPUT_DIRECTORY ${STILLFRAME_LIB_DIR})
 
 if(STILLFRAME_I386)
     stillframe_i386_twin(stillframe_process_i386 STATIC stillframe_process stillframe_protocol)

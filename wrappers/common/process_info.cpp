@@ -44,6 +44,7 @@ protocol::CaptureInfo describeProcess() {
         info.arguments.pop_back();
     std::ranges::replace(info.arguments, '\0', ' ');
     info.pid = getpid();
+    info.addressBits = 8 * sizeof(void*);
     for (char** variable = environ; variable != nullptr && *variable != nullptr; ++variable)
         if (steersDriver(*variable))
             info.environment.emplace_back(*variable);

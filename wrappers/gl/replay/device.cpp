@@ -83,6 +83,10 @@ Device::Device(const CaptureFile& file, Warnings& warnings) : m_warnings(warning
             fmt::format("The capture was made on {} and is replayed on {}. Drivers "
                         "differ in rounding, filtering and edges.",
                         original, m_driver));
+    if (file.info().addressBits == 32)
+        warnings.ifPixelsDiffer.add(
+            "The program used the driver's 32-bit build, and the replay uses "
+            "the 64-bit one. The two may round differently.");
 }
 
 void Device::addContext(const ContextLayout& layout) {
