@@ -12,6 +12,9 @@ from pathlib import Path
 
 from tests.bench import client, opencl
 from tests.bench.history import history
+from tests.bench.peers import table
+from tests.bench.peers.tools import STAGES
+from tests.bench.peers.workloads import WORKLOADS
 from tests.sweep.commands import PROGRAMS, STILLFRAME, Command, hooked, run, serving
 
 
@@ -88,14 +91,22 @@ BENCHMARKS: dict[str, tuple[str, Callable[[int], float], float, str]] = {
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("--only", choices=BENCHMARKS, action="append", help="run just this one")
-    parser.add_argument("--rounds", type=int, default=11, help="pairs of runs (default 11)")
+    parser.add_argument("--only", choices=["peers", *BENCHMARKS], action="append",
+                        help="run just this one")
+    parser.add_argument("--rounds", type=int, help="turns of each side (11; with the peers, 5)")
+    parser.add_argument("--workload", choices=[one.name for one in WORKLOADS], action="append",
+                        default=[], help="compare with the peers on just this one")
+    parser.add_argument("--stage", choices=STAGES, action="append", default=[],
+                        help="compare with the peers in just this; replay needs capture")
+    parser.add_argument("--headless", action="store_true", help="start no X server for the peers")
     options = parser.parse_args()
-    all_met = True
-    for name in options.only or BENCHMARKS:
+    names = options.only or ["peers", *([] if options.workload or options.stage else BENCHMARKS)]
+    all_met = "peers" not in names or table.compare(
+        options.workload, options.stage, max(options.rounds or 5, 1), options.headless)
+    for name in filter(BENCHMARKS.__contains__, names):
         title, measure, goal, unit = BENCHMARKS[name]
         print(title, flush=True)
-        value = measure(max(options.rounds, 1))
+        value = measure(max(options.rounds or 11, 1))
         all_met &= value <= goal
         print(f"  {value:.4g}{unit}: {'meets' if value <= goal else 'MISSES'} "
               f"the goal of {goal}{unit}", flush=True)

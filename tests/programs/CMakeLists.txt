@@ -42,6 +42,7 @@ endif()
 foreach(name clocks exit_seven forking triggers)
     test_program(${name} process/${name}.cpp triangles_linked OpenGL EGL Threads::Threads)
 endforeach()
+add_library(stopwatch MODULE process/stopwatch.cpp)
 add_library(users_locale MODULE process/users_locale.cpp)
 test_program(static_program process/static_program.cpp -static)
 

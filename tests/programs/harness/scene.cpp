@@ -1,6 +1,7 @@
 #include "tests/programs/harness/scene.h"
 
 #include <unistd.h>
+#include <dlfcn.h>
 
 namespace stillframe::programs {
 namespace {
@@ -60,6 +61,7 @@ void run(const Scene& scene, const Arguments& arguments, Pace pace) {
         if (!scene.config.checksOwnErrors)
             expectError(GL_NO_ERROR, where);
     };
+    const auto stopwatch = reinterpret_cast<void (*)()>(dlsym(RTLD_DEFAULT, "stopwatchFrameEnded"));
     openDisplay(scene.config);
     const Frame draw = scene.setUp();
     checkErrors("set-up");
@@ -68,9 +70,13 @@ void run(const Scene& scene, const Arguments& arguments, Pace pace) {
         checkErrors("frame");
         if (arguments.checks(frame))
             report(frame, readPicture(), arguments);
+        if (stopwatch != nullptr)
+            glFinish();
         expect(eglSwapBuffers(eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW)),
                "eglSwapBuffers to succeed");
-        if (arguments.paced() && pace == Pace::Sleeping) {
+        if (stopwatch != nullptr) {
+            stopwatch();
+        } else if (arguments.paced() && pace == Pace::Sleeping) {
             glFinish(); // a pbuffer swap neither flushes nor throttles
             usleep(5000);
         }

@@ -1,0 +1,51 @@
+"""Puts the questions to RenderDoc, in a process of its own, and prints the figures as JSON.
+
+Its times leave out starting Python and loading its library, and its pictures stay raw bytes.
+"""
+
+import json
+import resource
+import sys
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import renderdoc
+
+from tests.bench.peers.questions import browse, milliseconds
+
+
+def draws_in(actions: Any) -> Iterator[Any]:
+    for action in actions:
+        if action.flags & (renderdoc.ActionFlags.Drawcall | renderdoc.ActionFlags.Clear):
+            yield action
+        yield from draws_in(action.children)
+
+
+def main(path: str) -> None:
+    start = time.perf_counter()
+    renderdoc.InitialiseReplay(renderdoc.GlobalEnvironment(), [])
+    file = renderdoc.OpenCaptureFile()
+    file.OpenFile(path, "", None)
+    result, controller = file.OpenCapture(renderdoc.ReplayOptions(), None)
+    if controller is None:
+        sys.exit(result.Message())
+    draws = list(draws_in(controller.GetRootActions()))
+
+    def show(number: int) -> None:
+        draw = draws[number - 1]
+        controller.SetFrameEvent(draw.eventId, False)
+        target = draw.outputs[0] if draw.outputs[0] != renderdoc.ResourceId() else draw.depthOut
+        controller.GetTextureData(target, renderdoc.Subresource())
+
+    show(len(draws) // 2)
+    figures = {"open": (time.perf_counter() - start) * 1000, **browse(len(draws), show)}
+    figures["memory"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(json.dumps(figures), flush=True)  # in case the counters take for ever
+    figures["counters"] = milliseconds(
+        lambda: controller.FetchCounters(controller.EnumerateCounters()))
+    print(json.dumps(figures), flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

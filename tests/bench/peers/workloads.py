@@ -1,0 +1,75 @@
+"""The programs that the tools are compared on, and how one is run under the stopwatch."""
+
+import re
+import statistics
+from dataclasses import dataclass
+from pathlib import Path
+
+from tests.sweep.commands import PROGRAMS, Command
+from tests.sweep.real_programs import OPENARENA
+
+
+class Refused(Exception):
+    """A tool cannot do this with this program."""
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    command: Command
+    frames: int  # to run for; the second half counts
+    binding: bool = False  # held to the ratios, and not only to the better peer
+    windowed: bool = False
+
+    @property
+    def captured(self) -> int:
+        return self.frames - 2
+
+    def timed(self, preload: str = "") -> Command:
+        """The tool's own library, or whatever a launcher has put there, follows the stopwatch."""
+        libraries = f"{PROGRAMS / 'libstopwatch.so'}:{preload}:$LD_PRELOAD"
+        return ["sh", "-c", f'LD_PRELOAD="{libraries}" exec "$@"', "sh", *self.command]
+
+    def environment(self, folder: Path) -> dict[str, str]:
+        return {"HOME": str(folder), "STOPWATCH_FRAMES": str(self.frames),
+                "SDL_AUDIODRIVER": "dummy"}
+
+
+def frame_times(output: str, complaint: str) -> list[float]:
+    """In milliseconds, by the frame's number."""
+    found = re.search(r"frame ms:(.*)", output)
+    if not found:
+        raise Refused(complaint)
+    return [0.0, *map(float, found[1].split())]
+
+
+def usual(times: list[float]) -> float:
+    return statistics.median(times[len(times) // 2:])
+
+
+def cost_of(frame: int, times: list[float]) -> float:
+    """That frame's time, with whatever its neighbours took beyond the usual."""
+    nearby = statistics.median(times[max(frame - 8, 2):frame - 1])
+    return times[frame] + sum(max(times[other] - nearby, 0) for other in (frame - 1, frame + 1))
+
+
+def call_bound(draws: int) -> Command:
+    return [PROGRAMS / "call_bound", "--draws", str(draws)]
+
+
+def textures(megabytes: int) -> Command:
+    return [PROGRAMS / "big_textures", "--megabytes", str(megabytes)]
+
+
+WORKLOADS = [
+    Workload("draws-5k", call_bound(5_000), 60, binding=True),
+    Workload("draws-50k", call_bound(50_000), 16, binding=True),
+    Workload("openarena", [*OPENARENA.format("opengl2").replace("+demo", "+set timedemo 1 +demo")
+                           .split()], 170, binding=True, windowed=True),
+    Workload("textures-100M", textures(100), 200),
+    Workload("textures-1G", textures(1000), 200),
+    Workload("streaming", [PROGRAMS / "streaming"], 40),
+    Workload("threads", [PROGRAMS / "four_threads"], 40),
+]
+# Ten times the draws, and ten times the data.
+TENFOLD = [("draws-5k", "draws-50k"), ("textures-100M", "textures-1G")]

@@ -1,0 +1,67 @@
+// Preloaded by the benchmark, it times a program's frames from outside any tool's hooks. After
+// STOPWATCH_FRAMES frames it prints each one's milliseconds, and ends the program. It also has
+// RenderDoc, if that is loaded, capture frame STOPWATCH_CAPTURE, under the name STOPWATCH_FILE.
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+#include <dlfcn.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#include <vector>
+
+namespace {
+
+// By a raw system call, which no preloaded library can slow or stop.
+double milliseconds() {
+    timespec now{};
+    ::syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
+    return double(now.tv_sec) * 1e3 + double(now.tv_nsec) / 1e6;
+}
+
+std::size_t setting(const char* name) {
+    const char* text = std::getenv(name);
+    return text != nullptr ? std::strtoul(text, nullptr, 10) : 0;
+}
+
+// RenderDoc sees no frames on a pbuffer, so its in-application API marks them.
+void steerRenderDoc(std::size_t framesDone) {
+    // Positions in its table of functions, version 1.1.2.
+    enum { MaskOverlayBits = 8, SetPathTemplate = 11, StartCapture = 19, EndCapture = 21 };
+    static const auto getApi =
+        reinterpret_cast<int (*)(int, void***)>(::dlsym(RTLD_DEFAULT, "RENDERDOC_GetAPI"));
+    void** api = nullptr;
+    if (getApi == nullptr || getApi(10102, &api) != 1)
+        return;
+    const std::size_t wanted = setting("STOPWATCH_CAPTURE");
+    if (framesDone == 1) {
+        reinterpret_cast<void (*)(unsigned, unsigned)>(api[MaskOverlayBits])(0, 0);
+        reinterpret_cast<void (*)(const char*)>(api[SetPathTemplate])(std::getenv("STOPWATCH_FILE"));
+    }
+    if (framesDone + 1 == wanted || framesDone == wanted)
+        reinterpret_cast<void (*)(void*, void*)>(
+            api[framesDone == wanted ? EndCapture : StartCapture])(nullptr, nullptr);
+}
+
+} // namespace
+
+extern "C" void stopwatchFrameEnded() {
+    static std::vector<double> ends{milliseconds()};
+    steerRenderDoc(ends.size());
+    ends.push_back(milliseconds());
+    if (ends.size() <= setting("STOPWATCH_FRAMES"))
+        return;
+    std::printf("frame ms:");
+    for (std::size_t frame = 1; frame < ends.size(); ++frame)
+        std::printf(" %.4f", ends[frame] - ends[frame - 1]);
+    std::printf("\n");
+    std::fflush(stdout);
+    ::_exit(0);
+}
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" void SDL_GL_SwapWindow(void* window) {
+    static const auto swap = reinterpret_cast<void (*)(void*)>(
+        ::dlsym(::dlopen("libSDL2-2.0.so.0", RTLD_NOW), "SDL_GL_SwapWindow"));
+    swap(window);
+    stopwatchFrameEnded();
+}
