@@ -44,19 +44,22 @@ void write(Element parent, const PixelEvent& event) {
     if (decisive != nullptr)
         write(element, "Output", decisive->output);
     write(element, "After", event.after);
-    for (const Fragment& fragment : event.fragments) {
-        Element one = element.add("Fragment").attribute("result", nameOf(fragment.fate));
-        if (fragment.primitive)
-            one.attribute("primitive", std::to_string(*fragment.primitive));
-        if (fragment.frontFacing)
-            one.attribute("face", *fragment.frontFacing ? "front" : "back");
-        write(one, "Output", fragment.output);
-    }
+    for (const Fragment& fragment : event.fragments)
+        protocol::write(element, fragment);
     for (const std::string& warning : event.warnings)
         element.add("Warning", warning);
 }
 
 } // namespace
+
+void write(Element parent, const Fragment& fragment) {
+    Element element = parent.add("Fragment").attribute("result", nameOf(fragment.fate));
+    if (fragment.primitive)
+        element.attribute("primitive", std::to_string(*fragment.primitive));
+    if (fragment.frontFacing)
+        element.attribute("face", *fragment.frontFacing ? "front" : "back");
+    write(element, "Output", fragment.output);
+}
 
 void write(Element parent, const Experiment& experiment) {
     constexpr std::array kinds{"shader", "off", "state", "uniform"};

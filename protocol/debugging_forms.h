@@ -7,6 +7,7 @@
 namespace stillframe::protocol {
 
 void write(Element parent, const Experiment& experiment);
+void write(Element parent, const Fragment& fragment);
 void write(Element parent, const PixelHistory& history);
 void write(Element parent, const Finding& finding);
 void write(Element parent, const CallNote& note);

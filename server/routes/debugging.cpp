@@ -59,6 +59,7 @@ void addDebugging(Node& fd) {
            [](Request& request, Element xml) {
                write(xml, request.ask(protocol::GetCallStack{{}, selectedDraw(request)}));
            });
+    addShaderDebugger(fd);
     addExperiments(fd);
 }
 

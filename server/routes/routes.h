@@ -31,6 +31,7 @@ void addLogger(Node& api);
 void addOutline(Node& fd);
 void addInspection(Node& fd);
 void addDebugging(Node& fd);
+void addShaderDebugger(Node& fd);
 void addExperiments(Node& fd);
 
 void addLaunching(Node& root);

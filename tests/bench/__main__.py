@@ -15,6 +15,7 @@ from tests.bench.history import history
 from tests.bench.peers import table
 from tests.bench.peers.tools import STAGES
 from tests.bench.peers.workloads import WORKLOADS
+from tests.bench.shader_trace import shader_trace
 from tests.sweep.commands import PROGRAMS, STILLFRAME, Command, hooked, run, serving
 
 
@@ -77,6 +78,7 @@ BENCHMARKS: dict[str, tuple[str, Callable[[int], float], float, str]] = {
     "memory": ("Memory added to a program by capturing 1 GB of textures", memory, 256, " MB"),
     "scaling": ("Capturing 50,000 draws against 5,000", scaling, 12, "x"),
     "history": ("The slowest pixel's history against a plain replay", history, 10, "x"),
+    "shader": ("The slowest shader trace, beyond its draw's picture", shader_trace, 1, " s"),
     "cl-enqueue": ("An OpenCL enqueue, profiled against native",
                    lambda rounds: opencl.call_cost(printed, compare, "enqueue", rounds), 1.3, "x"),
     "cl-argument": ("clSetKernelArg, profiled against native",

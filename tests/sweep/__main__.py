@@ -14,7 +14,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from tests.sweep import fidelity, opencl, piglit, real_programs
+from tests.sweep import fidelity, opencl, piglit, real_programs, shaders
 from tests.sweep.commands import BUILD, x_server
 from tests.sweep.table import Table
 
@@ -22,13 +22,13 @@ from tests.sweep.table import Table
 Case = Callable[[Path, str], fidelity.Verdict]
 
 FAULTS = {fidelity.SILENT, fidelity.NOT_CAPTURED, fidelity.NOT_REPLAYED, piglit.CHANGED}
-FAILURES = FAULTS | {fidelity.WARNED, fidelity.NO_PICTURE}
+FAILURES = FAULTS | {fidelity.WARNED, fidelity.NO_PICTURE} | shaders.FAILURES
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/sweep", description=__doc__)
     add = parser.add_argument
-    add("suite", choices=["programs", "piglit", "opencl"])
+    add("suite", choices=["programs", "piglit", "opencl", "shaders", "glsl"])
     add("--count", type=int, default=3000, help="take only the first N cases (default 3000)")
     add("--filter", default="", help="only the cases whose name has this regex")
     add("--failures", action="store_true", help="run again only the cases that failed")
@@ -47,6 +47,13 @@ def all_cases(options: argparse.Namespace) -> dict[str, tuple[str, Case]]:
     if options.suite == "piglit":
         return {test.name: (" ".join(test.command), functools.partial(piglit.judge, test))
                 for test in piglit.spread_tests()}
+    if options.suite == "glsl":
+        return {test.name: (" ".join(test.command), functools.partial(shaders.judge_test, test))
+                for test in shaders.execution_tests()}
+    if options.suite == "shaders":
+        return {f"{program.name}@{frame}":
+                (program.command, functools.partial(shaders.judge_program, program, frame))
+                for program in shaders.programs() for frame in program.frames}
     programs = real_programs.MAIN + real_programs.glmark2_scenes() + real_programs.OTHER_TOOLKITS
     return {f"{program.name}@{frame}":
             (program.command, functools.partial(program.judge, frame, repeat=options.repeat))
@@ -85,6 +92,8 @@ def run_cases(cases: dict[str, Case], table: Table, jobs: int, keep: Path | None
 def meets_goal(suite: str, counts: Counter[str]) -> bool:
     if suite == "opencl":
         return not counts[piglit.CHANGED]
+    if suite in ("shaders", "glsl"):
+        return shaders.meets_goal(counts, 0.95 if suite == "glsl" else 1)
     captured = counts[fidelity.EXACT] + sum(counts[kind] for kind in FAILURES - {piglit.CHANGED})
     share = counts[fidelity.EXACT] / max(captured, 1)
     print(f"{counts.total():6} in all; {share:.2%} of the {captured} that draw are exact")

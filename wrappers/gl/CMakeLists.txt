@@ -51,11 +51,16 @@ if(STILLFRAME_I386)
 endif()
 
 pkg_check_modules(EGL REQUIRED IMPORTED_TARGET egl)
-file(GLOB player CONFIGURE_DEPENDS debug/*.cpp inspect/*.cpp profile/*.cpp replay/*.cpp)
+# Debian's CMake package for glslang demands its tools as well, so the libraries are named here.
+find_path(GLSLANG_INCLUDE glslang/Public/ShaderLang.h REQUIRED)
+set(glslang glslang glslang-default-resource-limits MachineIndependent GenericCodeGen OGLCompiler
+    OSDependent)
+file(GLOB_RECURSE player CONFIGURE_DEPENDS debug/*.cpp inspect/*.cpp profile/*.cpp replay/*.cpp)
 # These mostly wait for the driver, so they are built for a short build rather than for speed.
-file(GLOB questions debug/*.cpp inspect/*.cpp profile/*.cpp)
+file(GLOB_RECURSE questions debug/*.cpp inspect/*.cpp profile/*.cpp)
 set_source_files_properties(player_main.cpp ${questions}
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 add_executable(stillframe-player-gl player_main.cpp ${player})
-target_link_libraries(stillframe-player-gl PRIVATE stillframe_gl stillframe_player PkgConfig::EGL)
+target_link_libraries(stillframe-player-gl
+    PRIVATE stillframe_gl stillframe_player PkgConfig::EGL ${glslang})
 set_target_properties(stillframe-player-gl PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${STILLFRAME_LIB_DIR})

@@ -16,16 +16,6 @@ using protocol::Fragment;
 using protocol::PixelValue;
 using Values = std::vector<PixelValue>;
 
-constexpr std::uint32_t maxFragments = 255; // what a stencil can count
-
-constexpr const char* identify = R"(
-#ifdef HAS_PRIMITIVE_ID
-    float number = float(gl_PrimitiveID);
-#else
-    float number = -1.0;
-#endif
-    result = vec4(number, gl_FrontFacing ? 1.0 : 0.0, 0.0, 1.0);)";
-
 // Not ==, under which a NaN differs from itself.
 bool sameBits(const PixelValue& a, const PixelValue& b) {
     return a.depth == b.depth && a.color.size() == b.color.size() &&
@@ -48,9 +38,10 @@ std::optional<std::vector<std::size_t>> align(const Values& all, const Values& s
 
 class Tracer {
 public:
-    Tracer(Replayer& replayer, const DrawTarget& target, Point at, protocol::PixelEvent& event)
+    Tracer(Replayer& replayer, const DrawTarget& target, Point at, protocol::PixelEvent& event,
+           const Scrutiny& how)
         : m_replayer(replayer), m_features(replayer.device().features()), m_target(target),
-          m_at(at), m_event(event), m_probe(replayer, event.draw),
+          m_at(at), m_event(event), m_how(how), m_probe(replayer, event.draw),
           m_culls(glIsEnabled(GL_CULL_FACE)),
           m_testsAlpha(m_features.fixedFunction() && glIsEnabled(GL_ALPHA_TEST)) {}
 
@@ -70,29 +61,17 @@ public:
 
 private:
     Values list(GLuint output, GLenum format, bool cull, bool testAlpha) {
-        // The same precision as the real target, where a format with a stencil has it.
-        const GLenum depthFormat =
-            m_target.depthBits == 24 ? GL_DEPTH24_STENCIL8 : GL_DEPTH32F_STENCIL8;
-        const Scratch scratch({m_at.x + 1, m_at.y + 1}, format, output, depthFormat);
+        const FragmentSieve sieve(m_replayer, m_target, m_at, m_how, output, format);
         const PlainReading plain(m_features);
-        disableTargetTests(m_features);
-        countInStencil(m_features);
-        scissorTo(m_at);
-        for (const GLenum cap : {GL_BLEND, GL_COLOR_LOGIC_OP, GL_DITHER})
-            glDisable(cap);
         (cull ? glEnable : glDisable)(GL_CULL_FACE);
         (testAlpha ? glEnable : glDisable)(GL_ALPHA_TEST);
-        glEnable(GL_DEPTH_TEST);
-        glDepthFunc(GL_ALWAYS);
-        glStencilOp(GL_INCR, GL_INCR, GL_INCR);
         const auto pixelFormat =
             format == GL_RGBA32F ? protocol::PixelFormat::RgbaFloat : m_target.pixelFormat;
         Values values;
         for (std::uint32_t count = 1; values.size() < count;) {
-            scratch.clear();
-            glStencilFunc(GL_EQUAL, GLint(values.size()), 0xFF);
+            sieve.letThrough(values.size());
             m_probe.draw();
-            PixelValue value = readBoundPixel(m_features, m_at, pixelFormat, true, true);
+            PixelValue value = sieve.read(pixelFormat);
             if (!value.stencil)
                 throw std::runtime_error("this driver cannot read a stencil buffer, which a "
                                          "pixel's history needs. Open the capture on another.");
@@ -100,7 +79,7 @@ private:
             if (count != 0)
                 values.push_back(std::move(value));
         }
-        if (values.size() == maxFragments)
+        if (values.size() == FragmentSieve::most)
             warn("Only the draw's first 255 fragments at this pixel are listed.");
         return values;
     }
@@ -109,7 +88,9 @@ private:
     bool identifyAll() {
         try {
             const ScopedVariant variant(
-                m_replayer, {GL_FRAGMENT_SHADER, simpleFragmentShader(m_replayer, identify)});
+                m_replayer,
+                m_how.numbering.value_or(Variant{
+                    GL_FRAGMENT_SHADER, simpleFragmentShader(m_replayer, identifyFragment)}));
             const Values all = list(0, GL_RGBA32F, false, false);
             for (const PixelValue& value : all) {
                 Fragment& fragment = m_event.fragments.emplace_back();
@@ -161,9 +142,15 @@ private:
         const auto sameDepth = [](const PixelValue& a, const PixelValue& b) {
             return std::abs(a.depth.value_or(0) - b.depth.value_or(0)) < 3e-7;
         };
-        const auto positions = align(all, shaded, sameDepth);
-        if (!positions || positions != align(all, shaded, sameDepth, true))
-            return false;
+        auto positions = align(all, shaded, sameDepth);
+        if (!positions || positions != align(all, shaded, sameDepth, true)) {
+            positions.emplace();
+            for (std::size_t at = 0; at < m_how.discarded.size(); ++at)
+                if (!m_how.discarded[at])
+                    positions->push_back(at);
+            if (m_how.discarded.size() != all.size() || positions->size() != shaded.size())
+                return false;
+        }
         for (Fragment* fragment : alive)
             fragment->fate = Fate::Discarded;
         for (std::size_t at = 0; at < shaded.size(); ++at) {
@@ -197,6 +184,7 @@ private:
     const DrawTarget& m_target;
     Point m_at;
     protocol::PixelEvent& m_event;
+    const Scrutiny& m_how;
     DrawProbe m_probe;
     bool m_culls;
     bool m_testsAlpha;
@@ -218,16 +206,24 @@ bool anyPassesDepth(Replayer& replayer, std::uint32_t draw, Point at) {
 
 } // namespace
 
+const char* const identifyFragment = R"(
+#ifdef HAS_PRIMITIVE_ID
+    float number = float(gl_PrimitiveID);
+#else
+    float number = -1.0;
+#endif
+    result = vec4(number, gl_FrontFacing ? 1.0 : 0.0, 0.0, 1.0);)";
+
 void scissorTo(Point at) {
     glEnable(GL_SCISSOR_TEST);
     glScissor(at.x, at.y, 1, 1);
 }
 
 PixelValue traceFragments(Replayer& replayer, const DrawTarget& target, Point at,
-                          protocol::PixelEvent& event) {
+                          protocol::PixelEvent& event, const Scrutiny& how) {
     replayer.seekBefore(event.draw);
     const DepthStencilTests tests(replayer.device().features(), target);
-    Tracer(replayer, target, at, event).trace();
+    Tracer(replayer, target, at, event, how).trace();
     PixelValue stored = event.before;
     const bool alone = std::ranges::count(event.fragments, Fate::Passed, &Fragment::fate) == 1;
     for (Fragment& fragment : event.fragments) {
@@ -238,7 +234,7 @@ PixelValue traceFragments(Replayer& replayer, const DrawTarget& target, Point at
                 anyPassesDepth(replayer, event.draw, at) && (alone || tests.passesEqualDepth());
         if (fragment.fate == Fate::Passed)
             fragment.fate = tests.run(fragment, stored, passesDepth);
-        if (target.buffer == GL_NONE)
+        if (target.buffer == GL_NONE && !how.exact)
             fragment.output.color.clear();
     }
     return stored;

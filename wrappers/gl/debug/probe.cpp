@@ -214,6 +214,15 @@ Scratch::~Scratch() {
     glDeleteRenderbuffers(2, m_renderbuffers.data());
 }
 
+bool Scratch::orientLikeWindow(const Features& features) const {
+    if (!features.has("GL_MESA_framebuffer_flip_y"))
+        return false;
+    bind();
+    failed();
+    glFramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, GL_TRUE);
+    return !failed();
+}
+
 void Scratch::clear(float color) const {
     const std::array channels{color, color, color, color};
     const ScopedSwitch discard(GL_RASTERIZER_DISCARD, false);

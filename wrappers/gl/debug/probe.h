@@ -69,6 +69,9 @@ public:
 
     void bind() const { glBindFramebuffer(GL_FRAMEBUFFER, m_framebuffer); }
     GLuint framebuffer() const { return m_framebuffer; }
+    // A driver may rasterize a window upside down, which changes how it rounds. True if so.
+    bool orientLikeWindow(const Features& features) const;
+    GLuint renderbuffer(bool color) const { return m_renderbuffers.at(color ? 0 : 1); }
     // The depth to 1 and the stencil to 0, within the scissor. Leaves all writes enabled.
     void clear(float color = 0) const;
 

@@ -4,6 +4,7 @@
 #include "wrappers/gl/debug/experiment_check.h"
 #include "wrappers/gl/debug/overlays.h"
 #include "wrappers/gl/debug/pixel_history.h"
+#include "wrappers/gl/debug/shader/questions.h"
 #include "wrappers/gl/session.h"
 
 namespace stillframe::gl {
@@ -22,6 +23,13 @@ void serveDebugging(common::PlayerLoop& loop, Session& session) {
         [&](const auto& request) { return overlayPicture(session.checkedReplayer(), request); });
     loop.on<GetPixelHistory>(
         [&](const auto& request) { return pixelHistory(session.checkedReplayer(), request); });
+    loop.on<TraceShader>(
+        [&](const auto& request) { return traceShader(session.checkedReplayer(), request); });
+    loop.on<GetShaderValues>(
+        [&](const auto& request) { return shaderValues(session.checkedReplayer(), request); });
+    loop.on<FindNotFinite>([&](const auto& request) {
+        return findNotFinite(session.checkedReplayer(), request.draw);
+    });
     loop.on<GetAdvice>([&](const auto&) { return advise(session.checkedReplayer()); });
     loop.on<GetMessages>([&](const auto&) { return listMessages(session.checkedReplayer()); });
     loop.on<GetCallStack>(

@@ -12,34 +12,6 @@ namespace {
 using protocol::Mesh;
 using protocol::Table;
 
-// Brings the driver to where the draw's calls can be run one by one.
-DrawCalls prepare(Replayer& replayer, std::uint32_t draw) {
-    replayer.seekBefore(draw);
-    common::reportActivity("reading the mesh");
-    leaveList(replayer);
-    DrawCalls parts = callsOfDraw(replayer, draw);
-    if (std::ranges::count(parts.calls, DrawKind::Geometry, drawKindOf) == 0)
-        throw NoMesh(fmt::format("draw {} has no mesh: {}. Choose a draw of points, lines or "
-                                 "polygons from FD/DrawCallList.xml.",
-                                 draw,
-                                 draw == 0       ? "it is the frame's start"
-                                 : parts.first() ? "it takes no vertices"
-                                                 : "it failed or draws nothing"));
-    if (parts.lacksArrays)
-        throw NoMesh("the display list was compiled from arrays within this frame, and only the "
-                     "driver has their contents. Capture a later frame.");
-    if (parts.callsLists) {
-        // A list brings its own arrays and indices.
-        replayer.spoil();
-        for (VertexArray array : readVertexArrays(replayer.device().features(), Arrays::Enabled)) {
-            array.enabled = false;
-            applyVertexArray(array);
-        }
-        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, 0);
-    }
-    return parts;
-}
-
 void keepColumn(Table& table, const std::string& name) {
     Table kept{{}, table.firstRow, table.totalRows};
     const std::size_t size = table.rowSize();
@@ -75,6 +47,33 @@ struct Pattern {
 };
 
 } // namespace
+
+DrawCalls prepareMesh(Replayer& replayer, std::uint32_t draw) {
+    replayer.seekBefore(draw);
+    common::reportActivity("reading the mesh");
+    leaveList(replayer);
+    DrawCalls parts = callsOfDraw(replayer, draw);
+    if (std::ranges::count(parts.calls, DrawKind::Geometry, drawKindOf) == 0)
+        throw NoMesh(fmt::format("draw {} has no mesh: {}. Choose a draw of points, lines or "
+                                 "polygons from FD/DrawCallList.xml.",
+                                 draw,
+                                 draw == 0       ? "it is the frame's start"
+                                 : parts.first() ? "it takes no vertices"
+                                                 : "it failed or draws nothing"));
+    if (parts.lacksArrays)
+        throw NoMesh("the display list was compiled from arrays within this frame, and only the "
+                     "driver has their contents. Capture a later frame.");
+    if (parts.callsLists) {
+        // A list brings its own arrays and indices.
+        replayer.spoil();
+        for (VertexArray array : readVertexArrays(replayer.device().features(), Arrays::Enabled)) {
+            array.enabled = false;
+            applyVertexArray(array);
+        }
+        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, 0);
+    }
+    return parts;
+}
 
 void assemble(Mesh& mesh, GLenum mode, std::uint32_t first, std::uint32_t end) {
     static const Pattern patterns[] = {
@@ -133,7 +132,7 @@ GLenum modeOf(Call call) {
 }
 
 Mesh readMesh(Replayer& replayer, const protocol::GetMesh& request) {
-    const DrawCalls parts = prepare(replayer, request.draw);
+    const DrawCalls parts = prepareMesh(replayer, request.draw);
     bool whole = true;
     Mesh mesh = request.output ? readMeshOutput(replayer, parts, request.shape, whole)
                                : readMeshInput(replayer, parts);
@@ -151,7 +150,7 @@ Mesh readMesh(Replayer& replayer, const protocol::GetMesh& request) {
 
 ClipPrimitives clipPrimitives(Replayer& replayer, std::uint32_t draw) {
     ClipPrimitives result;
-    Mesh mesh = readMeshOutput(replayer, prepare(replayer, draw), true, result.whole);
+    Mesh mesh = readMeshOutput(replayer, prepareMesh(replayer, draw), true, result.whole);
     keepColumn(mesh.vertices, mesh.position);
     for (const protocol::Primitive& primitive : mesh.primitives) {
         ClipPrimitive& one = result.all.emplace_back(ClipPrimitive{primitive.corners});

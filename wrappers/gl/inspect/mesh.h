@@ -29,6 +29,11 @@ struct ClipPrimitives {
 // itself, and may spoil the replay, so seek again afterwards; after most draws that costs nothing.
 ClipPrimitives clipPrimitives(Replayer& replayer, std::uint32_t draw);
 
+// Brings the driver to where the draw's calls can be run one by one. Throws NoMesh.
+DrawCalls prepareMesh(Replayer& replayer, std::uint32_t draw);
+// Spoils the replay if drawing without fragments would still leave a trace.
+void setAsideEffects(Replayer& replayer, const DrawCalls& draw);
+
 // The parts of it, at the draw's start. Each gives the whole mesh.
 protocol::Mesh readMeshInput(Replayer& replayer, const DrawCalls& draw);
 protocol::Mesh readMeshOutput(Replayer& replayer, const DrawCalls& draw, bool onlyPositions,

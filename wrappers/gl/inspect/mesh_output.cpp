@@ -226,7 +226,8 @@ private:
     protocol::Mesh m_mesh;
 };
 
-// Spoils the replay if drawing without fragments would still leave a trace.
+} // namespace
+
 void setAsideEffects(Replayer& replayer, const DrawCalls& draw) {
     for (const Binding& binding : bindingsOf(replayer, draw.first(), false))
         if (binding.writes && binding.stage < StageId::RS)
@@ -241,8 +242,6 @@ void setAsideEffects(Replayer& replayer, const DrawCalls& draw) {
         glRenderMode(GL_RENDER);
     }
 }
-
-} // namespace
 
 protocol::Mesh readMeshOutput(Replayer& replayer, const DrawCalls& draw, bool onlyPositions,
                               bool& whole) {

@@ -45,10 +45,11 @@ bool StageProgram::uses(const Features& features, GLenum interface, GLuint index
         return true;
     if (interface != GL_SHADER_STORAGE_BLOCK || linked == nullptr)
         return false;
-    // Mesa overlooks a block that is used only through atomic functions.
+    // Mesa overlooks a block that is used only through atomic functions or computed indices.
     const std::string name = queryText(1024, glGetProgramResourceName, program, interface, index);
     return std::ranges::any_of(linked->shaders, [&](const LinkedShader& shader) {
-        return shader.type == type && shader.source.find("atomic") != std::string::npos &&
+        return shader.type == type &&
+               (type == GL_COMPUTE_SHADER || shader.source.find("atomic") != std::string::npos) &&
                shader.source.find(name.substr(0, name.find('['))) != std::string::npos;
     });
 }

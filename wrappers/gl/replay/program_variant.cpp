@@ -9,13 +9,33 @@
 namespace stillframe::gl {
 namespace {
 
-GLuint build(Programs& programs, const LinkedProgram& base, const Variant& variant,
-             bool separable) {
-    std::vector<LinkedShader> shaders = base.shaders;
-    if (!variant.source.empty()) {
-        std::erase_if(shaders, [&](const LinkedShader& one) { return one.type == variant.stage; });
-        shaders.push_back({variant.stage, variant.source});
+std::string nameIn(const Variant& variant, const std::string& name) {
+    return variant.renamed ? variant.renamed(name) : name;
+}
+
+// A variant may use more attributes or fewer, and the linker would then move the others.
+void keepAttributes(GLuint from, GLuint to, const Variant& variant) {
+    for (GLint index = query(glGetProgramiv, from, GL_ACTIVE_ATTRIBUTES); index-- > 0;) {
+        const std::string name = queryText(1024, [&](GLsizei room, GLsizei* length, char* text) {
+            GLint size = 0;
+            GLenum type = 0;
+            glGetActiveAttrib(from, index, room, length, &size, &type, text);
+        });
+        if (const GLint location = glGetAttribLocation(from, name.c_str()); location >= 0)
+            glBindAttribLocation(to, location,
+                                 nameIn(variant, name.substr(0, name.find('['))).c_str());
     }
+}
+
+GLuint build(Programs& programs, GLuint original, const Variant& variant, bool separable) {
+    const LinkedProgram& base = programs.linked(original);
+    std::vector<LinkedShader> shaders = variant.shaders;
+    if (!variant.source.empty())
+        shaders.push_back({variant.stage, variant.source});
+    const LinkedProgram given{shaders};
+    for (const LinkedShader& one : base.shaders)
+        if (!given.has(one.type) && (!variant.alone || one.type == variant.stage))
+            shaders.push_back(one);
     const GLuint program = glCreateProgram();
     std::string log;
     for (const LinkedShader& one : shaders) {
@@ -26,13 +46,15 @@ GLuint build(Programs& programs, const LinkedProgram& base, const Variant& varia
         glDeleteShader(shader);
     }
     programs.applyInputs(base, program);
+    if (original != 0)
+        keepAttributes(original, program, variant);
     if (separable)
         glProgramParameteri(program, GL_PROGRAM_SEPARABLE, GL_TRUE);
     std::vector<const char*> names;
     names.reserve(variant.feedback.size());
     for (const std::string& name : variant.feedback)
         names.push_back(name.c_str());
-    if (!names.empty())
+    if (!names.empty() || variant.alone)
         glTransformFeedbackVaryings(program, std::ssize(names), names.data(),
                                     GL_INTERLEAVED_ATTRIBS);
     glLinkProgram(program);
@@ -45,19 +67,20 @@ GLuint build(Programs& programs, const LinkedProgram& base, const Variant& varia
 }
 
 // Into the program in use.
-void copyValues(const Features& features, GLuint from, GLuint to) {
+void copyValues(const Features& features, GLuint from, GLuint to, const Variant& variant) {
     CallBuffer calls;
     for (Uniform& uniform : readUniforms(features, from)) {
         if (uniform.locations.empty())
             continue;
         const Bytes value = readUniformValue(from, uniform);
-        uniform.locations[0] = glGetUniformLocation(to, uniform.name.c_str());
+        uniform.locations[0] = glGetUniformLocation(to, nameIn(variant, uniform.name).c_str());
         writeUniformValue(calls, uniform, value);
     }
     const std::vector<InterfaceBlock> ours = readBlocks(features, to);
     for (const InterfaceBlock& block : readBlocks(features, from))
         for (const InterfaceBlock& same : ours)
-            if (same.kind == block.kind && same.name == block.name && same.binding != block.binding)
+            if (same.kind == block.kind && same.name == nameIn(variant, block.name) &&
+                same.binding != block.binding)
                 (block.kind == GL_UNIFORM_BLOCK
                      ? glUniformBlockBinding
                      : glShaderStorageBlockBinding)(to, same.index, block.binding);
@@ -75,15 +98,17 @@ void copyValues(const Features& features, GLuint from, GLuint to) {
 ScopedVariant::ScopedVariant(Replayer& replayer, const Variant& variant)
     : m_original(programOfStage(replayer.device().features(), variant.stage)),
       m_pipeline(getInteger(GL_CURRENT_PROGRAM) == 0 ? getInteger(GL_PROGRAM_PIPELINE_BINDING) : 0),
-      m_executor(replayer.executor()) {
+      m_alone(variant.alone), m_executor(replayer.executor()) {
     const Features& features = replayer.device().features();
     LinkedProgram& base = m_executor.programs().linked(m_original);
     if (!base.hasSource())
         throw NoVariant("the program was loaded as a binary or as SPIR-V, so it has no source");
-    const std::string description = fmt::format("{} {} {} {}", m_pipeline != 0, variant.stage,
-                                                fmt::join(variant.feedback, ","), variant.source);
+    std::string description = fmt::format("{} {} {} {} {}", m_pipeline != 0, m_alone, variant.stage,
+                                          fmt::join(variant.feedback, ","), variant.source);
+    for (const LinkedShader& one : variant.shaders)
+        description += one.source;
     if (!base.variants.contains(description)) {
-        const GLuint made = build(m_executor.programs(), base, variant, m_pipeline != 0);
+        const GLuint made = build(m_executor.programs(), m_original, variant, m_pipeline != 0);
         base.variants[description] = made;
     }
     m_variant = base.variants[description];
@@ -95,8 +120,9 @@ ScopedVariant::ScopedVariant(Replayer& replayer, const Variant& variant)
     writeSubroutines(m_subroutines, features);
     glUseProgram(m_variant);
     if (m_original != 0)
-        copyValues(features, m_original, m_variant);
-    use(m_variant, m_stages);
+        copyValues(features, m_original, m_variant, variant);
+    // A program in use takes the place of a whole pipeline.
+    m_alone ? m_executor.run(m_subroutines.bytes()) : use(m_variant, m_stages);
     failed();
 }
 

@@ -4,12 +4,18 @@
 
 #include "wrappers/gl/replay/replayer.h"
 
+#include <functional>
+
 namespace stillframe::gl {
 
 struct Variant {
     GLenum stage = GL_FRAGMENT_SHADER; // in a pipeline, this chooses the program
     std::string source;                // of that stage; empty to keep it
     std::vector<std::string> feedback; // outputs to feed back, interleaved
+    std::vector<LinkedShader> shaders; // in place of all the program's of those types
+    bool alone = false;                // no stage is kept but `stage`
+    // What `shaders` call a uniform or an attribute, if they have renamed any.
+    std::function<std::string(const std::string&)> renamed;
 };
 
 // The program has no source, or the driver refuses the variant. The message is for the user.
@@ -34,6 +40,7 @@ private:
 
     GLuint m_original;
     GLuint m_pipeline;
+    bool m_alone;
     GLuint m_variant = 0;
     GLbitfield m_stages = 0;
     CallBuffer m_subroutines;

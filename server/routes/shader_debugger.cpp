@@ -1,0 +1,174 @@
+// FD: stepping through a shader (docs/shaders.md).
+#include "protocol/shader_forms.h"
+#include "server/picture.h"
+#include "server/routes/routes.h"
+#include "server/texel_views.h"
+#include "server/words.h"
+
+#include <cmath>
+#include <fmt/format.h>
+
+namespace stillframe::server::routes {
+namespace {
+
+using protocol::ShaderInvocation;
+using protocol::ShaderValues;
+
+std::uint32_t numberIn(const Value& value, std::uint32_t lowest = 0) {
+    return std::uint32_t(value.integer(lowest, UINT32_MAX));
+}
+
+std::optional<std::uint32_t> number(Request& request, const char* name, std::uint32_t lowest = 0) {
+    const auto given = request.argument(name);
+    return given ? std::optional(numberIn(*given, lowest)) : std::nullopt;
+}
+
+ShaderInvocation chosenInvocation(Request& request) {
+    const auto vertex = number(request, "vertex");
+    const auto invocation = request.argument("invocation");
+    const bool pixel = request.argument("x") || request.argument("y");
+    if (int(pixel) + int(vertex.has_value()) + int(invocation.has_value()) != 1)
+        throw Error(Fault::BadValue, "a trace is of one pixel, vertex or invocation. Give either "
+                                     "x= and y=, or vertex=, or invocation=.");
+    for (const char* name : {"fragment", "primitive", "sample", "output", "instance"})
+        if (const bool ofVertex = name == std::string_view("instance");
+            request.argument(name) && !(ofVertex ? vertex.has_value() : pixel))
+            throw Error(Fault::BadValue, "{} goes only with {}. Leave it out.", name,
+                        ofVertex ? "vertex=" : "x= and y=");
+    if (vertex)
+        return {ShaderInvocation::Kind::Vertex, *vertex, 0, 0, number(request, "instance")};
+    if (invocation) {
+        std::vector<Value> parts = invocation->list();
+        if (parts.empty() || parts.size() > 3)
+            invocation->reject("a global id as X, X,Y or X,Y,Z");
+        parts.resize(3, Value("invocation", "0"));
+        return {ShaderInvocation::Kind::Compute, numberIn(parts[0]), numberIn(parts[1]),
+                numberIn(parts[2])};
+    }
+    if (request.argument("fragment") && request.argument("primitive"))
+        throw Error(Fault::BadValue, "fragment and primitive both choose the fragment. Give one.");
+    return {.x = numberIn(request.requiredArgument("x")),
+            .y = numberIn(request.requiredArgument("y")),
+            .output = number(request, "output").value_or(0),
+            .fragment = number(request, "fragment"),
+            .primitive = number(request, "primitive"),
+            .sample = number(request, "sample")};
+}
+
+ShaderValues valuesOf(Request& request) {
+    return request.ask(protocol::GetShaderValues{{},
+                                                 selectedDraw(request),
+                                                 number(request, "source").value_or(0),
+                                                 numberIn(request.requiredArgument("line"), 1),
+                                                 request.requiredArgument("name").text(),
+                                                 number(request, "turn", 1).value_or(0)});
+}
+
+struct Summary {
+    std::optional<ValueRange> range; // of the finite values
+    std::size_t pixels = 0;
+    std::size_t notFinite = 0;
+};
+
+Summary summarise(const ShaderValues& values, std::size_t components) {
+    Summary summary;
+    for (std::size_t pixel = 0; pixel < values.reached.size(); ++pixel) {
+        bool finite = true;
+        for (std::size_t at = 0; at < components && values.reached[pixel] != 0; ++at) {
+            const double value = protocol::channelValue(values.image, pixel, at);
+            const ValueRange range = summary.range.value_or(ValueRange{value, value});
+            if (std::isfinite(value))
+                summary.range = {std::min(range.lowest, value), std::max(range.highest, value)};
+            finite = finite && std::isfinite(value);
+        }
+        summary.pixels += values.reached[pixel];
+        summary.notFinite += finite ? 0 : 1;
+    }
+    return summary;
+}
+
+// Empty for the range of the values themselves.
+std::optional<ValueRange> wantedRange(Request& request) {
+    const auto given = request.argument("range");
+    if (!given)
+        return ValueRange();
+    if (sameName(given->text(), "auto"))
+        return std::nullopt;
+    const std::vector<Value> ends = given->list();
+    if (ends.size() != 2 || ends[0].number(-1e300, 1e300) == ends[1].number(-1e300, 1e300))
+        given->reject("auto, or two different numbers such as -1,1");
+    return ValueRange{ends[0].number(-1e300, 1e300), ends[1].number(-1e300, 1e300)};
+}
+
+Reply valuesPicture(Request& request) {
+    std::optional<ValueRange> range = wantedRange(request);
+    const ShaderValues values = valuesOf(request);
+    std::vector<std::size_t> channels{0, 1, 2};
+    channels.resize(std::min<std::size_t>(values.components, 3));
+    if (!range)
+        range = summarise(values, channels.size()).range;
+    if (!range || range->lowest == range->highest)
+        range = ValueRange();
+    protocol::Image picture = mapChannels(values.image, channels, *range, false);
+    for (std::size_t pixel = 0; pixel < values.reached.size(); ++pixel)
+        if (values.reached[pixel] == 0)
+            std::fill_n(&picture.pixels[pixel * 4], 4, 0);
+    return routing::pngReply(encodePng(picture, {.keepAlpha = true}));
+}
+
+void describeValues(Request& request, Element xml) {
+    const ShaderValues values = valuesOf(request);
+    const auto text = [&](double value) {
+        return values.image.format == protocol::PixelFormat::RgbaFloat
+                   ? std::isnan(value) ? "nan" : fmt::to_string(float(value))
+                   : fmt::to_string(std::int64_t(value));
+    };
+    const Summary summary = summarise(values, values.components);
+    Element all = xml.add("Values")
+                      .attribute("type", values.type)
+                      .attribute("pixels", std::to_string(summary.pixels))
+                      .attribute("notfinite", std::to_string(summary.notFinite));
+    if (summary.range)
+        all.attribute("min", text(summary.range->lowest))
+            .attribute("max", text(summary.range->highest));
+    for (const std::string& warning : values.warnings)
+        xml.add("Warning", warning);
+    if (!request.argument("x") && !request.argument("y"))
+        return;
+    const std::size_t pixel =
+        request.requiredArgument("y").integer(0, values.image.height - 1) * values.image.width +
+        request.requiredArgument("x").integer(0, values.image.width - 1);
+    std::vector<std::string> parts;
+    parts.reserve(values.components);
+    for (std::size_t at = 0; at < values.components; ++at)
+        parts.push_back(text(protocol::channelValue(values.image, pixel, at)));
+    Element one =
+        xml.add("Pixel").attribute("reached", routing::booleanText(values.reached[pixel]));
+    if (values.reached[pixel] != 0)
+        one.attribute("value", fmt::to_string(fmt::join(parts, ", ")));
+}
+
+} // namespace
+
+void addShaderDebugger(Node& fd) {
+    fd.xml(
+          "ShaderTrace.xml", "Each step of the shader for one pixel, vertex or invocation",
+          [](Request& request, Element xml) {
+              const ShaderInvocation invocation = chosenInvocation(request);
+              write(xml, request.ask(protocol::TraceShader{{}, selectedDraw(request), invocation}));
+          })
+        .withArguments({"x", "y", "fragment", "primitive", "sample", "output", "vertex", "instance",
+                        "invocation"});
+    fd.command("ShaderValues.png", "A variable of the fragment shader, over the whole draw",
+               valuesPicture)
+        .withArguments({"line", "name", "source", "turn", "range"})
+        .withTag("ShaderValuesPicture");
+    fd.xml("ShaderValues.xml", "That variable's range, and its value at a pixel", describeValues)
+        .withArguments({"line", "name", "source", "turn", "x", "y"});
+    fd.xml("ShaderNaN.xml", "The lines that are first to make a NaN or an infinity in the draw",
+           [](Request& request, Element xml) {
+               write(xml, request.ask(protocol::FindNotFinite{{}, selectedDraw(request)}));
+           });
+}
+
+} // namespace stillframe::server::routes

@@ -1,0 +1,121 @@
+"""Every version of GLSL, with the built-ins of its time."""
+
+import pytest
+
+from tests.e2e.shaders import Script, Trace
+
+DESKTOP = Script("compatibility")
+EMBEDDED = Script("es3")
+ES2 = Script("es2")
+
+
+@pytest.fixture(scope="module")
+def servers(module_stillframe):
+    served = {}
+    return lambda script: served.get(script) or served.setdefault(
+        script, script.serve(module_stillframe))
+
+
+def add_version(script, version):
+    old = int(version.split()[0]) < 130
+    precision = "precision highp float;" if script in (EMBEDDED, ES2) else ""
+    output = "gl_FragColor" if old else "colour"
+    return script, output, script.add("uniform gain 3", "draw 6", vertex=f"""
+        #version {version}
+        {"attribute" if old else "in"} vec4 position;
+        {"varying" if old else "out"} float shade;
+        void main() {{
+            shade = position.z * 8.0;
+            gl_Position = position;
+        }}""", fragment=f"""
+        #version {version}
+        {precision} uniform float gain;
+        {"varying float shade;" if old else "in float shade; out vec4 colour;"}
+        void main() {{
+            float v = shade;
+            for (int i = 0; i < 2; i++) v *= gain;
+            {output} = vec4(v, __VERSION__, 0, 1);
+        }}""")
+
+
+VERSIONS = {str(number): add_version(DESKTOP, str(number))
+            for number in (110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450)}
+VERSIONS |= {version: add_version(EMBEDDED, version) for version in ("300 es", "310 es", "320 es")}
+VERSIONS["100"] = add_version(ES2, "100")
+
+
+def check_version(server, version, output, draw):
+    fragment = Trace(server, draw)
+    assert fragment.history("v") == ["4", "12", "36"]
+    assert fragment.lines == [5, 6, 6, 6, 7]
+    assert fragment.outputs == {output: f"36, {version.split()[0]}, 0, 1"}
+    assert Trace(server, draw, "vertex=1").story == [
+        (5, {"shade": "4"}), (6, {"gl_Position": "1, -1, 0.5, 1"})]
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_version(servers, version):
+    script, output, draw = VERSIONS[version]
+    check_version(servers(script), version, output, draw)
+
+
+def test_version_460(stillframe):
+    # llvmpipe compiles it only when told to; other drivers pay no heed.
+    env = {"MESA_GL_VERSION_OVERRIDE": "4.6", "MESA_GLSL_VERSION_OVERRIDE": "460"}
+    script, output, draw = add_version(Script("core"), "460")
+    check_version(stillframe.open(script.capture(stillframe, env), env=env).push(), "460", output,
+                  draw)
+
+
+BUILT_INS = DESKTOP.add("translate 0 0 0.25", "begin", vertex="""
+    #version 110
+    void main() {
+        vec4 eye = gl_ModelViewMatrix * gl_Vertex;
+        gl_FrontColor = gl_Color;
+        gl_TexCoord[0] = vec4(0.75, 0.25, 0, 1);
+        gl_Position = ftransform();
+    }""", fragment="""
+    #version 110
+    uniform sampler2D image;
+    void main() {
+        float green = gl_Color.g;
+        gl_FragData[0] = texture2D(image, gl_TexCoord[0].st) * green;
+    }""")
+
+
+def test_the_built_ins_of_fixed_function(servers):
+    vertex = Trace(servers(DESKTOP), BUILT_INS, "vertex=3")
+    assert vertex.history("eye") == ["1, 1, 0.25, 1"]
+    assert vertex.inputs == {"gl_Vertex": "1, 1, 0, 1", "gl_Color": "0.75, 0.5, 0, 1"}
+    assert vertex.uniforms["gl_ModelViewMatrix"].endswith("0, 0, 0.25, 1")
+    assert set(vertex.compared) == {"gl_FrontColor", "gl_TexCoord[0]", "gl_Position"}
+    assert Trace(servers(DESKTOP), BUILT_INS).story == [
+        (4, {"green": "0.5"}), (5, {"gl_FragData[0]": "0, 0.5, 0, 0.5"})]
+
+
+FIXED = DESKTOP.add("draw 6")
+
+
+def test_a_fixed_function_draw_has_its_own_message(servers):
+    for place in ("x=1&y=1", "vertex=0"):
+        assert "it uses fixed function" in servers(DESKTOP).error(
+            f"FD/ShaderTrace.xml?draw={FIXED}&{place}", 400)
+
+
+LATER_KEYWORDS = ES2.add("uniform round 0.5", "draw 6", fragment="""
+    #version 100
+    precision highp float;
+    uniform sampler2D texture;
+    uniform float round;
+    void main() {
+        vec4 smooth = texture2D(texture, vec2(0.25));
+        gl_FragColor = smooth * round;
+    }""")
+
+
+def test_es_100_may_use_names_that_later_versions_took(servers):
+    trace = Trace(servers(ES2), LATER_KEYWORDS)
+    assert trace.story == [(6, {"smooth": "1, 0, 0, 1"}), (7, {"gl_FragColor": "0.5, 0, 0, 0.5"})]
+    assert trace.uniforms == {"texture": "unit 0", "round": "0.5"}
+    reply = servers(ES2).xml(f"FD/ShaderValues.xml?draw={LATER_KEYWORDS}&line=6&name=smooth&x=1&y=1")
+    assert reply.find("Pixel").get("value") == "1, 0, 0, 1"
