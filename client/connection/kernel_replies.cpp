@@ -18,8 +18,8 @@ std::vector<SourcePlace> placesOf(pugi::xml_node parent, const char* tag,
     return places;
 }
 
-std::vector<KernelVariable> variablesOf(pugi::xml_node parent) {
-    std::vector<KernelVariable> variables;
+std::vector<Variable> variablesOf(pugi::xml_node parent) {
+    std::vector<Variable> variables;
     for (const pugi::xml_node one : parent.children("Variable"))
         variables.push_back({attributeOf(one, "name"), attributeOf(one, "type"),
                              attributeOf(one, "value"), variablesOf(one)});
@@ -130,7 +130,7 @@ std::vector<SourcePlace> readBreakPoints(const QByteArray& xml) {
     return placesOf(XmlReply(xml).root(), "BreakPoint");
 }
 
-std::vector<KernelVariable> readKernelVariables(const QByteArray& xml) {
+std::vector<Variable> readKernelVariables(const QByteArray& xml) {
     return variablesOf(XmlReply(xml).root());
 }
 

@@ -2,16 +2,10 @@
 #pragma once
 
 #include "client/connection/inspection_replies.h"
+#include "client/connection/stepping.h"
 #include "client/connection/trace_replies.h"
 
 namespace stillframe::client::connection {
-
-struct SourcePlace {
-    QString file;
-    int line = 0;
-    QString text; // a function, a condition, or what happened there
-    QString item;
-};
 
 struct KernelInfo {
     QString name;
@@ -29,13 +23,6 @@ struct KernelStop {
     QString group;
     QString note;
     std::vector<SourcePlace> stack;
-};
-
-struct KernelVariable {
-    QString name;
-    QString type;
-    QString value;
-    std::vector<KernelVariable> members;
 };
 
 struct KernelFinding {
@@ -76,7 +63,7 @@ ProgramObjects readPrograms(const QByteArray& xml);
 KernelInfo readKernelInfo(const QByteArray& xml);
 KernelStop readKernelStop(const QByteArray& xml);
 std::vector<SourcePlace> readBreakPoints(const QByteArray& xml);
-std::vector<KernelVariable> readKernelVariables(const QByteArray& xml);
+std::vector<Variable> readKernelVariables(const QByteArray& xml);
 Rows readAcrossGroup(const QByteArray& xml);
 KernelCheck readKernelCheck(const QByteArray& xml);
 

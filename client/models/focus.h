@@ -2,6 +2,8 @@
 // thread.
 #pragma once
 
+#include "client/connection/shader_replies.h"
+
 #include <QObject>
 #include <QPoint>
 #include <QString>
@@ -42,6 +44,7 @@ signals:
     void usesChanged();
     void resourceWanted(const QString& id);
     void shaderWanted(const QString& stage);
+    void shaderRunWanted(const connection::ShaderRun& run); // of the selected draw
     void kernelLineWanted(const QString& file, int line, const QString& workItem);
 
 private:

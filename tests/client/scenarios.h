@@ -22,6 +22,8 @@ private slots:
     void findAndMendAPlantedBug();
     void browseResourcesAndCalls();
     void compareTwoCaptures();
+    // In shader_scenarios.cpp.
+    void stepThroughAShader();
     // In kernel_scenarios.cpp.
     void profileAndDebugAKernel();
     void browseAKernelsProgramAsItRuns();

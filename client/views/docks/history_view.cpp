@@ -42,8 +42,9 @@ QString detailsOf(const PixelEvent& event) {
 class HistoryView : public View {
 public:
     explicit HistoryView(models::Session& owner) : View(owner, Follows::Capture) {
-        setContent(newColumn(
-            {m_summary, m_source, newSplitter(Qt::Vertical, {m_events, m_details}, {3, 2})}, 2));
+        setContent(newColumn({m_summary, m_source,
+                              newSplitter(Qt::Vertical, {m_events, m_details}, {3, 2}), m_debug},
+                             2));
         m_details->setPlaceholderText(
             tr("Click a draw above to go to it, and to see its values here."));
         m_events->chosen = [this](const Card& card) { frame.select(card.key); };
@@ -107,7 +108,8 @@ private:
             cards[writer].text += '\n' + (lastChange >= 0 ? tr("Last to change the colour")
                                                           : tr("Last to pass; the colour stayed"));
         m_events->setCards(std::move(cards));
-        findSource(writer < 0 ? 0 : m_history.events[writer].draw);
+        m_writer = writer < 0 ? 0 : m_history.events[writer].draw;
+        findSource(m_writer);
         showContent(place);
         follow();
         m_events->scrollTo(m_events->model()->index(writer, 0));
@@ -160,6 +162,17 @@ private:
         m_events->showKey(frame.selected());
         const auto event = std::ranges::find(m_history.events, frame.selected(), &PixelEvent::draw);
         m_details->setPlainText(event == m_history.events.end() ? QString() : detailsOf(*event));
+        m_debugged = event == m_history.events.end() ? m_writer : event->draw;
+        m_debug->setText(tr("Step through draw %1's shader").arg(m_debugged));
+        m_debug->setVisible(m_debugged != 0 && session.offers("FD/ShaderTrace.xml"));
+    }
+
+    void debugShader() {
+        frame.select(m_debugged);
+        if (const auto pixel = session.focus().pixel())
+            emit session.focus().shaderRunWanted(
+                {connection::ShaderRun::Kind::Pixel,
+                 QString("%1,%2").arg(pixel->at.x()).arg(pixel->at.y()), pixel->output});
     }
 
     connection::PixelHistory m_history;
@@ -168,6 +181,9 @@ private:
     std::vector<Resource> m_resources;
     int m_sourceDraw = 0;
     QPushButton* m_source = newButton("followRead", {}, {}, [this] { goToSource(); });
+    int m_writer = 0;
+    int m_debugged = 0;
+    QPushButton* m_debug = newButton("debugPixel", {}, {}, [this] { debugShader(); });
     CardList* m_events = new CardList("history");
     QPlainTextEdit* m_details = newTextPane("pixelDetails", false);
 };

@@ -15,12 +15,14 @@ public:
         solid->setChecked(true);
         addControls({labelled(tr("Vertices"), m_stage), solid,
                      newButton("resetCamera", tr("Reset view"), tr("Look at it from the front"),
-                               [this] { m_canvas->resetCamera(); })});
+                               [this] { m_canvas->resetCamera(); }),
+                     m_debug});
         m_shape->setContent(m_canvas);
         setContent(newSplitter(Qt::Vertical, {m_shape, m_rows}, {3, 2}));
         connect(m_stage, &QComboBox::activated, this, &MeshView::invalidate);
         connect(solid, &QCheckBox::toggled, m_canvas, &MeshCanvas::setSolid);
         connect(m_rows, &RowPages::rowChosen, m_canvas, &MeshCanvas::markPoint);
+        connect(m_rows, &RowPages::rowChosen, this, &MeshView::offerVertex);
     }
 
 private:
@@ -29,7 +31,21 @@ private:
         m_shape->showNotice({tr("Reading…")});
     }
 
+    // What reaches the screen may have been through other stages, and is numbered anew.
+    void offerVertex(int row) {
+        m_vertex = std::max(row, 0);
+        m_debug->setText(tr("Step through vertex %1").arg(m_vertex));
+        m_debug->setVisible(m_stage->currentData() == "input" &&
+                            session.offers("FD/ShaderTrace.xml"));
+    }
+
+    void debugVertex() {
+        emit session.focus().shaderRunWanted(
+            {connection::ShaderRun::Kind::Vertex, QString::number(m_vertex)});
+    }
+
     void refresh() override {
+        offerVertex(0);
         const QString stage = m_stage->currentData().toString();
         const int draw = frame.selected();
         const auto take = [=, this](connection::Shape shape) {
@@ -55,6 +71,10 @@ private:
 
     QComboBox* m_stage = newChoice(
         "meshStage", {{tr("As they go in"), "input"}, {tr("As they reach the screen"), "output"}});
+    int m_vertex = 0;
+    QPushButton* m_debug =
+        newButton("debugVertex", {}, tr("In its shader; choose a row for another"),
+                  [this] { debugVertex(); });
     Pane* m_shape = new Pane;
     MeshCanvas* m_canvas = new MeshCanvas;
     RowPages* m_rows = new RowPages(newLane());

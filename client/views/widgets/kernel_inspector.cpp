@@ -1,19 +1,14 @@
 #include "client/views/widgets/kernel_inspector.h"
 
-#include "client/models/plain_text.h"
-#include "client/views/widgets/theme.h"
-
 #include <QHeaderView>
-#include <QScrollBar>
 
 namespace stillframe::client::views {
 namespace {
 
-using connection::KernelVariable;
+using connection::Variable;
 using connection::withArgument;
 
 enum Page { VariablesPage, AcrossPage, MemoryPage };
-enum Column { NameColumn, ValueColumn, TypeColumn };
 
 } // namespace
 
@@ -24,11 +19,6 @@ KernelInspector::KernelInspector(connection::RequestLane& variablesLane,
       m_memoryRows(new RowPages(memoryLane)) {
     setObjectName("kernelInspector");
     m_acrossRows->setParent(this);
-    m_tree->setHeaderLabels({tr("Name"), tr("Value"), tr("Type")});
-    m_tree->setUniformRowHeights(true);
-    m_tree->setExpandsOnDoubleClick(false);
-    m_tree->setColumnWidth(NameColumn, 20 * fontMetrics().averageCharWidth());
-    m_tree->setColumnWidth(ValueColumn, 30 * fontMetrics().averageCharWidth());
     m_tree->setToolTip(tr("Double-click a variable to see it across the work-group"));
     m_treePane->setContent(m_tree);
     m_acrossTable->horizontalHeader()->setStretchLastSection(true);
@@ -49,10 +39,10 @@ KernelInspector::KernelInspector(connection::RequestLane& variablesLane,
         m_memoryRows->showRows(
             withArgument(m_routes + "Memory.xml", "name", m_memory->currentText()), false);
     });
-    connect(m_tree, &QTreeWidget::itemDoubleClicked, this, [this](const QTreeWidgetItem* row) {
-        m_acrossName->setText(row->data(NameColumn, Qt::UserRole).toString());
+    m_tree->chosen = [this](const QString& expression) {
+        m_acrossName->setText(expression);
         setCurrentIndex(AcrossPage);
-    });
+    };
     connect(m_acrossTable, &QTableView::doubleClicked, this, [this](const QModelIndex& cell) {
         itemChosen(cell.siblingAtColumn(0).data().toString());
     });
@@ -99,7 +89,10 @@ void KernelInspector::readVariables() {
                       m_watch->text()),
          tr("Reading the variables")},
         connection::readKernelVariables,
-        [this](const std::vector<KernelVariable>& variables) { takeVariables(variables); },
+        [this](const std::vector<Variable>& variables) {
+            m_tree->setVariables(variables);
+            m_treePane->showContent();
+        },
         [this](const connection::Failure& failure) { m_treePane->showNotice({failure.message}); });
 }
 
@@ -121,35 +114,9 @@ void KernelInspector::readAcross() {
         });
 }
 
-// What was open stays open, and what has changed stands out.
-void KernelInspector::takeVariables(const std::vector<KernelVariable>& variables) {
-    QMap<QString, std::pair<QString, bool>> earlier;
-    for (QTreeWidgetItemIterator row(m_tree); *row != nullptr; ++row)
-        earlier[(*row)->data(NameColumn, Qt::UserRole).toString()] = {(*row)->text(ValueColumn),
-                                                                      (*row)->isExpanded()};
-    const int scrolled = m_tree->verticalScrollBar()->value();
-    m_tree->clear();
-    for (const KernelVariable& variable : variables)
-        addVariable(m_tree->invisibleRootItem(), variable, variable.name, earlier);
-    m_tree->doItemsLayout();
-    m_tree->verticalScrollBar()->setValue(scrolled);
-    m_treePane->showContent();
-}
-
-void KernelInspector::addVariable(QTreeWidgetItem* parent, const KernelVariable& variable,
-                                  const QString& expression,
-                                  const QMap<QString, std::pair<QString, bool>>& earlier) {
-    auto* row = new QTreeWidgetItem(parent, {variable.name, variable.value, variable.type});
-    row->setData(NameColumn, Qt::UserRole, expression);
-    row->setToolTip(ValueColumn, models::plainToolTip(variable.value));
-    if (earlier.contains(expression) && earlier[expression].first != variable.value)
-        row->setForeground(ValueColumn, colourOf(Tone::Accent));
-    else if (variable.value.startsWith('<'))
-        row->setForeground(ValueColumn, colourOf(Tone::Dim));
-    for (const KernelVariable& member : variable.members)
-        addVariable(row, member,
-                    expression + (member.name.startsWith('[') ? "" : ".") + member.name, earlier);
-    row->setExpanded(earlier.value(expression).second);
+QString KernelInspector::describe(const QString& expression) {
+    return m_tree->isVisible() && !m_variablesLane.busy() ? m_tree->describe(expression)
+                                                          : QString();
 }
 
 } // namespace stillframe::client::views

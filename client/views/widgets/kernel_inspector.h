@@ -5,9 +5,9 @@
 #include "client/connection/kernel_replies.h"
 #include "client/views/widgets/controls.h"
 #include "client/views/widgets/row_pages.h"
+#include "client/views/widgets/variable_tree.h"
 
 #include <QTabWidget>
-#include <QTreeWidget>
 
 namespace stillframe::client::views {
 
@@ -19,6 +19,7 @@ public:
     void setMemories(const QStringList& names);
     // `routes` is the path of FD/. The frame is negative once the work-item has finished.
     void showMoment(const QString& routes, int frame);
+    QString describe(const QString& expression); // empty unless the variables are up to date
 
     std::function<void(const QString& item)> itemChosen;
 
@@ -26,10 +27,6 @@ private:
     void refresh();
     void readVariables();
     void readAcross();
-    void takeVariables(const std::vector<connection::KernelVariable>& variables);
-    void addVariable(QTreeWidgetItem* parent, const connection::KernelVariable& variable,
-                     const QString& expression,
-                     const QMap<QString, std::pair<QString, bool>>& earlier);
 
     connection::RequestLane& m_variablesLane;
     connection::RequestLane& m_acrossLane;
@@ -37,7 +34,7 @@ private:
     int m_frame = -1;
     QLineEdit* m_watch =
         newFilter("kernelWatch", tr("An expression, such as a[i]; empty for all variables"));
-    QTreeWidget* m_tree = named("kernelVariables", new QTreeWidget);
+    VariableTree* m_tree = new VariableTree("kernelVariables");
     Pane* m_treePane = new Pane;
     QLineEdit* m_acrossName = newFilter("acrossName", tr("A variable or an expression"));
     models::RowTable* m_acrossRows = new models::RowTable;

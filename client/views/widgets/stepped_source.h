@@ -1,14 +1,17 @@
-// A kernel's source, with its break points and the line that a work-item is at. UI thread.
+// A kernel's or a shader's source, with its break points, the line that is about to run, and values
+// on hover. UI thread.
 #pragma once
 
-#include "client/connection/kernel_replies.h"
+#include "client/connection/stepping.h"
 #include "client/views/widgets/source_editor.h"
+
+#include <functional>
 
 namespace stillframe::client::views {
 
-class KernelSource : public SourceEditor {
+class SteppedSource : public SourceEditor {
 public:
-    KernelSource();
+    explicit SteppedSource(const QString& name);
 
     void showFile(const QString& file, const QString& text);
     const QString& file() const { return m_file; }
@@ -19,8 +22,11 @@ public:
     int cursorLine() const;
 
     std::function<void(int line)> marginChosen;
+    std::function<QString(const QString& expression)> describe; // empty for no tool tip
 
 private:
+    bool viewportEvent(QEvent* event) override;
+    QString expressionAt(QPoint place) const;
     void redraw();
 
     QString m_file;

@@ -1,6 +1,11 @@
-#include "client/views/widgets/kernel_source.h"
+#include "client/views/widgets/stepped_source.h"
 
+#include "client/models/plain_text.h"
 #include "client/views/widgets/theme.h"
+
+#include <QHelpEvent>
+#include <QRegularExpression>
+#include <QToolTip>
 
 namespace stillframe::client::views {
 namespace {
@@ -11,8 +16,8 @@ constexpr int lineMarker = 3;
 
 } // namespace
 
-KernelSource::KernelSource() {
-    setObjectName("kernelSource");
+SteppedSource::SteppedSource(const QString& name) {
+    setObjectName(name);
     setReadOnly(true);
     markerDefine(Circle, breakMarker);
     markerDefine(RightArrow, arrowMarker);
@@ -24,18 +29,18 @@ KernelSource::KernelSource() {
             [this](int /*margin*/, int line) { marginChosen(line + 1); });
 }
 
-void KernelSource::showFile(const QString& file, const QString& text) {
+void SteppedSource::showFile(const QString& file, const QString& text) {
     m_file = file;
     setText(text);
     markCurrent(m_current);
 }
 
-void KernelSource::markBreakPoints(std::vector<connection::SourcePlace> points) {
+void SteppedSource::markBreakPoints(std::vector<connection::SourcePlace> points) {
     m_points = std::move(points);
     redraw();
 }
 
-void KernelSource::markCurrent(const connection::SourcePlace& place) {
+void SteppedSource::markCurrent(const connection::SourcePlace& place) {
     m_current = place;
     redraw();
     if (m_current.file == m_file && m_current.line > 0) {
@@ -45,20 +50,42 @@ void KernelSource::markCurrent(const connection::SourcePlace& place) {
     }
 }
 
-const connection::SourcePlace* KernelSource::breakPointAt(int line) const {
+const connection::SourcePlace* SteppedSource::breakPointAt(int line) const {
     const auto found = std::ranges::find_if(
         m_points, [&](const auto& point) { return point.file == m_file && point.line == line; });
     return found == m_points.end() ? nullptr : &*found;
 }
 
-int KernelSource::cursorLine() const {
+int SteppedSource::cursorLine() const {
     int line = 0;
     int column = 0;
     getCursorPosition(&line, &column);
     return line + 1;
 }
 
-void KernelSource::redraw() {
+// The name under the cursor, with what it is a member of.
+QString SteppedSource::expressionAt(QPoint place) const {
+    const long position = SendScintilla(SCI_CHARPOSITIONFROMPOINTCLOSE, place.x(), place.y());
+    if (position < 0 || wordAtPoint(place).isEmpty())
+        return {};
+    int line = 0;
+    int end = 0;
+    lineIndexFromPosition(int(SendScintilla(SCI_WORDENDPOSITION, position, 1)), &line, &end);
+    static const QRegularExpression path(R"(\b[A-Za-z_]\w*(\.\w+|\[[^\[\]]*\])*$)");
+    return path.match(text(line).left(end)).captured();
+}
+
+bool SteppedSource::viewportEvent(QEvent* event) {
+    if (event->type() != QEvent::ToolTip)
+        return SourceEditor::viewportEvent(event);
+    const auto& help = static_cast<QHelpEvent&>(*event);
+    const QString value = describe(expressionAt(help.pos()));
+    QToolTip::showText(help.globalPos(), value.isEmpty() ? value : models::plainToolTip(value),
+                       this);
+    return true;
+}
+
+void SteppedSource::redraw() {
     markerDeleteAll();
     clearAnnotations();
     QColor wash = colourOf(Tone::Warning);
