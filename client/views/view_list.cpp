@@ -21,7 +21,7 @@ std::span<const ViewEntry> viewList() {
         {"profiler", "Profiler", Middle, "FP/CounterInfo.xml", newProfilerView},
         {"trace", "Trace", Middle, "FC/CaptureLog.txt", newTraceView},
         {"compare", "Compare", Middle, "FD/GetFrameBufferImage.png", newCompareView},
-        {"steps", "Shader steps", Middle, "FD/ShaderTrace.xml", newShaderStepsView},
+        {"steps", "Shader steps", Middle, "FD/ShaderTrace.xml", newShaderStepsView, false},
         {"kernels", "Kernels", Middle, "FP/Kernels.xml", newKernelsView},
         {"kernel", "Kernel source", Middle, "FD/Stack.xml", newKernelView},
         {"timeline", "Timeline", Middle, "FP/Timeline.json", newTimelineView},

@@ -13,7 +13,7 @@ from tests.sweep.commands import STILLFRAME, Get, serving, x_server
 def traced_places(get: Get) -> dict[str, str]:
     """For each draw that is seen in one of the pixels of the scene or the window, that pixel."""
     last = int(ElementTree.fromstring(get("FD/Stats.xml")).findtext("TotalDrawCallCount", ""))
-    places = {}
+    places: dict[str, str] = {}
     for x, y in PIXELS[::2]:
         for draw in (last // 2, last):
             history = ElementTree.fromstring(get(f"FD/PixelHistory.xml?draw={draw}&x={x}&y={y}"))

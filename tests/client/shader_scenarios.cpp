@@ -67,7 +67,7 @@ void Scenarios::stepThroughAShader() {
     EVENTUALLY(user.text("notice", "steps").contains("does not cover pixel 100,100"));
 
     user.show("mesh");
-    user.clickRow("rows", "1");
+    user.clickRow("rows", "1", 1);
     user.click("debugVertex");
     EVENTUALLY(place(user) == "main, line 5");
     user.find<QTabWidget>("stepsInspector").setCurrentIndex(0);

@@ -117,5 +117,6 @@ def test_es_100_may_use_names_that_later_versions_took(servers):
     trace = Trace(servers(ES2), LATER_KEYWORDS)
     assert trace.story == [(6, {"smooth": "1, 0, 0, 1"}), (7, {"gl_FragColor": "0.5, 0, 0, 0.5"})]
     assert trace.uniforms == {"texture": "unit 0", "round": "0.5"}
-    reply = servers(ES2).xml(f"FD/ShaderValues.xml?draw={LATER_KEYWORDS}&line=6&name=smooth&x=1&y=1")
+    reply = servers(ES2).xml(
+        f"FD/ShaderValues.xml?draw={LATER_KEYWORDS}&line=6&name=smooth&x=1&y=1")
     assert reply.find("Pixel").get("value") == "1, 0, 0, 1"

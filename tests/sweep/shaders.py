@@ -6,6 +6,7 @@ import urllib.error
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 import numpy
@@ -37,7 +38,7 @@ def ask(get: Get, route: str) -> tuple[int, bytes]:
 
 def covered_pixels(get: Get, draw: str) -> Iterator[str]:
     """A few, and first those that an unculled fragment reaches."""
-    def marked(overlay: str, *colours: tuple[int, int, int]) -> numpy.ndarray:  # type: ignore
+    def marked(overlay: str, *colours: tuple[int, int, int]) -> Any:
         status, body = ask(get, f"FD/GetFrameBufferImage.png?draw={draw}&overlay={overlay}")
         if status != 200:  # a target with no images, where the first pixel is as good as any
             return numpy.ones((1, 1), bool)

@@ -110,7 +110,7 @@ void Workspace::arrangeAsAtFirst() {
     for (const Dock& dock : m_docks) {
         if (!firsts.contains(dock.widget))
             tabifyDockWidget(firsts[int(dock.entry->place)], dock.widget);
-        dock.widget->show();
+        dock.widget->setVisible(dock.entry->openAtFirst);
     }
     for (QDockWidget* first : firsts)
         first->raise();
