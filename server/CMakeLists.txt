@@ -2,9 +2,9 @@ find_package(Boost 1.81 REQUIRED COMPONENTS url)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
-find_package(PNG REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(tinyexr REQUIRED)
+pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
 
 # Everything but the command line, so that tests can link it.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
@@ -14,11 +14,11 @@ target_compile_definitions(stillframe_server PUBLIC STILLFRAME_VERSION="${PROJEC
 # The server mostly waits, so it is built for a short build rather than for speed.
 target_compile_options(stillframe_server PUBLIC $<$<CONFIG:Release>:-O0>)
 file(GLOB journal_readers CONFIGURE_DEPENDS journal/*.cpp)
-set_source_files_properties(picture.cpp texel_views.cpp ${journal_readers}
+set_source_files_properties(picture.cpp png.cpp texel_views.cpp ${journal_readers}
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 target_link_libraries(stillframe_server
     PUBLIC stillframe_container stillframe_xml fmt::fmt Threads::Threads
-    PRIVATE Boost::url OpenSSL::SSL PNG::PNG spdlog::spdlog tinyexr::tinyexr)
+    PRIVATE Boost::url OpenSSL::SSL PkgConfig::DEFLATE spdlog::spdlog tinyexr::tinyexr)
 
 add_executable(stillframe main.cpp)
 target_link_libraries(stillframe PRIVATE stillframe_server CLI11::CLI11)

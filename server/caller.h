@@ -25,9 +25,14 @@ public:
     virtual void report(const protocol::Progress& /*progress*/) {}
 };
 
+// By the wall clock, since GCC's ThreadSanitizer does not see a lock that waits by the steady one.
+inline bool tryForASlice(std::unique_lock<std::timed_mutex>& turn) {
+    return turn.try_lock_until(std::chrono::system_clock::now() + waitSlice);
+}
+
 inline std::unique_lock<std::timed_mutex> takeTurn(std::timed_mutex& mutex, Caller& caller) {
     std::unique_lock turn(mutex, std::defer_lock);
-    while (!turn.try_lock_for(waitSlice))
+    while (!tryForASlice(turn))
         caller.checkPresent();
     return turn;
 }

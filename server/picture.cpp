@@ -1,11 +1,11 @@
 #include "server/picture.h"
 
 #include "server/error.h"
+#include "server/png.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <png.h>
 
 namespace stillframe::server {
 namespace {
@@ -36,22 +36,6 @@ Image shrink(const Image& source, std::uint32_t width, std::uint32_t height) {
     return small;
 }
 
-Image fit(Image image, const PictureOptions& options) {
-    const double scale = std::min(static_cast<double>(options.maxWidth) / image.width,
-                                  static_cast<double>(options.maxHeight) / image.height);
-    if (scale >= 1)
-        return image;
-    const auto scaled = [&](std::uint32_t size) { return std::max(1L, std::lround(size * scale)); };
-    return shrink(image, scaled(image.width), scaled(image.height));
-}
-
-void dropAlpha(Bytes& pixels) {
-    const std::size_t count = pixels.size() / 4;
-    for (std::size_t index = 0; index < count; ++index)
-        std::memmove(&pixels[index * 3], &pixels[index * 4], 3);
-    pixels.resize(count * 3);
-}
-
 } // namespace
 
 Bytes encodePng(const Image& image, const PictureOptions& options) {
@@ -60,22 +44,15 @@ Bytes encodePng(const Image& image, const PictureOptions& options) {
     if (image.pixelCount() == 0)
         throw Error(Fault::WrongState, "there is no colour target at that point of the frame. "
                                        "Choose another draw.");
-    Image shown = fit(protocol::toRgba8(image), options);
-    if (!options.keepAlpha)
-        dropAlpha(shown.pixels);
-
-    png_image header{};
-    header.version = PNG_IMAGE_VERSION;
-    header.width = shown.width;
-    header.height = shown.height;
-    header.format = options.keepAlpha ? PNG_FORMAT_RGBA : PNG_FORMAT_RGB;
-    header.flags = PNG_IMAGE_FLAG_FAST;
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(header);
-    Bytes png(size);
-    if (!png_image_write_to_memory(&header, png.data(), &size, 0, shown.pixels.data(), 0, nullptr))
-        throw Error(Fault::Failed, "cannot make a PNG: {}. Ask for a smaller one.", header.message);
-    png.resize(size);
-    return png;
+    const Image converted =
+        image.format == protocol::PixelFormat::Rgba8 ? Image() : protocol::toRgba8(image);
+    const Image& shown = converted.pixels.empty() ? image : converted;
+    const double scale = std::min(static_cast<double>(options.maxWidth) / image.width,
+                                  static_cast<double>(options.maxHeight) / image.height);
+    if (scale >= 1)
+        return toPng(shown, options.keepAlpha);
+    const auto scaled = [&](std::uint32_t size) { return std::max(1L, std::lround(size * scale)); };
+    return toPng(shrink(shown, scaled(image.width), scaled(image.height)), options.keepAlpha);
 }
 
 } // namespace stillframe::server

@@ -188,7 +188,7 @@ std::shared_ptr<Capture> Target::awaitPlanned(Caller& caller) {
 void Target::release(Caller& caller) {
     // Another request may wait long for its frame, and until then there is nothing to release.
     std::unique_lock turn(m_capturing, std::defer_lock);
-    while (!turn.try_lock_for(waitSlice)) {
+    while (!tryForASlice(turn)) {
         if (m_state->life == Life::Running) {
             m_settings->pausedWithFrameCapture = false;
             return;

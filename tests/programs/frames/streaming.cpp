@@ -2,6 +2,7 @@
 #include "tests/programs/harness/drawing.h"
 
 #include <array>
+#include <cstddef>
 
 namespace stillframe::programs {
 namespace {

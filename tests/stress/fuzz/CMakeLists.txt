@@ -22,7 +22,7 @@ function(fuzzer name)
     file(GLOB sources ${ARGN})
     add_executable(${name}_fuzzer ${name}_fuzzer.cpp ${sources})
     target_link_libraries(${name}_fuzzer -Wl,--start-group ${archives} -Wl,--end-group
-        boost_url crypto dw fmt png pugixml spdlog ssl tinyexr xxhash zstd)
+        boost_url crypto deflate dw fmt pugixml spdlog ssl tinyexr xxhash zstd)
 endfunction()
 
 fuzzer(capture protocol/container.cpp protocol/capture_info.cpp protocol/image.cpp
