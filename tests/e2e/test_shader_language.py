@@ -133,6 +133,24 @@ def test_calls_early_returns_and_the_stack(server):
     assert stack == [("square", "6", "2"), ("both", "11", "1"), ("main", "16", "0")]
 
 
+SUBROUTINES = FRAME.add("subroutines 1 0", "draw 6", fragment="""
+    #version 450
+    out vec4 colour;
+    subroutine float Shade(float x);
+    layout(index = 0) subroutine(Shade) float dark(float x) { return x / 4.0; }
+    layout(index = 1) subroutine(Shade) float bright(float x) { return x * 4.0; }
+    subroutine uniform Shade shades[2];
+    void main() {
+        colour = vec4(shades[0](1.0), shades[1](2.0), 0, 1);
+    }""")
+
+
+def test_subroutines(server):
+    trace = Trace(server, SUBROUTINES)
+    assert trace.each("function") == ["main", "bright", "bright", "dark", "dark"]
+    assert trace.outputs == {"colour": "4, 0.5, 0, 1"}
+
+
 DISCARD = FRAME.add(fragment="""
     #version 450
     out vec4 colour;

@@ -109,13 +109,6 @@ def test_a_trace_that_differs_from_the_real_draw_says_so(server):
 
 
 FROM_BINARY = FRAME.add(link="link binary", fragment=DEPTH_SHADER + " // no other has this text")
-SUBROUTINE = FRAME.add(fragment="""
-    #version 450
-    out vec4 colour;
-    subroutine float Shade();
-    subroutine(Shade) float dark() { return 0.25; }
-    subroutine uniform Shade shade;
-    void main() { colour = vec4(shade()); }""")
 
 
 def test_each_obstacle_has_its_own_message(server):
@@ -123,7 +116,6 @@ def test_each_obstacle_has_its_own_message(server):
     assert "there is no pixel 128,0" in refusal(server, LAYERS, "x=128&y=0")
     assert "glClear, which runs no shader" in refusal(server, 1)
     assert "has no source" in refusal(server, FROM_BINARY)
-    assert "line 3 cannot be traced" in refusal(server, SUBROUTINE)
     assert "Give either" in refusal(server, LAYERS, PIXEL + "&vertex=0")
     assert "goes only with vertex=" in refusal(server, LAYERS, PIXEL + "&instance=0")
 

@@ -102,6 +102,20 @@ def test_a_fixed_function_draw_has_its_own_message(servers):
             f"FD/ShaderTrace.xml?draw={FIXED}&{place}", 400)
 
 
+UNKNOWN_TO_GLSLANG = DESKTOP.add(fragment="""
+    #version 120
+    #extension GL_EXT_gpu_shader4 : require
+    uniform sampler2D image;
+    void main() {
+        gl_FragColor = texelFetch2D(image, ivec2(0), 0);
+    }""")
+
+
+def test_what_cannot_be_traced_is_named_with_its_line(servers):
+    message = servers(DESKTOP).error(f"FD/ShaderTrace.xml?draw={UNKNOWN_TO_GLSLANG}&x=1&y=1", 400)
+    assert "line 5 cannot be traced" in message and "texelFetch2D" in message
+
+
 LATER_KEYWORDS = ES2.add("uniform round 0.5", "draw 6", fragment="""
     #version 100
     precision highp float;

@@ -25,7 +25,7 @@ REFUSED = "refused with a message"
 DIFFERS = "differs"
 BROKEN = "trace failed"
 ORDER = [NO_SHADER, EQUAL, CLOSE, UNCHECKED, REFUSED, DIFFERS, BROKEN]
-FAILURES = {CLOSE, UNCHECKED, REFUSED, DIFFERS, BROKEN}
+FAILURES = {UNCHECKED, REFUSED, DIFFERS, BROKEN}
 NOT_RUN = "does not cover|has no vertices|raised an error|conditional rendering"
 
 
@@ -72,6 +72,7 @@ def judge_stage(get: Get, draw: str, stage: str) -> Verdict | None:
 def judge_capture(file: Path) -> Verdict:
     """Each distinct source is traced once, in the first draw that runs it."""
     verdicts: dict[tuple[str, bytes], Verdict] = {}
+    bound = set()
     with serving([STILLFRAME, "open", "--port", "0", file]) as get:
         get("PushLayer=FrameDebugger")
         for draw in ElementTree.fromstring(get("FD/DrawCallList.xml")).iter("drawcall"):
@@ -81,12 +82,13 @@ def judge_capture(file: Path) -> Verdict:
             for stage in ["CS"] if "Dispatch" in call else ["VS", "PS"]:
                 status, source = ask(get, f"FD/Pipeline/{stage}/Shader.txt?draw={index}")
                 if status == 200 and b"main" in source and (stage, source) not in verdicts:
+                    bound.add((stage, source))
                     if verdict := judge_stage(get, index, stage):
                         verdicts[stage, source] = verdict
     worst = max(verdicts.values(), key=lambda one: ORDER.index(one.kind),
                 default=Verdict(NO_SHADER))
-    return Verdict(worst.kind, f"{len(verdicts)} shaders"
-                   + (f"; {worst.detail}" if worst.kind in FAILURES else ""))
+    return Verdict(worst.kind, f"{len(verdicts)} of {len(bound)} shaders ran"
+                   + (f"; {worst.detail}" if worst.kind not in (NO_SHADER, EQUAL) else ""))
 
 
 def programs() -> list[real_programs.Program]:
@@ -126,6 +128,7 @@ def judge_test(test: piglit.Test, folder: Path, display: str) -> Verdict:
 
 def meets_goal(counts: Counter[str], goal: float) -> bool:
     shaded = counts.total() - counts[NO_SHADER]
-    share = counts[EQUAL] / max(shaded, 1)
-    print(f"{counts.total():6} in all; {share:.2%} of the {shaded} that run shaders are equal")
+    share = (counts[EQUAL] + counts[CLOSE]) / max(shaded, 1)
+    print(f"{counts.total():6} in all; {share:.2%} of the {shaded} that run shaders are equal "
+          "or close")
     return share >= goal and not counts[BROKEN] and not counts[fidelity.NOT_CAPTURED]

@@ -282,8 +282,10 @@ Shader analyse(std::vector<Tokens> sources, Stage stage, bool es, const Limits& 
         // declaration.
         const Constants constants = findConstants(tokens);
         std::vector<std::string> lines;
+        lines.reserve(tokens.size());
         for (const Token& token : tokens)
             lines.push_back(token.text);
+        hideSubroutines(tokens, lines);
         for (const auto& [semicolon, name] : constants)
             lines.at(semicolon) += tokens[name].text + ';';
         const auto parsed = parse(tokens, lines, stage, es, limits);
