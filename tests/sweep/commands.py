@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import tempfile
+import threading
 import urllib.request
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -75,6 +76,8 @@ def serving(command: Command) -> Iterator[Get]:
         assert tool.stderr
         port = next(found[1] for line in tool.stderr
                     if (found := re.search(r"web server on port (\d+)", line.decode())))
+        # It logs each request, and would block once the pipe was full.
+        threading.Thread(target=tool.stderr.read, daemon=True).start()
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         yield lambda route: bytes(
             opener.open(f"http://127.0.0.1:{port}/latest/OpenGL/{route}", timeout=300).read())

@@ -122,8 +122,9 @@ void perform(const Command& command) {
     else if (word == "enable" || word == "disable")
         (word == "enable" ? glEnable : glDisable)(switches.at(command.name));
     else if (word == "subroutines")
-        glUniformSubroutinesuiv(GL_FRAGMENT_SHADER, GLsizei(command.numbers.size()),
-                                std::vector<GLuint>(command.numbers.begin(), command.numbers.end()).data());
+        glUniformSubroutinesuiv(
+            GL_FRAGMENT_SHADER, GLsizei(command.numbers.size()),
+            std::vector<GLuint>(command.numbers.begin(), command.numbers.end()).data());
     else if (word == "translate")
         glTranslatef(command.numbers.at(0), command.numbers.at(1), command.numbers.at(2));
     else if (word == "draw" && command.numbers.size() == 2)

@@ -1,5 +1,5 @@
-// glslang has no subroutines. To it, a subroutine type is a function, and so is each uniform of that
-// type. The driver still gets the real thing, and the probes tell which function it calls.
+// glslang has no subroutines. To it, a subroutine type is a function, and so is each uniform of
+// that type. The driver still gets the real thing, and the probes tell which function it calls.
 #include "wrappers/gl/debug/glsl/shader.h"
 
 namespace stillframe::gl::glsl {
@@ -48,7 +48,8 @@ private:
         blank({first, end});
         if (findOutsideBrackets(m_tokens, {first, end}, "uniform") == end) {
             const std::size_t bracket = find(keyword, "(");
-            m_types[text(bracket - 1)] = {textOf({keyword + 1, bracket - 1}), textOf({bracket, end})};
+            m_types[text(bracket - 1)] = {textOf({keyword + 1, bracket - 1}),
+                                          textOf({bracket, end})};
         } else {
             declareUniforms({keyword, end});
         }
