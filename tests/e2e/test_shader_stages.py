@@ -71,6 +71,30 @@ def test_a_vertex_is_a_row_of_the_mesh(server):
     assert "from 0 to 17" in refusal(server, INSTANCED, "vertex=18")
 
 
+MIRRORED = FRAME.add("enable cull", "draw 6", "disable cull", "draw 6", geometry="""
+    #version 450
+    layout(triangles) in;
+    layout(triangle_strip, max_vertices = 3) out;
+    out float made;
+    void main() {
+        for (int i = 0; i < 3; ++i) {
+            made = 7.0;
+            gl_Position = gl_in[i].gl_Position * vec4(-1, 1, 1, 1);
+            EmitVertex();
+        }
+    }""", fragment="""
+    #version 450
+    in float made;
+    out vec4 colour;
+    void main() { colour = vec4(made, gl_FrontFacing, 0, 1); }""")
+
+
+def test_the_stages_on_either_side_of_a_geometry_shader(server):
+    assert Trace(server, MIRRORED).outputs == {"colour": "7, 0, 0, 1"}
+    assert Trace(server, MIRRORED, "vertex=1").outputs == {"gl_Position": "1, -1, 0.5, 1"}
+    assert "it is culled before its shader runs" in refusal(server, MIRRORED - 1)
+
+
 COMPUTE = FRAME.add("dispatch 2 2 1", compute="""
     #version 450
     layout(local_size_x = 4) in;

@@ -134,3 +134,31 @@ def test_es_100_may_use_names_that_later_versions_took(servers):
     reply = servers(ES2).xml(
         f"FD/ShaderValues.xml?draw={LATER_KEYWORDS}&line=6&name=smooth&x=1&y=1")
     assert reply.find("Pixel").get("value") == "1, 0, 0, 1"
+
+
+ES_CUT_OUT = ES2.add("draw 18", fragment="""
+    #version 100
+    precision highp float;
+    struct Pair { mat2 m; float list[2]; };
+    bool isNear(float depth) { return depth < 0.3; }
+    void main() {
+        Pair pair;
+        pair.m = mat2(2.0);
+        pair.list[1] = gl_FragCoord.z;
+        if (isNear(pair.list[1])) discard;
+        gl_FragColor = vec4(pair.m[1], pair.list[1], 1);
+    }""")
+ES_COMPUTE = EMBEDDED.add("dispatch 2 1 1", compute="""
+    #version 310 es
+    layout(local_size_x = 2) in;
+    layout(std430, binding = 0) buffer Numbers { float numbers[]; };
+    void main() { numbers[gl_GlobalInvocationID.x + 8u] = numbers[gl_GlobalInvocationID.x]; }""")
+
+
+def test_es_fragments_and_invocations_can_be_chosen(servers):
+    assert Trace(servers(ES2), ES_CUT_OUT).outputs == {"gl_FragColor": "0, 2, 0.5, 1"}
+    gone = Trace(servers(ES2), ES_CUT_OUT, "x=10&y=20&primitive=2")
+    assert gone.story == [(7, {"pair.m": "2, 0, 0, 2"}), (8, {"pair.list[1]": "0.25"}), (9, {}),
+                          (4, {"depth": "0.25"}), (4, {"return": "true"}), (9, {})]
+    assert gone.summary["end"] == "discarded"
+    assert Trace(servers(EMBEDDED), ES_COMPUTE, "invocation=3").story == [(4, {"numbers[11]": "3"})]

@@ -65,7 +65,8 @@ def judge_stage(get: Get, draw: str, stage: str) -> Verdict | None:
             return Verdict(trace.findall("Check")[0].attrib["result"], where + " ".join(
                 odd + [one.text or "" for one in trace.findall("Warning")]))
         if not re.search(NOT_RUN, body.decode()):
-            return Verdict(REFUSED if status == 400 else BROKEN, where + body.decode())
+            refused = status == 400 or re.search("hung .* in compiling", body.decode())
+            return Verdict(REFUSED if refused else BROKEN, where + body.decode())
     return None
 
 

@@ -70,7 +70,7 @@ QString VariableTree::describe(const QString& expression) {
         QStringList lines;
         for (QTreeWidgetItemIterator row(this); *row != nullptr; ++row) {
             const QString path = expressionOf(*row);
-            const QString line =
+            QString line =
                 QString("%1 %2 = %3")
                     .arg((*row)->text(TypeColumn), path, (*row)->text(ValueColumn));
             if (path == wanted && !(*row)->isFirstColumnSpanned())

@@ -115,8 +115,6 @@ void perform(const Command& command) {
     const std::string& word = command.word;
     if (word == "use")
         glUseProgram(command.number(0));
-    else if (word == "uniform" && command.numbers.size() == 4)
-        glUniform4fv(uniform(command.name.c_str()), 1, command.numbers.data());
     else if (word == "uniform")
         glUniform1f(uniform(command.name.c_str()), command.numbers.at(0));
     else if (word == "enable" || word == "disable")

@@ -144,10 +144,10 @@ Type typeFrom(const glslang::TType& type) {
                 .parts = {typeFrom(glslang::TType(type, 0))}};
     }
     if (type.isStruct()) {
-        Type whole{.kind = Type::Kind::Struct, .tag = type.getTypeName().c_str()};
+        Type whole{.kind = Type::Kind::Struct, .tag = std::string(type.getTypeName())};
         for (const glslang::TTypeLoc& member : *type.getStruct())
             whole.parts.emplace_back(typeFrom(*member.type)).field =
-                member.type->getFieldName().c_str();
+                member.type->getFieldName();
         return whole;
     }
     constexpr std::array numeric{glslang::EbtBool,  glslang::EbtInt,    glslang::EbtUint,
@@ -155,7 +155,7 @@ Type typeFrom(const glslang::TType& type) {
                                  glslang::EbtUint64};
     const auto* found = std::ranges::find(numeric, type.getBasicType());
     if (found == numeric.end())
-        return {.tag = type.getBasicTypeString().c_str()};
+        return {.tag = std::string(type.getBasicTypeString())};
     return {Type::Kind(found - numeric.begin()),
             std::size_t(type.isMatrix() ? type.getMatrixRows() : type.getVectorSize()),
             std::size_t(type.isMatrix() ? type.getMatrixCols() : 1)};

@@ -57,7 +57,7 @@ private:
 
     static Variable describe(const TIntermSymbol& symbol, const TString& name, const TType& type) {
         const TQualifier& qualifier = type.getQualifier();
-        return {name.c_str(), typeFrom(type), storageOf(symbol.getQualifier()),
+        return {std::string(name), typeFrom(type), storageOf(symbol.getQualifier()),
                 symbol.getBasicType() == EbtBlock,
                 qualifier.hasComponent() ? qualifier.layoutComponent : 0U};
     }
