@@ -70,9 +70,8 @@ QString VariableTree::describe(const QString& expression) {
         QStringList lines;
         for (QTreeWidgetItemIterator row(this); *row != nullptr; ++row) {
             const QString path = expressionOf(*row);
-            QString line =
-                QString("%1 %2 = %3")
-                    .arg((*row)->text(TypeColumn), path, (*row)->text(ValueColumn));
+            QString line = QString("%1 %2 = %3")
+                               .arg((*row)->text(TypeColumn), path, (*row)->text(ValueColumn));
             if (path == wanted && !(*row)->isFirstColumnSpanned())
                 return line;
             if (path.startsWith(wanted + '.') || path.startsWith(wanted + '['))

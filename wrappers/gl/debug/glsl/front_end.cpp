@@ -146,8 +146,7 @@ Type typeFrom(const glslang::TType& type) {
     if (type.isStruct()) {
         Type whole{.kind = Type::Kind::Struct, .tag = std::string(type.getTypeName())};
         for (const glslang::TTypeLoc& member : *type.getStruct())
-            whole.parts.emplace_back(typeFrom(*member.type)).field =
-                member.type->getFieldName();
+            whole.parts.emplace_back(typeFrom(*member.type)).field = member.type->getFieldName();
         return whole;
     }
     constexpr std::array numeric{glslang::EbtBool,  glslang::EbtInt,    glslang::EbtUint,

@@ -153,8 +153,9 @@ private:
                    (room -= std::ptrdiff_t(one.leaf.type.words())) < 0;
         });
         // Doubles must be aligned.
-        std::ranges::stable_partition(
-            outputs, [](const glsl::Output& one) { return one.leaf.type.wordsPerScalar() == 2; });
+        std::stable_partition(outputs.begin(), outputs.end(), [](const glsl::Output& one) {
+            return one.leaf.type.wordsPerScalar() == 2;
+        });
         std::vector<std::uint32_t> real;
         if (!outputs.empty() && (real = feedBackReal(stage, outputs)).empty()) {
             std::erase_if(outputs,
