@@ -1,7 +1,14 @@
 #include "protocol/channel.h"
 
 #include <cerrno>
+
+#ifdef _WIN32
+#include <winsock2.h>
+constexpr int sendFlags = 0;
+#else
 #include <sys/socket.h>
+constexpr int sendFlags = MSG_NOSIGNAL;
+#endif
 
 namespace stillframe::protocol {
 namespace {
@@ -9,6 +16,7 @@ namespace {
 template <class Byte>
 bool transferAll(Byte* data, std::size_t size, auto transfer) {
     while (size > 0) {
+        errno = 0; // Winsock leaves it alone
         const ssize_t moved = transfer(data, size);
         if (moved < 0 && errno == EINTR)
             continue;
@@ -22,7 +30,7 @@ bool transferAll(Byte* data, std::size_t size, auto transfer) {
 
 bool sendAll(int socket, const void* data, std::size_t size) {
     return transferAll(static_cast<const char*>(data), size, [&](const char* at, std::size_t left) {
-        return ::send(socket, at, left, MSG_NOSIGNAL);
+        return ::send(socket, at, left, sendFlags);
     });
 }
 

@@ -16,7 +16,10 @@ struct FrameRule {
     std::string function;     // an API function, in any letter case; empty for a present
     std::uint64_t window = 0; // only this window's presents; 0 for any
     bool callStacks = false;
-    static auto fields(auto& self) { return std::tie(self.function, self.window, self.callStacks); }
+    bool shadowsMaps = false; // hand the program a copy of mapped memory, where the API allows it
+    static auto fields(auto& self) {
+        return std::tie(self.function, self.window, self.callStacks, self.shadowsMaps);
+    }
 };
 
 struct CapturePlan {
@@ -66,8 +69,13 @@ struct Hello : Request<MessageType::Hello, Welcome> {
     std::uint32_t pid = 0;
     std::string api;
     bool runsKernels = false;
+    // Only from a process whose link is relayed, so that the server cannot look it up.
+    std::string path;
+    std::string arguments;
+    std::string folder;
     static auto fields(auto& self) {
-        return std::tie(self.version, self.pid, self.api, self.runsKernels);
+        return std::tie(self.version, self.pid, self.api, self.runsKernels, self.path,
+                        self.arguments, self.folder);
     }
 };
 

@@ -31,6 +31,8 @@ std::vector<Process> readProcesses(const QByteArray& xml) {
     std::vector<Process> processes;
     for (const pugi::xml_node process : reply.root().children("Process")) {
         for (const pugi::xml_node api : process.children("API")) {
+            if (api.attribute("partOf"))
+                continue; // another name for one that is listed
             const std::string_view state =
                 api.attribute("state").as_string(process.child_value("State"));
             processes.push_back(

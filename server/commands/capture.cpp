@@ -1,6 +1,7 @@
 // `capture`: saves one frame of a program, with no web server.
 #include "server/commands/watched_program.h"
 #include "server/error.h"
+#include "server/launch/wine.h"
 #include "server/log.h"
 #include "server/words.h"
 
@@ -74,7 +75,9 @@ private:
         if (targets.empty())
             throw Error(Fault::TimedOut,
                         "{} made no {} call within {} s. If it is only slow, raise --timeout.",
-                        m_program.name(), launch::apiNames(m_runtime.wrappers), waited.count());
+                        m_program.name(),
+                        launch::apiNames(launch::wrappersFor(m_runtime.wrappers, m_program.name())),
+                        waited.count());
         if (countsDraws())
             throw Error(Fault::TimedOut,
                         "{} drew nothing for {} s, after {}. Choose earlier draws, or raise "
@@ -129,7 +132,7 @@ private:
             return fmt::format(
                 "{} before any {} call was seen, so nothing was captured. Check that "
                 "it runs by itself, and that it uses that API.",
-                end, launch::apiNames(m_runtime.wrappers));
+                end, launch::apiNames(launch::wrappersFor(m_runtime.wrappers, m_program.name())));
         const Target::State state = furthest();
         std::string wanted = "a capture was triggered";
         std::string remedy = "Trigger one while it runs, or use --frame.";

@@ -1,5 +1,6 @@
 #include "server/launch/process_facts.h"
 
+#include "server/launch/wine.h"
 #include "server/words.h"
 
 #include <filesystem>
@@ -29,7 +30,7 @@ std::multimap<pid_t, pid_t> childrenByParent() {
         std::istringstream fields(status.substr(status.rfind(')') + 1));
         char state = 0;
         pid_t parent = 0;
-        if (fields >> state >> parent)
+        if (fields >> state >> parent && !servesWine(status))
             children.emplace(parent, pid);
     }
     return children;

@@ -20,7 +20,7 @@ struct ProcessFacts {
 
 ProcessFacts factsOf(pid_t pid);
 
-// Parents first, leaving out `skipped` and all below them.
+// Parents first, leaving out `skipped`, Wine's own processes, and all below them.
 std::vector<pid_t> descendantsOf(pid_t ancestor, const std::set<pid_t>& skipped);
 
 } // namespace stillframe::server::launch

@@ -5,6 +5,7 @@
 #include "server/error.h"
 #include "server/launch/executable.h"
 #include "server/launch/process_facts.h"
+#include "server/launch/wine.h"
 #include "server/log.h"
 
 #include <algorithm>
@@ -73,15 +74,22 @@ Program::Program(Runtime& runtime, const ProgramLine& line, PrivateFolder& plain
         spawn.folder = workingFolder(line.folder);
         spawn.environment.set("PWD", spawn.folder);
     }
-    const Executable executable = findExecutable(m_name, spawn.folder);
+    const bool windows = isWindowsProgram(m_name);
+    if (windows)
+        spawn.arguments = throughWine(runtime.wrappers, line.words, spawn.folder);
+    const Executable executable = findExecutable(spawn.arguments.front(), spawn.folder);
     spawn.path = executable.path;
     // Programs find their data through argv[0], which must still lead to them from there.
     if (!spawn.folder.empty() && m_name.find('/') != std::string::npos)
         spawn.arguments.front() = spawn.path;
 
-    for (const Wrapper& wrapper : runtime.wrappers)
-        spawn.environment.prepend(wrapper.variable, preloadable(wrapper.library, plainFolder));
-    if (!line.allDrivers && std::ranges::any_of(runtime.wrappers, &Wrapper::runsKernels))
+    // Wine's own OpenGL calls are not the program's.
+    for (const Wrapper& wrapper : runtime.wrappers) {
+        if (!windows && wrapper.launcher.empty())
+            spawn.environment.prepend(wrapper.variable, preloadable(wrapper.library, plainFolder));
+    }
+    if (!windows && !line.allDrivers &&
+        std::ranges::any_of(runtime.wrappers, &Wrapper::runsKernels))
         doctor::shieldFromBrokenDrivers(runtime, spawn.environment);
     // AddressSanitizer otherwise refuses to start behind a preloaded library.
     spawn.environment.prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
@@ -116,7 +124,8 @@ bool Program::finished(bool anyHooked) {
         return false;
     tell("{} left processes behind that made no {} call within {} s. To wait longer for them, "
          "raise --linger.",
-         m_name, apiNames(m_runtime.wrappers), m_runtime.timeouts.linger.count());
+         m_name, apiNames(wrappersFor(m_runtime.wrappers, m_name)),
+         m_runtime.timeouts.linger.count());
     return true;
 }
 

@@ -24,13 +24,18 @@ Wrapper readManifest(const fs::path& file) {
             throw Error(Fault::Failed, "{} has no <{}>. {}.", file.string(), tag, remedy);
         return std::string(text);
     };
-    return {field("name"),
-            field("API"),
-            field("Description"),
-            file.parent_path() / field("library"),
-            file.parent_path() / field("player"),
-            document.child("wrapper").child("variable").text().as_string("LD_PRELOAD"),
-            document.child("wrapper").child_value("work") == std::string_view("kernels")};
+    Wrapper wrapper{field("name"),
+                    field("API"),
+                    field("Description"),
+                    file.parent_path() / field("library"),
+                    file.parent_path() / field("player"),
+                    document.child("wrapper").child("variable").text().as_string("LD_PRELOAD"),
+                    document.child("wrapper").child_value("work") == std::string_view("kernels")};
+    if (document.child("wrapper").child("launcher"))
+        wrapper.launcher = file.parent_path() / field("launcher");
+    for (const pugi::xml_node api : document.child("wrapper").children("partOf"))
+        wrapper.partOf.emplace_back(api.child_value());
+    return wrapper;
 }
 
 } // namespace
@@ -52,6 +57,11 @@ std::vector<Wrapper> installedWrappers() {
                     folder.string(), remedy);
     std::ranges::sort(wrappers, {}, &Wrapper::name);
     return wrappers;
+}
+
+std::vector<std::string> hostsOf(const std::vector<Wrapper>& wrappers, const std::string& api) {
+    const auto wrapper = std::ranges::find(wrappers, api, &Wrapper::api);
+    return wrapper != wrappers.end() ? wrapper->partOf : std::vector<std::string>();
 }
 
 std::string apiNames(const std::vector<Wrapper>& wrappers) {

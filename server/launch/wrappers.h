@@ -14,6 +14,9 @@ struct Wrapper {
     std::filesystem::path player;
     std::string variable = "LD_PRELOAD"; // the list by which the library gets into a program
     bool runsKernels = false;            // rather than draws frames
+    // For Windows programs: runs one, given as its arguments, with the library in it.
+    std::filesystem::path launcher;
+    std::vector<std::string> partOf; // APIs whose processes and captures are this one's too
 };
 
 // ../lib/stillframe, relative to this program.
@@ -21,6 +24,9 @@ std::filesystem::path libraryFolder();
 
 // Reads the *.wrapper.xml there. Throws if there are none.
 std::vector<Wrapper> installedWrappers();
+
+// The APIs that this one is part of, as DXGI is of DX11.
+std::vector<std::string> hostsOf(const std::vector<Wrapper>& wrappers, const std::string& api);
 
 // "OpenGL or OpenCL"
 std::string apiNames(const std::vector<Wrapper>& wrappers);

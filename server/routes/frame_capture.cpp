@@ -88,10 +88,16 @@ void addSettings(Node& fc) {
                 request.caller(), [&](FrameRule& rule) { rule.callStacks = value.boolean(); });
         });
     fc.setting(
-        "HandleMapsOnCPU", "Kept for PerfStudio's clients; mapped memory is captured either way",
-        [](Request& request) { return routing::booleanText(request.settings()->handleMapsOnCpu); },
+        "HandleMapsOnCPU", "Whether mapped memory is shadowed, where the API allows, or read back",
+        [](Request& request) {
+            return routing::booleanText(request.settings()->frameRule.shadowsMaps);
+        },
         [](Request& request, const Value& value) {
-            request.settings()->handleMapsOnCpu = value.boolean();
+            // PerfStudio's client sets it for a saved capture too.
+            if (request.target().state().attached())
+                request.target().changeFrameRule(
+                    request.caller(), [&](FrameRule& rule) { rule.shadowsMaps = value.boolean(); });
+            request.settings()->frameRule.shadowsMaps = value.boolean();
         });
 }
 

@@ -3,6 +3,7 @@
 #include "server/log.h"
 #include "server/routes/routes.h"
 
+#include <algorithm>
 #include <map>
 
 namespace stillframe::server::routes {
@@ -42,6 +43,13 @@ Reply listProcesses(Request& request) {
             api.attribute("state", stateName(state.life))
                 .attribute("capturedFrame",
                            state.capture ? std::to_string(state.capture->info().frame) : "");
+        for (const launch::Wrapper& part : request.site().runtime.wrappers) {
+            if (std::ranges::count(part.partOf, target->api()) > 0)
+                entries.at(facts.pid)
+                    .add("API", part.api)
+                    .attribute("attached", routing::booleanText(state.life != Target::Life::Ended))
+                    .attribute("partOf", target->api());
+        }
     }
     return routing::xmlReply(document);
 }

@@ -47,6 +47,10 @@ std::shared_ptr<Target> findTarget(Site& site, const Address& address, Caller& c
     for (StallTimer timer(site.runtime.timeouts.target);; std::this_thread::sleep_for(waitSlice)) {
         if (auto target = site.processes.find(address.pid, address.api))
             return target;
+        for (const std::string& host : launch::hostsOf(site.runtime.wrappers, address.api)) {
+            if (auto target = site.processes.find(address.pid, host))
+                return target;
+        }
         if (address.pid)
             throw Error(Fault::NotFound, "no process {} uses {}. /Process.xml lists those that do.",
                         *address.pid, apis);

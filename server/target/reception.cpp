@@ -87,7 +87,10 @@ void Reception::greet(Descriptor socket) {
     ucred peer{static_cast<pid_t>(hello.pid)};
     socklen_t size = sizeof peer;
     ::getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size);
-    const launch::ProcessFacts facts = launch::factsOf(peer.pid);
+    const launch::ProcessFacts facts =
+        hello.path.empty()
+            ? launch::factsOf(peer.pid)
+            : launch::ProcessFacts{pid_t(hello.pid), hello.path, hello.arguments, hello.folder};
     protocol::Welcome welcome = m_welcome;
     if (welcome.plan &&
         hello.runsKernels != (welcome.plan->kind == protocol::CapturePlan::Kind::Kernel))

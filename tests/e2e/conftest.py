@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from tests.e2e.direct3d import module_wine, wine, wine_variables  # noqa: F401
 from tests.e2e.harness import BUILD, Stillframe
 from tests.e2e.opencl import OpenCl
 

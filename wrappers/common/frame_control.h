@@ -34,6 +34,7 @@ public:
     bool tracing() const { return m_tracing.load(std::memory_order_relaxed); }
     bool countsDraws() const { return m_countsDraws.load(std::memory_order_relaxed); }
     bool wantsCallStacks() const { return m_callStacks; }
+    bool shadowsMaps() const { return m_shadowsMaps; }
     std::uint64_t frame() const { return m_frames + 1; }
 
     void drawBegins();
@@ -94,6 +95,7 @@ private:
     std::atomic<bool> m_countsDraws = false;
     std::atomic<bool> m_triggered = false;
     std::atomic<bool> m_callStacks = false;
+    std::atomic<bool> m_shadowsMaps = false;
     std::atomic<std::uint64_t> m_frames = 0;
     std::uint64_t m_draws = 0;
     bool m_connected = false;

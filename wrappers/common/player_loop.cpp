@@ -1,10 +1,6 @@
 #include "wrappers/common/player_loop.h"
 
-#include "protocol/descriptor.h"
-
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <system_error>
+#include "wrappers/common/server_socket.h"
 
 namespace stillframe::common {
 namespace {
@@ -13,7 +9,7 @@ using namespace protocol;
 
 PlayerStatus unsharedStatus;
 PlayerStatus* status = &unsharedStatus;
-Channel channel(STDIN_FILENO);
+Channel channel(socketOfPlayer());
 std::uint32_t currentRequest = 0;
 
 void store(std::span<char> into, std::string_view text) {
@@ -43,12 +39,7 @@ void reportProgress(const std::string& activity, std::uint64_t done, std::uint64
 }
 
 PlayerLoop::PlayerLoop(const char* statusFile) {
-    const Descriptor file(open(statusFile, O_RDWR | O_CLOEXEC));
-    void* mapped =
-        mmap(nullptr, sizeof(PlayerStatus), PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
-    if (mapped == MAP_FAILED)
-        throw std::system_error(errno, std::generic_category(), statusFile);
-    status = static_cast<PlayerStatus*>(mapped);
+    status = &mapPlayerStatus(statusFile);
 }
 
 void PlayerLoop::run() {

@@ -1,14 +1,10 @@
 // The side of FrameControl that talks to the server.
 #include "wrappers/common/clock.h"
 #include "wrappers/common/frame_control.h"
-#include "wrappers/common/quiet_thread.h"
 #include "wrappers/common/server_socket.h"
 
 #include <algorithm>
-#include <poll.h>
-#include <sys/socket.h>
 #include <thread>
-#include <unistd.h>
 #include <utility>
 
 namespace stillframe::common {
@@ -24,8 +20,9 @@ constexpr int nudgeIntervalMilliseconds = 100;
 
 FrameControl::FrameControl(const ApiHooks& hooks)
     : m_hooks(hooks), m_socket(connectToServer()), m_channel(m_socket) {
-    if (!m_channel.send(Hello{{}, linkVersion, static_cast<std::uint32_t>(getpid()), hooks.name},
-                        1))
+    Hello hello{.api = hooks.name};
+    identifyProcess(hello);
+    if (!m_channel.send(hello, 1))
         return;
     // The server's first requests may overtake its welcome.
     std::optional<Message> message;
@@ -36,8 +33,9 @@ FrameControl::FrameControl(const ApiHooks& hooks)
         return;
     const auto welcome = decode<Welcome>(message->payload);
     m_connected = true;
-    if (const auto problem =
-            setRule({welcome.frameRule.function, 0, welcome.frameRule.callStacks})) {
+    FrameRule anyWindow = welcome.frameRule;
+    anyWindow.window = 0;
+    if (const auto problem = setRule(anyWindow)) {
         startCapture(false);
         m_channel.send(CaptureAbandoned{{}, *problem});
         stopCapture();
@@ -46,20 +44,18 @@ FrameControl::FrameControl(const ApiHooks& hooks)
     }
     m_rule.window = welcome.frameRule.window;
     startWhatIsDue();
-    startWithoutSignals([this] { serve(); });
+    startLinkThread([this] { serve(); });
 }
 
 void FrameControl::serve() {
-    pthread_setname_np(pthread_self(), "stillframe");
     try {
         for (std::uint64_t nextNudge = 0;;) {
-            pollfd wanted{m_socket, POLLIN, 0};
-            const int ready = ::poll(&wanted, 1, nudgeIntervalMilliseconds);
+            const bool ready = awaitInput(m_socket, nudgeIntervalMilliseconds);
             if (const std::uint64_t now = realNanoseconds(); now >= nextNudge) {
                 nextNudge = now + nudgeIntervalMilliseconds * std::uint64_t{1'000'000};
                 nudgeStoppedClock();
             }
-            if (ready == 0)
+            if (!ready)
                 continue;
             const std::optional<Message> message = m_channel.receive();
             if (!message)
@@ -68,7 +64,7 @@ void FrameControl::serve() {
             answer(*message);
         }
     } catch (const std::exception&) {
-        ::shutdown(m_socket, SHUT_RDWR);
+        breakLink(m_socket);
     }
     const Lock lock(m_mutex);
     m_connected = false;
@@ -148,6 +144,7 @@ std::optional<std::string> FrameControl::setRule(const FrameRule& rule) {
                ". Name one that the program calls once a frame.";
     m_rule = rule;
     m_callStacks = rule.callStacks;
+    m_shadowsMaps = rule.shadowsMaps;
     return std::nullopt;
 }
 
@@ -182,7 +179,7 @@ void FrameControl::sayGoodbye() {
 }
 
 void FrameControl::disown() const {
-    ::close(m_socket);
+    closeLink(m_socket);
 }
 
 } // namespace stillframe::common

@@ -1,11 +1,17 @@
 #include "wrappers/common/server_socket.h"
 
+#include "protocol/descriptor.h"
 #include "protocol/peer.h"
+#include "protocol/player_messages.h"
 #include "protocol/target_messages.h"
+#include "wrappers/common/quiet_thread.h"
 
 #include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/un.h>
+#include <system_error>
 #include <unistd.h>
 
 namespace stillframe::common {
@@ -28,6 +34,43 @@ int connectToServer() {
     if (high >= 0)
         ::close(low);
     return high >= 0 ? high : low;
+}
+
+void identifyProcess(protocol::Hello& hello) {
+    hello.pid = ::getpid();
+}
+
+void startLinkThread(const std::function<void()>& work) {
+    startWithoutSignals([work] {
+        pthread_setname_np(pthread_self(), "stillframe");
+        work();
+    });
+}
+
+bool awaitInput(int socket, int milliseconds) {
+    pollfd wanted{socket, POLLIN, 0};
+    return ::poll(&wanted, 1, milliseconds) != 0;
+}
+
+void breakLink(int socket) {
+    ::shutdown(socket, SHUT_RDWR);
+}
+
+void closeLink(int socket) {
+    ::close(socket);
+}
+
+int socketOfPlayer() {
+    return STDIN_FILENO;
+}
+
+protocol::PlayerStatus& mapPlayerStatus(const char* file) {
+    const protocol::Descriptor opened(::open(file, O_RDWR | O_CLOEXEC));
+    void* mapped = ::mmap(nullptr, sizeof(protocol::PlayerStatus), PROT_READ | PROT_WRITE,
+                          MAP_SHARED, opened.get(), 0);
+    if (mapped == MAP_FAILED)
+        throw std::system_error(errno, std::generic_category(), file);
+    return *static_cast<protocol::PlayerStatus*>(mapped);
 }
 
 } // namespace stillframe::common

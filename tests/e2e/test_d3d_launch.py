@@ -1,0 +1,131 @@
+"""Getting into a Windows program, holding it, and saying why when that cannot be done."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.e2e.direct3d import VERSIONS, scene
+from tests.e2e.harness import BUILD, ROOT, wait_until
+
+PERFSTUDIO = [
+    ("PushLayer=TimeControl", "<HTML>OK</HTML>"), ("TC/Settings.xml", ">1.000000</speed>"),
+    ("PushLayer=FrameCapture", "<HTML>OK</HTML>"), ("TC?realpause=True", "<HTML>OK</HTML>"),
+    ("TC?Speed=0", "<HTML>OK</HTML>"), ("FC?HandleMapsOnCPU=False", "OK"),
+    ("FC/Capture?Stream=0", "\r\n\r\nOK"), ("TC?PausedWithFrameCapture=True", "<HTML>OK</HTML>"),
+    ("CommandTree.xml", "<FrameCapture "), ("PushLayer=FrameDebugger", "<HTML>OK</HTML>"),
+    ("FD/Stats.xml", "<TotalDrawCallCount>9</TotalDrawCallCount><BreakPoint>0</BreakPoint>"),
+    ("PopLayer", "<HTML>FrameDebugger</HTML>"), ("PushLayer=FrameProfiler", "<HTML>OK</HTML>"),
+    ("FP/CounterSelect.txt=0", "OK,1"), ("FP/CounterInfo.xml", "<counter><name>GPUTime</name>"),
+    ("FP/Profiler.xml", "<DrawCall><Index>9</Index><GPUTime>")]
+DECODED = {9: "IDirect3DDevice9::Clear(device:1, 0, NULL, D3DCLEAR_STENCIL | D3DCLEAR_ZBUFFER,",
+           10: "ID3D10Buffer::Map(buffer:1, D3D10_MAP_WRITE_DISCARD,",
+           11: "D3D11_CLEAR_DEPTH | D3D11_CLEAR_STENCIL, 1, 0)"}
+
+
+def apis(server):
+    return [api.text for api in server.xml("/Process.xml").findall("Process/API")]
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_the_sixteen_requests_and_the_trace(wine, version):
+    server = wine.serve_program(version, *scene(version, "known"), "--load")
+    for request, reply in PERFSTUDIO:
+        assert reply in server.get(request).replace(">\n<", "><"), request
+    assert apis(server) == [f"DX{version}"] + ["DXGI"] * (version > 9)
+    process = server.xml("/Process.xml").find("Process")
+    assert (process.findtext("Name"), process.findtext("Args")) == (f"d3d{version}_64.exe",
+                                                                    "known --load")
+    held = server.frames()
+    server.get("FC?Release=1")
+    wait_until(lambda: server.frames() > held + 1, "the program to go on")
+    log = server.push("Logger").get("LOG/Log.txt")
+    assert DECODED[version] in log and "::Present(" in log.splitlines()[-1]
+    if version > 9:
+        assert "::Present(" in server.get(f"/{process.findtext('PID')}/DXGI/LOG/Log.txt")
+    server.get(f"/{process.findtext('PID')}/Kill")
+    wait_until(lambda: server.xml("/Process.xml").findtext("Process/State") == "ended", "its end")
+
+
+def test_all_clocks_stop_and_paused_time_is_not_seen(wine):
+    server = wine.serve_program(9, *scene(9, "clocks")).push("TimeControl", "FrameCapture")
+
+    def later_readings(count):
+        seen = server.stdout.count("\n") + 1
+        wait_until(lambda: server.stdout.count("\n") >= seen + count, "more frames")
+        return [[int(word) for word in line.split()]
+                for line in server.stdout.splitlines()[seen:seen + count]]
+
+    server.get("TC?RealPause=True&TC?Speed=0")
+    stopped = later_readings(30)
+    assert stopped[0] == stopped[-1]
+    server.get("TC?Speed=0.001")
+    assert all(0 <= now - then < 200 for then, now in zip(stopped[0], later_readings(1)[0]))
+    server.get("TC?Speed=1000")
+    assert all(now - then > 5000 for then, now in zip(*later_readings(2)))
+
+
+@pytest.mark.parametrize("parent, child", [(64, 32), (32, 64)])
+def test_children_of_either_bitness_are_followed(wine, parent, child):
+    folder = wine.folder / "with a space"
+    folder.mkdir()
+    renderer = shutil.copy(scene(11, "", child)[0], folder / "Game é.EXE")
+    result = wine("capture", "--frame", 2, "--keep-running", "-o", "child.sfc", "--",
+                  *scene(9, "parent", parent), renderer, "known", "--frames", 3,
+                  env={"LC_ALL": "C.UTF-8"})
+    assert result.returncode == 0 and "checksum" in result.stdout, result.stderr
+    assert wine("replay", "child.sfc").stdout == "0 pixels differ\n"
+
+
+def test_the_status_is_the_programs_and_the_tree_may_be_moved(wine):
+    moved = wine.folder / "moved tree"
+    shutil.copytree(BUILD / "lib/stillframe", moved / "lib/stillframe", symlinks=True,
+                    ignore=shutil.ignore_patterns("*.so", "*-gl*", "*-cl*"))
+    (moved / "bin").mkdir()
+    command = shutil.copy(BUILD / "bin/stillframe", moved / "bin")
+    result = wine.bare(command, "run", "--port", 0, "--", *scene(9, "known"), "--frames", 2,
+                       "--status", 7)
+    assert result.returncode == 7 and "hooked" not in result.stderr, result.stderr
+    result = wine.bare(command, "replay", ROOT / "tests/released/dx9-0.1.0.sfc")
+    assert result.stdout == "0 pixels differ\n", result.stderr
+
+
+def test_what_cannot_run_is_explained(wine):
+    def complaint(*command, env=None):
+        result = wine("run", "--port", 0, "--", *command, env=env)
+        assert result.returncode == 1
+        return result.stderr
+
+    assert "no such file" in complaint("absent.exe")
+    assert "Install the packages wine" in complaint(*scene(9, "known"), env={"WINE": "/absent"})
+    (wine.folder / "text.exe").write_text("text")
+    assert "not a Windows program" in complaint("text.exe")
+    released = ROOT / "tests/released/dx11-0.1.0.sfc"
+    assert "needs Wine" in wine("replay", released, env={"WINE": "/absent"}).stderr
+
+
+def test_direct3d_12_is_named(wine):
+    result = wine("run", "--port", 0, "--", *scene(9, "twelve"))
+    assert (result.returncode, result.stdout.strip()) == (0, "refused")
+    assert "Direct3D 12, which is not hooked" in result.stderr
+
+
+def test_the_link_needs_its_secret(wine):
+    server = wine.serve_program(9, *scene(9, "clocks"))
+    variables = Path(f"/proc/{server.target_pid()}/environ").read_text().split("\0")
+    port = next(one for one in variables if one.startswith("STILLFRAME_BRIDGE="))[18:].split(":")[0]
+    # The same wrapper, with all but the secret.
+    stranger = wine.bare("wine", BUILD / "lib/stillframe/d3d/stillframe-start64.exe",
+                         *scene(11, "known"), "--frames", 2,
+                         env={"STILLFRAME_BRIDGE": f"{port}:{'z' * 32}"})
+    assert stranger.returncode == 0 and "checksum" in stranger.stdout
+    assert apis(server) == ["DX9"] and "DX11" not in server.stderr
+
+
+def test_a_build_without_mingw_says_so(stillframe):
+    (stillframe.folder / "CMakeLists.txt").write_text(
+        f'cmake_minimum_required(VERSION 3.25)\nproject(P NONE)\n'
+        f'set(CMAKE_FIND_USE_SYSTEM_ENVIRONMENT_PATH OFF)\nset(CMAKE_FIND_USE_CMAKE_SYSTEM_PATH OFF)\n'
+        f'include("{ROOT}/cmake/direct3d.cmake")\n')
+    result = stillframe.bare("cmake", "-G", "Ninja", "-B", "out")
+    assert result.returncode == 0 and "Direct3D is left out" in result.stderr

@@ -1,0 +1,68 @@
+"""Each Direct3D feature is captured without harm, and replays exactly."""
+
+import pytest
+from PIL import Image
+
+from tests.e2e.direct3d import VERSIONS, scene
+from tests.e2e.faithful import CAPTURED, FRAMES, check_replays, check_same
+from tests.e2e.harness import ROOT
+
+SCENES = [(9, "fixed_function", 64), (9, "shaders", 64), (9, "pools", 64), (9, "reset", 64),
+          (10, "resources", 64), (10, "stages", 64), (10, "resize", 64),
+          (11, "resources", 64), (11, "stages", 64), (11, "resize", 64), (11, "deferred", 64),
+          (9, "pools", 32), (10, "resources", 32), (11, "deferred", 32)]
+
+
+def warnings_of(server):
+    return [one.text for one in server.xml("FC/Info.xml").findall("Warning")]
+
+
+def check_harmless(wine, command):
+    """Returns the capture of a frame in mid-run."""
+    command = [*command, "--frames", FRAMES]
+    bare = wine.bare("wine", *command, "--save", CAPTURED)
+    assert bare.returncode == 0 and "checksum" in bare.stdout, bare.stderr
+    hooked = wine("capture", "--frame", CAPTURED, "--keep-running", "-o", "frame.sfc", "--",
+                  *command)
+    assert (hooked.returncode, hooked.stdout) == (0, bare.stdout), hooked.stderr
+    return wine.folder / "frame.sfc", hooked.stderr
+
+
+@pytest.mark.parametrize("version, name, bits", SCENES)
+def test_scene(wine, version, name, bits):
+    file, messages = check_harmless(wine, scene(version, name, bits))
+    assert "warning" not in messages
+    check_same(check_replays(wine, file), Image.open(wine.folder / "own.ppm"))
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_objects_and_counts_stay_the_same_and_what_is_not_captured_is_told(wine, version):
+    file, _ = check_harmless(wine, scene(version, "identity"))
+    server = wine.serve_file(version, file)
+    method = "DrawTriPatch" if version == 9 else "CreateCounter"
+    assert any(f"{method} is not captured" in text for text in warnings_of(server))
+    assert server.xml("FC/Fidelity.xml").findtext("DifferingPixels") == "0"
+    refused = [call for call in server.xml("FD/Messages.xml").findall("Call")
+               if ("CreateTexture" if version == 9 else "CreateBuffer") in call.findtext("Text")]
+    assert [call.findtext("Error") for call in refused] == [
+        "D3DERR_INVALIDCALL" if version == 9 else "E_INVALIDARG"]
+
+
+@pytest.mark.parametrize("version, name", [(9, "pools"), (10, "resources"), (11, "resources")])
+def test_maps_can_be_shadowed(wine, version, name):
+    server = wine.serve_program(version, *scene(version, name)).push()
+    server.get("FC?HandleMapsOnCPU=True")
+    server.get("FC/Capture")
+    assert server.get("FC?HandleMapsOnCPU").upper() == "TRUE"
+    assert server.xml("FC/Fidelity.xml").findtext("DifferingPixels") == "0"
+    frame = server.xml("FC/Info.xml").findtext("Frame")
+    wine.bare("wine", *scene(version, name), "--frames", frame, "--save", frame)
+    check_same(server.image("FC/Replayed.png").convert("RGB"), Image.open(wine.folder / "own.ppm"))
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_released_captures_open_and_replay(wine, version):
+    server = wine.serve_file(version, ROOT / f"tests/released/dx{version}-0.1.0.sfc")
+    assert server.xml("FC/Fidelity.xml").findtext("DifferingPixels") == "0"
+    assert server.xml("FD/Stats.xml").findtext("TotalDrawCallCount") == "9"
+    assert server.image("FC/Replayed.png").convert("RGB").getpixel((40, 40)) == (0, 0, 255)

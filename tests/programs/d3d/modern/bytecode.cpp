@@ -1,0 +1,180 @@
+#include "tests/programs/d3d/modern/bytecode.h"
+
+#include <bit>
+#include <cstring>
+
+namespace scenes {
+namespace {
+
+// Operands, which their indices follow. Those that are read take a swizzle.
+constexpr DWORD output = 0x001020f2;
+constexpr DWORD outputX = 0x00102012;
+constexpr DWORD temporary = 0x001000f2;
+constexpr DWORD temporaryRead = 0x00100e46;
+constexpr DWORD vertexInput = 0x00201006;
+constexpr DWORD controlPoint = 0x00219006;
+constexpr DWORD domainPoint = 0x0001c006;
+constexpr DWORD constant = 0x00208e46;
+constexpr DWORD xyzw = 0xe4 << 4;
+constexpr DWORD zyxw = 0xc6 << 4;
+
+enum Opcode : DWORD {
+    Emit = 0x13,
+    Mad = 0x32,
+    Mov = 0x36,
+    Mul = 0x38,
+    Ret = 0x3e,
+    DeclareConstants = 0x59,
+    GivesTriangleStrips = 0x285c,
+    TakesTriangles = 0x185d,
+    MostVertices = 0x5e,
+    DeclareInput = 0x5f,
+    DeclareSystemInput = 0x61,
+    DeclareOutput = 0x65,
+    DeclareSystemOutput = 0x67,
+    DeclareTemporaries = 0x68,
+    HullDeclarations = 0x71,
+    ForkPhase = 0x73,
+    TakesThreePoints = 0x1893,
+    GivesThreePoints = 0x1894,
+    TriangleDomain = 0x1095,
+    WholePartitions = 0x0896,
+    Clockwise = 0x1897,
+    DeclareGroup = 0x9b,
+    DeclareImage = 0x189c,
+    StoreTexel = 0xa4,
+};
+
+struct Assembler {
+    Tokens tokens;
+
+    void operator()(Opcode opcode, const Tokens& operands = {}) {
+        tokens.push_back(opcode | DWORD(operands.size() + 1) << 24);
+        tokens.insert(tokens.end(), operands.begin(), operands.end());
+    }
+    void declareOutputs() {
+        (*this)(DeclareSystemOutput, {output, 0, 1});
+        (*this)(DeclareOutput, {output, 1});
+        (*this)(DeclareOutput, {output, 2});
+    }
+};
+
+struct Semantic {
+    std::string name;
+    DWORD index;
+    DWORD system;
+    DWORD mask;
+};
+
+const std::vector<Semantic> usualValues{
+    {"SV_Position", 0, 1, 15}, {"COLOR", 0, 0, 15}, {"TEXCOORD", 0, 0, 15}};
+const std::vector<Semantic> factors{{"SV_TessFactor", 0, 13, 1},
+                                    {"SV_TessFactor", 1, 13, 1},
+                                    {"SV_TessFactor", 2, 13, 1},
+                                    {"SV_InsideTessFactor", 0, 14, 1}};
+
+Tokens chunk(const char* tag, Tokens body) {
+    body.insert(body.begin(), {0, DWORD(body.size() * 4)});
+    std::memcpy(body.data(), tag, 4);
+    return body;
+}
+
+Tokens signature(const char* tag, const std::vector<Semantic>& semantics) {
+    constexpr DWORD floats = 3;
+    constexpr DWORD nameTokens = 6;
+    const auto count = DWORD(semantics.size());
+    Tokens body{count, 8};
+    for (DWORD at = 0; at < count; ++at)
+        body.insert(body.end(), {(2 + count * 6 + at * nameTokens) * 4, semantics[at].index,
+                                 semantics[at].system, floats, at, semantics[at].mask});
+    for (const Semantic& one : semantics) {
+        body.resize(body.size() + nameTokens);
+        one.name.copy(reinterpret_cast<char*>(&body[body.size() - nameTokens]), one.name.size());
+    }
+    return chunk(tag, body);
+}
+
+Tokens container(DWORD version, Assembler code, std::vector<Tokens> chunks) {
+    code(Ret);
+    code.tokens.insert(code.tokens.begin(), {version, DWORD(code.tokens.size() + 2)});
+    chunks.push_back(chunk("SHDR", code.tokens));
+    Tokens whole{0x43425844, 0, 0, 0, 0, 1, 0, DWORD(chunks.size())};
+    whole.resize(8 + chunks.size());
+    for (std::size_t at = 0; at < chunks.size(); ++at) {
+        whole[8 + at] = DWORD(whole.size() * 4);
+        whole.insert(whole.end(), chunks[at].begin(), chunks[at].end());
+    }
+    whole[6] = DWORD(whole.size() * 4);
+    return whole;
+}
+
+} // namespace
+
+Tokens geometryCode() {
+    Assembler code;
+    code(DeclareSystemInput, {0x002010f2, 3, 0, 1});
+    code(DeclareInput, {0x002010f2, 3, 1});
+    code(DeclareInput, {0x002010f2, 3, 2});
+    code(TakesTriangles);
+    code(GivesTriangleStrips);
+    code.declareOutputs();
+    code(MostVertices, {3});
+    for (DWORD vertex = 0; vertex < 3; ++vertex) {
+        for (DWORD value = 0; value < 3; ++value)
+            code(Mov, {output, value, vertexInput | (value == 1 ? zyxw : xyzw), vertex, value});
+        code(Emit);
+    }
+    return container(0x20040, code,
+                     {signature("ISGN", usualValues), signature("OSGN", usualValues)});
+}
+
+Tokens hullCode() {
+    constexpr DWORD firstFactor = 17;
+    constexpr DWORD number = 0x4001;
+    Assembler code;
+    for (const Opcode opcode : {HullDeclarations, TakesThreePoints, GivesThreePoints,
+                                TriangleDomain, WholePartitions, Clockwise, ForkPhase})
+        code(opcode);
+    for (DWORD factor = 0; factor < 4; ++factor)
+        code(DeclareSystemOutput, {outputX, factor, firstFactor + factor});
+    for (DWORD factor = 0; factor < 4; ++factor)
+        code(Mov, {outputX, factor, number, std::bit_cast<DWORD>(2.0F)});
+    return container(0x30050, code,
+                     {signature("ISGN", usualValues), signature("OSGN", usualValues),
+                      signature("PCSG", factors)});
+}
+
+Tokens domainCode() {
+    Assembler code;
+    code(TakesThreePoints);
+    code(TriangleDomain);
+    code(DeclareInput, {0x0001c072});
+    for (DWORD value = 0; value < 3; ++value)
+        code(DeclareInput, {0x002190f2, 3, value});
+    code.declareOutputs();
+    code(DeclareTemporaries, {1});
+    for (DWORD value = 0; value < 3; ++value) {
+        code(Mul, {temporary, 0, domainPoint, controlPoint | xyzw, 0, value});
+        code(Mad,
+             {temporary, 0, domainPoint | 0x550, controlPoint | xyzw, 1, value, temporaryRead, 0});
+        code(Mad,
+             {output, value, domainPoint | 0xaa0, controlPoint | xyzw, 2, value, temporaryRead, 0});
+    }
+    return container(0x40050, code,
+                     {signature("ISGN", usualValues), signature("PCSG", factors),
+                      signature("OSGN", usualValues)});
+}
+
+Tokens computeCode() {
+    constexpr DWORD fourFloats = 0x5555;
+    constexpr DWORD thread = 0x00020000;
+    Assembler code;
+    code(DeclareConstants, {constant, 0, 2});
+    code(DeclareImage, {0x0011e000, 0, fourFloats});
+    code(DeclareInput, {thread | 0x32});
+    code(DeclareGroup, {1, 1, 1});
+    code(StoreTexel, {0x0011e0f2, 0, thread | 0x546, constant, 0, 1});
+    return container(0x50050, code, {signature("ISGN", {}), signature("OSGN", {})});
+}
+
+} // namespace scenes

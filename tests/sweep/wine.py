@@ -1,0 +1,35 @@
+"""A Wine prefix for tests, sweeps and benchmarks, apart from the user's own."""
+
+import contextlib
+import os
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+
+@contextlib.contextmanager
+def wine_prefix(folder: Path, display: str) -> Iterator[dict[str, str]]:
+    """Yields the variables that select it. Its server stays up, which saves seconds a program."""
+    variables = {
+        "WINEPREFIX": str(folder), "DISPLAY": display, "WINEDEBUG": "-all",
+        # With its second thread, Wine's Direct3D sometimes crashes at exit.
+        "WINE_D3D_CONFIG": "csmt=0",
+        "WINEDLLOVERRIDES": "mscoree,mshtml=;winedbg.exe,winemenubuilder.exe=d"}
+
+    def call(*command: str, check: bool = True) -> None:
+        subprocess.run(command, env=os.environ | variables, check=check, timeout=300,
+                       stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
+                       stderr=subprocess.DEVNULL)
+
+    def stop() -> None:
+        call("wineserver", "--kill", check=False)
+        call("wineserver", "--wait")
+
+    folder.mkdir(parents=True, exist_ok=True)
+    stop()  # one that an interrupted run left is on another display
+    try:
+        call("wineserver", "--persistent")
+        call("wine", "cmd", "/c", "exit")
+        yield variables
+    finally:
+        stop()

@@ -1,0 +1,74 @@
+# The Windows side of Direct3D, for one bitness. cmake/direct3d.cmake configures it with MinGW-w64.
+cmake_minimum_required(VERSION 3.25)
+project(StillframeWindows LANGUAGES CXX)
+
+get_filename_component(root ../.. ABSOLUTE)
+math(EXPR bits "${CMAKE_SIZEOF_VOID_P} * 8")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_USE_RESPONSE_FILE_FOR_INCLUDES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${STILLFRAME_BUILD}/lib/stillframe/d3d)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+set(CMAKE_SHARED_MODULE_PREFIX_CXX "")
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM)
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${root} CCACHE_NOHASHDIR=1 ${CCACHE_PROGRAM})
+endif()
+
+# Direct3D 9 lowers the precision of the x87 unit, so 32-bit code must not compute there.
+add_compile_options(-O1 -Wall -Wextra -Wno-missing-field-initializers -msse2 -mfpmath=sse
+    -ffile-prefix-map=${root}/=)
+add_compile_definitions(WIN32_LEAN_AND_MEAN NOMINMAX=1)
+add_link_options(-static -s LINKER:--no-insert-timestamp)
+include_directories(${root})
+
+set(generated ${PROJECT_BINARY_DIR}/generated)
+include_directories(SYSTEM ${generated})
+file(GLOB generator CONFIGURE_DEPENDS registry/*.py registry/*.txt)
+add_custom_command(OUTPUT ${generated}/stamp
+    BYPRODUCTS ${generated}/d3d_ids.inc ${generated}/d3d_hooks.inc ${generated}/d3d_tables.inc
+    COMMAND ${STILLFRAME_PYTHON} -B ${PROJECT_SOURCE_DIR}/registry/generate.py
+            ${CMAKE_CXX_COMPILER} ${generated}
+    COMMAND ${CMAKE_COMMAND} -E touch ${generated}/stamp
+    DEPENDS ${generator})
+add_custom_target(tables DEPENDS ${generated}/stamp)
+
+# Windows' headers take longer to read than a file to compile, so each part is compiled as one.
+function(windows_part name)
+    file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+    add_library(${name} OBJECT ${sources})
+    add_dependencies(${name} tables)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+        UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+endfunction()
+
+windows_part(system system/*.cpp)
+windows_part(link link/*.cpp ${root}/protocol/capture_info.cpp ${root}/protocol/channel.cpp
+    ${root}/protocol/image.cpp)
+windows_part(calls calls/*.cpp contents/*.cpp state/*.cpp)
+set(shared system link calls ws2_32 ole32 uuid)
+
+windows_part(hooks hooks/*.cpp)
+windows_part(capture capture/*.cpp snapshot/*.cpp tracking/*.cpp
+    ${root}/wrappers/common/frame_control.cpp ${root}/wrappers/common/server_link.cpp)
+add_library(stillframe-d3d${bits} MODULE wrapper_main.cpp)
+add_dependencies(stillframe-d3d${bits} tables)
+target_link_libraries(stillframe-d3d${bits} PRIVATE hooks capture ${shared} winmm)
+target_link_options(stillframe-d3d${bits} PRIVATE LINKER:--exclude-all-symbols)
+
+add_executable(stillframe-start${bits} start_main.cpp)
+target_link_libraries(stillframe-start${bits} PRIVATE system)
+
+# A capture is the same for either bitness, so one player does.
+if(bits EQUAL 64)
+    windows_part(replay replay/*.cpp ${root}/wrappers/common/player_loop.cpp)
+    windows_part(inspect inspect/*.cpp)
+    windows_part(questions debug/*.cpp profile/*.cpp player_main.cpp)
+    add_executable(stillframe-player)
+    target_link_libraries(stillframe-player PRIVATE replay inspect questions ${shared} gdi32)
+endif()
+
+if(STILLFRAME_TESTS)
+    add_subdirectory(${root}/tests/programs/d3d tests)
+endif()

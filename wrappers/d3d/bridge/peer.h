@@ -1,0 +1,13 @@
+// Tells which Linux process a Windows process is. Any thread.
+#pragma once
+
+#include <optional>
+#include <sys/types.h>
+
+namespace stillframe::d3d {
+
+// The process at the other end of a loopback socket, other than Wine's server, which holds them
+// all.
+std::optional<pid_t> peerOf(int socket);
+
+} // namespace stillframe::d3d

@@ -1,0 +1,122 @@
+#include "wrappers/d3d/capture/frame_start.h"
+
+#include "wrappers/common/clock.h"
+#include "wrappers/d3d/calls/call_text.h"
+#include "wrappers/d3d/contents/runs.h"
+#include "wrappers/d3d/snapshot/snapshot.h"
+#include "wrappers/d3d/state/state11.h"
+#include "wrappers/d3d/system/text.h"
+#include "wrappers/d3d/tracking/objects.h"
+
+namespace stillframe::d3d {
+
+FrameStart::FrameStart(const BlockStream::Sender& send)
+    : m_objects(Block::Objects, send), m_contents(Block::Contents, send),
+      m_state(Block::State, send) {}
+
+CallWriter FrameStart::writerTo(BlockStream& stream) {
+    return {[this](IUnknown* object) { return save(object); },
+            [&stream](ByteView call) { stream.add(call); }};
+}
+
+Ref FrameStart::save(IUnknown* object) {
+    const Ref ref = nameOf(object);
+    if (!m_saved.insert(ref).second)
+        return ref;
+    const common::ClockFreeze freeze;
+    const Finally leave([&] {
+        if (--m_depth == 0)
+            m_newDevices.clear();
+    });
+    ++m_depth;
+    write(object, ref);
+    // A device's state names objects that may be only half written until now.
+    while (m_depth == 1 && !m_newDevices.empty()) {
+        const Com<IUnknown> device = std::move(m_newDevices.back());
+        m_newDevices.pop_back();
+        writeDeviceState(device);
+    }
+    return ref;
+}
+
+void FrameStart::write(IUnknown* object, Ref ref) {
+    const CallWriter objects = writerTo(m_objects);
+    if (!writeObject11(object, objects) && !writeObject9(object, objects))
+        return warn(concat(refText(ref), " is not captured: its making was not seen, or it is of "
+                                         "a kind that cannot be replayed."));
+    if (classOf(ref) == ObjectClass::Device) {
+        m_newDevices.emplace_back(object);
+        m_adapter = adapterName(object);
+    }
+    writeCounter(object, writerTo(m_contents));
+    if (const auto resource = openResource(object); resource && wholeOf(object).resource == object)
+        writeContents(object, ref, *resource);
+}
+
+void FrameStart::writeContents(IUnknown* object, Ref ref, Resource& resource) {
+    const Shape& shape = resource.shape();
+    const CallWriter out = writerTo(m_contents);
+    for (std::uint32_t subresource = 0; subresource < shape.subresources(); ++subresource) {
+        const Extent extent = shape.extent(subresource);
+        const auto size = std::uint32_t(extent.bytes());
+        const auto sendPieces = [&](const Mapped& mapped) {
+            for (std::uint32_t begin = 0, end = 0; begin < size; begin = end) {
+                end = begin + std::min<std::uint32_t>(size - begin, BlockStream::blockBytes);
+                Bytes runs;
+                appendRun(runs, begin, mapped.gather(extent, begin, end));
+                out.add(Id::Stillframe_Write, nullptr, object, subresource,
+                        end == size ? WriteMode::Replace : WriteMode::Gather, 0, size, runs.data(),
+                        UINT(runs.size()));
+            }
+        };
+        if (shape.samples == 1 && resource.read(subresource, sendPieces))
+            continue;
+        if (!m_made.contains(ref))
+            m_unread[ref] = concat("What ", refText(ref), " held at the frame's start is not ",
+                                   "captured: Direct3D cannot read this ",
+                                   shape.samples > 1 ? "multisampled " : "", shape.kind, " of ",
+                                   shape.format->name, ".");
+        return;
+    }
+}
+
+void FrameStart::writeDeviceState(IUnknown* device) {
+    writeState(device, writerTo(m_state));
+    const auto context = contextOf(device);
+    if (!context)
+        return;
+    const State11 state(context);
+    if (usedSlots(state.streamTargets) > 0)
+        warn("Stream output is bound at the frame's start. Direct3D does not tell how far it has "
+             "written, so the replay starts at 0.");
+    if (state.predicate)
+        warn("A predicate is set at the frame's start. Its value from before is not captured.");
+}
+
+void FrameStart::noteDraw(const Method& method, const Word* arguments) {
+    if (m_unread.empty())
+        return;
+    Targets targets = targetsOf(method, arguments);
+    targets.colors.push_back(targets.depth);
+    for (const Target& target : targets.colors) {
+        const auto unread =
+            target.resource ? m_unread.find(nameOf(target.resource)) : m_unread.end();
+        if (unread == m_unread.end())
+            continue;
+        if (method.action == Action::Draw || method.action == Action::Dispatch)
+            warn(unread->second);
+        m_unread.erase(unread);
+    }
+}
+
+std::vector<std::string> FrameStart::finish() {
+    for (BlockStream* stream : {&m_objects, &m_contents, &m_state})
+        stream->flush();
+    for (const auto& [ref, warning] : m_unread)
+        warn(warning);
+    for (const std::string& warning : standingWarnings())
+        warn(warning);
+    return {m_warnings.begin(), m_warnings.end()};
+}
+
+} // namespace stillframe::d3d

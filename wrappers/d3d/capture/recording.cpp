@@ -1,0 +1,294 @@
+#include "wrappers/d3d/capture/recording.h"
+
+#include "wrappers/common/clock.h"
+#include "wrappers/d3d/calls/call_text.h"
+#include "wrappers/d3d/capture/mappings.h"
+#include "wrappers/d3d/contents/runs.h"
+#include "wrappers/d3d/snapshot/snapshot.h"
+#include "wrappers/d3d/system/process.h"
+#include "wrappers/d3d/system/text.h"
+#include "wrappers/d3d/tracking/command_lists.h"
+#include "wrappers/d3d/tracking/objects.h"
+
+#include <d3d11.h>
+#include <d3d9.h>
+
+namespace stillframe::d3d {
+namespace {
+
+constexpr std::chrono::seconds patience{20};
+
+// Such a call goes into the block, and leaves the device as it is.
+bool goesIntoStateBlock(const LiveCall& call) {
+    const std::string_view name = call.method.shortName();
+    return families()[call.method.family].name == "IDirect3DDevice9" &&
+           (name.starts_with("Set") || name == "LightEnable") && name != "SetRenderTarget" &&
+           name != "SetDepthStencilSurface" && name != "SetSoftwareVertexProcessing" &&
+           recordsStateBlock(call.self());
+}
+
+} // namespace
+
+Recording::Recording(common::FrameControl& control, std::uint32_t number, const char* api)
+    : m_control(control), m_number(number), m_api(api), m_send([this](Block type, ByteView bytes) {
+          ++m_progress;
+          m_control.sendBlock(m_number, protocol::BlockType(type), bytes);
+      }),
+      m_start(m_send), m_frame(Block::Frame, m_send),
+      m_save([this](IUnknown* object) { return m_start.save(object); }),
+      m_implied(m_start.writerTo(m_frame)) {}
+
+// The thread that has our lock may be waiting for one that this thread of the program holds.
+void Recording::locked(const std::function<void()>& work) {
+    std::unique_lock lock(m_mutex, std::defer_lock);
+    for (std::uint64_t seen = m_progress; !lock.try_lock_for(patience); seen = m_progress)
+        if (seen == m_progress)
+            return m_control.abandon(m_number, "two of the program's threads waited for each other "
+                                               "while it was recorded. Capture another frame.");
+    ++m_progress;
+    try {
+        if (!m_over)
+            work();
+    } catch (const std::exception& error) {
+        m_over = true;
+        m_control.abandon(m_number, concat("the frame could not be recorded (", error.what(),
+                                           "). Free some memory, or capture a smaller frame."));
+    }
+}
+
+// For a call that is not replayed. It runs without our lock, unless the caller has that.
+void Recording::log(LiveCall& call, std::uint8_t flags) {
+    Bytes stored = call.encodedInputs(nameOf, true);
+    call.run();
+    const bool makes = call.method.action == Action::Make;
+    call.complete(
+        stored,
+        [&](IUnknown* output) {
+            const Ref ref = nameOf(output);
+            if (makes)
+                locked([&] { m_start.noteMade(ref); });
+            return ref;
+        },
+        flags | Summarised);
+    locked([&] { m_frame.add(stored); });
+}
+
+void Recording::record(LiveCall& call) {
+    const Action action = call.method.action;
+    if (call.deferred != nullptr)
+        return log(call, Skipped);
+    if (action == Action::Restate || action == Action::Resize)
+        return recordReset(call);
+    // Its address must not be used once it is gone.
+    if (call.method.shortName() == "Release" && call.self() == m_lastDevice) {
+        log(call);
+        m_lastDevice = ULONG(call.result) != 0 ? m_lastDevice.load() : nullptr;
+        return;
+    }
+    if (action == Action::Uncaptured)
+        locked([&] { m_start.warn(concat(call.method.name, " is not captured.")); });
+    if (call.method.replayed() || action == Action::Map || action == Action::Unmap ||
+        action == Action::ReadBack || action == Action::Apply || action == Action::Execute)
+        return locked([&] { dispatch(call); });
+    log(call);
+}
+
+// It runs without our lock, since it may wait for the window's thread.
+void Recording::recordReset(LiveCall& call) {
+    const bool restates = call.method.action == Action::Restate;
+    if (restates)
+        locked([&] { m_start.save(call.self()); });
+    log(call);
+    locked([&] {
+        if (const Com<IUnknown> chain = swapChainOf(call.self()))
+            for (const auto& made :
+                 {backBufferOf(chain, 0), boundTargets(call.self()).depth.resource})
+                if (made)
+                    m_start.noteMade(nameOf(made));
+        if (restates)
+            writeState(call.self(), m_implied);
+    });
+}
+
+void Recording::dispatch(LiveCall& call) {
+    switch (call.method.action) {
+    case Action::Map:
+        return recordMap(call);
+    case Action::Unmap:
+        return recordUnmap(call);
+    case Action::ReadBack:
+        return recordReadBack(call);
+    case Action::Apply:
+        return recordApply(call);
+    case Action::Execute:
+        return recordExecute(call);
+    case Action::Query:
+        // The player leaves other queries out, so that the profiler can use its own.
+        return as<ID3D11Predicate>(call.at<IUnknown*>(call.method.parameters.size()))
+                   ? recordReplayed(call)
+                   : log(call, Skipped);
+    default:
+        return goesIntoStateBlock(call) ? log(call, Skipped) : recordReplayed(call);
+    }
+}
+
+void Recording::recordReplayed(LiveCall& call) {
+    Bytes stored = call.encodedInputs(m_save, false);
+    const std::string_view name = call.method.shortName();
+    m_streamsOut |= name == "SOSetTargets";
+    if (name == "DrawAuto" && !m_streamsOut)
+        m_start.warn("DrawAuto draws what an earlier frame streamed out, and how much that was is "
+                     "not captured.");
+    if (name.ends_with("SetShader") && call.method.parameters.size() > 1 && call.arguments[3] != 0)
+        m_start.warn("A shader's class instances are not captured.");
+    if (call.method.isDraw()) {
+        m_lastDevice = call.self();
+        m_start.noteDraw(call.method, call.arguments);
+    }
+    call.run();
+    call.complete(stored, nameOf, 0);
+    m_frame.add(stored);
+}
+
+void Recording::recordMap(LiveCall& call) {
+    if (const Part part = mappedPartOf(call); part.resource && !onlyReads(call))
+        m_start.save(part.resource);
+    log(call);
+    if (!failed(call.method, call.result))
+        openMapping(call, m_control.shadowsMaps());
+}
+
+void Recording::recordUnmap(LiveCall& call) {
+    log(call);
+    if (call.written) {
+        for (const Written& written : *call.written)
+            writeChange(written);
+    } else if (const Part part = mappedPartOf(call);
+               part.resource && !failed(call.method, call.result)) {
+        writeWhole(part.resource, part.subresource);
+    }
+}
+
+void Recording::recordReadBack(LiveCall& call) {
+    const std::size_t last = call.method.parameters.size();
+    const bool ownSurface = call.method.shortName() == "ReleaseDC";
+    const Part part = wholeOf(call.at<IUnknown*>(ownSurface ? 0 : last));
+    const std::unique_ptr<Resource> resource = openResource(part.resource);
+    // While a device context is out, the surface cannot be read.
+    if (resource && !ownSurface)
+        m_start.save(part.resource);
+    log(call);
+    if (!resource || failed(call.method, call.result))
+        return;
+    if (call.method.id() != Id::IDirect3DDevice9_UpdateTexture)
+        return writeWhole(part.resource, part.subresource);
+    for (std::uint32_t at = 0; at < resource->shape().subresources(); ++at)
+        writeWhole(part.resource, at);
+}
+
+// A block cannot be asked what it holds, so what it changes stands in for it.
+void Recording::recordApply(LiveCall& call) {
+    Com<IDirect3DDevice9> device;
+    call.at<IDirect3DStateBlock9*>(0)->GetDevice(device.put());
+    std::set<Bytes> before;
+    writeState(device, {m_save, [&](ByteView one) { before.emplace(one.begin(), one.end()); }});
+    log(call);
+    writeState(device, {m_save, [&](ByteView one) {
+                            if (!before.contains(Bytes(one.begin(), one.end())))
+                                m_frame.add(one);
+                        }});
+}
+
+void Recording::recordExecute(LiveCall& call) {
+    m_lastDevice = call.self();
+    m_start.save(call.self());
+    Bytes inlined;
+    const CallWriter out(m_save,
+                         [&](ByteView one) { appendBytes(inlined, one.data(), one.size()); });
+    const auto noteDraw = [&](const Method& method, const Word* arguments) {
+        m_streamsOut |= method.shortName() == "SOSetTargets";
+        // Only these name their target; the bindings of a list's draws cannot be asked.
+        if (method.action == Action::Clear || method.action == Action::Blit)
+            m_start.noteDraw(method, arguments);
+    };
+    for (const std::string& warning :
+         writeCommandList(call.at<IUnknown*>(1), call.self(), out, noteDraw))
+        m_start.warn(warning);
+    log(call);
+    m_frame.add(inlined);
+    writeState(call.self(), m_implied);
+}
+
+void Recording::writeChange(const Written& written) {
+    Bytes runs;
+    if (written.mode == WriteMode::Discard || written.mode == WriteMode::Replace) {
+        Bytes& copy = m_copies[{nameOf(written.resource), written.subresource}];
+        runs = runsBetween(copy, written.after);
+        copy = written.after;
+    } else {
+        runs = runsBetween(written.before, written.after);
+    }
+    m_implied.add(Id::Stillframe_Write, nullptr, written.resource, written.subresource,
+                  written.mode, written.begin, UINT(written.begin + written.after.size()),
+                  runs.data(), UINT(runs.size()));
+}
+
+void Recording::writeWhole(IUnknown* resource, std::uint32_t subresource) {
+    const std::unique_ptr<Resource> opened = openResource(resource);
+    if (!opened || subresource >= opened->shape().subresources())
+        return;
+    if (std::optional<Bytes> bytes = opened->contents(subresource))
+        return writeChange({resource, subresource, WriteMode::Replace, 0, {}, std::move(*bytes)});
+    m_start.warn(concat("What the frame writes to ", refText(nameOf(resource)),
+                        " is not captured: Direct3D cannot read it back."));
+}
+
+void Recording::savePicture(const Target& target) {
+    protocol::Image picture;
+    try {
+        picture = pictureOf(target);
+    } catch (const std::runtime_error& error) {
+        return m_start.warn(concat("The frame has no picture: ", error.what(), "."));
+    }
+    Bytes source;
+    for (const std::uint32_t word :
+         {m_start.save(target.resource), target.subresource, target.slice,
+          target.format != nullptr ? target.format->value : 0})
+        appendValue(source, word);
+    m_send(Block::Picture, source);
+    m_control.sendBlock(m_number, protocol::BlockType::Presented, protocol::encode(picture));
+}
+
+void Recording::finish() {
+    m_over = true;
+    m_frame.flush();
+    std::vector<std::string> names;
+    for (const Method& method : methods())
+        names.emplace_back(method.name);
+    m_send(Block::Names, protocol::encode(names));
+    protocol::CaptureInfo info{m_api, programPath(), narrow(programArguments()),
+                               GetCurrentProcessId(), m_control.frame()};
+    info.renderer = m_start.adapter();
+    info.warnings = m_start.finish();
+    m_control.sendBlock(m_number, protocol::BlockType::Info, encodeCaptureInfo(info));
+    m_control.captureWritten(m_number);
+}
+
+void Recording::finishAtPresent(LiveCall& call, IUnknown* backBuffer) {
+    locked([&] {
+        const common::ClockFreeze freeze;
+        savePicture(targetOf(backBuffer));
+    });
+    log(call);
+    locked([&] { finish(); });
+}
+
+void Recording::finishAtTarget() {
+    locked([&] {
+        const common::ClockFreeze freeze;
+        savePicture(boundTargets(m_lastDevice).shown());
+        finish();
+    });
+}
+
+} // namespace stillframe::d3d

@@ -1,0 +1,116 @@
+#include "wrappers/d3d/debug/probe.h"
+#include "wrappers/d3d/debug/questions.h"
+#include "wrappers/d3d/inspect/frame.h"
+#include "wrappers/d3d/system/text.h"
+
+#include <algorithm>
+
+namespace stillframe::d3d {
+namespace {
+
+using protocol::Overlay;
+using Rgb = std::array<std::uint8_t, 3>;
+using FragmentCounts = std::vector<std::uint8_t>;
+
+constexpr Rgb red{255, 0, 0};
+constexpr Rgb green{0, 255, 0};
+constexpr Rgb blue{0, 0, 255};
+constexpr Rgb magenta{255, 0, 255};
+constexpr Rgb yellow{255, 255, 0};
+// By the number of fragments; the last stands for any more.
+constexpr std::array<Rgb, 9> heat{
+    {{0, 0, 0}, blue, {0, 255, 255}, green, yellow, {255, 128, 0}, red, magenta, {255, 255, 255}}};
+
+void paint(protocol::Image& picture, const std::function<Rgb(std::size_t, Rgb)>& colorOf) {
+    for (std::size_t at = 0; at < picture.pixelCount(); ++at) {
+        std::uint8_t* pixel = &picture.pixels[at * 4];
+        std::ranges::copy(colorOf(at, {pixel[0], pixel[1], pixel[2]}), pixel);
+        pixel[3] = 255;
+    }
+}
+
+// So that no colour of the picture can be taken for a mark.
+Rgb dimmed(Rgb color) {
+    return {std::uint8_t(color[0] / 2), std::uint8_t(color[1] / 2), std::uint8_t(color[2] / 2)};
+}
+
+// Of the draws from `first` on that go to the same image as `last`.
+protocol::Image onCanvas(Replayer& replayer, std::uint32_t first, std::uint32_t last, Probe probe) {
+    replayer.seekBefore(last);
+    const Target image = replayer.targetsOf(last).shown();
+    probe.canvases = {makeCanvas(replayer.deviceOf(last), image,
+                                 probe.keeps(Step::Depth) || probe.keeps(Step::Stencil))};
+    for (std::uint32_t draw = first; draw <= last; ++draw) {
+        replayer.seekBefore(draw);
+        if (replayer.rasterizes(draw) && replayer.targetsOf(draw).shown().isSameAs(image))
+            runProbe(replayer, draw, probe);
+    }
+    return pictureOf(targetOf(probe.canvases[0]));
+}
+
+FragmentCounts countFragments(Replayer& replayer, std::uint32_t first, std::uint32_t last,
+                              Probe probe) {
+    probe.counts = true;
+    const protocol::Image faded = onCanvas(replayer, first, last, std::move(probe));
+    FragmentCounts counts(faded.pixelCount());
+    for (std::size_t at = 0; at < counts.size(); ++at) {
+        // Where only some samples are covered it is still one. A shader's NaN counts as one too.
+        const double left = protocol::channelValue(faded, at, 0);
+        const double count = std::ceil(std::log(left) / std::log(Probe::fading) - 0.02);
+        counts[at] = std::isnan(count) ? 1 : std::uint8_t(std::clamp(count, 0.0, 255.0));
+    }
+    return counts;
+}
+
+// A fixed-point target hides such values, so the draw's own output counts too.
+void markNotFinite(Replayer& replayer, std::uint32_t draw, const protocol::Image& stored,
+                   protocol::Image& picture) {
+    const protocol::Image output = onCanvas(replayer, draw, draw, Probe::upTo(Step::Depth));
+    paint(picture, [&](std::size_t at, Rgb color) {
+        double total = 0;
+        for (std::size_t channel = 0; channel < 4; ++channel)
+            total += protocol::channelValue(output, at, channel) +
+                     protocol::channelValue(stored, at, channel);
+        const auto grey = std::uint8_t((color[0] + color[1] + color[2]) / 6);
+        return std::isnan(total)    ? red
+               : !std::isinf(total) ? Rgb{grey, grey, grey}
+               : total > 0          ? green
+                                    : blue;
+    });
+}
+
+} // namespace
+
+protocol::Image overlayPicture(Replayer& replayer, const protocol::GetOverlay& request) {
+    const std::uint32_t draw = request.draw;
+    const protocol::Image stored = pictureAfter(replayer, draw);
+    protocol::Image picture = toRgba8(stored);
+    if (!replayer.targetsOf(draw).shown().resource)
+        throw common::BadRequest(concat(
+            "draw ", draw, " cannot have an overlay: it has no target. ", "Choose another draw."));
+    if (request.overlay == Overlay::NotFinite) {
+        markNotFinite(replayer, draw, stored, picture);
+    } else if (request.overlay == Overlay::Overdraw) {
+        const FragmentCounts counts = countFragments(replayer, 1, draw, Probe::upTo(Step::Scissor));
+        paint(picture, [&](std::size_t at, Rgb) {
+            return heat.at(std::min<std::size_t>(counts[at], heat.size() - 1));
+        });
+    } else if (request.overlay == Overlay::Draw || request.overlay == Overlay::Wireframe) {
+        const bool edges = request.overlay == Overlay::Wireframe;
+        const FragmentCounts marks = countFragments(replayer, draw, draw, {.wireframe = edges});
+        paint(picture, [&](std::size_t at, Rgb color) {
+            return marks[at] == 0 ? dimmed(color) : edges ? yellow : magenta;
+        });
+    } else {
+        Probe probe = Probe::upTo(Step::Alpha);
+        const FragmentCounts tested = countFragments(replayer, draw, draw, probe);
+        probe.keeps(request.overlay == Overlay::Depth ? Step::Depth : Step::Stencil) = true;
+        const FragmentCounts passed = countFragments(replayer, draw, draw, probe);
+        paint(picture, [&](std::size_t at, Rgb color) {
+            return passed[at] != 0 ? green : tested[at] != 0 ? red : dimmed(color);
+        });
+    }
+    return picture;
+}
+
+} // namespace stillframe::d3d

@@ -1,0 +1,74 @@
+#include "wrappers/d3d/debug/probe.h"
+
+#include "wrappers/common/player_loop.h"
+#include "wrappers/d3d/state/state11.h"
+
+#include <d3d9.h>
+
+namespace stillframe::d3d {
+
+void runProbe(Replayer& replayer, std::uint32_t draw, const Probe& probe, const Measure& measure) {
+    replayer.seekBefore(draw);
+    IUnknown* device = replayer.deviceOf(draw);
+    if (probe.writes || writesBeyondTargets(device))
+        replayer.spoil();
+    const Work work = [&] {
+        measure([&] { replayer.executor().run(replayer.file().draw(draw)); });
+    };
+    try {
+        if (const auto context = contextOf(device))
+            probe11(context, probe, work);
+        else
+            probe9(device, probe, work);
+    } catch (...) {
+        replayer.spoil();
+        throw;
+    }
+}
+
+std::uint64_t countProbe(Replayer& replayer, std::uint32_t draw, const Probe& probe) {
+    std::optional<std::uint64_t> samples;
+    runProbe(replayer, draw, probe,
+             [&](const Work& work) { samples = countSamples(replayer.deviceOf(draw), work); });
+    if (!samples)
+        throw std::runtime_error("the driver cannot count samples. Open the capture on another.");
+    return *samples;
+}
+
+Com<IUnknown> makeCanvas(IUnknown* device, const Target& like, bool withItsSamples) {
+    Shape shape = openResource(like.resource)->shape();
+    shape.width = shape.atMip(shape.width, like.subresource);
+    shape.height = shape.atMip(shape.height, like.subresource);
+    shape.samples = withItsSamples ? shape.samples : 1;
+    const auto context = contextOf(device);
+    Com<IUnknown> canvas = context ? makeCanvas11(context, shape) : makeCanvas9(device, shape);
+    if (!canvas)
+        throw std::runtime_error("the driver cannot make a target of floats for that question. "
+                                 "Open the capture on another driver.");
+    return canvas;
+}
+
+std::optional<RECT> scissorOf(IUnknown* device) {
+    RECT rectangle{};
+    if (const auto context = contextOf(device)) {
+        const State11 state(context);
+        if (!state.rasterizerDesc().ScissorEnable)
+            return std::nullopt;
+        return state.scissors.empty() ? rectangle : state.scissors[0];
+    }
+    const auto nine = as<IDirect3DDevice9>(device);
+    DWORD enabled = FALSE;
+    nine->GetRenderState(D3DRS_SCISSORTESTENABLE, &enabled);
+    nine->GetScissorRect(&rectangle);
+    return enabled != 0 ? std::optional(rectangle) : std::nullopt;
+}
+
+bool writesBeyondTargets(IUnknown* device) {
+    const auto context = contextOf(device);
+    if (!context)
+        return false;
+    const State11 state(context);
+    return usedSlots(state.streamTargets) > 0 || usedSlots(state.pixelUnordered) > 0;
+}
+
+} // namespace stillframe::d3d

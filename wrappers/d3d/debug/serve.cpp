@@ -1,0 +1,29 @@
+// The requests about why a picture is wrong.
+#include "wrappers/d3d/debug/questions.h"
+#include "wrappers/d3d/replay/player.h"
+
+namespace stillframe::d3d {
+
+void serveDebugging(common::PlayerLoop& loop, Player& player) {
+    using namespace protocol;
+    loop.on<SetExperiments>([&](const auto& request) {
+        setExperiments(player.replayer(), request.experiments);
+        return Empty();
+    });
+    loop.on<CheckExperiment>([&](const auto& request) {
+        checkExperiment(player.replayer(), request.experiment);
+        return Empty();
+    });
+    loop.on<GetOverlay>(
+        [&](const auto& asked) { return overlayPicture(player.replayer(), asked); });
+    loop.on<GetPixelHistory>(
+        [&](const auto& asked) { return pixelHistory(player.replayer(), asked); });
+    loop.on<GetAdvice>([&](const auto&) { return advise(player.replayer()); });
+    loop.on<GetMessages>([&](const auto&) { return listMessages(player.file()); });
+    loop.on<GetCallStack>([](const auto&) -> CallNote {
+        throw common::BadRequest("captures of Direct3D hold no call stacks. Use FC/CaptureLog.txt "
+                                 "to see what leads up to the draw.");
+    });
+}
+
+} // namespace stillframe::d3d

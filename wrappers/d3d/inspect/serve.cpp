@@ -1,0 +1,20 @@
+// The requests about what a draw uses.
+#include "wrappers/d3d/inspect/mesh.h"
+#include "wrappers/d3d/inspect/pipeline.h"
+#include "wrappers/d3d/inspect/resources.h"
+#include "wrappers/d3d/replay/player.h"
+
+namespace stillframe::d3d {
+
+void serveInspection(common::PlayerLoop& loop, Player& player) {
+    using namespace protocol;
+    loop.on<GetPipeline>([&](const auto& asked) { return readPipeline(player.replayer(), asked); });
+    loop.on<GetResources>(
+        [&](const auto& asked) { return listResources(player.replayer(), asked); });
+    loop.on<GetTexels>([&](const auto& asked) { return readTexels(player.replayer(), asked); });
+    loop.on<GetMesh>([&](const auto& asked) { return readMesh(player.replayer(), asked); });
+    loop.on<GetBufferData>(
+        [&](const auto& asked) { return readBufferData(player.replayer(), asked); });
+}
+
+} // namespace stillframe::d3d

@@ -1,0 +1,29 @@
+// The Direct3D player: answers the server's questions about one capture.
+#include "wrappers/d3d/bridge/link.h"
+#include "wrappers/d3d/replay/player.h"
+#include "wrappers/d3d/system/process.h"
+#include "wrappers/d3d/system/text.h"
+
+int main() try {
+    using namespace stillframe;
+    using namespace stillframe::d3d;
+    std::string statusFile = narrow(programArguments());
+    std::erase(statusFile, '"');
+    if (statusFile.empty()) {
+        tell("this program is started by `stillframe`; use that command.");
+        return 2;
+    }
+    SetUnhandledExceptionFilter([](EXCEPTION_POINTERS*) -> LONG {
+        return TerminateProcess(GetCurrentProcess(), crashStatus);
+    });
+    common::PlayerLoop loop(statusFile.c_str());
+    Player player(receiveBlocks());
+    for (const auto serve : {serveFrame, serveInspection, serveDebugging, serveProfiling})
+        serve(loop, player);
+    loop.run();
+    // Nothing is left to save, and a driver may take long to tidy up.
+    return TerminateProcess(GetCurrentProcess(), 0);
+} catch (const std::exception& error) {
+    stillframe::d3d::tell(error.what());
+    return 1;
+}

@@ -1,0 +1,112 @@
+#include "wrappers/d3d/replay/capture_file.h"
+
+#include "wrappers/common/player_loop.h"
+#include "wrappers/common/server_socket.h"
+#include "wrappers/d3d/system/text.h"
+
+#include <algorithm>
+
+namespace stillframe::d3d {
+namespace {
+
+using protocol::BlockType;
+
+std::uint32_t typeOfBlock(const Bytes& block) {
+    std::uint32_t type = 0;
+    std::memcpy(&type, block.data(), sizeof type);
+    return type;
+}
+
+ByteView bodyOfBlock(const Bytes& block) {
+    return ByteView(block).subspan(sizeof(std::uint32_t));
+}
+
+// Methods are stored by name, so that their numbers may change between releases.
+std::vector<const Method*> methodTableOf(const StoredBlocks& blocks) {
+    std::map<std::string_view, const Method*> known;
+    for (const Method& method : methods())
+        known[method.name] = &method;
+    std::vector<const Method*> table;
+    for (const Bytes& block : blocks)
+        if (Block(typeOfBlock(block)) == Block::Names)
+            for (const auto& name : protocol::decode<std::vector<std::string>>(bodyOfBlock(block)))
+                table.push_back(known.contains(name) ? known[name] : nullptr);
+    return table;
+}
+
+void forEachRef(const Call& call, bool outputs, const std::function<void(Ref)>& visit) {
+    for (std::size_t at = 1; at < call.arguments.size(); ++at) {
+        const Parameter& parameter = call.method->parameters[at - 1];
+        if (types()[parameter.type].kind != Kind::Object ||
+            (parameter.pass == Pass::Out) != outputs)
+            continue;
+        if (parameter.pass == Pass::Value)
+            visit(Ref(call.arguments[at]));
+        else
+            for (const Word item : call.items<Word>(at))
+                visit(Ref(item));
+    }
+}
+
+} // namespace
+
+StoredBlocks receiveBlocks() {
+    StoredBlocks blocks;
+    const protocol::Channel bridge(common::socketOfPlayer());
+    for (std::optional<protocol::Message> message;
+         (message = bridge.receive()) && message->type == protocol::MessageType::CaptureBlock;)
+        blocks.push_back(std::move(message->payload));
+    return blocks;
+}
+
+CaptureFile::CaptureFile(StoredBlocks blocks) {
+    const std::vector<const Method*> table = methodTableOf(blocks);
+    const std::map<Block, std::vector<Call>*> lists{{Block::Objects, &objects},
+                                                    {Block::Contents, &contents},
+                                                    {Block::State, &state},
+                                                    {Block::Frame, &frame}};
+    for (Bytes& block : blocks) {
+        common::reportActivity("reading the capture");
+        const std::uint32_t type = typeOfBlock(block);
+        const ByteView body = bodyOfBlock(block);
+        if (BlockType(type) == BlockType::Info)
+            info = protocol::decodeCaptureInfo(body);
+        else if (BlockType(type) == BlockType::Presented)
+            presented = protocol::decode<protocol::Image>(body);
+        else if (Block(type) == Block::Picture && body.size() == sizeof picture)
+            std::memcpy(static_cast<void*>(&picture), body.data(), sizeof picture);
+        else if (lists.contains(Block(type)))
+            decodeCalls(body, table, *lists.at(Block(type)));
+        block = Bytes();
+    }
+    if (presented && !presented->consistent())
+        throw protocol::WireError("its picture has the wrong size");
+    for (std::size_t at = 0; at < frame.size(); ++at)
+        if (frame[at].method->isDraw() && !frame[at].has(Skipped))
+            draws.push_back(at);
+}
+
+std::size_t CaptureFile::positionOf(std::uint32_t draw) const {
+    if (draw == 0 || draw > draws.size())
+        throw common::BadRequest(
+            concat("there is no draw ", draw, ". Give a number from 1 to ", draws.size(), "."));
+    return draws[draw - 1];
+}
+
+bool isRun(const Call& call) {
+    return call.method->replayed() && !call.has(Skipped) && !call.has(Summarised) &&
+           !failed(*call.method, call.header.result);
+}
+
+void forEachInput(const Call& call, const std::function<void(Ref)>& visit) {
+    visit(Ref(call.arguments[0]));
+    forEachRef(call, false, visit);
+}
+
+Ref outputOf(const Call& call) {
+    Ref made = 0;
+    forEachRef(call, true, [&](Ref ref) { made = ref; });
+    return made;
+}
+
+} // namespace stillframe::d3d

@@ -1,0 +1,50 @@
+// A capture, read into calls. Constant once made.
+#pragma once
+
+#include "protocol/image.h"
+#include "wrappers/d3d/calls/call.h"
+
+namespace stillframe::d3d {
+
+// Each starts with its type.
+using StoredBlocks = std::vector<Bytes>;
+
+// As the bridge sends them, before the first request.
+StoredBlocks receiveBlocks();
+
+// Where the presented picture came from.
+struct PictureSource {
+    Ref resource = 0;
+    std::uint32_t subresource = 0;
+    std::uint32_t slice = 0;
+    std::uint32_t format = 0; // of DXGI; 0 for the resource's own
+};
+
+struct CaptureFile {
+    // Throws WireError if the blocks are no capture.
+    explicit CaptureFile(StoredBlocks blocks);
+
+    std::uint32_t drawCount() const { return std::uint32_t(draws.size()); }
+    // Where in `frame` a draw is. Throws BadRequest if there is no such one.
+    std::size_t positionOf(std::uint32_t draw) const;
+    const Call& draw(std::uint32_t number) const { return frame[positionOf(number)]; }
+
+    protocol::CaptureInfo info;
+    std::optional<protocol::Image> presented;
+    PictureSource picture;
+    std::vector<Call> objects;
+    std::vector<Call> contents;
+    std::vector<Call> state;
+    std::vector<Call> frame;
+    std::vector<std::size_t> draws;
+};
+
+// False for a call that failed, or is only in the log.
+bool isRun(const Call& call);
+
+// Each Ref among the inputs, with the object whose method it is.
+void forEachInput(const Call& call, const std::function<void(Ref)>& visit);
+// The object that a call of the Objects block makes; 0 if it makes none.
+Ref outputOf(const Call& call);
+
+} // namespace stillframe::d3d

@@ -1,0 +1,28 @@
+// Makes the player's devices, and loads the system's libraries for Direct3D.
+#pragma once
+
+#include "wrappers/d3d/calls/call.h"
+#include "wrappers/d3d/system/com.h"
+#include "wrappers/d3d/system/process.h"
+#include "wrappers/d3d/system/text.h"
+
+namespace stillframe::d3d {
+
+// For a CreateDevice9, 10 or 11. Throws, with the remedy, if it cannot be made.
+Com<IUnknown> createDevice(const Call& call);
+
+// Wine's Direct3D names no driver, so its OpenGL is asked. Empty on Windows itself.
+const std::string& openGlRenderer();
+
+// A library is loaded only once it is needed, since Wine takes long over each.
+template <class Function>
+Function* systemFunction(const char* library, const char* name) {
+    const HMODULE module = LoadLibraryA(library);
+    Function* function = module != nullptr ? exportOf<Function>(module, name) : nullptr;
+    if (function == nullptr)
+        throw std::runtime_error(concat(library, " is missing, or lacks ", name,
+                                        ". Run `wineboot -u`, or use another WINEPREFIX."));
+    return function;
+}
+
+} // namespace stillframe::d3d

@@ -1,0 +1,56 @@
+// Brings the player's objects to any place in the frame. It goes forwards by running on, and
+// backwards by restoring what the frame changes and starting again.
+#pragma once
+
+#include "wrappers/d3d/replay/capture_file.h"
+#include "wrappers/d3d/replay/executor.h"
+#include "wrappers/d3d/state/targets.h"
+
+namespace stillframe::d3d {
+
+class Replayer {
+public:
+    explicit Replayer(const CaptureFile& file);
+
+    const CaptureFile& file() const { return m_file; }
+    Objects& objects() { return m_objects; }
+    Executor& executor() { return m_executor; }
+    const std::string& driver() const { return m_driver; }
+
+    // Draw 0 is the frame's start.
+    void seekBefore(std::uint32_t draw) { seek(draw == 0 ? 0 : m_file.positionOf(draw)); }
+    void seekAfter(std::uint32_t draw) { seek(draw == 0 ? 0 : m_file.positionOf(draw) + 1); }
+    void seekEnd() { seek(m_file.frame.size()); }
+    // The next seek starts afresh.
+    void spoil() { m_spoilt = true; }
+
+    void switchOff(std::set<std::uint32_t> draws);
+    bool runs(std::uint32_t draw) const;
+    // Whether it runs, and sends vertices to the rasterizer.
+    bool rasterizes(std::uint32_t draw) const;
+
+    // The device or context that takes the draw; for draw 0, the first draw.
+    IUnknown* deviceOf(std::uint32_t draw);
+    // What the draw writes, once the replay stands before or after it; for draw 0, what is bound.
+    Targets targetsOf(std::uint32_t draw);
+    // What the program presented; it has no resource if there is none.
+    Target presentedTarget();
+
+private:
+    void seek(std::size_t position);
+    void rewind();
+    void findChanges();
+
+    const CaptureFile& m_file;
+    Objects m_objects;
+    Executor m_executor{m_objects};
+    std::string m_driver;
+    std::set<Ref> m_changed; // resources that the frame may write
+    std::set<std::uint32_t> m_off;
+    std::size_t m_position = 0;
+    std::uint32_t m_draws = 0; // before that position
+    bool m_filled = false;
+    bool m_spoilt = true;
+};
+
+} // namespace stillframe::d3d

@@ -1,0 +1,171 @@
+#include "wrappers/d3d/state/targets.h"
+
+#include "wrappers/d3d/system/process.h"
+#include "wrappers/d3d/system/text.h"
+
+#include <d3d11.h>
+#include <d3d9.h>
+
+namespace stillframe::d3d {
+namespace {
+
+// Each member of a view's union starts with the mip, and then the first layer or slice. Those for
+// multisampling have no mip, and those for one image no layer.
+template <class View, class Desc>
+bool describeView(IUnknown* object, Target& target) {
+    const auto view = as<View>(object);
+    if (!view)
+        return false;
+    Desc desc{};
+    view->GetDesc(&desc);
+    Com<ID3D11Resource> resource;
+    view->GetResource(resource.put());
+    const Shape shape = openResource(resource)->shape();
+    const UINT mip = shape.samples > 1 || shape.isBuffer() ? 0 : desc.Texture2DArray.MipSlice;
+    const UINT layer =
+        shape.samples > 1 ? desc.Texture2DArray.MipSlice : desc.Texture2DArray.FirstArraySlice;
+    target = {Com<IUnknown>(resource), (layer < shape.layers ? layer : 0) * shape.mips + mip,
+              layer < shape.depth ? layer : 0, &dxgiFormat(desc.Format)};
+    return true;
+}
+
+Targets targets9(IDirect3DDevice9* device) {
+    Targets targets;
+    Com<IDirect3DSurface9> surface;
+    for (DWORD slot = 0; slot < 4; ++slot) {
+        device->GetRenderTarget(slot, surface.put());
+        targets.colors.push_back(targetOf(surface));
+    }
+    device->GetDepthStencilSurface(surface.put());
+    targets.depth = targetOf(surface);
+    return targets;
+}
+
+} // namespace
+
+const Target& Targets::shown() const {
+    const auto bound = std::ranges::find_if(colors, [](const Target& one) { return one.resource; });
+    return bound != colors.end() ? *bound : depth;
+}
+
+Com<ID3D11DeviceContext> contextOf(IUnknown* object) {
+    Com<ID3D11DeviceContext> context = as<ID3D11DeviceContext>(object);
+    if (const auto device = context ? Com<ID3D11Device>() : as<ID3D11Device>(object))
+        device->GetImmediateContext(context.put());
+    return context;
+}
+
+Target targetOf(IUnknown* object) {
+    Target target;
+    if (object == nullptr ||
+        describeView<ID3D11RenderTargetView, D3D11_RENDER_TARGET_VIEW_DESC>(object, target) ||
+        describeView<ID3D11DepthStencilView, D3D11_DEPTH_STENCIL_VIEW_DESC>(object, target) ||
+        describeView<ID3D11UnorderedAccessView, D3D11_UNORDERED_ACCESS_VIEW_DESC>(object, target))
+        return target;
+    Part part = wholeOf(object);
+    return {std::move(part.resource), part.subresource};
+}
+
+Targets boundTargets(IUnknown* device) {
+    if (const auto nine = as<IDirect3DDevice9>(device))
+        return targets9(nine);
+    std::array<Com<ID3D11RenderTargetView>, D3D11_SIMULTANEOUS_RENDER_TARGET_COUNT> colors;
+    Com<ID3D11DepthStencilView> depth;
+    if (const auto context = contextOf(device))
+        context->OMGetRenderTargets(UINT(colors.size()), colors[0].put(), depth.put());
+    Targets targets{{}, targetOf(depth)};
+    for (const auto& view : colors)
+        targets.colors.push_back(targetOf(view));
+    return targets;
+}
+
+Targets targetsOf(const Method& method, const Word* arguments) {
+    const auto object = [&](std::size_t at) { return fromWord<IUnknown*>(arguments[at]); };
+    if (method.action == Action::Dispatch) {
+        std::array<Com<ID3D11UnorderedAccessView>, D3D11_PS_CS_UAV_REGISTER_COUNT> views;
+        contextOf(object(0))->CSGetUnorderedAccessViews(0, UINT(views.size()), views[0].put());
+        Targets targets;
+        for (const auto& view : views)
+            if (Target one = targetOf(view);
+                view && !openResource(one.resource)->shape().isBuffer())
+                targets.colors.push_back(std::move(one));
+        return targets;
+    }
+    if (method.action == Action::Draw)
+        return boundTargets(object(0));
+    if (method.id() == Id::IDirect3DDevice9_Clear) {
+        Targets targets = boundTargets(object(0));
+        if ((arguments[3] & D3DCLEAR_TARGET) == 0)
+            targets.colors.clear();
+        if ((arguments[3] & (D3DCLEAR_ZBUFFER | D3DCLEAR_STENCIL)) == 0)
+            targets.depth = {};
+        return targets;
+    }
+    Target target = targetOf(object(method.id() == Id::IDirect3DDevice9_StretchRect ? 3 : 1));
+    const std::unique_ptr<Resource> resource = openResource(target.resource);
+    if (!resource)
+        return {};
+    if (method.shortName() == "ResolveSubresource")
+        target.subresource = std::uint32_t(arguments[2]) % resource->shape().subresources();
+    return resource->shape().format->find('D') != nullptr ? Targets{{}, target} : Targets{{target}};
+}
+
+Com<IUnknown> swapChainOf(IUnknown* object) {
+    Com<IDirect3DSwapChain9> first;
+    if (const auto device = as<IDirect3DDevice9>(object))
+        device->GetSwapChain(0, first.put());
+    const bool isOne = as<IDXGISwapChain>(object) || as<IDirect3DSwapChain9>(object);
+    return Com<IUnknown>(isOne ? object : first.get());
+}
+
+Com<IUnknown> backBufferOf(IUnknown* chain, std::uint32_t index) {
+    if (const auto nine = as<IDirect3DSwapChain9>(chain)) {
+        Com<IDirect3DSurface9> surface;
+        nine->GetBackBuffer(index, D3DBACKBUFFER_TYPE_MONO, surface.put());
+        return Com<IUnknown>(surface);
+    }
+    Com<IUnknown> texture;
+    if (const auto dxgi = as<IDXGISwapChain>(chain))
+        dxgi->GetBuffer(index, __uuidof(ID3D11Texture2D), texture.putVoid());
+    return texture;
+}
+
+protocol::Image pictureOf(const Target& target) {
+    const std::unique_ptr<Resource> resource = openResource(target.resource);
+    if (!resource || resource->shape().isBuffer())
+        throw std::runtime_error("no image is bound as a target");
+    const bool depth = resource->shape().format->find('D') != nullptr;
+    return resource->image(target.subresource, target.slice,
+                           depth ? protocol::ImageAspect::Depth : protocol::ImageAspect::Color,
+                           target.format);
+}
+
+namespace {
+
+std::string statedAdapter(IUnknown* device) {
+    if (const auto nine = as<IDirect3DDevice9>(device)) {
+        Com<IDirect3D9> factory;
+        D3DDEVICE_CREATION_PARAMETERS creation{};
+        D3DADAPTER_IDENTIFIER9 adapter{};
+        nine->GetCreationParameters(&creation);
+        if (SUCCEEDED(nine->GetDirect3D(factory.put())))
+            factory->GetAdapterIdentifier(creation.AdapterOrdinal, 0, &adapter);
+        return adapter.Description;
+    }
+    Com<IDXGIAdapter> adapter;
+    DXGI_ADAPTER_DESC desc{};
+    if (const auto dxgi = as<IDXGIDevice>(device);
+        dxgi && SUCCEEDED(dxgi->GetAdapter(adapter.put())))
+        adapter->GetDesc(&desc);
+    return narrow(desc.Description);
+}
+
+} // namespace
+
+std::string adapterName(IUnknown* device) {
+    // Wine names a well-known card in place of one that it does not know.
+    const std::string wine = wineVersion();
+    return statedAdapter(device) + (wine.empty() ? "" : " (as named by Wine " + wine + ")");
+}
+
+} // namespace stillframe::d3d

@@ -1,0 +1,52 @@
+// The images that a device draws to and presents, for any version. On a thread that may use it.
+#pragma once
+
+#include "wrappers/d3d/contents/parts9.h"
+#include "wrappers/d3d/contents/resource.h"
+
+struct ID3D11DeviceContext;
+
+namespace stillframe::d3d {
+
+// One image of a resource, as a view or a surface shows it.
+struct Target {
+    Com<IUnknown> resource; // null if nothing is bound
+    std::uint32_t subresource = 0;
+    std::uint32_t slice = 0;
+    const Format* format = nullptr; // the view's
+
+    bool isSameAs(const Target& other) const {
+        return identityOf(resource) == identityOf(other.resource) &&
+               subresource == other.subresource && slice == other.slice;
+    }
+};
+
+struct Targets {
+    std::vector<Target> colors; // by slot
+    Target depth;
+
+    // The first colour target, or else the depth target.
+    const Target& shown() const;
+};
+
+// The context that takes the calls of a device or a context of Direct3D 10 or 11; otherwise null.
+Com<ID3D11DeviceContext> contextOf(IUnknown* object);
+
+// For a view, a surface or a resource.
+Target targetOf(IUnknown* object);
+Targets boundTargets(IUnknown* device);
+// What a draw, a clear or a blit writes. Its objects are pointers.
+Targets targetsOf(const Method& method, const Word* arguments);
+
+// A swap chain itself, or the first of a device of Direct3D 9; otherwise null.
+Com<IUnknown> swapChainOf(IUnknown* object);
+// Null if there is no such one.
+Com<IUnknown> backBufferOf(IUnknown* chain, std::uint32_t index);
+
+// Colour if the image has any, or else depth. Throws, saying why, if it cannot be read.
+protocol::Image pictureOf(const Target& target);
+
+// The graphics card that a device says it is on.
+std::string adapterName(IUnknown* device);
+
+} // namespace stillframe::d3d
