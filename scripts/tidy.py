@@ -56,12 +56,23 @@ def inputs_by_object(build: Path) -> dict[str, list[str]]:
     return inputs
 
 
+@functools.cache
+def mingw_options(compiler: str) -> tuple[str, ...]:
+    """What clang must be told to read the headers of that compiler, if it is MinGW."""
+    if "mingw" not in Path(compiler).name:
+        return ()
+    target = output_of(compiler, "-dumpmachine").strip()
+    library = output_of(compiler, "-print-file-name=include/c++").strip()
+    return (f"--target={target}", f"-isystem{library}", f"-isystem{library}/{target}")
+
+
 def find_sources(build: Path) -> dict[Path, Source]:
     inputs = inputs_by_object(build)
     sources: dict[Path, Source] = defaultdict(Source)
     for entry in json.loads((build / "compile_commands.json").read_text()):
         path = Path(entry["file"]).resolve()
-        if path.suffix not in (".c", ".cpp") or path.is_relative_to(build):
+        own = path.suffix in (".c", ".cpp") and not path.is_relative_to(build)
+        if not own and path.parent.name != "Unity":
             continue
         # Clang cannot read GCC's precompiled headers. This way it reads their source.
         words = shlex.split(re.sub(r" -include (\S+/cmake_pch\.hxx)",
@@ -69,7 +80,7 @@ def find_sources(build: Path) -> dict[Path, Source]:
         target = words[words.index("-o") + 1]
         source = sources[path]
         source.commands.append(entry["command"])
-        source.options = tuple(words[1:words.index("-o")])
+        source.options = (*words[1:words.index("-o")], *mingw_options(words[0]))
         source.inputs.update(inputs.get(target, []))
         source.inputs_known &= target in inputs
     return sources
@@ -103,7 +114,7 @@ def batches(paths: list[Path], sources: dict[Path, Source]) -> list[list[Path]]:
     made: dict[object, list[tuple[list[Path], set[str]]]] = defaultdict(list)
     for path in sorted(paths):
         names = local_names(path)
-        alone = path.suffix == ".c" or len(sources[path].commands) > 1
+        alone = path.suffix != ".cpp" or len(sources[path].commands) > 1
         alike = made[path if alone else sources[path].options]
         for batch, taken in alike:
             if len(batch) < BATCH_SIZE and not names & taken:
@@ -131,7 +142,7 @@ def tidy_together(build: Path, batch: list[Path],
 
 def check(build: Path, sources: dict[Path, Source], batch: list[Path]) -> list[Path]:
     """Returns the files that pass."""
-    if len(batch) == 1 and "cmake_pch" not in sources[batch[0]].commands[0]:
+    if len(batch) == 1 and not re.search("cmake_pch|-mingw", sources[batch[0]].commands[0]):
         result = tidy("-p", build, batch[0])
     else:
         result = tidy_together(build, batch, sources[batch[0]].options)

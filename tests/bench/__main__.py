@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from tests.bench import client, opencl
+from tests.bench import client, direct3d, opencl
 from tests.bench.history import history
 from tests.bench.peers import table
 from tests.bench.peers.tools import STAGES
@@ -85,6 +85,10 @@ BENCHMARKS: dict[str, tuple[str, Callable[[int], float], float, str]] = {
                     lambda rounds: opencl.call_cost(printed, compare, "argument", rounds), 3, "x"),
     "cl-memory": ("Memory added to a program by profiling a million commands",
                   lambda _: opencl.added_memory(printed), 64, " MB"),
+    "d3d-idle": ("A call-bound frame of Direct3D, hooked and idle against bare Wine",
+                 lambda rounds: direct3d.idle(printed, compare, rounds), 1.05, "x"),
+    "d3d-memory": ("Memory added to a Direct3D program by capturing 256 MB of textures",
+                   lambda _: direct3d.memory(printed), 256 + 64, " MB"),
     "listing": ("The client: from opening 50,000 draws to their list", client.listing, 1000, " ms"),
     "stall": ("The client: the longest stall of its UI thread there", client.stall, 100, " ms"),
     "footprint": ("The client: its peak memory there", client.memory, 300, " MB"),

@@ -4,9 +4,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PIL import ImageGrab
 
 from tests.e2e.direct3d import VERSIONS, scene
 from tests.e2e.harness import BUILD, ROOT, wait_until
+from tests.e2e.test_client import BESIDE_THUMBNAILS, CLIENT, EXACT_BADGE
 
 PERFSTUDIO = [
     ("PushLayer=TimeControl", "<HTML>OK</HTML>"), ("TC/Settings.xml", ">1.000000</speed>"),
@@ -45,6 +47,19 @@ def test_the_sixteen_requests_and_the_trace(wine, version):
         assert "::Present(" in server.get(f"/{process.findtext('PID')}/DXGI/LOG/Log.txt")
     server.get(f"/{process.findtext('PID')}/Kill")
     wait_until(lambda: server.xml("/Process.xml").findtext("Process/State") == "ended", "its end")
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_the_client_shows_it(wine, display, version):
+    def shows_the_frame():
+        screen = ImageGrab.grab(BESIDE_THUMBNAILS, xdisplay=display).convert("RGB")
+        large = {color for count, color in screen.getcolors(1 << 24) if count > 50}
+        return {EXACT_BADGE, (255, 0, 0), (0, 0, 255)} <= large
+
+    server = wine.serve_program(version, *scene(version, "known"), options=["--capture-frame", 3])
+    wait_until(lambda: not shows_the_frame(), "an empty screen")
+    wine.start(CLIENT, f"127.0.0.1:{server.port}")
+    wait_until(shows_the_frame, "the picture")
 
 
 def test_all_clocks_stop_and_paused_time_is_not_seen(wine):

@@ -14,7 +14,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from tests.sweep import fidelity, opencl, piglit, real_programs, shaders
+from tests.sweep import fidelity, imgui, opencl, piglit, real_programs, shaders
 from tests.sweep.commands import BUILD, x_server
 from tests.sweep.table import Table
 
@@ -28,7 +28,7 @@ FAILURES = FAULTS | {fidelity.WARNED, fidelity.NO_PICTURE} | shaders.FAILURES
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/sweep", description=__doc__)
     add = parser.add_argument
-    add("suite", choices=["programs", "piglit", "opencl", "shaders", "glsl"])
+    add("suite", choices=["programs", "piglit", "opencl", "shaders", "glsl", "imgui"])
     add("--count", type=int, default=3000, help="take only the first N cases (default 3000)")
     add("--filter", default="", help="only the cases whose name has this regex")
     add("--failures", action="store_true", help="run again only the cases that failed")
@@ -44,6 +44,11 @@ def parse_arguments() -> argparse.Namespace:
 def all_cases(options: argparse.Namespace) -> dict[str, tuple[str, Case]]:
     if options.suite == "opencl":
         return {one.name: (" ".join(map(str, one.command)), one.judge) for one in opencl.programs()}
+    if options.suite == "imgui":
+        return {f"dx{version}-{bits}@{frame}":
+                (f"imgui_dx{version}_{bits}.exe",
+                 functools.partial(imgui.judge, version, bits, frame, repeat=options.repeat))
+                for version, bits, frame in imgui.CASES}
     if options.suite == "piglit":
         return {test.name: (" ".join(test.command), functools.partial(piglit.judge, test))
                 for test in piglit.spread_tests()}

@@ -20,9 +20,10 @@ class Verdict(NamedTuple):
     detail: str = ""
 
 
-def judge_replay(file: Path, repeat: int, seconds: float) -> Verdict:
+def judge_replay(file: Path, repeat: int, seconds: float,
+                 environment: Mapping[str, str] | None = None) -> Verdict:
     """Every one of the replays is compared."""
-    outcome = run([STILLFRAME, "replay", file, "--repeat", str(repeat)], seconds=seconds)
+    outcome = run([STILLFRAME, "replay", file, "--repeat", str(repeat)], environment, seconds)
     count = re.search(r"(\d+) pixels differ", outcome.output)
     warnings = re.findall(r"warning: (.*)", outcome.errors)
     if not count and "holds no picture" in outcome.errors and warnings:
@@ -36,11 +37,12 @@ def judge_replay(file: Path, repeat: int, seconds: float) -> Verdict:
 
 
 def judge(command: Command, which: Command, folder: Path, environment: Mapping[str, str],
-          repeat: int = 1, seconds: float = 300) -> Verdict:
+          repeat: int = 1, seconds: float = 300,
+          replay_environment: Mapping[str, str] | None = None) -> Verdict:
     """`which` holds the options that choose the frame. The capture is left in `folder`."""
     file = folder / "frame.sfc"
     outcome = run([STILLFRAME, "capture", *which, "-o", file, "--", *command], environment,
                   seconds, folder)
     if outcome.status != 0:
         return Verdict(NOT_CAPTURED, outcome.complaint())
-    return judge_replay(file, repeat, seconds * (4 if repeat > 1 else 1))
+    return judge_replay(file, repeat, seconds * (4 if repeat > 1 else 1), replay_environment)
