@@ -32,11 +32,6 @@ def source() -> Path:
         subprocess.run([*apt, "source", "--download-only", "imgui"], cwd=FOLDER, check=True)
         subprocess.run(["tar", "-xf", next(FOLDER.glob("imgui_*.orig.tar.*")), "-C", unpacked,
                         "--strip-components=1"], check=True)
-    # Debian leaves these out, in favour of the package libstb-dev.
-    for own, name in (("rectpack", "rect_pack"), ("textedit", "textedit"),
-                      ("truetype", "truetype")):
-        if not (header := unpacked / f"imstb_{own}.h").exists():
-            header.symlink_to(f"/usr/include/stb/stb_{name}.h")
     return unpacked
 
 

@@ -267,7 +267,9 @@ void Recording::finish() {
         names.emplace_back(method.name);
     m_send(Block::Names, protocol::encode(names));
     protocol::CaptureInfo info{m_api, programPath(), narrow(programArguments()),
-                               GetCurrentProcessId(), m_control.frame()};
+                               GetCurrentProcessId()};
+    info.addressBits = sizeof(void*) * 8;
+    info.frame = m_control.frame();
     info.renderer = m_start.adapter();
     info.warnings = m_start.finish();
     m_control.sendBlock(m_number, protocol::BlockType::Info, encodeCaptureInfo(info));

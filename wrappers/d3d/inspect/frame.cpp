@@ -120,6 +120,9 @@ protocol::Fidelity checkFidelity(Replayer& replayer) {
         fidelity.differingPixels =
             countDifferingPixels(*file.presented, replayed.value_or(Image()));
     }
+    if (fidelity.differingPixels.value_or(0) != 0 && file.info.addressBits == 32)
+        fidelity.warnings.emplace_back("The program used the driver's 32-bit build, and the replay "
+                                       "uses the 64-bit one. The two may round differently.");
     return fidelity;
 }
 
