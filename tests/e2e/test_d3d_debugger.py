@@ -33,8 +33,7 @@ def test_draws_markers_and_pictures(known):
     assert colors(known, "FD/GetFrameBufferImage.png?draw=8")[BLUE] == 256
     assert colors(known, "FD/GetFrameBufferImage.png?draw=3") == {RED: 4096, (0, 0, 0): 12288}
     pixel = known.xml("FD/Pixel.xml?draw=8&x=40&y=40").find("Pixel")
-    assert numbers(pixel) == [0, 0, 1, 1]
-    assert pixel.get("depth") is None if known.version == 9 else numbers(pixel, "depth") == [0.25]
+    assert numbers(pixel, "r g b a depth stencil") == [0, 0, 1, 1, 0.25, 0]
 
 
 def test_state_constants_and_disassembly(known):
@@ -59,7 +58,8 @@ def test_textures_and_buffers(known):
     assert [listed.findtext(name) for name in ("Width", "Bytes", "ReadBy")] == ["2", "16", "9"]
     assert "from 0 to 0" in known.error(f"FD/Texture.png?id={texture}&mip=1", 400)
     vertices = groups(stage(known, "IA/Buffers.xml?draw=9"))["vertices0"]
-    assert len(known.bytes(f"FD/Buffer.bin?id={vertices['resource']}")) == 4 * int(vertices["stride"])
+    contents = known.bytes("FD/Buffer.bin?id=" + vertices["resource"])
+    assert len(contents) == 4 * int(vertices["stride"])
     assert "Resources.xml" in known.error("FD/Buffer.bin?id=buffer:99", 400)
 
 
@@ -67,7 +67,8 @@ def test_the_input_mesh(known):
     for draw in (3, 9):
         mesh = table(known, f"FD/Mesh.csv?draw={draw}")
         corner = "TEXCOORD0" if known.version == 9 else "POSITION0"
-        assert [mesh[name] for name in mesh if name.startswith(corner)] == [[0, 1, 0, 1], [0, 0, 1, 1]]
+        assert [mesh[name] for name in mesh if name.startswith(corner)] == [
+            [0, 1, 0, 1], [0, 0, 1, 1]]
     assert known.get("FD/Mesh.obj?draw=9").count("\nf ") == 2
     assert "no mesh" in known.error("FD/Mesh.xml?draw=1", 400)
 
@@ -132,6 +133,7 @@ def test_the_profile_and_diff_commands(known, module_wine):
     first = f"known{known.version}.sfc"
     module_wine.capture(*scene(known.version, "known"), "--cyan", name="cyan.sfc")
     result = module_wine("diff", first, "cyan.sfc")
-    assert result.returncode == 1 and "tint: 0, 0, 1, 1 -> 0, 1, 1, 1" in result.stdout, result.stderr
+    assert result.returncode == 1
+    assert "tint: 0, 0, 1, 1 -> 0, 1, 1, 1" in result.stdout, result.stderr
     result = module_wine("profile", first)
     assert result.returncode == 0 and "<Fates> & é" in result.stdout, result.stderr

@@ -140,7 +140,8 @@ def test_the_link_needs_its_secret(wine):
 def test_a_build_without_mingw_says_so(stillframe):
     (stillframe.folder / "CMakeLists.txt").write_text(
         f'cmake_minimum_required(VERSION 3.25)\nproject(P NONE)\n'
-        f'set(CMAKE_FIND_USE_SYSTEM_ENVIRONMENT_PATH OFF)\nset(CMAKE_FIND_USE_CMAKE_SYSTEM_PATH OFF)\n'
+        f'set(CMAKE_FIND_USE_SYSTEM_ENVIRONMENT_PATH OFF)\n'
+        f'set(CMAKE_FIND_USE_CMAKE_SYSTEM_PATH OFF)\n'
         f'include("{ROOT}/cmake/direct3d.cmake")\n')
     result = stillframe.bare("cmake", "-G", "Ninja", "-B", "out")
     assert result.returncode == 0 and "Direct3D is left out" in result.stderr

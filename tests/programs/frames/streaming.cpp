@@ -37,7 +37,8 @@ Frame streaming() {
     glBufferStorage(GL_ARRAY_BUFFER, size, nullptr, access);
     auto* ring = static_cast<Vertex*>(glMapBufferRange(GL_ARRAY_BUFFER, 0, size, access));
     glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, sizeof(Vertex), nullptr);
-    glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(Vertex), offset(offsetof(Vertex, color)));
+    glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(Vertex),
+                          offset(offsetof(Vertex, color)));
     glEnableVertexAttribArray(0);
     glEnableVertexAttribArray(1);
     return [ring, fences = std::array<GLsync, framesInFlight>{}](int frame) mutable {
