@@ -91,6 +91,7 @@ def test_overlays(known):
         return colors(known, f"FD/GetFrameBufferImage.png?overlay={name}&draw={draw}")
 
     assert overlay("draw", 5)[255, 0, 255] == 4096
+    assert overlay("draw", 1) == {(255, 0, 255): 128 * 128}
     assert 250 < overlay("wireframe", 3)[255, 255, 0] < 400
     assert overlay("depth", 4)[RED] == overlay("depth", 3)[GREEN] == 4096
     assert overlay("stencil", 7)[RED] == 4096

@@ -7,7 +7,7 @@ import pytest
 from PIL import ImageGrab
 
 from tests.e2e.direct3d import VERSIONS, scene
-from tests.e2e.harness import BUILD, ROOT, wait_until
+from tests.e2e.harness import BUILD, ROOT, STILLFRAME, wait_until
 from tests.e2e.test_client import BESIDE_THUMBNAILS, CLIENT, EXACT_BADGE
 
 PERFSTUDIO = [
@@ -117,6 +117,13 @@ def test_what_cannot_run_is_explained(wine):
     assert "not a Windows program" in complaint("text.exe")
     released = ROOT / "tests/released/dx11-0.1.0.sfc"
     assert "needs Wine" in wine("replay", released, env={"WINE": "/absent"}).stderr
+
+
+def test_a_missing_32_bit_wine_is_named(wine):
+    hide = 'mount --bind /dev/null /usr/lib/wine/wine && exec "$@"'
+    result = wine.bare("unshare", "--map-current-user", "--keep-caps", "--mount", "sh", "-c", hide,
+                       "sh", STILLFRAME, "run", "--port", 0, "--", *scene(9, "known", 32))
+    assert result.returncode == 1 and "Install wine32:i386" in result.stderr
 
 
 def test_direct3d_12_is_named(wine):

@@ -4,8 +4,8 @@ import pytest
 from PIL import Image
 
 from tests.e2e.direct3d import VERSIONS, scene
-from tests.e2e.faithful import CAPTURED, FRAMES, check_replays, check_same
-from tests.e2e.harness import ROOT
+from tests.e2e.faithful import CAPTURED, FRAMES, check_same
+from tests.e2e.harness import ROOT, wait_until
 
 SCENES = [(9, "fixed_function", 64), (9, "shaders", 64), (9, "pools", 64), (9, "reset", 64),
           (10, "resources", 64), (10, "stages", 64), (10, "resize", 64),
@@ -17,30 +17,46 @@ def warnings_of(server):
     return [one.text for one in server.xml("FC/Info.xml").findall("Warning")]
 
 
-def check_harmless(wine, command):
+def check_harmless(wine, command, presents=1):
     """Returns the capture of a frame in mid-run."""
     command = [*command, "--frames", FRAMES]
     bare = wine.bare("wine", *command, "--save", CAPTURED)
     assert bare.returncode == 0 and "checksum" in bare.stdout, bare.stderr
-    hooked = wine("capture", "--frame", CAPTURED, "--keep-running", "-o", "frame.sfc", "--",
-                  *command)
+    hooked = wine("capture", "--frame", CAPTURED * presents, "--keep-running", "-o", "frame.sfc",
+                  "--", *command)
     assert (hooked.returncode, hooked.stdout) == (0, bare.stdout), hooked.stderr
-    return wine.folder / "frame.sfc", hooked.stderr
+    return wine.folder / "frame.sfc"
+
+
+def check_exact(wine, file):
+    result = wine("replay", file, "--repeat", 100, "-o", "replayed.png")
+    assert (result.returncode, result.stdout) == (0, "0 pixels differ\n"), result.stderr
+    assert "warning" not in result.stderr
+    check_same(Image.open(wine.folder / "replayed.png").convert("RGB"),
+               Image.open(wine.folder / "own.ppm"))
 
 
 @pytest.mark.parametrize("version, name, bits", SCENES)
 def test_scene(wine, version, name, bits):
-    file, messages = check_harmless(wine, scene(version, name, bits))
-    assert "warning" not in messages
-    check_same(check_replays(wine, file), Image.open(wine.folder / "own.ppm"))
+    check_exact(wine, check_harmless(wine, scene(version, name, bits)))
+
+
+def test_direct3d_9_ex_with_two_swap_chains(wine):
+    command = [*scene(9, "two_chains"), "--extended"]
+    check_exact(wine, check_harmless(wine, command, presents=2))
+    server = wine.serve_program(9, *command).push()
+    wait_until(lambda: server.frames() > 2, "both to be presented")
+    server.get("FC?Window=1&FC/Capture")
+    assert server.image("FC/Replayed.png").convert("RGB").getcolors() == [(1024, (16, 32, 48))]
 
 
 @pytest.mark.parametrize("version", VERSIONS)
 def test_objects_and_counts_stay_the_same_and_what_is_not_captured_is_told(wine, version):
-    file, _ = check_harmless(wine, scene(version, "identity"))
+    file = check_harmless(wine, scene(version, "identity"))
     server = wine.serve_file(version, file)
     method = "DrawTriPatch" if version == 9 else "CreateCounter"
     assert any(f"{method} is not captured" in text for text in warnings_of(server))
+    assert version != 11 or any("uses ID3D11VideoDevice" in text for text in warnings_of(server))
     assert server.xml("FC/Fidelity.xml").findtext("DifferingPixels") == "0"
     refused = [call for call in server.xml("FD/Messages.xml").findall("Call")
                if ("CreateTexture" if version == 9 else "CreateBuffer") in call.findtext("Text")]

@@ -55,6 +55,8 @@ void FrameStart::write(IUnknown* object, Ref ref) {
 
 void FrameStart::writeContents(IUnknown* object, Ref ref, Resource& resource) {
     const Shape& shape = resource.shape();
+    if (shape.format->find('P') != nullptr)
+        warn("The palettes that were set before the frame are not captured.");
     const CallWriter out = writerTo(m_contents);
     for (std::uint32_t subresource = 0; subresource < shape.subresources(); ++subresource) {
         const Extent extent = shape.extent(subresource);

@@ -95,6 +95,14 @@ protocol::Image overlayPicture(Replayer& replayer, const protocol::GetOverlay& r
         paint(picture, [&](std::size_t at, Rgb) {
             return heat.at(std::min<std::size_t>(counts[at], heat.size() - 1));
         });
+    } else if (request.overlay == Overlay::Draw && draw != 0 &&
+               replayer.file().draw(draw).method->action >= Action::Clear) {
+        const auto areas = filledAreas(replayer.file().draw(draw), replayer.deviceOf(draw));
+        paint(picture, [&](std::size_t at, Rgb color) {
+            return holds(areas, {LONG(at % picture.width), LONG(at / picture.width)})
+                       ? magenta
+                       : dimmed(color);
+        });
     } else if (request.overlay == Overlay::Draw || request.overlay == Overlay::Wireframe) {
         const bool edges = request.overlay == Overlay::Wireframe;
         const FragmentCounts marks = countFragments(replayer, draw, draw, {.wireframe = edges});

@@ -5,8 +5,6 @@
 #include "wrappers/d3d/debug/questions.h"
 #include "wrappers/d3d/system/text.h"
 
-#include <d3d9.h>
-
 #include <algorithm>
 
 namespace stillframe::d3d {
@@ -16,10 +14,6 @@ using protocol::Fate;
 using protocol::ImageAspect;
 using protocol::PixelEvent;
 using protocol::PixelValue;
-
-bool holds(const RECT& area, POINT at) {
-    return at.x >= area.left && at.x < area.right && at.y >= area.top && at.y < area.bottom;
-}
 
 // Adds what that image has at the pixel, as far as it can be read.
 void addTexel(PixelValue& value, const Target& target, POINT at) {
@@ -54,24 +48,6 @@ bool sameColor(const PixelValue& first, const PixelValue& second) {
     });
 }
 
-// For a clear or a copy. All rectangles of Direct3D are laid out alike.
-bool fills(const Call& call, IUnknown* device, POINT at) {
-    if (call.id() == Id::IDirect3DDevice9_Clear) {
-        D3DVIEWPORT9 view{};
-        as<IDirect3DDevice9>(device)->GetViewport(&view);
-        if (!holds(
-                {LONG(view.X), LONG(view.Y), LONG(view.X + view.Width), LONG(view.Y + view.Height)},
-                at))
-            return false;
-    }
-    const std::size_t argument = call.id() == Id::IDirect3DDevice9_StretchRect    ? 4
-                                 : call.id() == Id::ID3D11DeviceContext_ClearView ? 3
-                                 : families()[call.method->family].isNine()       ? 2
-                                                                                  : 0;
-    const std::span<RECT> areas = argument != 0 ? call.items<RECT>(argument) : std::span<RECT>();
-    return areas.empty() || std::ranges::any_of(areas, [&](RECT area) { return holds(area, at); });
-}
-
 struct Historian {
     Replayer& replayer;
     Target image;
@@ -86,7 +62,7 @@ struct Historian {
     bool scissored(std::uint32_t draw) const {
         replayer.seekBefore(draw);
         const std::optional<RECT> scissor = scissorOf(replayer.deviceOf(draw));
-        return scissor && !holds(*scissor, at);
+        return scissor && !holds({*scissor}, at);
     }
 
     Fate fateOf(std::uint32_t draw) const {
@@ -151,7 +127,8 @@ struct Historian {
             return std::nullopt;
         const Action action = call.method->action;
         const std::uint64_t samples = action == Action::Draw ? count(draw, Step::None) : 0;
-        if (action == Action::Draw ? samples == 0 : !fills(call, replayer.deviceOf(draw), at))
+        if (action == Action::Draw ? samples == 0
+                                   : !holds(filledAreas(call, replayer.deviceOf(draw)), at))
             return std::nullopt;
         const auto valueNow = [&] {
             PixelValue value;

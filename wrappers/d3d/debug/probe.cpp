@@ -5,6 +5,8 @@
 
 #include <d3d9.h>
 
+#include <algorithm>
+
 namespace stillframe::d3d {
 
 void runProbe(Replayer& replayer, std::uint32_t draw, const Probe& probe, const Measure& measure) {
@@ -61,6 +63,31 @@ std::optional<RECT> scissorOf(IUnknown* device) {
     nine->GetRenderState(D3DRS_SCISSORTESTENABLE, &enabled);
     nine->GetScissorRect(&rectangle);
     return enabled != 0 ? std::optional(rectangle) : std::nullopt;
+}
+
+// All rectangles of Direct3D are laid out alike.
+std::vector<RECT> filledAreas(const Call& call, IUnknown* device) {
+    const std::size_t argument = call.id() == Id::IDirect3DDevice9_StretchRect    ? 4
+                                 : call.id() == Id::ID3D11DeviceContext_ClearView ? 3
+                                 : families()[call.method->family].isNine()       ? 2
+                                                                                  : 0;
+    const std::span<RECT> given = argument != 0 ? call.items<RECT>(argument) : std::span<RECT>();
+    std::vector<RECT> areas(given.begin(), given.end());
+    if (areas.empty())
+        areas.push_back({0, 0, INT32_MAX, INT32_MAX});
+    if (call.id() == Id::IDirect3DDevice9_Clear) {
+        D3DVIEWPORT9 view{};
+        as<IDirect3DDevice9>(device)->GetViewport(&view);
+        const RECT limit{LONG(view.X), LONG(view.Y), LONG(view.X + view.Width),
+                         LONG(view.Y + view.Height)};
+        for (RECT& area : areas)
+            IntersectRect(&area, &area, &limit);
+    }
+    return areas;
+}
+
+bool holds(const std::vector<RECT>& areas, POINT at) {
+    return std::ranges::any_of(areas, [&](const RECT& area) { return PtInRect(&area, at); });
 }
 
 bool writesBeyondTargets(IUnknown* device) {

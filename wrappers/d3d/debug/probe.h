@@ -45,6 +45,9 @@ std::uint64_t countProbe(Replayer& replayer, std::uint32_t draw, const Probe& pr
 Com<IUnknown> makeCanvas(IUnknown* device, const Target& like, bool withItsSamples);
 // Empty if the scissor is off.
 std::optional<RECT> scissorOf(IUnknown* device);
+// Where a clear or a copy writes, before any scissor; everywhere for a dispatch.
+std::vector<RECT> filledAreas(const Call& call, IUnknown* device);
+bool holds(const std::vector<RECT>& areas, POINT at);
 // Whether draws write stream output or unordered views, as the device is now.
 bool writesBeyondTargets(IUnknown* device);
 

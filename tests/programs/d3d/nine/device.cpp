@@ -83,7 +83,12 @@ void openDevice(HWND window) {
         side, side, D3DFMT_X8R8G8B8, 1, D3DMULTISAMPLE_NONE, 0, D3DSWAPEFFECT_DISCARD, window,
         TRUE, TRUE, D3DFMT_D24S8};
     presenting.PresentationInterval = D3DPRESENT_INTERVAL_IMMEDIATE;
-    IDirect3D9* factory = ENTRY("d3d9.dll", Direct3DCreate9)(D3D_SDK_VERSION);
+    IDirect3D9* factory = nullptr;
+    if (hasOption("--extended"))
+        CHECK(lookUp<HRESULT WINAPI(UINT, IDirect3D9**)>("d3d9.dll", "Direct3DCreate9Ex")(
+            D3D_SDK_VERSION, &factory));
+    else
+        factory = ENTRY("d3d9.dll", Direct3DCreate9)(D3D_SDK_VERSION);
     expect(factory != nullptr, "Direct3D 9");
     CHECK(factory->CreateDevice(D3DADAPTER_DEFAULT, D3DDEVTYPE_HAL, window,
                                 D3DCREATE_HARDWARE_VERTEXPROCESSING, &presenting, &device));
@@ -113,7 +118,11 @@ Picture readPicture() {
 
 void present() {
     device->EndScene();
-    CHECK(device->Present(nullptr, nullptr, nullptr, nullptr));
+    if (hasOption("--extended"))
+        CHECK(static_cast<IDirect3DDevice9Ex*>(device)->PresentEx(nullptr, nullptr, nullptr,
+                                                                  nullptr, 0));
+    else
+        CHECK(device->Present(nullptr, nullptr, nullptr, nullptr));
     device->BeginScene();
 }
 

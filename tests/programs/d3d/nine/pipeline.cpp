@@ -120,6 +120,23 @@ const Scene shaders("shaders", 4, []() -> Frame {
     };
 });
 
+// For --extended, which has no managed pool. A second swap chain is presented first.
+const Scene twoChains("two_chains", 1, []() -> Frame {
+    IDirect3DSwapChain9* other = nullptr;
+    IDirect3DSurface9* otherBack = nullptr;
+    D3DPRESENT_PARAMETERS small = presenting;
+    small.BackBufferWidth = small.BackBufferHeight = tileSide;
+    small.EnableAutoDepthStencil = FALSE;
+    CHECK(device->CreateAdditionalSwapChain(&small, &other));
+    CHECK(other->GetBackBuffer(0, D3DBACKBUFFER_TYPE_MONO, &otherBack));
+    return [=](int frame) {
+        CHECK(device->ColorFill(otherBack, nullptr, 0xff102030));
+        CHECK(other->Present(nullptr, nullptr, nullptr, nullptr, 0));
+        clear();
+        draw(tile(0, hue(frame)));
+    };
+});
+
 // Each frame draws, resets the device to another size, and draws again.
 const Scene reset("reset", 1, []() -> Frame {
     return [texture = noiseTexture(4, 3)](int frame) {

@@ -95,7 +95,7 @@ Frame otherShapes(int at) {
     };
 }
 
-// The target builds up over the frames, and is never cleared.
+// Colour and depth build up over the frames, and are never cleared.
 Frame targets(int at) {
     IDirect3DTexture9* trail = makeTexture(side, D3DPOOL_DEFAULT, D3DUSAGE_RENDERTARGET);
     IDirect3DSurface9* back = nullptr;
@@ -103,9 +103,18 @@ Frame targets(int at) {
     CHECK(device->ColorFill(surfaceOf(trail), nullptr, 0xff406080));
     CHECK(device->GetRenderTarget(0, &back));
     CHECK(device->CreateQuery(D3DQUERYTYPE_OCCLUSION, &query));
+    IDirect3DSurface9* depth = nullptr;
+    CHECK(device->CreateDepthStencilSurface(side, side, D3DFMT_D24S8, D3DMULTISAMPLE_NONE, 0, FALSE,
+                                            &depth, nullptr));
+    device->SetDepthStencilSurface(depth);
+    device->Clear(0, nullptr, D3DCLEAR_ZBUFFER, 0, 1, 0);
+    device->SetDepthStencilSurface(nullptr);
     return [=](int frame) {
+        const auto reach = float(frame % 9 * 14);
         device->SetRenderTarget(0, surfaceOf(trail));
-        draw(tile(frame % 16, hue(frame)));
+        device->SetDepthStencilSurface(depth);
+        draw(quad(0, 0, reach, side, reach / 200, hue(frame)));
+        device->SetDepthStencilSurface(nullptr);
         device->SetRenderTarget(0, back);
         query->Issue(D3DISSUE_BEGIN);
         draw(tile(at), trail);
@@ -120,7 +129,6 @@ Frame targets(int at) {
 }
 
 const Scene pools("pools", 13, []() -> Frame {
-    device->SetRenderState(D3DRS_ZENABLE, FALSE);
     const std::vector<Frame> parts{
         lockedTexture(0, D3DPOOL_MANAGED, 0, 0),
         lockedTexture(1, D3DPOOL_DEFAULT, D3DUSAGE_DYNAMIC, 0),
@@ -133,7 +141,7 @@ const Scene pools("pools", 13, []() -> Frame {
         otherShapes(9),
         targets(12)};
     return [=](int frame) {
-        clear();
+        CHECK(device->Clear(0, nullptr, D3DCLEAR_TARGET, 0xff000000, 1, 0));
         for (const Frame& part : parts)
             part(frame);
     };
