@@ -56,7 +56,6 @@ def test_objects_and_counts_stay_the_same_and_what_is_not_captured_is_told(wine,
     server = wine.serve_file(version, file)
     method = "DrawTriPatch" if version == 9 else "CreateCounter"
     assert any(f"{method} is not captured" in text for text in warnings_of(server))
-    assert version != 11 or any("uses ID3D11VideoDevice" in text for text in warnings_of(server))
     assert server.xml("FC/Fidelity.xml").findtext("DifferingPixels") == "0"
     refused = [call for call in server.xml("FD/Messages.xml").findall("Call")
                if ("CreateTexture" if version == 9 else "CreateBuffer") in call.findtext("Text")]

@@ -12,7 +12,7 @@ int injectForOther(const std::wstring& numbers) {
         return 2;
     process.hProcess = OpenProcess(PROCESS_ALL_ACCESS, FALSE, process.dwProcessId);
     process.hThread = OpenThread(THREAD_ALL_ACCESS, FALSE, process.dwThreadId);
-    return inject(process) ? injectedStatus : 1;
+    return int(inject(process));
 }
 
 std::string explainFailure(const std::wstring& path, DWORD error) {
@@ -47,13 +47,13 @@ int start(const std::wstring& line) {
         tell(concat("cannot run ", narrow(name), ": ", explainFailure(path, error)));
         return 1;
     }
-    const bool injected = inject(process);
-    // A suspended process ends only if Wine cannot load it.
-    if (!injected && WaitForSingleObject(process.hProcess, 2000) != WAIT_TIMEOUT) {
+    const Injection injection = inject(process);
+    if (injection == Injection::CannotRun) {
+        TerminateProcess(process.hProcess, 1);
         tell(concat("cannot run ", narrow(name), ": ", explainFailure(path, ERROR_BAD_EXE_FORMAT)));
         return 1;
     }
-    if (!injected)
+    if (injection == Injection::Failed)
         tell(narrow(name) + " runs, but cannot be hooked. Build or install Stillframe again.");
     // Whether Ctrl+C ends it is for the program to decide.
     SetConsoleCtrlHandler(nullptr, TRUE);

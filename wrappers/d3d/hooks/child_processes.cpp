@@ -39,8 +39,12 @@ BOOL onCreateProcess(BOOL(WINAPI* original)(const Letter*, Letter*, void*, void*
         return FALSE;
     const DWORD error = GetLastError();
     // Wine gives no handle for a Linux program.
-    if (process->hProcess != nullptr && !inject(*process))
+    const Injection injection = process->hProcess != nullptr ? inject(*process) : Injection::Done;
+    if (injection == Injection::Failed)
         tell("a child process runs, but cannot be hooked. Launch it directly.");
+    if (injection == Injection::CannotRun)
+        tell("a child process is a 32-bit program, and 32-bit Wine is missing. Install "
+             "wine32:i386.");
     if ((flags & CREATE_SUSPENDED) == 0)
         ResumeThread(process->hThread);
     SetLastError(error);

@@ -27,7 +27,7 @@ bool queueLoad(const PROCESS_INFORMATION& process) {
 }
 
 // Only a process of the same bitness knows where LoadLibraryW is.
-bool askOtherStarter(const PROCESS_INFORMATION& process) {
+Injection askOtherStarter(const PROCESS_INFORMATION& process) {
     std::wstring line = L'"' + folderOf(modulePath(ownModule())) + L"stillframe-start" +
                         (ownBits == 64 ? L"32" : L"64") + L".exe\" " + injectOption + L' ' +
                         std::to_wstring(process.dwProcessId) + L' ' +
@@ -36,21 +36,23 @@ bool askOtherStarter(const PROCESS_INFORMATION& process) {
     PROCESS_INFORMATION starter{};
     if (!CreateProcessW(nullptr, line.data(), nullptr, nullptr, FALSE, DETACHED_PROCESS, nullptr,
                         nullptr, &startup, &starter))
-        return false;
+        return Injection::Failed;
     DWORD status = 1;
     WaitForSingleObject(starter.hProcess, INFINITE);
     GetExitCodeProcess(starter.hProcess, &status);
     CloseHandle(starter.hThread);
     CloseHandle(starter.hProcess);
-    return status == injectedStatus;
+    return Injection(status) == Injection::Done || Injection(status) == Injection::Failed
+               ? Injection(status)
+               : Injection::CannotRun;
 }
 
 } // namespace
 
-bool inject(const PROCESS_INFORMATION& process) {
-    return isEmulated(process.hProcess) == isEmulated(GetCurrentProcess())
-               ? queueLoad(process)
-               : askOtherStarter(process);
+Injection inject(const PROCESS_INFORMATION& process) {
+    if (isEmulated(process.hProcess) != isEmulated(GetCurrentProcess()))
+        return askOtherStarter(process);
+    return queueLoad(process) ? Injection::Done : Injection::Failed;
 }
 
 } // namespace stillframe::d3d

@@ -5,12 +5,17 @@
 
 namespace stillframe::d3d {
 
-// The process is suspended, and of either bitness. False if it will run without the wrapper.
-bool inject(const PROCESS_INFORMATION& process);
+// The first two are also a starter's exit status, which no process that Wine fails to load has.
+enum class Injection : DWORD {
+    Done = 42,
+    Failed,    // the process will run without the wrapper
+    CannotRun, // no process of its bitness does, although Wine starts them
+};
+
+// The process is suspended, and of either bitness.
+Injection inject(const PROCESS_INFORMATION& process);
 
 // The argument by which one bitness asks the other's starter to do that.
 constexpr const wchar_t* injectOption = L"--inject";
-// How it says that it has. Without 32-bit Wine, a 32-bit process ends at once with status 0.
-constexpr DWORD injectedStatus = 42;
 
 } // namespace stillframe::d3d

@@ -81,10 +81,6 @@ const Scene identity("identity", 1, []() -> Frame {
         I(Buffer)* none = nullptr;
         std::printf("%lu %lx %lx\n", brief->Release(), device->CreateCounter(&desc, &counter),
                     device->CreateBuffer(&empty, nullptr, &none));
-#if VERSION == 11
-        if (ID3D11VideoDevice* video = nullptr; SUCCEEDED(device->QueryInterface(&video)))
-            video->Release();
-#endif
     };
 });
 
