@@ -28,7 +28,7 @@ include_directories(SYSTEM ${generated})
 file(GLOB generator CONFIGURE_DEPENDS registry/*.py registry/*.txt)
 add_custom_command(OUTPUT ${generated}/stamp
     BYPRODUCTS ${generated}/d3d_ids.inc ${generated}/d3d_hooks.inc ${generated}/d3d_tables.inc
-    COMMAND ${STILLFRAME_PYTHON} -B ${PROJECT_SOURCE_DIR}/registry/generate.py
+    COMMAND ${STILLFRAME_PYTHON} -B ${PROJECT_SOURCE_DIR}/registry/emit_tables.py
             ${CMAKE_CXX_COMPILER} ${generated}
     COMMAND ${CMAKE_COMMAND} -E touch ${generated}/stamp
     DEPENDS ${generator})

@@ -48,7 +48,7 @@ Function* lookUp(const char* library, const char* name) {
     return reinterpret_cast<Function*>(reinterpret_cast<void*>(function));
 }
 // With --load, by LoadLibrary and GetProcAddress.
-#define ENTRY(library, name) (hasOption("--load") ? lookUp<decltype(name)>(library, #name) : name)
+#define ENTRY(library, name) (hasOption("--load") ? lookUp<decltype(name)>(library, #name) : (name))
 
 // HLSL, or assembly for the profile "asm".
 std::vector<DWORD> compile(const std::string& source, const std::string& profile);

@@ -107,7 +107,9 @@ Targets targetsOf(const Method& method, const Word* arguments) {
         return {};
     if (method.shortName() == "ResolveSubresource")
         target.subresource = std::uint32_t(arguments[2]) % resource->shape().subresources();
-    return resource->shape().format->find('D') != nullptr ? Targets{{}, target} : Targets{{target}};
+    if (resource->shape().format->find('D') != nullptr)
+        return {.depth = target};
+    return {.colors = {target}};
 }
 
 Com<IUnknown> swapChainOf(IUnknown* object) {

@@ -1,12 +1,12 @@
-"""Writes the tables of calls/api.h. Usage: generate.py COMPILER FOLDER"""
+"""Writes the tables of calls/api.h. Usage: emit_tables.py COMPILER FOLDER"""
 
 import re
 import sys
 from pathlib import Path
 
-from headers import Headers
-from model import Model
-from rules import Rules
+from declarations import Headers
+from rule_file import Rules
+from table_rows import Model
 
 HERE = Path(__file__).parent
 
@@ -24,7 +24,8 @@ def main(compiler: str, folder: Path) -> None:
     model = Model(headers, rules)
     arrays: list[str] = []
     ids: list[str] = []
-    methods, hooks, families = [], [], []
+    families: list[str] = []
+    methods, hooks = [], []
     hooked = set()
     for kind, base, *suffixes in rules.all("family"):
         versions = [base + suffix for suffix in ["", *suffixes]]

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from headers import Declaration, Function, Headers, members
-from rules import Rules
+from declarations import Declaration, Function, Headers, members
+from rule_file import Rules
 
 SCALARS = {
     "Unsigned": "UINT UINT8 UINT16 UINT32 UINT64 ULONG DWORD WORD BYTE USHORT SIZE_T",
