@@ -17,8 +17,10 @@ struct FrameRule {
     std::uint64_t window = 0; // only this window's presents; 0 for any
     bool callStacks = false;
     bool shadowsMaps = false; // hand the program a copy of mapped memory, where the API allows it
+    bool allBuffers = false;  // keep even the large ones that the frame does not use
     static auto fields(auto& self) {
-        return std::tie(self.function, self.window, self.callStacks, self.shadowsMaps);
+        return std::tie(self.function, self.window, self.callStacks, self.shadowsMaps,
+                        self.allBuffers);
     }
 };
 

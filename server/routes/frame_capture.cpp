@@ -88,6 +88,15 @@ void addSettings(Node& fc) {
                 request.caller(), [&](FrameRule& rule) { rule.callStacks = value.boolean(); });
         });
     fc.setting(
+        "AllBuffers", "Whether captures hold even the large buffers that the frame does not use",
+        [](Request& request) {
+            return routing::booleanText(request.settings()->frameRule.allBuffers);
+        },
+        [](Request& request, const Value& value) {
+            request.target().changeFrameRule(
+                request.caller(), [&](FrameRule& rule) { rule.allBuffers = value.boolean(); });
+        });
+    fc.setting(
         "HandleMapsOnCPU", "Whether mapped memory is shadowed, where the API allows, or read back",
         [](Request& request) {
             return routing::booleanText(request.settings()->frameRule.shadowsMaps);

@@ -1,6 +1,7 @@
 // A capture on its way from a wrapper into a file. Only on the thread of that wrapper's link.
 #pragma once
 
+#include "server/target/block_queue.h"
 #include "server/target/target.h"
 
 namespace stillframe::server::target {
@@ -11,7 +12,7 @@ struct Target::Arrival {
     bool usable = false;       // even if no more of it comes
     unsigned plansGivenUp = 0; // when it started: one more, and nobody waits for it any longer
     std::filesystem::path path;
-    std::optional<protocol::ContainerWriter> writer; // empty while its blocks are thrown away
+    std::optional<BlockQueue> writer; // empty while its blocks are thrown away
 };
 
 } // namespace stillframe::server::target

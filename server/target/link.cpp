@@ -45,7 +45,7 @@ void Link::read(Listener& listener) {
     try {
         while (std::optional<Message> message = m_channel.receive()) {
             if (message->id == 0) {
-                listener.notice(*message);
+                listener.notice(std::move(*message));
             } else if (message->type != MessageType::Progress) {
                 const std::lock_guard lock(m_mutex);
                 if (const auto slot = m_awaited.find(message->id); slot != m_awaited.end())

@@ -20,7 +20,7 @@ public:
     class Listener {
     public:
         virtual ~Listener() = default;
-        virtual void notice(const protocol::Message& message) = 0;
+        virtual void notice(protocol::Message message) = 0;
         virtual void linkClosed() = 0;
     };
 

@@ -84,7 +84,7 @@ private:
     [[noreturn]] void failNoFrame();
     [[noreturn]] void failGone();
 
-    void notice(const protocol::Message& message) override;
+    void notice(protocol::Message message) override;
     void linkClosed() override;
     void startArrival(bool triggered);
     void finishArrival(bool held);

@@ -8,7 +8,7 @@ namespace stillframe::server::target {
 using protocol::decode;
 using protocol::MessageType;
 
-void Target::notice(const protocol::Message& message) {
+void Target::notice(protocol::Message message) {
     if (m_arrival && !m_arrival->triggered && m_arrival->plansGivenUp != m_plansGivenUp) {
         m_arrival->wanted = false;
         m_arrival->writer.reset();
@@ -17,10 +17,9 @@ void Target::notice(const protocol::Message& message) {
         if (message.type == MessageType::CaptureStarted) {
             startArrival(decode<protocol::CaptureStarted>(message.payload).triggered);
         } else if (message.type == MessageType::CaptureBlock) {
-            const auto block = decode<protocol::CaptureBlock>(message.payload);
+            m_state->bytesReceived += message.payload.size();
             if (m_arrival && m_arrival->writer)
-                m_arrival->writer->append(block.blockType, block.bytes);
-            m_state->bytesReceived += block.bytes.size();
+                m_arrival->writer->push(std::move(message.payload));
         } else if (message.type == MessageType::CaptureUsable && m_arrival) {
             m_arrival->usable = true;
         } else if (message.type == MessageType::CaptureFinished) {
@@ -68,7 +67,7 @@ void Target::finishArrival(bool held) {
     };
     try {
         if (m_arrival && m_arrival->writer)
-            capture = m_store->finish(*m_arrival->writer, m_arrival->path);
+            capture = m_store->finish(m_arrival->writer->drain(), m_arrival->path);
     } catch (const protocol::ContainerError&) {
         letGo();
         throw;

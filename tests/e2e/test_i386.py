@@ -30,8 +30,8 @@ def test_as_the_child_of_a_64_bit_script(stillframe, way):
 # Those whose calls hold arrays of pointers or sizes, doubles, or 64-bit numbers.
 @pytest.mark.parametrize("name", [
     "client_arrays", "coherent_map", "direct_state_access", "display_lists",
-    "evaluators", "indirect_draws", "shader_objects", "uniform_buffers", "uniform_types",
-    "vertex_formats"])
+    "evaluators", "indirect_draws", "large_buffers", "shader_objects", "uniform_buffers",
+    "uniform_types", "vertex_formats"])
 def test_scene(stillframe, name):
     command = [program("i386/scenes"), name]
     file = stillframe.capture(*command, options=["--frame", 1])

@@ -147,3 +147,19 @@ def test_every_kind_of_image_can_be_read(stillframe, scene):
         route = f"FD/Texture.png?id={image.get('id')}&layer={layer}&sample={sample}"
         assert server.image(route).size == size
     assert server.xml("FC/Fidelity.xml").findtext("DifferingPixels") == "0"
+
+
+def test_large_buffers_that_the_frame_cannot_reach_are_left_out(stillframe):
+    def last_words(*options):
+        file = stillframe.capture(program("scenes"), "large_buffers",
+                                  options=["--frame", 3, *options])
+        server = stillframe.open(file).push("FD")
+        replies = {number: server.request(f"FD/Buffer.bin?id=buffer:{number}&offset={2**20 - 4}")
+                   for number in range(1, 41)}
+        assert all(reply.status == 200 or "--all-buffers" in reply.text
+                   for reply in replies.values())
+        return {number: int.from_bytes(reply.body, "little")
+                for number, reply in replies.items() if reply.status == 200}
+
+    assert last_words() == {number: number for number in range(1, 15)}
+    assert last_words("--all-buffers") == {number: number for number in range(1, 41)}

@@ -14,7 +14,7 @@ CURL = ["curl", "--silent", "--show-error", "--noproxy", "*"]
 
 
 def token_of(server):
-    return Path(server.wait_for_message(r"the token in (.*)\n(?s:.*)Starting")[1]).read_text().strip()
+    return Path(server.wait_for_message(r"need the token in (.*)\n")[1]).read_text().strip()
 
 
 def pinned(server):
@@ -113,16 +113,16 @@ def machines(stillframe):
             (bench, f"ip link add cable type veth peer name cable netns {desk_pid};"
                     "ip address add 10.77.0.1/24 dev cable"),
             (desk, "ip address add 10.77.0.2/24 dev cable")):
-        result = stillframe.bare(*machine, "sh", "-ec",
-                                 f"PATH=$PATH:/sbin; {script}; ip link set cable up; ip link set lo up")
+        script += "; ip link set cable up; ip link set lo up"
+        result = stillframe.bare(*machine, "sh", "-ec", "PATH=$PATH:/sbin; " + script)
         assert result.returncode == 0, result.stderr
     return bench, desk
 
 
 def test_two_machines(stillframe, machines):
     bench, desk = machines
-    server = stillframe.start(*bench, STILLFRAME, "serve", "--listen", "10.77.0.1", "--allow-launch",
-                              kind=Server)
+    server = stillframe.start(*bench, STILLFRAME, "serve", "--listen", "10.77.0.1",
+                              "--allow-launch", kind=Server)
     stillframe.start(*bench, sys.executable, ROOT / "tests/e2e/slow_link.py", 8050, "10.77.0.1",
                      server.port, 0.025).wait_for_message("ready")
     url = "https://10.77.0.1:8050"

@@ -78,3 +78,10 @@ def test_a_driver_that_draws_nothing_is_found_out(stillframe):
     file = stillframe.capture(SCENES, "samplers")
     result = stillframe("replay", file, env={"LP_NO_RAST": "1"})
     assert result.returncode == 1 and int(result.stdout.split()[0]) > 1000
+
+
+def test_going_back_from_the_middle_spares_a_second_surface(stillframe):
+    server = stillframe.open(stillframe.capture(program("scenes"), "two_surfaces")).push()
+    for draw in (1, 0):
+        server.get(f"FD/Pixel.xml?x=1&y=1&draw={draw}")
+    assert server.xml("FC/Fidelity.xml").findtext("DifferingPixels") == "0"

@@ -73,10 +73,7 @@ void FrameControl::frameEnded() {
     ++m_frames;
     if (m_tracing) {
         m_tracing = false;
-        const ClockFreeze freeze;
-        const Trace trace{m_frames, m_hooks.takeTrace()};
-        for (const std::uint32_t id : std::exchange(m_traceRequests, {}))
-            m_channel.reply(id, trace);
+        sendTraceSoon();
     }
     finishCapture();
     waitWhileHeld(lock);

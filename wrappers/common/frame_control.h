@@ -8,9 +8,12 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <functional>
 #include <map>
 
 namespace stillframe::common {
+
+using TraceToText = std::function<std::vector<protocol::TracedCall>()>;
 
 // What an API's wrapper does for FrameControl. Each is called with its lock held.
 struct ApiHooks {
@@ -19,8 +22,8 @@ struct ApiHooks {
     void (*watch)(bool on);
     // Makes the function end frames, or presents again if empty. False if there is no such one.
     bool (*endFramesAt)(const std::string& function);
-    // Hands over the calls traced so far.
-    std::vector<protocol::TracedCall> (*takeTrace)();
+    // Hands over the calls traced so far. They become text later, on a thread of our own.
+    TraceToText (*takeTrace)();
 };
 
 class FrameControl {
@@ -35,6 +38,7 @@ public:
     bool countsDraws() const { return m_countsDraws.load(std::memory_order_relaxed); }
     bool wantsCallStacks() const { return m_callStacks; }
     bool shadowsMaps() const { return m_shadowsMaps; }
+    bool wantsAllBuffers() const { return m_allBuffers; }
     std::uint64_t frame() const { return m_frames + 1; }
 
     void drawBegins();
@@ -76,6 +80,7 @@ private:
     void cancel(bool capture);
     std::optional<std::string> setRule(const protocol::FrameRule& rule);
     void nudgeStoppedClock();
+    void sendTraceSoon();
     void startCapture(bool triggered);
     void startWhatIsDue();
     void finishCapture();
@@ -96,6 +101,8 @@ private:
     std::atomic<bool> m_triggered = false;
     std::atomic<bool> m_callStacks = false;
     std::atomic<bool> m_shadowsMaps = false;
+    std::atomic<bool> m_allBuffers = false;
+    std::atomic<int> m_tracesUnsent = 0;
     std::atomic<std::uint64_t> m_frames = 0;
     std::uint64_t m_draws = 0;
     bool m_connected = false;

@@ -115,6 +115,23 @@ void FrameControl::answer(const Message& message) {
     m_channel.reply(message.id, Empty());
 }
 
+// Making text of the calls takes several times as long as the frame did.
+void FrameControl::sendTraceSoon() {
+    startLinkThread([this, frame = m_frames.load(), toText = m_hooks.takeTrace(),
+                     requests = std::exchange(m_traceRequests, {})] {
+        try {
+            const Trace trace{frame, toText()};
+            for (const std::uint32_t id : requests)
+                m_channel.reply(id, trace);
+        } catch (const std::exception& error) {
+            for (const std::uint32_t id : requests)
+                m_channel.fail(id, {false, std::string("the trace is lost: ") + error.what()});
+        }
+        --m_tracesUnsent;
+    });
+    ++m_tracesUnsent;
+}
+
 void FrameControl::arm(const CapturePlan& plan) {
     m_plan = plan;
     m_countsDraws = plan.kind == CapturePlan::Kind::Draws;
@@ -144,6 +161,7 @@ std::optional<std::string> FrameControl::setRule(const FrameRule& rule) {
                ". Name one that the program calls once a frame.";
     m_rule = rule;
     m_callStacks = rule.callStacks;
+    m_allBuffers = rule.allBuffers;
     m_shadowsMaps = rule.shadowsMaps;
     return std::nullopt;
 }
@@ -170,6 +188,8 @@ TargetStatus FrameControl::status() const {
 }
 
 void FrameControl::sayGoodbye() {
+    for (int tries = 0; tries < 5000 && m_tracesUnsent > 0; ++tries)
+        std::this_thread::sleep_for(1ms);
     // A signal handler may have called exit() on a thread that holds the lock.
     Lock lock(m_mutex, std::defer_lock);
     for (int tries = 0; tries < 100 && !lock.try_lock(); ++tries)

@@ -63,7 +63,7 @@ def idle(workload: Workload, folder: Path) -> Figures:
 
 def tracing(workload: Workload, folder: Path) -> Figures:
     """One trace is asked for after another. Each frame that was traced counts."""
-    traced = []
+    traced: list[int] = []
     with tempfile.TemporaryFile("w+") as output:
         command = ["sh", "-c", f'exec "$@" >/proc/{os.getpid()}/fd/{output.fileno()} 2>&1', "sh",
                    *workload.timed()]
@@ -144,7 +144,8 @@ def apitrace(workload: Workload, folder: Path) -> Figures:
         "glxtrace.so" if workload.windowed else "egltrace.so")
     file = folder / "peer.trace"
     try:
-        frame = usual(times_of(workload.timed(str(wrapper)), workload, folder, TRACE_FILE=str(file)))
+        command = workload.timed(str(wrapper))
+        frame = usual(times_of(command, workload, folder, TRACE_FILE=str(file)))
         if not file.exists():
             raise Refused("it recorded nothing")
         return {"frame": frame, "tracing": frame}

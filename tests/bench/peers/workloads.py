@@ -61,11 +61,18 @@ def textures(megabytes: int) -> Command:
     return [PROGRAMS / "big_textures", "--megabytes", str(megabytes)]
 
 
+def openarena() -> Command:
+    """Without its start-up script, which RenderDoc does not follow, and with no frame skipped."""
+    engine = ("/usr/lib/ioquake3/ioquake3 +set com_basegame baseoa +set fs_basepath "
+              "/usr/lib/openarena +set com_homepath .openarena +set com_legacyprotocol 71 "
+              "+set com_protocol 71 +set timedemo 1")
+    return [*engine.split(), *OPENARENA.format("opengl2").split()[1:]]
+
+
 WORKLOADS = [
     Workload("draws-5k", call_bound(5_000), 60, binding=True),
     Workload("draws-50k", call_bound(50_000), 16, binding=True),
-    Workload("openarena", [*OPENARENA.format("opengl2").replace("+demo", "+set timedemo 1 +demo")
-                           .split()], 170, binding=True, windowed=True),
+    Workload("openarena", openarena(), 170, binding=True, windowed=True),
     Workload("textures-100M", textures(100), 200),
     Workload("textures-1G", textures(1000), 200),
     Workload("streaming", [PROGRAMS / "streaming"], 40),

@@ -86,14 +86,17 @@ bool Session::endFramesAt(const std::string& function) {
     return true;
 }
 
-std::vector<protocol::TracedCall> Session::takeTrace() {
+common::TraceToText Session::takeTrace() {
     const std::lock_guard lock(m_mutex);
-    std::vector<protocol::TracedCall> calls;
-    for (const Call& call : decodeOwnCalls(std::exchange(m_traced, {})))
-        calls.push_back(traceOf(call));
-    if (std::exchange(m_traceCut, false))
-        calls.back().error = "the trace is cut here, at its limit of 64 MiB";
-    return calls;
+    return [traced = std::make_shared<decltype(m_traced)>(std::exchange(m_traced, {})),
+            cut = std::exchange(m_traceCut, false)] {
+        std::vector<protocol::TracedCall> calls;
+        for (const Call& call : decodeOwnCalls(std::move(*traced)))
+            calls.push_back(traceOf(call));
+        if (cut)
+            calls.back().error = "the trace is cut here, at its limit of 64 MiB";
+        return calls;
+    };
 }
 
 std::shared_ptr<Recording> Session::runningRecording() {

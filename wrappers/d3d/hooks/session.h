@@ -30,7 +30,7 @@ private:
 
     void watch(bool on);
     bool endFramesAt(const std::string& function);
-    std::vector<protocol::TracedCall> takeTrace();
+    common::TraceToText takeTrace();
 
     std::shared_ptr<Recording> runningRecording();
     void traceAndRecord(LiveCall& call, const std::function<void(Recording&)>& finish = {});

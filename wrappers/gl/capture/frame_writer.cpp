@@ -20,6 +20,10 @@ bool mayUseBuffers(const Command& command, std::uint8_t flags) {
 
 } // namespace
 
+ByteView FrameWriter::newCalls() {
+    return m_calls.bytes().subspan(std::exchange(m_newFrom, m_calls.size()));
+}
+
 void FrameWriter::before(Context& context, Arguments call, std::uint8_t flags) {
     if (context.inPrimitive)
         return;
@@ -76,6 +80,7 @@ void FrameWriter::send() {
     if (m_calls.size() != 0)
         m_send(m_calls.bytes());
     m_calls.clear();
+    m_newFrom = 0;
 }
 
 } // namespace stillframe::gl

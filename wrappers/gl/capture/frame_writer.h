@@ -11,6 +11,8 @@ public:
     explicit FrameWriter(std::function<void(ByteView)> send) : m_send(std::move(send)) {}
 
     CallBuffer& calls() { return m_calls; }
+    // Those since it was last asked. Ask before anything that may settle or send.
+    ByteView newCalls();
     MappedBuffers& mappedBuffers(const ShareGroup& group) { return m_mapped[group.id]; }
 
     // Around each call that a context in the recording makes.
@@ -24,6 +26,7 @@ public:
 private:
     std::function<void(ByteView)> m_send;
     CallBuffer m_calls;
+    std::size_t m_newFrom = 0;
     std::map<std::uint32_t, MappedBuffers> m_mapped;
     std::uint64_t m_comparingNanoseconds = 0;
 

@@ -74,7 +74,10 @@ void Recording::writeSharedObjects(Snapshot& out, Context& context) {
     HelperContext helper(context, context.native.drawSurface);
     const SharedSource source{*context.group, context.features(), helper.blitter()};
     const std::lock_guard lock(context.group->mutex);
-    for (const Mapping& mapping : writeBuffers(out, source))
+    const BufferSizes unread =
+        m_control.wantsAllBuffers() ? BufferSizes() : findLargeBuffers(source);
+    m_unread.add(*context.group, unread);
+    for (const Mapping& mapping : writeBuffers(out, source, unread))
         m_frame.mappedBuffers(*context.group).adopt(mapping);
     for (const auto write : {writeTextures, writeRenderbuffers, writeSamplers, writePrograms,
                              writeAssemblyPrograms, writeLists})
@@ -97,6 +100,8 @@ void Recording::join(Context& context) {
     // A late context's objects may hold ones that the frame has made, so they go among its calls.
     Snapshot out(
         [&](ByteView calls) {
+            if (firstOfGroup)
+                m_unread.followObjects(context, calls);
             firstOfGroup ? send(Block::objects, calls) : m_frame.calls().append(calls);
         },
         warnings);
@@ -110,6 +115,20 @@ void Recording::join(Context& context) {
                                     {context, warnings},
                                     context.native.drawSurface != 0})
         .first->second.recorder.writeState(m_frame.calls());
+}
+
+Snapshot Recording::moreObjects() {
+    return {[this](ByteView calls) { send(Block::objects, calls); },
+            [this](const std::string& warning) { warn(warning); }};
+}
+
+void Recording::readReachedBuffers(Context& context) {
+    const ByteView calls = m_frame.newCalls();
+    if (m_unread.empty())
+        return;
+    m_unread.followFrame(context, calls);
+    Snapshot out = moreObjects();
+    m_unread.readReached(context, out);
 }
 
 std::uint32_t Recording::useSurface(Context& context, Word handle) {
@@ -160,6 +179,7 @@ ContextRecorder* Recording::enter(Context& context, const Command* command) {
         const Probe probe(context);
         member->second.recorder.writeState(m_frame.calls());
     }
+    readReachedBuffers(context);
     return &member->second.recorder;
 }
 
@@ -169,6 +189,10 @@ void Recording::before(SeenCall& seen) {
         return m_frame.settle();
     if (ContextRecorder* recorder = seen.context ? enter(*seen.context, &command) : nullptr) {
         seen.recorded = true;
+        if (!m_unread.empty()) {
+            m_unread.foresee(*seen.context, seen.call);
+            readReachedBuffers(*seen.context);
+        }
         m_frame.before(*seen.context, seen.call, seen.step.flags);
         recorder->before(m_frame.calls(), seen);
     }
@@ -179,6 +203,7 @@ void Recording::after(const SeenCall& seen) {
     if (seen.recorded) {
         // Another thread may have come in between.
         enter(*seen.context, nullptr)->after(m_frame.calls(), seen);
+        readReachedBuffers(*seen.context);
         m_frame.after(*seen.context, seen.call, seen.step.flags);
         if (m_control.wantsCallStacks() && !seen.context->inPrimitive &&
             ((seen.step.flags & CallFlag::DrawEnd) != 0 || seen.error != GL_NO_ERROR))
@@ -251,6 +276,8 @@ void Recording::finish() {
     m_frame.settle();
     m_frame.send();
     sendTimes();
+    Snapshot leftOut = moreObjects();
+    m_unread.writeLeftOut(leftOut);
     for (const Id id : uncoveredCommands())
         warn(uncoveredWarning(describe(id)));
     if (m_picture)

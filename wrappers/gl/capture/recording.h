@@ -6,6 +6,7 @@
 #include "wrappers/common/frame_control.h"
 #include "wrappers/gl/capture/context_recorder.h"
 #include "wrappers/gl/capture/frame_writer.h"
+#include "wrappers/gl/capture/unread_buffers.h"
 
 namespace stillframe::gl {
 
@@ -44,6 +45,8 @@ private:
     ContextRecorder* enter(Context& context, const Command* command);
     void join(Context& context);
     void writeSharedObjects(Snapshot& out, Context& context);
+    Snapshot moreObjects();
+    void readReachedBuffers(Context& context);
     std::uint32_t useSurface(Context& context, Word handle);
     void warn(const std::string& warning);
     void send(protocol::BlockType type, ByteView bytes);
@@ -53,6 +56,7 @@ private:
     std::uint32_t m_number;
     std::mutex m_mutex;
     FrameWriter m_frame;
+    UnreadBuffers m_unread;
     std::vector<CallTime> m_times;
     common::CallStacks m_stacks;
     protocol::CaptureInfo m_info;

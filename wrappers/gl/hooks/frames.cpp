@@ -5,6 +5,7 @@
 #include "wrappers/gl/hooks/packers.h"
 #include "wrappers/gl/hooks/slots.h"
 
+#include <deque>
 #include <pthread.h>
 #include <strings.h>
 #include <unistd.h>
@@ -14,6 +15,11 @@ namespace {
 
 constexpr std::size_t maxTracedCalls = 5'000'000;
 
+struct TracedCalls {
+    CallBuffer calls;
+    std::deque<CallTime> times;
+};
+
 // A forked child starts with a new one, whatever locks were held in the old.
 struct ProcessState {
     std::once_flag connecting;
@@ -21,8 +27,7 @@ struct ProcessState {
     std::mutex mutex;
     bool watching = false;
     std::shared_ptr<Recording> recording;
-    CallBuffer traced;
-    std::vector<CallTime> times;
+    TracedCalls traced;
 };
 
 std::atomic<bool> marksFrames;
@@ -52,17 +57,18 @@ bool endFramesAt(const std::string& function) {
     return true;
 }
 
-std::vector<protocol::TracedCall> takeTrace() {
+common::TraceToText takeTrace() {
     const std::lock_guard lock(state()->mutex);
-    const CallBuffer traced = std::exchange(state()->traced, {});
-    const std::vector<CallTime> times = std::exchange(state()->times, {});
     common::forgetReadablePages();
-    std::vector<protocol::TracedCall> calls;
-    for (const Call call : traced.calls())
-        calls.push_back(traceOf(call, times[calls.size()]));
-    if (calls.size() == maxTracedCalls)
-        calls.back().error = "the trace is cut here, at its limit of 5,000,000 calls";
-    return calls;
+    return [taken = std::make_shared<TracedCalls>(std::exchange(state()->traced, {}))] {
+        std::vector<protocol::TracedCall> calls;
+        calls.reserve(taken->times.size());
+        for (const Call call : taken->calls.calls())
+            calls.push_back(traceOf(call, taken->times[calls.size()]));
+        if (calls.size() == maxTracedCalls)
+            calls.back().error = "the trace is cut here, at its limit of 5,000,000 calls";
+        return calls;
+    };
 }
 
 void leaveParent() {
@@ -99,6 +105,11 @@ common::FrameControl& frameControl() {
     return *process.control;
 }
 
+const common::FrameControl* tracingControl() {
+    const common::FrameControl* control = state()->control.load(std::memory_order_acquire);
+    return control != nullptr && control->tracing() ? control : nullptr;
+}
+
 std::shared_ptr<Recording> runningRecording() {
     common::FrameControl& control = frameControl();
     if (control.capture() == 0)
@@ -113,9 +124,9 @@ std::shared_ptr<Recording> runningRecording() {
 
 void traceCall(Arguments call, const CallTime& time) {
     const std::lock_guard lock(state()->mutex);
-    if (state()->times.size() < maxTracedCalls) {
-        state()->times.push_back(time);
-        encodeCall(state()->traced, nullptr, call, Encoding::Summary, 0);
+    if (TracedCalls& traced = state()->traced; traced.times.size() < maxTracedCalls) {
+        traced.times.push_back(time);
+        encodeCall(traced.calls, nullptr, call, Encoding::Summary, 0);
     }
 }
 

@@ -7,6 +7,7 @@ namespace stillframe::gl {
 
 // Connects to the server the first time.
 common::FrameControl& frameControl();
+const common::FrameControl* tracingControl(); // null unless this frame is being traced
 
 // Null unless a capture is running.
 std::shared_ptr<Recording> runningRecording();

@@ -163,6 +163,14 @@ private:
     bool m_endsCapture = false;
 };
 
+// Whether the call would have gone straight to the driver, but for a trace.
+bool isOnlyTraced(Id id) {
+    const common::FrameControl* control = tracingControl();
+    return control != nullptr && control->capture() == 0 && !control->countsDraws() &&
+           !describe(id).has(Trait::Tracked | Trait::WindowSystem) && id != watchedCommand() &&
+           (currentContext == nullptr || !currentContext->openList);
+}
+
 } // namespace
 
 void intercept(Id id, Word* words) {
@@ -179,6 +187,13 @@ void intercept(Id id, Word* words) {
     if (describe(id).action == Action::GetProcAddress) {
         forward(id, words, nextEntry(id));
         return trackWindowSystem(id, words);
+    }
+    if (isOnlyTraced(id)) {
+        CallTime time{common::realNanoseconds(), 0, threadId()};
+        forward(id, words, nextEntry(id));
+        programsErrno = errno;
+        time.end = common::realNanoseconds();
+        return guarded([&] { traceCall({id, words}, time); });
     }
     Interception call(id, words);
     guarded([&] { call.before(); });

@@ -73,5 +73,9 @@
       <proto>void <name>sfCallStack</name></proto>
       <param>const GLchar *<name>text</name></param>
     </command>
+    <command>
+      <proto>void <name>sfLeftOut</name></proto>
+      <param class="buffer">GLuint <name>buffer</name></param>
+    </command>
   </commands>
 </registry>

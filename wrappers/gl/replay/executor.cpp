@@ -9,15 +9,15 @@ namespace {
 
 constexpr std::size_t maxResultValues = 64U << 20;
 
-bool isPlain(Id id) {
+// Whether the executor has nothing to add to the driver's function, but for its arguments.
+bool isOrdinary(Id id) {
     const Command& command = describe(id);
     return (command.action == Action::None || command.action == Action::Begin ||
-            command.action == Action::End) &&
-           id != Id::glClear && id != Id::glAccum &&
+            command.action == Action::End || command.action == Action::UseNames) &&
+           id != Id::glClear && id != Id::glAccum && !Programs::handles(command) &&
            !command.has(Trait::Pseudo | Trait::WindowSystem | Trait::Uncapturable | Trait::Inert) &&
            std::ranges::all_of(command.parameters(), [](const Parameter& parameter) {
-               return parameter.data == Data::Value && parameter.nameClass == NameClass::None &&
-                      parameter.role != Role::Location;
+               return parameter.data == Data::Value && parameter.nameClass != NameClass::ByTarget;
            });
 }
 
@@ -46,8 +46,15 @@ void dropRange(PreparedCall& prepared) {
 Executor::Executor(Device& device, Names& names, Warnings& warnings)
     : m_device(device), m_names(names), m_warnings(warnings), m_accumulation(device, warnings),
       m_programs(device, names) {
-    for (std::size_t id = 0; id < commandCount; ++id)
-        m_plain.push_back(isPlain(Id(id)));
+    for (std::size_t id = 0; id < commandCount; ++id) {
+        const Command& command = describe(Id(id));
+        m_ways.push_back({isOrdinary(Id(id)),
+                          std::ranges::any_of(command.parameters(),
+                                              [](const Parameter& one) {
+                                                  return one.nameClass != NameClass::None;
+                                              }),
+                          command.find(Role::Location) || command.find(Role::BlockIndex)});
+    }
 }
 
 void Executor::reset() {
@@ -67,13 +74,25 @@ void Executor::run(Call call) {
         return;
     const Command& command = call.command();
     common::reportActivity(command.name);
-    if (m_plain[std::size_t(call.id())])
-        callDriver(call.id(), call.arguments().words);
+    const Way way = m_ways[std::size_t(call.id())];
+    if (way.ordinary && (!way.hasPositions || m_positions.empty()))
+        way.hasNames ? runWithOurNames(call) : void(callDriver(call.id(), call.arguments().words));
     else if (command.has(Trait::Pseudo))
         runPseudo(call);
     else if (!command.has(Trait::WindowSystem | Trait::Uncapturable) &&
              (!command.has(Trait::Inert) || command.find(Data::PackOutput)))
         runPrepared(call);
+}
+
+void Executor::runWithOurNames(Call call) {
+    std::array<Word, maxWords> words; // NOLINT(*-member-init): each that the call has is set
+    std::size_t index = 0;
+    for (const Parameter& parameter : call.command().parameters()) {
+        const Word word = call.arguments().words[index];
+        words[index++] =
+            parameter.nameClass == NameClass::None ? word : m_names.ours(parameter.nameClass, word);
+    }
+    callDriver(call.id(), words.data());
 }
 
 void Executor::runPrepared(Call call) {

@@ -22,6 +22,8 @@ public:
     bool conditionPasses() { return !m_contexts[m_device.place().context].blocked; }
     void setCondition(bool passes);
 
+    // Whether the capture lacks that buffer's contents, as the frame cannot reach them.
+    bool isLeftOut(const ObjectKey& key) const { return m_leftOut.contains(key); }
     Programs& programs() { return m_programs; }
 
 private:
@@ -33,6 +35,14 @@ private:
     // Where this driver put a program's uniforms and blocks, if not where the program's did.
     using Positions = std::map<std::pair<GLenum, GLint>, GLint>;
 
+    // Most calls of a frame need little or nothing done to their stored words.
+    struct Way {
+        bool ordinary;
+        bool hasNames;
+        bool hasPositions;
+    };
+
+    void runWithOurNames(Call call);
     void runPrepared(Call call);
     bool replace(Call call, PreparedCall& prepared);
     bool chooseBuffers(Call call, PreparedCall& prepared);
@@ -50,11 +60,12 @@ private:
     Warnings& m_warnings;
     Accumulation m_accumulation;
     Programs m_programs;
-    std::vector<bool> m_plain; // for each command: its stored words are its arguments
+    std::vector<Way> m_ways; // by command
     std::map<std::uint32_t, ContextState> m_contexts;
     std::map<std::pair<std::uint32_t, GLuint>, Positions> m_positions; // by group and our program
     std::map<std::size_t, std::vector<GLuint>> m_resultBuffers;        // the driver keeps pointers
     std::set<GLenum> m_windowBuffersDrawn;
+    std::set<ObjectKey> m_leftOut;
 };
 
 } // namespace stillframe::gl

@@ -2,6 +2,7 @@
 // must be one that has the object.
 #pragma once
 
+#include "wrappers/gl/calls/call_names.h"
 #include "wrappers/gl/replay/device.h"
 
 #include <unordered_map>
@@ -14,12 +15,6 @@ struct ObjectKey {
     GLuint name = 0; // the program's
     auto operator<=>(const ObjectKey&) const = default;
 };
-
-// The class of a parameter's names, which for some commands another argument gives.
-NameClass nameClassOf(Arguments call, std::size_t parameter);
-
-// Each name among a call's arguments and its result.
-void forEachName(Call call, const std::function<void(NameClass, GLuint)>& visit);
 
 class Names {
 public:

@@ -45,6 +45,9 @@ void Executor::runPseudo(Call call) {
         return noteProgramResource(call);
     case Id::sfCondition:
         return setCondition(arguments.at(0) != 0);
+    case Id::sfLeftOut:
+        m_leftOut.insert(m_names.keyOf(NameClass::Buffer, arguments.at(0)));
+        return;
     case Id::sfDoubt:
         return m_warnings.ifPixelsDiffer.add(std::string(call.text(0)));
     default:

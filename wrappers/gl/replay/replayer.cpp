@@ -55,8 +55,8 @@ void Replayer::unwind() {
 
 void Replayer::resetContexts() {
     for (const auto& [context, state] : m_firstStates) {
-        if (m_device.place().context != context)
-            m_device.use({context});
+        // Mesa keeps the draw and read buffers with the surface, which must not get these.
+        m_device.use({context});
         unwind();
         // What a context starts with is not the frame's doing.
         m_executor.reset();

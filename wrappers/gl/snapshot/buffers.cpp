@@ -11,7 +11,9 @@ GLint bufferValue(GLenum pname) {
     return query(glGetBufferParameteriv, GL_ARRAY_BUFFER, pname);
 }
 
-void writeContents(Snapshot& out, const Features& features, GLuint buffer, GLint64 size) {
+} // namespace
+
+void writeBufferContents(Snapshot& out, const Features& features, GLuint buffer, GLint64 size) {
     for (GLint64 offset = 0; offset < size; offset += Snapshot::slabBytes) {
         const GLint64 part = std::min<GLint64>(size - offset, Snapshot::slabBytes);
         out.add(Id::sfBufferWrite, buffer, offset, part, 0);
@@ -20,8 +22,6 @@ void writeContents(Snapshot& out, const Features& features, GLuint buffer, GLint
         out.sendIfLarge();
     }
 }
-
-} // namespace
 
 void writeLabel(CallBuffer& out, const Features& features, GLenum identifier, GLuint name) {
     if (!features.since(43, 32, "GL_KHR_debug"))
@@ -53,7 +53,28 @@ std::optional<Mapping> readMapping(const Features& features, GLuint buffer) {
     return mapping;
 }
 
-std::vector<Mapping> writeBuffers(Snapshot& out, const SharedSource& source) {
+BufferSizes findLargeBuffers(const SharedSource& source) {
+    constexpr GLint64 large = 64 << 10;
+    constexpr GLint64 much = 32 << 20;
+    // The program's own context must be able to read them, which not every ES context is.
+    if (source.owner.es())
+        return {};
+    BufferSizes buffers;
+    GLint64 total = 0;
+    for (const GLuint buffer : source.group.names[int(NameClass::Buffer)].list()) {
+        if (!glIsBuffer(buffer) || source.group.lentBuffers.contains(buffer))
+            continue;
+        const ScopedBuffer bound(GL_ARRAY_BUFFER, buffer);
+        // What is mapped can change with no call.
+        if (const GLint64 size = boundBufferSize(source.features(), GL_ARRAY_BUFFER);
+            size >= large && bufferValue(GL_BUFFER_MAPPED) == GL_FALSE)
+            total += buffers[buffer] = size;
+    }
+    return total >= much ? buffers : BufferSizes();
+}
+
+std::vector<Mapping> writeBuffers(Snapshot& out, const SharedSource& source,
+                                  const BufferSizes& unread) {
     std::vector<Mapping> mappings;
     for (const GLuint buffer : source.group.names[int(NameClass::Buffer)].list()) {
         if (!glIsBuffer(buffer))
@@ -71,8 +92,8 @@ std::vector<Mapping> writeBuffers(Snapshot& out, const SharedSource& source) {
         if (mapping)
             mappings.push_back(*mapping);
         // GL can neither read nor use such a buffer; it is read when it is unmapped.
-        if (!mapping || (mapping->access & GL_MAP_PERSISTENT_BIT) != 0)
-            writeContents(out, source.features(), buffer, size);
+        if (mapping ? (mapping->access & GL_MAP_PERSISTENT_BIT) != 0 : !unread.contains(buffer))
+            writeBufferContents(out, source.features(), buffer, size);
         writeLabel(out, source.features(), GL_BUFFER, buffer);
     }
     glBindBuffer(GL_ARRAY_BUFFER, 0);

@@ -59,7 +59,12 @@ struct SharedSource {
     const Features& features() const { return blitter.features(); }
 };
 
-std::vector<Mapping> writeBuffers(Snapshot& out, const SharedSource& source);
+using BufferSizes = std::map<GLuint, GLint64>;
+// The buffers that are worth reading only if the frame uses them; none unless they add up to much.
+BufferSizes findLargeBuffers(const SharedSource& source);
+// Leaves out the contents of those that are `unread`.
+std::vector<Mapping> writeBuffers(Snapshot& out, const SharedSource& source,
+                                  const BufferSizes& unread);
 void writeTextures(Snapshot& out, const SharedSource& source);
 void writeRenderbuffers(Snapshot& out, const SharedSource& source);
 void writeSamplers(Snapshot& out, const SharedSource& source);
@@ -78,6 +83,7 @@ void writeAttributeLocations(CallBuffer& out, GLuint program);
 void writeProgramResources(CallBuffer& out, const Features& features, GLuint program);
 
 // Shared by the above.
+void writeBufferContents(Snapshot& out, const Features& features, GLuint buffer, GLint64 size);
 void writeLabel(CallBuffer& out, const Features& features, GLenum identifier, GLuint name);
 // Each aspect and sample of an image, as sfPaint calls. False if any could not be read.
 bool writePaints(CallBuffer& out, Blitter& blitter, NameClass nameClass, GLuint object,
