@@ -16,7 +16,6 @@ struct Settings {
     protocol::SetClock clock;
     protocol::FrameRule frameRule;
     bool pausedWithFrameCapture = false;
-    bool handleMapsOnCpu = false;
     std::vector<std::uint32_t> counters; // empty for all
 };
 
