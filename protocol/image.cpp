@@ -1,25 +1,33 @@
 #include "protocol/image.h"
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
 namespace stillframe::protocol {
 namespace {
 
-template <class T>
-T channelAt(const Image& image, std::size_t index) {
-    T value{};
-    std::memcpy(&value, &image.pixels[index * sizeof(T)], sizeof(T));
-    return value;
+// In this form, NaN gives 0, and the compiler can do many at once.
+std::uint8_t shown(float value) {
+    const float positive = value > 0 ? value : 0;
+    return (static_cast<int>((positive < 1 ? positive : 1) * 510) + 1) / 2;
+}
+std::uint8_t shown(std::int32_t value) {
+    return std::clamp(value, 0, 255);
+}
+std::uint8_t shown(std::uint32_t value) {
+    return std::min(value, 255U);
 }
 
-std::uint8_t shownChannel(const Image& image, std::size_t index) {
-    if (image.format == PixelFormat::RgbaInt)
-        return std::clamp(channelAt<std::int32_t>(image, index), 0, 255);
-    if (image.format == PixelFormat::RgbaUint)
-        return std::min(channelAt<std::uint32_t>(image, index), 255U);
-    const auto value = channelAt<float>(image, index);
-    return std::isnan(value) ? 0 : std::lround(std::clamp(value, 0.0F, 1.0F) * 255);
+template <class T>
+Image shownAs(const Image& image) {
+    Image small{image.width, image.height, PixelFormat::Rgba8, Bytes(image.pixelCount() * 4)};
+    const std::uint8_t* from = image.pixels.data();
+    for (std::uint8_t& channel : small.pixels) {
+        T value{};
+        std::memcpy(&value, std::exchange(from, from + sizeof value), sizeof value);
+        channel = shown(value);
+    }
+    return small;
 }
 
 bool sameShape(const Image& a, const Image& b) {
@@ -42,10 +50,9 @@ bool Image::consistent() const {
 Image toRgba8(const Image& image) {
     if (image.format == PixelFormat::Rgba8)
         return image;
-    Image shown{image.width, image.height, PixelFormat::Rgba8, Bytes(image.pixelCount() * 4)};
-    for (std::size_t index = 0; index < shown.pixels.size(); ++index)
-        shown.pixels[index] = shownChannel(image, index);
-    return shown;
+    return image.format == PixelFormat::RgbaInt    ? shownAs<std::int32_t>(image)
+           : image.format == PixelFormat::RgbaUint ? shownAs<std::uint32_t>(image)
+                                                   : shownAs<float>(image);
 }
 
 std::uint64_t countDifferingPixels(const Image& expected, const Image& actual) {

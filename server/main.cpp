@@ -1,4 +1,5 @@
 // The command line of `stillframe`: the only file that includes CLI11.
+#include "protocol/warm_heap.h"
 #include "server/analysis/counter_choice.h"
 #include "server/commands/commands.h"
 #include "server/error.h"
@@ -371,6 +372,7 @@ void fillClosedStreams() {
 int main(int argc, char** argv) {
     using namespace stillframe::server;
     try {
+        stillframe::protocol::keepHeapWarm();
         fillClosedStreams();
         const int status = parseAndRun({argv + 1, argv + argc});
         if (std::fflush(stdout) != 0)

@@ -72,7 +72,7 @@ def test_kernels_are_traced_and_timed(cl):
 def test_a_kernel_is_simulated(cl):
     result = cl.check("polynomial", [
         program("i386/cl_dispatch"), KERNELS / "polynomial.cl", "polynomial", "64", "16",
-        "floats:64", "floats:4", "local:16", "int:2", "unset:64", "options:-D MENDED"])
+        "floats:64", "floats:4", "local:16", "int:1", "unset:64", "options:-D MENDED"])
     assert result.returncode == 0 and "all 64 simulated elements equal" in result.stdout
     assert "size_t" in result.stdout + result.stderr
 

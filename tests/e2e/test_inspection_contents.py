@@ -161,5 +161,6 @@ def test_large_buffers_that_the_frame_cannot_reach_are_left_out(stillframe):
         return {number: int.from_bytes(reply.body, "little")
                 for number, reply in replies.items() if reply.status == 200}
 
-    assert last_words() == {number: number for number in range(1, 15)}
+    # The first frame has put another buffer in the place of number 5.
+    assert last_words() == {number: number for number in range(1, 15) if number != 5}
     assert last_words("--all-buffers") == {number: number for number in range(1, 41)}

@@ -1,4 +1,5 @@
 // The OpenGL player: answers the server's questions about one capture.
+#include "protocol/warm_heap.h"
 #include "wrappers/gl/inspect/events.h"
 #include "wrappers/gl/inspect/pictures.h"
 #include "wrappers/gl/session.h"
@@ -30,6 +31,7 @@ int main(int count, char** arguments) try {
         std::cerr << "This program is started by `stillframe`; use that command.\n";
         return 2;
     }
+    protocol::keepHeapWarm();
     common::PlayerLoop loop(arguments[2]);
     gl::Session session(arguments[1]);
     for (const auto serve :

@@ -105,6 +105,8 @@ ObjectKey findResource(Replayer& replayer, const std::string& id,
         if (!keys.empty())
             choices += (choices.empty() ? "" : "; ") + rangeText(replayer.file(), keys);
     }
+    if (replayer.makeAllObjects())
+        return findResource(replayer, id, classes);
     throw common::BadRequest(fmt::format(
         "there is no {} '{}' at that draw. There are: {}. FD/Resources.xml describes them.",
         classes.size() == 1 ? nameOf(*classes.begin()) : "image", id,

@@ -163,6 +163,7 @@ Resources usedByDraw(Replayer& replayer, std::uint32_t draw) {
 
 Resources usedByFrame(Replayer& replayer, std::uint32_t describedAt) {
     const CaptureFile& file = replayer.file();
+    replayer.makeAllObjects();
     Resources all;
     for (std::uint32_t draw = 0; draw <= file.drawCount(); ++draw) {
         if (draw % 256 == 0)

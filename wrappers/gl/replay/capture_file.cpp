@@ -14,9 +14,11 @@ CaptureFile::CaptureFile(const std::filesystem::path& path)
     for (const auto& name :
          protocol::decode<std::vector<std::string>>(readOnly(Block::commandNames)))
         m_ids.push_back(findCommand(name).value_or(Id::Count));
-    for (const std::size_t block : blocksOf(Block::frame))
+    for (const std::size_t block : blocksOf(Block::frame)) {
+        common::reportActivity("reading the capture");
         for (const Call call : CallRange(m_frame.emplace_back(readCalls(block))))
             m_calls.push_back(call);
+    }
     findDraws();
 }
 
@@ -36,7 +38,6 @@ Bytes CaptureFile::readOnly(protocol::BlockType type) const {
 }
 
 Bytes CaptureFile::readCalls(std::size_t block) const {
-    common::reportActivity("reading the capture");
     Bytes bytes = m_reader.readBlock(block);
     adoptCalls(bytes, m_ids);
     return bytes;

@@ -33,7 +33,7 @@ public:
     std::uint32_t drawAt(std::size_t position) const;
 
     const std::vector<std::size_t>& objectBlocks() const { return m_objectBlocks; }
-    Bytes readCalls(std::size_t block) const;
+    Bytes readCalls(std::size_t block) const; // on any thread
 
 private:
     std::vector<std::size_t> blocksOf(protocol::BlockType type) const;

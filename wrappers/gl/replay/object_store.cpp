@@ -3,6 +3,7 @@
 #include "wrappers/common/player_loop.h"
 
 #include <fmt/format.h>
+#include <future>
 
 namespace stillframe::gl {
 namespace {
@@ -39,36 +40,77 @@ void ObjectStore::enter(std::uint32_t scope) {
     throw protocol::WireError("an object belongs to no context");
 }
 
-void ObjectStore::makeAll(Changes& changes) {
-    std::size_t done = 0;
-    for (const std::size_t block : m_file.objectBlocks()) {
-        common::reportProgress("Making the frame's objects", done++, m_file.objectBlocks().size());
-        const Bytes bytes = m_file.readCalls(block);
+void ObjectStore::makeReachable(Changes& changes) {
+    NamedInFrame named;
+    for (const Call call : m_file.calls())
+        forEachName(call,
+                    [&](NameClass nameClass, GLuint name) { named.emplace(nameClass, name); });
+    const std::vector<std::size_t>& blocks = m_file.objectBlocks();
+    const auto unpack = [&](std::size_t at) {
+        return std::async(std::launch::async, [&, at] {
+            return at < blocks.size() ? m_file.readCalls(blocks[at]) : Bytes();
+        });
+    };
+    std::future<Bytes> next = unpack(0);
+    for (std::size_t at = 0; at < blocks.size(); ++at) {
+        common::reportProgress("Making the frame's objects", at, blocks.size());
+        common::reportActivity("reading the capture");
+        const Bytes bytes = next.get();
+        next = unpack(at + 1);
         for (const Call call : CallRange(bytes)) {
-            const Arguments arguments = call.arguments();
             if (call.id() == Id::sfSection) {
-                const ObjectKey key{arguments.at(0), arguments.at<NameClass>(1), arguments.at(2)};
-                if (key.nameClass == NameClass::None || key.nameClass >= NameClass::Surface)
-                    throw protocol::WireError("an object is of no known kind");
-                m_sections.push_back({key, arguments.at<SectionPart>(3)});
-                m_uses[key];
-                enter(key.scope);
+                beginSection(call.arguments(), named, changes);
                 continue;
             }
             if (m_sections.empty())
                 throw protocol::WireError("a call belongs to no object");
-            std::vector<Piece>& pieces = m_sections.back().pieces;
-            if (pieces.empty() || pieces.back().block != block)
-                pieces.push_back({block, std::size_t(call.bytes().data() - bytes.data()), 0});
-            pieces.back().size += call.bytes().size();
-            runFirstTime(m_sections.back(), call, changes);
+            Section& section = m_sections.back();
+            if (section.pieces.empty() || section.pieces.back().block != blocks[at])
+                section.pieces.push_back(
+                    {blocks[at], std::size_t(call.bytes().data() - bytes.data()), 0});
+            section.pieces.back().size += call.bytes().size();
+            if (!m_unmade.contains(section.key))
+                runFirstTime(section, call, changes);
         }
+    }
+    m_lastBlock = {};
+}
+
+void ObjectStore::beginSection(Arguments call, const NamedInFrame& named, Changes& changes) {
+    const ObjectKey key{call.at(0), call.at<NameClass>(1), call.at(2)};
+    if (key.nameClass == NameClass::None || key.nameClass >= NameClass::Surface)
+        throw protocol::WireError("an object is of no known kind");
+    // A list that is being compiled would take in the calls that make what it names.
+    if (key.nameClass == NameClass::List)
+        makeRest(changes);
+    const bool mayWait = key.nameClass == NameClass::Texture ||
+                         key.nameClass == NameClass::Program ||
+                         key.nameClass == NameClass::Framebuffer;
+    const bool isNew = m_uses.try_emplace(key).second;
+    if (isNew ? mayWait && key.name != 0 && !named.contains({key.nameClass, key.name})
+              : m_unmade.contains(key))
+        m_unmade[key].push_back(m_sections.size());
+    m_sections.push_back({key, call.at<SectionPart>(3)});
+    enter(key.scope);
+}
+
+void ObjectStore::makeRest(Changes& changes) {
+    // In the order of the file, so that each block is unpacked once.
+    for (std::size_t at = 0; at < m_sections.size() && !madeAll(); ++at)
+        makeNow(m_sections[at].key, changes);
+}
+
+void ObjectStore::makeNow(ObjectKey key, Changes& changes) {
+    const auto unmade = m_unmade.extract(key);
+    for (const std::size_t at : unmade ? unmade.mapped() : std::vector<std::size_t>()) {
+        const Bytes calls = callsOf(m_sections[at]);
+        enter(key.scope);
+        for (const Call call : CallRange(calls))
+            runFirstTime(m_sections[at], call, changes);
     }
 }
 
-void ObjectStore::runFirstTime(const Section& section, Call call, Changes& changes) {
-    const Command& command = call.command();
-    const bool inList = section.key.nameClass == NameClass::List;
+void ObjectStore::noteUses(const Section& section, Call call, Changes& changes) {
     forEachName(call, [&](NameClass nameClass, GLuint name) {
         const ObjectKey used = m_names.keyOf(nameClass, name);
         // A list finds the lists that it calls by name, when it runs.
@@ -76,7 +118,18 @@ void ObjectStore::runFirstTime(const Section& section, Call call, Changes& chang
             return;
         m_uses[section.key].insert(used);
         m_users[used].insert(section.key);
+        if (m_unmade.contains(used)) {
+            const Place place = m_device.place();
+            makeNow(used, changes);
+            m_device.use(place);
+        }
     });
+}
+
+void ObjectStore::runFirstTime(const Section& section, Call call, Changes& changes) {
+    const Command& command = call.command();
+    const bool inList = section.key.nameClass == NameClass::List;
+    noteUses(section, call, changes);
     changes.listsWriteTextures |= inList && command.has(Trait::WritesTexture);
     const bool stores =
         !inList && section.key.name != 0 &&
@@ -90,16 +143,21 @@ void ObjectStore::runFirstTime(const Section& section, Call call, Changes& chang
                                            command.name, argumentsText(call), enumName(error)));
 }
 
-void ObjectStore::runAgain(Section& section) {
-    if (!section.calls) {
-        section.calls.emplace();
-        for (const Piece& piece : section.pieces) {
-            if (m_lastBlock.first != piece.block || m_lastBlock.second.empty())
-                m_lastBlock = {piece.block, m_file.readCalls(piece.block)};
-            const ByteView bytes = ByteView(m_lastBlock.second).subspan(piece.offset, piece.size);
-            section.calls->insert(section.calls->end(), bytes.begin(), bytes.end());
-        }
+Bytes ObjectStore::callsOf(const Section& section) {
+    Bytes calls;
+    for (const Piece& piece : section.pieces) {
+        common::reportActivity("reading the capture");
+        if (m_lastBlock.first != piece.block || m_lastBlock.second.empty())
+            m_lastBlock = {piece.block, m_file.readCalls(piece.block)};
+        const ByteView bytes = ByteView(m_lastBlock.second).subspan(piece.offset, piece.size);
+        calls.insert(calls.end(), bytes.begin(), bytes.end());
     }
+    return calls;
+}
+
+void ObjectStore::runAgain(Section& section) {
+    if (!section.calls)
+        section.calls = callsOf(section);
     enter(section.key.scope);
     m_executor.run(*section.calls);
 }
@@ -131,9 +189,10 @@ void ObjectStore::restore(const Changes& changes) {
         m_names.destroy(key.nameClass, key.name);
     }
     for (Section& section : m_sections)
-        if (remade.contains(section.key) ||
-            (section.part == SectionPart::Values &&
-             (section.key.name == 0 || mentioned.contains(section.key))))
+        if ((remade.contains(section.key) ||
+             (section.part == SectionPart::Values &&
+              (section.key.name == 0 || mentioned.contains(section.key)))) &&
+            !m_unmade.contains(section.key))
             runAgain(section);
     m_lastBlock = {};
 }

@@ -19,13 +19,17 @@ public:
     ObjectStore(const CaptureFile& file, Device& device, Names& names, Executor& executor,
                 Warnings& warnings);
 
-    // Both need contexts in their first state, and leave bindings changed.
-    void makeAll(Changes& changes);
+    // These three need contexts in their first state, and leave bindings changed. A game has many
+    // textures and programs that one frame cannot reach; those wait for `makeRest`.
+    void makeReachable(Changes& changes);
+    void makeRest(Changes& changes);
     void restore(const Changes& changes);
 
+    bool madeAll() const { return m_unmade.empty(); }
     bool existedAtStart(const ObjectKey& key) const { return m_uses.contains(key); }
 
 private:
+    using NamedInFrame = std::set<std::pair<NameClass, GLuint>>;
     struct Piece {
         std::size_t block;
         std::size_t offset;
@@ -39,6 +43,10 @@ private:
     };
 
     void enter(std::uint32_t scope);
+    void beginSection(Arguments call, const NamedInFrame& named, Changes& changes);
+    void noteUses(const Section& section, Call call, Changes& changes);
+    void makeNow(ObjectKey key, Changes& changes);
+    Bytes callsOf(const Section& section);
     void runFirstTime(const Section& section, Call call, Changes& changes);
     void runAgain(Section& section);
     std::set<ObjectKey> toRemake(const Changes& changes);
@@ -49,8 +57,9 @@ private:
     Executor& m_executor;
     Warnings& m_warnings;
     std::vector<Section> m_sections;
-    std::map<ObjectKey, std::set<ObjectKey>> m_uses;  // an entry for each object
-    std::map<ObjectKey, std::set<ObjectKey>> m_users; // also of names that had no object
+    std::map<ObjectKey, std::set<ObjectKey>> m_uses;        // an entry for each object
+    std::map<ObjectKey, std::set<ObjectKey>> m_users;       // also of names that had no object
+    std::map<ObjectKey, std::vector<std::size_t>> m_unmade; // with their sections
     std::pair<std::size_t, Bytes> m_lastBlock;
 };
 

@@ -19,7 +19,7 @@ Replayer::Replayer(const CaptureFile& file)
         writeContextState(state, m_device.features(), Detail::Complete);
         m_firstStates[context.id] = state.take();
     }
-    m_store.makeAll(m_changes);
+    m_store.makeReachable(m_changes);
     resetContexts();
     m_executor.reset();
 }
@@ -71,13 +71,11 @@ void Replayer::rewind() {
     unwind();
     m_experiments.leave();
     resetContexts();
-    if (m_relinked.empty()) {
-        m_store.restore(m_changes);
-    } else {
-        Changes changes = m_changes;
-        changes.written.merge(std::exchange(m_relinked, {}));
-        m_store.restore(changes);
-    }
+    Changes changes = m_changes;
+    changes.written.merge(std::exchange(m_relinked, {}));
+    m_store.restore(changes);
+    if (m_wantsAllObjects)
+        m_store.makeRest(m_changes);
     m_rebinding.run(m_device, m_file.layout());
     resetContexts();
     m_executor.reset();
@@ -136,6 +134,15 @@ void Replayer::runOfDraw(std::uint32_t draw, std::size_t position) {
     m_executor.run(call);
     if (position + 1 == m_file.draw(draw).end)
         m_executor.setCondition(m_conditionPassed);
+}
+
+bool Replayer::makeAllObjects() {
+    if (m_store.madeAll())
+        return false;
+    m_wantsAllObjects = true;
+    spoil();
+    seek(std::size_t(m_position));
+    return true;
 }
 
 void Replayer::checkOnce() {

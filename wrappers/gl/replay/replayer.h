@@ -23,6 +23,9 @@ public:
     // A display list is being compiled, and would take in our own calls.
     bool inList() const;
 
+    // Those too that the frame cannot reach. It replays up to here again; false if none was
+    // missing.
+    bool makeAllObjects();
     // Replays the whole frame, unless that has been done.
     void checkOnce();
     // In place of those in effect, from the next seek on.
@@ -60,6 +63,7 @@ private:
     bool m_inDraw = false;
     bool m_conditionPassed = true; // before a draw that is switched off
     bool m_spoiled = false;
+    bool m_wantsAllObjects = false;
 };
 
 } // namespace stillframe::gl

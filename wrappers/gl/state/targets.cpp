@@ -229,9 +229,13 @@ Bytes readAspect(const Features& features, Size size, Aspect aspect, PixelFormat
 void flipRows(Image& image) {
     const std::size_t row = image.width * bytesPerPixel(image.format);
     std::uint8_t* first = image.pixels.data();
-    for (std::size_t y = 0; y < image.height / 2; ++y)
-        std::swap_ranges(first + y * row, first + (y + 1) * row,
-                         first + (image.height - 1 - y) * row);
+    Bytes spare(row);
+    for (std::size_t y = 0; y < image.height / 2; ++y) {
+        std::uint8_t* mirrored = first + (image.height - 1 - y) * row;
+        std::copy_n(mirrored, row, spare.data());
+        std::copy_n(first + y * row, row, mirrored);
+        std::copy_n(spare.data(), row, first + y * row);
+    }
 }
 
 Image depthPicture(Size size, ByteView depths) {
