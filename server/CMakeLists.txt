@@ -11,10 +11,10 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(stillframe_server STATIC ${sources})
 target_compile_definitions(stillframe_server PUBLIC STILLFRAME_VERSION="${PROJECT_VERSION}")
-# The server mostly waits, so it is built for a short build rather than for speed.
+# The server mostly waits, so but for its few loops it is built for a short build, not for speed.
 target_compile_options(stillframe_server PUBLIC $<$<CONFIG:Release>:-O0>)
 file(GLOB journal_readers CONFIGURE_DEPENDS journal/*.cpp)
-set_source_files_properties(picture.cpp png.cpp texel_views.cpp ${journal_readers}
+set_source_files_properties(picture.cpp png.cpp texel_views.cpp replay/capture.cpp ${journal_readers}
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 target_link_libraries(stillframe_server
     PUBLIC stillframe_container stillframe_xml fmt::fmt Threads::Threads

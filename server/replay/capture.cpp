@@ -81,7 +81,9 @@ const std::vector<Event>& Capture::events(Caller& caller) {
 }
 
 std::uint32_t Capture::drawCount(Caller& caller) {
-    return std::ranges::count(events(caller), Event::Kind::Draw, &Event::kind);
+    if (m_drawCount == 0)
+        m_drawCount = std::ranges::count(events(caller), Event::Kind::Draw, &Event::kind);
+    return m_drawCount;
 }
 
 const protocol::DispatchInfo& Capture::dispatch(Caller& caller) {

@@ -68,6 +68,7 @@ private:
     protocol::KernelSession m_kernelSession;
     Guarded<std::optional<std::vector<protocol::Event>>> m_events;
     Guarded<std::optional<protocol::CounterSet>> m_counters;
+    std::atomic<std::uint32_t> m_drawCount = 0; // once it has been counted
     std::atomic<std::uint32_t> m_breakPoint = 0;
     Guarded<Experiments> m_experiments;
     Player m_player;

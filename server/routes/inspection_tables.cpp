@@ -25,7 +25,8 @@ Reply rawBuffer(Request& request, BufferSource fetch) {
                     "that is {} bytes, and the limit is {}. Ask for parts with offset and size.",
                     left, maxBytes);
     const protocol::Bytes bytes = fetch(request, wanted).bytes;
-    return {"application/octet-stream", {bytes.begin(), bytes.end()}};
+    return {"application/octet-stream",
+            {reinterpret_cast<const char*>(bytes.data()), bytes.size()}};
 }
 
 protocol::Table bufferRows(Request& request, BufferSource fetch) {

@@ -36,7 +36,7 @@ inline Reply htmlReply(std::string_view text) {
 }
 
 inline Reply pngReply(const protocol::Bytes& png) {
-    return {"image/png", {png.begin(), png.end()}};
+    return {"image/png", {reinterpret_cast<const char*>(png.data()), png.size()}};
 }
 
 } // namespace stillframe::server::routing

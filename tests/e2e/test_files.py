@@ -148,7 +148,9 @@ def test_an_interrupted_capture_leaves_no_file(stillframe):
     capture = stillframe.start(STILLFRAME, "capture", "--frame", 1, "-o", "frame.sfc", "--",
                                "sh", "-c", 'echo started >&2; exec "$0"', program("never_swaps"))
     capture.wait_for_message("started")
-    wait_until(lambda: list(stillframe.folder.glob(".stillframe*")), "the capture to begin")
+    opened = f"ls -l /proc/{capture.popen.pid}/fd"
+    wait_until(lambda: f"{stillframe.folder}/" in stillframe.bare("sh", "-c", opened).stdout,
+               "the capture to begin")
     capture.popen.send_signal(signal.SIGINT)
     assert capture.wait() == 1 and "interrupted by SIGINT" in capture.stderr
     assert not [*stillframe.folder.glob(".stillframe*"), *stillframe.folder.glob("*.sfc"),

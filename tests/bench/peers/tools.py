@@ -9,6 +9,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -41,10 +42,11 @@ def connected(command: Command, environment: dict[str, str]
               ) -> Iterator[tuple[subprocess.Popen[bytes], Get]]:
     """Over one connection, as the client asks."""
     with ending(subprocess.Popen(command, env=os.environ | environment, start_new_session=True,
-                                 stdout=subprocess.PIPE, stderr=subprocess.PIPE)) as server:
+                                 stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)) as server:
         assert server.stderr
         port = next(int(found[1]) for line in server.stderr
                     if (found := re.search(rb"web server on port (\d+)", line)))
+        threading.Thread(target=server.stderr.read, daemon=True).start()
         connection = http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE)
 
         def get(route: str) -> bytes:
@@ -67,14 +69,15 @@ def tracing(workload: Workload, folder: Path) -> Figures:
     with tempfile.TemporaryFile("w+") as output:
         command = ["sh", "-c", f'exec "$@" >/proc/{os.getpid()}/fd/{output.fileno()} 2>&1', "sh",
                    *workload.timed()]
-        with connected(hooked(command), workload.environment(folder)) as (server, get):
+        environment = workload.environment(folder) | {"STOPWATCH_SECONDS": "3"}
+        with connected(hooked(command), environment) as (server, get):
             with contextlib.suppress(Refused, OSError, http.client.HTTPException):
                 while True:
                     trace = get("PushLayer=LOG&LOG/Log.json")
                     traced += map(int, re.findall(rb'"frame": ?(\d+)', trace[:200]))
             server.wait()
         times = frame_times(output.read(), "the program failed")
-    late = [frame for frame in traced if len(times) // 4 <= frame < len(times)]
+    late = [frame for frame in traced if len(times) // 2 <= frame < len(times)]
     if not late:
         raise Refused("no frame was traced")
     return {"tracing": statistics.median(times[frame] for frame in late)}

@@ -1,6 +1,8 @@
 // Preloaded by the benchmark, it times a program's frames from outside any tool's hooks. After
-// STOPWATCH_FRAMES frames it prints each one's milliseconds, and ends the program. It also has
-// RenderDoc, if that is loaded, capture frame STOPWATCH_CAPTURE, under the name STOPWATCH_FILE.
+// STOPWATCH_FRAMES frames, and STOPWATCH_SECONDS from the third, it prints each one's milliseconds,
+// and ends the program. It also has RenderDoc, if that is loaded, capture frame STOPWATCH_CAPTURE,
+// under the name STOPWATCH_FILE.
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
@@ -35,7 +37,8 @@ void steerRenderDoc(std::size_t framesDone) {
     const std::size_t wanted = setting("STOPWATCH_CAPTURE");
     if (framesDone == 1) {
         reinterpret_cast<void (*)(unsigned, unsigned)>(api[MaskOverlayBits])(0, 0);
-        reinterpret_cast<void (*)(const char*)>(api[SetPathTemplate])(std::getenv("STOPWATCH_FILE"));
+        reinterpret_cast<void (*)(const char*)>(api[SetPathTemplate])(
+            std::getenv("STOPWATCH_FILE"));
     }
     if (framesDone + 1 == wanted || framesDone == wanted)
         reinterpret_cast<void (*)(void*, void*)>(
@@ -48,7 +51,8 @@ extern "C" void stopwatchFrameEnded() {
     static std::vector<double> ends{milliseconds()};
     steerRenderDoc(ends.size());
     ends.push_back(milliseconds());
-    if (ends.size() <= setting("STOPWATCH_FRAMES"))
+    if (ends.size() <= std::max<std::size_t>(setting("STOPWATCH_FRAMES"), 3) ||
+        ends.back() - ends[3] < 1e3 * double(setting("STOPWATCH_SECONDS")))
         return;
     std::printf("frame ms:");
     for (std::size_t frame = 1; frame < ends.size(); ++frame)
