@@ -16,11 +16,11 @@ struct FrameRule {
     std::string function;     // an API function, in any letter case; empty for a present
     std::uint64_t window = 0; // only this window's presents; 0 for any
     bool callStacks = false;
-    bool shadowsMaps = false; // hand the program a copy of mapped memory, where the API allows it
-    bool allBuffers = false;  // keep even the large ones that the frame does not use
+    bool shadowsMaps = false;  // hand the program a copy of mapped memory, where the API allows it
+    bool allResources = false; // keep even the large ones that the frame does not use
     static auto fields(auto& self) {
         return std::tie(self.function, self.window, self.callStacks, self.shadowsMaps,
-                        self.allBuffers);
+                        self.allResources);
     }
 };
 

@@ -117,8 +117,8 @@ void addProgram(CLI::App& app, CommandLine& line) {
     addValue(app, "--window", "ID", "Count only this window's presents",
              [&rule](const Value& value) { rule.window = value.integer(); });
     app.add_flag("--call-stacks", rule.callStacks, "Record where each draw and each error is made");
-    app.add_flag("--all-buffers", rule.allBuffers,
-                 "Keep even large buffers that the frame does not use");
+    app.add_flag("--all-resources", rule.allResources,
+                 "Keep even large buffers and textures that the frame does not use");
     addSeconds(app, "--timeout", "How long the program may go without a new frame",
                line.timeouts.target);
     addLaunch(app, line);

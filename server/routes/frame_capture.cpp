@@ -88,13 +88,13 @@ void addSettings(Node& fc) {
                 request.caller(), [&](FrameRule& rule) { rule.callStacks = value.boolean(); });
         });
     fc.setting(
-        "AllBuffers", "Whether captures hold even the large buffers that the frame does not use",
+        "AllResources", "Whether captures hold even large buffers and textures that are not used",
         [](Request& request) {
-            return routing::booleanText(request.settings()->frameRule.allBuffers);
+            return routing::booleanText(request.settings()->frameRule.allResources);
         },
         [](Request& request, const Value& value) {
             request.target().changeFrameRule(
-                request.caller(), [&](FrameRule& rule) { rule.allBuffers = value.boolean(); });
+                request.caller(), [&](FrameRule& rule) { rule.allResources = value.boolean(); });
         });
     fc.setting(
         "HandleMapsOnCPU", "Whether mapped memory is shadowed, where the API allows, or read back",

@@ -31,6 +31,17 @@ TEST(Replies, DrawsComeBackAsTheyWereWritten) {
               (QStringList{"draw", "<a> & 'é'", "INVALID"}));
 }
 
+TEST(Replies, NestingPastTheLimitIsRefused) {
+    const auto nested = [](int depth) {
+        return "<XML>" + QByteArray("<a>").repeated(depth) + QByteArray("</a>").repeated(depth) +
+               "</XML>";
+    };
+    EXPECT_TRUE(readDraws(nested(255)).empty());
+    EXPECT_THAT([&] { readDraws(nested(1'000'000)); },
+                testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("256 elements")));
+    EXPECT_EQ(indentedXml(nested(1'000'000)), "");
+}
+
 TEST(Replies, AReplayThatWasNotComparedIsNotExact) {
     const Fidelity read = readFidelity(xmlReply(protocol::Fidelity{{}, 0, "driver", {"why"}}));
     EXPECT_EQ(read.differingPixels, std::nullopt);

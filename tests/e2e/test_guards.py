@@ -1,10 +1,12 @@
 """Who is refused, and what is too much. The limits are tried under a cap on memory."""
 
 import contextlib
+import ctypes
 import os
 import signal
 import socket
 import stat
+import struct
 import subprocess
 
 import pytest
@@ -131,6 +133,26 @@ def test_a_picture_is_never_enlarged(stillframe):
     route = "FD/GetFrameBufferImage.png?width=4000000000&height=4000000000"
     assert server.image(route).size == (128, 128)
     server.error("FD/GetFrameBufferImage.png?width=99999999999", 400)
+
+
+@pytest.mark.parametrize("kind, stored, plain, blocks, complaint", [
+    (256, 16, 2000 << 20, 1, "impossible size"),
+    (256, 1 << 17, 4000 << 20, 1, "impossible size"),
+    (256, 1 << 16, 2000 << 20, 140, "more than 256 GiB"),
+    (1, 1 << 16, 2000 << 20, 1, "more than 64 MiB"),
+    (256, 4000 << 20, 0, 1, "cut short")])
+def test_a_capture_that_claims_too_much_is_refused(stillframe, kind, stored, plain, blocks,
+                                                   complaint):
+    checksum = ctypes.CDLL("libxxhash.so.0").XXH3_64bits
+    checksum.restype, checksum.argtypes = ctypes.c_uint64, [ctypes.c_char_p, ctypes.c_size_t]
+    with open(stillframe.folder / "claims.sfc", "wb") as file:
+        file.write(b"\x89SFC\r\n\x1a\n" + struct.pack("<Ii", 1, ~1))
+        for index in range(blocks):
+            header = struct.pack("<4IQ", kind, index, stored, plain, 0)
+            file.write(header + struct.pack("<Q", checksum(header, len(header))))
+            file.write(bytes(min(stored, 1 << 17)))
+    result = stillframe.bare(*CAPPED, STILLFRAME, "replay", "claims.sfc")
+    assert result.returncode == 1 and complaint in result.stderr
 
 
 def test_a_killed_server_leaves_no_file(stillframe):

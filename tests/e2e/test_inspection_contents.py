@@ -156,11 +156,31 @@ def test_large_buffers_that_the_frame_cannot_reach_are_left_out(stillframe):
         server = stillframe.open(file).push("FD")
         replies = {number: server.request(f"FD/Buffer.bin?id=buffer:{number}&offset={2**20 - 4}")
                    for number in range(1, 41)}
-        assert all(reply.status == 200 or "--all-buffers" in reply.text
+        assert all(reply.status == 200 or "--all-resources" in reply.text
                    for reply in replies.values())
         return {number: int.from_bytes(reply.body, "little")
                 for number, reply in replies.items() if reply.status == 200}
 
     # The first frame has put another buffer in the place of number 5.
     assert last_words() == {number: number for number in range(1, 15) if number != 5}
-    assert last_words("--all-buffers") == {number: number for number in range(1, 41)}
+    assert last_words("--all-resources") == {number: number for number in range(1, 41)}
+
+
+def test_large_textures_that_the_frame_cannot_reach_are_left_out(stillframe):
+    def reds(*options):
+        file = stillframe.capture(program("scenes"), "large_textures",
+                                  options=["--frame", 3, *options])
+        server = stillframe.open(file).push("FD")
+        listed = resources(server)
+        assert all(listed[f"texture:{number}"].findtext("Width") == "512"
+                   for number in range(1, 42))
+        route = "FD/Texture.png?id=texture:{}&draw=0".format
+        replies = {number: server.request(route(number)) for number in range(1, 41)}
+        assert all(reply.status == 200 or "--all-resources" in reply.text
+                   for reply in replies.values())
+        assert b"cannot rebuild" not in server.request("PushLayer=FC&FC/Fidelity.xml").body
+        return {number: server.image(route(number)).getpixel((511, 0))[0]
+                for number, reply in replies.items() if reply.status == 200}
+
+    assert reds() == {number: number for number in range(1, 11)}
+    assert reds("--all-resources") == {number: number for number in range(1, 41)}

@@ -38,7 +38,7 @@ public:
     bool countsDraws() const { return m_countsDraws.load(std::memory_order_relaxed); }
     bool wantsCallStacks() const { return m_callStacks; }
     bool shadowsMaps() const { return m_shadowsMaps; }
-    bool wantsAllBuffers() const { return m_allBuffers; }
+    bool wantsAllResources() const { return m_allResources; }
     std::uint64_t frame() const { return m_frames + 1; }
 
     void drawBegins();
@@ -101,7 +101,7 @@ private:
     std::atomic<bool> m_triggered = false;
     std::atomic<bool> m_callStacks = false;
     std::atomic<bool> m_shadowsMaps = false;
-    std::atomic<bool> m_allBuffers = false;
+    std::atomic<bool> m_allResources = false;
     std::atomic<int> m_tracesUnsent = 0;
     std::atomic<std::uint64_t> m_frames = 0;
     std::uint64_t m_draws = 0;

@@ -161,7 +161,7 @@ std::optional<std::string> FrameControl::setRule(const FrameRule& rule) {
                ". Name one that the program calls once a frame.";
     m_rule = rule;
     m_callStacks = rule.callStacks;
-    m_allBuffers = rule.allBuffers;
+    m_allResources = rule.allResources;
     m_shadowsMaps = rule.shadowsMaps;
     return std::nullopt;
 }

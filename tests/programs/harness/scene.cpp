@@ -1,7 +1,7 @@
 #include "tests/programs/harness/scene.h"
 
-#include <unistd.h>
 #include <dlfcn.h>
+#include <unistd.h>
 
 namespace stillframe::programs {
 namespace {

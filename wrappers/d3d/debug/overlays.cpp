@@ -1,3 +1,4 @@
+#include "wrappers/common/overlay_colors.h"
 #include "wrappers/d3d/debug/probe.h"
 #include "wrappers/d3d/debug/questions.h"
 #include "wrappers/d3d/inspect/frame.h"
@@ -9,17 +10,8 @@ namespace stillframe::d3d {
 namespace {
 
 using protocol::Overlay;
-using Rgb = std::array<std::uint8_t, 3>;
+using namespace common::overlay;
 using FragmentCounts = std::vector<std::uint8_t>;
-
-constexpr Rgb red{255, 0, 0};
-constexpr Rgb green{0, 255, 0};
-constexpr Rgb blue{0, 0, 255};
-constexpr Rgb magenta{255, 0, 255};
-constexpr Rgb yellow{255, 255, 0};
-// By the number of fragments; the last stands for any more.
-constexpr std::array<Rgb, 9> heat{
-    {{0, 0, 0}, blue, {0, 255, 255}, green, yellow, {255, 128, 0}, red, magenta, {255, 255, 255}}};
 
 void paint(protocol::Image& picture, const std::function<Rgb(std::size_t, Rgb)>& colorOf) {
     for (std::size_t at = 0; at < picture.pixelCount(); ++at) {
@@ -27,11 +19,6 @@ void paint(protocol::Image& picture, const std::function<Rgb(std::size_t, Rgb)>&
         std::ranges::copy(colorOf(at, {pixel[0], pixel[1], pixel[2]}), pixel);
         pixel[3] = 255;
     }
-}
-
-// So that no colour of the picture can be taken for a mark.
-Rgb dimmed(Rgb color) {
-    return {std::uint8_t(color[0] / 2), std::uint8_t(color[1] / 2), std::uint8_t(color[2] / 2)};
 }
 
 // Of the draws from `first` on that go to the same image as `last`.
@@ -71,11 +58,7 @@ void markNotFinite(Replayer& replayer, std::uint32_t draw, const protocol::Image
         for (std::size_t channel = 0; channel < 4; ++channel)
             total += protocol::channelValue(output, at, channel) +
                      protocol::channelValue(stored, at, channel);
-        const auto grey = std::uint8_t((color[0] + color[1] + color[2]) / 6);
-        return std::isnan(total)    ? red
-               : !std::isinf(total) ? Rgb{grey, grey, grey}
-               : total > 0          ? green
-                                    : blue;
+        return markIfNotFinite(color, total);
     });
 }
 

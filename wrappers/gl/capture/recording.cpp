@@ -74,13 +74,16 @@ void Recording::writeSharedObjects(Snapshot& out, Context& context) {
     HelperContext helper(context, context.native.drawSurface);
     const SharedSource source{*context.group, context.features(), helper.blitter()};
     const std::lock_guard lock(context.group->mutex);
-    const BufferSizes unread =
-        m_control.wantsAllBuffers() ? BufferSizes() : findLargeBuffers(source);
-    m_unread.add(*context.group, unread);
-    for (const Mapping& mapping : writeBuffers(out, source, unread))
+    // The program's own context must be able to read them later, which an ES context is not.
+    const bool readsAll = m_control.wantsAllResources() || context.features().es();
+    const BufferSizes buffers = readsAll ? BufferSizes() : findLargeBuffers(source);
+    const TextureOutlines textures = readsAll ? TextureOutlines() : findLargeTextures(source);
+    m_unread.add(context, buffers, textures);
+    for (const Mapping& mapping : writeBuffers(out, source, buffers))
         m_frame.mappedBuffers(*context.group).adopt(mapping);
-    for (const auto write : {writeTextures, writeRenderbuffers, writeSamplers, writePrograms,
-                             writeAssemblyPrograms, writeLists})
+    writeTextures(out, source, textures);
+    for (const auto write :
+         {writeRenderbuffers, writeSamplers, writePrograms, writeAssemblyPrograms, writeLists})
         write(out, source);
 }
 
@@ -122,7 +125,7 @@ Snapshot Recording::moreObjects() {
             [this](const std::string& warning) { warn(warning); }};
 }
 
-void Recording::readReachedBuffers(Context& context) {
+void Recording::readReached(Context& context) {
     const ByteView calls = m_frame.newCalls();
     if (m_unread.empty())
         return;
@@ -179,7 +182,7 @@ ContextRecorder* Recording::enter(Context& context, const Command* command) {
         const Probe probe(context);
         member->second.recorder.writeState(m_frame.calls());
     }
-    readReachedBuffers(context);
+    readReached(context);
     return &member->second.recorder;
 }
 
@@ -191,7 +194,7 @@ void Recording::before(SeenCall& seen) {
         seen.recorded = true;
         if (!m_unread.empty()) {
             m_unread.foresee(*seen.context, seen.call);
-            readReachedBuffers(*seen.context);
+            readReached(*seen.context);
         }
         m_frame.before(*seen.context, seen.call, seen.step.flags);
         recorder->before(m_frame.calls(), seen);
@@ -203,7 +206,7 @@ void Recording::after(const SeenCall& seen) {
     if (seen.recorded) {
         // Another thread may have come in between.
         enter(*seen.context, nullptr)->after(m_frame.calls(), seen);
-        readReachedBuffers(*seen.context);
+        readReached(*seen.context);
         m_frame.after(*seen.context, seen.call, seen.step.flags);
         if (m_control.wantsCallStacks() && !seen.context->inPrimitive &&
             ((seen.step.flags & CallFlag::DrawEnd) != 0 || seen.error != GL_NO_ERROR))

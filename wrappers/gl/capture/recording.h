@@ -6,7 +6,8 @@
 #include "wrappers/common/frame_control.h"
 #include "wrappers/gl/capture/context_recorder.h"
 #include "wrappers/gl/capture/frame_writer.h"
-#include "wrappers/gl/capture/unread_buffers.h"
+#include "wrappers/gl/capture/turns.h"
+#include "wrappers/gl/capture/unread_objects.h"
 
 namespace stillframe::gl {
 
@@ -27,6 +28,7 @@ public:
     void finish();
 
     // Without the lock.
+    Turns& turns() { return m_turns; }
     void finishAtBoundTarget(Context* context);
 
 private:
@@ -46,7 +48,7 @@ private:
     void join(Context& context);
     void writeSharedObjects(Snapshot& out, Context& context);
     Snapshot moreObjects();
-    void readReachedBuffers(Context& context);
+    void readReached(Context& context);
     std::uint32_t useSurface(Context& context, Word handle);
     void warn(const std::string& warning);
     void send(protocol::BlockType type, ByteView bytes);
@@ -55,8 +57,9 @@ private:
     common::FrameControl& m_control;
     std::uint32_t m_number;
     std::mutex m_mutex;
+    Turns m_turns;
     FrameWriter m_frame;
-    UnreadBuffers m_unread;
+    UnreadObjects m_unread;
     std::vector<CallTime> m_times;
     common::CallStacks m_stacks;
     protocol::CaptureInfo m_info;

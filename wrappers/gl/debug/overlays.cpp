@@ -1,5 +1,6 @@
 #include "wrappers/gl/debug/overlays.h"
 
+#include "wrappers/common/overlay_colors.h"
 #include "wrappers/gl/debug/draw_images.h"
 #include "wrappers/gl/debug/edges.h"
 #include "wrappers/gl/inspect/pictures.h"
@@ -12,16 +13,7 @@ namespace {
 
 using protocol::Image;
 using protocol::Overlay;
-using Rgb = std::array<std::uint8_t, 3>;
-
-constexpr Rgb red{255, 0, 0};
-constexpr Rgb green{0, 255, 0};
-constexpr Rgb blue{0, 0, 255};
-constexpr Rgb magenta{255, 0, 255};
-constexpr Rgb yellow{255, 255, 0};
-// By the number of fragments; the last stands for any more.
-constexpr std::array<Rgb, 9> heat{
-    {{0, 0, 0}, blue, {0, 255, 255}, green, yellow, {255, 128, 0}, red, magenta, {255, 255, 255}}};
+using namespace common::overlay;
 
 // `colorOf` takes a pixel's position from the bottom left, and its colour.
 void paint(Image& picture, const std::function<Rgb(std::size_t, Rgb)>& colorOf) {
@@ -33,11 +25,6 @@ void paint(Image& picture, const std::function<Rgb(std::size_t, Rgb)>& colorOf) 
             pixel[3] = 255;
         }
     }
-}
-
-// So that no colour of the picture can be taken for a mark.
-Rgb dimmed(Rgb color) {
-    return {std::uint8_t(color[0] / 2), std::uint8_t(color[1] / 2), std::uint8_t(color[2] / 2)};
 }
 
 Marks coverage(Replayer& replayer, std::uint32_t draw, Size size, Reach reach) {
@@ -90,11 +77,7 @@ void markNotFinite(Replayer& replayer, std::uint32_t draw, const DrawTarget& tar
         for (std::size_t channel = at * 4; channel < at * 4 + 4; ++channel)
             total += double(output.empty() ? 0 : output[channel]) +
                      (stored.format == protocol::PixelFormat::RgbaFloat ? floats[channel] : 0);
-        const auto grey = std::uint8_t((color[0] + color[1] + color[2]) / 6);
-        return std::isnan(total)    ? red
-               : !std::isinf(total) ? Rgb{grey, grey, grey}
-               : total > 0          ? green
-                                    : blue;
+        return markIfNotFinite(color, total);
     });
 }
 

@@ -115,6 +115,9 @@ private:
             return;
         if (m_command.action == Action::Present || m_command.action == Action::DestroySurface)
             m_seen.surface = surfaceOf(m_seen.call);
+        // A thread that only polls must not keep the others waiting.
+        if (!m_command.has(Trait::Inert))
+            m_recording->turns().await(threadId());
         Recording::Lock lock = m_recording->lock();
         m_recording->before(m_seen);
         if (m_endsCapture)

@@ -223,10 +223,7 @@ protocol::BufferData readBufferData(Replayer& replayer, const protocol::GetBuffe
     replayer.seekAfter(request.draw);
     const ObjectKey key = findResource(replayer, request.resource, {NameClass::Buffer});
     if (replayer.executor().isLeftOut(key))
-        throw common::BadRequest(
-            "the frame never binds or names that buffer, so the capture does not "
-            "hold its contents. Capture again with --all-buffers, or "
-            "FC?AllBuffers=True.");
+        throw common::BadRequest(whyLeftOut(replayer.file(), key));
     const ScopedOwner owner(replayer, key);
     const Features& features = replayer.device().features();
     protocol::BufferData data{resourceId(replayer.file(), key),

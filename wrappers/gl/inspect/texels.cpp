@@ -158,6 +158,10 @@ protocol::Texels readTexels(Replayer& replayer, const GetTexels& asked) {
             fmt::format("{} has no pixel ({}, {}). Give x from 0 to {} and y from 0 to {}.", id,
                         request.region.x, request.region.y, texels.width - 1, texels.height - 1));
 
+    if (replayer.executor().isLeftOut(*key)) {
+        texels.unreadable = whyLeftOut(replayer.file(), *key);
+        return request.optional ? texels : throw BadRequest(texels.unreadable);
+    }
     std::vector<Image> samples =
         readSamples(replayer, object, level, layer, aspect, !request.sample);
     if (samples.empty()) {

@@ -77,5 +77,9 @@
       <proto>void <name>sfLeftOut</name></proto>
       <param class="buffer">GLuint <name>buffer</name></param>
     </command>
+    <command>
+      <proto>void <name>sfPixelsLeftOut</name></proto>
+      <param class="texture">GLuint <name>texture</name></param>
+    </command>
   </commands>
 </registry>

@@ -46,7 +46,8 @@ void Executor::runPseudo(Call call) {
     case Id::sfCondition:
         return setCondition(arguments.at(0) != 0);
     case Id::sfLeftOut:
-        m_leftOut.insert(m_names.keyOf(NameClass::Buffer, arguments.at(0)));
+    case Id::sfPixelsLeftOut:
+        m_leftOut.insert(m_names.keyOf(call.command().parameters()[0].nameClass, arguments.at(0)));
         return;
     case Id::sfDoubt:
         return m_warnings.ifPixelsDiffer.add(std::string(call.text(0)));

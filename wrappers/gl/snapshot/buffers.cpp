@@ -54,11 +54,6 @@ std::optional<Mapping> readMapping(const Features& features, GLuint buffer) {
 }
 
 BufferSizes findLargeBuffers(const SharedSource& source) {
-    constexpr GLint64 large = 64 << 10;
-    constexpr GLint64 much = 32 << 20;
-    // The program's own context must be able to read them, which not every ES context is.
-    if (source.owner.es())
-        return {};
     BufferSizes buffers;
     GLint64 total = 0;
     for (const GLuint buffer : source.group.names[int(NameClass::Buffer)].list()) {
@@ -67,10 +62,10 @@ BufferSizes findLargeBuffers(const SharedSource& source) {
         const ScopedBuffer bound(GL_ARRAY_BUFFER, buffer);
         // What is mapped can change with no call.
         if (const GLint64 size = boundBufferSize(source.features(), GL_ARRAY_BUFFER);
-            size >= large && bufferValue(GL_BUFFER_MAPPED) == GL_FALSE)
+            size >= largeBytes && bufferValue(GL_BUFFER_MAPPED) == GL_FALSE)
             total += buffers[buffer] = size;
     }
-    return total >= much ? buffers : BufferSizes();
+    return total >= muchBytes ? buffers : BufferSizes();
 }
 
 std::vector<Mapping> writeBuffers(Snapshot& out, const SharedSource& source,

@@ -59,13 +59,22 @@ struct SharedSource {
     const Features& features() const { return blitter.features(); }
 };
 
+// Objects that are large, and add up to much, are worth reading only if the frame uses them.
+constexpr GLint64 largeBytes = 64 << 10;
+constexpr GLint64 muchBytes = 32 << 20;
 using BufferSizes = std::map<GLuint, GLint64>;
-// The buffers that are worth reading only if the frame uses them; none unless they add up to much.
+struct TextureOutline {
+    GLenum target = 0;
+    Bytes calls; // all that makes it, but for its pixels
+};
+using TextureOutlines = std::map<GLuint, TextureOutline>;
 BufferSizes findLargeBuffers(const SharedSource& source);
-// Leaves out the contents of those that are `unread`.
+TextureOutlines findLargeTextures(const SharedSource& source);
+
+// An `unread` buffer gets no contents, and an `unread` texture only its name.
 std::vector<Mapping> writeBuffers(Snapshot& out, const SharedSource& source,
                                   const BufferSizes& unread);
-void writeTextures(Snapshot& out, const SharedSource& source);
+void writeTextures(Snapshot& out, const SharedSource& source, const TextureOutlines& unread);
 void writeRenderbuffers(Snapshot& out, const SharedSource& source);
 void writeSamplers(Snapshot& out, const SharedSource& source);
 void writePrograms(Snapshot& out, const SharedSource& source);
@@ -77,6 +86,8 @@ void writeSurface(CallBuffer& out, Blitter& blitter, const SurfaceLayout& surfac
 
 // These need the program's context itself, and leave it as it was.
 void writeDefaultTextures(Snapshot& out, Context& context);
+void writeLateTexture(Snapshot& out, const Features& features, std::uint32_t group, GLenum target,
+                      GLuint name);
 void writeContainers(Snapshot& out, Context& context);
 // Around a glLinkProgram that worked: what makes the player's program match this one.
 void writeAttributeLocations(CallBuffer& out, GLuint program);

@@ -31,6 +31,23 @@ public:
                                                : readTextureLevels(target, forEs)),
           m_immutable(parameter(GL_TEXTURE_IMMUTABLE_FORMAT) != 0) {}
 
+    // None for the kinds whose pixels cannot be read in the program's own context.
+    GLint64 plainBytes() const {
+        GLint64 bytes = 0;
+        for (const TextureLevel& level : m_levels)
+            bytes += level.byteSize();
+        return multisampled() ? 0 : bytes;
+    }
+    void leavePixelsOut() { m_withPixels = false; }
+
+    void writeSections(std::uint32_t group, Blitter* blitter, GLuint root = 0) {
+        m_out.section(group, NameClass::Texture, m_name, SectionPart::Storage);
+        root != 0 ? writeView(root) : writeStorage(blitter);
+        m_out.section(group, NameClass::Texture, m_name, SectionPart::Values);
+        writeValues();
+        writeLabel(m_out, m_features, GL_TEXTURE, m_name);
+    }
+
     void writeStorage(Blitter* blitter) {
         m_out.add(Id::glBindTexture, m_target, m_name);
         if (m_target == GL_TEXTURE_BUFFER)
@@ -38,7 +55,7 @@ public:
         if (m_levels.empty())
             return;
         const TextureLevel& base = m_levels[0];
-        if (m_target == GL_TEXTURE_2D_MULTISAMPLE || m_target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY)
+        if (multisampled())
             return writeMultisampled(base, blitter);
         if (m_immutable)
             add(texStorage, {m_target, m_levels.back().level + 1, base.internalFormat}, {},
@@ -48,12 +65,13 @@ public:
             m_out.add(Id::glTexParameteri, m_target, GL_TEXTURE_MIN_FILTER,
                       GL_LINEAR_MIPMAP_LINEAR);
         for (const TextureLevel& level : m_levels)
-            writeLevel(level);
+            if (m_withPixels || !m_immutable)
+                writeLevel(level);
         const auto fits = [&](const TextureLevel& level) {
             return level.width - 2 * level.border ==
                    std::max((base.width - 2 * base.border) >> (level.level - base.level), 1);
         };
-        if (!std::ranges::all_of(m_levels, fits))
+        if (m_withPixels && !std::ranges::all_of(m_levels, fits))
             m_out.add(Id::sfDoubt,
                       fmt::format("The levels of texture {} do not form one chain, and some "
                                   "drivers give wrong pixels for such levels (glGetTexImage).",
@@ -77,6 +95,9 @@ private:
         return {level.width, level.height, level.depth};
     }
 
+    bool multisampled() const {
+        return m_target == GL_TEXTURE_2D_MULTISAMPLE || m_target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
+    }
     GLint parameter(GLenum pname) const { return query(glGetTexParameteriv, m_target, pname); }
     GLint baseValue(GLenum pname) const {
         return query(glGetTexLevelParameteriv, m_target, 0, pname);
@@ -148,8 +169,9 @@ private:
         else
             add(compressedImage, {level.target, level.level, level.internalFormat}, {},
                 sizeOf(level), {0, level.compressedSize, 0});
-        fill(level.compressedSize,
-             [&](void* into) { glGetCompressedTexImage(level.target, level.level, into); });
+        if (m_withPixels)
+            fill(level.compressedSize,
+                 [&](void* into) { glGetCompressedTexImage(level.target, level.level, into); });
     }
 
     void writeLevel(const TextureLevel& level) {
@@ -165,6 +187,8 @@ private:
         if (!m_immutable)
             add(texImage, {level.target, level.level, level.internalFormat}, {}, sizeOf(level),
                 {level.border, as.format, unsized24 ? GL_UNSIGNED_BYTE : as.type, 0});
+        if (!m_withPixels)
+            return;
         if ((m_immutable || unsized24) && !inSlabs)
             add(subImage, {level.target, level.level}, Triple{}, sizeOf(level),
                 {as.format, as.type, 0});
@@ -204,11 +228,45 @@ private:
     GLuint m_name;
     std::vector<TextureLevel> m_levels;
     bool m_immutable;
+    bool m_withPixels = true;
 };
 
 } // namespace
 
-void writeTextures(Snapshot& out, const SharedSource& source) {
+TextureOutlines findLargeTextures(const SharedSource& source) {
+    // A view and its root change through each other's names.
+    std::set<GLuint> viewed;
+    for (const auto& [view, root] : source.group.viewRoots)
+        viewed.insert({view, root});
+    TextureOutlines outlines;
+    GLint64 total = 0;
+    for (const GLuint name : source.group.names[int(NameClass::Texture)].list()) {
+        const GLenum target = findTextureTarget(name);
+        if (target == 0 || viewed.contains(name))
+            continue;
+        glBindTexture(target, name);
+        Snapshot out([](ByteView) {}, {});
+        TextureWriter writer(out, source.features(), false, target, name);
+        if (writer.plainBytes() >= largeBytes) {
+            total += writer.plainBytes();
+            writer.leavePixelsOut();
+            writer.writeSections(source.group.id, nullptr);
+            outlines[name] = {target, out.take()};
+        }
+        glBindTexture(target, 0);
+    }
+    return total >= muchBytes ? outlines : TextureOutlines();
+}
+
+void writeLateTexture(Snapshot& out, const Features& features, std::uint32_t group, GLenum target,
+                      GLuint name) {
+    const PlainReading plain(features);
+    const Restore rebind([target, bound = boundTexture(target)] { glBindTexture(target, bound); });
+    glBindTexture(target, name);
+    TextureWriter(out, features, false, target, name).writeSections(group, nullptr);
+}
+
+void writeTextures(Snapshot& out, const SharedSource& source, const TextureOutlines& unread) {
     std::vector<GLuint> names = source.group.names[int(NameClass::Texture)].list();
     const auto& roots = source.group.viewRoots;
     std::stable_partition(names.begin(), names.end(),
@@ -220,16 +278,15 @@ void writeTextures(Snapshot& out, const SharedSource& source) {
                 out.warn(fmt::format("Texture {} is external, so it could not be read.", name));
             continue;
         }
+        if (unread.contains(name)) {
+            out.section(source.group.id, NameClass::Texture, name, SectionPart::Storage);
+            out.add(Id::glBindTexture, target, name);
+            continue;
+        }
         glBindTexture(target, name);
-        TextureWriter writer(out, source.features(), source.owner.es(), target, name);
-        out.section(source.group.id, NameClass::Texture, name, SectionPart::Storage);
-        if (roots.contains(name))
-            writer.writeView(roots.at(name));
-        else
-            writer.writeStorage(&source.blitter);
-        out.section(source.group.id, NameClass::Texture, name, SectionPart::Values);
-        writer.writeValues();
-        writeLabel(out, source.features(), GL_TEXTURE, name);
+        TextureWriter(out, source.features(), source.owner.es(), target, name)
+            .writeSections(source.group.id, &source.blitter,
+                           roots.contains(name) ? roots.at(name) : 0);
         glBindTexture(target, 0);
     }
 }
