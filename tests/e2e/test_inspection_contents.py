@@ -1,5 +1,6 @@
 """The contents of textures, targets and buffers."""
 
+import random
 import struct
 import zlib
 
@@ -184,3 +185,18 @@ def test_large_textures_that_the_frame_cannot_reach_are_left_out(stillframe):
 
     assert reds() == {number: number for number in range(1, 11)}
     assert reds("--all-resources") == {number: number for number in range(1, 41)}
+
+
+@pytest.mark.parametrize("options", [[], ["--copy"], ["--store"]])
+def test_a_draw_looks_the_same_however_it_is_reached(stillframe, options):
+    server = stillframe.open(stillframe.capture(program("piled_draws"), *options)).push("FD")
+
+    def pictures(draws):
+        return {draw: server.request(f"FD/GetFrameBufferImage.png?draw={draw}").body
+                for draw in draws}
+
+    draws = [*range(3, 1200, 29), 75, 150, 1200]
+    in_order = pictures(sorted(draws))
+    assert len(set(in_order.values())) == len(draws)
+    for seed in 1, 2:
+        assert pictures(random.Random(seed).sample(draws, len(draws))) == in_order

@@ -44,7 +44,7 @@ GLuint framebufferOf(Replayer& replayer, std::uint32_t draw) {
 }
 
 Image pictureAfter(Replayer& replayer, std::uint32_t draw) {
-    replayer.seekAfter(draw);
+    replayer.jumpAfter(draw);
     std::optional<Image> image =
         readTarget(replayer, replayer.device().place().drawSurface, framebufferOf(replayer, draw));
     if (!image)
@@ -52,6 +52,13 @@ Image pictureAfter(Replayer& replayer, std::uint32_t draw) {
             "no colour or depth target that can be read is bound at draw {}. Choose another draw.",
             draw));
     return std::move(*image);
+}
+
+Image pictureBefore(Replayer& replayer, std::uint32_t draw) {
+    replayer.seekBefore(draw);
+    return readTarget(replayer, replayer.device().place().drawSurface,
+                      framebufferOf(replayer, draw))
+        .value_or(Image());
 }
 
 std::optional<Image> finalPicture(Replayer& replayer) {

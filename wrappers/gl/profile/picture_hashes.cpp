@@ -26,27 +26,4 @@ std::vector<std::uint64_t> hashPictures(Replayer& replayer,
     return hashes;
 }
 
-protocol::Image pictureBefore(Replayer& replayer, std::uint32_t draw) {
-    replayer.seekBefore(draw);
-    common::reportActivity("reading the picture");
-    if (replayer.inList())
-        replayer.spoil();
-    Device& device = replayer.device();
-    const Place place = device.place();
-    const GLuint framebuffer = framebufferOf(replayer, draw);
-    if (framebuffer == 0 && place.drawSurface == 0)
-        return {};
-    // A multisampled image is resolved by a blit, which a condition would hold back.
-    const Restore restore([&, passes = replayer.executor().conditionPasses()] {
-        device.use(place);
-        replayer.executor().setCondition(passes);
-    });
-    replayer.executor().setCondition(true);
-    device.use({place.context, place.drawSurface, place.drawSurface});
-    return (framebuffer != 0
-                ? readFramebuffer(device.features(), framebuffer)
-                : readWindow(device.features(), device.surfaceSize(place.drawSurface), GL_BACK))
-        .value_or(protocol::Image());
-}
-
 } // namespace stillframe::gl

@@ -8,7 +8,4 @@ namespace stillframe::gl {
 std::vector<std::uint64_t> hashPictures(Replayer& replayer,
                                         const std::vector<std::uint32_t>& draws);
 
-// The target that the draw is about to write; no pixels if it cannot be read.
-protocol::Image pictureBefore(Replayer& replayer, std::uint32_t draw);
-
 } // namespace stillframe::gl

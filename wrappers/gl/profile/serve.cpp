@@ -1,5 +1,6 @@
 // The requests about what a frame costs, how it is laid out, and how it compares with another.
 #include "protocol/diff_messages.h"
+#include "wrappers/gl/inspect/pictures.h"
 #include "wrappers/gl/profile/bounds.h"
 #include "wrappers/gl/profile/draw_bindings.h"
 #include "wrappers/gl/profile/picture_hashes.h"

@@ -5,11 +5,6 @@ namespace {
 
 constexpr GLuint maxDeletedLists = 1U << 20;
 
-bool gpuWritesTo(GLenum bufferTarget) {
-    return bufferTarget == GL_SHADER_STORAGE_BUFFER || bufferTarget == GL_ATOMIC_COUNTER_BUFFER ||
-           bufferTarget == GL_TRANSFORM_FEEDBACK_BUFFER || bufferTarget == GL_PIXEL_PACK_BUFFER;
-}
-
 bool changesAssemblyProgram(const Command& command) {
     return command.name.find("ProgramLocalParameter") != std::string::npos ||
            command.name.find("ProgramString") != std::string::npos;
@@ -82,6 +77,11 @@ void noteBound(Arguments call, Names& names, Changes& changes) {
 }
 
 } // namespace
+
+bool gpuWritesTo(GLenum bufferTarget) {
+    return bufferTarget == GL_SHADER_STORAGE_BUFFER || bufferTarget == GL_ATOMIC_COUNTER_BUFFER ||
+           bufferTarget == GL_TRANSFORM_FEEDBACK_BUFFER || bufferTarget == GL_PIXEL_PACK_BUFFER;
+}
 
 void noteChanges(Call call, Names& names, const ObjectStore& store, Changes& changes) {
     const Arguments arguments = call.arguments();

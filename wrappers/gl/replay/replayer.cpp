@@ -111,6 +111,34 @@ void Replayer::seek(std::size_t position) {
     m_spoiled = false;
 }
 
+void Replayer::skipTo(std::uint32_t checkpoint) {
+    m_spoiled = true;
+    for (; m_position < m_file.draw(checkpoint).end; ++m_position)
+        if (const Call call = m_file.calls()[m_position];
+            !m_checkpoints->replaces(checkpoint, call))
+            m_executor.run(call);
+    m_checkpoints->restore(checkpoint);
+    m_drawsDone = checkpoint;
+    m_spoiled = false;
+}
+
+void Replayer::jumpAfter(std::uint32_t draw) {
+    const bool goesBack = m_file.draw(draw).end < m_position;
+    if (goesBack && !m_checkpoints)
+        m_checkpoints.emplace(m_file, m_device, m_names);
+    if (m_checkpoints && m_experiments.all().empty()) {
+        if (goesBack || m_spoiled)
+            seek(0);
+        if (const std::uint32_t saved = m_checkpoints->lastSaved(m_drawsDone, draw))
+            skipTo(saved);
+        while (const std::uint32_t due = m_checkpoints->firstDue(m_drawsDone, draw)) {
+            seekAfter(due);
+            m_checkpoints->save(due);
+        }
+    }
+    seekAfter(draw);
+}
+
 void Replayer::enterDraw() {
     if (m_drawsDone < m_file.drawCount() && m_position == m_file.draw(m_drawsDone + 1).begin &&
         !inList())

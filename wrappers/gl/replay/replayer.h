@@ -2,6 +2,7 @@
 // restoring what the frame changed and starting again. The player's thread.
 #pragma once
 
+#include "wrappers/gl/replay/checkpoints.h"
 #include "wrappers/gl/replay/experiments.h"
 #include "wrappers/gl/replay/object_store.h"
 #include "wrappers/gl/replay/shader_rebinding.h"
@@ -16,6 +17,8 @@ public:
     void seek(std::size_t position);
     void seekAfter(std::uint32_t draw) { seek(m_file.draw(draw).end); }
     void seekBefore(std::uint32_t draw) { seek(m_file.draw(draw).begin); }
+    // As seekAfter, but by way of checkpoints, so not for anything that is timed.
+    void jumpAfter(std::uint32_t draw);
     // The next seek starts from the frame's beginning, whatever was done to the driver meanwhile.
     void spoil() { m_spoiled = true; }
     // Runs that draw's calls once more, without moving on. Whatever they change stays changed.
@@ -40,6 +43,7 @@ public:
 
 private:
     void rewind();
+    void skipTo(std::uint32_t checkpoint);
     void resetContexts();
     void unwind();
     void runFirstTime(Call call);
@@ -55,6 +59,7 @@ private:
     Changes m_changes;
     ShaderRebinding m_rebinding;
     DrawExperiments m_experiments;
+    std::optional<Checkpoints> m_checkpoints;     // once someone has gone back
     std::set<ObjectKey> m_relinked;               // at the next rewind
     std::map<std::uint32_t, Bytes> m_firstStates; // of each context
     std::size_t m_position = 0;
