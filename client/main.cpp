@@ -41,7 +41,7 @@ QByteArray readToken(const QString& path) {
         throw std::runtime_error(QString("Cannot read the token in %1: %2.")
                                      .arg(path, file.errorString())
                                      .toStdString());
-    const QByteArray text = file.read(2 * stillframe::protocol::longestToken);
+    QByteArray text = file.read(2 * stillframe::protocol::longestToken);
     if (!stillframe::protocol::tokenIn(text.toStdString()))
         throw std::runtime_error(path.toStdString() + " holds no token. " +
                                  stillframe::protocol::tokenRule);

@@ -34,8 +34,11 @@ void BlockQueue::awaitAtMost(std::unique_lock<std::mutex>& lock, std::size_t byt
         std::rethrow_exception(m_error);
 }
 
-void BlockQueue::push(protocol::Bytes payload) {
+void BlockQueue::check(protocol::ByteView payload) {
     headOf(payload);
+}
+
+void BlockQueue::push(protocol::Bytes payload) {
     std::unique_lock lock(m_mutex);
     awaitAtMost(lock, mostQueuedBytes);
     m_queuedBytes += payload.size();

@@ -14,6 +14,8 @@ class BlockQueue {
 public:
     BlockQueue(const std::filesystem::path& path, bool scratch);
 
+    // Throws unless this is the payload of a CaptureBlock.
+    static void check(protocol::ByteView payload);
     // Takes the payload of a CaptureBlock message, and waits if too much is queued already. Like
     // `drain`, it throws if an earlier block could not be written.
     void push(protocol::Bytes payload);

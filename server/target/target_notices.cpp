@@ -17,6 +17,7 @@ void Target::notice(protocol::Message message) {
         if (message.type == MessageType::CaptureStarted) {
             startArrival(decode<protocol::CaptureStarted>(message.payload).triggered);
         } else if (message.type == MessageType::CaptureBlock) {
+            BlockQueue::check(message.payload);
             m_state->bytesReceived += message.payload.size();
             if (m_arrival && m_arrival->writer)
                 m_arrival->writer->push(std::move(message.payload));
