@@ -24,15 +24,17 @@ class Row:
     title: str
     against: str
     goal: float
+    floor: int = 0  # the native frames that the driver must draw for it
 
 
 ROWS = [Row("frame", "Idle frame, ms", "native", 1.05),
-        Row("tracing", "Traced frame, ms", "apitrace", 1),
-        Row("hitch", "Captured frame, ms", "RenderDoc", 0.5),
+        Row("tracing", "Traced frame, ms", "apitrace", 1, 1),
+        Row("hitch", "Captured frame, ms", "RenderDoc", 0.5, 1),
         Row("open", "Open to a picture, ms", "RenderDoc", 0.5),
         Row("next", "Next draw, ms", "RenderDoc", 0.25),
         Row("random", "Random draw, ms", "RenderDoc", 1),
-        Row("counters", "All counters, ms", "RenderDoc", 0.5),
+        # One to warm up, five that are timed, and one that is counted.
+        Row("counters", "All counters, ms", "RenderDoc", 0.5, 7),
         Row("file", "File, MB", "RenderDoc", 0.5),
         Row("memory", "Player's peak, MB", "RenderDoc", 1)]
 TENFOLD_GOAL = 12
@@ -68,7 +70,8 @@ def spread(values: list[float]) -> str:
 
 def report(workload: Workload, results: Results) -> bool:
     """Whether every row meets its goal."""
-    print(f"\n| {workload.name} | Stillframe | Against | | Ratio | Goal |\n|{'---|' * 6}")
+    print(f"\n| {workload.name} | Stillframe | Against | | Ratio | Goal | To the floor |"
+          f"\n|{'---|' * 7}")
     all_met = True
     for row in ROWS:
         against, goal = row.against, row.goal if workload.binding else 1
@@ -80,9 +83,12 @@ def report(workload: Workload, results: Results) -> bool:
         ratio = statistics.median(ours) / statistics.median(theirs) if ours and theirs else None
         met = bool(ours) and (ratio is None or ratio <= goal)
         all_met &= met
+        native = results["native", "frame"]
+        floor = (f"{statistics.median(ours) / statistics.median(native) / row.floor:.1f}"
+                 if row.floor and ours and native else "")
         print(f"| {row.title} | {spread(ours)} | {against} | {spread(theirs)} | "
               f"{f'{ratio:.2g}' if ratio and ratio < 0.9 else f'{ratio:.2f}' if ratio else ''} | "
-              f"{goal:g}{'' if met else ', **missed**'} |")
+              f"{goal:g}{'' if met else ', **missed**'} | {floor} |")
     if idle := results["RenderDoc", "frame"]:
         print(f"\nRenderDoc's idle frame: {spread(idle)} ms.")
     sys.stdout.flush()
