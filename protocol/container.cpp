@@ -15,8 +15,8 @@ namespace {
 
 constexpr std::array<std::uint8_t, 8> signature{0x89, 'S', 'F', 'C', '\r', '\n', 0x1a, '\n'};
 constexpr std::uint32_t fileVersion = 1;
-// The target waits while its capture is written, so speed counts for more than size.
-constexpr int compressionLevel = 1;
+// The user waits while a capture is written. Higher levels take twice the time to save 3%.
+constexpr int compressionLevel = 3;
 // Zstandard's densest coding stores 128 KiB in four bytes.
 constexpr std::uint64_t greatestExpansion = ZSTD_BLOCKSIZE_MAX / 4;
 constexpr std::size_t mostBlocks = 1 << 22;

@@ -59,8 +59,9 @@ Checkpoints::Checkpoints(const CaptureFile& file, Device& device, Names& names)
     std::set<GLuint> drawnTo;
     GLuint bound = 0;
     int places = 0;
+    std::size_t at = 0;
     for (std::uint32_t draw = 1; draw < file.drawCount(); ++draw) {
-        for (std::size_t at = file.draw(draw - 1).end; at < file.draw(draw).end; ++at) {
+        for (; at < file.draw(draw).end; ++at) {
             const Call call = file.calls()[at];
             const Arguments arguments = call.arguments();
             if (call.is(CallFlag::Skipped))
