@@ -208,6 +208,9 @@ void Session::loseServer(const Failure& failure) {
         m_remote.forget();
         const Problem problem =
             withWayOn(tr("The server has been started again, with a new token."), hadCapture);
+        // Connecting again would leave the copy behind.
+        if (hadCapture && !m_copies.newest().isEmpty())
+            return emit failed(problem);
         return emit failed(
             {problem.message, tr("Connect again"), [this] { start(RecentEntry(m_origin)); }});
     }

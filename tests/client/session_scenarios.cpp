@@ -200,6 +200,7 @@ void Scenarios::runCommandsAndCopyThemAsCurl() {
 
     user.session.frame().select(3);
     user.session.focus().pick({{{64, 64}, 3}});
+    emit user.session.focus().shaderRunWanted({connection::ShaderRun::Kind::Vertex, "0"});
     for (const views::ViewEntry& view : views::viewList()) {
         if (!user.can(view.name + QString("Action")))
             continue;

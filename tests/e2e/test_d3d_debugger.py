@@ -21,6 +21,10 @@ def known(module_wine, request):
     return server
 
 
+def test_shaders_cannot_be_stepped(known):
+    assert "only OpenGL" in known.error("FD/ShaderTrace.xml?draw=3&x=64&y=64", 400)
+
+
 def test_draws_markers_and_pictures(known):
     listed = known.xml("FD/DrawCallList.xml")
     calls = [call.text for call in listed.findall("drawcall/call")]

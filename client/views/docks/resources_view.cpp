@@ -164,8 +164,8 @@ private:
             return m_details->showNotice(
                 {tr("Choose a resource to see what it holds, and which draws use it.")});
         m_details->showContent();
-        m_about->setText(tr("%1 after draw %2%3. Read by %4 and written by %5, marked green and "
-                            "red on the scrubber.")
+        m_about->setText(tr("%1 after draw %2%3. Read by %4 (green on the scrubber) and written "
+                            "by %5 (red).")
                              .arg(resource->id, QString::number(frame.selected()),
                                   resource->format.isEmpty() ? "" : ", " + resource->format,
                                   models::counted(std::ssize(resource->readBy), tr("draw")),

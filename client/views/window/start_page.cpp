@@ -80,6 +80,11 @@ QWidget* StartPage::newLaunchForm() {
     m_environment = newField("environment", tr("NAME=value OTHER=\"two words\""));
     m_server = newField("runOn", tr("This machine"));
     m_server->setToolTip(tr("Or the address of a server that was started with --allow-launch"));
+    connect(m_server, &QLineEdit::textChanged, m_folder,
+            [this, here = m_folder->placeholderText()](const QString& server) {
+                m_folder->setPlaceholderText(server.trimmed().isEmpty() ? here
+                                                                        : tr("The server's own"));
+            });
     m_frame = newCount("captureFrame", 1'000'000'000);
     m_frame->setSpecialValueText(tr("When I press Capture"));
     m_frame->setToolTip(tr("Or the number of a frame, for a program that soon ends"));
@@ -150,7 +155,7 @@ void StartPage::launch() {
         pathOrWords(m_folder->text()).value_or(QStringList(m_folder->text())).join(' ');
     m_start({EntryKind::Program,
              {},
-             {.command = *program + *arguments,
+             {.command = program->isEmpty() ? QStringList() : *program + *arguments,
               .folder = folder,
               .environment = *environment,
               .captureFrame = m_frame->value(),

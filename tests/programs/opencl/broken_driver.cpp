@@ -30,7 +30,7 @@ void misbehave() {
     for (std::size_t size = 20; named("overruns") && size < 24; ++size) {
         auto* block = static_cast<volatile char*>(std::malloc(size));
         const volatile std::size_t end = size; // or the compiler would see the fault
-        block[end] = 0;
+        block[end] = char(size); // the guard byte there may happen to be any one value
         std::free(const_cast<char*>(block));
     }
 }

@@ -1,8 +1,18 @@
 // The requests about why a picture is wrong.
+#include "protocol/shader_messages.h"
 #include "wrappers/d3d/debug/questions.h"
 #include "wrappers/d3d/replay/player.h"
 
 namespace stillframe::d3d {
+namespace {
+
+template <class Request>
+typename Request::Reply refuseToStep(const Request& /*request*/) {
+    throw common::BadRequest("only OpenGL's shaders can be stepped through. For Direct3D, see the "
+                             "shader's disassembly, and its output in the pixel's history.");
+}
+
+} // namespace
 
 void serveDebugging(common::PlayerLoop& loop, Player& player) {
     using namespace protocol;
@@ -24,6 +34,9 @@ void serveDebugging(common::PlayerLoop& loop, Player& player) {
         throw common::BadRequest("captures of Direct3D hold no call stacks. Use FC/CaptureLog.txt "
                                  "to see what leads up to the draw.");
     });
+    loop.on<TraceShader>(refuseToStep<TraceShader>);
+    loop.on<GetShaderValues>(refuseToStep<GetShaderValues>);
+    loop.on<FindNotFinite>(refuseToStep<FindNotFinite>);
 }
 
 } // namespace stillframe::d3d

@@ -78,7 +78,8 @@ std::string resourceId(const CaptureFile& file, const ObjectKey& key) {
 
 std::string whyLeftOut(const CaptureFile& file, const ObjectKey& key) {
     return fmt::format("the frame never binds or names {}, so the capture does not hold its "
-                       "contents. Capture again with --all-resources, or FC?AllResources=True.",
+                       "contents. Set FC/AllResources to True and capture again, or use "
+                       "stillframe capture --all-resources.",
                        resourceId(file, key));
 }
 
