@@ -10,6 +10,13 @@ namespace stillframe::protocol {
 inline void keepHeapWarm() {
     ::mallopt(M_MMAP_THRESHOLD, 16 << 20);
     ::mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    // Only the first arena can be made to give all that back.
+    ::mallopt(M_ARENA_MAX, 1);
+}
+
+// After a burst of work that will not soon come again.
+inline void coolHeap() {
+    ::malloc_trim(0);
 }
 
 } // namespace stillframe::protocol

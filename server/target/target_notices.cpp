@@ -1,4 +1,5 @@
 // The half of Target that runs on its link's thread: what the wrapper says unasked.
+#include "protocol/warm_heap.h"
 #include "server/error.h"
 #include "server/log.h"
 #include "server/target/arrival.h"
@@ -75,6 +76,7 @@ void Target::finishArrival(bool held) {
     }
     const bool triggered = m_arrival && m_arrival->triggered;
     m_arrival.reset();
+    protocol::coolHeap();
     if (!capture) {
         letGo();
         return;
