@@ -14,8 +14,8 @@ using protocol::Image;
 Capture::Capture(Runtime& runtime, const fs::path& path, File file)
     : m_path(path), m_file(file), m_reader(path),
       m_descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC)), m_info(m_reader.info()),
-      m_player([this, &runtime] { return startPlayer(runtime); }),
-      m_profiler([this, &runtime] { return startPlayer(runtime); }) {
+      m_player([this, &runtime] { return startPlayer(runtime); }, m_idle),
+      m_profiler([this, &runtime] { return startPlayer(runtime); }, m_idle) {
     const auto wrapper = std::ranges::find(runtime.wrappers, m_info.api, &launch::Wrapper::api);
     if (wrapper == runtime.wrappers.end())
         throw Error(Fault::Failed,

@@ -19,7 +19,7 @@ public:
 
     template <class T>
     typename T::Reply ask(const T& request, Caller& caller) {
-        // Profiling can take minutes, so it has a player of its own.
+        // Profiling can take minutes, so it has a queue of its own.
         Player& player = protocol::isProfiling(T::type) ? m_profiler : m_player;
         return protocol::decode<typename T::Reply>(
             player.ask({T::type, 0, protocol::encode(request)}, encodedExperiments(), caller));
@@ -71,6 +71,7 @@ private:
     std::atomic<std::uint32_t> m_drawCount = 0; // once it has been counted
     std::atomic<std::uint32_t> m_breakPoint = 0;
     Guarded<Experiments> m_experiments;
+    IdlePlayers m_idle;
     Player m_player;
     Player m_profiler;
 };

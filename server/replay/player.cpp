@@ -57,9 +57,10 @@ std::shared_ptr<Player::Job> Player::nextJob(const std::stop_token& stop) {
 
 void Player::work(const std::stop_token& stop) {
     constexpr std::size_t mostUnreadNews = 64;
-    std::unique_ptr<PlayerProcess> process;
-    protocol::Bytes experiments; // that it has
     while (const std::shared_ptr<Job> job = nextJob(stop)) {
+        // A check would cost the kernel's debugger its place.
+        auto [process, experiments] =
+            m_idle.take(this, job->request.type != protocol::MessageType::CheckKernel);
         const auto update = [&](const auto& change) {
             const std::lock_guard lock(m_mutex);
             change();
@@ -95,6 +96,7 @@ void Player::work(const std::stop_token& stop) {
             }
             if (answer.type == protocol::MessageType::Reply)
                 answer = process->exchange(job->request, passOn, unwanted);
+            m_idle.put(this, {std::move(process), std::move(experiments)});
             update([&] { job->answer = std::move(answer); });
         } catch (const std::exception&) {
             process.reset();

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/caller.h"
-#include "server/replay/player_process.h"
+#include "server/replay/idle_players.h"
 
 #include <deque>
 
@@ -13,7 +13,7 @@ class Player {
 public:
     using Starter = std::function<std::unique_ptr<PlayerProcess>()>;
 
-    explicit Player(Starter start) : m_start(std::move(start)) {}
+    Player(Starter start, IdlePlayers& idle) : m_start(std::move(start)), m_idle(idle) {}
 
     // Returns the payload of the reply. If the caller leaves before its turn, nothing is sent.
     // `experiments` is the SetExperiments that the answer must follow.
@@ -26,6 +26,7 @@ private:
     std::shared_ptr<Job> nextJob(const std::stop_token& stop);
 
     Starter m_start;
+    IdlePlayers& m_idle;
     std::mutex m_mutex;
     std::condition_variable_any m_changed;
     std::deque<std::weak_ptr<Job>> m_queue; // a job expires when its caller leaves

@@ -58,7 +58,7 @@ def column(rows, name):
 
 
 def check_unspoiled(server, samples):
-    """Both players still replay the frame as it was."""
+    """The player still replays the frame as it was."""
     assert server.xml("FC/Fidelity.xml").findtext("DifferingPixels") == "0"
     rows = table_of(server.get("FP/CounterSelect.txt=SamplesPassed&Profiler.csv"))
     assert column(rows, "SamplesPassed") == samples

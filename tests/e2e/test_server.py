@@ -163,7 +163,7 @@ def test_every_link_of_the_front_page_works_or_says_what_it_needs(stillframe):
     server.get("FC/Capture&FP/CounterSelect.txt=SamplesPassed")
     links = re.findall(r"href='([^']*)'", server.get("/"))
     assert any(link.endswith("/FD/Stats.xml") for link in links)
-    wants = (r"needs \w+\. Write|Give either x=|Choose (a|another) draw|add draw=N"
+    wants = (r"needs \w+\. Write|Give either x=|Give draw=|Choose (a|another) draw|add draw=N"
              "|--serve-output|--allow-launch")
     for link in links:
         reply = server.request(link)

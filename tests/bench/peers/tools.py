@@ -69,7 +69,8 @@ def tracing(workload: Workload, folder: Path) -> Figures:
     with tempfile.TemporaryFile("w+") as output:
         command = ["sh", "-c", f'exec "$@" >/proc/{os.getpid()}/fd/{output.fileno()} 2>&1', "sh",
                    *workload.timed()]
-        environment = workload.environment(folder) | {"STOPWATCH_SECONDS": "3"}
+        environment = workload.environment(folder)
+        environment["STOPWATCH_SECONDS"] = str(workload.traced_seconds)
         with connected(hooked(command), environment) as (server, get):
             with contextlib.suppress(Refused, OSError, http.client.HTTPException):
                 while True:

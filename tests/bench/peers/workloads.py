@@ -20,6 +20,7 @@ class Workload:
     frames: int  # to run for; the second half counts
     binding: bool = False  # held to the ratios, and not only to the better peer
     windowed: bool = False
+    traced_seconds: int = 3  # enough for several traces to be fetched
 
     @property
     def captured(self) -> int:
@@ -71,7 +72,7 @@ def openarena() -> Command:
 
 WORKLOADS = [
     Workload("draws-5k", call_bound(5_000), 60, binding=True),
-    Workload("draws-50k", call_bound(50_000), 16, binding=True),
+    Workload("draws-50k", call_bound(50_000), 16, binding=True, traced_seconds=15),
     Workload("openarena", openarena(), 170, binding=True, windowed=True),
     Workload("textures-100M", textures(100), 200),
     Workload("textures-1G", textures(1000), 200),
