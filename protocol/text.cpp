@@ -47,6 +47,9 @@ std::string escape(std::string_view text, std::string_view keptControls) {
 }
 
 std::string inQuotes(const std::string& text, char escapeMark) {
+    // A stream costs more to set up than most texts do to write.
+    if (text.find_first_of({'"', escapeMark}) == std::string::npos)
+        return '"' + text + '"';
     std::ostringstream stream;
     stream << std::quoted(text, '"', escapeMark);
     return stream.str();

@@ -7,6 +7,8 @@ from collections.abc import Callable
 
 Figures = dict[str, float]
 STEPS = 15
+# RenderDoc's counters are given no longer than this; for 50,000 draws, minutes are not enough.
+LONGEST_COUNTING_MS = 30_000
 
 
 def milliseconds(work: Callable[[], object]) -> float:

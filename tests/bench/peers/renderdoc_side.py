@@ -5,6 +5,7 @@ Its times leave out starting Python and loading its library, and its pictures st
 
 import json
 import resource
+import signal
 import sys
 import time
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from typing import Any
 
 import renderdoc
 
-from tests.bench.peers.questions import browse, milliseconds
+from tests.bench.peers.questions import LONGEST_COUNTING_MS, browse, milliseconds
 
 
 def draws_in(actions: Any) -> Iterator[Any]:
@@ -41,7 +42,8 @@ def main(path: str) -> None:
     show(len(draws) // 2)
     figures = {"open": (time.perf_counter() - start) * 1000, **browse(len(draws), show)}
     figures["memory"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(json.dumps(figures), flush=True)  # in case the counters take for ever
+    print(json.dumps(figures | {"counters": LONGEST_COUNTING_MS}), flush=True)
+    signal.alarm(LONGEST_COUNTING_MS // 1000)
     figures["counters"] = milliseconds(
         lambda: controller.FetchCounters(controller.EnumerateCounters()))
     print(json.dumps(figures), flush=True)

@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.bench.peers.questions import LONGEST_COUNTING_MS
 from tests.bench.peers.tools import STAGES
 from tests.bench.peers.workloads import TENFOLD, WORKLOADS, Refused, Workload
 from tests.sweep.commands import x_server
@@ -64,6 +65,8 @@ def short(value: float) -> str:
 def spread(values: list[float]) -> str:
     if not values:
         return "fails"
+    if statistics.median(values) == LONGEST_COUNTING_MS:
+        return "over " + short(LONGEST_COUNTING_MS)
     low, high = short(min(values)), short(max(values))
     return short(statistics.median(values)) + (f" ({low}–{high})" if low != high else "")
 

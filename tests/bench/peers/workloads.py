@@ -72,7 +72,7 @@ def openarena() -> Command:
 
 WORKLOADS = [
     Workload("draws-5k", call_bound(5_000), 60, binding=True),
-    Workload("draws-50k", call_bound(50_000), 16, binding=True, traced_seconds=15),
+    Workload("draws-50k", call_bound(50_000), 16, binding=True, traced_seconds=30),
     Workload("openarena", openarena(), 170, binding=True, windowed=True),
     Workload("textures-100M", textures(100), 200),
     Workload("textures-1G", textures(1000), 200),
