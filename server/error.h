@@ -18,6 +18,7 @@ enum class Fault {
     WrongState = 409,
     TooLarge = 413,
     NoSuchRange = 416,
+    CannotRun = 422,
     NeedsTls = 426,
     Failed = 500,
     PlayerLost = 502,

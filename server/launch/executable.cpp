@@ -32,7 +32,7 @@ fs::path searchPath(const std::string& name) {
         unusable = candidate;
     }
     if (unusable.empty())
-        throw Error(Fault::Failed, "cannot run {}: not found in PATH. {}", name,
+        throw Error(Fault::CannotRun, "cannot run {}: not found in PATH. {}", name,
                     present(name) ? "For the one in this folder, write ./" + name
                                   : "Install it, or give its path.");
     return unusable;
@@ -88,7 +88,7 @@ std::optional<std::string> gainedRights(const fs::path& path, const struct stat&
 Executable findExecutable(const std::string& name, const fs::path& workingFolder) {
     const fs::path path = locate(name, workingFolder);
     const auto cannotRun = [&](std::string_view why) {
-        return Error(Fault::Failed, "cannot run {}: {}", path.string(), why);
+        return Error(Fault::CannotRun, "cannot run {}: {}", path.string(), why);
     };
     struct stat status {};
     if (::stat(path.c_str(), &status) != 0)

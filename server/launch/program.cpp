@@ -40,7 +40,7 @@ fs::path workingFolder(const std::string& name) {
     std::error_code error;
     fs::path folder = fs::canonical(fs::path(name) / ".", error);
     if (error || ::access(folder.c_str(), X_OK) != 0)
-        throw Error(Fault::Failed, "cannot enter the folder {}: {}. Check --cwd.", name,
+        throw Error(Fault::CannotRun, "cannot enter the folder {}: {}. Check --cwd.", name,
                     error ? error.message() : describeErrno());
     return folder;
 }
@@ -99,7 +99,7 @@ Program::Program(Runtime& runtime, const ProgramLine& line, PrivateFolder& plain
     try {
         m_pid = runtime.children.start(spawn);
     } catch (const std::system_error& error) {
-        throw Error(Fault::Failed, "cannot run {}: {}", spawn.path,
+        throw Error(Fault::CannotRun, "cannot run {}: {}", spawn.path,
                     explain(error.code(), executable));
     }
     if (!executable.whyUnhookable.empty())

@@ -26,7 +26,7 @@ std::vector<std::string> throughWine(const std::vector<Wrapper>& wrappers,
     std::string& name = words.front();
     const std::vector<Wrapper> suited = wrappersFor(wrappers, name);
     if (suited.empty())
-        throw Error(Fault::Failed,
+        throw Error(Fault::CannotRun,
                     "cannot run {}: of Windows programs only Direct3D's frames are hooked, and "
                     "only by a Stillframe that was built with MinGW-w64. Use `run` or `capture` "
                     "of such a build.",
@@ -36,7 +36,7 @@ std::vector<std::string> throughWine(const std::vector<Wrapper>& wrappers,
         std::error_code absent;
         const fs::path path = fs::exists(name, absent) ? fs::path(name) : workingFolder / name;
         if (!fs::is_regular_file(path, absent))
-            throw Error(Fault::Failed, "cannot run {}: there is no such file. Check the path.",
+            throw Error(Fault::CannotRun, "cannot run {}: there is no such file. Check the path.",
                         name);
         name = fs::absolute(path);
     }
