@@ -22,7 +22,7 @@ public:
     bool conditionPasses() { return !m_contexts[m_device.place().context].blocked; }
     void setCondition(bool passes);
 
-    // Whether the capture lacks that buffer's contents, as the frame cannot reach them.
+    // Whether the capture lacks that object's contents, as the frame cannot reach them.
     bool isLeftOut(const ObjectKey& key) const { return m_leftOut.contains(key); }
     Programs& programs() { return m_programs; }
 

@@ -84,13 +84,7 @@ void copyValues(const Features& features, GLuint from, GLuint to, const Variant&
                 (block.kind == GL_UNIFORM_BLOCK
                      ? glUniformBlockBinding
                      : glShaderStorageBlockBinding)(to, same.index, block.binding);
-    for (const Call call : calls.calls()) {
-        std::array<Word, maxWords> words{};
-        std::copy_n(call.arguments().words, call.wordCount(), words.begin());
-        const std::size_t last = call.command().parameterCount - 1;
-        words.at(last) = toWord(call.block(last).value_or(ByteView()).data());
-        callDriver(call.id(), words.data());
-    }
+    runOwnCalls(calls);
 }
 
 } // namespace
