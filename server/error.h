@@ -46,12 +46,18 @@ inline std::string describe(const std::exception& error) {
                : error.what();
 }
 
-inline std::string describe(const std::exception_ptr& error) {
-    try {
-        std::rethrow_exception(error);
-    } catch (const std::exception& caught) {
-        return describe(caught);
-    }
+// An exception as a plain value, for other threads to throw. With an exception_ptr they would share
+// one object, by a count that ThreadSanitizer cannot see.
+struct KeptError {
+    Fault fault = Fault::Failed;
+    std::string message;
+
+    [[noreturn]] void raise() const { throw Error(fault, "{}", message); }
+};
+
+inline KeptError keep(const std::exception& error) {
+    const auto* ours = dynamic_cast<const Error*>(&error);
+    return {ours != nullptr ? ours->fault() : Fault::Failed, describe(error)};
 }
 
 inline std::string describeErrno(int number = errno) {

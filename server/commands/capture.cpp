@@ -90,13 +90,12 @@ private:
 
     // A process also gives up its capture as it exits, and then another may still make one.
     void failIfRefused(Target& target) {
-        const auto refusing = [&] {
+        for (StallTimer timer(timeToExit);; m_terminal.pause(betweenLooks)) {
             const Target::State state = target.state();
-            return state.planFailure && state.attached() && !state.saidGoodbye;
-        };
-        for (StallTimer timer(timeToExit); refusing(); m_terminal.pause(betweenLooks)) {
+            if (!state.planFailure || !state.attached() || state.saidGoodbye)
+                return;
             if (timer.stalled())
-                std::rethrow_exception(target.state().planFailure);
+                state.planFailure->raise();
         }
     }
 
@@ -148,7 +147,7 @@ private:
                                         "ends them with --frame-end FUNCTION.";
         }
         if (state.planFailure)
-            tell("{}", describe(state.planFailure));
+            tell("{}", state.planFailure->message);
         return fmt::format("{} after {}: it ended before {}. {}", end, achieved(), wanted, remedy);
     }
 

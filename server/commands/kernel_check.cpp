@@ -32,7 +32,7 @@ std::shared_ptr<Capture> catchDispatch(Runtime& runtime, const Options& given,
         saved = store.saved();
         for (const auto& target : processes.all()) {
             if (const auto failure = target->state().planFailure; failure && !saved)
-                std::rethrow_exception(failure);
+                failure->raise();
         }
     }
     if (!saved && status)

@@ -101,10 +101,10 @@ void answer(routing::Site& site, const Incoming& request, Wire& wire, const std:
     try {
         reply = run(site, request, client);
     } catch (const std::exception& error) {
-        const auto* ours = dynamic_cast<const Error*>(&error);
-        status = static_cast<int>(ours ? ours->fault() : Fault::Failed);
-        reply = errorReply(describe(error));
-        failure = " Error: " + describe(error);
+        const auto [fault, message] = keep(error);
+        status = static_cast<int>(fault);
+        reply = errorReply(message);
+        failure = " Error: " + message;
     }
     const bool streams = client.streams(status);
     FilePart part = partOf(reply, status, streams ? Incoming() : request);

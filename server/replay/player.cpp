@@ -14,7 +14,7 @@ struct Player::Job {
     // Under the player's lock.
     std::deque<protocol::Progress> news;
     std::optional<Message> answer;
-    std::exception_ptr error;
+    std::optional<KeptError> error;
 };
 
 protocol::Bytes Player::ask(Message request, protocol::Bytes experiments, Caller& caller) {
@@ -41,7 +41,7 @@ protocol::Bytes Player::ask(Message request, protocol::Bytes experiments, Caller
             caller.checkPresent();
         lock.lock();
     }
-    std::rethrow_exception(job->error);
+    job->error->raise();
 }
 
 std::shared_ptr<Player::Job> Player::nextJob(const std::stop_token& stop) {
@@ -98,9 +98,9 @@ void Player::work(const std::stop_token& stop) {
                 answer = process->exchange(job->request, passOn, unwanted);
             m_idle.put(this, {std::move(process), std::move(experiments)});
             update([&] { job->answer = std::move(answer); });
-        } catch (const std::exception&) {
+        } catch (const std::exception& error) {
             process.reset();
-            update([&] { job->error = std::current_exception(); });
+            update([&] { job->error = keep(error); });
         }
     }
 }

@@ -1,7 +1,6 @@
 #include "server/target/capture_store.h"
 
 #include "protocol/pending_file.h"
-#include "server/error.h"
 #include "server/log.h"
 
 namespace stillframe::server::target {
@@ -34,17 +33,17 @@ std::shared_ptr<Capture> CaptureStore::finish(protocol::ContainerWriter& writer,
     return outcome->saved = std::make_shared<Capture>(m_runtime, path, Capture::File::Kept);
 }
 
-void CaptureStore::noteFailure(const std::exception_ptr& error, bool final) {
+void CaptureStore::noteFailure(const KeptError& error, bool final) {
     if (!m_output)
-        tell("{}", describe(error));
+        tell("{}", error.message);
     else if (final)
         m_outcome->error = error;
 }
 
 std::shared_ptr<Capture> CaptureStore::saved() {
     const auto outcome = m_outcome.lock();
-    if (outcome->error && !outcome->saved)
-        std::rethrow_exception(outcome->error);
+    if (const auto& error = outcome->error; error && !outcome->saved)
+        error->raise();
     return outcome->saved;
 }
 

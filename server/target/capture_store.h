@@ -1,6 +1,7 @@
 // Decides which of the captures that arrive are kept, and where. Any thread.
 #pragma once
 
+#include "server/error.h"
 #include "server/replay/capture.h"
 
 namespace stillframe::server::target {
@@ -19,7 +20,7 @@ public:
     std::shared_ptr<replay::Capture> finish(protocol::ContainerWriter& writer,
                                             const std::filesystem::path& path);
     // It is not `final` if another process may yet deliver the same frame.
-    void noteFailure(const std::exception_ptr& error, bool final);
+    void noteFailure(const KeptError& error, bool final);
 
     // What was saved as the output; null until then. Throws after a final failure.
     std::shared_ptr<replay::Capture> saved();
@@ -27,7 +28,7 @@ public:
 private:
     struct Outcome {
         std::shared_ptr<replay::Capture> saved;
-        std::exception_ptr error;
+        std::optional<KeptError> error;
     };
 
     Runtime& m_runtime;

@@ -105,7 +105,7 @@ void Target::plan(const CapturePlan& plan, Caller& caller) {
     {
         const auto state = m_state.lock();
         state->planned = state->attached();
-        state->planFailure = nullptr;
+        state->planFailure.reset();
     }
     try {
         protocol::ArmCapture request{{}, plan};
@@ -176,7 +176,7 @@ std::shared_ptr<Capture> Target::awaitPlanned(Caller& caller) {
                 failNoFrame();
         }
         if (now.planFailure)
-            std::rethrow_exception(now.planFailure);
+            now.planFailure->raise();
         if (!now.planned)
             return now.capture;
         if (!now.attached())

@@ -25,9 +25,9 @@ public:
 
     struct State {
         Life life = Life::Running;
-        bool planned = false;            // a capture that the server asked for is still to come
-        std::exception_ptr planFailure;  // why the last such capture did not come
-        std::uint64_t bytesReceived = 0; // of the capture that is arriving
+        bool planned = false; // a capture that the server asked for is still to come
+        std::optional<KeptError> planFailure; // why the last such capture did not come
+        std::uint64_t bytesReceived = 0;      // of the capture that is arriving
         std::shared_ptr<replay::Capture> capture;
         protocol::TargetStatus status; // as last heard
         bool saidGoodbye = false;      // then `status` is final
@@ -87,7 +87,7 @@ private:
     void linkClosed() override;
     void startArrival(bool triggered);
     void finishArrival(bool held);
-    void failArrival(const std::exception_ptr& error, bool diskError);
+    void failArrival(const KeptError& error, bool diskError);
 
     Timeouts m_timeouts;
     CaptureStore* m_store = nullptr;

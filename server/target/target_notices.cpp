@@ -28,19 +28,19 @@ void Target::notice(protocol::Message message) {
             finishArrival(decode<protocol::CaptureFinished>(message.payload).held);
         } else if (message.type == MessageType::CaptureAbandoned) {
             const std::string reason = decode<protocol::CaptureAbandoned>(message.payload).reason;
-            failArrival(std::make_exception_ptr(
-                            Error(Fault::Failed, "{} could not be captured: {}", title(), reason)),
-                        false);
+            failArrival(
+                {Fault::Failed, fmt::format("{} could not be captured: {}", title(), reason)},
+                false);
             m_arrival.reset();
         } else if (message.type == MessageType::Goodbye) {
             const auto state = m_state.lock();
             state->status = decode<protocol::Goodbye>(message.payload).status;
             state->saidGoodbye = true;
         }
-    } catch (const protocol::ContainerError&) {
+    } catch (const protocol::ContainerError& error) {
         // The program need not go on sending what cannot be kept.
         m_link->post(protocol::Cancel{});
-        failArrival(std::current_exception(), true);
+        failArrival(keep(error), true);
     }
 }
 
@@ -92,7 +92,7 @@ void Target::finishArrival(bool held) {
 }
 
 // A wrapper may also give up a plan before it has started on it.
-void Target::failArrival(const std::exception_ptr& error, bool diskError) {
+void Target::failArrival(const KeptError& error, bool diskError) {
     if (m_arrival && !std::exchange(m_arrival->wanted, false))
         return;
     if (m_arrival)
