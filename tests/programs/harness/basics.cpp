@@ -1,5 +1,6 @@
 #include "tests/programs/harness/basics.h"
 
+#include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -61,7 +62,7 @@ void report(int frame, const Picture& picture, const Arguments& arguments) {
         flat = flat && pixel == picture.pixels.front();
     }
     expect(!flat, "a picture of more than one colour");
-    std::printf("frame %d checksum %016lx\n", frame, hash);
+    std::printf("frame %d checksum %016" PRIx64 "\n", frame, hash);
     if (const char* path = arguments.text("--save"))
         save(picture, path);
 }

@@ -2,6 +2,7 @@
 #include "tests/programs/opencl/harness.h"
 
 #include <CL/cl_ext.h>
+#include <cinttypes>
 #include <csignal>
 #include <map>
 #include <optional>
@@ -78,7 +79,7 @@ void unprofiled(const std::string& /*word*/) {
         CHECK(clWaitForEvents(1, &event));
         cl_ulong time = 0;
         std::printf(
-            "flags %lu, list of %zu with %lu, references %u, time %d\n",
+            "flags %" PRIu64 ", list of %zu with %" PRIu64 ", references %u, time %d\n",
             ask<cl_ulong>(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES), size, list[1],
             references,
             clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof time, &time, nullptr));

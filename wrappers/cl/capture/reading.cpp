@@ -11,8 +11,9 @@ constexpr Triple origin{};
 
 Triple regionOf(const ImageShape& image) {
     if (image.type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
-        return {image.width, image.layers, 1};
-    return {image.width, image.height, image.depth * image.layers};
+        return {std::size_t(image.width), std::size_t(image.layers), 1};
+    return {std::size_t(image.width), std::size_t(image.height),
+            std::size_t(image.depth * image.layers)};
 }
 
 bool hostMayRead(const Memory& memory) {

@@ -18,7 +18,7 @@ void finish(Call& call) {
 
 void waitForEvents(Call& call) {
     const bool valid = call.forward();
-    collectFinished({call.get<const cl_event*>(1), valid ? call.words[0] : 0});
+    collectFinished({call.get<const cl_event*>(1), valid ? call.get<cl_uint>(0) : 0});
     settleCapture();
 }
 

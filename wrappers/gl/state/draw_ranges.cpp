@@ -36,7 +36,8 @@ std::vector<SubDraw> indirectDraws(const Features& features, Arguments call) {
             return fromWord<GLint64>(loadWord(Scalar::I32, record.data(), at));
         };
         draws.push_back(indexSize != 0
-                            ? SubDraw{field(3), field(0), field(2) * indexSize, field(1), field(4)}
+                            ? SubDraw{field(3), field(0), std::uintptr_t(field(2) * indexSize),
+                                      field(1), field(4)}
                             : SubDraw{field(2), field(0), 0, field(1), field(3)});
     }
     return draws;

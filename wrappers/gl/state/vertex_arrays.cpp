@@ -48,10 +48,11 @@ void readFixed(const FixedArray& names, GLuint unit, Arrays which,
     };
     const bool normalized = names.array == GL_COLOR_ARRAY || names.array == GL_NORMAL_ARRAY ||
                             names.array == GL_SECONDARY_COLOR_ARRAY;
-    arrays.push_back({names.array, unit, enabled, get(names.size), GLenum(get(names.type)),
-                      normalized ? Conversion::Normalized : Conversion::ToFloat, get(names.stride),
-                      GLuint(get(names.buffer)),
-                      toWord(query<void*>(glGetPointerv, names.pointer))});
+    arrays.push_back(
+        {names.array, unit, enabled, get(names.size), GLenum(get(names.type)),
+         normalized ? Conversion::Normalized : Conversion::ToFloat, get(names.stride),
+         GLuint(get(names.buffer)),
+         reinterpret_cast<std::uintptr_t>(query<void*>(glGetPointerv, names.pointer))});
 }
 
 GLint attribute(GLuint index, GLenum pname) {
