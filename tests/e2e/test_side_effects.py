@@ -48,6 +48,13 @@ def test_going_back_from_any_draw_leaves_the_replay_exact_and_without_warnings(s
         assert (fidelity.findtext("DifferingPixels"), fidelity.findall("Warning")) == ("0", [])
 
 
+def test_atomics_are_named_as_a_cause_once_pixels_differ(server):
+    server.get("FD/Experiments/SwitchOff?draw=9")
+    warnings = [warning.text for warning in server.xml("FC/Fidelity.xml").findall("Warning")]
+    server.get("FD/Experiments/Reset")
+    assert sum("calls atomicAdd, whose result may depend" in text for text in warnings) == 1
+
+
 def test_the_chosen_subroutine_is_a_constant(stillframe):
     server = stillframe.open(stillframe.capture(program("scenes"), "subroutines")).push()
     assert "type='subroutine'" in server.get("FD/Pipeline/PS/Constants.xml?draw=2")

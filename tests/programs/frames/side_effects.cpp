@@ -1,8 +1,12 @@
 // Draws that act in less direct ways. By draw:
-// 1, 2 clear each of two targets   3 a dispatch stores to the first   4 a geometry shader draws
-// there 5 a clear of the window whose depth is masked   6 counts its pixels with atomicAdd alone 7
-// has a uniform block with no buffer   8 is held back by a condition 9 uses a program that lives
-// for this frame only, while another context shares the objects
+//   1, 2  clear each of two targets
+//   3     a dispatch stores to the first
+//   4     a geometry shader draws there
+//   5     a clear of the window whose depth is masked
+//   6     counts its pixels with atomicAdd alone
+//   7     has a uniform block with no buffer
+//   8     is held back by a condition
+//   9     uses a program that lives for this frame only, while another context shares the objects
 #include "tests/programs/harness/drawing.h"
 
 namespace stillframe::programs {

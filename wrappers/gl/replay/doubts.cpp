@@ -3,6 +3,7 @@
 #include "wrappers/gl/state/context_state.h"
 
 #include <fmt/format.h>
+#include <regex>
 
 namespace stillframe::gl {
 namespace {
@@ -14,7 +15,18 @@ bool mentions(const LinkedProgram& program, bool inFragmentStage, std::string_vi
     });
 }
 
-void doubtProgram(GLuint name, const LinkedProgram& program, const Features& features,
+// Replays may agree with each other by chance, so comparing two of them does not always show this.
+void doubtAtomics(const LinkedShader& shader, Warnings& warnings) {
+    static const std::regex call(R"(\b((atomic|imageAtomic)[A-Z]\w{0,30})\s{0,9}\()");
+    if (std::smatch match; shader.source.find("tomic") != std::string::npos &&
+                           std::regex_search(shader.source, match, call))
+        warnings.ifPixelsDiffer.add(
+            fmt::format("A shader calls {}, whose result may depend on the order in which "
+                        "invocations run. That can change from one run to the next.",
+                        match.str(1)));
+}
+
+void doubtColours(GLuint name, const LinkedProgram& program, const Features& features,
                   Warnings& warnings) {
     if (features.since(43, 31) &&
         query(glGetProgramInterfaceiv, name, GL_PROGRAM_OUTPUT, GL_ACTIVE_RESOURCES) == 0)
@@ -48,10 +60,19 @@ void doubtCall(Call call, Programs& programs, const Features& features, Warnings
         doubtCompression(call, warnings);
     if (!call.is(CallFlag::DrawEnd) || !features.since(20, 20))
         return;
-    const GLuint name = programOfStage(features, GL_FRAGMENT_SHADER);
-    if (LinkedProgram& program = programs.linked(name);
-        program.has(GL_FRAGMENT_SHADER) && !std::exchange(program.doubted, true))
-        doubtProgram(name, program, features, warnings);
+    const auto doubtProgramOf = [&](GLenum stage) {
+        const GLuint name = programOfStage(features, stage);
+        LinkedProgram& program = programs.linked(name);
+        if (std::exchange(program.doubted, true))
+            return;
+        for (const LinkedShader& shader : program.shaders)
+            doubtAtomics(shader, warnings);
+        if (program.has(GL_FRAGMENT_SHADER))
+            doubtColours(name, program, features, warnings);
+    };
+    doubtProgramOf(GL_FRAGMENT_SHADER);
+    if (features.since(43, 31))
+        doubtProgramOf(GL_COMPUTE_SHADER);
 }
 
 } // namespace stillframe::gl
