@@ -50,6 +50,30 @@ def test_the_fidelity_check_can_fail(stillframe, saved):
         assert (differing, (255, 0, 0)) in picture.getcolors()
 
 
+def test_where_replays_vary_the_difference_is_that_of_the_one_counted(stillframe):
+    (stillframe.folder / "noise").write_text("""@context core
+@vertex
+#version 450
+in vec4 position;
+void main() { gl_Position = position; }
+@fragment
+#version 450
+#extension GL_ARB_shader_clock : require
+out vec4 color;
+void main() { color = vec4(clock2x32ARB().x * 2654435761u >> 31, 1, 0, 1); }
+@link
+@draw 18
+""")
+    server = stillframe.open(stillframe.capture(program("shader_script"), "noise")).push()
+    for _ in range(5):
+        fidelity = server.xml("FC/Fidelity.xml")
+        assert "Two replays" in fidelity.findtext("Warning")
+        counted = int(fidelity.findtext("DifferingPixels"))
+        assert (counted, (255, 0, 0)) in server.image("FC/Difference.png").getcolors()
+    server.get("FD/Experiments/SwitchOff?draw=2")
+    assert (0, 255, 0) not in [color for _, color in server.image("FC/Replayed.png").getcolors()]
+
+
 def test_an_opened_file_is_a_paused_process(stillframe, saved):
     server = stillframe.open(saved)
     entry = server.xml("/Process.xml").find("Process")

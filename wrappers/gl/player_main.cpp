@@ -16,11 +16,15 @@ void serveFrame(common::PlayerLoop& loop, Session& session) {
     loop.on<GetDrawImage>(
         [&](const auto& request) { return pictureAfter(session.replayer(), request.draw); });
     loop.on<GetReplayedImage>([&](const auto&) {
+        if (const std::optional<Image>& counted = session.unrepeatedPicture())
+            return *counted;
         if (std::optional<Image> picture = finalPicture(session.replayer()))
             return std::move(*picture);
         throw common::BadRequest("the frame ends with no picture. Ask for that of a draw instead.");
     });
-    loop.on<CheckFidelity>([&](const auto&) { return checkFidelity(session.replayer()); });
+    loop.on<CheckFidelity>([&](const auto&) {
+        return checkFidelity(session.replayer(), session.unrepeatedPicture());
+    });
 }
 
 } // namespace stillframe::gl

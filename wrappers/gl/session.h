@@ -24,10 +24,14 @@ public:
         return *m_replayer;
     }
 
+    // The picture that the last fidelity check counted, where replaying again would not give it.
+    std::optional<protocol::Image>& unrepeatedPicture() { return m_unrepeated; }
+
 private:
     const char* m_path;
     std::optional<CaptureFile> m_file;
     std::optional<Replayer> m_replayer;
+    std::optional<protocol::Image> m_unrepeated;
 };
 
 void serveFrame(common::PlayerLoop& loop, Session& session);

@@ -12,6 +12,7 @@ namespace stillframe::gl {
 void serveDebugging(common::PlayerLoop& loop, Session& session) {
     using namespace protocol;
     loop.on<SetExperiments>([&](const auto& request) {
+        session.unrepeatedPicture().reset();
         setExperiments(session.checkedReplayer(), request.experiments);
         return SetExperiments::Reply();
     });

@@ -74,7 +74,8 @@ std::optional<Image> finalPicture(Replayer& replayer) {
                       source.surface != 0 ? 0 : getInteger(GL_DRAW_FRAMEBUFFER_BINDING));
 }
 
-protocol::Fidelity checkFidelity(Replayer& replayer) {
+protocol::Fidelity checkFidelity(Replayer& replayer, std::optional<Image>& unrepeated) {
+    unrepeated.reset();
     replayer.seek(0);
     const std::optional<Image> replayed = finalPicture(replayer);
     protocol::Fidelity fidelity{std::nullopt, 0, replayer.device().driver(),
@@ -95,10 +96,13 @@ protocol::Fidelity checkFidelity(Replayer& replayer) {
     add(replayer.warnings().ifPixelsDiffer);
     replayer.seek(0);
     if (countDifferingPixels(replayed.value_or(Image()),
-                             finalPicture(replayer).value_or(Image())) != 0)
+                             finalPicture(replayer).value_or(Image())) != 0) {
+        unrepeated = replayed;
         fidelity.warnings.emplace_back(
-            "Two replays of the same calls differ from each other, so the frame depends on values "
-            "that OpenGL leaves undefined, or on a race between shader invocations.");
+            "Two replays of the same calls differ from each other. The frame depends on values "
+            "that OpenGL leaves undefined or on a race between shader invocations, or the "
+            "driver's result depends on what it did before.");
+    }
     return fidelity;
 }
 

@@ -18,6 +18,7 @@ protocol::Image pictureBefore(Replayer& replayer, std::uint32_t draw);
 // The counterpart of what the program presented. Empty if the frame ended with no picture.
 std::optional<protocol::Image> finalPicture(Replayer& replayer);
 
-protocol::Fidelity checkFidelity(Replayer& replayer);
+// `unrepeated` gets the picture that was compared, if the next replay gave another.
+protocol::Fidelity checkFidelity(Replayer& replayer, std::optional<protocol::Image>& unrepeated);
 
 } // namespace stillframe::gl
