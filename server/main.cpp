@@ -379,8 +379,8 @@ int main(int argc, char** argv) {
             throw Error(Fault::Failed, "cannot write the result: {}.", describeErrno());
         return status;
     } catch (const std::exception& error) {
-        logLine("stillframe: " + describe(error));
-        const auto* ours = dynamic_cast<const Error*>(&error);
-        return ours && ours->fault() == Fault::BadValue ? wrongCall : failed;
+        const auto [fault, message] = keep(error);
+        logLine("stillframe: " + message);
+        return fault == Fault::BadValue ? wrongCall : failed;
     }
 }
