@@ -18,6 +18,7 @@ bool mentions(const LinkedProgram& program, bool inFragmentStage, std::string_vi
 // Replays may agree with each other by chance, so comparing two of them does not always show this.
 void doubtAtomics(const LinkedShader& shader, Warnings& warnings) {
     static const std::regex call(R"(\b((atomic|imageAtomic)[A-Z]\w{0,30})\s{0,9}\()");
+    // The plain search spares most shaders the far slower regex.
     if (std::smatch match; shader.source.find("tomic") != std::string::npos &&
                            std::regex_search(shader.source, match, call))
         warnings.ifPixelsDiffer.add(
