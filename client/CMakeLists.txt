@@ -22,10 +22,8 @@ target_link_libraries(client_models PUBLIC client_connection)
 client_library(views <QtWidgets>)
 target_link_libraries(client_views
     PUBLIC client_models Qt6::Widgets PRIVATE Qt6::Charts ${QSCINTILLA_LIBRARY})
-# The views leave the heavy work to Qt and the models, so they are built for a short build.
-target_compile_options(client_views PRIVATE $<$<CONFIG:Release>:-O0>)
+target_compile_options(client_views PRIVATE ${STILLFRAME_QUICK_O0})
 
-add_executable(stillframe-client main.cpp)
+stillframe_program(stillframe-client IN_BIN main.cpp)
 target_compile_definitions(stillframe-client PRIVATE STILLFRAME_VERSION="${PROJECT_VERSION}")
 target_link_libraries(stillframe-client PRIVATE client_views)
-set_target_properties(stillframe-client PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${STILLFRAME_BIN_DIR})

@@ -1,11 +1,14 @@
-# What `cmake --install` installs, and the two Debian packages that CPack makes of it. The folders
-# are fixed, as each program finds the others relative to itself.
+# What `cmake --install` installs, and the archives and Debian packages that CPack makes of it. The
+# folders are fixed, as each program finds the others relative to itself.
 
 set(man share/man/man1)
 set(completions share/bash-completion/completions)
 
 # stillframe_man_page(PROGRAM COMPONENT): the page holds the program's own --help.
 function(stillframe_man_page program component)
+    if(CMAKE_CROSSCOMPILING)
+        return()
+    endif()
     add_custom_command(OUTPUT ${program}.1.gz
         COMMAND ${STILLFRAME_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/man_page.py
                 $<TARGET_FILE:${program}> ${CMAKE_CURRENT_SOURCE_DIR}/${program}.1.in
@@ -28,10 +31,31 @@ endfunction()
 
 if(STILLFRAME_SERVER)
     stillframe_install_program(stillframe server)
-    install(DIRECTORY ${STILLFRAME_LIB_DIR} DESTINATION lib USE_SOURCE_PERMISSIONS COMPONENT server)
+    install(DIRECTORY ${STILLFRAME_LIB_DIR} DESTINATION lib USE_SOURCE_PERMISSIONS COMPONENT server
+        PATTERN simulator EXCLUDE PATTERN stillframe-player-cl EXCLUDE)
     install(DIRECTORY ../include/stillframe DESTINATION include COMPONENT server)
     install(DIRECTORY ../docs DESTINATION share/doc/stillframe COMPONENT server)
-    install(FILES ../README.md DESTINATION share/doc/stillframe COMPONENT server)
+    install(FILES ../README.md ../CHANGELOG.md DESTINATION share/doc/stillframe COMPONENT server)
+
+    foreach(program stillframe stillframe-player-gl stillframe-player-d3d)
+        if(TARGET ${program})
+            string(APPEND programs " \"$<TARGET_FILE:${program}>\"")
+        endif()
+    endforeach()
+    install(SCRIPT carry_libraries.cmake ALL_COMPONENTS)
+    install(CODE "stillframe_carry_libraries(lib/stillframe/libraries PROGRAMS ${programs})"
+        COMPONENT libraries)
+endif()
+if(STILLFRAME_SERVER AND TARGET stillframe-player-cl)
+    install(TARGETS stillframe-player-cl RUNTIME DESTINATION lib/stillframe COMPONENT simulator)
+    install(CODE "stillframe_carry_libraries(lib/stillframe/simulator/lib
+        PROGRAMS \"$<TARGET_FILE:stillframe-player-cl>\" EXCEPT_THOSE_OF ${programs})"
+        COMPONENT simulator_libraries)
+    if(EXISTS ${STILLFRAME_FETCHED_DIR}/oclgrind)
+        set(CPACK_STILLFRAME_FETCHED_SIMULATOR ON)
+        install(DIRECTORY ${STILLFRAME_FETCHED_DIR}/oclgrind/licences
+            DESTINATION share/doc/stillframe COMPONENT simulator_libraries)
+    endif()
 endif()
 if(STILLFRAME_CLIENT)
     stillframe_install_program(stillframe-client client)
@@ -42,6 +66,16 @@ if(STILLFRAME_CLIENT)
 endif()
 
 set(CPACK_GENERATOR DEB)
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/cpack_generators.cmake)
+get_cmake_property(CPACK_COMPONENTS_ALL COMPONENTS)
+list(REMOVE_ITEM CPACK_COMPONENTS_ALL Unspecified)
+
+set(CPACK_ARCHIVE_COMPONENT_INSTALL ON)
+set(ending ${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_ARCHIVE_SERVER_FILE_NAME stillframe-${ending})
+set(CPACK_ARCHIVE_SIMULATOR_FILE_NAME stillframe-simulator-${ending})
+set(CPACK_ARCHIVE_CLIENT_FILE_NAME stillframe-client-${ending})
+
 set(CPACK_PACKAGE_CONTACT "The Stillframe authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "graphics debugger that holds one frame of a program still")
 set(CPACK_STRIP_FILES ON)

@@ -10,7 +10,6 @@ target_link_libraries(stillframe_container
     PUBLIC stillframe_protocol PRIVATE PkgConfig::ZSTD PkgConfig::XXHASH)
 
 # What people and scripts read: XML, and the text, JSON and CSV forms beside it.
-find_package(fmt REQUIRED)
 find_package(pugixml REQUIRED)
 file(GLOB forms CONFIGURE_DEPENDS *_forms.cpp)
 add_library(stillframe_xml STATIC text.cpp xml.cpp ${forms})

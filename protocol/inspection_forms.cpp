@@ -3,7 +3,7 @@
 #include "protocol/text.h"
 
 #include <algorithm>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stillframe::protocol {
 namespace {

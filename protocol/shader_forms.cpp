@@ -3,7 +3,7 @@
 #include "protocol/debugging_forms.h"
 
 #include <array>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stillframe::protocol {
 namespace {

@@ -7,58 +7,23 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build=$(realpath -m "${STILLFRAME_BUILD:-build}")
 export STILLFRAME_BUILD=$build
-# Debian's interpreter: it is the one that sees Debian's Python packages.
-python=/usr/bin/python3
+# The system's interpreter: it is the one that sees the system's Python packages.
+python=${STILLFRAME_PYTHON:-/usr/bin/python3}
 
 step() {
     printf '\n== %s (at %d s)\n' "$1" "$SECONDS"
 }
 
-# install_packages GROUP...: installs what is missing from those groups of packages.txt.
-install_packages() {
-    local group packages package missing=() as_root=()
-    while read -r group packages; do
-        [[ " $* " == *" $group "* ]] || continue
-        for package in $packages; do
-            # The 32-bit form of a package does not stand for the native one.
-            if ! dpkg-query -W -f '${db:Status-Status} ${Architecture}\n' "$package" 2>/dev/null |
-                grep -xE "installed (all|amd64|${package##*:})" >/dev/null; then
-                missing+=("$package")
-            fi
-        done
-    done <scripts/packages.txt
-    ((${#missing[@]})) || return 0
-
-    step "Installing ${missing[*]}"
-    if ((EUID != 0)); then
-        if ! command -v sudo >/dev/null; then
-            echo "There is no sudo here. Install those packages as root, then try again." >&2
-            exit 1
-        fi
-        as_root=(sudo)
-    fi
-    [[ ${missing[*]} != *:i386* ]] || "${as_root[@]}" dpkg --add-architecture i386
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-remove --no-install-recommends "${missing[@]}"
+os_release() {
+    sed -n "s/^$1=//p" "${STILLFRAME_OS_RELEASE:-/etc/os-release}" | tr -d '"'
 }
 
-# unpack_i386_pocl: Debian's 32-bit PoCL cannot be installed beside the 64-bit one, so its files go
-# into the build folder.
-unpack_i386_pocl() {
-    local folder=$build/pocl-i386 package
-    [[ -e $folder/unpacked ]] && return
-    step "Fetching the 32-bit PoCL"
-    mkdir -p "$folder"
-    (
-        cd "$folder" || exit
-        apt-get download -qq libpocl2:i386 libclang-cpp15:i386 libhwloc15:i386
-        for package in *.deb; do dpkg -x "$package" .; done
-        rm -- *.deb
-        ln -s /usr/share/pocl/include usr/share/pocl/
-        touch unpacked
-    )
+is_debian() {
+    [[ $(os_release ID) == debian ]]
 }
+
+# shellcheck source=scripts/packages.sh
+source scripts/packages.sh
 
 # require_build FILE: stops unless the build has that file.
 require_build() {
@@ -74,10 +39,17 @@ run_module() {
     exec "$python" -P -m "$@"
 }
 
-# build_project [CMAKE_OPTION...]
+# get_simulator: only Debian 12 has Oclgrind. The build goes on without it.
+get_simulator() {
+    is_installed liboclgrind-21.10 || scripts/fetch oclgrind || true
+}
+
+# build_project PRESET [CMAKE_OPTION...]: a build folder keeps the preset that it was made with.
 build_project() {
+    local preset=$1
+    shift
     step "Building in $build"
-    [[ -e $build/CMakeCache.txt ]] || set -- -G Ninja "$@"
-    cmake -B "$build" --log-level=WARNING -DSTILLFRAME_PYTHON="$python" "$@"
+    [[ -e $build/build.ninja || -e $build/Makefile ]] || set -- --preset "$preset" "$@"
+    cmake -B "$build" --log-level=NOTICE -DSTILLFRAME_PYTHON="$python" "$@"
     cmake --build "$build" --parallel "$(nproc)"
 }

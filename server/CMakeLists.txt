@@ -1,6 +1,5 @@
-find_package(Boost 1.81 REQUIRED COMPONENTS url)
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(tinyexr REQUIRED)
@@ -11,8 +10,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(stillframe_server STATIC ${sources})
 target_compile_definitions(stillframe_server PUBLIC STILLFRAME_VERSION="${PROJECT_VERSION}")
-# The server mostly waits, so but for its few loops it is built for a short build, not for speed.
-target_compile_options(stillframe_server PUBLIC $<$<CONFIG:Release>:-O0>)
+# The server mostly waits. Its few loops stay fast in a quick build too.
+target_compile_options(stillframe_server PUBLIC ${STILLFRAME_QUICK_O0})
 file(GLOB journal_readers CONFIGURE_DEPENDS journal/*.cpp)
 set_source_files_properties(picture.cpp png.cpp texel_views.cpp replay/capture.cpp ${journal_readers}
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
@@ -20,6 +19,5 @@ target_link_libraries(stillframe_server
     PUBLIC stillframe_container stillframe_xml fmt::fmt Threads::Threads
     PRIVATE Boost::url OpenSSL::SSL PkgConfig::DEFLATE spdlog::spdlog tinyexr::tinyexr)
 
-add_executable(stillframe main.cpp)
+stillframe_program(stillframe IN_BIN main.cpp)
 target_link_libraries(stillframe PRIVATE stillframe_server CLI11::CLI11)
-set_target_properties(stillframe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${STILLFRAME_BIN_DIR})

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stillframe::server {
 

@@ -5,6 +5,7 @@ function(stillframe_unit_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LIBRARIES)
     add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
     target_link_libraries(${name} PRIVATE GTest::gmock_main ${arg_LIBRARIES})
+    target_compile_options(${name} PRIVATE -O0)
     add_test(NAME ${name} COMMAND ${name})
 endfunction()
 

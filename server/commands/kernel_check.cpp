@@ -71,6 +71,10 @@ int captureKernel(Runtime& runtime, const Options& options) {
 }
 
 int checkKernel(Runtime& runtime, const Options& options) {
+    // Before the program has run for nothing.
+    for (const launch::Wrapper& wrapper : runtime.wrappers)
+        if (wrapper.runsKernels)
+            launch::requirePlayer(wrapper);
     Terminal terminal(runtime);
     const std::shared_ptr<Capture> capture =
         !options.file.empty()

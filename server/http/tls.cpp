@@ -5,7 +5,7 @@
 #include "server/http/openssl.h"
 
 #include <array>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 

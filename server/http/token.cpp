@@ -5,7 +5,7 @@
 #include "server/error.h"
 #include "server/log.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <fstream>
 #include <sys/random.h>
 

@@ -35,10 +35,17 @@ Wrapper readManifest(const fs::path& file) {
         wrapper.launcher = file.parent_path() / field("launcher");
     for (const pugi::xml_node api : document.child("wrapper").children("partOf"))
         wrapper.partOf.emplace_back(api.child_value());
+    wrapper.howToGetPlayer = trimmed(document.child("wrapper").child_value("howToGetPlayer"));
     return wrapper;
 }
 
 } // namespace
+
+void requirePlayer(const Wrapper& wrapper) {
+    if (std::error_code ignored; !fs::exists(wrapper.player, ignored))
+        throw Error(Fault::Failed, "{} is missing. {}.", wrapper.player.string(),
+                    wrapper.howToGetPlayer.empty() ? remedy : wrapper.howToGetPlayer);
+}
 
 fs::path libraryFolder() {
     return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib" / "stillframe";

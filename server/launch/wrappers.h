@@ -17,7 +17,11 @@ struct Wrapper {
     // For Windows programs: runs one, given as its arguments, with the library in it.
     std::filesystem::path launcher;
     std::vector<std::string> partOf; // APIs whose processes and captures are this one's too
+    std::string howToGetPlayer;      // for a player that may be left out
 };
+
+// Throws, saying how to get it, unless its player is installed.
+void requirePlayer(const Wrapper& wrapper);
 
 // ../lib/stillframe, relative to this program.
 std::filesystem::path libraryFolder();

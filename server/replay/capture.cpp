@@ -22,7 +22,7 @@ Capture::Capture(Runtime& runtime, const fs::path& path, File file)
                     "{} is a capture of {}, and this Stillframe replays only {}. Install one that "
                     "has that API.",
                     path.string(), m_info.api, launch::apiNames(runtime.wrappers));
-    m_playerPath = wrapper->player;
+    m_wrapper = *wrapper;
 }
 
 Capture::~Capture() {
@@ -31,11 +31,12 @@ Capture::~Capture() {
 }
 
 std::unique_ptr<PlayerProcess> Capture::startPlayer(Runtime& runtime) const {
+    launch::requirePlayer(m_wrapper);
     // The user may have moved the file since, or captured over it.
     const fs::path opened = fmt::format("/proc/{}/fd/{}", ::getpid(), m_descriptor.get());
     std::error_code missing;
     const bool inPlace = m_file == File::Temporary || fs::equivalent(m_path, opened, missing);
-    return std::make_unique<PlayerProcess>(runtime, m_playerPath, inPlace ? m_path : opened);
+    return std::make_unique<PlayerProcess>(runtime, m_wrapper.player, inPlace ? m_path : opened);
 }
 
 protocol::Bytes Capture::encodedExperiments() {

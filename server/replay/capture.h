@@ -62,7 +62,7 @@ private:
     protocol::ContainerReader m_reader;
     protocol::Descriptor m_descriptor;
     protocol::CaptureInfo m_info;
-    std::filesystem::path m_playerPath;
+    launch::Wrapper m_wrapper;
     Guarded<std::optional<protocol::DispatchInfo>> m_dispatch;
     std::timed_mutex m_kernelTurn;
     protocol::KernelSession m_kernelSession;

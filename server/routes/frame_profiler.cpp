@@ -10,7 +10,7 @@
 #include "server/routes/routes.h"
 #include "server/words.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stillframe::server::routes {
 namespace {

@@ -6,7 +6,7 @@
 #include "server/words.h"
 
 #include <cmath>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stillframe::server::routes {
 namespace {

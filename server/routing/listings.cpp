@@ -2,7 +2,7 @@
 
 #include "server/routing/request.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stillframe::server::routing {
 namespace {

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.e2e.harness import STILLFRAME
+from tests.e2e.harness import STILLFRAME, program
 from tests.e2e.opencl import UNPROBED, scene
 
 HEADER = ("Method,ExecutionOrder,GlobalWorkSize,GroupWorkSize,Time,LDSSize,DataTransferSize,GPRs,"
@@ -109,6 +109,19 @@ def test_a_drivers_own_pointers_are_traced(cl):
     cl.profile(scene("extension"), "--log", "calls.txt")
     assert "clCreateCommandBufferKHR(num_queues=1, queues={queue:1}" in (
         cl.folder / "calls.txt").read_text()
+
+
+@pytest.mark.pocl
+def test_a_command_buffer_works_whichever_version_the_driver_has(cl):
+    result, _ = cl.profile(scene("recorded"))
+    assert (result.returncode, result.stdout) == (0, f"sum {2 * (4 + 5 + 6 + 7)}\n")
+
+
+def test_a_loader_of_2026_keeps_the_layer_and_can_unload(cl):
+    result, rows = cl.profile([program("cl_new_loader")])
+    assert result.returncode == 0, result.stderr
+    assert [(row["Method"], row["DataTransferSize"], row["Status"]) for row in rows] == [
+        ("WriteBuffer", "256", "complete")]
 
 
 def test_a_scripts_programs_share_one_table(cl):

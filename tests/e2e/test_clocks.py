@@ -2,12 +2,13 @@
 the program read side by side, so a busy machine does not move the result."""
 
 import itertools
+import re
 import time
 
 import pytest
 
 from tests.e2e import faithful
-from tests.e2e.harness import program, wait_until
+from tests.e2e.harness import BUILD, program, wait_until
 
 FINE_CLOCKS = ["monotonic", "raw", "realtime", "gettimeofday", "steady"]
 CLOCKS = [*FINE_CLOCKS, "time"]
@@ -117,3 +118,23 @@ def test_a_program_that_spins_on_a_stopped_clock_is_captured(stillframe, real_pa
     assert server.xml("FC/Fidelity.xml").findtext("DifferingPixels") == "0"
     calls = server.xml("FD/DrawCallList.xml").findall("drawcall/call")
     assert [call.text for call in calls] == faithful.TRIANGLE_DRAWS
+
+
+@pytest.mark.parametrize("name", ["woken_waits", "i386/woken_waits"])
+def test_waits_are_woken_whichever_version_of_them_was_linked(stillframe, name):
+    hooked = stillframe.run(program(name))
+    assert hooked.wait() == 0
+    assert hooked.stdout.splitlines()[1:] == [
+        "timer: woken", "condition: woken", "old condition: woken"]
+
+
+def test_every_hook_of_the_c_library_has_a_function_behind_it(stillframe):
+    def defined(file):
+        listing = stillframe.bare("nm", "-D", "--defined-only", file).stdout
+        return {line.split()[-1].split("@")[0] for line in listing.splitlines()}
+
+    for suffix, folder in (("", "x86_64-linux-gnu"), ("-i686", "i386-linux-gnu")):
+        exports = defined(BUILD / f"lib/stillframe/libstillframe-gl{suffix}.so")
+        hooks = {name for name in exports if not re.match("e?gl[A-Z]|stillframe_", name)}
+        assert "clock_gettime" in hooks and ("__clock_gettime64" in hooks) == bool(suffix)
+        assert hooks <= defined(f"/lib/{folder}/libc.so.6")

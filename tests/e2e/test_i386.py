@@ -51,7 +51,7 @@ def test_only_the_drivers_own_rounding_differs_and_is_explained(stillframe):
 @pytest.fixture
 def cl(cl):
     """With the 32-bit PoCL that scripts/test unpacks."""
-    libraries = BUILD / "pocl-i386/usr/lib/i386-linux-gnu"
+    libraries = BUILD / "fetched/pocl-i386/usr/lib/i386-linux-gnu"
     assert libraries.exists(), "run scripts/test, which fetches it"
     cl.env["LD_LIBRARY_PATH"] = str(libraries)
     return cl

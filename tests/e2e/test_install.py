@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.e2e.harness import BUILD, ROOT, program
+from tests.e2e.opencl import UNPROBED, scene
 
 
 @pytest.fixture(scope="module")
@@ -27,6 +28,56 @@ def test_nothing_leads_back_to_the_checkout(tree):
     for file in tree.rglob("*"):
         assert tree in file.resolve().parents, file
         assert file.is_dir() or str(ROOT).encode() + b"/" not in file.read_bytes(), file
+
+
+def needs(stillframe, file):
+    """Where the loader finds each library that the file itself names."""
+    names = re.findall(r"NEEDED +(\S+)", stillframe.bare("objdump", "-p", file).stdout)
+    found = dict(re.findall(r"(\S+) => (/.*) \(0x", stillframe.bare("ldd", file).stdout))
+    return {name: found[name] for name in names if not name.startswith("ld-linux")}
+
+
+def test_the_tree_carries_the_libraries_that_change_between_releases(stillframe, tree):
+    lasting = re.compile(r"lib(c|m|gcc_s|stdc\+\+|z|zstd|ssl|crypto|EGL)\.so")
+    programs = [tree / "bin/stillframe", *tree.glob("lib/stillframe/stillframe-*"),
+                *tree.glob("lib/stillframe/libstillframe-?l.so"),
+                *tree.glob("lib/stillframe/libraries/*"), *tree.glob("lib/stillframe/*/lib/*")]
+    assert len(programs) > 15
+    for file in programs:
+        for name, path in needs(stillframe, file).items():
+            beside = file.with_name(name).exists() or (tree / "lib/stillframe/libraries" / name).exists()
+            assert lasting.match(name) or path.startswith(str(tree)) or (
+                beside and file.name.startswith("lib") and "stillframe" not in file.name), (file, name)
+
+
+def test_the_wrappers_ask_for_no_glibc_after_2_34(stillframe, tree):
+    wrappers = [file for file in tree.glob("lib/stillframe/libstillframe-*.so")
+                if "no-i386" not in file.name]
+    assert len(wrappers) >= 8
+    for file in wrappers:
+        listing = stillframe.bare("objdump", "-T", file).stdout
+        asked = re.findall(r"\*UND\*.*GLIBC_2\.(\d+)\S* +(\w+)", listing)
+        assert asked and [name for version, name in asked if int(version) > 34] == [], file
+        assert not re.search("GLIBCXX|CXXABI", listing), file
+        assert "GLIBC_ABI_" not in stillframe.bare("objdump", "-p", file).stdout, file
+
+
+def test_the_moved_tree_simulates_a_kernel(stillframe, tree):
+    result = stillframe.bare(tree / "bin/stillframe", "cl-check",
+                             ROOT / "tests/released/opencl-0.1.0.sfc")
+    assert result.returncode == 1 and "shared[power]" in result.stdout, result.stderr
+
+
+def test_without_the_simulator_the_rest_works_and_says_how_to_get_it(cl):
+    for part in ("server", "libraries"):
+        assert cl.bare("cmake", "--install", BUILD, "--prefix", "tree", "--component",
+                       part).returncode == 0
+    command = cl.folder / "tree/bin/stillframe"
+    assert cl.bare(command, "cl-profile", UNPROBED, "-o", "rows.csv", "--",
+                   *scene("transfers")).returncode == 0
+    result = cl.bare(command, "cl-check", "--kernel", "add", "--", "touch", "ran")
+    assert result.returncode == 1 and "scripts/fetch oclgrind" in result.stderr
+    assert not (cl.folder / "ran").exists()
 
 
 def test_the_man_pages_have_every_option(stillframe, tree):

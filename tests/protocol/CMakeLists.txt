@@ -1,3 +1,2 @@
 stillframe_unit_test(protocol_test container_test.cpp forms_test.cpp wire_test.cpp
     LIBRARIES stillframe_container stillframe_xml)
-target_compile_options(protocol_test PRIVATE -O0)

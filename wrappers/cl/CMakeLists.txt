@@ -16,7 +16,8 @@ file(GLOB wrapper CONFIGURE_DEPENDS
 stillframe_injected_library(stillframe-cl ${tables} ${wrapper})
 target_include_directories(stillframe-cl SYSTEM PRIVATE ${generated})
 target_compile_definitions(stillframe-cl
-    PRIVATE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_0_APIS)
+    PRIVATE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_0_APIS
+        CL_ENABLE_BETA_EXTENSIONS)
 target_compile_options(stillframe-cl PRIVATE -Wno-deprecated-declarations -Wno-ignored-attributes)
 target_link_libraries(stillframe-cl
     PRIVATE stillframe_process Threads::Threads)
@@ -25,15 +26,4 @@ target_link_options(stillframe-cl PRIVATE
 stillframe_for_each_platform(stillframe-cl)
 configure_file(cl.wrapper.xml ${STILLFRAME_LIB_DIR}/cl.wrapper.xml COPYONLY)
 
-# The simulator uses private members of this very version, which has no type information.
-find_library(OCLGRIND_LIBRARY oclgrind-21.10 REQUIRED)
-find_library(LLVM_LIBRARY LLVM-14 REQUIRED)
-find_path(LLVM_HEADERS llvm/IR/Module.h PATHS /usr/lib/llvm-14/include NO_DEFAULT_PATH REQUIRED)
-file(GLOB simulator CONFIGURE_DEPENDS simulator/*.cpp)
-add_executable(stillframe-player-cl player_main.cpp ${simulator})
-target_include_directories(stillframe-player-cl SYSTEM PRIVATE ${LLVM_HEADERS})
-target_compile_definitions(stillframe-player-cl PRIVATE CL_TARGET_OPENCL_VERSION=300)
-target_compile_options(stillframe-player-cl PRIVATE -fno-rtti -fno-access-control)
-target_link_libraries(stillframe-player-cl
-    PRIVATE stillframe_player ${OCLGRIND_LIBRARY} ${LLVM_LIBRARY})
-set_target_properties(stillframe-player-cl PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${STILLFRAME_LIB_DIR})
+add_subdirectory(simulator)

@@ -2,7 +2,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 # What both a wrapper and its player need.
 add_library(stillframe_process STATIC
-    fmt_library.cpp process_info.cpp safe_memory.cpp server_socket.cpp)
+    loaded_objects.cpp next_function.cpp process_info.cpp safe_memory.cpp server_socket.cpp)
 target_link_libraries(stillframe_process PUBLIC stillframe_protocol)
 
 # What every wrapper carries into its target. An object library, so that no hook is dropped.
@@ -10,15 +10,23 @@ add_library(stillframe_wrapper OBJECT
     call_stack.cpp capture_key.cpp clock.cpp clock_hooks.cpp frame_control.cpp server_link.cpp)
 target_link_libraries(stillframe_wrapper PUBLIC stillframe_process Threads::Threads)
 
-pkg_check_modules(DW REQUIRED IMPORTED_TARGET libdw)
+pkg_check_modules(DW REQUIRED libdw)
 add_library(stillframe_player STATIC player_loop.cpp symbols.cpp)
-target_link_libraries(stillframe_player PRIVATE PkgConfig::DW)
-target_link_libraries(stillframe_player PUBLIC stillframe_container stillframe_process)
+target_link_libraries(stillframe_player PUBLIC stillframe_container stillframe_process fmt::fmt)
+# libdw works only with the libelf of its own release, and a driver may need the system's. So both
+# are linked in, where they come as archives.
+list(REMOVE_ITEM DW_STATIC_LIBRARIES pthread)
+foreach(name ${DW_STATIC_LIBRARIES} z)
+    find_library(STILLFRAME_LIBRARY_${name} NAMES lib${name}.a ${name} REQUIRED)
+    target_link_libraries(stillframe_player PRIVATE ${STILLFRAME_LIBRARY_${name}})
+endforeach()
 
-# A library that goes into other people's programs, which may bring a libstdc++ of their own.
+# A library that goes into other people's programs, which may bring a libstdc++ or an fmt of their
+# own.
 function(stillframe_injected_library name)
     add_library(${name} MODULE ${ARGN})
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_compile_definitions(${name} PRIVATE FMT_HEADER_ONLY)
     target_link_options(${name} PRIVATE -static-libstdc++
         LINKER:--exclude-libs,ALL,--gc-sections,-z,defs,-z,now,-z,nodelete)
     set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${STILLFRAME_LIB_DIR})
@@ -31,11 +39,13 @@ target_link_libraries(stillframe-keys-x11 PRIVATE PkgConfig::XCB)
 stillframe_injected_library(stillframe-keys-wayland keys_wayland.cpp)
 target_link_libraries(stillframe-keys-wayland PRIVATE PkgConfig::WAYLAND)
 
-add_library(stillframe-no-i386 MODULE no_i386.S)
-target_compile_options(stillframe-no-i386 PRIVATE -m32)
-target_link_options(stillframe-no-i386 PRIVATE -m32 -nostdlib)
-set_target_properties(stillframe-no-i386 PROPERTIES
-    LINKER_LANGUAGE C LIBRARY_OUTPUT_DIRECTORY ${STILLFRAME_LIB_DIR})
+if(STILLFRAME_ARCHITECTURE STREQUAL amd64)
+    add_library(stillframe-no-i386 MODULE no_i386.S)
+    target_compile_options(stillframe-no-i386 PRIVATE -m32)
+    target_link_options(stillframe-no-i386 PRIVATE -m32 -nostdlib)
+    set_target_properties(stillframe-no-i386 PROPERTIES
+        LINKER_LANGUAGE C LIBRARY_OUTPUT_DIRECTORY ${STILLFRAME_LIB_DIR})
+endif()
 
 if(STILLFRAME_I386)
     stillframe_i386_twin(stillframe_process_i386 STATIC stillframe_process stillframe_protocol)

@@ -17,9 +17,9 @@ void listen(const std::string& library, void* display, KeyHandler pressed) {
     std::free(real);
     path.replace(path.rfind('/') + 1, std::string::npos,
                  library + (sizeof(void*) == 4 ? "-i686.so" : ".so"));
-    if (void* handle = dlopen(path.c_str(), RTLD_LAZY))
-        reinterpret_cast<decltype(&stillframeListen)>(dlsym(handle, "stillframeListen"))(display,
-                                                                                         pressed);
+    void* handle = dlopen(path.c_str(), RTLD_LAZY);
+    if (void* start = handle != nullptr ? dlsym(handle, "stillframeListen") : nullptr)
+        reinterpret_cast<decltype(&stillframeListen)>(start)(display, pressed);
     dlerror();
 }
 

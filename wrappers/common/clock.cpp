@@ -1,10 +1,11 @@
 #include "wrappers/common/clock.h"
 
+#include "wrappers/common/next_function.h"
+
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <csignal>
-#include <dlfcn.h>
 #include <functional>
 #include <mutex>
 #include <pthread.h>
@@ -107,8 +108,7 @@ ClockFreeze::~ClockFreeze() {
 }
 
 std::uint64_t realNanoseconds(clockid_t clock) {
-    static const auto next =
-        reinterpret_cast<int (*)(clockid_t, timespec*)>(dlsym(RTLD_NEXT, "clock_gettime"));
+    static constinit NextFunction<int(clockid_t, timespec*)> next("clock_gettime", -1);
     timespec now{};
     next(clock, &now);
     return now.tv_sec * std::uint64_t{1'000'000'000} + now.tv_nsec;

@@ -1,13 +1,12 @@
 // The C library's clocks and its waits that end at an absolute time, as the program sees them.
 #include "wrappers/common/clock.h"
+#include "wrappers/common/loaded_objects.h"
+#include "wrappers/common/next_function.h"
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cstdarg>
 #include <cstring>
-#include <dlfcn.h>
-#include <link.h>
 #include <linux/futex.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -24,33 +23,53 @@ using namespace stillframe::common;
 
 constexpr std::int64_t second = 1'000'000'000;
 
-// No guarded static: a guard may wait on a futex, and that call is one of these.
-template <class Function>
-Function* resolve(std::atomic<void*>& cache, const char* name) {
-    if (cache.load(std::memory_order_relaxed) == nullptr)
-        cache = dlsym(RTLD_NEXT, name);
-    return reinterpret_cast<Function*>(cache.load(std::memory_order_relaxed));
-}
+// Each hooked function, and how it fails.
+#define HOOKED(X)                                                                                  \
+    X(clock_gettime, -1)                                                                           \
+    X(timespec_get, 0)                                                                             \
+    X(gettimeofday, -1)                                                                            \
+    X(time, -1)                                                                                    \
+    X(clock_nanosleep, ENOSYS)                                                                     \
+    X(timerfd_settime, -1) X(timer_settime, -1) X(sem_timedwait, -1) X(sem_clockwait, -1)          \
+        X(cnd_timedwait, thrd_error) X(mtx_timedlock, thrd_error)                                  \
+            X(pthread_cond_timedwait, ENOSYS) X(pthread_cond_clockwait, ENOSYS)                    \
+                X(pthread_timedjoin_np, ENOSYS) X(pthread_clockjoin_np, ENOSYS)                    \
+                    X(pthread_mutex_timedlock, ENOSYS) X(pthread_mutex_clocklock, ENOSYS)          \
+                        X(pthread_rwlock_timedrdlock, ENOSYS)                                      \
+                            X(pthread_rwlock_clockrdlock, ENOSYS)                                  \
+                                X(pthread_rwlock_timedwrlock, ENOSYS)                              \
+                                    X(pthread_rwlock_clockwrlock, ENOSYS)
 
-#ifdef __USE_TIME_BITS64
+#ifdef STILLFRAME_TIME64_NAMES
 #define SYMBOL(name)                                                                               \
     (std::string_view(#name) == "clock_nanosleep" ? "__clock_nanosleep_time64" : "__" #name "64")
 #else
 #define SYMBOL(name) #name
+constinit NextFunction<long(long, ...)> nextSyscall("syscall", -1);
 #endif
-#define NEXT(name)                                                                                 \
-    [] {                                                                                           \
-        static std::atomic<void*> cache;                                                           \
-        return resolve<decltype(name)>(cache, SYMBOL(name));                                       \
-    }()
+
+#define NEXT(name) next_##name
+#define DECLARE(name, failure)                                                                     \
+    constinit NextFunction<decltype(name)> NEXT(name)(SYMBOL(name), failure);
+#pragma GCC diagnostic ignored "-Wignored-attributes"
+HOOKED(DECLARE)
+
+// Later, a look-up could fall in a signal handler, or take away an error that dlerror still owes.
+[[gnu::constructor]] void findAll() {
+#define FIND(name, failure) NEXT(name).find();
+    HOOKED(FIND)
+#ifndef STILLFRAME_TIME64_NAMES
+    nextSyscall.find();
+#endif
+    realNanoseconds();
+}
+
 #define CALLER __builtin_return_address(0)
 
 // Drivers time their own waits and frames, and must keep real time; so must we.
 bool keepsRealTime(void* caller) {
-    dl_find_object found{};
-    if (_dl_find_object(caller, &found) != 0)
-        return false;
-    const char* slash = std::strrchr(found.dlfo_link_map->l_name, '/');
+    const char* library = objectAt(caller);
+    const char* slash = library != nullptr ? std::strrchr(library, '/') : nullptr;
     return slash != nullptr &&
            std::ranges::any_of(std::array{"_dri.so", "/libgallium", "/libGLX_", "/libEGL_",
                                           "/libnvidia-", "/libcuda.", "/libdrm", "/libvulkan_",
@@ -198,7 +217,7 @@ int timer_settime(timer_t timer, int flags, const itimerspec* setting, itimerspe
     return NEXT(timer_settime)(timer, flags, &moved, old);
 }
 
-#ifndef __USE_TIME_BITS64
+#ifndef STILLFRAME_TIME64_NAMES
 // std::future, Rust and others wait on a futex themselves, with an absolute time.
 long syscall(long number, ...) {
     std::array<long, 6> with{};
@@ -214,7 +233,7 @@ long syscall(long number, ...) {
         absolute ? reinterpret_cast<const timespec*>(with[3]) : nullptr, CALLER);
     if (absolute)
         with[3] = reinterpret_cast<long>(static_cast<const timespec*>(deadline));
-    return NEXT(syscall)(number, with[0], with[1], with[2], with[3], with[4], with[5]);
+    return nextSyscall(number, with[0], with[1], with[2], with[3], with[4], with[5]);
 }
 #endif
 

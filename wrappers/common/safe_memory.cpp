@@ -9,13 +9,18 @@
 namespace stillframe::common {
 namespace {
 
-constexpr std::uintptr_t pageSize = 4096;
+constexpr std::uintptr_t pageSize = 4096; // the smallest of any processor
 
 std::array<std::atomic<std::uintptr_t>, 1024> readablePages;
 
 // Not memcpy, which a sanitizer in the program would check against the program's allocations.
 void copyUnchecked(std::uint8_t* into, std::uintptr_t from, std::size_t size) {
+#if defined(__x86_64__) || defined(__i386__)
     asm volatile("rep movsb" : "+D"(into), "+S"(from), "+c"(size) : : "memory");
+#else
+    for (std::size_t at = 0; at < size; ++at)
+        into[at] = reinterpret_cast<const volatile std::uint8_t*>(from)[at];
+#endif
 }
 
 bool readByKernel(std::uintptr_t from, std::uint8_t* into, std::size_t size) {

@@ -3,7 +3,7 @@
 #include <cxxabi.h>
 #include <elfutils/libdwfl.h>
 #include <filesystem>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <span>
 #include <sstream>
 

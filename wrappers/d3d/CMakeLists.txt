@@ -6,6 +6,7 @@ get_filename_component(root ../.. ABSOLUTE)
 math(EXPR bits "${CMAKE_SIZEOF_VOID_P} * 8")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_USE_RESPONSE_FILE_FOR_INCLUDES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${STILLFRAME_BUILD}/lib/stillframe/d3d)
@@ -17,8 +18,8 @@ if(CCACHE_PROGRAM)
 endif()
 
 # Direct3D 9 lowers the precision of the x87 unit, so 32-bit code must not compute there.
-add_compile_options(-O1 -Wall -Wextra -Wno-missing-field-initializers -msse2 -mfpmath=sse
-    -ffile-prefix-map=${root}/=)
+add_compile_options($<IF:$<BOOL:${STILLFRAME_QUICK_COMPILE}>,-O1,-O2>
+    -Wall -Wextra -Wno-missing-field-initializers -msse2 -mfpmath=sse -ffile-prefix-map=${root}/=)
 add_compile_definitions(WIN32_LEAN_AND_MEAN NOMINMAX=1)
 add_link_options(-static -s LINKER:--no-insert-timestamp)
 include_directories(${root})

@@ -34,15 +34,19 @@ file(GLOB shared CONFIGURE_DEPENDS calls/*.cpp state/*.cpp)
 add_library(stillframe_gl STATIC ${tables} ${generated}/src/gl.c ${shared})
 target_include_directories(stillframe_gl SYSTEM PUBLIC ${generated} ${generated}/include)
 target_link_libraries(stillframe_gl PUBLIC stillframe_process)
-target_compile_definitions(stillframe_gl PUBLIC EGL_NO_X11)
+target_compile_definitions(stillframe_gl PUBLIC EGL_NO_X11 PRIVATE FMT_HEADER_ONLY)
 
 file(GLOB wrapper CONFIGURE_DEPENDS capture/*.cpp hooks/*.cpp snapshot/*.cpp tracking/*.cpp)
 stillframe_injected_library(stillframe-gl hooks/stubs.S ${wrapper})
 target_link_libraries(stillframe-gl PRIVATE stillframe_gl stillframe_wrapper)
+set(condition_version GLIBC_2.3.2)
+if(STILLFRAME_ARCHITECTURE STREQUAL arm64)
+    set(condition_version GLIBC_2.17)
+endif()
+configure_file(hooks/exports.map.in exports.map @ONLY)
 target_link_options(stillframe-gl PRIVATE
-    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/hooks/exports.map)
-set_target_properties(stillframe-gl PROPERTIES
-    LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/hooks/exports.map)
+    LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+set_target_properties(stillframe-gl PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 configure_file(gl.wrapper.xml ${STILLFRAME_LIB_DIR}/gl.wrapper.xml COPYONLY)
 add_dependencies(stillframe-gl stillframe-keys-x11 stillframe-keys-wayland)
 stillframe_for_each_platform(stillframe-gl stillframe_gl stillframe_wrapper)
@@ -51,16 +55,12 @@ if(STILLFRAME_I386)
 endif()
 
 pkg_check_modules(EGL REQUIRED IMPORTED_TARGET egl)
-# Debian's CMake package for glslang demands its tools as well, so the libraries are named here.
-find_path(GLSLANG_INCLUDE glslang/Public/ShaderLang.h REQUIRED)
-set(glslang glslang glslang-default-resource-limits MachineIndependent GenericCodeGen OGLCompiler
-    OSDependent)
+include(${PROJECT_SOURCE_DIR}/cmake/glslang.cmake)
 file(GLOB_RECURSE player CONFIGURE_DEPENDS debug/*.cpp inspect/*.cpp profile/*.cpp replay/*.cpp)
-# These mostly wait for the driver, so they are built for a short build rather than for speed.
+# These mostly wait for the driver.
 file(GLOB_RECURSE questions debug/*.cpp inspect/*.cpp profile/*.cpp)
 set_source_files_properties(player_main.cpp ${questions}
-    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-add_executable(stillframe-player-gl player_main.cpp ${player})
+    PROPERTIES COMPILE_OPTIONS ${STILLFRAME_QUICK_O1})
+stillframe_program(stillframe-player-gl player_main.cpp ${player})
 target_link_libraries(stillframe-player-gl
-    PRIVATE stillframe_gl stillframe_player PkgConfig::EGL ${glslang})
-set_target_properties(stillframe-player-gl PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${STILLFRAME_LIB_DIR})
+    PRIVATE stillframe_gl stillframe_player stillframe_glslang PkgConfig::EGL)

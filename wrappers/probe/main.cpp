@@ -1,12 +1,12 @@
 // Tries one driver, and says at each stage what it is about to do, so that the server can tell
 // where it crashed, hung or left.
+#include "wrappers/common/loaded_objects.h"
 #include "wrappers/probe/probe.h"
 
 #include <array>
 #include <csignal>
 #include <cstdio>
 #include <fcntl.h>
-#include <link.h>
 #include <malloc.h>
 #include <sys/resource.h>
 #include <sys/uio.h>
@@ -21,10 +21,14 @@ int reportFile = -1;
 
 // It allocates nothing: the heap may be what is broken.
 void noteCrash(int signal, siginfo_t* /*info*/, void* context) {
-    dl_find_object found{};
-    const greg_t address = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP];
-    if (signal != SIGABRT && _dl_find_object(reinterpret_cast<void*>(address), &found) == 0)
-        report(keys::crashedIn, found.dlfo_link_map->l_name);
+    const mcontext_t& registers = static_cast<ucontext_t*>(context)->uc_mcontext;
+#ifdef __aarch64__
+    const char* library = common::objectAt(reinterpret_cast<void*>(registers.pc));
+#else
+    const char* library = common::objectAt(reinterpret_cast<void*>(registers.gregs[REG_RIP]));
+#endif
+    if (signal != SIGABRT && library != nullptr)
+        report(keys::crashedIn, library);
     std::raise(signal);
 }
 

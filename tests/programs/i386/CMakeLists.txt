@@ -21,6 +21,7 @@ i386_program(renderer_linked MODULE renderer_linked LIBRARIES triangles_i386 Ope
 i386_program(clocks EXECUTABLE clocks LIBRARIES triangles_i386 OpenGL EGL)
 i386_program(clocks_time64 EXECUTABLE clocks LIBRARIES triangles_i386 OpenGL EGL)
 target_compile_definitions(clocks_time64_i386 PRIVATE _TIME_BITS=64)
+i386_program(woken_waits EXECUTABLE woken_waits)
 i386_program(static_program EXECUTABLE static_program LIBRARIES -static)
 if(STILLFRAME_OPENCL)
     i386_program(cl_dispatch EXECUTABLE cl_dispatch cl_harness LIBRARIES OpenCL)

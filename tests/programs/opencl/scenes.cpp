@@ -2,6 +2,7 @@
 #include "tests/programs/opencl/harness.h"
 
 #include <CL/cl_ext.h>
+#include <algorithm>
 #include <cinttypes>
 #include <csignal>
 #include <map>
@@ -165,6 +166,35 @@ void extension(const std::string& /*word*/) {
     std::printf("%d\n", error);
 }
 
+// Records a copy in a command buffer, with the parameters of the driver's version of that
+// extension.
+void recorded(const std::string& /*word*/) {
+    const Device device;
+    const auto call = [&]<class Result = cl_int>(const char* name, auto... arguments) {
+        return reinterpret_cast<Result (*)(decltype(arguments)...)>(
+            clGetExtensionFunctionAddressForPlatform(device.platform, name))(arguments...);
+    };
+    std::vector<cl_name_version> extensions(256);
+    CHECK(clGetDeviceInfo(device.id, CL_DEVICE_EXTENSIONS_WITH_VERSION,
+                          extensions.size() * sizeof(cl_name_version), extensions.data(), nullptr));
+    const bool takesProperties = std::ranges::any_of(extensions, [](const cl_name_version& one) {
+        return one.name == std::string("cl_khr_command_buffer") &&
+               one.version >= CL_MAKE_VERSION(0, 9, 5);
+    });
+    void* const none = nullptr;
+    void* commands =
+        call.operator()<void*>("clCreateCommandBufferKHR", 1, &device.queue, none, none);
+    cl_mem to = device.counting(8);
+    const auto copy = [&](auto... properties) {
+        return call("clCommandCopyBufferKHR", commands, none, properties..., device.counting(8), to,
+                    std::size_t{16}, std::size_t{0}, std::size_t{16}, 0, none, none, none);
+    };
+    CHECK(takesProperties ? copy(none) : copy());
+    CHECK(call("clFinalizeCommandBufferKHR", commands));
+    CHECK(call("clEnqueueCommandBufferKHR", 0, none, commands, 0, none, none));
+    printSum(device.read(to, 8));
+}
+
 // Adds 1 to a buffer for ever, after a build that fails.
 void endless(const std::string& /*word*/) {
     const Device device;
@@ -193,6 +223,7 @@ int main(int count, char** words) {
                                                                      {"dies", dies},
                                                                      {"destructors", destructors},
                                                                      {"extension", extension},
+                                                                     {"recorded", recorded},
                                                                      {"endless", endless},
                                                                      {"aliased", aliased},
                                                                      {"image", image},

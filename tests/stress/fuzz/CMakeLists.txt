@@ -4,6 +4,7 @@ cmake_minimum_required(VERSION 3.25)
 project(StillframeFuzzers LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../../..)
 find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

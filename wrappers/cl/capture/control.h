@@ -8,6 +8,8 @@ namespace stillframe::cl {
 
 // False if there is no server; then the program simply runs.
 bool joinServer();
+// The driver is about to be unloaded. Takes its last results, then calls `forget`.
+void leaveDriver(void (*forget)());
 
 // Forwards an enqueue, and captures it if it is the wanted dispatch. A kernel needs its queue.
 bool forwardCommand(Call& call, const Queue* queue, const Kernel* kernel);

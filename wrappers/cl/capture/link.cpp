@@ -95,13 +95,20 @@ void serve() {
     release();
 }
 
+// The link's thread stays out of the driver while the result is held.
+auto finishWithDriver() {
+    finishCaptureAtExit();
+    waitWhileHeld();
+    std::unique_lock lock(usingDriver, std::chrono::seconds(10));
+    collectLast();
+    return lock;
+}
+
 void atExit() {
     if (orders.forked)
         return;
-    finishCaptureAtExit();
-    waitWhileHeld();
-    std::ignore = usingDriver.try_lock_for(std::chrono::seconds(10));
-    collectLast();
+    finishWithDriver().release();
+    serverLink->exited = true;
     journalHeader->exited = true;
 }
 
@@ -130,6 +137,13 @@ bool joinServer() {
     std::atexit(atExit);
     common::startWithoutSignals(serve);
     return true;
+}
+
+void leaveDriver(void (*forget)()) {
+    if (serverLink == nullptr || journalHeader == nullptr || serverLink->exited || orders.forked)
+        return;
+    const auto lock = finishWithDriver();
+    forget();
 }
 
 void waitWhileHeld() {

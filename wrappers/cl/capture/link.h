@@ -17,6 +17,7 @@ struct Link {
     std::atomic<bool> armed = false;    // there is a plan, and no dispatch has met it yet
     std::atomic<bool> inFlight = false; // a capture has started and is not yet whole
     std::atomic<bool> held = false;
+    std::atomic<bool> exited = false;
     std::atomic<std::uint64_t> progress = 0; // rises while the plan comes nearer
 
     std::mutex mutex;

@@ -1,6 +1,7 @@
 // The way in: the loader's layer interface, and an entry for each function.
 #include "wrappers/cl/capture/control.h"
 #include "wrappers/cl/hooks/call.h"
+#include "wrappers/cl/hooks/provisional.h"
 #include "wrappers/cl/trace/journal.h"
 
 #include <utility>
@@ -40,6 +41,13 @@ struct Entry<Result(Parameters...)> {
     static Result hook(Parameters... values) {
         return enter(values..., Which, Slot);
     }
+
+    static Result refuse(Parameters...) {
+        if constexpr (std::is_same_v<Result, cl_int>)
+            return CL_INVALID_OPERATION;
+        else
+            return Result();
+    }
 };
 
 // The driver takes less time over this than reading a clock would.
@@ -75,6 +83,9 @@ void lookUpExtension(Call& call) {
     if (call.result == 0)
         return;
     const std::string_view wanted = call.get<const char*>(call.function.parameterCount - 1);
+    if (!matchesOurHeaders(wanted, call.function.parameterCount == 2 ? call.get<cl_platform_id>(0)
+                                                                     : nullptr))
+        return;
 #define CORE(name)
 #define EXTENSION(name)                                                                            \
     if (wanted == #name)                                                                           \
@@ -84,11 +95,22 @@ void lookUpExtension(Call& call) {
 #undef EXTENSION
 }
 
+// An old loader has fewer functions than we may ask for.
+void fillGapsInDriver() {
+#define EXTENSION(name)
+#define CORE(name)                                                                                 \
+    if (driver.name == nullptr)                                                                    \
+        driver.name = Entry<decltype(name)>::refuse;
+#include "cl_names.inc"
+#undef CORE
+#undef EXTENSION
+}
+
 void fillEntries() {
 #define EXTENSION(name)
 #define CORE(name)                                                                                 \
     reals[static_cast<std::size_t>(Id::name)][0] = reinterpret_cast<void*>(driver.name);           \
-    entries.name = driver.name ? Entry<decltype(name)>::hook<Id::name> : nullptr;
+    entries.name = entries.name ? Entry<decltype(name)>::hook<Id::name> : nullptr;
 #include "cl_names.inc"
 #undef CORE
 #undef EXTENSION
@@ -122,17 +144,37 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch* below, cl_uint* countOu
     if (below == nullptr || countOut == nullptr || entriesOut == nullptr)
         return CL_INVALID_VALUE;
     *countOut = std::min<cl_uint>(count, sizeof driver / sizeof(void*));
-    std::memcpy(&driver, below, *countOut * sizeof(void*));
+    std::memcpy(&entries, below, *countOut * sizeof(void*));
+    driver = entries;
+    fillGapsInDriver();
     static const bool watched = [] {
         installHandlers();
         handle({Id::clGetExtensionFunctionAddress, Id::clGetExtensionFunctionAddressForPlatform},
                lookUpExtension);
         return joinServer();
     }();
-    entries = driver;
     if (watched)
         fillEntries();
     *entriesOut = &entries;
+    return CL_SUCCESS;
+} catch (const std::exception&) {
+    return CL_OUT_OF_HOST_MEMORY;
+}
+
+// Loaders of 2026 drop a layer that lacks this. The specification defines no property.
+extern "C" cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch* below,
+                                            cl_uint* countOut, const cl_icd_dispatch** entriesOut,
+                                            const cl_properties* /*properties*/) {
+    return clInitLayer(count, below, countOut, entriesOut);
+}
+
+// Those loaders unload their drivers next, and this library stays.
+extern "C" cl_int clDeinitLayer() try {
+    using namespace stillframe::cl;
+    leaveDriver([] {
+        driver = {};
+        fillGapsInDriver();
+    });
     return CL_SUCCESS;
 } catch (const std::exception&) {
     return CL_OUT_OF_HOST_MEMORY;

@@ -56,7 +56,7 @@ class Headers:
         self.functions = list({entry[1]: function(*entry) for entry in found}.values())
 
         table = (folder / "cl_icd.h").read_text().split("struct _cl_icd_dispatch")[-1]
-        self.dispatched = set(re.findall(r"\s(cl[A-Z]\w+);", table))
+        self.dispatched = set(re.findall(r"\b(cl[A-Z][A-Za-z0-9]+)\s*;", table))
 
         self.groups: dict[str, dict[int, str]] = {"errors": {0: "CL_SUCCESS"}, "names": {}}
         self.bitfields: set[str] = set()

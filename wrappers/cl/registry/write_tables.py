@@ -9,6 +9,8 @@ from headers import Declaration, Function, Headers
 
 # The loader's way into a driver, which no program calls.
 SKIPPED = {"clIcdGetPlatformIDsKHR"}
+# What the headers of 2023.02 have. Later ones only add to it.
+FEWEST = {"core functions": 133, "extension functions": 50, "errors": 60, "names of enums": 400}
 KINDS = {"cl_context": "Context", "cl_command_queue": "Queue", "cl_mem": "Buffer",
          "cl_program": "Program", "cl_kernel": "Kernel", "cl_event": "Event",
          "cl_sampler": "Sampler", "cl_device_id": "Device",
@@ -129,6 +131,13 @@ def main() -> None:
                if not re.search("D3D|DX9", name)}
     if missing:
         sys.exit(f"The headers' declarations of {sorted(missing)} were not understood.")
+    core = sum(one.name in headers.dispatched for one in functions)
+    found = (core, len(functions) - core, len(headers.groups["errors"]),
+             len(headers.groups["names"]))
+    for (what, fewest), count in zip(FEWEST.items(), found):
+        if count < fewest:
+            sys.exit(f"Only {count} {what} were found in {sys.argv[1]}, and OpenCL 3.0 has at "
+                     f"least {fewest}. Use the Khronos headers of 2023.02 or later.")
     tables = {
         "names": [f"{'CORE' if one.name in headers.dispatched else 'EXTENSION'}({one.name})"
                   for one in functions],

@@ -1,12 +1,10 @@
 # The Linux side of Direct3D: what starts Wine, and carries its links to the server.
 add_library(stillframe_bridge STATIC loopback.cpp wine.cpp)
 target_link_libraries(stillframe_bridge PUBLIC stillframe_protocol Threads::Threads)
-add_executable(stillframe-wine launcher_main.cpp peer.cpp)
-add_executable(stillframe-player-d3d player_main.cpp)
+stillframe_program(stillframe-wine launcher_main.cpp peer.cpp)
+stillframe_program(stillframe-player-d3d player_main.cpp)
 target_link_libraries(stillframe-wine PRIVATE stillframe_bridge)
 target_link_libraries(stillframe-player-d3d PRIVATE stillframe_bridge stillframe_container)
-set_target_properties(stillframe-wine stillframe-player-d3d
-    PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${STILLFRAME_LIB_DIR})
 
 function(direct3d_manifest api description extra)
     string(TOLOWER ${api} file)

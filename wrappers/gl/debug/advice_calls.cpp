@@ -3,7 +3,7 @@
 
 #include "wrappers/gl/debug/call_notes.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stillframe::gl {
 namespace {

@@ -6,7 +6,7 @@
 #include "wrappers/gl/replay/program_variant.h"
 
 #include <cmath>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stillframe::gl {
 namespace {

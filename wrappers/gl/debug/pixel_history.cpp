@@ -10,7 +10,7 @@
 #include "wrappers/gl/inspect/texels.h"
 #include "wrappers/gl/replay/program_variant.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stillframe::gl {
 namespace {

@@ -1,5 +1,6 @@
 #include "wrappers/gl/hooks/imports.h"
 
+#include "wrappers/common/loaded_objects.h"
 #include "wrappers/gl/hooks/entries.h"
 #include "wrappers/gl/hooks/slots.h"
 
@@ -18,12 +19,19 @@ namespace {
 using Relocation = Elf32_Rel;
 constexpr std::array relocationTags{DT_REL, DT_RELSZ, DT_RELCOUNT};
 constexpr unsigned symbolShift = 8;
-static_assert(R_386_JMP_SLOT == R_X86_64_JUMP_SLOT && R_386_GLOB_DAT == R_X86_64_GLOB_DAT);
 #else
 using Relocation = Elf64_Rela;
 constexpr std::array relocationTags{DT_RELA, DT_RELASZ, DT_RELACOUNT};
 constexpr unsigned symbolShift = 32;
 #endif
+#if defined(__i386__)
+constexpr std::array<Word, 2> importTypes{R_386_JMP_SLOT, R_386_GLOB_DAT};
+#elif defined(__aarch64__)
+constexpr std::array<Word, 2> importTypes{R_AARCH64_JUMP_SLOT, R_AARCH64_GLOB_DAT};
+#else
+constexpr std::array<Word, 2> importTypes{R_X86_64_JUMP_SLOT, R_X86_64_GLOB_DAT};
+#endif
+using common::forEachObject;
 using Symbol = ElfW(Sym);
 
 struct LoadedObject {
@@ -58,9 +66,7 @@ struct LoadedObject {
 };
 
 bool isOurs(void* address) {
-    dl_find_object found{};
-    return _dl_find_object(stubOf(Id{}), &found) == 0 && address >= found.dlfo_map_start &&
-           address < found.dlfo_map_end;
+    return common::objectAt(address) == common::objectAt(stubOf(Id{}));
 }
 
 void store(const LoadedObject& object, void** slot, void* value) {
@@ -116,20 +122,12 @@ void correct(const LoadedObject& object, void* plugIn) {
         for (const Relocation& relocation : relocations) {
             const Symbol& symbol = symbols[relocation.r_info >> symbolShift];
             const auto type = relocation.r_info % (Word{1} << symbolShift);
-            if (type != R_X86_64_JUMP_SLOT && type != R_X86_64_GLOB_DAT)
+            if (std::ranges::count(importTypes, type) == 0)
                 continue;
             if (const auto target = rightTarget(object, symbol, names + symbol.st_name, plugIn))
                 store(object, fromWord<void**>(object.base + relocation.r_offset), *target);
         }
     }
-}
-
-// `visit` returns false to stop. It must not use the loader, which is locked meanwhile.
-template <class Visit>
-void forEachObject(Visit visit) {
-    dl_iterate_phdr([](dl_phdr_info* info, std::size_t,
-                       void* data) { return (*static_cast<Visit*>(data))(*info) ? 0 : 1; },
-                    &visit);
 }
 
 LoadedObject objectOf(const dl_phdr_info& info) {

@@ -1,11 +1,11 @@
 // Our dlsym: a stub wherever the program would have found the system's function, and otherwise
 // exactly what it would have found.
+#include "wrappers/common/loaded_objects.h"
 #include "wrappers/gl/hooks/entries.h"
 #include "wrappers/gl/hooks/imports.h"
 #include "wrappers/gl/hooks/slots.h"
 
 #include <dlfcn.h>
-#include <link.h>
 
 namespace stillframe::gl {
 
@@ -16,12 +16,6 @@ struct LookUpAnswer {
 };
 
 namespace {
-
-// Empty for the program itself.
-const char* objectAt(void* address) {
-    dl_find_object found{};
-    return _dl_find_object(address, &found) == 0 ? found.dlfo_link_map->l_name : "";
-}
 
 LookUpAnswer findCommandSymbol(Id id, void* handle, const char* name, const char* caller) {
     const LookUpAnswer unchanged{nullptr, nextDlsym()};
@@ -47,9 +41,11 @@ extern "C" LookUpAnswer stillframeLookUp(void* handle, const char* name, void* c
     // A plug-in that was just opened is about to be called.
     if (handle != RTLD_DEFAULT && handle != RTLD_NEXT)
         correctImports(handle);
-    if (const std::optional<Id> id = findEntry(name))
-        return findCommandSymbol(*id, handle, name, objectAt(caller));
-    return {nullptr, nextDlsym()};
+    const std::optional<Id> id = findEntry(name);
+    if (!id)
+        return {nullptr, nextDlsym()};
+    const char* library = common::objectAt(caller);
+    return findCommandSymbol(*id, handle, name, library != nullptr ? library : "");
 }
 
 } // namespace stillframe::gl

@@ -10,7 +10,11 @@ extern "C" char stillframeStubs[];
 namespace stillframe::gl {
 namespace {
 
-constexpr std::size_t stubSize = sizeof(void*) == 8 ? 8 : 16;
+#ifdef __x86_64__
+constexpr std::size_t stubSize = 8;
+#else
+constexpr std::size_t stubSize = 16;
+#endif
 
 std::atomic<int> watchers;
 std::atomic<Id> oneWatched = Id::Count;

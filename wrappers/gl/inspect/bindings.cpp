@@ -4,7 +4,7 @@
 #include "wrappers/gl/state/context_state.h"
 
 #include <algorithm>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stillframe::gl {
 namespace {

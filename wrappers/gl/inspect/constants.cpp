@@ -3,7 +3,7 @@
 #include "wrappers/gl/inspect/bindings.h"
 
 #include <algorithm>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sstream>
 
 namespace stillframe::gl {

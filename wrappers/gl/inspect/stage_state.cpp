@@ -3,7 +3,7 @@
 #include "wrappers/gl/inspect/resources.h"
 #include "wrappers/gl/state/setting_names.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stillframe::gl {
 namespace {

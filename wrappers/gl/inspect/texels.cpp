@@ -5,7 +5,7 @@
 #include "wrappers/gl/inspect/bindings.h"
 
 #include <algorithm>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stillframe::gl {
 namespace {

@@ -3,7 +3,7 @@
 #include "wrappers/gl/state/context_state.h"
 #include "wrappers/gl/state/uniforms.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <regex>
 
 namespace stillframe::gl {

@@ -61,6 +61,11 @@ std::set<std::string, std::less<>> queryExtensions(int version) {
     return names;
 }
 
+// For a function that the driver lacks, which glad would call all the same.
+std::uint64_t doNothing() {
+    return 0;
+}
+
 void setSwitch(GLenum cap, bool on) {
     (on ? glEnable : glDisable)(cap);
 }
@@ -69,8 +74,11 @@ void setSwitch(GLenum cap, bool on) {
 
 void setDriverLoader(void* (*loader)(const char*)) {
     driverLoader = loader;
-    gladSetGLOnDemandLoader(
-        [](const char* name) { return reinterpret_cast<GLADapiproc>(driverLoader(name)); });
+    gladSetGLOnDemandLoader([](const char* name) {
+        void* function = driverLoader(name);
+        return reinterpret_cast<GLADapiproc>(
+            function != nullptr ? function : reinterpret_cast<void*>(&doNothing));
+    });
 }
 
 Word callDriver(Id id, const Word* words) {

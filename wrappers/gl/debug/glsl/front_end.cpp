@@ -1,7 +1,7 @@
 #include "wrappers/gl/debug/glsl/front_end.h"
 
 #include <algorithm>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <regex>
 #include <sstream>

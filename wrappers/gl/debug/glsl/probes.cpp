@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <deque>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stillframe::gl::glsl {
 namespace {

@@ -5,7 +5,7 @@
 #include "wrappers/gl/inspect/draw_kind.h"
 #include "wrappers/gl/inspect/texels.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stillframe::gl {
 namespace {

@@ -3,7 +3,7 @@
 #include "wrappers/gl/debug/glsl/es_upgrade.h"
 #include "wrappers/gl/debug/shader/probed_stage.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stillframe::gl {
 namespace {

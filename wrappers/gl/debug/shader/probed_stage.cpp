@@ -6,7 +6,7 @@
 #include "wrappers/gl/state/context_state.h"
 #include "wrappers/gl/state/uniforms.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stillframe::gl {
 namespace {
