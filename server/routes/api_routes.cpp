@@ -18,7 +18,8 @@ const Node& layerNamed(const Node& api, const Value& name) {
 }
 
 Reply pushLayer(Request& request) {
-    const Node& layer = layerNamed(request.node(), request.value());
+    const Value& name = request.value();
+    const Node& layer = layerNamed(request.node(), name);
     const auto settings = request.settings().lock();
     if (std::ranges::count(settings->layers, layer.tag) == 0)
         settings->layers.push_back(layer.tag);
@@ -33,7 +34,8 @@ Reply popLayer(Request& request) {
     } else {
         throw Error(Fault::WrongState, "the layer stack is empty. Send PushLayer=NAME first.");
     }
-    if (const Node& layer = layerNamed(request.node(), {"PopLayer", name}); layer.onPop)
+    const Value popped("PopLayer", name);
+    if (const Node& layer = layerNamed(request.node(), popped); layer.onPop)
         layer.onPop(request);
     return routing::htmlReply(name);
 }

@@ -14,17 +14,32 @@ pkg_check_modules(DW REQUIRED libdw)
 add_library(stillframe_player STATIC player_loop.cpp symbols.cpp)
 target_link_libraries(stillframe_player PUBLIC stillframe_container stillframe_process fmt::fmt)
 # libdw works only with the libelf of its own release, and a driver may need the system's. So both
-# are linked in, where they come as archives.
+# are linked in, where their archives allow.
 list(REMOVE_ITEM DW_STATIC_LIBRARIES pthread)
+set(dw_archives)
 foreach(name ${DW_STATIC_LIBRARIES} z)
-    find_library(STILLFRAME_LIBRARY_${name} NAMES lib${name}.a ${name} REQUIRED)
-    target_link_libraries(stillframe_player PRIVATE ${STILLFRAME_LIBRARY_${name}})
+    find_library(STILLFRAME_LIBRARY_${name} NAMES lib${name}.a ${name})
+    list(APPEND dw_archives ${STILLFRAME_LIBRARY_${name}})
 endforeach()
+# The archives of elfutils 0.192 lack some of their own functions.
+if(NOT dw_archives MATCHES NOTFOUND)
+    include(CheckSourceCompiles)
+    set(CMAKE_REQUIRED_LIBRARIES ${dw_archives})
+    check_source_compiles(CXX "#include <elfutils/libdwfl.h>
+        int main() { return dwfl_module_getsrc(dwfl_addrmodule(dwfl_begin(0), 0), 0) != 0; }"
+        STILLFRAME_DW_ARCHIVES_LINK)
+    unset(CMAKE_REQUIRED_LIBRARIES)
+endif()
+if(STILLFRAME_DW_ARCHIVES_LINK)
+    target_link_libraries(stillframe_player PRIVATE ${dw_archives})
+else()
+    target_link_libraries(stillframe_player PRIVATE ${DW_LINK_LIBRARIES})
+endif()
 
 # A library that goes into other people's programs, which may bring a libstdc++ or an fmt of their
 # own.
 function(stillframe_injected_library name)
-    add_library(${name} MODULE ${ARGN})
+    add_library(${name} MODULE ${ARGN} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/older_glibc.cpp)
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
     target_compile_definitions(${name} PRIVATE FMT_HEADER_ONLY)
     target_link_options(${name} PRIVATE -static-libstdc++

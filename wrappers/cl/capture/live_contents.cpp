@@ -52,7 +52,7 @@ private:
 protocol::Bytes readNow(const Memory& memory, Range range) {
     const auto devices =
         infoList<cl_device_id>(driver.clGetContextInfo, memory.context, CL_CONTEXT_DEVICES);
-    const std::unique_ptr<_cl_command_queue, cl_api_clReleaseCommandQueue> queue(
+    const std::unique_ptr<_cl_command_queue, decltype(driver.clReleaseCommandQueue)> queue(
         devices.empty() ? nullptr
                         : driver.clCreateCommandQueue(memory.context, devices[0], 0, nullptr),
         driver.clReleaseCommandQueue);

@@ -72,9 +72,9 @@ std::vector<RECT> filledAreas(const Call& call, IUnknown* device) {
                                  : families()[call.method->family].isNine()       ? 2
                                                                                   : 0;
     const std::span<RECT> given = argument != 0 ? call.items<RECT>(argument) : std::span<RECT>();
-    std::vector<RECT> areas(given.begin(), given.end());
-    if (areas.empty())
-        areas.push_back({0, 0, INT32_MAX, INT32_MAX});
+    std::vector<RECT> areas{{0, 0, INT32_MAX, INT32_MAX}};
+    if (!given.empty())
+        areas.assign(given.begin(), given.end());
     if (call.id() == Id::IDirect3DDevice9_Clear) {
         D3DVIEWPORT9 view{};
         as<IDirect3DDevice9>(device)->GetViewport(&view);

@@ -2,6 +2,7 @@
 #include "wrappers/common/player_loop.h"
 #include "wrappers/gl/profile/counter_source.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 #include <map>
 #include <thread>

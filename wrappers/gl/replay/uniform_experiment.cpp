@@ -76,7 +76,7 @@ void change(const Features& features, GLuint program, Uniform uniform, GLint ele
     failed();
     if (uniform.locations.empty())
         return setMember(features, program, uniform, element, value, undo);
-    uniform.locations = {uniform.locations[element]};
+    uniform.locations.assign(1, GLint(uniform.locations[element]));
     undo.emplace_back(
         [=, before = readUniformValue(program, uniform)] { setValue(program, uniform, before); });
     setValue(program, uniform, value);

@@ -1,0 +1,15 @@
+// The libstdc++ that a wrapper carries was built for this system's C library. From glibc 2.38 it
+// calls strtoul by a new name, which would keep the wrapper out of programs on an older one.
+#include <features.h>
+
+#if __GLIBC_PREREQ(2, 38)
+extern "C" {
+
+unsigned long olderStrtoul(const char* text, char** end, int base) __asm__("strtoul");
+
+[[gnu::visibility("hidden")]] unsigned long __isoc23_strtoul(const char* text, char** end,
+                                                             int base) {
+    return olderStrtoul(text, end, base);
+}
+}
+#endif
