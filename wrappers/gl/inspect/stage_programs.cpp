@@ -37,21 +37,38 @@ bool binaryHas(GLuint program, GLenum type) {
     }
 }
 
+bool sourceHas(const LinkedProgram& linked, GLenum type, const std::string& text) {
+    return std::ranges::any_of(linked.shaders, [&](const LinkedShader& shader) {
+        return shader.type == type && shader.source.find(text) != std::string::npos;
+    });
+}
+
 } // namespace
 
 bool StageProgram::uses(const Features& features, GLenum interface, GLuint index) const {
-    if (!features.since(43, 31, "GL_ARB_program_interface_query") ||
-        resourceProperty(program, interface, index, referencedBy) != 0)
+    if (!features.since(43, 31, "GL_ARB_program_interface_query"))
         return true;
-    if (interface != GL_SHADER_STORAGE_BLOCK || linked == nullptr)
-        return false;
+    const auto isReferenced = [&](const StageProgram& by) {
+        return resourceProperty(program, interface, index, by.referencedBy) != 0;
+    };
+    if ((interface != GL_UNIFORM_BLOCK && interface != GL_SHADER_STORAGE_BLOCK) ||
+        linked == nullptr)
+        return isReferenced(*this);
+    std::string name = queryText(1024, glGetProgramResourceName, program, interface, index);
+    name = name.substr(0, name.find('['));
+    const auto declares = [&](const StageProgram& one) {
+        return sourceHas(*linked, one.type, name);
+    };
+    // Mesa 25 may give a block to a stage that does not even declare it.
+    const auto isMisplaced = [&](const StageProgram& one) {
+        return sourceHas(*linked, one.type, "main") && !declares(one) && isReferenced(one);
+    };
+    if (std::ranges::any_of(allStages, declares) && std::ranges::any_of(allStages, isMisplaced))
+        return declares(*this);
     // Mesa overlooks a block that is used only through atomic functions or computed indices.
-    const std::string name = queryText(1024, glGetProgramResourceName, program, interface, index);
-    return std::ranges::any_of(linked->shaders, [&](const LinkedShader& shader) {
-        return shader.type == type &&
-               (type == GL_COMPUTE_SHADER || shader.source.find("atomic") != std::string::npos) &&
-               shader.source.find(name.substr(0, name.find('['))) != std::string::npos;
-    });
+    return isReferenced(*this) ||
+           (interface == GL_SHADER_STORAGE_BLOCK && declares(*this) &&
+            (type == GL_COMPUTE_SHADER || sourceHas(*linked, type, "atomic")));
 }
 
 bool passesThrough(DrawKind kind, StageId stage) {
