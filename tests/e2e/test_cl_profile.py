@@ -27,7 +27,9 @@ def test_each_kernel_and_transfer_has_its_row(cl):
     assert [int(row["ExecutionOrder"]) for row in rows] == list(range(1, 9))
     assert {(row["Status"], row["FCStacks"], row["Queue"]) for row in rows} == {
         ("complete", "", "1")}
-    assert int(rows[2]["LDSSize"]) - int(rows[1]["LDSSize"]) == 1024 and not rows[0]["LDSSize"]
+    local = int(result.stdout.split("local ")[1])  # 0 from a driver that does not count it
+    assert [row["LDSSize"] for row in rows[:3]] == (
+        ["", str(local - 1024), str(local)] if local else ["", "", ""])
     assert float(rows[0]["Bandwidth"]) == pytest.approx(400e-6 / float(rows[0]["Time"]), abs=1e-6)
     assert not rows[5]["Bandwidth"]
 

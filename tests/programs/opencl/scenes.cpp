@@ -53,6 +53,10 @@ void transfers(const std::string& /*word*/) {
                                       nullptr, nullptr);
     CHECK(clEnqueueUnmapMemObject(device.queue, first, mapped, 0, nullptr, nullptr));
     printSum(device.read(second, 256));
+    cl_ulong local = 0;
+    CHECK(clGetKernelWorkGroupInfo(kernel, nullptr, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local, &local,
+                                   nullptr));
+    std::printf("local %s\n", std::to_string(local).c_str());
     clReleaseKernel(kernel);
     clReleaseMemObject(first); // the second leaks
 }

@@ -66,7 +66,8 @@ void describeRange(const Call& call, const Queue& queue, Command& command) {
     // Local arguments count, so it is asked each time.
     if (driver.clGetKernelWorkGroupInfo(call.get<cl_kernel>(1), queue.device,
                                         CL_KERNEL_LOCAL_MEM_SIZE, sizeof command.bytes,
-                                        &command.bytes, nullptr) != CL_SUCCESS)
+                                        &command.bytes, nullptr) != CL_SUCCESS ||
+        (command.bytes == 0 && !queue.countsLocalMemory))
         command.bytes = Command::unknown;
 }
 

@@ -19,6 +19,7 @@ struct Queue {
     cl_device_id device = nullptr;
     cl_context context = nullptr;
     std::atomic<bool> profilingHidden = false; // we turned it on, and the program must not notice
+    bool countsLocalMemory = true;
     std::vector<Word> givenProperties;
     std::shared_ptr<PendingCommands> pending; // null if its commands cannot be timed
 };

@@ -8,12 +8,20 @@ namespace {
 
 constexpr Word profiling = CL_QUEUE_PROFILING_ENABLE;
 
+// PoCL 6 answers that no kernel on the CPU has any, where PoCL 3 counted it.
+bool countsLocalMemory(cl_device_id device) {
+    return infoText(driver.clGetDeviceInfo, device, CL_DEVICE_VERSION).find("PoCL") ==
+               std::string::npos ||
+           infoText(driver.clGetDeviceInfo, device, CL_DRIVER_VERSION) < "4";
+}
+
 void addQueue(const Call& call, Word flags, bool timed, std::vector<Word> given) {
     const auto queue = std::make_shared<Queue>();
     queue->number = call.created;
     queue->context = call.get<cl_context>(0);
     queue->device = call.get<cl_device_id>(1);
     queue->profilingHidden = timed && (flags & profiling) == 0;
+    queue->countsLocalMemory = countsLocalMemory(queue->device);
     queue->givenProperties = std::move(given);
     if (timed)
         queue->pending = std::make_shared<PendingCommands>(
