@@ -67,7 +67,14 @@ void Scenarios::editAShader() {
     const int line = static_cast<int>(original.left(original.indexOf("2000")).count('\n'));
     editor.setText(QString(original).replace("2000", "nonsense"));
     user.click("apply");
-    EVENTUALLY(editor.annotation(line).contains("nonsense"));
+    // QScintilla 2.14's own annotation() never reads the text.
+    const auto annotation = [&] {
+        QByteArray text(editor.SendScintilla(QsciScintilla::SCI_ANNOTATIONGETTEXT, line), '\0');
+        editor.SendScintilla(QsciScintilla::SCI_ANNOTATIONGETTEXT, line,
+                             static_cast<void*>(text.data()));
+        return text;
+    };
+    EVENTUALLY(annotation().contains("nonsense"));
     QVERIFY(user.session.frame().changes().empty());
 
     const QString mended =

@@ -170,8 +170,8 @@ class Stillframe:
         self.folder = folder
         self.temporary = Path(tempfile.mkdtemp(prefix="sf-"))  # short, to fit a socket's path
         self.env = {**os.environ, "DISPLAY": display, "HOME": str(folder),
-                    "TMPDIR": str(self.temporary), "SDL_AUDIODRIVER": "dummy",
-                    "LIBGL_ALWAYS_SOFTWARE": "1"}
+                    "TMPDIR": str(self.temporary), "STARTED_BY_TEST": str(self.temporary),
+                    "SDL_AUDIODRIVER": "dummy", "LIBGL_ALWAYS_SOFTWARE": "1"}
         self.env.pop("WAYLAND_DISPLAY", None)
         self.env["OPENCL_VENDOR_PATH"] = "/absent"  # so that no time goes on probing those drivers
         self._cleanup = contextlib.ExitStack()
@@ -185,7 +185,7 @@ class Stillframe:
 
     def processes(self):
         """Whatever stems from the commands that were started here."""
-        return processes_with(f"TMPDIR={self.temporary}")
+        return processes_with(f"STARTED_BY_TEST={self.temporary}")
 
     def start(self, *words, env=None, kind=Process):
         """Starts any command line."""

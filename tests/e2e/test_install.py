@@ -34,7 +34,7 @@ def needs(stillframe, file):
     """Where the loader finds each library that the file itself names."""
     names = re.findall(r"NEEDED +(\S+)", stillframe.bare("objdump", "-p", file).stdout)
     found = dict(re.findall(r"(\S+) => (/.*) \(0x", stillframe.bare("ldd", file).stdout))
-    return {name: found[name] for name in names if not name.startswith("ld-linux")}
+    return {name: found.get(name, "") for name in names if not name.startswith("ld-linux")}
 
 
 def test_the_tree_carries_the_libraries_that_change_between_releases(stillframe, tree):
@@ -44,10 +44,12 @@ def test_the_tree_carries_the_libraries_that_change_between_releases(stillframe,
                 *tree.glob("lib/stillframe/libraries/*"), *tree.glob("lib/stillframe/*/lib/*")]
     assert len(programs) > 15
     for file in programs:
+        # A carried library is loaded with its program's search path.
+        carried = file.parent.name in ("libraries", "lib")
+        folders = [file.parent, tree / "lib/stillframe/libraries"] if carried else []
         for name, path in needs(stillframe, file).items():
-            beside = file.with_name(name).exists() or (tree / "lib/stillframe/libraries" / name).exists()
-            assert lasting.match(name) or path.startswith(str(tree)) or (
-                beside and file.name.startswith("lib") and "stillframe" not in file.name), (file, name)
+            assert lasting.match(name) or path.startswith(str(tree)) or any(
+                (folder / name).exists() for folder in folders), (file, name)
 
 
 def test_the_wrappers_ask_for_no_glibc_after_2_34(stillframe, tree):

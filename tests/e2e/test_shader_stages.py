@@ -172,9 +172,11 @@ def test_a_long_trace_is_cut_and_marked(server):
 @pytest.mark.mesa
 def test_a_loop_that_the_driver_cut_short_is_marked(server):
     trace = Trace(server, BEYOND_LLVMPIPE, "invocation=0")
-    assert (trace.each("kind")[-2], trace.lines[-2]) == ("loop-cut", 6)
-    assert trace.story[-1] == (9, {"result": "65535"})
-    assert "The driver ended the loop at line 6" in trace.warnings
+    # Mesa 22 ends the loop early, and Mesa 25 does not.
+    cut = trace.story[-1] == (9, {"result": "65535"})
+    assert cut or trace.story[-1] == (9, {"result": "70000"})
+    assert (trace.each("kind")[-2], trace.lines[-2]) == ("loop-cut" if cut else "test", 6)
+    assert ("The driver ended the loop at line 6" in trace.warnings) == cut
 
 
 @pytest.mark.mesa

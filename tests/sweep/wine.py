@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,7 +11,13 @@ from pathlib import Path
 @contextlib.contextmanager
 def wine_prefix(folder: Path, display: str) -> Iterator[dict[str, str]]:
     """Yields the variables that select it. Its server stays up, which saves seconds a program."""
+    # Debian 13's Wine crashes if TMPDIR is set.
+    starter = folder / "bin/wine"
+    starter.parent.mkdir(parents=True, exist_ok=True)
+    starter.write_text(f'#!/bin/sh\nunset TMPDIR\nexec {shutil.which("wine")} "$@"\n')
+    starter.chmod(0o755)
     variables = {
+        "PATH": f"{starter.parent}:{os.environ['PATH']}",
         "WINEPREFIX": str(folder), "DISPLAY": display, "WINEDEBUG": "-all",
         # With its second thread, Wine's Direct3D sometimes crashes at exit.
         "WINE_D3D_CONFIG": "csmt=0",
@@ -25,7 +32,6 @@ def wine_prefix(folder: Path, display: str) -> Iterator[dict[str, str]]:
         call("wineserver", "--kill", check=False)
         call("wineserver", "--wait")
 
-    folder.mkdir(parents=True, exist_ok=True)
     stop()  # one that an interrupted run left is on another display
     try:
         call("wineserver", "--persistent")

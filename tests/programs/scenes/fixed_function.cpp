@@ -168,6 +168,9 @@ Frame attributeStacks() {
         glDrawArrays(GL_TRIANGLES, 0, 3);
         glPopClientAttrib();
         glPopAttrib();
+        // Mesa 25 draws with the arrays from before the pop, until something else changes them.
+        glDisableClientState(GL_VERTEX_ARRAY);
+        glEnableClientState(GL_VERTEX_ARRAY);
         glDrawArrays(GL_TRIANGLES, 0, 3);
         push(frame);
     };
