@@ -27,9 +27,19 @@ struct Fidelity {
     std::uint64_t totalPixels = 0;
     std::string replayDriver;
     std::vector<std::string> warnings; // the capture's own, then the replay's
+    // Besides the picture: how many targets and buffers that the frame wrote were compared with the
+    // program's, the ids of those that differ, and of those that draws use but the capture lacks.
+    std::uint32_t checkedResources = 0;
+    std::vector<std::string> differingResources;
+    std::vector<std::string> missingResources;
+
+    bool exact() const {
+        return differingPixels == 0 && differingResources.empty() && missingResources.empty();
+    }
 
     static auto fields(auto& self) {
-        return std::tie(self.differingPixels, self.totalPixels, self.replayDriver, self.warnings);
+        return std::tie(self.differingPixels, self.totalPixels, self.replayDriver, self.warnings,
+                        self.checkedResources, self.differingResources, self.missingResources);
     }
 };
 

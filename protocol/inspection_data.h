@@ -95,11 +95,12 @@ struct Resource {
     // Only for GetResources::onlyUsed. A binding is a stage and a Property::group: "PS image".
     std::vector<std::string> bindings;
     std::optional<std::uint64_t> digest; // empty for a program, and for what cannot be read
+    std::string leftOut;                 // why the capture lacks its contents, if it does
 
     static auto fields(auto& self) {
         return std::tie(self.id, self.kind, self.label, self.format, self.width, self.height,
                         self.layers, self.mips, self.samples, self.bytes, self.readBy,
-                        self.writtenBy, self.bindings, self.digest);
+                        self.writtenBy, self.bindings, self.digest, self.leftOut);
     }
 };
 

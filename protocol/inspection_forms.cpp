@@ -109,6 +109,8 @@ void write(Element parent, const std::vector<Resource>& resources) {
             element.add("Samples", resource.samples);
         }
         element.add("Bytes", resource.bytes);
+        if (!resource.leftOut.empty())
+            element.add("LeftOut", resource.leftOut);
         element.add("ReadBy", drawsText(resource.readBy));
         element.add("WrittenBy", drawsText(resource.writtenBy));
         for (const std::string& binding : resource.bindings)

@@ -4,12 +4,16 @@
 
 #include <fcntl.h>
 #include <random>
+#include <sys/stat.h>
 
 namespace stillframe::protocol {
 
 namespace fs = std::filesystem;
 
 PendingFile::PendingFile(fs::path path, Kind kind) : m_shownPath(std::move(path)), m_kind(kind) {
+    if (m_shownPath == "-")
+        throw ContainerError("cannot write to '-': results go to a file, not to standard output. "
+                             "Name a file; for one called '-', write ./-");
     std::error_code error;
     // Through a symbolic link, the file that it names is replaced, not the link.
     m_finalPath = fs::weakly_canonical(fs::absolute(m_shownPath, error), error);
@@ -35,6 +39,7 @@ PendingFile::PendingFile(fs::path path, Kind kind) : m_shownPath(std::move(path)
     if (!m_file.valid())
         fail(errno);
     m_hasTemporaryName = true;
+    inheritRights();
 }
 
 PendingFile::~PendingFile() {
@@ -51,7 +56,18 @@ void PendingFile::write(ByteView bytes) {
     }
 }
 
+// Whoever could not read the earlier file must not be able to read this one.
+void PendingFile::inheritRights() const {
+    struct stat earlier {};
+    if (m_kind != Kind::Ordinary || ::stat(m_finalPath.c_str(), &earlier) != 0)
+        return;
+    const bool sameGroup = ::fchown(m_file.get(), earlier.st_uid, earlier.st_gid) == 0 ||
+                           ::fchown(m_file.get(), uid_t(-1), earlier.st_gid) == 0;
+    ::fchmod(m_file.get(), earlier.st_mode & (sameGroup ? 0777 : 0707));
+}
+
 void PendingFile::commit() {
+    inheritRights();
     // Some file systems report a full disk only when the data is flushed.
     if (m_kind != Kind::Scratch && ::fdatasync(m_file.get()) != 0)
         fail(errno);

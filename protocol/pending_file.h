@@ -26,6 +26,7 @@ public:
     void commit();
 
 private:
+    void inheritRights() const;
     [[noreturn]] void fail(int error) const;
 
     std::filesystem::path m_shownPath;

@@ -11,6 +11,10 @@ namespace stillframe::protocol {
 // Holds the path of the server's Unix socket in a launched program's environment.
 constexpr const char* linkVariable = "STILLFRAME_LINK";
 
+// Set if the program is also hooked inside Wine. A wrapper below then keeps quiet in a process that
+// has Direct3D, since the calls that it sees are Wine's own.
+constexpr const char* yieldVariable = "STILLFRAME_YIELD";
+
 // What ends a frame, and what a capture keeps of it.
 struct FrameRule {
     std::string function;     // an API function, in any letter case; empty for a present
@@ -128,8 +132,9 @@ struct TargetStatus {
     std::uint64_t draws = 0;  // counted only under a plan of kind Draws
     bool held = false;
     std::vector<Window> windows;
+    std::string likelyFrameEnd; // a function that could end the frames of one that never presents
     static auto fields(auto& self) {
-        return std::tie(self.frames, self.draws, self.held, self.windows);
+        return std::tie(self.frames, self.draws, self.held, self.windows, self.likelyFrameEnd);
     }
 };
 

@@ -48,6 +48,10 @@ void write(Element parent, const Fidelity& fidelity) {
         parent.add("DifferingPixels", *fidelity.differingPixels);
     parent.add("TotalPixels", fidelity.totalPixels);
     parent.add("ReplayDriver", fidelity.replayDriver);
+    parent.add("Exact", fidelity.exact() ? "TRUE" : "FALSE");
+    parent.add("CheckedResources", fidelity.checkedResources);
+    addEach(parent, "DifferingResource", fidelity.differingResources);
+    addEach(parent, "MissingResource", fidelity.missingResources);
     addEach(parent, "Warning", fidelity.warnings);
 }
 

@@ -4,6 +4,8 @@
 #include "server/commands/commands.h"
 #include "server/error.h"
 #include "server/http/listener.h"
+#include "server/launch/executable.h"
+#include "server/launch/wine.h"
 #include "server/log.h"
 #include "server/value.h"
 
@@ -23,6 +25,7 @@ struct CommandLine {
     int (*command)(Runtime&, const commands::Options&) = nullptr;
     commands::Options options;
     Timeouts timeouts;
+    bool confinesPlayers = true;
     std::string kernel;
     std::uint64_t dispatch = 1;
 };
@@ -76,9 +79,12 @@ void addAccess(CLI::App& app, CommandLine& line) {
     addSeconds(app, "--idle-timeout", "How long a connection may stand still", access.longestIdle);
 }
 
-void addPlayerTimeout(CLI::App& app, CommandLine& line) {
+void addPlayerOptions(CLI::App& app, CommandLine& line) {
     addSeconds(app, "--player-timeout", "How long one call of a replay may take",
                line.timeouts.player);
+    app.add_flag_callback(
+        "--no-sandbox", [&line] { line.confinesPlayers = false; },
+        "Let replays use the network, and write wherever you may");
 }
 
 void addProbeTimeout(CLI::App& app, CommandLine& line) {
@@ -116,6 +122,8 @@ void addProgram(CLI::App& app, CommandLine& line) {
              [&rule](const Value& value) { rule.function = value.text(); });
     addValue(app, "--window", "ID", "Count only this window's presents",
              [&rule](const Value& value) { rule.window = value.integer(); });
+    app.add_option("--api", line.options.program.api, "Hook only this API, such as OpenGL")
+        ->type_name("NAME");
     app.add_flag("--call-stacks", rule.callStacks, "Record where each draw and each error is made");
     app.add_flag("--all-resources", rule.allResources,
                  "Keep even large buffers and textures that the frame does not use");
@@ -150,7 +158,7 @@ void addRun(CLI::App& app, CommandLine& line) {
     run.add_flag("--serve-output", line.options.serveOutput,
                  "Offer what the program prints at /output.txt");
     addProgram(run, line);
-    addPlayerTimeout(run, line);
+    addPlayerOptions(run, line);
 }
 
 void addServe(CLI::App& app, CommandLine& line) {
@@ -160,7 +168,7 @@ void addServe(CLI::App& app, CommandLine& line) {
     addSeconds(serve, "--timeout", "How long a program may go without a new frame",
                line.timeouts.target);
     addProbeTimeout(serve, line);
-    addPlayerTimeout(serve, line);
+    addPlayerOptions(serve, line);
 }
 
 void addCapture(CLI::App& app, CommandLine& line) {
@@ -189,7 +197,7 @@ void addOpen(CLI::App& app, CommandLine& line) {
     CLI::App& open = addCommand(app, line, "open", "Serve a saved capture", commands::open);
     open.add_option("FILE.sfc", line.options.file, "The capture")->type_name("")->required();
     addAccess(open, line);
-    addPlayerTimeout(open, line);
+    addPlayerOptions(open, line);
 }
 
 void addReplay(CLI::App& app, CommandLine& line) {
@@ -208,7 +216,7 @@ void addReplay(CLI::App& app, CommandLine& line) {
              [&](const Value& value) { options.draw = value.integer(0, UINT32_MAX); })
         ->needs(output)
         ->excludes(difference, repeat);
-    addPlayerTimeout(replay, line);
+    addPlayerOptions(replay, line);
 }
 
 void addTop(CLI::App& app, CommandLine& line) {
@@ -235,7 +243,7 @@ void addProfile(CLI::App& app, CommandLine& line) {
         options.timingRepeats = value.integer(analysis::fewestRepeats, analysis::mostRepeats);
     })->default_str(std::to_string(options.timingRepeats));
     addTop(profile, line);
-    addPlayerTimeout(profile, line);
+    addPlayerOptions(profile, line);
 }
 
 void addDiff(CLI::App& app, CommandLine& line) {
@@ -244,7 +252,7 @@ void addDiff(CLI::App& app, CommandLine& line) {
     diff.add_option("A.sfc", line.options.file, "One capture")->type_name("")->required();
     diff.add_option("B.sfc", line.options.otherFile, "The other")->type_name("")->required();
     addTop(diff, line);
-    addPlayerTimeout(diff, line);
+    addPlayerOptions(diff, line);
 }
 
 void addKernelProfile(CLI::App& app, CommandLine& line) {
@@ -285,13 +293,33 @@ void addKernelCheck(CLI::App& app, CommandLine& line) {
     addSeconds(check, "--timeout", "How long to wait for the device's output",
                line.timeouts.target);
     addLaunch(check, line);
-    addPlayerTimeout(check, line);
+    addPlayerOptions(check, line);
 }
 
 void addDoctor(CLI::App& app, CommandLine& line) {
     addProbeTimeout(
         addCommand(app, line, "doctor", "Try each OpenCL and OpenGL driver", commands::doctor),
         line);
+}
+
+void refuseOverwritingProgram(const commands::Options& options) {
+    namespace fs = std::filesystem;
+    std::vector<std::string> needed = options.program.words;
+    if (needed.empty())
+        return;
+    if (!launch::isWindowsProgram(needed[0], options.program.folder))
+        needed.push_back(launch::findExecutable(needed[0], options.program.folder).path);
+    for (const std::string& output : {options.output, options.timeline, options.callLog}) {
+        for (const std::string& word : needed) {
+            if (std::error_code missing;
+                fs::equivalent(output, word, missing) ||
+                fs::equivalent(output, fs::path(options.program.folder) / word, missing))
+                throw Error(Fault::BadValue,
+                            "{} is the program, or a file that it is given. Give the output "
+                            "another name.",
+                            output);
+        }
+    }
 }
 
 // A command that is about frames or about kernels keeps the other wrappers out of the program.
@@ -353,7 +381,10 @@ int parseAndRun(std::vector<std::string> words) {
     }
     if (line.options.welcome.plan)
         line.options.welcome.plan->hold = !line.options.keepRunning;
-    Runtime runtime{line.timeouts};
+    line.options.endsInTime =
+        line.command != commands::run && line.command != commands::profileKernels;
+    refuseOverwritingProgram(line.options);
+    Runtime runtime{line.timeouts, line.confinesPlayers};
     chooseWrappers(runtime, line);
     return line.command(runtime, line.options);
 }

@@ -13,6 +13,13 @@ fs::path temporaryRoot() {
     return fs::absolute(chosen && *chosen ? chosen : "/tmp");
 }
 
+fs::path cacheFolder() {
+    if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache && *cache == '/')
+        return fs::path(cache) / "stillframe";
+    const char* home = std::getenv("HOME");
+    return home && *home == '/' ? fs::path(home) / ".cache" / "stillframe" : fs::path();
+}
+
 PrivateFolder::PrivateFolder(const fs::path& parent, const Janitor& janitor) : m_janitor(janitor) {
     std::string name = parent / "stillframe-XXXXXX";
     if (!::mkdtemp(name.data()))

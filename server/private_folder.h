@@ -11,6 +11,9 @@ namespace stillframe::server {
 // TMPDIR, or /tmp.
 std::filesystem::path temporaryRoot();
 
+// Stillframe's folder in the user's cache, which may not exist yet. Empty if there is no home.
+std::filesystem::path cacheFolder();
+
 class PrivateFolder {
 public:
     PrivateFolder(const std::filesystem::path& parent, const Janitor& janitor);

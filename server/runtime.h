@@ -13,6 +13,7 @@ namespace stillframe::server {
 
 struct Runtime {
     Timeouts timeouts;
+    bool confinesPlayers = true;
     std::vector<launch::Wrapper> wrappers = launch::installedWrappers();
     launch::Signals signals;
     Janitor janitor;

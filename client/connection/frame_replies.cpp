@@ -81,11 +81,21 @@ Fidelity readFidelity(const QByteArray& xml) {
     Fidelity fidelity{{},
                       reply.required("TotalPixels").text().as_llong(),
                       reply.root().child_value("ReplayDriver"),
-                      textsOf(reply.root(), "Warning")};
+                      textsOf(reply.root(), "Warning"),
+                      textsOf(reply.root(), "DifferingResource"),
+                      textsOf(reply.root(), "MissingResource")};
     if (const double differing = numberIn(reply.root().child_value("DifferingPixels"));
         std::isfinite(differing))
         fidelity.differingPixels = static_cast<qint64>(differing);
     return fidelity;
+}
+
+std::vector<ListedCapture> readCaptures(const QByteArray& xml) {
+    const XmlReply reply(xml);
+    std::vector<ListedCapture> captures;
+    for (const pugi::xml_node one : reply.root().children("Capture"))
+        captures.push_back({one.attribute("id").as_int(), one.attribute("frame").as_llong()});
+    return captures;
 }
 
 std::vector<Change> readChanges(const QByteArray& xml) {

@@ -38,6 +38,14 @@ struct Fidelity {
     qint64 totalPixels = 0;
     QString driver;
     QStringList warnings;
+    QStringList differingResources; // of the targets and buffers that the frame wrote
+    QStringList missingResources;   // that draws use, and the capture lacks
+};
+
+// One of a process's open captures.
+struct ListedCapture {
+    int id = 0;
+    qint64 frame = 0;
 };
 
 // An experiment: a change to the replay, which never reaches the program or the file.
@@ -55,6 +63,7 @@ struct Change {
 std::vector<Draw> readDraws(const QByteArray& xml);
 Outline readOutline(const QByteArray& xml);
 Fidelity readFidelity(const QByteArray& xml);
+std::vector<ListedCapture> readCaptures(const QByteArray& xml);
 std::vector<Change> readChanges(const QByteArray& xml);
 
 } // namespace stillframe::client::connection

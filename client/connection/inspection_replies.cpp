@@ -93,7 +93,8 @@ std::vector<Resource> readResources(const QByteArray& xml) {
                              count("Samples"),
                              one.child("Bytes").text().as_llong(),
                              numbersIn<int>(one.child_value("ReadBy")),
-                             numbersIn<int>(one.child_value("WrittenBy"))});
+                             numbersIn<int>(one.child_value("WrittenBy")),
+                             bool(one.child("LeftOut"))});
     }
     return resources;
 }

@@ -60,6 +60,7 @@ struct Resource {
     qint64 bytes = 0;
     std::vector<int> readBy;
     std::vector<int> writtenBy;
+    bool leftOut = false; // the capture lacks its contents
 };
 
 // One page of a buffer or a mesh.

@@ -26,8 +26,8 @@ public:
 
     // `decode` turns the body into a value on another thread, or throws; `done` gets the value.
     template <typename Decode, typename Done>
-    void get(Request request, Decode decode, Done done, Failed failed) {
-        const auto work = [decode, done](const QByteArray& body) {
+    void get(Request request, const Decode& decode, const Done& done, Failed failed) {
+        const auto work = [decode = decode, done = done](const QByteArray& body) {
             return Worker::deliver(decode(body), done);
         };
         submit({std::move(request), work, std::move(failed)});

@@ -17,8 +17,8 @@ public:
 
     // `work` must own what it reads, as it may outlive the worker.
     template <typename Work, typename Done>
-    void run(Work work, Done done) {
-        submit([work, done] { return deliver(work(), done); });
+    void run(const Work& work, const Done& done) {
+        submit([work = work, done = done] { return deliver(work(), done); });
     }
 
     template <typename Value, typename Done>

@@ -66,7 +66,7 @@ void CaptureCopies::download(const QString& activity) {
             {tr("Cannot make a temporary folder: %1. Check TMPDIR.").arg(m_folder.errorString())});
     const QString file = m_folder.filePath(QString("capture-%1.sfc").arg(m_count));
     m_lane.send(
-        {.path = m_route, .activity = activity, .file = file},
+        {.path = m_route + "?temporary=1", .activity = activity, .file = file},
         [this, file] {
             m_newest = file;
             emit changed();

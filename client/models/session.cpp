@@ -92,6 +92,7 @@ void Session::leave() {
     m_polling.cancel();
     m_asking.cancel();
     forgetProcess();
+    m_captures.clear();
     m_localServer.stop();
     m_remote.close();
     m_processes.clear();
@@ -177,14 +178,18 @@ void Session::followProcess() {
     if (chosenProcess() < 0 || m_commands.busy())
         return;
     const Process process = m_processes[chosenProcess()];
-    if (process.capturedFrame == std::exchange(m_shownFrame, process.capturedFrame)) {
+    if (const qint64 shown = std::exchange(m_shownFrame, process.capturedFrame);
+        shown == m_shownFrame) {
         m_frame.readChanges();
     } else {
+        m_captures.leave(m_root, shown, m_copies.isUnsaved());
         m_frame.load(m_root, [this](const QString& route) { return offers(route); });
         if (m_origin.kind == RecentEntry::Kind::File)
             m_copies.adopt(m_origin.place);
         else
-            m_copies.fetch(m_root, !process.file);
+            m_copies.fetch(m_root, m_captures.enter(m_root, m_shownFrame) && !process.file);
+        if (offers("FC/Captures.xml"))
+            m_captures.refresh(m_root);
     }
     const bool wasLive = m_state == State::Running || m_state == State::Paused;
     setState(!process.live                    ? State::Ended
@@ -251,6 +256,7 @@ Problem Session::withWayOn(const QString& reason, bool hadCapture) {
 void Session::forgetProcess() {
     m_copyWasCutShort = (m_shownFrame != 0 && m_copies.newest().isEmpty()) ||
                         (m_state == State::Lost && m_copyWasCutShort);
+    m_captures.leave(m_root, m_shownFrame, m_copies.isUnsaved());
     m_root.clear();
     m_commands.cancel();
     m_copies.giveUp();

@@ -6,6 +6,7 @@
 #include "client/connection/remote_program.h"
 #include "client/connection/server_replies.h"
 #include "client/models/capture_copies.h"
+#include "client/models/capture_list.h"
 #include "client/models/captured_frame.h"
 #include "client/models/focus.h"
 #include "client/models/recent.h"
@@ -51,8 +52,9 @@ public:
     // Its next dispatch for 0. One that is past, or of an ended program, takes a new launch.
     void captureKernel(const QString& name, qint64 dispatch);
     void stepFrame();
-    void cancel();   // whatever is being done
-    void readBack(); // after something else may have changed the program
+    void selectCapture(int id); // an earlier one, with its experiments
+    void cancel();              // whatever is being done
+    void readBack();            // after something else may have changed the program
 
     bool report(const QString& problem); // shows it, if there is one; true if there is none
 
@@ -76,6 +78,9 @@ public:
     CapturedFrame& frame() { return m_frame; }
     Focus& focus() { return m_focus; }
     CaptureCopies& copies() { return m_copies; }
+    CaptureList& captures() { return m_captures; }
+    qsizetype unsavedEarlierCaptures() const { return m_captures.unsavedCount(); }
+    qint64 shownFrame() const { return m_shownFrame; } // 0 if none
     ShaderDrafts& drafts() { return m_drafts; }
 
 signals:
@@ -117,6 +122,7 @@ private:
     connection::RemoteProgram m_remote{m_link};
     CapturedFrame m_frame{m_link};
     CaptureCopies m_copies{m_link};
+    CaptureList m_captures{m_link};
     Focus m_focus;
     ShaderDrafts m_drafts;
     QTimer m_pollTimer;

@@ -1,6 +1,8 @@
 // The part of Session that steers the chosen process.
 #include "client/models/session.h"
 
+#include <utility>
+
 namespace stillframe::client::models {
 namespace {
 
@@ -38,7 +40,7 @@ void Session::setSpeed(double speed) {
 void Session::captureKernel(const QString& name, qint64 dispatch) {
     if (acceptsCommands() && dispatch == 0) {
         // Dispatches of different kernels can have the same number.
-        m_shownFrame = 0;
+        m_captures.leave(m_root, std::exchange(m_shownFrame, 0), m_copies.isUnsaved());
         m_frame.clear();
         return command(tr("Waiting for the kernel"),
                        connection::withArgument("FC/Capture", "Kernel", name), true);
@@ -63,6 +65,11 @@ void Session::capture() {
 void Session::stepFrame() {
     if (acceptsCommands())
         command(tr("Stepping"), "TC?Speed=0&StepFrame&TC?PausedWithFrameCapture=True", true);
+}
+
+void Session::selectCapture(int id) {
+    if (!m_root.isEmpty() && !m_commands.busy())
+        command(tr("Opening the capture"), "FC/Select=" + QString::number(id));
 }
 
 void Session::cancel() {

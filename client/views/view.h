@@ -47,7 +47,7 @@ protected:
 
     // On the view's first lane. A failure takes the content's place.
     template <typename Decode, typename Done>
-    void fetch(const connection::Request& request, Decode decode, Done done) {
+    void fetch(const connection::Request& request, const Decode& decode, const Done& done) {
         if (!m_pane->showsContent())
             showNotice({request.activity + "…"});
         m_lanes.front()->get(request, decode, done, showFailure());

@@ -1,7 +1,6 @@
 // `capture`: saves one frame of a program, with no web server.
 #include "server/commands/watched_program.h"
 #include "server/error.h"
-#include "server/launch/wine.h"
 #include "server/log.h"
 #include "server/words.h"
 
@@ -75,17 +74,15 @@ private:
         if (targets.empty())
             throw Error(Fault::TimedOut,
                         "{} made no {} call within {} s. If it is only slow, raise --timeout.",
-                        m_program.name(),
-                        launch::apiNames(launch::wrappersFor(m_runtime.wrappers, m_program.name())),
-                        waited.count());
+                        m_program.name(), m_program.apiNames(), waited.count());
         if (countsDraws())
             throw Error(Fault::TimedOut,
                         "{} drew nothing for {} s, after {}. Choose earlier draws, or raise "
                         "--timeout.",
                         m_program.name(), waited.count(), achieved());
-        throw Error(
-            Fault::TimedOut, "{}",
-            target::explainNoFrame(m_program.name(), m_options.welcome.frameRule, waited, true));
+        throw Error(Fault::TimedOut, "{}",
+                    target::explainNoFrame(m_program.name(), m_options.welcome.frameRule,
+                                           furthest().status, waited, true));
     }
 
     // A process also gives up its capture as it exits, and then another may still make one.
@@ -131,7 +128,7 @@ private:
             return fmt::format(
                 "{} before any {} call was seen, so nothing was captured. Check that "
                 "it runs by itself, and that it uses that API.",
-                end, launch::apiNames(launch::wrappersFor(m_runtime.wrappers, m_program.name())));
+                end, m_program.apiNames());
         const Target::State state = furthest();
         std::string wanted = "a capture was triggered";
         std::string remedy = "Trigger one while it runs, or use --frame.";
@@ -143,11 +140,10 @@ private:
                           : fmt::format("a frame after {} s was whole",
                                         m_options.after.value_or(Seconds()).count());
             remedy = count(state) > 0 ? "Choose an earlier frame."
-                                      : "If its frames end in another way, name the function that "
-                                        "ends them with --frame-end FUNCTION.";
+                                      : target::suggestFrameEnd(state.status, true) + ".";
         }
         if (state.planFailure)
-            tell("{}", state.planFailure->message);
+            return state.planFailure->message;
         return fmt::format("{} after {}: it ended before {}. {}", end, achieved(), wanted, remedy);
     }
 

@@ -21,6 +21,7 @@ struct Options {
     std::optional<Seconds> after;
     bool onTrigger = false;
     bool keepRunning = false;
+    bool endsInTime = false; // a program that is asked to end is killed after the timeout
 
     std::optional<std::uint32_t> draw;
     std::uint64_t repeat = 1;

@@ -144,6 +144,9 @@ void introduce(const char* letter, const std::string& path, const Side& side, Ca
     if (const std::uint64_t differing = fidelity.differingPixels.value_or(0); differing != 0)
         tell("warning: {}: the replay differs from what the program showed in {}.", letter,
              counted(differing, "pixel"));
+    if (!fidelity.differingResources.empty())
+        tell("warning: {}: the replay leaves these unlike the program's: {}.", letter,
+             join(fidelity.differingResources));
 }
 
 // Empty if either has no picture.

@@ -20,9 +20,20 @@ constexpr std::size_t bytesInWrite = 1U << 20;
 // Opened before the program starts, so that a bad path shows at once.
 class LongFile {
 public:
-    explicit LongFile(const std::string& path) {
+    explicit LongFile(const std::string& path) : m_path(path) {
         if (!path.empty())
             m_file.emplace(path);
+    }
+
+    // What a failed run has measured must not take the place of a whole run's.
+    void spareEarlierFile() {
+        if (std::error_code missing; !m_file || fs::file_size(m_path, missing) == 0 || missing)
+            return;
+        fs::path beside = m_path;
+        beside.replace_extension(".failed" + m_path.extension().string());
+        m_file.emplace(beside);
+        tell("the run failed, so {} is left as it was. What was measured is in {}.",
+             m_path.string(), beside.string());
     }
 
     void save(const std::function<void(const journal::Sink&)>& write) {
@@ -42,6 +53,7 @@ public:
     }
 
 private:
+    fs::path m_path;
     std::optional<protocol::PendingFile> m_file;
 };
 
@@ -97,21 +109,26 @@ int profileKernels(Runtime& runtime, const Options& given) {
     while (!(status = program.finished()) &&
            !runtime.signals.waitForStop(std::chrono::milliseconds(10))) {
     }
+    const bool failed = status && status->shellCode() != 0;
     if (!status)
         status = program.end(WatchedProgram::Link::KeptOpen);
 
     const journal::JournalList journals = program.journals();
+    const int code = status ? status->shellCode() : 1;
+    if (journals.empty()) {
+        tell("{}", explainNoCall(program.name(), status.value_or(launch::ExitStatus{0, SIGKILL})));
+        return std::max(code, 1);
+    }
+    for (LongFile* file : {&table, &timeline, &calls}) {
+        if (failed)
+            file->spareEarlierFile();
+    }
     table.save([&](const auto& sink) { journal::writeCsv(journals, sink); });
     timeline.save([&](const auto& sink) { journal::writeTimeline(journals, {}, sink); });
     calls.save([&](const auto& sink) {
         for (const auto& one : journals)
             journal::writeCalls(*one, {}, protocol::callLog, sink);
     });
-    const int code = status ? status->shellCode() : 1;
-    if (journals.empty()) {
-        tell("{}", explainNoCall(program.name(), status.value_or(launch::ExitStatus{0, SIGKILL})));
-        return std::max(code, 1);
-    }
     // Standard output is the program's, which may be a file or a pipe.
     fmt::print(stderr, "\n{}", journal::summaryText(journals, options.top));
     if (status && code != 0)

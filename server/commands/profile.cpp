@@ -102,6 +102,9 @@ void warnIfUnfaithful(Capture& capture, Caller& caller) {
     if (const std::uint64_t differing = fidelity.differingPixels.value_or(0); differing != 0)
         tell("warning: the replay differs from what the program showed in {}.",
              counted(differing, "pixel"));
+    if (!fidelity.differingResources.empty())
+        tell("warning: the replay leaves these unlike the program's: {}.",
+             join(fidelity.differingResources));
 }
 
 bool checkBudget(const Times& frame, double budget) {

@@ -6,6 +6,7 @@
 #include "server/picture.h"
 #include "server/replay/capture.h"
 #include "server/value.h"
+#include "server/words.h"
 
 #include <algorithm>
 
@@ -30,7 +31,7 @@ protocol::Fidelity checkRepeatedly(Capture& capture, std::uint64_t times, Caller
             if (std::ranges::count(told, warning) == 0)
                 tell("warning: {}", told.emplace_back(warning));
         }
-        if (fidelity.differingPixels != 0) {
+        if (!fidelity.exact()) {
             if (turn > 1)
                 tell("replay {} of {} is the first that differs.", turn, times);
             break;
@@ -60,6 +61,10 @@ int replay(Runtime& runtime, const Options& options) {
     const protocol::Fidelity fidelity = checkRepeatedly(capture, options.repeat, terminal);
     if (fidelity.differingPixels)
         fmt::print("{} pixels differ\n", *fidelity.differingPixels);
+    if (!fidelity.differingResources.empty())
+        fmt::print("not exact: unlike the program's: {}\n", join(fidelity.differingResources));
+    if (!fidelity.missingResources.empty())
+        fmt::print("not exact: used but not captured: {}\n", join(fidelity.missingResources));
     save(picture, [&] { return capture.ask(protocol::GetReplayedImage{}, terminal); });
     if (!fidelity.differingPixels)
         throw Error(Fault::Failed,
@@ -67,7 +72,7 @@ int replay(Runtime& runtime, const Options& options) {
                     "warnings say why.",
                     options.file);
     save(difference, [&] { return capture.differenceImage(terminal); });
-    return *fidelity.differingPixels == 0 ? 0 : 1;
+    return fidelity.exact() ? 0 : 1;
 }
 
 } // namespace stillframe::server::commands

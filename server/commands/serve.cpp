@@ -105,10 +105,20 @@ int serve(Runtime& runtime, const Options& options) {
 }
 
 int open(Runtime& runtime, const Options& options) {
-    const auto file = std::make_shared<server::replay::Capture>(
-        runtime, options.file, server::replay::Capture::File::Kept);
+    using server::replay::Capture;
+    auto file = std::make_shared<Capture>(runtime, options.file, Capture::File::Kept);
+    // The user may overwrite the file while it is open. With no room for a copy, that is an error.
+    const std::filesystem::path copy = runtime.folder.newPath("capture.sfc");
     Terminal terminal(runtime);
+    std::error_code full;
+    std::jthread copying([&] { std::filesystem::copy_file(options.file, copy, full); });
     file->verify(terminal);
+    copying.join();
+    file->requireUnchanged();
+    if (full)
+        std::filesystem::remove(copy, full);
+    else
+        file = std::make_shared<Capture>(runtime, copy, Capture::File::Temporary);
     target::ProcessTable processes;
     processes.add([&] { return std::make_shared<target::Target>(file); });
     WebService(runtime, processes, options).serveWhileWanted();

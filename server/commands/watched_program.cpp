@@ -14,25 +14,35 @@ WatchedProgram::WatchedProgram(Runtime& runtime, const Options& options,
     : m_runtime(runtime), m_processes(processes), m_journals(runtime.folder, options.keepJournals),
       m_reception(std::in_place, m_folder.path() / "link", runtime.timeouts, processes, store,
                   m_journals, options.welcome),
-      m_program(runtime, options.program, m_folder, m_folder.path() / "link") {}
+      m_program(runtime, options.program, m_folder.path() / "link"),
+      m_patience(options.endsInTime ? std::optional(runtime.timeouts.target) : std::nullopt) {}
 
 WatchedProgram::~WatchedProgram() {
     end();
 }
 
+void WatchedProgram::explainIfUnhooked() {
+    if (m_processes.all().empty())
+        m_program.explainUnhooked();
+}
+
 std::optional<launch::ExitStatus> WatchedProgram::finished() {
     m_over = m_over || m_program.finished(m_processes.anyAttached());
+    // A launcher that cannot be hooked may yet start a program that can.
+    if (m_over || Clock::now() - m_start > m_runtime.timeouts.linger)
+        explainIfUnhooked();
     return m_over ? m_program.status() : std::nullopt;
 }
 
 std::optional<launch::ExitStatus> WatchedProgram::end(Link link) {
     if (!std::exchange(m_over, true)) {
+        explainIfUnhooked();
         const auto stop = m_runtime.signals.waitForStop({});
         if (!stop || !stop->fromTerminal)
             m_program.signalAll(stop ? stop->number : SIGTERM);
         if (link == Link::Closed)
             m_reception.reset();
-        m_program.end();
+        m_program.awaitEnd(m_patience);
     }
     return m_program.status();
 }

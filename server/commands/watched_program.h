@@ -14,21 +14,26 @@ public:
     ~WatchedProgram();
 
     const std::string& name() const { return m_program.name(); }
+    std::string apiNames() const { return m_program.apiNames(); }
     // The first process's status, once it and all hooked ones have ended.
     std::optional<launch::ExitStatus> finished();
-    // Passes on the signal that the server got, or else SIGTERM. Empty if even SIGKILL failed.
+    // Passes on the signal that the server got, or else SIGTERM, and waits for the end.
     // The links are closed first, so that a held program can obey, unless its last calls matter.
     enum class Link { Closed, KeptOpen };
     std::optional<launch::ExitStatus> end(Link link = Link::Closed);
     journal::JournalList journals() { return m_journals.list(); }
 
 private:
+    void explainIfUnhooked();
+
     Runtime& m_runtime;
     target::ProcessTable& m_processes;
     PrivateFolder m_folder{launch::plainTemporaryRoot(), m_runtime.janitor};
     journal::Journals m_journals;
     std::optional<target::Reception> m_reception;
     launch::Program m_program;
+    std::optional<Seconds> m_patience;
+    Clock::time_point m_start = Clock::now();
     bool m_over = false;
 };
 

@@ -83,6 +83,8 @@ pid_t Children::start(const Spawn& spawn) {
             ::dup2(*spawn.output, STDOUT_FILENO);
             ::dup2(*spawn.output, STDERR_FILENO);
         }
+        if (spawn.sandbox)
+            spawn.sandbox->enter();
         if ((!spawn.helperSocket || becomeHelper(*spawn.helperSocket, server)) &&
             (spawn.folder.empty() || ::chdir(spawn.folder.c_str()) == 0))
             ::execvpe(spawn.path.c_str(), arguments.data(), variables.data());

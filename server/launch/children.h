@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/launch/environment.h"
+#include "server/launch/sandbox.h"
 #include "server/launch/signals.h"
 
 #include <condition_variable>
@@ -32,6 +33,7 @@ struct Spawn {
     std::optional<int> helperSocket;
     std::optional<int> output; // if set, takes the place of standard output and error
     bool ownSession = false;   // with no terminal, and nothing on standard input
+    const Sandbox* sandbox = nullptr;
 };
 
 class Children {

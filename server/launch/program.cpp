@@ -4,6 +4,7 @@
 #include "server/doctor/probes.h"
 #include "server/error.h"
 #include "server/launch/executable.h"
+#include "server/launch/preload.h"
 #include "server/launch/process_facts.h"
 #include "server/launch/wine.h"
 #include "server/log.h"
@@ -16,25 +17,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr Seconds timeToObey{2};
-
-// The loader splits LD_PRELOAD at spaces and colons, and expands what follows a dollar sign.
-bool suitsPreload(const fs::path& path) {
-    return path.string().find_first_of(" :$") == std::string::npos;
-}
-
-fs::path preloadable(const fs::path& library, PrivateFolder& plainFolder) {
-    if (::access(library.c_str(), R_OK) != 0)
-        throw Error(Fault::Failed, "cannot read {}: {}. Build or install Stillframe again.",
-                    library.string(), describeErrno());
-    fs::path folder = library.parent_path();
-    if (!suitsPreload(folder)) {
-        folder = plainFolder.newPath("wrappers");
-        fs::create_directory_symlink(library.parent_path(), folder);
-    }
-    // Each process's loader fills this in, and so finds the wrapper of its own bitness.
-    return folder / (library.stem().string() + "-${PLATFORM}.so");
-}
+constexpr Seconds timeBeforeTelling{0.5};
+constexpr Seconds timeToDie{2};
+constexpr std::chrono::milliseconds betweenLooks{5};
 
 fs::path workingFolder(const std::string& name) {
     std::error_code error;
@@ -63,8 +48,7 @@ fs::path plainTemporaryRoot() {
     return suitsPreload(root) && root.native().size() <= longestRoot ? root : "/tmp";
 }
 
-Program::Program(Runtime& runtime, const ProgramLine& line, PrivateFolder& plainFolder,
-                 const fs::path& link)
+Program::Program(Runtime& runtime, const ProgramLine& line, const fs::path& link)
     : m_runtime(runtime), m_name(line.words.front()), m_ownSession(line.terminal.has_value()) {
     Spawn spawn{.arguments = line.words, .output = line.terminal, .ownSession = m_ownSession};
     for (const std::string& variable : line.variables)
@@ -74,22 +58,21 @@ Program::Program(Runtime& runtime, const ProgramLine& line, PrivateFolder& plain
         spawn.folder = workingFolder(line.folder);
         spawn.environment.set("PWD", spawn.folder);
     }
-    const bool windows = isWindowsProgram(m_name);
+    const bool windows = isWindowsProgram(m_name, spawn.folder);
+    m_wrappers = wrappersFor(runtime.wrappers, windows, line.api);
     if (windows)
-        spawn.arguments = throughWine(runtime.wrappers, line.words, spawn.folder);
+        spawn = throughWine(m_wrappers, std::move(spawn));
     const Executable executable = findExecutable(spawn.arguments.front(), spawn.folder);
     spawn.path = executable.path;
     // Programs find their data through argv[0], which must still lead to them from there.
-    if (!spawn.folder.empty() && m_name.find('/') != std::string::npos)
+    if (!windows && !spawn.folder.empty() && m_name.find('/') != std::string::npos)
         spawn.arguments.front() = spawn.path;
 
-    // Wine's own OpenGL calls are not the program's.
-    for (const Wrapper& wrapper : runtime.wrappers) {
-        if (!windows && wrapper.launcher.empty())
-            spawn.environment.prepend(wrapper.variable, preloadable(wrapper.library, plainFolder));
+    for (const Wrapper& wrapper : m_wrappers) {
+        if (wrapper.launcher.empty())
+            spawn.environment.prepend(wrapper.variable, preloadable(wrapper.library));
     }
-    if (!windows && !line.allDrivers &&
-        std::ranges::any_of(runtime.wrappers, &Wrapper::runsKernels))
+    if (!line.allDrivers && std::ranges::any_of(m_wrappers, &Wrapper::runsKernels))
         doctor::shieldFromBrokenDrivers(runtime, spawn.environment);
     // AddressSanitizer otherwise refuses to start behind a preloaded library.
     spawn.environment.prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
@@ -103,7 +86,17 @@ Program::Program(Runtime& runtime, const ProgramLine& line, PrivateFolder& plain
                     explain(error.code(), executable));
     }
     if (!executable.whyUnhookable.empty())
-        tell("{} runs, but cannot be hooked: {}", spawn.path, executable.whyUnhookable);
+        m_whyUnhooked =
+            fmt::format("{} cannot be hooked: {}", spawn.path, executable.whyUnhookable);
+}
+
+std::string Program::apiNames() const {
+    return launch::apiNames(m_wrappers);
+}
+
+void Program::explainUnhooked() {
+    if (!m_whyUnhooked.empty())
+        tell("{}", std::exchange(m_whyUnhooked, {}));
 }
 
 std::optional<ExitStatus> Program::status() const {
@@ -124,8 +117,7 @@ bool Program::finished(bool anyHooked) {
         return false;
     tell("{} left processes behind that made no {} call within {} s. To wait longer for them, "
          "raise --linger.",
-         m_name, apiNames(wrappersFor(m_runtime.wrappers, m_name)),
-         m_runtime.timeouts.linger.count());
+         m_name, apiNames(), m_runtime.timeouts.linger.count());
     return true;
 }
 
@@ -148,12 +140,40 @@ void Program::signalAll(int signal) const {
         ::kill(pid, signal);
 }
 
-void Program::end() const {
+bool Program::endsWithin(Seconds time) const {
+    for (StallTimer timer(time); !processes().empty(); std::this_thread::sleep_for(betweenLooks)) {
+        if (timer.stalled())
+            return false;
+    }
+    return true;
+}
+
+void Program::kill() const {
+    // A process stuck inside a kernel driver may never go.
+    for (StallTimer timer(timeToDie); !processes().empty() && !timer.stalled();
+         std::this_thread::sleep_for(betweenLooks))
+        signalAll(SIGKILL);
+}
+
+void Program::awaitEnd(std::optional<Seconds> patience) const {
     const Clock::time_point start = Clock::now();
-    while (!processes().empty() && Clock::now() - start < 2 * timeToObey) {
-        if (Clock::now() - start > timeToObey)
-            signalAll(SIGKILL);
-        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    if (endsWithin(std::min(timeBeforeTelling, patience.value_or(timeBeforeTelling))))
+        return;
+    // Tools such as `timeout` send their one request twice.
+    while (m_runtime.signals.waitForNewStop({})) {
+    }
+    tell("waiting for {} to end by itself. Press Ctrl-C to kill it.", m_name);
+    while (!processes().empty()) {
+        const auto stop = m_runtime.signals.waitForNewStop(10 * betweenLooks);
+        if (stop && stop->number != SIGHUP) {
+            tell("killing {}, as asked.", m_name);
+            return kill();
+        }
+        if (patience && Clock::now() - start > *patience) {
+            tell("killing {}, which has not ended within {} s. To wait longer, raise --timeout.",
+                 m_name, patience->count());
+            return kill();
+        }
     }
 }
 

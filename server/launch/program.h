@@ -1,5 +1,5 @@
 // The program that the user asked to run, and every process that stems from it. It is left running
-// unless `end` is called. One thread at a time.
+// unless it is signalled. One thread at a time.
 #pragma once
 
 #include "server/caller.h"
@@ -14,6 +14,7 @@ struct ProgramLine {
     std::vector<std::string> variables; // NAME=VALUE, on top of the server's own
     // Set for one of several programs, which has a session of its own and writes here.
     std::optional<int> terminal;
+    std::string api; // the only one to hook; empty for all
 };
 
 // A folder whose path suits LD_PRELOAD and a socket's address, which TMPDIR need not.
@@ -21,8 +22,7 @@ std::filesystem::path plainTemporaryRoot();
 
 class Program {
 public:
-    Program(Runtime& runtime, const ProgramLine& line, PrivateFolder& plainFolder,
-            const std::filesystem::path& link);
+    Program(Runtime& runtime, const ProgramLine& line, const std::filesystem::path& link);
 
     const std::string& name() const { return m_name; }
     pid_t pid() const { return m_pid; }
@@ -35,13 +35,22 @@ public:
 
     std::vector<pid_t> processes() const; // that are alive, parents first
     void signalAll(int signal) const;
-    // Gives the processes a moment to obey a signal, and kills the rest.
-    void end() const;
+    // After it has been asked to end: waits until it has, since it may be saving its work. Kills it
+    // only at a further stop signal, or after `patience`.
+    void awaitEnd(std::optional<Seconds> patience = {}) const;
+    bool endsWithin(Seconds time) const;
+    void kill() const;
+    // "OpenGL or OpenCL": those that are hooked in it.
+    std::string apiNames() const;
+    // Says, once, why no wrapper could get in, if that is known.
+    void explainUnhooked();
 
 private:
     Runtime& m_runtime;
     std::string m_name;
     bool m_ownSession;
+    std::vector<Wrapper> m_wrappers;
+    std::string m_whyUnhooked;
     pid_t m_pid = 0;
     std::optional<Clock::time_point> m_lingeringSince;
 };

@@ -20,15 +20,21 @@ Signals::Signals() : m_inheritedChildAction(std::signal(SIGCHLD, SIG_DFL)) {
 }
 
 std::optional<StopSignal> Signals::waitForStop(std::chrono::milliseconds limit) {
-    const timespec wait{limit.count() / 1000, limit.count() % 1000 * 1'000'000};
-    siginfo_t info{};
     if (const auto stop = m_stop.lock(); stop.value)
         return stop.value;
-    const bool came = ::sigtimedwait(&m_stopSignals, &info, &wait) > 0;
-    const auto stop = m_stop.lock();
-    if (came && !stop.value)
-        stop.value = StopSignal{info.si_signo, info.si_code == SI_KERNEL};
-    return stop.value;
+    waitForNewStop(limit);
+    return m_stop.lock().value;
+}
+
+std::optional<StopSignal> Signals::waitForNewStop(std::chrono::milliseconds limit) {
+    const timespec wait{limit.count() / 1000, limit.count() % 1000 * 1'000'000};
+    siginfo_t info{};
+    if (::sigtimedwait(&m_stopSignals, &info, &wait) <= 0)
+        return std::nullopt;
+    const StopSignal came{info.si_signo, info.si_code == SI_KERNEL};
+    if (const auto stop = m_stop.lock(); !stop.value)
+        stop.value = came;
+    return came;
 }
 
 void Signals::restoreInherited() const {

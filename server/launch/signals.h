@@ -22,6 +22,8 @@ public:
     // Once one has come, each later call gives it again at once.
     std::optional<StopSignal> waitForStop(std::chrono::milliseconds limit);
 
+    // One that has not been given before.
+    std::optional<StopSignal> waitForNewStop(std::chrono::milliseconds limit);
     // Safe between fork and exec.
     void restoreInherited() const;
 

@@ -1,19 +1,20 @@
 // What launching a Windows program takes. Any thread.
 #pragma once
 
+#include "server/launch/children.h"
 #include "server/launch/wrappers.h"
 
 namespace stillframe::server::launch {
 
-bool isWindowsProgram(std::string_view name);
+// By the file's bytes, whatever it is called.
+bool isWindowsProgram(const std::string& name, const std::filesystem::path& workingFolder);
 
-// Those that can get into that program.
-std::vector<Wrapper> wrappersFor(std::vector<Wrapper> wrappers, std::string_view program);
+// Those that can get into such a program; of them only `api`, unless that is empty.
+std::vector<Wrapper> wrappersFor(std::vector<Wrapper> wrappers, bool windows,
+                                 const std::string& api);
 
-// The command line that runs `words` under Wine, hooked. Throws if there is no such file.
-std::vector<std::string> throughWine(const std::vector<Wrapper>& wrappers,
-                                     std::vector<std::string> words,
-                                     const std::filesystem::path& workingFolder);
+// Runs the same arguments under Wine, by way of a wrapper's launcher if one has any.
+Spawn throughWine(const std::vector<Wrapper>& wrappers, Spawn spawn);
 
 // Whether the process with this /proc/PID/stat is one that Wine starts for all the programs of a
 // prefix, or the one that carries their links. These end by themselves, and must not be killed.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fcntl.h>
+#include <sys/stat.h>
 
 namespace stillframe::server::replay {
 
@@ -11,8 +12,18 @@ namespace fs = std::filesystem;
 using protocol::Event;
 using protocol::Image;
 
+namespace {
+
+std::tuple<std::uint64_t, std::int64_t, std::int64_t, std::int64_t> stampOf(const fs::path& path) {
+    struct stat status {};
+    ::stat(path.c_str(), &status);
+    return {status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+}
+
+} // namespace
+
 Capture::Capture(Runtime& runtime, const fs::path& path, File file)
-    : m_path(path), m_file(file), m_reader(path),
+    : m_path(path), m_file(file), m_stamp(stampOf(path)), m_reader(path),
       m_descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC)), m_info(m_reader.info()),
       m_player([this, &runtime] { return startPlayer(runtime); }, m_idle),
       m_profiler([this, &runtime] { return startPlayer(runtime); }, m_idle) {
@@ -32,11 +43,13 @@ Capture::~Capture() {
 
 std::unique_ptr<PlayerProcess> Capture::startPlayer(Runtime& runtime) const {
     launch::requirePlayer(m_wrapper);
-    // The user may have moved the file since, or captured over it.
-    const fs::path opened = fmt::format("/proc/{}/fd/{}", ::getpid(), m_descriptor.get());
-    std::error_code missing;
-    const bool inPlace = m_file == File::Temporary || fs::equivalent(m_path, opened, missing);
-    return std::make_unique<PlayerProcess>(runtime, m_wrapper.player, inPlace ? m_path : opened);
+    return std::make_unique<PlayerProcess>(runtime, m_wrapper, m_path);
+}
+
+void Capture::requireUnchanged() const {
+    if (m_file == File::Kept && stampOf(m_path) != m_stamp)
+        throw Error(Fault::WrongState, "{} was changed or moved while it was open. Open it again.",
+                    m_path.string());
 }
 
 protocol::Bytes Capture::encodedExperiments() {
@@ -51,6 +64,7 @@ void Capture::verify(Caller& caller) const {
 }
 
 Image Capture::presentedImage() const {
+    requireUnchanged();
     std::optional<Image> image = m_reader.presentedImage();
     if (!image)
         throw Error(Fault::WrongState, "the capture holds no picture of what the program showed. "

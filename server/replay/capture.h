@@ -19,6 +19,7 @@ public:
 
     template <class T>
     typename T::Reply ask(const T& request, Caller& caller) {
+        requireUnchanged();
         // Profiling can take minutes, so it has a queue of its own.
         Player& player = protocol::isProfiling(T::type) ? m_profiler : m_player;
         return protocol::decode<typename T::Reply>(
@@ -28,6 +29,12 @@ public:
     // Reads every block, so that damage shows at once rather than in some later request.
     void verify(Caller& caller) const;
 
+    // Throws if the file is no longer the one that was opened.
+    void requireUnchanged() const;
+
+    const std::filesystem::path& path() const { return m_path; }
+    // Whether the user has a file of it.
+    std::atomic<bool>& saved() { return m_saved; }
     const protocol::CaptureInfo& info() const { return m_info; }
     int descriptor() const { return m_descriptor.get(); } // read it with pread
     std::atomic<std::uint32_t>& breakPoint() { return m_breakPoint; }
@@ -59,6 +66,8 @@ private:
 
     std::filesystem::path m_path;
     File m_file;
+    std::tuple<std::uint64_t, std::int64_t, std::int64_t, std::int64_t> m_stamp;
+    std::atomic<bool> m_saved = false;
     protocol::ContainerReader m_reader;
     protocol::Descriptor m_descriptor;
     protocol::CaptureInfo m_info;

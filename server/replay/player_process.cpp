@@ -17,6 +17,21 @@ using protocol::Message;
 using protocol::MessageType;
 using protocol::PlayerStatus;
 
+namespace {
+
+// Apart from the user's other caches, whose compiled shaders and kernels other programs run.
+fs::path playersCache(Runtime& runtime) {
+    std::error_code error;
+    fs::path cache = cacheFolder() / "player";
+    if (cache.is_absolute())
+        fs::create_directories(cache, error);
+    if (cache.is_relative() || ::access(cache.c_str(), W_OK) != 0)
+        fs::create_directories(cache = runtime.folder.path() / "player", error);
+    return cache;
+}
+
+} // namespace
+
 class PlayerProcess::StatusPage {
 public:
     explicit StatusPage(fs::path path) : m_path(std::move(path)) {
@@ -44,9 +59,11 @@ private:
     void* m_memory = nullptr;
 };
 
-PlayerProcess::PlayerProcess(Runtime& runtime, const fs::path& player, const fs::path& capture)
+PlayerProcess::PlayerProcess(Runtime& runtime, const launch::Wrapper& wrapper,
+                             const fs::path& capture)
     : m_runtime(runtime),
       m_status(std::make_unique<StatusPage>(runtime.folder.newPath("player-status"))) {
+    const fs::path& player = wrapper.player;
     try {
         int ends[2];
         if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
@@ -58,6 +75,16 @@ PlayerProcess::PlayerProcess(Runtime& runtime, const fs::path& player, const fs:
                             .arguments = {player, capture, m_status->path()},
                             .helperSocket = playersEnd.get()};
         spawn.environment.remove(protocol::linkVariable);
+        std::optional<launch::Sandbox> sandbox;
+        // Wine needs its server's socket, and writes to its prefix.
+        if (runtime.confinesPlayers && wrapper.launcher.empty()) {
+            const fs::path cache = playersCache(runtime);
+            for (const char* name :
+                 {"XDG_CACHE_HOME", "TMPDIR", "MESA_SHADER_CACHE_DIR", "POCL_CACHE_DIR",
+                  "__GL_SHADER_DISK_CACHE_PATH", "CUDA_CACHE_PATH"})
+                spawn.environment.set(name, cache);
+            spawn.sandbox = &sandbox.emplace(std::vector{cache, m_status->path()});
+        }
         m_pid = runtime.children.start(spawn);
     } catch (const std::system_error& error) {
         throw Error(Fault::Failed, "cannot start the player {}: {}. Check the installation.",

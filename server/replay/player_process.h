@@ -13,7 +13,7 @@ namespace stillframe::server::replay {
 
 class PlayerProcess {
 public:
-    PlayerProcess(Runtime& runtime, const std::filesystem::path& player,
+    PlayerProcess(Runtime& runtime, const launch::Wrapper& wrapper,
                   const std::filesystem::path& capture);
     ~PlayerProcess();
 

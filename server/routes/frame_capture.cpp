@@ -29,8 +29,33 @@ Reply release(Request& request) {
 }
 
 Reply save(Request& request) {
-    const int descriptor = taken(request).descriptor();
+    replay::Capture& capture = taken(request);
+    capture.requireUnchanged();
+    if (const auto temporary = request.argument("temporary"); !temporary || !temporary->boolean())
+        capture.saved() = true;
+    const int descriptor = capture.descriptor();
     return {"application/octet-stream", "", Reply::File{descriptor, request.sharedCapture()}};
+}
+
+void listCaptures(Request& request, Element xml) {
+    for (const target::CaptureSummary& one : request.target().captures()) {
+        xml.add("Capture")
+            .attribute("id", std::to_string(one.id))
+            .attribute("frame", std::to_string(one.frame))
+            .attribute("experiments", std::to_string(one.experiments))
+            .attribute("saved", routing::booleanText(one.saved))
+            .attribute("selected", routing::booleanText(one.selected));
+    }
+}
+
+Reply selectCapture(Request& request) {
+    request.target().selectCapture(request.value().integer(1, UINT32_MAX));
+    return textReply("OK");
+}
+
+Reply closeCapture(Request& request) {
+    request.target().closeCapture(request.value().integer(1, UINT32_MAX));
+    return textReply("OK");
 }
 
 Reply captureLog(Request& request) {
@@ -129,7 +154,12 @@ void addProof(Node& fc) {
 void addHolding(Node& fc) {
     fc.onPop = [](Request& request) { request.target().release(request.caller()); };
     fc.command("Release", "With 1, lets the program go", release).withValue().acting();
-    fc.command("Save.sfc", "The capture as a file", save);
+    fc.command("Save.sfc", "The capture as a file", save).withArguments({"temporary"});
+    fc.xml("Captures.xml", "The captures that are open", listCaptures);
+    fc.command("Select", "Makes that capture the one that requests are about", selectCapture)
+        .withValue()
+        .acting();
+    fc.command("Close", "Drops that earlier capture", closeCapture).withValue().acting();
     fc.xml("Info.xml", "The program, the frame and the driver of the capture",
            [](Request& request, Element xml) { write(xml, taken(request).info()); });
 }

@@ -13,6 +13,7 @@ public:
     // Keeps only the first to be whole, from whichever process, that is or is not `triggered`.
     CaptureStore(Runtime& runtime, std::filesystem::path output, bool triggered);
 
+    Runtime& runtime() const { return m_runtime; }
     bool keepsTemporaryFiles() const { return !m_output; }
     // Empty if the capture that is starting is not wanted.
     std::optional<std::filesystem::path> placeFor(bool triggered);

@@ -9,6 +9,7 @@ namespace stillframe::server::target {
 namespace {
 
 constexpr std::size_t mostPrograms = 32;
+constexpr Seconds timeToObey{2};
 
 launch::ProgramLine writingTo(const launch::ProgramOutput& output, launch::ProgramLine line) {
     line.terminal = output.descriptor();
@@ -24,18 +25,28 @@ struct Launcher::Launched {
           journals(owner.m_runtime.folder, journal::Journals::Keep::AllAndServe),
           reception(std::in_place, folder.path() / "link", owner.m_runtime.timeouts, owner.m_table,
                     owner.m_store, journals, welcome),
-          program(owner.m_runtime, writingTo(output, line), folder, folder.path() / "link") {}
+          program(owner.m_runtime, writingTo(output, line), folder.path() / "link") {}
     Launched(const Launched&) = delete;
     Launched& operator=(const Launched&) = delete;
 
     ~Launched() {
-        program.signalAll(SIGTERM);
-        reception.reset(); // so that a held program can obey
-        program.end();
+        askToEnd();
+        program.awaitEnd();
         children.discard(program.pid());
     }
 
+    // False if it had been asked before.
+    bool askToEnd() {
+        const std::lock_guard lock(mutex);
+        if (!reception)
+            return false;
+        program.signalAll(SIGTERM);
+        reception.reset(); // so that a held program can obey
+        return true;
+    }
+
     ProcessTable::Targets targets() {
+        const std::lock_guard lock(mutex);
         return reception ? reception->targets() : ProcessTable::Targets();
     }
 
@@ -43,6 +54,7 @@ struct Launcher::Launched {
     PrivateFolder folder;
     journal::Journals journals;
     launch::ProgramOutput output;
+    std::mutex mutex; // for the reception
     std::optional<Reception> reception;
     launch::Program program;
 };
@@ -91,6 +103,8 @@ std::vector<Launcher::Summary> Launcher::list() {
             summary.hooked.push_back(target->facts().pid);
             summary.running = summary.running || target->state().attached();
         }
+        if (const std::lock_guard lock(one->mutex); !summary.running && summary.hooked.empty())
+            one->program.explainUnhooked();
         summaries.push_back(std::move(summary));
     }
     return summaries;
@@ -112,6 +126,13 @@ std::string Launcher::outputOf(pid_t pid) {
 
 void Launcher::close(pid_t pid) {
     const std::shared_ptr<Launched> launched = find(pid); // ends outside the lock
+    if (!launched->askToEnd())
+        launched->program.kill();
+    else if (!launched->program.endsWithin(timeToObey))
+        throw Error(Fault::WrongState,
+                    "{} (PID {}) has been asked to end, and is still running. It may be saving its "
+                    "work. Wait for it, or close it again to kill it.",
+                    launched->program.name(), pid);
     m_launched->remove(launched);
 }
 

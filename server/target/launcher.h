@@ -26,7 +26,8 @@ public:
     pid_t launch(const launch::ProgramLine& line, const protocol::Welcome& welcome);
     std::vector<Summary> list(); // oldest first
     std::string outputOf(pid_t pid);
-    // Ends the program, and drops its captures and its traces.
+    // Asks the program to end, and drops its captures and its traces. Throws if it runs on; asked
+    // again, kills it.
     void close(pid_t pid);
 
 private:

@@ -3,21 +3,31 @@
 #include "server/error.h"
 #include "server/target/arrival.h"
 
+#include <algorithm>
+
 namespace stillframe::server::target {
 
 using protocol::CapturePlan;
 using replay::Capture;
 
+std::string suggestFrameEnd(const protocol::TargetStatus& status, bool onCommandLine) {
+    const char* option = onCommandLine ? "--frame-end " : "FC?FrameEnd=";
+    if (status.likelyFrameEnd.empty())
+        return fmt::format(
+            "If its frames end in another way, name the function that ends them with {}FUNCTION",
+            option);
+    return fmt::format("It calls {0}, so try {1}{0}", status.likelyFrameEnd, option);
+}
+
 std::string explainNoFrame(const std::string& program, const protocol::FrameRule& rule,
-                           Seconds waited, bool onCommandLine) {
+                           const protocol::TargetStatus& status, Seconds waited,
+                           bool onCommandLine) {
     std::string missing = rule.function.empty() ? "presented no frame" : "made no call of ";
     missing += rule.function;
     if (rule.window != 0)
         missing += fmt::format(" in window {}", rule.window);
-    return fmt::format("{} {} for {} s. If its frames end in another way, name the function that "
-                       "ends them with {}FUNCTION; if it is only slow, raise --timeout.",
-                       program, missing, waited.count(),
-                       onCommandLine ? "--frame-end " : "FC?FrameEnd=");
+    return fmt::format("{} {} for {} s. {}; if it is only slow, raise --timeout.", program, missing,
+                       waited.count(), suggestFrameEnd(status, onCommandLine));
 }
 
 Target::Target(const Timeouts& timeouts, CaptureStore& store, launch::ProcessFacts facts,
@@ -38,7 +48,9 @@ Target::Target(std::shared_ptr<Capture> file)
     const auto state = m_state.lock();
     state->life = Life::File;
     state->status.frames = file->info().frame;
+    file->saved() = true;
     state->capture = std::move(file);
+    state->captureId = 1;
 }
 
 Target::~Target() = default;
@@ -201,6 +213,41 @@ void Target::release(Caller& caller) {
         state->life = Life::Running;
 }
 
+void Target::select(State& state, std::uint32_t id, std::shared_ptr<Capture>& capture) {
+    if (state.capture && m_store->keepsTemporaryFiles())
+        m_earlier.put(m_store->runtime(), state.captureId, *state.capture);
+    state.capture.swap(capture);
+    state.captureId = id;
+}
+
+std::vector<CaptureSummary> Target::captures() {
+    const auto state = m_state.lock();
+    std::vector<CaptureSummary> all = m_earlier.list();
+    if (state->capture)
+        all.emplace_back(summaryOf(state->captureId, *state->capture)).selected = true;
+    std::ranges::sort(all, {}, &CaptureSummary::id);
+    return all;
+}
+
+void Target::selectCapture(std::uint32_t id) {
+    std::shared_ptr<Capture> capture; // closes after the lock is let go
+    const auto state = m_state.lock();
+    if (id == state->captureId)
+        return;
+    if (m_store == nullptr)
+        throw Error(Fault::NotFound, "there is no capture {}: this is one saved file.", id);
+    capture = m_earlier.take(m_store->runtime(), id);
+    select(state.value, id, capture);
+}
+
+void Target::closeCapture(std::uint32_t id) {
+    const auto state = m_state.lock();
+    if (id == state->captureId)
+        throw Error(Fault::WrongState,
+                    "capture {} is the selected one. Choose another with FC/Select=ID first.", id);
+    m_earlier.drop(id);
+}
+
 protocol::Trace Target::trace(Caller& caller) {
     if (m_state->life == Life::Running) {
         ++m_tracers;
@@ -237,7 +284,8 @@ void Target::failNoFrame() {
                     "has run; if it is only slow, raise --timeout.",
                     title(), m_timeouts.target.count());
     const protocol::FrameRule rule = m_settings->frameRule;
-    throw Error(Fault::TimedOut, "{}", explainNoFrame(title(), rule, m_timeouts.target, false));
+    throw Error(Fault::TimedOut, "{}",
+                explainNoFrame(title(), rule, state().status, m_timeouts.target, false));
 }
 
 void Target::failGone() {

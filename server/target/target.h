@@ -1,4 +1,4 @@
-// One API of one process, with its open capture. It outlives the process, and a saved file is a
+// One API of one process, with its captures. It outlives the process, and a saved file is a
 // target that never ran. Any thread; notices arrive on the link's.
 #pragma once
 
@@ -6,6 +6,7 @@
 #include "server/journal/journal.h"
 #include "server/launch/process_facts.h"
 #include "server/target/capture_store.h"
+#include "server/target/earlier_captures.h"
 #include "server/target/link.h"
 
 namespace stillframe::server::target {
@@ -26,9 +27,10 @@ public:
     struct State {
         Life life = Life::Running;
         bool planned = false; // a capture that the server asked for is still to come
-        std::optional<KeptError> planFailure; // why the last such capture did not come
-        std::uint64_t bytesReceived = 0;      // of the capture that is arriving
-        std::shared_ptr<replay::Capture> capture;
+        std::optional<KeptError> planFailure;     // why the last such capture did not come
+        std::uint64_t bytesReceived = 0;          // of the capture that is arriving
+        std::shared_ptr<replay::Capture> capture; // the selected one
+        std::uint32_t captureId = 0;
         protocol::TargetStatus status; // as last heard
         bool saidGoodbye = false;      // then `status` is final
 
@@ -62,6 +64,10 @@ public:
     enum class IfNone { Take, Fail };
     std::shared_ptr<replay::Capture> openCapture(Caller& caller, IfNone ifNone);
     void release(Caller& caller);
+    std::vector<CaptureSummary> captures(); // oldest first
+    // Each throws if there is no such capture. The selected one cannot be closed.
+    void selectCapture(std::uint32_t id);
+    void closeCapture(std::uint32_t id);
 
     // The next frame's calls, or the captured frame's if no next one is coming.
     protocol::Trace trace(Caller& caller);
@@ -80,6 +86,8 @@ private:
                                          const std::function<void()>& onTimeout = {});
     std::shared_ptr<replay::Capture> takeCapture(const protocol::CapturePlan& plan, Caller& caller);
     std::shared_ptr<replay::Capture> awaitPlanned(Caller& caller);
+    // With the state's lock. Leaves the one that was selected in `capture`.
+    void select(State& state, std::uint32_t id, std::shared_ptr<replay::Capture>& capture);
     [[noreturn]] void failNoFrame();
     [[noreturn]] void failGone();
 
@@ -96,6 +104,8 @@ private:
     std::shared_ptr<const journal::Journal> m_journal;
     Guarded<Settings> m_settings;
     Guarded<State> m_state;
+    EarlierCaptures m_earlier; // under the state's lock
+    std::uint32_t m_capturesTaken = 0;
     std::timed_mutex m_changingSettings;
     std::timed_mutex m_capturing;
     std::atomic<unsigned> m_tracers = 0;
@@ -106,6 +116,9 @@ private:
 
 // Why a wait for a frame timed out, and what else could end one.
 std::string explainNoFrame(const std::string& program, const protocol::FrameRule& rule,
-                           Seconds waited, bool onCommandLine);
+                           const protocol::TargetStatus& status, Seconds waited,
+                           bool onCommandLine);
+// A sentence with no full stop.
+std::string suggestFrameEnd(const protocol::TargetStatus& status, bool onCommandLine);
 
 } // namespace stillframe::server::target

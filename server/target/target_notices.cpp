@@ -84,7 +84,8 @@ void Target::finishArrival(bool held) {
     if (triggered)
         tell("{} asked for a capture of frame {}.", title(), capture->info().frame);
     const auto state = m_state.lock();
-    state->capture.swap(capture); // the earlier one closes after the lock is let go
+    select(state.value, ++m_capturesTaken,
+           capture); // the earlier one closes after the lock is let go
     state->planned = state->planned && triggered;
     state->bytesReceived = 0;
     if (held)

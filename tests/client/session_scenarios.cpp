@@ -84,6 +84,11 @@ void Scenarios::launchPauseCaptureAndStep() {
     user.command("step");
     EVENTUALLY(capturedFrame(user) != first && user.text("badge") == "Exact replay");
     QCOMPARE(capturedFrame(user), first + 1);
+    for (const qint64 frame : {first, first + 1}) {
+        user.choose("captures", QString("Frame %1").arg(frame));
+        EVENTUALLY(user.session.shownFrame() == frame && user.text("badge") == "Exact replay");
+        QCOMPARE(capturedFrame(user), frame);
+    }
     user.command("pause");
     EVENTUALLY(user.session.state() == State::Running);
     QCOMPARE(user.session.speed(), 0.5);

@@ -231,7 +231,7 @@ TEST_F(Window, FindsItsServerAndItsCaptureAgain) {
 }
 
 TEST_F(Window, SaysSoIfTheServerTakesTheCaptureWithIt) {
-    server.hold(root + "FC/Save.sfc");
+    server.hold(root + "FC/Save.sfc?temporary=1");
     setProcess("held", 7);
     attach();
     EVENTUALLY(shows(drawCount));

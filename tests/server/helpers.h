@@ -10,7 +10,7 @@ namespace stillframe::server {
 
 // With one API that has neither a wrapper nor a player: the tests play the wrapper's part.
 inline Runtime& testRuntime() {
-    static Runtime runtime{{}, {{"Mock", "MockAPI"}}};
+    static Runtime runtime{{}, true, {{"Mock", "MockAPI"}}};
     return runtime;
 }
 

@@ -60,6 +60,7 @@ private:
                         : count);
         m_objects = std::move(objects.list);
         std::vector<Card> cards;
+        cards.reserve(m_objects.size());
         for (const ProgramObject& object : m_objects)
             cards.push_back({object.id,
                              objects.leaked ? tr("leaked") : "",

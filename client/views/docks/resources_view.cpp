@@ -18,6 +18,8 @@ QString factsOf(const Resource& resource) {
         facts << QString("%1×%2").arg(resource.size.width()).arg(resource.size.height());
     if (resource.bytes > 0)
         facts << QLocale().formattedDataSize(resource.bytes, 1);
+    if (resource.leftOut)
+        facts << QObject::tr("not captured");
     return (resource.label.isEmpty() ? "" : resource.label + '\n') + facts.join(", ");
 }
 

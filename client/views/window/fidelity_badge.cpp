@@ -31,6 +31,14 @@ Verdict judge(const models::CapturedFrame& frame) {
                     .arg(*fidelity->differingPixels)
                     .arg(fidelity->totalPixels)
                     .arg(fidelity->driver)};
+    if (!fidelity->missingResources.empty())
+        return {"#b3261e", QObject::tr("Not exact"),
+                QObject::tr("The picture matches, but draws use what the capture lacks: %1.")
+                    .arg(fidelity->missingResources.join(", "))};
+    if (!fidelity->differingResources.empty())
+        return {"#b3261e", QObject::tr("Not exact"),
+                QObject::tr("The picture matches, but these end unlike the program's: %1.")
+                    .arg(fidelity->differingResources.join(", "))};
     const QString exact =
         QObject::tr("The replay equals what the program showed, on %1.").arg(fidelity->driver);
     if (!fidelity->warnings.empty())

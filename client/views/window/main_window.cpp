@@ -140,11 +140,33 @@ bool MainWindow::wouldLoseCapture() const {
            (m_session.ownsProgram() || m_session.root().isEmpty());
 }
 
+bool MainWindow::wouldLoseEarlierCaptures() const {
+    return m_session.ownsProgram() && m_session.unsavedEarlierCaptures() > 0;
+}
+
 void MainWindow::leaveCapture(const Then& then) {
+    const Then leaveEarlier = [this, then] {
+        if (!wouldLoseEarlierCaptures())
+            return then();
+        auto* box = new QMessageBox(
+            QMessageBox::Question, tr("Discard earlier captures?"),
+            tr("%1 not been saved. To save one, choose it in the list beside Step frame.")
+                .arg(m_session.unsavedEarlierCaptures() == 1
+                         ? tr("An earlier capture has")
+                         : tr("%1 earlier captures have").arg(m_session.unsavedEarlierCaptures())),
+            QMessageBox::Discard | QMessageBox::Cancel, this);
+        box->setAttribute(Qt::WA_DeleteOnClose);
+        box->button(QMessageBox::Discard)->setText(tr("&Discard"));
+        connect(box, &QDialog::finished, this, [then](int answer) {
+            if (answer == QMessageBox::Discard)
+                then();
+        });
+        box->open();
+    };
     if (wouldLoseCapture())
-        offerToSave(tr("The capture has not been saved."), &MainWindow::saveCapture, then);
+        offerToSave(tr("The capture has not been saved."), &MainWindow::saveCapture, leaveEarlier);
     else
-        then();
+        leaveEarlier();
 }
 
 void MainWindow::offerToSave(const QString& question, void (MainWindow::*save)(const Then&),
@@ -165,7 +187,7 @@ void MainWindow::offerToSave(const QString& question, void (MainWindow::*save)(c
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     const int edits = m_session.drafts().unsavedCount();
-    if (m_mayQuit || (edits == 0 && !wouldLoseCapture())) {
+    if (m_mayQuit || (edits == 0 && !wouldLoseCapture() && !wouldLoseEarlierCaptures())) {
         QSettings().setValue("geometry", saveGeometry());
         m_workspace->saveLayout();
         return;

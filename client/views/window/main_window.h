@@ -36,6 +36,7 @@ private:
     void saveCapture(const Then& then);
     void saveEdits(const Then& then);
     bool wouldLoseCapture() const;
+    bool wouldLoseEarlierCaptures() const;
     void leaveCapture(const Then& then);
     void offerToSave(const QString& question, void (MainWindow::*save)(const Then&),
                      const Then& then);

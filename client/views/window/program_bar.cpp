@@ -19,7 +19,8 @@ QString speedText(double speed) {
 } // namespace
 
 ProgramBar::ProgramBar(Session& session, QMenu& menu, QAction& save, QAction& close)
-    : m_session(session), m_processes(newChoice("processes", {})), m_speed(newChoice("speed", {})) {
+    : m_session(session), m_processes(newChoice("processes", {})), m_speed(newChoice("speed", {})),
+      m_captures(newChoice("captures", {})) {
     const auto add = [&](const char* name, const QString& text, const QKeySequence& keys,
                          const QString& tip, const std::function<void()>& act) {
         QAction* action = named(name, menu.addAction(text, keys, this, [act] { act(); }));
@@ -53,6 +54,9 @@ ProgramBar::ProgramBar(Session& session, QMenu& menu, QAction& save, QAction& cl
     addWidget(labelled(tr("Speed"), m_speed));
     addSeparator();
     addActions({m_pause, m_capture, m_step});
+    m_captures->setToolTip(tr("Earlier captures stay open, with their experiments"));
+    m_captures->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_capturesPlace = addWidget(m_captures);
     addSeparator();
     addActions({m_profile, &save, &close});
     for (QAction* action : actions()) {
@@ -65,6 +69,10 @@ ProgramBar::ProgramBar(Session& session, QMenu& menu, QAction& save, QAction& cl
     connect(m_processes, &QComboBox::activated, &session, &Session::chooseProcess);
     connect(m_speed, &QComboBox::activated, this,
             [this] { m_session.setSpeed(m_speed->currentData().toDouble()); });
+    connect(m_captures, &QComboBox::activated, this,
+            [this] { m_session.selectCapture(m_captures->currentData().toInt()); });
+    connect(&session.captures(), &models::CaptureList::changed, this, &ProgramBar::listCaptures);
+    listCaptures();
     connect(&session, &Session::processesChanged, this, &ProgramBar::listProcesses);
     connect(&session, &Session::changed, this, &ProgramBar::refresh);
     connect(&session.frame().profile(), &models::Profile::changed, this, &ProgramBar::refresh);
@@ -80,6 +88,18 @@ void ProgramBar::listProcesses() {
                                  models::plainToolTip(process.commandLine), Qt::ToolTipRole);
     }
     refresh();
+}
+
+void ProgramBar::listCaptures() {
+    m_captures->clear();
+    for (const connection::ListedCapture& capture : m_session.captures().all()) {
+        m_captures->addItem((m_session.offers("FD/Kernel.xml") ? tr("Dispatch %1") : tr("Frame %1"))
+                                .arg(capture.frame),
+                            capture.id);
+        if (capture.frame == m_session.shownFrame())
+            m_captures->setCurrentIndex(m_captures->count() - 1);
+    }
+    m_capturesPlace->setVisible(m_captures->count() > 1);
 }
 
 void ProgramBar::refresh() {

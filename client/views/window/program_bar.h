@@ -16,11 +16,14 @@ public:
 
 private:
     void listProcesses();
+    void listCaptures();
     void refresh();
 
     models::Session& m_session;
     QComboBox* m_processes;
     QComboBox* m_speed;
+    QComboBox* m_captures;
+    QAction* m_capturesPlace = nullptr;
     QAction* m_pause = nullptr;
     QAction* m_capture = nullptr;
     QAction* m_step = nullptr;

@@ -29,7 +29,7 @@ void readInEveryWay(const Value& value) {
 
 void request(std::string_view url) {
     static Runtime runtime{
-        {}, {{"GL", "OpenGL"}, {.name = "CL", .api = "OpenCL", .runsKernels = true}}};
+        {}, true, {{"GL", "OpenGL"}, {.name = "CL", .api = "OpenCL", .runsKernels = true}}};
     static target::ProcessTable processes;
     static routing::Site site{runtime,
                               processes,
