@@ -2,7 +2,8 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 # What both a wrapper and its player need.
 add_library(stillframe_process STATIC
-    loaded_objects.cpp next_function.cpp process_info.cpp safe_memory.cpp server_socket.cpp)
+    loaded_objects.cpp loader_error.cpp next_function.cpp process_info.cpp safe_memory.cpp
+    server_socket.cpp)
 target_link_libraries(stillframe_process PUBLIC stillframe_protocol)
 
 # What every wrapper carries into its target. An object library, so that no hook is dropped.

@@ -1,6 +1,7 @@
 #include "wrappers/common/clock.h"
 
 #include "wrappers/common/next_function.h"
+#include "wrappers/common/stall_watch.h"
 
 #include <algorithm>
 #include <array>
@@ -120,6 +121,7 @@ bool isVirtual(clockid_t clock) {
 }
 
 std::int64_t virtualNanoseconds(clockid_t clock) {
+    StallWatch::noteClockRead();
     for (;;) {
         const std::uint32_t before = sequence;
         const std::int64_t seen = project(clock, static_cast<std::int64_t>(realNanoseconds(clock)));

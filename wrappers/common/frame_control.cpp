@@ -71,6 +71,8 @@ void FrameControl::abandon(std::uint32_t capture, const std::string& reason) {
 void FrameControl::frameEnded() {
     Lock lock(m_mutex);
     ++m_frames;
+    StallWatch::noteFrameThread();
+    StallWatch::noteProgress();
     if (m_tracing) {
         m_tracing = false;
         sendTraceSoon();

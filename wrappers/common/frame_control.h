@@ -5,6 +5,7 @@
 
 #include "protocol/channel.h"
 #include "protocol/target_messages.h"
+#include "wrappers/common/stall_watch.h"
 
 #include <atomic>
 #include <condition_variable>
@@ -24,6 +25,9 @@ struct ApiHooks {
     bool (*endFramesAt)(const std::string& function);
     // Hands over the calls traced so far. They become text later, on a thread of our own.
     TraceToText (*takeTrace)();
+    // For a program that never presents; empty if it has called nothing of the kind.
+    std::string (*likelyFrameEnd)() = nullptr;
+    bool keepsQuiet = false; // as if there were no server
 };
 
 class FrameControl {
@@ -121,8 +125,7 @@ private:
     std::map<std::uintptr_t, Surface> m_surfaces;
     std::uint64_t m_windowsSeen = 0;
 
-    std::uint64_t m_framesAtNudge = 0;
-    std::chrono::milliseconds m_nudge{0};
+    StallWatch m_stall;
 };
 
 } // namespace stillframe::common

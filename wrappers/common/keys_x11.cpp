@@ -53,7 +53,12 @@ void listen(xcb_connection_t* x, void (*pressed)()) {
     } mask;
     xcb_input_xi_select_events(x, root, 1, &mask.head);
     xcb_flush(x);
-    while (const auto event = owned(xcb_wait_for_event(x))) {
+    while (xcb_connection_has_error(x) == 0) {
+        const auto event = owned(xcb_poll_for_event(x));
+        if (!event) {
+            stillframe::common::listenTo(xcb_get_file_descriptor(x));
+            continue;
+        }
         const auto* key = reinterpret_cast<xcb_input_raw_key_press_event_t*>(event.get());
         if (key->response_type == XCB_GE_GENERIC && key->event_type == XCB_INPUT_RAW_KEY_PRESS &&
             isF12(x, key->detail) && programHasKeyboard(x, root))

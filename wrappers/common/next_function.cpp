@@ -1,6 +1,7 @@
 #include "wrappers/common/next_function.h"
 
 #include "wrappers/common/loaded_objects.h"
+#include "wrappers/common/loader_error.h"
 
 #include <dlfcn.h>
 #include <string_view>
@@ -24,6 +25,7 @@ const char* currentVersionOf([[maybe_unused]] std::string_view name) {
 // Before glibc 2.36, RTLD_NEXT gives a name's oldest version. But to ask for a version passes over
 // other hooks, such as a sanitizer's, which have none.
 void* findNextFunction(const char* name) {
+    const KeptLoaderError kept;
     void* next = dlsym(RTLD_NEXT, name);
     const char* version = currentVersionOf(name);
     void* current = version != nullptr ? dlvsym(RTLD_NEXT, name, version) : nullptr;

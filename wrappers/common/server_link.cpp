@@ -14,12 +14,13 @@ using namespace std::chrono_literals;
 
 namespace {
 
-constexpr int nudgeIntervalMilliseconds = 100;
+constexpr int nudgeIntervalMilliseconds = StallWatch::betweenLooks.count();
 
 } // namespace
 
 FrameControl::FrameControl(const ApiHooks& hooks)
-    : m_hooks(hooks), m_socket(connectToServer()), m_channel(m_socket) {
+    : m_hooks(hooks), m_socket(hooks.keepsQuiet ? -1 : connectToServer()), m_channel(m_socket) {
+    StallWatch::noteFrameThread();
     Hello hello{.api = hooks.name};
     identifyProcess(hello);
     if (!m_channel.send(hello, 1))
@@ -170,13 +171,8 @@ std::optional<std::string> FrameControl::setRule(const FrameRule& rule) {
 void FrameControl::nudgeStoppedClock() {
     const Lock lock(m_mutex);
     const bool waiting = m_plan || m_tracing || !m_laterTraceRequests.empty();
-    const bool stalled = std::exchange(m_framesAtNudge, m_frames) == m_frames;
-    if (!waiting || !stalled || m_held || !clockIsStopped()) {
-        m_nudge = 0ms;
-        return;
-    }
-    advanceClock(m_nudge);
-    m_nudge = std::clamp<std::chrono::milliseconds>(m_nudge * 2, 17ms, 1s);
+    if (const auto step = m_stall.look(waiting && !m_held && clockIsStopped()); step != 0ms)
+        advanceClock(step);
 }
 
 TargetStatus FrameControl::status() const {
@@ -184,6 +180,8 @@ TargetStatus FrameControl::status() const {
     for (const auto& [surface, entry] : m_surfaces)
         status.windows.push_back(entry.window);
     std::ranges::sort(status.windows, {}, &Window::id);
+    if (m_hooks.likelyFrameEnd != nullptr && m_windowsSeen == 0)
+        status.likelyFrameEnd = m_hooks.likelyFrameEnd();
     return status;
 }
 

@@ -7,7 +7,6 @@
 #include "wrappers/common/quiet_thread.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -41,15 +40,11 @@ void identifyProcess(protocol::Hello& hello) {
 }
 
 void startLinkThread(const std::function<void()>& work) {
-    startWithoutSignals([work] {
-        pthread_setname_np(pthread_self(), "stillframe");
-        work();
-    });
+    startWithoutSignals(work);
 }
 
 bool awaitInput(int socket, int milliseconds) {
-    pollfd wanted{socket, POLLIN, 0};
-    return ::poll(&wanted, 1, milliseconds) != 0;
+    return listenTo(socket, milliseconds);
 }
 
 void breakLink(int socket) {

@@ -21,7 +21,7 @@ set(extensions
     EXT_disjoint_timer_query EXT_polygon_offset_clamp EXT_stencil_two_side EXT_texture_integer
     EXT_texture_sRGB_decode EXT_texture_storage INTEL_performance_query
     KHR_blend_equation_advanced_coherent MESA_framebuffer_flip_y MESA_pack_invert NV_fog_distance
-    OES_texture_half_float)
+    OES_EGL_image_external OES_texture_half_float AMD_depth_clamp_separate)
 list(TRANSFORM extensions PREPEND GL_)
 list(JOIN extensions "," extensions)
 add_custom_command(OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h

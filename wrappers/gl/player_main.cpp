@@ -1,6 +1,7 @@
 // The OpenGL player: answers the server's questions about one capture.
 #include "protocol/warm_heap.h"
 #include "wrappers/gl/inspect/events.h"
+#include "wrappers/gl/inspect/fidelity.h"
 #include "wrappers/gl/inspect/pictures.h"
 #include "wrappers/gl/session.h"
 

@@ -86,9 +86,14 @@ void answer(const Message& message) try {
     serverLink->channel.fail(message.id, {false, error.what()});
 }
 
+std::optional<Message> nextRequest() {
+    while (!common::listenTo(serverLink->socket)) {
+    }
+    return serverLink->channel.receive();
+}
+
 void serve() {
-    pthread_setname_np(pthread_self(), "stillframe-cl");
-    while (const std::optional<Message> message = serverLink->channel.receive())
+    while (const std::optional<Message> message = nextRequest())
         answer(*message);
     stopJournal(EPIPE);
     cancel();

@@ -41,6 +41,17 @@ NameClass nameClassOf(Arguments call, std::size_t parameter) {
     return classOfIdentifier(call.at(identifier.value_or(parameter + 1)));
 }
 
+void renameObjects(Bytes& calls, NameClass nameClass, const std::function<GLuint(GLuint)>& rename) {
+    for (const Call call : CallRange(calls)) {
+        auto* words = const_cast<Word*>(call.arguments().words);
+        for (const Parameter& parameter : call.command().parameters()) {
+            if (parameter.nameClass == nameClass && parameter.data == Data::Value)
+                *words = rename(*words);
+            ++words;
+        }
+    }
+}
+
 void forEachName(Call call, const std::function<void(NameClass, GLuint)>& visit) {
     const Parameter* parameters = call.command().parameters().data();
     for (std::size_t index = 0; index < call.wordCount(); ++index) {

@@ -13,4 +13,7 @@ NameClass nameClassOf(Arguments call, std::size_t parameter);
 // Each name among a call's arguments and its result.
 void forEachName(Call call, const std::function<void(NameClass, GLuint)>& visit);
 
+// In stored calls, changes each name of that class that is an argument by itself.
+void renameObjects(Bytes& calls, NameClass nameClass, const std::function<GLuint(GLuint)>& rename);
+
 } // namespace stillframe::gl

@@ -14,6 +14,8 @@ struct Block {
     static constexpr protocol::BlockType objects{258}; // calls, divided by sfSection
     static constexpr protocol::BlockType frame{259};   // calls
     static constexpr protocol::BlockType times{260};   // a CallTime for each call not hidden
+    static constexpr protocol::BlockType written{261}; // a WrittenObject for each that was read
+    static constexpr protocol::BlockType windows{262}; // sfPaint calls, for the frame's start
 };
 
 enum class SectionPart : std::uint8_t {
@@ -67,6 +69,20 @@ struct PictureSource {
     std::uint32_t context = 0;
     std::uint32_t surface = 0; // 0 for the first colour target of the framebuffer bound for drawing
     static auto fields(auto& self) { return std::tie(self.context, self.surface); }
+};
+
+// A target or a buffer that the frame had the GPU write, as the frame left it.
+struct WrittenObject {
+    std::uint32_t shareGroup = 0;
+    std::uint8_t nameClass = 0; // a surface stands for its depth and stencil
+    std::uint32_t name = 0;
+    std::uint64_t digest = 0;
+    bool mayHoldGarbage = false; // it got its storage within the frame, and no contents with that
+
+    static auto fields(auto& self) {
+        return std::tie(self.shareGroup, self.nameClass, self.name, self.digest,
+                        self.mayHoldGarbage);
+    }
 };
 
 struct CaptureLayout {

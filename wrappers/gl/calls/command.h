@@ -97,9 +97,10 @@ enum class Action : std::uint8_t {
     BeginCondition, EndCondition, Map, Unmap, FlushMapping, DrawFeedback, Begin, End, ArrayElement,
     NewList, EndList, CallList, DeleteLists, TextureView, Compile, ShaderBinary, Link, LoadProgram,
     LinkInput, BeginFeedback, EndFeedback, PauseFeedback, ResumeFeedback,
-    Pop, ResultBuffer, BufferStorage, ChooseBuffers, AttachLayer, Define,
+    Pop, ResultBuffer, BufferStorage, ChooseBuffers, AttachLayer, Define, SaveProgram, Import,
+    GetHandle, Residency, SetHandle,
     GetProcAddress, CreateContext, DestroyContext, MakeCurrent, Terminate, DestroySurface, Present,
-    UseFont, OpenDisplay, CreateWindow
+    UseFont, OpenDisplay, CreateWindow, Listen
     // clang-format on
 };
 
@@ -121,7 +122,13 @@ struct Trait {
         Uncapturable = 1U << 13, // uses something that exists only in the program's process
         Foreign = 1U << 14,      // of an extension whose state a snapshot lacks
         WindowSystem = 1U << 15,
-        Pseudo = 1U << 16, // found only in captures
+        Pseudo = 1U << 16,      // found only in captures
+        Attaches = 1U << 17,    // changes what a vertex array, framebuffer or texture holds
+        SetsDoubles = 1U << 18, // an attribute's current value, whose type GL does not tell
+        Computes = 1U << 19,    // has the GPU fill an object from others
+        ReadsTarget = 1U << 20, // from the read framebuffer
+        Allocates = 1U << 21,   // storage, whose contents are undefined unless it is given some
+        Discards = 1U << 22,    // leaves contents undefined
     };
 };
 

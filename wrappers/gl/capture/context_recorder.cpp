@@ -54,10 +54,13 @@ void ContextRecorder::writeState(CallBuffer& out) {
     writeContextState(out, features, Detail::Brief);
     if (m_context.condition)
         writeCondition(out, m_context.condition->first, m_context.condition->second);
-    if (const GLuint program = getInteger(GL_CURRENT_PROGRAM); program != 0 && !isLinked(program))
-        m_warn(fmt::format("Program {} is in use although its last glLinkProgram failed; what it "
-                           "ran before cannot be read.",
-                           program));
+    // A later call may have given the attribute another type.
+    for (const auto& [index, first] : m_context.doubleAttributes) {
+        std::array<GLdouble, 4> value{};
+        glGetVertexAttribLdv(index, GL_CURRENT_VERTEX_ATTRIB, value.data());
+        if (!failed() && value[0] == first)
+            out.add(Id::glVertexAttribL4dv, index, bytesOf(value));
+    }
 }
 
 // The player runs none of the program's queries, so it is told what came of this one.
@@ -197,8 +200,20 @@ void ContextRecorder::after(CallBuffer& out, const SeenCall& seen) {
     const bool linked = links && isLinked(program);
     if (linked && command.action == Action::Link)
         writeAttributeLocations(out, program);
-    m_stream.record(out, call, seen.step.flags | (isReplayed(seen) ? 0 : CallFlag::Skipped),
-                    seen.error, m_context.inPrimitive);
+    // The program goes on drawing with what it had, and so must the replay.
+    const bool keepsExecutable = links && !linked && command.action == Action::Link &&
+                                 GLint(program) == getInteger(GL_CURRENT_PROGRAM);
+    CallBuffer fromSource;
+    if (linked && command.action == Action::LoadProgram && !command.find(Data::Strings))
+        writeLinkOfBinary(fromSource, *m_context.group, program);
+    const bool replayed = isReplayed(seen) && !keepsExecutable && fromSource.size() == 0;
+    m_stream.record(out, call, seen.step.flags | (replayed ? 0 : CallFlag::Skipped), seen.error,
+                    m_context.inPrimitive);
+    out.append(fromSource.bytes());
+    if (command.has(Trait::Uncapturable) && (seen.step.flags & CallFlag::DrawBegin) != 0)
+        m_warn(
+            fmt::format("{} draws from memory that a capture cannot hold, so it is not replayed.",
+                        command.name));
     if (seen.error != GL_NO_ERROR)
         writeErrorMessage(out, seen);
     if (linked)

@@ -11,6 +11,8 @@
 
 namespace stillframe::gl {
 
+using Warn = std::function<void(const std::string&)>;
+
 // A call of the program's on its way through the hooks.
 struct SeenCall {
     Context* context; // current when it began

@@ -1,6 +1,7 @@
 #include "wrappers/gl/capture/native.h"
 
 #include "wrappers/gl/hooks/entries.h"
+#include "wrappers/gl/hooks/errors.h"
 
 #include <EGL/egl.h>
 #include <GL/glxtokens.h>
@@ -52,6 +53,35 @@ private:
     std::unique_lock<std::mutex> m_lock;
 };
 
+// Our own calls of the window system may fail without the program learning of it.
+class QuietSystem {
+public:
+    QuietSystem(System system, Word display) : m_x(system, display) {
+        if (system == System::Egl)
+            m_egl.emplace();
+    }
+
+private:
+    QuietX m_x;
+    std::optional<QuietEgl> m_egl;
+};
+
+// Contexts can share only if they agree on what happens at a reset of the GPU.
+std::vector<GLint> attributesForSharing(const NativeContext& like) {
+    constexpr GLint glxStrategy = 0x8256;
+    constexpr GLint esStrategy = 0x3138;
+    const std::vector<GLint> given = like.attributes.value_or(std::vector<GLint>());
+    for (std::size_t at = 0; at + 1 < given.size(); at += 2) {
+        if (like.system == System::Glx && given[at] == glxStrategy)
+            return {glxStrategy, given[at + 1], 0};
+        if (like.system == System::Egl &&
+            (given[at] == esStrategy ||
+             given[at] == EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY))
+            return {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, given[at + 1], EGL_NONE};
+    }
+    return {};
+}
+
 bool makeCurrent(const NativeContext& like, Word context, Word draw, Word read) {
     return callSystem<GLint>(like.system == System::Egl ? Id::eglMakeCurrent
                                                         : Id::glXMakeContextCurrent,
@@ -82,7 +112,7 @@ Word createSharing(const NativeContext& like, const GLint* attributes) {
 } // namespace
 
 Size surfaceSize(const NativeSurface& surface) {
-    const QuietX quiet(surface.system, surface.display);
+    const QuietSystem quiet(surface.system, surface.display);
     const bool egl = surface.system == System::Egl;
     const auto get = [&](GLint attribute) {
         GLsizei value = 0;
@@ -99,16 +129,33 @@ Size surfaceSize(const NativeSurface& surface) {
 }
 
 bool hasSrgbColorSpace(const NativeSurface& surface) {
+    const QuietEgl quiet;
     GLint space = 0;
     callSystem(Id::eglQuerySurface, surface.display, surface.handle, EGL_GL_COLORSPACE, &space);
     return space == EGL_GL_COLORSPACE_SRGB;
 }
 
-HelperContext::HelperContext(Context& program, Word surface) : m_program(program.native) {
+bool rebind(const NativeContext& context, Word draw, Word read) {
+    const QuietSystem quiet(context.system, context.display);
+    return makeCurrent(context, context.handle, draw, read);
+}
+
+HelperContext::HelperContext(Context& program, Word surface, Api api) : m_program(program.native) {
+    open(program, program, program.withoutWindow ? 0 : surface, api);
+}
+
+HelperContext::HelperContext(Context& program, const Context& other) : m_program(program.native) {
+    open(program, other, 0, Api::Best);
+}
+
+void HelperContext::open(Context& program, const Context& sharing, Word surface, Api api) {
     if (program.doomed)
         throw std::runtime_error("the program is using a context or surface that it has destroyed, "
                                  "and reading it would end that. Capture another frame.");
-    const QuietX quiet(m_program.system, m_program.display);
+    if (program.withoutWindow)
+        m_program.drawSurface = m_program.readSurface = 0;
+    const QuietSystem quiet(m_program.system, m_program.display);
+    const NativeContext& like = sharing.native;
     const bool egl = m_program.system == System::Egl;
     glFinish();
     if (egl) {
@@ -116,11 +163,14 @@ HelperContext::HelperContext(Context& program, Word surface) : m_program(program
         m_boundApi = callSystem(Id::eglQueryAPI);
         callSystem(Id::eglBindAPI, EGL_OPENGL_API);
     }
-    bool made = tryContext(createSharing(m_program, nullptr), surface);
-    if (!made && m_program.attributes) {
+    const std::vector<GLint> agreeing = attributesForSharing(like);
+    bool made =
+        api == Api::Best &&
+        tryContext(createSharing(like, agreeing.empty() ? nullptr : agreeing.data()), surface);
+    if (!made && like.attributes) {
         if (egl)
             callSystem(Id::eglBindAPI, m_programsApi);
-        made = tryContext(createSharing(m_program, m_program.attributes->data()), surface);
+        made = tryContext(createSharing(like, like.attributes->data()), surface);
     }
     if (!made) {
         giveBack();
@@ -141,7 +191,7 @@ bool HelperContext::tryContext(Word handle, Word surface) {
 HelperContext::~HelperContext() {
     m_blitter.reset();
     glFinish();
-    const QuietX quiet(m_program.system, m_program.display);
+    const QuietSystem quiet(m_program.system, m_program.display);
     giveBack();
 }
 

@@ -18,11 +18,18 @@ Size surfaceSize(const NativeSurface& surface);
 // Of an EGL surface. A desktop context cannot tell: Mesa lets it encode on any surface.
 bool hasSrgbColorSpace(const NativeSurface& surface);
 
+// Makes the program's context current anew, with these surfaces.
+bool rebind(const NativeContext& context, Word draw, Word read);
+
 // A context that shares with the program's, and is current in its place while this lives. In it we
 // may bind and draw freely. It is of desktop GL where the driver allows, since ES can read less.
 class HelperContext {
 public:
-    HelperContext(Context& program, Word surface);
+    enum class Api : std::uint8_t { Best, Programs };
+
+    HelperContext(Context& program, Word surface, Api api = Api::Best);
+    // For the objects of a context that is current nowhere.
+    HelperContext(Context& program, const Context& other);
     ~HelperContext();
     HelperContext(const HelperContext&) = delete;
     HelperContext& operator=(const HelperContext&) = delete;
@@ -30,6 +37,7 @@ public:
     Blitter& blitter() { return *m_blitter; }
 
 private:
+    void open(Context& program, const Context& sharing, Word surface, Api api);
     bool tryContext(Word handle, Word surface);
     void giveBack();
 

@@ -3,6 +3,9 @@
 #include "wrappers/common/clock.h"
 #include "wrappers/common/process_info.h"
 #include "wrappers/common/safe_memory.h"
+#include "wrappers/gl/capture/window_use.h"
+#include "wrappers/gl/hooks/entries.h"
+#include "wrappers/gl/state/digests.h"
 #include "wrappers/gl/tracking/objects.h"
 
 #include <algorithm>
@@ -44,6 +47,15 @@ std::string uncoveredWarning(const Command& command) {
         command.name);
 }
 
+void refuseOsMesa() {
+    for (const char* library : {"libOSMesa.so.8", "libOSMesa.so.6"})
+        if (void* ask = lookUpIn(library, "OSMesaGetCurrentContext");
+            ask != nullptr && reinterpret_cast<void* (*)()>(ask)() != nullptr)
+            throw std::runtime_error(
+                "it draws with OSMesa, whose contexts Stillframe cannot read. Build it for EGL, "
+                "which needs no window system either, or for GLX.");
+}
+
 } // namespace
 
 Recording::Recording(common::FrameControl& control, std::uint32_t number)
@@ -71,8 +83,8 @@ void Recording::sendTimes() {
 }
 
 void Recording::writeSharedObjects(Snapshot& out, Context& context) {
-    HelperContext helper(context, context.native.drawSurface);
-    const SharedSource source{*context.group, context.features(), helper.blitter()};
+    std::optional<HelperContext> helper(std::in_place, context, context.native.drawSurface);
+    const SharedSource source{*context.group, context.features(), helper->blitter()};
     const std::lock_guard lock(context.group->mutex);
     // The program's own context must be able to read them later, which an ES context is not.
     const bool readsAll = m_control.wantsAllResources() || context.features().es();
@@ -81,52 +93,61 @@ void Recording::writeSharedObjects(Snapshot& out, Context& context) {
     m_unread.add(context, buffers, textures);
     for (const Mapping& mapping : writeBuffers(out, source, buffers))
         m_frame.mappedBuffers(*context.group).adopt(mapping);
-    writeTextures(out, source, textures);
+    const std::vector<GLuint> external = writeTextures(out, source, textures);
     for (const auto write :
          {writeRenderbuffers, writeSamplers, writePrograms, writeAssemblyPrograms, writeLists})
         write(out, source);
+    if (external.empty())
+        return;
+    // Only ES has them.
+    helper.emplace(context, context.native.drawSurface, HelperContext::Api::Programs);
+    for (const GLuint name : external)
+        writeExternalTexture(out, helper->blitter(), *context.group, name);
 }
 
-void Recording::join(Context& context) {
-    const Warn warnings = [this](const std::string& warning) { warn(warning); };
+void Recording::join(Context& context, bool mayLoseWindow) {
     if (m_members.empty()) {
         m_info.vendor = getString(GL_VENDOR);
         m_info.renderer = getString(GL_RENDERER);
         m_info.driverVersion = getString(GL_VERSION);
     }
     m_layout.contexts.push_back(layoutOf(context));
-    if (context.features().es() && context.features().version < 20)
-        m_frame.calls().add(Id::sfDoubt,
-                            std::string("Of OpenGL ES 1, only the state that desktop OpenGL reads "
-                                        "and sets in the same way is captured."));
     const bool firstOfGroup = m_groups.insert(context.group->id).second;
+    ContextRecorder recorder(context, [this](const std::string& warning) { warn(warning); });
+    CallBuffer state;
+    recorder.writeState(state);
+    if (firstOfGroup && mayLoseWindow)
+        takeWindowAway(context);
     // A late context's objects may hold ones that the frame has made, so they go among its calls.
-    Snapshot out(
-        [&](ByteView calls) {
-            if (firstOfGroup)
-                m_unread.followObjects(context, calls);
-            firstOfGroup ? send(Block::objects, calls) : m_frame.calls().append(calls);
-        },
-        warnings);
+    Snapshot out([&](ByteView calls) {
+        if (!firstOfGroup)
+            return m_frame.calls().append(calls);
+        m_unread.followObjects(context, calls);
+        m_written.follow(context, calls, false);
+        send(Block::objects, calls);
+    });
+    writeNamelessBuffers(out, context);
     if (firstOfGroup)
         writeSharedObjects(out, context);
     writeDefaultTextures(out, context);
     writeContainers(out, context);
     out.send();
-    m_members
-        .emplace(context.id, Member{context.shared_from_this(),
-                                    {context, warnings},
-                                    context.native.drawSurface != 0})
-        .first->second.recorder.writeState(m_frame.calls());
+    writeHandles(m_frame.calls(), context, firstOfGroup);
+    m_frame.calls().append(state.bytes());
+    m_members.emplace(context.id, Member{context.shared_from_this(), std::move(recorder),
+                                         context.native.drawSurface != 0});
 }
 
 Snapshot Recording::moreObjects() {
-    return {[this](ByteView calls) { send(Block::objects, calls); },
-            [this](const std::string& warning) { warn(warning); }};
+    return Snapshot([this](ByteView calls) { send(Block::objects, calls); });
 }
 
-void Recording::readReached(Context& context) {
+void Recording::followNewCalls(Context& context) {
     const ByteView calls = m_frame.newCalls();
+    if (!calls.empty()) {
+        m_written.follow(context, calls, true);
+        m_imported.follow(context, calls);
+    }
     if (m_unread.empty())
         return;
     m_unread.followFrame(context, calls);
@@ -134,71 +155,68 @@ void Recording::readReached(Context& context) {
     m_unread.readReached(context, out);
 }
 
-std::uint32_t Recording::useSurface(Context& context, Word handle) {
-    if (handle == 0)
-        return 0;
-    const auto [entry, isNew] = m_surfaces.try_emplace(handle, Surface{m_layout.surfaces.size()});
-    if (isNew)
-        m_layout.surfaces.push_back({newTrackingId()});
-    SurfaceLayout& layout = m_layout.surfaces[entry->second.position];
-    if (!entry->second.stale || context.inPrimitive)
-        return layout.id;
-    entry->second.stale = false;
-    const common::ClockFreeze freeze;
-    const GLenum buffer = context.openList ? GL_BACK : [&] {
-        const Probe probe(context);
-        return windowDrawBuffer(context.features());
-    }();
-    const NativeSurface surface{context.native.system, context.native.display, handle};
-    const Size size = surfaceSize(surface);
-    HelperContext helper(context, handle);
-    layout = describeSurface(helper.blitter().features(), layout.id, size, buffer);
-    if (surface.system == NativeContext::System::Egl)
-        layout.srgb = hasSrgbColorSpace(surface);
-    writeSurface(m_frame.calls(), helper.blitter(), layout, buffer);
-    return layout.id;
+void Recording::usePlace(Context& context) {
+    const auto [drawing, reading] = m_surfaces.idsOf(context);
+    const std::array inUse{context.id, drawing, reading};
+    if (std::exchange(m_inUse, inUse) != inUse)
+        m_frame.calls().add(Id::sfUseContext, inUse[0], inUse[1], inUse[2]);
 }
 
-ContextRecorder* Recording::enter(Context& context, const Command* command) {
+ContextRecorder* Recording::enter(Context& context, const SeenCall* next) {
     auto member = m_members.find(context.id);
     const bool isNew = member == m_members.end();
+    const Command* command = next != nullptr ? &next->call.command() : nullptr;
     if (isNew &&
         (context.openList || context.inPrimitive ||
          (command != nullptr && (command->has(Trait::InPrimitive) || needsNoState(*command)))))
         return nullptr;
     if (context.id != m_inUse[0])
         m_frame.settle();
-    const std::array inUse{context.id, useSurface(context, context.native.drawSurface),
-                           useSurface(context, context.native.readSurface)};
-    if (std::exchange(m_inUse, inUse) != inUse)
-        m_frame.calls().add(Id::sfUseContext, inUse[0], inUse[1], inUse[2]);
+    usePlace(context);
     if (isNew) {
         const common::ClockFreeze freeze;
         const Probe probe(context);
-        join(context);
+        join(context, next != nullptr && !reachesWindow(next->call));
         member = m_members.find(context.id);
-    } else if (inUse[1] != 0 && !std::exchange(member->second.hadSurface, true)) {
+    } else if (m_inUse[1] != 0 && !std::exchange(member->second.hadSurface, true)) {
         // A context's first surface sets its viewport and buffers.
         const Probe probe(context);
         member->second.recorder.writeState(m_frame.calls());
     }
-    readReached(context);
+    m_surfaces.readStale(context, m_frame.calls());
+    followNewCalls(context);
     return &member->second.recorder;
 }
 
 void Recording::before(SeenCall& seen) {
     const Command& command = seen.call.command();
-    if (command.has(Trait::WindowSystem))
+    if (command.has(Trait::WindowSystem)) {
+        // The window must be read before it is let go, and a texture before a pixmap fills it.
+        if (seen.context != nullptr &&
+            (command.action == Action::Import ||
+             (m_members.contains(seen.context->id) && m_surfaces.isUnread(*seen.context))))
+            enter(*seen.context, nullptr);
         return m_frame.settle();
-    if (ContextRecorder* recorder = seen.context ? enter(*seen.context, &command) : nullptr) {
-        seen.recorded = true;
-        if (!m_unread.empty()) {
-            m_unread.foresee(*seen.context, seen.call);
-            readReached(*seen.context);
-        }
-        m_frame.before(*seen.context, seen.call, seen.step.flags);
-        recorder->before(m_frame.calls(), seen);
     }
+    if (seen.context == nullptr)
+        return refuseOsMesa();
+    Context& context = *seen.context;
+    ContextRecorder* recorder = enter(context, &seen);
+    if (recorder == nullptr)
+        return;
+    seen.recorded = true;
+    m_surfaces.foresee(context, seen, m_frame.calls());
+    if ((seen.step.flags & CallFlag::DrawBegin) != 0 || command.has(Trait::ReadsTarget)) {
+        common::StallWatch::noteProgress();
+        m_imported.beforeDraw(context, m_written, m_frame.calls());
+        enter(context, nullptr);
+    }
+    if (!m_unread.empty()) {
+        m_unread.foresee(context, seen.call);
+        followNewCalls(context);
+    }
+    m_frame.before(context, seen.call, seen.step.flags);
+    recorder->before(m_frame.calls(), seen);
 }
 
 void Recording::after(const SeenCall& seen) {
@@ -206,7 +224,9 @@ void Recording::after(const SeenCall& seen) {
     if (seen.recorded) {
         // Another thread may have come in between.
         enter(*seen.context, nullptr)->after(m_frame.calls(), seen);
-        readReached(*seen.context);
+        if (seen.error == GL_NO_ERROR && !seen.context->inPrimitive)
+            m_written.followBindings(*seen.context, seen.call);
+        followNewCalls(*seen.context);
         m_frame.after(*seen.context, seen.call, seen.step.flags);
         if (m_control.wantsCallStacks() && !seen.context->inPrimitive &&
             ((seen.step.flags & CallFlag::DrawEnd) != 0 || seen.error != GL_NO_ERROR))
@@ -214,11 +234,13 @@ void Recording::after(const SeenCall& seen) {
     } else {
         encodeCall(m_frame.calls(), nullptr, seen.call, Encoding::Summary, CallFlag::Skipped);
     }
-    if (const auto surface = m_surfaces.find(seen.surface.handle); surface != m_surfaces.end()) {
-        surface->second.stale = true;
-        if (action == Action::DestroySurface)
-            m_surfaces.erase(surface);
+    if (action == Action::Import && seen.context != nullptr && seen.error == GL_NO_ERROR &&
+        !seen.context->openList && enter(*seen.context, nullptr) != nullptr) {
+        m_imported.imported(*seen.context, seen.call, m_frame.calls());
+        followNewCalls(*seen.context);
     }
+    if (seen.surface.handle != 0)
+        m_surfaces.invalidate(seen.surface.handle, action == Action::DestroySurface);
     if (action == Action::UseFont)
         warn("glXUseXFont is called within the frame, so its glyphs are missing. Capture a later "
              "one.");
@@ -235,41 +257,62 @@ void Recording::after(const SeenCall& seen) {
     m_frame.sendIfLarge();
 }
 
+void Recording::readWindowPicture(Context& context, const NativeSurface& surface) {
+    const SurfaceLayout& layout = m_surfaces.presented(context, surface, m_frame.calls());
+    const Size size{GLsizei(layout.width), GLsizei(layout.height)};
+    m_layout.picture = {context.id, layout.id};
+    if (context.native.readSurface != surface.handle || context.openList) {
+        HelperContext helper(context, surface.handle);
+        const Features& features = helper.blitter().features();
+        m_picture = readWindow(features, size, windowDrawBuffer(features));
+        return;
+    }
+    const Features& features = context.features();
+    m_picture = readWindow(features, size, windowDrawBuffer(features));
+    if (m_written.wroteWindowDepth(context) && m_inUse[1] == layout.id &&
+        m_surfaces.layouts().size() == 1)
+        if (const auto digest = digestOfDepth(features, layout))
+            m_digests.push_back({0, std::uint8_t(NameClass::Surface), layout.id, *digest});
+}
+
+void Recording::readWritten(Context& context) {
+    std::ranges::copy(m_written.read(context), std::back_inserter(m_digests));
+}
+
 void Recording::readPresented(Context* context, const NativeSurface& surface) {
     if (context == nullptr || context->inPrimitive || enter(*context, nullptr) == nullptr)
         return;
     const common::ClockFreeze freeze;
     const Probe probe(*context);
-    const Size size = surfaceSize(surface);
-    m_layout.picture = {context->id, useSurface(*context, surface.handle)};
-    SurfaceLayout& layout = m_layout.surfaces[m_surfaces.at(surface.handle).position];
-    if (size != Size{GLsizei(layout.width), GLsizei(layout.height)})
-        m_frame.calls().add(Id::sfDoubt,
-                            std::string("The window changed its size during the frame, and the "
-                                        "driver may have drawn part of it at the old size."));
-    layout.width = size.width;
-    layout.height = size.height;
-    if (context->native.readSurface == surface.handle && !context->openList) {
-        m_picture = readWindow(context->features(), size, windowDrawBuffer(context->features()));
-    } else {
-        HelperContext helper(*context, surface.handle);
-        const Features& features = helper.blitter().features();
-        m_picture = readWindow(features, size, windowDrawBuffer(features));
+    readWindowPicture(*context, surface);
+    readWritten(*context);
+}
+
+// A program that only reads its picture back may have let go of the framebuffer already.
+void Recording::readBoundPicture(Context& context) {
+    const NativeContext& native = context.native;
+    const GLuint bound = getInteger(GL_DRAW_FRAMEBUFFER_BINDING);
+    const GLuint last = m_written.lastFramebuffer(context);
+    const GLuint framebuffer = bound != 0 || last == 0 || !glIsFramebuffer(last) ? bound : last;
+    if (framebuffer != bound)
+        m_frame.calls().add(Id::glBindFramebuffer, GL_FRAMEBUFFER, framebuffer);
+    if (framebuffer != 0) {
+        m_layout.picture = {context.id, 0};
+        m_picture = readFramebuffer(context.features(), framebuffer);
     }
+    if (!m_picture && native.drawSurface != 0)
+        readWindowPicture(context, {native.system, native.display, native.drawSurface});
 }
 
 void Recording::finishAtBoundTarget(Context* context) {
     const Lock held = lock();
     if (context != nullptr && !context->inPrimitive && !context->openList) {
+        const common::ClockFreeze freeze;
+        giveWindowBack(*context);
         enter(*context, nullptr);
         const Probe probe(*context);
-        const NativeContext& native = context->native;
-        if (const GLuint framebuffer = getInteger(GL_DRAW_FRAMEBUFFER_BINDING)) {
-            m_layout.picture = {context->id, 0};
-            m_picture = readFramebuffer(context->features(), framebuffer);
-        }
-        if (!m_picture && native.drawSurface != 0)
-            readPresented(context, {native.system, native.display, native.drawSurface});
+        readBoundPicture(*context);
+        readWritten(*context);
     }
     finish();
 }
@@ -277,12 +320,15 @@ void Recording::finishAtBoundTarget(Context* context) {
 void Recording::finish() {
     const common::ClockFreeze freeze;
     m_frame.settle();
+    for (const Id id : uncoveredCommands())
+        m_frame.calls().add(Id::sfDoubt, uncoveredWarning(describe(id)));
     m_frame.send();
     sendTimes();
     Snapshot leftOut = moreObjects();
     m_unread.writeLeftOut(leftOut);
-    for (const Id id : uncoveredCommands())
-        warn(uncoveredWarning(describe(id)));
+    send(Block::windows, m_surfaces.takeStartContents());
+    send(Block::written, protocol::encode(m_digests));
+    m_layout.surfaces = m_surfaces.layouts();
     if (m_picture)
         send(BlockType::Presented, protocol::encode(*m_picture));
     else

@@ -6,6 +6,8 @@
 #include "wrappers/common/frame_control.h"
 #include "wrappers/gl/capture/context_recorder.h"
 #include "wrappers/gl/capture/frame_writer.h"
+#include "wrappers/gl/capture/imported_images.h"
+#include "wrappers/gl/capture/surfaces.h"
 #include "wrappers/gl/capture/turns.h"
 #include "wrappers/gl/capture/unread_objects.h"
 
@@ -32,10 +34,6 @@ public:
     void finishAtBoundTarget(Context* context);
 
 private:
-    struct Surface {
-        std::size_t position; // in the layout
-        bool stale = true;    // the player does not have its contents
-    };
     struct Member {
         std::shared_ptr<Context> context;
         ContextRecorder recorder;
@@ -44,12 +42,15 @@ private:
     };
 
     // Null while the context is in the middle of something that it began before the frame.
-    ContextRecorder* enter(Context& context, const Command* command);
-    void join(Context& context);
+    ContextRecorder* enter(Context& context, const SeenCall* next);
+    void usePlace(Context& context);
+    void join(Context& context, bool mayLoseWindow);
     void writeSharedObjects(Snapshot& out, Context& context);
     Snapshot moreObjects();
-    void readReached(Context& context);
-    std::uint32_t useSurface(Context& context, Word handle);
+    void followNewCalls(Context& context);
+    void readWindowPicture(Context& context, const NativeSurface& surface);
+    void readBoundPicture(Context& context);
+    void readWritten(Context& context);
     void warn(const std::string& warning);
     void send(protocol::BlockType type, ByteView bytes);
     void sendTimes();
@@ -60,6 +61,10 @@ private:
     Turns m_turns;
     FrameWriter m_frame;
     UnreadObjects m_unread;
+    Surfaces m_surfaces;
+    ImportedImages m_imported;
+    WrittenObjects m_written;
+    std::vector<WrittenObject> m_digests;
     std::vector<CallTime> m_times;
     common::CallStacks m_stacks;
     protocol::CaptureInfo m_info;
@@ -67,7 +72,6 @@ private:
     std::optional<protocol::Image> m_picture;
     std::map<std::uint32_t, Member> m_members;
     std::set<std::uint32_t> m_groups;
-    std::map<Word, Surface> m_surfaces;
     std::array<std::uint32_t, 3> m_inUse{}; // the last sfUseContext
 };
 

@@ -91,6 +91,7 @@ void UnreadObjects::read(Context& context, Snapshot& out, const Key& key, const 
     // A context that had not joined the frame may have deleted it.
     if (!(nameClass == NameClass::Buffer ? glIsBuffer(name) : glIsTexture(name))) {
         leaveOut(out, key, unread);
+        out.missing(nameClass, name, "another context deleted it before it could be read");
     } else if (nameClass == NameClass::Buffer) {
         out.section(group, nameClass, name, SectionPart::Storage);
         writeBufferContents(out, context.features(), name, unread.size);

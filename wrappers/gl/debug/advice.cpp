@@ -4,6 +4,7 @@
 
 #include "wrappers/common/player_loop.h"
 #include "wrappers/gl/debug/draw_images.h"
+#include "wrappers/gl/inspect/missing.h"
 #include "wrappers/gl/state/context_state.h"
 
 #include <cmath>
@@ -45,6 +46,10 @@ public:
 
     Findings run() {
         adviseOnCalls(m_findings, m_file);
+        for (const auto& [draw, key] : findMissingUses(m_replayer).reads)
+            m_findings.push_back(
+                {draw, Severity::Warning, "not-captured", "",
+                 "Its replay is not true, and is not judged, as " + whyLeftOut(m_replayer, key)});
         for (std::uint32_t draw = 1; draw <= m_file.drawCount(); ++draw) {
             survey(draw);
             if (draw % drawsInABatch == 0 || draw == m_file.drawCount() ||
@@ -77,7 +82,8 @@ private:
 
     void survey(std::uint32_t draw) {
         m_replayer.seekBefore(draw);
-        if (m_replayer.inList() || m_replayer.experiments().switchesOff(draw))
+        if (m_replayer.inList() || m_replayer.experiments().switchesOff(draw) ||
+            findMissingUses(m_replayer).reads.contains(draw))
             return;
         if (!m_replayer.executor().conditionPasses())
             return m_findings.push_back({draw, Severity::Note, "wrote-nothing", "conditional",

@@ -143,6 +143,7 @@ void adviseOnTextures(Findings& out, Replayer& replayer, std::uint32_t draw,
     const GLint active = getInteger(GL_ACTIVE_TEXTURE);
     for (const Binding& sampled : bindings) {
         const bool filtered = sampled.target != 0 && sampled.target != GL_TEXTURE_BUFFER &&
+                              sampled.target != GL_TEXTURE_EXTERNAL_OES &&
                               sampled.target != GL_TEXTURE_2D_MULTISAMPLE &&
                               sampled.target != GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
         if (!filtered || !features.since(10, 31))

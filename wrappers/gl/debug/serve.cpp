@@ -5,12 +5,17 @@
 #include "wrappers/gl/debug/overlays.h"
 #include "wrappers/gl/debug/pixel_history.h"
 #include "wrappers/gl/debug/shader/questions.h"
+#include "wrappers/gl/inspect/missing.h"
 #include "wrappers/gl/session.h"
 
 namespace stillframe::gl {
 
 void serveDebugging(common::PlayerLoop& loop, Session& session) {
     using namespace protocol;
+    const auto replayerFor = [&session](std::uint32_t draw) -> Replayer& {
+        requireCapturedInputs(session.checkedReplayer(), draw);
+        return session.checkedReplayer();
+    };
     loop.on<SetExperiments>([&](const auto& request) {
         session.unrepeatedPicture().reset();
         setExperiments(session.checkedReplayer(), request.experiments);
@@ -25,11 +30,11 @@ void serveDebugging(common::PlayerLoop& loop, Session& session) {
     loop.on<GetPixelHistory>(
         [&](const auto& request) { return pixelHistory(session.checkedReplayer(), request); });
     loop.on<TraceShader>(
-        [&](const auto& request) { return traceShader(session.checkedReplayer(), request); });
+        [=](const auto& request) { return traceShader(replayerFor(request.draw), request); });
     loop.on<GetShaderValues>(
-        [&](const auto& request) { return shaderValues(session.checkedReplayer(), request); });
-    loop.on<FindNotFinite>([&](const auto& request) {
-        return findNotFinite(session.checkedReplayer(), request.draw);
+        [=](const auto& request) { return shaderValues(replayerFor(request.draw), request); });
+    loop.on<FindNotFinite>([=](const auto& request) {
+        return findNotFinite(replayerFor(request.draw), request.draw);
     });
     loop.on<GetAdvice>([&](const auto&) { return advise(session.checkedReplayer()); });
     loop.on<GetMessages>([&](const auto&) { return listMessages(session.checkedReplayer()); });

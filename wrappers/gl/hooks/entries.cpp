@@ -1,5 +1,6 @@
 #include "wrappers/gl/hooks/entries.h"
 
+#include "wrappers/common/loader_error.h"
 #include "wrappers/gl/hooks/slots.h"
 
 #include <algorithm>
@@ -19,8 +20,10 @@ std::array<std::atomic<void*>, systemLibraries.size()> handles;
 
 void* remembered(std::atomic<void*>& place, auto find) {
     void* value = place.load(std::memory_order_relaxed);
-    if (value == nullptr)
+    if (value == nullptr) {
+        const common::KeptLoaderError kept;
         place = value = find();
+    }
     return value;
 }
 

@@ -5,7 +5,9 @@
 #include "wrappers/gl/hooks/packers.h"
 #include "wrappers/gl/hooks/slots.h"
 
+#include <algorithm>
 #include <deque>
+#include <fstream>
 #include <pthread.h>
 #include <strings.h>
 #include <unistd.h>
@@ -71,6 +73,31 @@ common::TraceToText takeTrace() {
     };
 }
 
+// The best first.
+constexpr std::array frameEnds{Id::glReadPixels,      Id::glReadnPixels, Id::glGetTexImage,
+                               Id::glGetTextureImage, Id::glFinish,      Id::glClientWaitSync,
+                               Id::glFlush,           Id::glClear,       Id::glDispatchCompute};
+constexpr int often = 3;
+std::array<std::atomic<int>, frameEnds.size()> frameEndCalls;
+
+std::string likelyFrameEnd() {
+    const auto* most = std::ranges::max_element(
+        frameEndCalls, {}, [](const auto& calls) { return std::min(calls.load(), often); });
+    return *most == 0 ? "" : std::string(describe(frameEnds[most - frameEndCalls.begin()]).name);
+}
+
+// Wine draws Direct3D with OpenGL.
+bool servesDirect3d() {
+    if (std::getenv(protocol::yieldVariable) == nullptr)
+        return false;
+    std::ifstream maps("/proc/self/maps");
+    for (std::string line; std::getline(maps, line);)
+        for (const char* library : {"/d3d9.dll", "/d3d10core.dll", "/d3d11.dll"})
+            if (line.find(library) != std::string::npos)
+                return true;
+    return false;
+}
+
 void leaveParent() {
     if (common::FrameControl* control = state()->control)
         control->disown();
@@ -99,7 +126,8 @@ common::FrameControl& frameControl() {
                 const std::optional<Id> id = findEntry(name);
                 return id ? systemEntry(*id) : nullptr;
             });
-            process.control = new common::FrameControl({apiName, watch, endFramesAt, takeTrace});
+            process.control = new common::FrameControl(
+                {apiName, watch, endFramesAt, takeTrace, likelyFrameEnd, servesDirect3d()});
         });
     }
     return *process.control;
@@ -134,6 +162,14 @@ std::uint32_t threadId() {
     if (knownThreadId == 0)
         knownThreadId = gettid();
     return knownThreadId;
+}
+
+bool countsAsFrameEnd(Id id) {
+    const auto* found = std::ranges::find(frameEnds, id);
+    if (found == frameEnds.end())
+        return false;
+    std::atomic<int>& calls = frameEndCalls[found - frameEnds.begin()];
+    return calls < often && ++calls < often;
 }
 
 void triggerCapture() {

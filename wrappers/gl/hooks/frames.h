@@ -1,6 +1,7 @@
 // The process's one FrameControl, and the recording and the trace that it asks for. Any thread.
 #pragma once
 
+#include "wrappers/common/loader_error.h"
 #include "wrappers/gl/capture/recording.h"
 
 namespace stillframe::gl {
@@ -14,6 +15,10 @@ std::shared_ptr<Recording> runningRecording();
 void traceCall(Arguments call, const CallTime& time);
 std::uint32_t threadId();
 
+// Notes a call of what often ends the frames of programs that never present. True until it is known
+// to be made again and again.
+bool countsAsFrameEnd(Id id);
+
 void triggerCapture();
 // Once the program has ended a frame itself, its presents no longer do.
 bool programMarksFrames();
@@ -22,6 +27,7 @@ void endFrameHere();
 
 // Runs our own work in a hook. A failure costs the capture, never the program.
 void guarded(auto work) {
+    const common::KeptLoaderError kept;
     try {
         work();
     } catch (const std::exception& error) {

@@ -1,6 +1,8 @@
 // The one path of every call that does not jump straight to the driver.
 #include "wrappers/common/clock.h"
+#include "wrappers/gl/capture/window_use.h"
 #include "wrappers/gl/hooks/entries.h"
+#include "wrappers/gl/hooks/errors.h"
 #include "wrappers/gl/hooks/frames.h"
 #include "wrappers/gl/hooks/slots.h"
 #include "wrappers/gl/hooks/window_system.h"
@@ -34,13 +36,19 @@ public:
 
     void before() {
         common::FrameControl& control = frameControl();
+        if (Context* context = m_seen.context;
+            context != nullptr && context->withoutWindow &&
+            (control.capture() == 0 || reachesWindow(m_seen.call)))
+            giveWindowBack(*context);
         if (m_context != nullptr &&
             (control.capture() != 0 || control.countsDraws() || m_context->openList))
             m_seen.step = stepOf(*m_context, m_seen.call);
         if (control.countsDraws() && (m_seen.step.flags & CallFlag::DrawBegin) != 0)
             control.drawBegins();
         if (m_command.action == Action::CreateContext)
-            keepErrorChecks(m_seen.call.id, m_words, m_attributes);
+            m_hidesErrors = keepErrorChecks(m_seen.call.id, m_words, m_attributes);
+        if (m_command.action == Action::Listen)
+            beforeEglCall(m_seen.call.id, m_words);
         if (m_command.action == Action::Present)
             beforePresent(control);
         m_timed = control.tracing() || control.capture() != 0;
@@ -50,6 +58,8 @@ public:
         guarded([&] { recordBefore(); });
         if (m_context != nullptr && m_command.action == Action::Delete)
             trackDeletion(*m_context, m_seen.call);
+        if (m_context != nullptr && m_command.action == Action::Link)
+            keepExecutable(*m_context, m_seen.call.at(0));
     }
 
     void callDriver() {
@@ -64,7 +74,7 @@ public:
         if (m_command.has(Trait::Foreign | Trait::Uncapturable))
             noteUncovered(m_seen.call.id);
         if (m_command.has(Trait::WindowSystem))
-            trackWindowSystem(m_seen.call.id, m_words);
+            trackWindowSystem(m_seen.call.id, m_words, m_hidesErrors);
         else if (m_context != nullptr)
             trackContext(*m_context);
     }
@@ -133,6 +143,8 @@ private:
         if (m_command.action == Action::GetError && !context.inPrimitive &&
             context.pendingError != GL_NO_ERROR)
             m_words[0] = std::exchange(context.pendingError, GL_NO_ERROR);
+        if (context.native.hidesErrors)
+            hideErrorChecks(context, call.id, m_words);
         context.inPrimitive = m_seen.step.inPrimitive;
         // A recording wants each call's error; a list only keeps it from our own queries.
         const bool mayBeVertex =
@@ -161,6 +173,7 @@ private:
     std::shared_ptr<Recording> m_recording;
     Recording::Lock m_lock;
     std::vector<GLint> m_attributes;
+    bool m_hidesErrors = false;
     bool m_timed = false;
     bool m_endsFrame = false;
     bool m_endsCapture = false;
@@ -170,8 +183,9 @@ private:
 bool isOnlyTraced(Id id) {
     const common::FrameControl* control = tracingControl();
     return control != nullptr && control->capture() == 0 && !control->countsDraws() &&
-           !describe(id).has(Trait::Tracked | Trait::WindowSystem) && id != watchedCommand() &&
-           (currentContext == nullptr || !currentContext->openList);
+           !describe(id).has(Trait::Tracked | Trait::WindowSystem) && !isSingledOut(id) &&
+           (currentContext == nullptr ||
+            (!currentContext->openList && !currentContext->withoutWindow));
 }
 
 } // namespace
@@ -206,7 +220,8 @@ void intercept(Id id, Word* words) {
     guarded([&] { call.track(); });
     guarded([&] { call.record(); });
     guarded([&] { call.endWhatIsDue(); });
-    relax(id);
+    if (!countsAsFrameEnd(id))
+        relax(id);
 }
 
 } // namespace stillframe::gl

@@ -18,6 +18,7 @@ constexpr std::size_t stubSize = 16;
 
 std::atomic<int> watchers;
 std::atomic<Id> oneWatched = Id::Count;
+std::array<std::atomic<bool>, commandCount> alwaysWatched;
 std::array<std::atomic<void*>, commandCount> drivers;
 
 void setSlot(Id id, void* target) {
@@ -34,9 +35,32 @@ Function* choose(bool direct) {
 template <Id id, NameClass nameClass, std::size_t position, class... Parameters>
 void bindKnownName(Parameters... arguments) {
     Context* context = currentContext;
-    const GLuint name = std::get<position>(std::tuple(arguments...));
-    choose<id, void(Parameters...)>(context != nullptr &&
-                                    context->names(nameClass).surelyContains(name))(arguments...);
+    const std::tuple all(arguments...);
+    choose<id, void(Parameters...)>(
+        context != nullptr && context->names(nameClass).surelyContains(std::get<position>(all)) &&
+        (std::get<0>(all) != GL_ELEMENT_ARRAY_BUFFER || context->holders.ignoresBoundArray()))(
+        arguments...);
+}
+
+template <Id id>
+void bindVertexArray(GLuint array) {
+    if (Context* context = currentContext)
+        context->holders.arrayBound(array);
+    choose<id, void(GLuint)>(true)(array);
+}
+
+template <Id id, class... Parameters>
+void attachToBoundArray(Parameters... arguments) {
+    const Context* context = currentContext;
+    choose<id, void(Parameters...)>(context == nullptr ||
+                                    context->holders.ignoresBoundArray())(arguments...);
+}
+
+template <Id id, class... Parameters>
+void attachToArray(GLuint array, Parameters... arguments) {
+    const Context* context = currentContext;
+    choose<id, void(GLuint, Parameters...)>(
+        context == nullptr || context->holders.ignoresArray(array))(array, arguments...);
 }
 
 GLenum getErrorUnlessOwed() {
@@ -51,7 +75,25 @@ void* quickHook(Id id) {
     case Id::name:                                                                                 \
         return reinterpret_cast<void*>(                                                            \
             &bindKnownName<Id::name, NameClass::nameClass, position, GLenum, __VA_ARGS__>)
+#define HOOK(hook, name, ...)                                                                      \
+    case Id::name:                                                                                 \
+        return reinterpret_cast<void*>(&hook<Id::name __VA_OPT__(, ) __VA_ARGS__>)
+    using Pointer = const void*;
     switch (id) {
+        HOOK(bindVertexArray, glBindVertexArray);
+        HOOK(bindVertexArray, glBindVertexArrayOES);
+        HOOK(attachToBoundArray, glVertexPointer, GLint, GLenum, GLsizei, Pointer);
+        HOOK(attachToBoundArray, glColorPointer, GLint, GLenum, GLsizei, Pointer);
+        HOOK(attachToBoundArray, glTexCoordPointer, GLint, GLenum, GLsizei, Pointer);
+        HOOK(attachToBoundArray, glNormalPointer, GLenum, GLsizei, Pointer);
+        HOOK(attachToBoundArray, glVertexAttribPointer, GLuint, GLint, GLenum, GLboolean, GLsizei,
+             Pointer);
+        HOOK(attachToBoundArray, glVertexAttribPointerARB, GLuint, GLint, GLenum, GLboolean,
+             GLsizei, Pointer);
+        HOOK(attachToBoundArray, glVertexAttribIPointer, GLuint, GLint, GLenum, GLsizei, Pointer);
+        HOOK(attachToBoundArray, glBindVertexBuffer, GLuint, GLuint, GLintptr, GLsizei);
+        HOOK(attachToArray, glVertexArrayVertexBuffer, GLuint, GLuint, GLintptr, GLsizei);
+        HOOK(attachToArray, glVertexArrayElementBuffer, GLuint);
         BIND(glBindTexture, Texture, 1, GLuint);
         BIND(glBindTextureEXT, Texture, 1, GLuint);
         BIND(glBindBuffer, Buffer, 1, GLuint);
@@ -65,11 +107,12 @@ void* quickHook(Id id) {
     default:
         return nullptr;
     }
+#undef HOOK
 #undef BIND
 }
 
 bool isWatched(Id id) {
-    return watchers > 0 || oneWatched == id;
+    return watchers > 0 || isSingledOut(id);
 }
 
 } // namespace
@@ -103,14 +146,24 @@ Id watchedCommand() {
     return oneWatched.load(std::memory_order_relaxed);
 }
 
+void watchFromNowOn(Id id) {
+    alwaysWatched[std::size_t(id)] = true;
+    setSlot(id, packerOf(id));
+}
+
+bool isSingledOut(Id id) {
+    return id == watchedCommand() || alwaysWatched[std::size_t(id)];
+}
+
 void relax(Id id) {
     if (isWatched(id))
         return;
     const Command& command = describe(id);
     void* driver = nextEntry(id);
     // A command that is tracked only for a warning has now been noted.
-    void* target =
-        command.has(Trait::Tracked) && command.action != Action::None ? quickHook(id) : driver;
+    const bool followed = command.has(Trait::Attaches | Trait::SetsDoubles) ||
+                          (command.has(Trait::Tracked) && command.action != Action::None);
+    void* target = followed ? quickHook(id) : driver;
     // An overlay may call back into our stub, and only `intercept` can break that circle.
     if (target == nullptr || driver != systemEntry(id))
         return;

@@ -18,6 +18,9 @@ void removeWatcher();
 // For one command at a time; Id::Count for none.
 void watchCommand(Id id);
 Id watchedCommand();
+void watchFromNowOn(Id id);
+// By either of those.
+bool isSingledOut(Id id);
 
 // After an intercepted call: lets the next ones go the short way, if nothing needs to see them.
 void relax(Id id);

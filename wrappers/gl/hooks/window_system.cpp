@@ -3,11 +3,13 @@
 #include "wrappers/common/capture_key.h"
 #include "wrappers/common/safe_memory.h"
 #include "wrappers/gl/hooks/entries.h"
+#include "wrappers/gl/hooks/errors.h"
 #include "wrappers/gl/hooks/frames.h"
 #include "wrappers/gl/hooks/slots.h"
 #include "wrappers/gl/tracking/objects.h"
 
 #include <EGL/egl.h>
+#include <utility>
 
 namespace stillframe::gl {
 namespace {
@@ -49,12 +51,16 @@ std::vector<GLint> readAttributes(Arguments call) {
     return attributes;
 }
 
-void trackCreation(Arguments call) {
+void trackCreation(Arguments call, bool hidesErrors) {
     NativeContext native{systemOf(call), call.words[0], call.result(), call.get<Word>("config")};
     if (const auto* visual = call.get<const std::uint8_t*>("vis"))
         native.visual.assign(visual, visual + visualInfoBytes);
     if (call.command().find("attrib_list"))
         native.attributes = readAttributes(call);
+    native.hidesErrors = hidesErrors;
+    if (hidesErrors)
+        for (const Id getter : {Id::glGetError, Id::glGetIntegerv, Id::glGetInteger64v})
+            watchFromNowOn(getter);
     contextCreated(std::move(native), anyOf(call, {"share_context", "share_list", "shareList"}));
 }
 
@@ -83,26 +89,30 @@ void listenForKey(System system) {
 
 } // namespace
 
-void keepErrorChecks(Id id, Word* words, std::vector<GLint>& attributes) {
+bool keepErrorChecks(Id id, Word* words, std::vector<GLint>& attributes) {
     const auto list = describe(id).find("attrib_list");
     if (!list)
-        return;
+        return false;
     attributes = readAttributes({id, words});
+    bool wantsNone = false;
     for (std::size_t at = 0; at + 1 < attributes.size(); at += 2) {
         if (attributes[at] == noErrorAttribute) {
-            attributes[at + 1] = 0;
+            wantsNone = std::exchange(attributes[at + 1], 0) != 0;
             words[*list] = toWord(attributes.data());
         }
     }
+    return wantsNone;
 }
 
 NativeSurface surfaceOf(Arguments call) {
     return {systemOf(call), call.words[0], call.words[1]};
 }
 
-void trackWindowSystem(Id id, Word* words) {
+void trackWindowSystem(Id id, Word* words, bool hidesErrors) {
     const Arguments call{id, words};
     const Command& command = call.command();
+    if (systemOf(call) == System::Egl)
+        afterEglCall(id, words);
     const bool worked = call.result() != 0 || command.result().scalar == Scalar::Void;
     if (!worked)
         return;
@@ -112,7 +122,7 @@ void trackWindowSystem(Id id, Word* words) {
             words[command.parameterCount] = toWord(stubOf(*wanted));
         return;
     case Action::CreateContext:
-        return trackCreation(call);
+        return trackCreation(call, hidesErrors);
     case Action::MakeCurrent:
         return trackMakeCurrent(call);
     case Action::DestroyContext:
@@ -129,9 +139,12 @@ void trackWindowSystem(Id id, Word* words) {
     case Action::CreateWindow:
         return listenForKey(System::Egl);
     case Action::Present:
+        if (currentContext != nullptr)
+            currentContext->presentedSurface = words[1];
         if (systemOf(call) == System::Glx)
             listenForKey(System::Glx);
         return;
+    case Action::Import:
     case Action::UseFont:
         if (currentContext != nullptr)
             trackObjects(*currentContext, call);

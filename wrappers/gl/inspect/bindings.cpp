@@ -1,5 +1,6 @@
 #include "wrappers/gl/inspect/bindings.h"
 
+#include "wrappers/gl/inspect/missing.h"
 #include "wrappers/gl/inspect/vertex_inputs.h"
 #include "wrappers/gl/state/context_state.h"
 
@@ -114,6 +115,9 @@ std::vector<Binding> bindingsOf(Replayer& replayer, std::optional<Call> call, bo
         addFeedbackBindings(all, replayer);
     if (passesThrough(kind, StageId::OM))
         addTargetBindings(all, replayer, call);
+    for (Binding& binding : all)
+        if (binding.resource && replayer.executor().missing().contains(*binding.resource))
+            binding.with("notCaptured", whyLeftOut(replayer, *binding.resource));
     failed();
     return all;
 }

@@ -221,10 +221,19 @@ void addSubroutines(std::vector<Property>& all, const Features& features,
 std::string glslTypeName(GLenum type) {
     if (uniformType(type).type == type)
         return uniformType(type).name;
-    constexpr std::pair<std::string_view, std::string_view> words[] = {
-        {"UNSIGNED", "u"},    {"SAMPLER", "sampler"}, {"IMAGE", "image"},    {"1D", "1D"},
-        {"2D", "2D"},         {"3D", "3D"},           {"CUBE", "Cube"},      {"RECT", "Rect"},
-        {"BUFFER", "Buffer"}, {"ARRAY", "Array"},     {"MULTISAMPLE", "MS"}, {"SHADOW", "Shadow"}};
+    constexpr std::pair<std::string_view, std::string_view> words[] = {{"UNSIGNED", "u"},
+                                                                       {"SAMPLER", "sampler"},
+                                                                       {"IMAGE", "image"},
+                                                                       {"1D", "1D"},
+                                                                       {"2D", "2D"},
+                                                                       {"3D", "3D"},
+                                                                       {"CUBE", "Cube"},
+                                                                       {"RECT", "Rect"},
+                                                                       {"BUFFER", "Buffer"},
+                                                                       {"ARRAY", "Array"},
+                                                                       {"MULTISAMPLE", "MS"},
+                                                                       {"SHADOW", "Shadow"},
+                                                                       {"EXTERNAL", "ExternalOES"}};
     const std::string name = enumName(type);
     std::string text = name.starts_with("GL_INT_") ? "i" : "";
     std::istringstream parts(name);

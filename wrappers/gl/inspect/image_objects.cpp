@@ -160,6 +160,12 @@ ImageObject describeImageObject(Replayer& replayer, const ObjectKey& key, GLuint
         return describeWindow(replayer.device().surface(key.name));
     if (key.nameClass == NameClass::Renderbuffer)
         return describeRenderbuffer(ours);
+    if (const GLuint plain = replayer.executor().imageOfExternal(key);
+        plain != 0 && findTextureTarget(ours) == GL_TEXTURE_EXTERNAL_OES) {
+        ImageObject object = describeTexture(replayer.device().features(), plain, false);
+        object.kind = "TextureExternal";
+        return object;
+    }
     return describeTexture(replayer.device().features(), ours, key.name == 0);
 }
 

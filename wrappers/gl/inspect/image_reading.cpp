@@ -219,7 +219,11 @@ std::vector<Image> readSamples(Replayer& replayer, const ImageObject& object, co
     ImageFormat format = level.format;
     if (window) {
         format.internalFormat = windowStorage(device.surface(object.surface), aspect);
-        format.samples = resolved ? 0 : format.samples;
+        // glReadPixels may give one sample for a resolved colour, so those are read apart.
+        const bool plainColor = aspect == Aspect::Color &&
+                                !device.surface(object.surface).floating &&
+                                device.surface(object.surface).redBits <= 8;
+        format.samples = resolved && !plainColor ? 0 : format.samples;
     }
     std::vector<Image> samples;
     device.withHelper(object.surface, [&](Blitter& blitter) {

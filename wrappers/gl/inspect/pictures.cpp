@@ -74,36 +74,4 @@ std::optional<Image> finalPicture(Replayer& replayer) {
                       source.surface != 0 ? 0 : getInteger(GL_DRAW_FRAMEBUFFER_BINDING));
 }
 
-protocol::Fidelity checkFidelity(Replayer& replayer, std::optional<Image>& unrepeated) {
-    unrepeated.reset();
-    replayer.seek(0);
-    const std::optional<Image> replayed = finalPicture(replayer);
-    protocol::Fidelity fidelity{std::nullopt, 0, replayer.device().driver(),
-                                replayer.file().info().warnings};
-    const auto add = [&](const WarningList& list) {
-        fidelity.warnings.insert(fidelity.warnings.end(), list.all().begin(), list.all().end());
-    };
-    add(replayer.warnings().certain);
-    if (!replayer.experiments().all().empty())
-        fidelity.warnings.emplace_back(
-            "Experiments are changing this replay. FD/Experiments/Reset takes them back.");
-    if (const std::optional<Image> presented = replayer.file().presented()) {
-        fidelity.totalPixels = presented->pixelCount();
-        fidelity.differingPixels = countDifferingPixels(*presented, replayed.value_or(Image()));
-    }
-    if (fidelity.differingPixels.value_or(0) == 0)
-        return fidelity;
-    add(replayer.warnings().ifPixelsDiffer);
-    replayer.seek(0);
-    if (countDifferingPixels(replayed.value_or(Image()),
-                             finalPicture(replayer).value_or(Image())) != 0) {
-        unrepeated = replayed;
-        fidelity.warnings.emplace_back(
-            "Two replays of the same calls differ from each other. The frame depends on values "
-            "that OpenGL leaves undefined or on a race between shader invocations, or the "
-            "driver's result depends on what it did before.");
-    }
-    return fidelity;
-}
-
 } // namespace stillframe::gl

@@ -1,4 +1,4 @@
-// The pictures of a replay, and how far they can be trusted. The player's thread.
+// The pictures of a replay. The player's thread.
 #pragma once
 
 #include "protocol/frame_data.h"
@@ -17,8 +17,5 @@ protocol::Image pictureBefore(Replayer& replayer, std::uint32_t draw);
 
 // The counterpart of what the program presented. Empty if the frame ended with no picture.
 std::optional<protocol::Image> finalPicture(Replayer& replayer);
-
-// `unrepeated` gets the picture that was compared, if the next replay gave another.
-protocol::Fidelity checkFidelity(Replayer& replayer, std::optional<protocol::Image>& unrepeated);
 
 } // namespace stillframe::gl

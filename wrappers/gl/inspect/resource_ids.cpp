@@ -76,13 +76,6 @@ std::string resourceId(const CaptureFile& file, const ObjectKey& key) {
         key.name, group == 1 ? "" : fmt::format("@{}", group));
 }
 
-std::string whyLeftOut(const CaptureFile& file, const ObjectKey& key) {
-    return fmt::format("the frame never binds or names {}, so the capture does not hold its "
-                       "contents. Set FC/AllResources to True and capture again, or use "
-                       "stillframe capture --all-resources.",
-                       resourceId(file, key));
-}
-
 std::vector<ObjectKey> existingResources(Replayer& replayer, NameClass nameClass) {
     std::vector<ObjectKey> keys;
     if (nameClass == NameClass::Surface) {

@@ -12,7 +12,6 @@ ObjectKey keyOfWindow(std::uint32_t surface);
 ObjectKey keyOfOurs(Replayer& replayer, NameClass nameClass, GLuint ours);
 
 std::string resourceId(const CaptureFile& file, const ObjectKey& key);
-std::string whyLeftOut(const CaptureFile& file, const ObjectKey& key);
 // Those of that class that exist now, in all share groups.
 std::vector<ObjectKey> existingResources(Replayer& replayer, NameClass nameClass);
 // Any letter case. Refuses an id that names nothing of those classes now, and lists what exists.

@@ -2,6 +2,7 @@
 
 #include "wrappers/common/player_loop.h"
 #include "wrappers/gl/inspect/bindings.h"
+#include "wrappers/gl/inspect/missing.h"
 #include "wrappers/gl/inspect/texels.h"
 
 #include <algorithm>
@@ -83,42 +84,6 @@ bool selectsResources(Call call) {
            name.starts_with("glActiveTexture") || name.starts_with("glUseProgram");
 }
 
-void forEachBinding(Replayer& replayer, std::uint32_t draw, auto visit) {
-    leaveList(replayer);
-    const DrawCalls parts = callsOfDraw(replayer, draw);
-    // Undoing a list's changes costs far less than replaying the frame up to it.
-    const bool changesState = std::ranges::any_of(parts.calls, selectsResources);
-    const GLint program = changesState ? getInteger(GL_CURRENT_PROGRAM) : 0;
-    const GLint depth = changesState ? getInteger(GL_ATTRIB_STACK_DEPTH) : 0;
-    GLint pushed = 0;
-    if (changesState)
-        glPushAttrib(GL_ALL_ATTRIB_BITS);
-    Id lastSeen = Id::Count;
-    for (const Call call : parts.calls) {
-        if (selectsResources(call)) {
-            const GLint step = call.id() == Id::glPushAttrib  ? 1
-                               : call.id() == Id::glPopAttrib ? -1
-                                                              : 0;
-            if (pushed + step >= 0)
-                replayer.executor().run(call);
-            pushed = std::max(pushed + step, 0);
-            lastSeen = Id::Count;
-        } else if (drawKindOf(call) != DrawKind::None && lastSeen != call.id()) {
-            lastSeen = call.id();
-            for (const Binding& binding : bindingsOf(replayer, call, parts.readsArrays()))
-                if (binding.resource && (binding.reads || binding.writes))
-                    visit(*binding.resource, binding);
-        }
-    }
-    if (!changesState)
-        return;
-    for (GLint extra = getInteger(GL_ATTRIB_STACK_DEPTH) - depth; extra > 0; --extra)
-        glPopAttrib();
-    if (getInteger(GL_CURRENT_PROGRAM) != program)
-        glUseProgram(program);
-    failed();
-}
-
 Resource& noteUse(Resources& all, Replayer& replayer, const ObjectKey& key, const Binding& binding,
                   std::uint32_t draw) {
     if (!all.contains(key))
@@ -157,7 +122,7 @@ Resources usedByDraw(Replayer& replayer, std::uint32_t draw) {
             bindings.push_back(place);
     });
     for (auto& [key, resource] : all)
-        resource.digest = digestOf(replayer, key);
+        resource.digest = resource.leftOut.empty() ? digestOf(replayer, key) : std::nullopt;
     return all;
 }
 
@@ -181,6 +146,43 @@ Resources usedByFrame(Replayer& replayer, std::uint32_t describedAt) {
 }
 
 } // namespace
+
+void forEachBinding(Replayer& replayer, std::uint32_t draw,
+                    const std::function<void(const ObjectKey&, const Binding&)>& visit) {
+    leaveList(replayer);
+    const DrawCalls parts = callsOfDraw(replayer, draw);
+    // Undoing a list's changes costs far less than replaying the frame up to it.
+    const bool changesState = std::ranges::any_of(parts.calls, selectsResources);
+    const GLint program = changesState ? getInteger(GL_CURRENT_PROGRAM) : 0;
+    const GLint depth = changesState ? getInteger(GL_ATTRIB_STACK_DEPTH) : 0;
+    GLint pushed = 0;
+    if (changesState)
+        glPushAttrib(GL_ALL_ATTRIB_BITS);
+    Id lastSeen = Id::Count;
+    for (const Call call : parts.calls) {
+        if (selectsResources(call)) {
+            const GLint step = call.id() == Id::glPushAttrib  ? 1
+                               : call.id() == Id::glPopAttrib ? -1
+                                                              : 0;
+            if (pushed + step >= 0)
+                replayer.executor().run(call);
+            pushed = std::max(pushed + step, 0);
+            lastSeen = Id::Count;
+        } else if (drawKindOf(call) != DrawKind::None && lastSeen != call.id()) {
+            lastSeen = call.id();
+            for (const Binding& binding : bindingsOf(replayer, call, parts.readsArrays()))
+                if (binding.resource && (binding.reads || binding.writes))
+                    visit(*binding.resource, binding);
+        }
+    }
+    if (!changesState)
+        return;
+    for (GLint extra = getInteger(GL_ATTRIB_STACK_DEPTH) - depth; extra > 0; --extra)
+        glPopAttrib();
+    if (getInteger(GL_CURRENT_PROGRAM) != program)
+        glUseProgram(program);
+    failed();
+}
 
 Resource describeResource(Replayer& replayer, const ObjectKey& key) {
     common::reportActivity("describing a resource");
@@ -206,6 +208,7 @@ Resource describeResource(Replayer& replayer, const ObjectKey& key) {
             resource.samples = std::max(base.format.samples, 1);
         }
     }
+    resource.leftOut = whyLeftOut(replayer, key);
     failed();
     return resource;
 }
@@ -222,8 +225,8 @@ std::vector<Resource> listResources(Replayer& replayer, const protocol::GetResou
 protocol::BufferData readBufferData(Replayer& replayer, const protocol::GetBufferData& request) {
     replayer.seekAfter(request.draw);
     const ObjectKey key = findResource(replayer, request.resource, {NameClass::Buffer});
-    if (replayer.executor().isLeftOut(key))
-        throw common::BadRequest(whyLeftOut(replayer.file(), key));
+    if (const std::string why = whyUnknownAfter(replayer, key, request.draw); !why.empty())
+        throw common::BadRequest(why);
     const ScopedOwner owner(replayer, key);
     const Features& features = replayer.device().features();
     protocol::BufferData data{resourceId(replayer.file(), key),

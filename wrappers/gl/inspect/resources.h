@@ -6,6 +6,12 @@
 
 namespace stillframe::gl {
 
+struct Binding;
+
+// At the draw's start: each object that it reads or writes, in its display lists too.
+void forEachBinding(Replayer& replayer, std::uint32_t draw,
+                    const std::function<void(const ObjectKey&, const Binding&)>& visit);
+
 // As it is now, without its uses.
 protocol::Resource describeResource(Replayer& replayer, const ObjectKey& key);
 

@@ -1,5 +1,6 @@
 // The requests about what a draw uses.
 #include "wrappers/gl/inspect/mesh.h"
+#include "wrappers/gl/inspect/missing.h"
 #include "wrappers/gl/inspect/pipeline.h"
 #include "wrappers/gl/inspect/resources.h"
 #include "wrappers/gl/inspect/texels.h"
@@ -17,7 +18,10 @@ void serveInspection(common::PlayerLoop& loop, Session& session) {
         [&](const auto& request) { return listResources(session.replayer(), request); });
     loop.on<GetTexels>(
         [&](const auto& request) { return readTexels(session.replayer(), request); });
-    loop.on<GetMesh>([&](const auto& request) { return readMesh(session.replayer(), request); });
+    loop.on<GetMesh>([&](const auto& request) {
+        requireCapturedInputs(session.replayer(), request.draw);
+        return readMesh(session.replayer(), request);
+    });
     loop.on<GetBufferData>(
         [&](const auto& request) { return readBufferData(session.replayer(), request); });
 }

@@ -12,6 +12,7 @@ namespace {
 
 // By words of GLSL's types and of ARB programs; the first that fits counts.
 constexpr std::pair<std::string_view, GLenum> shapes[] = {
+    {"External", GL_TEXTURE_EXTERNAL_OES},
     {"2DMSArray", GL_TEXTURE_2D_MULTISAMPLE_ARRAY},
     {"2DMS", GL_TEXTURE_2D_MULTISAMPLE},
     {"CubeArray", GL_TEXTURE_CUBE_MAP_ARRAY},
@@ -75,7 +76,11 @@ public:
                 const GLuint unit =
                     query(glGetUniformiv, m_stage.program, uniform.locations[element]);
                 const std::string name = uniformName(uniform, element);
-                if (type.find("sampler") != std::string::npos)
+                if (const GLuint texture = m_replayer.executor().bindless().textureOf(
+                        m_stage.program, uniform.locations[element]))
+                    m_all.push_back({m_stage.stage, name,
+                                     m_replayer.names().keyOf(NameClass::Texture, texture), true});
+                else if (type.find("sampler") != std::string::npos)
                     addSampled(name, unit, targetOf(type));
                 else if (type.find("image") != std::string::npos)
                     addImage(name, unit, targetOf(type));

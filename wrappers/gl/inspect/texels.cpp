@@ -3,6 +3,7 @@
 
 #include "wrappers/common/player_loop.h"
 #include "wrappers/gl/inspect/bindings.h"
+#include "wrappers/gl/inspect/missing.h"
 
 #include <algorithm>
 #include <fmt/ranges.h>
@@ -136,8 +137,11 @@ protocol::Texels readTexels(Replayer& replayer, const GetTexels& asked) {
     if (!key)
         return {};
     const std::string id = resourceId(replayer.file(), *key);
+    const std::string whyUnknown = whyUnknownAfter(replayer, *key, request.draw);
     const ScopedOwner owner(replayer, *key);
     const ImageObject object = describeImageObject(replayer, *key, owner.name());
+    if (object.levels.empty() && !whyUnknown.empty())
+        throw BadRequest(whyUnknown);
     const MipLevel& level = findLevel(object, id, request.mip);
     const GLint layer = findLayer(object, level, id, request);
     const Aspect aspect = findAspect(level, id, request);
@@ -158,8 +162,8 @@ protocol::Texels readTexels(Replayer& replayer, const GetTexels& asked) {
             fmt::format("{} has no pixel ({}, {}). Give x from 0 to {} and y from 0 to {}.", id,
                         request.region.x, request.region.y, texels.width - 1, texels.height - 1));
 
-    if (replayer.executor().isLeftOut(*key)) {
-        texels.unreadable = whyLeftOut(replayer.file(), *key);
+    if (!whyUnknown.empty()) {
+        texels.unreadable = whyUnknown;
         return request.optional ? texels : throw BadRequest(texels.unreadable);
     }
     std::vector<Image> samples =

@@ -81,5 +81,24 @@
       <proto>void <name>sfPixelsLeftOut</name></proto>
       <param class="texture">GLuint <name>texture</name></param>
     </command>
+    <command>
+      <proto>void <name>sfMissing</name></proto>
+      <param>GLuint <name>objectClass</name></param>
+      <param>GLuint <name>object</name></param>
+      <param>const GLchar *<name>text</name></param>
+    </command>
+    <command>
+      <proto>void <name>sfExternalImage</name></proto>
+      <param class="texture">GLuint <name>texture</name></param>
+      <param>GLsizei <name>width</name></param>
+      <param>GLsizei <name>height</name></param>
+      <param>GLint64 <name>size</name></param>
+      <param len="size">const void *<name>data</name></param>
+    </command>
+    <command>
+      <proto>void <name>sfAccumulation</name></proto>
+      <param>GLint64 <name>size</name></param>
+      <param len="size">const void *<name>data</name></param>
+    </command>
   </commands>
 </registry>

@@ -11,6 +11,7 @@ public:
     Accumulation(Device& device, Warnings& warnings) : m_device(device), m_warnings(warnings) {}
 
     void reset() { m_buffers.clear(); }
+    void load(ByteView values);
     // Each for the draw surface in use, under the scissor test.
     void clear();
     void apply(GLenum operation, GLfloat value);
@@ -19,10 +20,12 @@ private:
     // Calls `visit` with the position of each channel that the scissor test lets through.
     void forEachChannel(const std::function<void(std::int16_t&, std::size_t)>& visit);
     bool available() const;
+    std::uint8_t encoded(Blitter& blitter, GLfloat light); // as sRGB
 
     Device& m_device;
     Warnings& m_warnings;
     std::map<std::uint32_t, std::vector<std::int16_t>> m_buffers; // by surface
+    std::map<GLfloat, std::uint8_t> m_encoded;
 };
 
 } // namespace stillframe::gl

@@ -19,7 +19,22 @@ CaptureFile::CaptureFile(const std::filesystem::path& path)
         for (const Call call : CallRange(m_frame.emplace_back(readCalls(block))))
             m_calls.push_back(call);
     }
+    // A window is read only when the frame first uses it, but has held the same from the start.
+    std::vector<Call> paints;
+    for (const std::size_t block : blocksOf(Block::windows))
+        for (const Call call : CallRange(m_frame.emplace_back(readCalls(block))))
+            paints.push_back(call);
+    if (const auto first = std::ranges::find(m_calls, Id::sfUseContext, &Call::id);
+        first != m_calls.end())
+        m_calls.insert(first + 1, paints.begin(), paints.end());
     findDraws();
+}
+
+std::vector<WrittenObject> CaptureFile::written() const {
+    const std::vector<std::size_t> blocks = blocksOf(Block::written);
+    return blocks.empty()
+               ? std::vector<WrittenObject>()
+               : protocol::decode<std::vector<WrittenObject>>(m_reader.readBlock(blocks[0]));
 }
 
 std::vector<std::size_t> CaptureFile::blocksOf(protocol::BlockType type) const {

@@ -23,6 +23,7 @@ public:
     const CaptureLayout& layout() const { return m_layout; }
     std::optional<protocol::Image> presented() const { return m_reader.presentedImage(); }
 
+    std::vector<WrittenObject> written() const;
     const std::vector<Call>& calls() const { return m_calls; }
     std::vector<CallTime> times() const;
     std::uint32_t drawCount() const { return m_draws.size() - 1; }

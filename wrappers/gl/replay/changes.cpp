@@ -46,15 +46,6 @@ bool writesNamed(Arguments call, NameClass nameClass) {
     }
 }
 
-GLuint textureReachedBy(Arguments call) {
-    if (!call.command().find("texunit"))
-        return boundTexture(call.get(Role::Target));
-    const GLint active = getInteger(GL_ACTIVE_TEXTURE);
-    const Restore reactivate([&] { glActiveTexture(active); });
-    glActiveTexture(call.get("texunit"));
-    return boundTexture(call.get(Role::Target));
-}
-
 // What the call changes through a binding.
 void noteBound(Arguments call, Names& names, Changes& changes) {
     const Command& command = call.command();
@@ -78,11 +69,6 @@ void noteBound(Arguments call, Names& names, Changes& changes) {
 
 } // namespace
 
-bool gpuWritesTo(GLenum bufferTarget) {
-    return bufferTarget == GL_SHADER_STORAGE_BUFFER || bufferTarget == GL_ATOMIC_COUNTER_BUFFER ||
-           bufferTarget == GL_TRANSFORM_FEEDBACK_BUFFER || bufferTarget == GL_PIXEL_PACK_BUFFER;
-}
-
 void noteChanges(Call call, Names& names, const ObjectStore& store, Changes& changes) {
     const Arguments arguments = call.arguments();
     const Command& command = call.command();
@@ -92,7 +78,10 @@ void noteChanges(Call call, Names& names, const ObjectStore& store, Changes& cha
         const ObjectKey key = names.keyOf(nameClass, name);
         if (name == 0)
             return;
-        const bool written = writesNamed(arguments, nameClass) || !store.existedAtStart(key);
+        // An object that has been given a handle takes no more parameters.
+        const bool freezes = command.action == Action::GetHandle && !call.is(CallFlag::Hidden);
+        const bool written =
+            freezes || writesNamed(arguments, nameClass) || !store.existedAtStart(key);
         (written ? changes.written : changes.mentioned).insert(key);
     });
     noteBound(arguments, names, changes);

@@ -9,7 +9,4 @@ namespace stillframe::gl {
 // Just before the call runs, in its context.
 void noteChanges(Call call, Names& names, const ObjectStore& store, Changes& changes);
 
-// Whether shaders or the pipeline may write to a buffer that is bound there.
-bool gpuWritesTo(GLenum bufferTarget);
-
 } // namespace stillframe::gl

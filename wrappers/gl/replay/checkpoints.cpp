@@ -2,7 +2,6 @@
 
 #include "wrappers/common/player_loop.h"
 #include "wrappers/gl/calls/call_names.h"
-#include "wrappers/gl/replay/changes.h"
 
 #include <algorithm>
 

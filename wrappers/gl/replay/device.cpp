@@ -36,16 +36,18 @@ const Value& known(const std::map<std::uint32_t, Value>& all, std::uint32_t id) 
     return found->second;
 }
 
-void compareFeatures(const ContextLayout& layout, const Features& features, Warnings& warnings) {
+void compareFeatures(const ContextLayout& layout, const Features& features, bool sameDriver,
+                     Warnings& warnings) {
     if (features.version < int(layout.version))
         warnings.certain.add(fmt::format("The program had {}; this driver has only {}.",
                                          apiText(layout.profile, layout.version),
                                          apiText(features.profile, features.version)));
     std::vector<std::string> missing = layout.extensions;
     std::erase_if(missing, [&](const std::string& name) { return features.has(name); });
-    if (!missing.empty())
-        warnings.certain.add(fmt::format("This driver lacks extensions that the program had: {}.",
-                                         fmt::join(missing, ", ")));
+    // Few programs use most of them, and one driver offers others under GLX than under EGL.
+    if (!missing.empty() && !sameDriver)
+        warnings.ifPixelsDiffer.add(fmt::format(
+            "This driver lacks extensions that the program had: {}.", fmt::join(missing, ", ")));
 }
 
 } // namespace
@@ -78,8 +80,10 @@ Device::Device(const CaptureFile& file, Warnings& warnings) : m_warnings(warning
     m_driver = getString(GL_RENDERER) + ", " + getString(GL_VERSION);
     common::reportDriver(m_driver);
     const std::string original = file.info().renderer + ", " + file.info().driverVersion;
+    for (const ContextLayout& context : layout.contexts)
+        compareFeatures(context, featuresOf(context.id), m_driver == original, warnings);
     if (m_driver != original)
-        warnings.certain.add(
+        warnings.ifPixelsDiffer.add(
             fmt::format("The capture was made on {} and is replayed on {}. Drivers "
                         "differ in rounding, filtering and edges.",
                         original, m_driver));
@@ -102,7 +106,6 @@ void Device::addContext(const ContextLayout& layout) {
                         apiText(layout.profile, layout.version)));
     makeCurrent(handle, 0, 0);
     m_contexts[layout.id] = {handle, layout.shareGroup, queryFeatures()};
-    compareFeatures(layout, m_contexts[layout.id].features, m_warnings);
 }
 
 void Device::addSurface(const SurfaceLayout& layout) {

@@ -93,8 +93,12 @@ EGLContext createContext(EGLDisplay display, const ContextLayout& layout, EGLCon
     const EGLint lowest = layout.profile == Profile::Core ? 31
                           : es && layout.version >= 20    ? 20
                                                           : 10;
-    for (EGLint version = std::clamp<EGLint>(EGLint(layout.version), lowest, 46); version >= lowest;
-         --version) {
+    // Version 3.1 has no profiles, and a driver may leave the old functions out of it.
+    const bool keepsOld = layout.profile == Profile::Compatibility;
+    const EGLint wanted = keepsOld && layout.version == 31 ? 32 : EGLint(layout.version);
+    for (EGLint version = std::clamp(wanted, lowest, 46); version >= lowest; --version) {
+        if (keepsOld && version == 31)
+            continue;
         std::vector<EGLint> attributes{EGL_CONTEXT_MAJOR_VERSION, version / 10,
                                        EGL_CONTEXT_MINOR_VERSION, version % 10};
         const auto add = [&](EGLint name, EGLint value) {
@@ -118,6 +122,19 @@ EGLContext createContext(EGLDisplay display, const ContextLayout& layout, EGLCon
     ContextLayout plain = layout;
     plain.robust = false;
     return createContext(display, plain, sharedWith);
+}
+
+bool showAsExternal(std::uint32_t texture) {
+    EGLDisplay display = eglGetCurrentDisplay();
+    const std::array<EGLAttrib, 3> attributes{EGL_IMAGE_PRESERVED, EGL_TRUE, EGL_NONE};
+    EGLImage image = eglCreateImage(display, eglGetCurrentContext(), EGL_GL_TEXTURE_2D,
+                                    fromWord<EGLClientBuffer>(texture), attributes.data());
+    if (image == nullptr)
+        return false;
+    const std::array words{Word{GL_TEXTURE_EXTERNAL_OES}, toWord(image)};
+    callDriver(Id::glEGLImageTargetTexture2DOES, words.data());
+    eglDestroyImage(display, image);
+    return true;
 }
 
 Pbuffer createPbuffer(EGLDisplay display, const SurfaceLayout& wanted) {

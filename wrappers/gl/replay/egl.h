@@ -14,6 +14,9 @@ EGLDisplay openDisplay(const std::string& renderer);
 // Of that version, or else the nearest below it. Null if the driver has none of that profile.
 EGLContext createContext(EGLDisplay display, const ContextLayout& layout, EGLContext sharedWith);
 
+// Makes the bound external texture show that plain one. False if the driver cannot.
+bool showAsExternal(std::uint32_t texture);
+
 struct Pbuffer {
     EGLSurface handle;
     SurfaceLayout layout; // what the driver gave

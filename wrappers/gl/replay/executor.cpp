@@ -1,6 +1,7 @@
 #include "wrappers/gl/replay/executor.h"
 
 #include "wrappers/common/player_loop.h"
+#include "wrappers/gl/state/uniforms.h"
 
 #include <fmt/format.h>
 
@@ -25,14 +26,6 @@ bool isWindowBuffer(GLenum buffer) {
     return buffer >= GL_FRONT_LEFT && buffer <= GL_AUX3;
 }
 
-GLuint programTakingUniforms(const Features& features) {
-    const GLuint program = getInteger(GL_CURRENT_PROGRAM);
-    if (program != 0 || !features.since(41, 31))
-        return program;
-    const GLuint pipeline = getInteger(GL_PROGRAM_PIPELINE_BINDING);
-    return pipeline == 0 ? 0 : query(glGetProgramPipelineiv, pipeline, GL_ACTIVE_PROGRAM);
-}
-
 // A false range would make the driver read past the vertices that were stored.
 void dropRange(PreparedCall& prepared) {
     prepared.id = prepared.arguments().command().find(Role::BaseVertex)
@@ -45,7 +38,7 @@ void dropRange(PreparedCall& prepared) {
 
 Executor::Executor(Device& device, Names& names, Warnings& warnings)
     : m_device(device), m_names(names), m_warnings(warnings), m_accumulation(device, warnings),
-      m_programs(device, names) {
+      m_programs(device, names), m_bindless(device, names) {
     for (std::size_t id = 0; id < commandCount; ++id) {
         const Command& command = describe(Id(id));
         m_ways.push_back({isOrdinary(Id(id)),
@@ -74,6 +67,8 @@ void Executor::run(Call call) {
         return;
     const Command& command = call.command();
     common::reportActivity(command.name);
+    if (m_bindless.inUse())
+        m_bindless.follow(call);
     const Way way = m_ways[std::size_t(call.id())];
     if (way.ordinary && (!way.hasPositions || m_positions.empty()))
         way.hasNames ? runWithOurNames(call) : void(callDriver(call.id(), call.arguments().words));
@@ -118,6 +113,10 @@ bool Executor::replace(Call call, PreparedCall& prepared) {
     switch (command.action) {
     case Action::ChooseBuffers:
         return chooseBuffers(call, prepared);
+    case Action::Residency:
+    case Action::SetHandle:
+        m_bindless.translate(call, prepared);
+        return false;
     case Action::BufferStorage:
         // What the program wrote through a mapping is replayed with glBufferSubData.
         last |= GL_DYNAMIC_STORAGE_BIT;
@@ -199,6 +198,8 @@ void Executor::finish(Call call, PreparedCall& prepared, Word result) {
     if (command.action == Action::Delete) {
         forEachName(
             call, [&](NameClass nameClass, GLuint name) { m_names.noteDeleted(nameClass, name); });
+    } else if (command.action == Action::GetHandle) {
+        m_bindless.assign(call, result);
     } else if (const auto made = command.find(Data::NewNames)) {
         const GLuint* next = prepared.ownArray(*made).data();
         forEachName(call, [&](NameClass nameClass, GLuint name) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "wrappers/gl/replay/accumulation.h"
+#include "wrappers/gl/replay/bindless.h"
 #include "wrappers/gl/replay/prepared_call.h"
 #include "wrappers/gl/replay/programs.h"
 
@@ -24,7 +25,14 @@ public:
 
     // Whether the capture lacks that object's contents, as the frame cannot reach them.
     bool isLeftOut(const ObjectKey& key) const { return m_leftOut.contains(key); }
+    // Those whose contents could not be read, with the causes.
+    const std::map<ObjectKey, std::string>& missing() const { return m_missing; }
+    // The player's plain texture that an external one shows; 0 for any other.
+    GLuint imageOfExternal(const ObjectKey& key) const {
+        return m_externalImages.contains(key) ? m_externalImages.at(key) : 0;
+    }
     Programs& programs() { return m_programs; }
+    Bindless& bindless() { return m_bindless; }
 
 private:
     struct ContextState {
@@ -53,6 +61,7 @@ private:
     void runPseudo(Call call);
     void setVertexArray(Call call);
     void paint(Call call);
+    void setExternalImage(Call call);
     void noteProgramResource(Call call);
 
     Device& m_device;
@@ -60,12 +69,15 @@ private:
     Warnings& m_warnings;
     Accumulation m_accumulation;
     Programs m_programs;
+    Bindless m_bindless;
     std::vector<Way> m_ways; // by command
     std::map<std::uint32_t, ContextState> m_contexts;
     std::map<std::pair<std::uint32_t, GLuint>, Positions> m_positions; // by group and our program
     std::map<std::size_t, std::vector<GLuint>> m_resultBuffers;        // the driver keeps pointers
     std::set<GLenum> m_windowBuffersDrawn;
     std::set<ObjectKey> m_leftOut;
+    std::map<ObjectKey, std::string> m_missing;
+    std::map<ObjectKey, GLuint> m_externalImages;
 };
 
 } // namespace stillframe::gl

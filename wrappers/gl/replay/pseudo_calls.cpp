@@ -1,6 +1,7 @@
 // The calls that only captures contain (registry/pseudo_commands.xml).
 #include "wrappers/common/player_loop.h"
 #include "wrappers/gl/calls/sizes.h"
+#include "wrappers/gl/replay/egl.h"
 #include "wrappers/gl/replay/executor.h"
 #include "wrappers/gl/state/vertex_arrays.h"
 
@@ -49,6 +50,13 @@ void Executor::runPseudo(Call call) {
     case Id::sfPixelsLeftOut:
         m_leftOut.insert(m_names.keyOf(call.command().parameters()[0].nameClass, arguments.at(0)));
         return;
+    case Id::sfMissing:
+        m_missing[m_names.keyOf(arguments.at<NameClass>(0), arguments.at(1))] = call.text(2);
+        return;
+    case Id::sfExternalImage:
+        return setExternalImage(call);
+    case Id::sfAccumulation:
+        return m_accumulation.load(dataOf(call));
     case Id::sfDoubt:
         return m_warnings.ifPixelsDiffer.add(std::string(call.text(0)));
     default:
@@ -97,6 +105,28 @@ void Executor::paint(Call call) {
         // An attachment would keep a deleted image alive.
         blitter.select({}, aspect);
     });
+}
+
+void Executor::setExternalImage(Call call) {
+    const Arguments arguments = call.arguments();
+    const Size size{arguments.at<GLsizei>(1), arguments.at<GLsizei>(2)};
+    const ByteView pixels = dataOf(call);
+    if (size.width <= 0 || size.height <= 0 || pixels.size() / 4 != size.area())
+        throw protocol::WireError("an image has not the size that its call says");
+    GLuint& plain = m_externalImages[m_names.keyOf(NameClass::Texture, arguments.at(0))];
+    const GLuint boundPlain = boundTexture(GL_TEXTURE_2D);
+    const TightPixels tight(m_device.features(), TightPixels::Unpack);
+    glDeleteTextures(1, &plain);
+    glGenTextures(1, &plain);
+    glBindTexture(GL_TEXTURE_2D, plain);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 pixels.data());
+    glBindTexture(GL_TEXTURE_2D, boundPlain);
+    // The call before this one has bound the external texture.
+    if (!showAsExternal(plain))
+        m_missing[m_names.keyOf(NameClass::Texture, arguments.at(0))] =
+            "it is external, and the driver of the replay cannot make such an image";
 }
 
 void Executor::noteProgramResource(Call call) {

@@ -19,6 +19,11 @@ Replayer::Replayer(const CaptureFile& file)
         writeContextState(state, m_device.features(), Detail::Complete);
         m_firstStates[context.id] = state.take();
     }
+    m_executor.bindless().findHandles(file.calls());
+    if (m_executor.bindless().inUse())
+        m_warnings.ifPixelsDiffer.add(
+            "The program has bindless handles. They are replayed where it keeps them whole in a "
+            "buffer, or sets them with glUniformHandle; not elsewhere.");
     m_store.makeReachable(m_changes);
     resetContexts();
     m_executor.reset();

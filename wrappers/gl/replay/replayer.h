@@ -9,6 +9,12 @@
 
 namespace stillframe::gl {
 
+// What the frame's draws do with the objects whose contents the capture lacks.
+struct MissingUses {
+    std::multimap<std::uint32_t, ObjectKey> reads; // by draw
+    std::map<ObjectKey, std::uint32_t> clearedAt;  // from that draw on, nothing of it is missing
+};
+
 class Replayer {
 public:
     explicit Replayer(const CaptureFile& file);
@@ -40,6 +46,7 @@ public:
     Names& names() { return m_names; }
     Executor& executor() { return m_executor; }
     const Warnings& warnings() const { return m_warnings; }
+    std::optional<MissingUses>& missingUses() { return m_missingUses; } // see inspect/missing.h
 
 private:
     void rewind();
@@ -62,6 +69,7 @@ private:
     std::optional<Checkpoints> m_checkpoints;     // once someone has gone back
     std::set<ObjectKey> m_relinked;               // at the next rewind
     std::map<std::uint32_t, Bytes> m_firstStates; // of each context
+    std::optional<MissingUses> m_missingUses;
     std::size_t m_position = 0;
     std::size_t m_furthest = 0; // calls before it have been checked and their changes noted
     std::uint32_t m_drawsDone = 0;

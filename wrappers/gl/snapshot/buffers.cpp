@@ -2,8 +2,6 @@
 #include "wrappers/gl/snapshot/snapshot.h"
 #include "wrappers/gl/state/state_table.h"
 
-#include <fmt/format.h>
-
 namespace stillframe::gl {
 namespace {
 
@@ -18,7 +16,7 @@ void writeBufferContents(Snapshot& out, const Features& features, GLuint buffer,
         const GLint64 part = std::min<GLint64>(size - offset, Snapshot::slabBytes);
         out.add(Id::sfBufferWrite, buffer, offset, part, 0);
         if (!readBuffer(features, buffer, offset, out.addBlock(3, part)))
-            out.warn(fmt::format("The driver would not give the contents of buffer {}.", buffer));
+            out.missing(NameClass::Buffer, buffer, "the driver would not give its contents");
         out.sendIfLarge();
     }
 }
@@ -100,7 +98,7 @@ void writeSamplers(Snapshot& out, const SharedSource& source) {
         if (!glIsSampler(sampler))
             continue;
         out.section(source.group.id, NameClass::Sampler, sampler, SectionPart::Values);
-        writeSettings(out, readObjectSettings(source.features(), samplerTable(), sampler));
+        writeObjectSettings(out, source.features(), samplerTable(), sampler);
         writeLabel(out, source.features(), GL_SAMPLER, sampler);
     }
 }

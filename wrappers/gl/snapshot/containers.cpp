@@ -1,4 +1,5 @@
 // The objects that belong to one context: they hold no data, only the names of shared objects.
+#include "wrappers/gl/calls/call_names.h"
 #include "wrappers/gl/snapshot/snapshot.h"
 #include "wrappers/gl/state/context_state.h"
 
@@ -7,13 +8,9 @@
 namespace stillframe::gl {
 namespace {
 
-void warnDeleted(Snapshot& out, const char* holder, GLuint name, const char* what, GLuint deleted,
-                 const char* call) {
-    out.warn(fmt::format("{} {} still uses {} {}, which {} has put out of reach.", holder, name,
-                         what, deleted, call));
-}
+// These write an object's own calls to `out`, and to `held` the sections that must come first.
 
-void writeAttachment(Snapshot& out, GLuint framebuffer, const Attachment& attached) {
+void writeAttachment(CallBuffer& out, const Attachment& attached) {
     if (attached.objectType == GL_RENDERBUFFER && glIsRenderbuffer(attached.name))
         return out.add(Id::glFramebufferRenderbuffer, GL_FRAMEBUFFER, attached.point,
                        GL_RENDERBUFFER, attached.name);
@@ -22,9 +19,9 @@ void writeAttachment(Snapshot& out, GLuint framebuffer, const Attachment& attach
         out.add(id, GL_FRAMEBUFFER, attached.point, rest...);
     };
     if (target == 0)
-        warnDeleted(out, "Framebuffer", framebuffer, "image", attached.name,
-                    attached.objectType == GL_TEXTURE ? "glDeleteTextures"
-                                                      : "glDeleteRenderbuffers");
+        out.add(Id::sfDoubt, fmt::format("A framebuffer holds image {}, which is layered or was "
+                                         "deleted in another context, and is not captured.",
+                                         attached.name));
     else if (attached.layered)
         add(Id::glFramebufferTexture, attached.name, attached.level);
     else if (target == GL_TEXTURE_1D)
@@ -38,7 +35,7 @@ void writeAttachment(Snapshot& out, GLuint framebuffer, const Attachment& attach
         add(Id::glFramebufferTextureLayer, attached.name, attached.level, attached.layer);
 }
 
-void writeFramebuffer(Snapshot& out, Context& context, GLuint name) {
+void writeFramebuffer(CallBuffer& out, Snapshot& held, Context& context, GLuint name) {
     const Features& features = context.features();
     const ScopedFramebuffer drawing(features, GL_DRAW_FRAMEBUFFER, name);
     const ScopedFramebuffer reading(features, GL_READ_FRAMEBUFFER, name);
@@ -46,14 +43,22 @@ void writeFramebuffer(Snapshot& out, Context& context, GLuint name) {
     std::vector<GLenum> points{GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT};
     for (GLint index = std::max(getInteger(GL_MAX_COLOR_ATTACHMENTS), 1); index-- > 0;)
         points.push_back(GL_COLOR_ATTACHMENT0 + index);
+    std::set<GLuint> standIns;
     for (const GLenum point : points) {
         Attachment found = readAttachment(features, GL_FRAMEBUFFER, point);
         const auto known = context.attachedLayers.find({name, point});
         if (known != context.attachedLayers.end() && known->second.name == found.name &&
             found.layer == 0)
             found.layer = known->second.layer;
-        if (found.name != 0)
-            writeAttachment(out, name, found);
+        const auto image = context.holders.images().find({name, point});
+        if (image != context.holders.images().end() && image->second.standIn != 0) {
+            const GLuint standIn = image->second.standIn;
+            writeNamelessImage(held, context, point, image->second,
+                               standIns.insert(standIn).second);
+            out.add(Id::glFramebufferRenderbuffer, GL_FRAMEBUFFER, point, GL_RENDERBUFFER, standIn);
+        } else if (found.name != 0) {
+            writeAttachment(out, found);
+        }
     }
     std::vector<GLenum> buffers(getInteger(GL_MAX_DRAW_BUFFERS));
     for (GLuint index = 0; index < buffers.size(); ++index)
@@ -73,22 +78,31 @@ void writeFramebuffer(Snapshot& out, Context& context, GLuint name) {
             out.add(Id::glFramebufferParameteri, GL_FRAMEBUFFER, pname, value);
 }
 
-void writeVertexArrayObject(Snapshot& out, Context& context, GLuint name) {
+void writeVertexArrayObject(CallBuffer& out, Snapshot& held, Context& context, GLuint name) {
     const Features& features = context.features();
     const GLuint before = getInteger(GL_VERTEX_ARRAY_BINDING);
     const Restore rebind([&] { glBindVertexArray(before); });
     glBindVertexArray(name);
-    out.add(Id::glBindVertexArray, name);
-    writeBoundVertexArray(out, features);
+    CallBuffer arrays;
+    arrays.add(Id::glBindVertexArray, name);
+    writeBoundVertexArray(arrays, features);
+    std::map<GLuint, GLuint> standIns;
+    for (const auto& [oldName, buffer] : context.holders.buffersOf(name))
+        standIns[oldName] = buffer->standIn;
     std::set<GLuint> buffers{boundBuffer(GL_ELEMENT_ARRAY_BUFFER)};
     for (const VertexArray& array : readVertexArrays(features, Arrays::Enabled))
         buffers.insert(array.buffer);
     for (const GLuint buffer : buffers)
-        if (buffer != 0 && !glIsBuffer(buffer))
-            warnDeleted(out, "Vertex array", name, "buffer", buffer, "glDeleteBuffers");
+        if (buffer != 0 && !standIns.contains(buffer) && !glIsBuffer(buffer))
+            standIns[buffer] = held.lostBuffer(context.group->id, buffer);
+    Bytes calls = arrays.take();
+    renameObjects(calls, NameClass::Buffer, [&](GLuint buffer) {
+        return standIns.contains(buffer) ? standIns[buffer] : buffer;
+    });
+    out.append(calls);
 }
 
-void writeFeedback(Snapshot& out, Context& /*context*/, GLuint name) {
+void writeFeedback(CallBuffer& out, Snapshot& /*held*/, Context& /*context*/, GLuint name) {
     const GLuint before = getInteger(GL_TRANSFORM_FEEDBACK_BINDING);
     const GLuint generic = boundBuffer(GL_TRANSFORM_FEEDBACK_BUFFER);
     // No other object can be bound while one is running.
@@ -108,7 +122,7 @@ void writeFeedback(Snapshot& out, Context& /*context*/, GLuint name) {
         glResumeTransformFeedback();
 }
 
-void writePipeline(Snapshot& out, Context& /*context*/, GLuint name) {
+void writePipeline(CallBuffer& out, Snapshot& /*held*/, Context& /*context*/, GLuint name) {
     out.add(Id::glBindProgramPipeline, name);
     for (const ShaderStage& stage : shaderStages())
         if (const GLuint program = query(glGetProgramPipelineiv, name, stage.type))
@@ -124,8 +138,10 @@ void writeContainers(Snapshot& out, Context& context) {
         for (const GLuint name : context.names(nameClass).list()) {
             if (!exists(name))
                 continue;
+            CallBuffer own;
+            write(own, out, context, name);
             out.section(context.id, nameClass, name, SectionPart::Storage);
-            write(out, context, name);
+            out.append(own.bytes());
             writeLabel(out, context.features(), identifier, name);
         }
     };

@@ -44,33 +44,30 @@ bool writePaints(CallBuffer& out, Blitter& blitter, NameClass nameClass, GLuint 
     return !samples.empty();
 }
 
+void writeRenderbuffer(Snapshot& out, Blitter& blitter, GLuint name) {
+    const ImageFormat format = renderbufferFormat(name);
+    out.add(Id::glBindRenderbuffer, GL_RENDERBUFFER, name);
+    if (format.samples > 0)
+        out.add(Id::glRenderbufferStorageMultisample, GL_RENDERBUFFER, format.samples,
+                format.internalFormat, format.size.width, format.size.height);
+    else if (format.size.area() > 0)
+        out.add(Id::glRenderbufferStorage, GL_RENDERBUFFER, format.internalFormat,
+                format.size.width, format.size.height);
+    for (const Aspect aspect : {Aspect::Color, Aspect::Depth, Aspect::Stencil})
+        if (!writePaints(out, blitter, NameClass::Renderbuffer, name, {GL_RENDERBUFFER, name},
+                         format, aspect))
+            out.missing(NameClass::Renderbuffer, name,
+                        "this driver offers no way to read " + enumName(format.internalFormat));
+}
+
 void writeRenderbuffers(Snapshot& out, const SharedSource& source) {
     for (const GLuint name : source.group.names[int(NameClass::Renderbuffer)].list()) {
         if (!glIsRenderbuffer(name))
             continue;
-        glBindRenderbuffer(GL_RENDERBUFFER, name);
-        const auto get = [](GLenum pname) {
-            return query(glGetRenderbufferParameteriv, GL_RENDERBUFFER, pname);
-        };
-        const ImageFormat format{{get(GL_RENDERBUFFER_WIDTH), get(GL_RENDERBUFFER_HEIGHT)},
-                                 GLenum(get(GL_RENDERBUFFER_INTERNAL_FORMAT)),
-                                 get(GL_RENDERBUFFER_SAMPLES)};
         out.section(source.group.id, NameClass::Renderbuffer, name, SectionPart::Storage);
-        out.add(Id::glBindRenderbuffer, GL_RENDERBUFFER, name);
-        if (format.samples > 0)
-            out.add(Id::glRenderbufferStorageMultisample, GL_RENDERBUFFER, format.samples,
-                    format.internalFormat, format.size.width, format.size.height);
-        else if (format.size.area() > 0)
-            out.add(Id::glRenderbufferStorage, GL_RENDERBUFFER, format.internalFormat,
-                    format.size.width, format.size.height);
+        writeRenderbuffer(out, source.blitter, name);
         writeLabel(out, source.features(), GL_RENDERBUFFER, name);
-        for (const Aspect aspect : {Aspect::Color, Aspect::Depth, Aspect::Stencil})
-            if (!writePaints(out, source.blitter, NameClass::Renderbuffer, name,
-                             {GL_RENDERBUFFER, name}, format, aspect))
-                out.warn(fmt::format("The contents of renderbuffer {} ({}) could not be read.",
-                                     name, enumName(format.internalFormat)));
     }
-    glBindRenderbuffer(GL_RENDERBUFFER, 0);
 }
 
 SurfaceLayout describeSurface(const Features& features, std::uint32_t id, Size size,

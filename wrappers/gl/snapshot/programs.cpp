@@ -83,6 +83,10 @@ void writeProgram(Snapshot& out, const SharedSource& source, GLuint program) {
         writeLink(out, program, recipe);
         writeProgramResources(out, source.features(), program);
     }
+    const auto working = source.group.executables.find(program);
+    const bool runsEarlier = !linked && working != source.group.executables.end();
+    if (runsEarlier)
+        out.append(working->second.link);
     if (!linked || recipe.inputs != recipe.linkedInputs)
         for (const Bytes& input : recipe.inputs)
             out.append(input);
@@ -91,9 +95,9 @@ void writeProgram(Snapshot& out, const SharedSource& source, GLuint program) {
     for (const GLuint shader : shaders)
         out.add(Id::glAttachShader, program, shader);
     writeLabel(out, source.features(), GL_PROGRAM, program);
-    if (linked) {
+    if (linked || runsEarlier) {
         out.section(source.group.id, NameClass::Program, program, SectionPart::Values);
-        writeValues(out, source.features(), program);
+        linked ? writeValues(out, source.features(), program) : out.append(working->second.values);
     }
 }
 
@@ -114,6 +118,37 @@ void writeAssemblyProgram(CallBuffer& out, GLenum target, GLuint name) {
 }
 
 } // namespace
+
+void keepExecutable(Context& context, GLuint program) {
+    ShareGroup& group = *context.group;
+    const std::lock_guard lock(group.mutex);
+    const auto recipe = group.programs.find(program);
+    if (recipe == group.programs.end() ||
+        (recipe->second.shaders.empty() && recipe->second.binaryCall.empty()))
+        return;
+    const Probe probe(context);
+    if (query(glGetProgramiv, program, GL_LINK_STATUS) == GL_FALSE)
+        return;
+    group.executables.erase(program);
+    // A pipeline or another context may be using it.
+    if (GLint(program) != getInteger(GL_CURRENT_PROGRAM) && !group.hadSeveralContexts &&
+        query(glGetProgramiv, program, GL_PROGRAM_SEPARABLE) == GL_FALSE)
+        return;
+    CallBuffer link;
+    CallBuffer values;
+    writeLink(link, program, recipe->second);
+    writeProgramResources(link, context.features(), program);
+    writeValues(values, context.features(), program);
+    group.executables[program] = {link.take(), values.take()};
+}
+
+void writeLinkOfBinary(CallBuffer& out, ShareGroup& group, GLuint program) {
+    const std::lock_guard lock(group.mutex);
+    // Shaders that are attached would be linked too.
+    if (const ProgramRecipe& recipe = group.programs[program];
+        recipe.binaryCall.empty() && query(glGetProgramiv, program, GL_ATTACHED_SHADERS) == 0)
+        writeLink(out, program, recipe);
+}
 
 void writeAttributeLocations(CallBuffer& out, GLuint program) {
     const GLint longest = query(glGetProgramiv, program, GL_ACTIVE_ATTRIBUTE_MAX_LENGTH);

@@ -31,6 +31,13 @@ public:
                                                : readTextureLevels(target, forEs)),
           m_immutable(parameter(GL_TEXTURE_IMMUTABLE_FORMAT) != 0) {}
 
+    // For storage that no name reaches any longer.
+    TextureWriter(Snapshot& out, const Features& reader, const NamelessStorage& storage,
+                  GLuint name)
+        : m_out(out), m_features(reader), m_forEs(false), m_target(storage.target), m_name(name),
+          m_levels(storage.levels), m_immutable(true), m_withPixels(false),
+          m_fixedSampleLocations(storage.fixedSampleLocations) {}
+
     // None for the kinds whose pixels cannot be read in the program's own context.
     GLint64 plainBytes() const {
         GLint64 bytes = 0;
@@ -40,9 +47,18 @@ public:
     }
     void leavePixelsOut() { m_withPixels = false; }
 
-    void writeSections(std::uint32_t group, Blitter* blitter, GLuint root = 0) {
+    void showBuffer(GLuint standIn) { m_bufferStandIn = standIn; }
+
+    // A view fills its root if that has no name.
+    void writeSections(std::uint32_t group, Blitter* blitter, GLuint root = 0,
+                       bool fillsRoot = false) {
         m_out.section(group, NameClass::Texture, m_name, SectionPart::Storage);
         root != 0 ? writeView(root) : writeStorage(blitter);
+        if (fillsRoot) {
+            m_out.add(Id::glBindTexture, m_target, m_name);
+            for (const TextureLevel& level : m_levels)
+                multisampled() ? writeSamples(level, blitter) : writeLevel(level);
+        }
         m_out.section(group, NameClass::Texture, m_name, SectionPart::Values);
         writeValues();
         writeLabel(m_out, m_features, GL_TEXTURE, m_name);
@@ -87,7 +103,7 @@ public:
 
     void writeValues() {
         m_out.add(Id::glBindTexture, m_target, m_name);
-        writeSettings(m_out, readObjectSettings(m_features, textureTable(), m_target));
+        writeObjectSettings(m_out, m_features, textureTable(), m_target);
     }
 
 private:
@@ -120,8 +136,9 @@ private:
         failed();
         read(m_out.addBlock(m_out.last().command().parameterCount - 1, size).data());
         if (failed())
-            m_out.warn(fmt::format("The driver would not give the pixels of texture {} ({}).",
-                                   m_name, enumName(m_levels[0].internalFormat)));
+            m_out.missing(NameClass::Texture, m_name,
+                          "the driver would not give the pixels of " +
+                              enumName(m_levels[0].internalFormat));
         m_out.sendIfLarge();
     }
 
@@ -130,10 +147,11 @@ private:
         const GLint format = baseValue(GL_TEXTURE_INTERNAL_FORMAT);
         const GLint offset = baseValue(GL_TEXTURE_BUFFER_OFFSET);
         const GLint size = baseValue(GL_TEXTURE_BUFFER_SIZE);
+        if (m_bufferStandIn != 0)
+            return m_out.add(Id::glTexBufferRange, m_target, format, m_bufferStandIn, offset, size);
         if (buffer != 0 && !glIsBuffer(buffer))
-            return m_out.warn(fmt::format(
-                "Texture {} shows buffer {}, which glDeleteBuffers has put out of reach.", m_name,
-                buffer));
+            return m_out.missing(NameClass::Texture, m_name,
+                                 fmt::format("it shows buffer {}, which was deleted", buffer));
         const ScopedBuffer bound(GL_ARRAY_BUFFER, buffer);
         // A whole buffer is followed as it grows; a range is not.
         if (buffer == 0 || size == 0 || size == boundBufferSize(m_features, GL_ARRAY_BUFFER))
@@ -147,7 +165,12 @@ private:
                 ? ByDimensions{{{}, Id::glTexStorage2DMultisample, Id::glTexStorage3DMultisample}}
                 : ByDimensions{{{}, Id::glTexImage2DMultisample, Id::glTexImage3DMultisample}},
             {m_target, base.samples, base.internalFormat}, {}, sizeOf(base),
-            {baseValue(GL_TEXTURE_FIXED_SAMPLE_LOCATIONS)});
+            {m_withPixels ? baseValue(GL_TEXTURE_FIXED_SAMPLE_LOCATIONS) : m_fixedSampleLocations});
+        if (m_withPixels)
+            writeSamples(base, blitter);
+    }
+
+    void writeSamples(const TextureLevel& base, Blitter* blitter) {
         const ImageFormat format{{base.width, base.height}, base.internalFormat, base.samples};
         bool whole = blitter != nullptr;
         for (GLint layer = 0; layer < base.depth && whole; ++layer) {
@@ -159,7 +182,7 @@ private:
         }
         glBindTexture(m_target, m_name);
         if (!whole)
-            m_out.warn(fmt::format("The samples of texture {} could not be read.", m_name));
+            m_out.missing(NameClass::Texture, m_name, "its samples could not be read");
     }
 
     void writeCompressedLevel(const TextureLevel& level) {
@@ -178,7 +201,7 @@ private:
         if (level.compressedSize != 0)
             return writeCompressedLevel(level);
         const Transfer& as = level.transfer;
-        const bool inSlabs = level.byteSize() > Snapshot::slabBytes && m_name != 0 &&
+        const bool inSlabs = level.byteSize() > Snapshot::slabBytes && glIsTexture(m_name) &&
                              m_features.since(45, never, "GL_ARB_get_texture_sub_image");
         // Given 32-bit values, a driver may choose 32-bit storage where the program had 24.
         const bool unsized24 =
@@ -229,6 +252,8 @@ private:
     std::vector<TextureLevel> m_levels;
     bool m_immutable;
     bool m_withPixels = true;
+    GLint m_fixedSampleLocations = GL_TRUE;
+    GLuint m_bufferStandIn = 0;
 };
 
 } // namespace
@@ -242,10 +267,11 @@ TextureOutlines findLargeTextures(const SharedSource& source) {
     GLint64 total = 0;
     for (const GLuint name : source.group.names[int(NameClass::Texture)].list()) {
         const GLenum target = findTextureTarget(name);
-        if (target == 0 || viewed.contains(name))
+        if (target == 0 || viewed.contains(name) ||
+            source.group.importedImages.contains({NameClass::Texture, name}))
             continue;
         glBindTexture(target, name);
-        Snapshot out([](ByteView) {}, {});
+        Snapshot out([](ByteView) {});
         TextureWriter writer(out, source.features(), false, target, name);
         if (writer.plainBytes() >= largeBytes) {
             total += writer.plainBytes();
@@ -266,16 +292,32 @@ void writeLateTexture(Snapshot& out, const Features& features, std::uint32_t gro
     TextureWriter(out, features, false, target, name).writeSections(group, nullptr);
 }
 
-void writeTextures(Snapshot& out, const SharedSource& source, const TextureOutlines& unread) {
+void writeTextureImages(Snapshot& out, const Features& reader, bool forEs, GLenum target,
+                        GLuint name) {
+    const PlainReading plain(reader);
+    const Restore rebind([target, bound = boundTexture(target)] { glBindTexture(target, bound); });
+    glBindTexture(target, name);
+    TextureWriter writer(out, reader, forEs, target, name);
+    writer.writeStorage(nullptr);
+    writer.writeValues();
+}
+
+std::vector<GLuint> writeTextures(Snapshot& out, const SharedSource& source,
+                                  const TextureOutlines& unread) {
+    for (const auto& [standIn, storage] : source.group.namelessStorage) {
+        out.section(source.group.id, NameClass::Texture, standIn, SectionPart::Storage);
+        TextureWriter(out, source.features(), storage, standIn).writeStorage(nullptr);
+    }
+    std::vector<GLuint> external;
     std::vector<GLuint> names = source.group.names[int(NameClass::Texture)].list();
     const auto& roots = source.group.viewRoots;
     std::stable_partition(names.begin(), names.end(),
                           [&](GLuint name) { return !roots.contains(name); });
     for (const GLuint name : names) {
         const GLenum target = findTextureTarget(name);
-        if (target == 0) {
-            if (glIsTexture(name))
-                out.warn(fmt::format("Texture {} is external, so it could not be read.", name));
+        if (target == 0 || target == GL_TEXTURE_EXTERNAL_OES) {
+            if (glIsTexture(name) && source.owner.has("GL_OES_EGL_image_external"))
+                external.push_back(name);
             continue;
         }
         if (unread.contains(name)) {
@@ -284,16 +326,43 @@ void writeTextures(Snapshot& out, const SharedSource& source, const TextureOutli
             continue;
         }
         glBindTexture(target, name);
-        TextureWriter(out, source.features(), source.owner.es(), target, name)
-            .writeSections(source.group.id, &source.blitter,
-                           roots.contains(name) ? roots.at(name) : 0);
+        TextureWriter writer(out, source.features(), source.owner.es(), target, name);
+        if (const auto shown = source.group.textureBuffers.find(name);
+            shown != source.group.textureBuffers.end() && shown->second.nameless)
+            writer.showBuffer(shown->second.nameless->standIn);
+        const GLuint root = roots.contains(name) ? roots.at(name) : 0;
+        writer.writeSections(source.group.id, &source.blitter, root,
+                             source.group.namelessStorage.contains(root));
         glBindTexture(target, 0);
+    }
+    return external;
+}
+
+namespace {
+
+// Another context has deleted them. Only their binding here still reaches them.
+void writeDeletedBoundTextures(Snapshot& out, Context& context) {
+    const Features& features = context.features();
+    const Restore reactivate([active = getInteger(GL_ACTIVE_TEXTURE)] { glActiveTexture(active); });
+    std::set<GLuint> written;
+    for (GLint unit = getInteger(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS); unit-- > 0;) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        for (const BindingPoint& point : textureTargets()) {
+            const GLuint name = getInteger(point.binding);
+            if (name != 0 && !glIsTexture(name) && written.insert(name).second)
+                TextureWriter(out, features, features.es(), point.target, name)
+                    .writeSections(context.group->id, nullptr);
+        }
     }
 }
 
+} // namespace
+
 void writeDefaultTextures(Snapshot& out, Context& context) {
     const Features& features = context.features();
-    const TightPixels tight(features, TightPixels::Pack);
+    const PlainReading plain(features);
+    if (context.group->hadSeveralContexts)
+        writeDeletedBoundTextures(out, context);
     for (const SectionPart part : {SectionPart::Storage, SectionPart::Values}) {
         out.section(context.id, NameClass::Texture, 0, part);
         for (const BindingPoint& point : textureTargets()) {
@@ -301,12 +370,9 @@ void writeDefaultTextures(Snapshot& out, Context& context) {
             const GLuint bound = getInteger(point.binding);
             if (failed())
                 continue;
-            if (bound != 0 && !glIsTexture(bound)) {
-                // Binding it again would make a new one.
-                out.warn(
-                    fmt::format("Texture {} was deleted while this context had it bound.", bound));
+            // Binding it again would make a new one.
+            if (bound != 0 && !glIsTexture(bound))
                 continue;
-            }
             glBindTexture(point.target, 0);
             TextureWriter writer(out, features, features.es(), point.target, 0);
             if (part == SectionPart::Storage)

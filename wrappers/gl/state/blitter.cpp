@@ -104,7 +104,21 @@ GLuint buildProgram(const std::vector<std::pair<GLenum, std::string>>& shaders) 
     return program;
 }
 
-Blitter::Blitter(Features features) : m_features(std::move(features)) {
+ImageFormat renderbufferFormat(GLuint renderbuffer) {
+    const GLint before = getInteger(GL_RENDERBUFFER_BINDING);
+    const Restore rebind([&] { glBindRenderbuffer(GL_RENDERBUFFER, before); });
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    const auto get = [](GLenum pname) {
+        return query(glGetRenderbufferParameteriv, GL_RENDERBUFFER, pname);
+    };
+    return {{get(GL_RENDERBUFFER_WIDTH), get(GL_RENDERBUFFER_HEIGHT)},
+            GLenum(get(GL_RENDERBUFFER_INTERNAL_FORMAT)),
+            get(GL_RENDERBUFFER_SAMPLES)};
+}
+
+Blitter::Blitter(Features features)
+    : m_features(std::move(features)),
+      m_glsl(10 * versionIn(getString(GL_SHADING_LANGUAGE_VERSION))) {
     glGenFramebuffers(1, &m_framebuffer);
     glGenVertexArrays(1, &m_vertexArray);
     glBindVertexArray(m_vertexArray);
@@ -160,10 +174,16 @@ PixelFormat Blitter::pixelFormat() const {
                : pixelFormatOf(m_features, GL_COLOR_ATTACHMENT0);
 }
 
+std::string Blitter::header() const {
+    if (m_features.es())
+        return fmt::format("#version {} es\nprecision highp float;\nprecision highp int;\n",
+                           std::min(m_glsl, 310));
+    return fmt::format("#version {}\n{}", std::min(m_glsl, 150),
+                       m_glsl < 150 ? "#extension GL_ARB_texture_multisample : enable\n" : "");
+}
+
 void Blitter::use(const std::string& fragmentBody, PixelFormat format, bool multisampled) {
-    const std::string version = m_features.es() ? "#version 310 es\nprecision highp float;\n"
-                                                  "precision highp int;\n"
-                                                : "#version 150\n";
+    const std::string version = header();
     const std::string source = fmt::format(
         "{0}uniform highp {1}sampler2D{2} image;\nuniform int which;\nout {1}vec4 result;\n"
         "void main() {{\nivec2 at = ivec2(gl_FragCoord.xy);\n{3}\n}}",
@@ -243,7 +263,24 @@ std::vector<Bytes> Blitter::readSamples(const ImageFormat& format) {
     return failed() ? std::vector<Bytes>() : samples;
 }
 
+// For a driver whose shaders can fetch no texel.
+void Blitter::drawPixels(Size size, PixelFormat format, ByteView pixels) const {
+    const Transfer as = transferOf(m_aspect, format);
+    const Size given = pixels.size() == as.pixelSize ? Size{1, 1} : size;
+    const bool color = m_aspect == Aspect::Color;
+    const ScopedSwitch test(GL_DEPTH_TEST, m_aspect == Aspect::Depth);
+    glDepthFunc(GL_ALWAYS);
+    glColorMask(color, color, color, color);
+    glWindowPos2i(0, 0);
+    glPixelZoom(GLfloat(size.width) / GLfloat(given.width),
+                GLfloat(size.height) / GLfloat(given.height));
+    glDrawPixels(given.width, given.height, as.format, as.type, pixels.data());
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+}
+
 void Blitter::paint(Size size, GLint sample, PixelFormat format, ByteView pixels) {
+    if (m_glsl < 130 && m_features.legacy())
+        return drawPixels(size, format, pixels);
     const Carrier carrier = carrierOf(m_aspect, format);
     const Size given = pixels.size() == carrier.transfer.pixelSize ? Size{1, 1} : size;
     const Scratch source(GL_TEXTURE_2D);

@@ -25,6 +25,8 @@ struct ImageFormat {
     GLint samples = 0;
 };
 
+ImageFormat renderbufferFormat(GLuint renderbuffer);
+
 class Blitter {
 public:
     explicit Blitter(Features features);
@@ -46,9 +48,12 @@ public:
 
 private:
     std::vector<Bytes> readSamples(const ImageFormat& format);
+    void drawPixels(Size size, protocol::PixelFormat format, ByteView pixels) const;
+    std::string header() const;
     void use(const std::string& fragmentBody, protocol::PixelFormat format, bool multisampled);
 
     Features m_features;
+    int m_glsl = 0; // 140 for 1.40
     GLuint m_framebuffer = 0;
     GLuint m_vertexArray = 0;
     ImageRef m_image;

@@ -1,10 +1,10 @@
 #include "wrappers/gl/state/context_state.h"
 
 #include "wrappers/gl/state/state_table.h"
+#include "wrappers/gl/state/true_values.h"
 #include "wrappers/gl/state/vertex_arrays.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace stillframe::gl {
@@ -79,15 +79,11 @@ void writeImageUnits(CallBuffer& out, Detail detail) {
     }
 }
 
-// GL does not say which type an attribute's current value has. Bits that make no ordinary float
-// were given as integers.
 void writeIntegerAttributes(CallBuffer& out) {
     for (GLint index = getInteger(GL_MAX_VERTEX_ATTRIBS); index-- > 0;) {
         std::array<GLfloat, 4> value{};
         glGetVertexAttribfv(index, GL_CURRENT_VERTEX_ATTRIB, value.data());
-        if (std::ranges::any_of(value, [](GLfloat one) {
-                return std::isnan(one) || std::fpclassify(one) == FP_SUBNORMAL;
-            }))
+        if (looksLikeIntegers(value))
             out.add(Id::glVertexAttribI4iv, index, bytesOf(value));
     }
 }

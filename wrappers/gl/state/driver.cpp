@@ -41,6 +41,7 @@ constexpr BindingPoint texturePoints[] = {
     {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER},
     {GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_BINDING_2D_MULTISAMPLE},
     {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY},
+    {GL_TEXTURE_EXTERNAL_OES, GL_TEXTURE_BINDING_EXTERNAL_OES},
 };
 
 GLuint boundTo(std::span<const BindingPoint> points, GLenum target) {
@@ -102,12 +103,17 @@ void runOwnCalls(const CallBuffer& calls) {
     }
 }
 
+int versionIn(const std::string& text) {
+    const std::size_t dot = text.find('.');
+    return dot != 0 && dot < text.size() - 1 && dot != std::string::npos
+               ? (text[dot - 1] - '0') * 10 + (text[dot + 1] - '0')
+               : 0;
+}
+
 Features queryFeatures() {
     Features features;
     const std::string version = getString(GL_VERSION);
-    // "4.5 (Core Profile) ..." or "OpenGL ES 3.2 ...".
-    if (const std::size_t dot = version.find('.'); dot != 0 && dot < version.size() - 1)
-        features.version = (version[dot - 1] - '0') * 10 + (version[dot + 1] - '0');
+    features.version = versionIn(version);
     features.extensions = queryExtensions(features.version);
     if (version.starts_with("OpenGL ES"))
         features.profile = Profile::Es;
@@ -168,6 +174,22 @@ std::span<const BindingPoint> textureTargets() {
     return texturePoints;
 }
 
+bool gpuWritesTo(GLenum bufferTarget) {
+    return bufferTarget == GL_SHADER_STORAGE_BUFFER || bufferTarget == GL_ATOMIC_COUNTER_BUFFER ||
+           bufferTarget == GL_TRANSFORM_FEEDBACK_BUFFER || bufferTarget == GL_PIXEL_PACK_BUFFER;
+}
+
+GLuint textureReachedBy(Arguments call) {
+    if (call.command().find(NameClass::Texture))
+        return call.get(NameClass::Texture);
+    if (!call.command().find("texunit"))
+        return boundTexture(call.get(Role::Target));
+    const GLint active = getInteger(GL_ACTIVE_TEXTURE);
+    const Restore reactivate([&] { glActiveTexture(active); });
+    glActiveTexture(call.get("texunit"));
+    return boundTexture(call.get(Role::Target));
+}
+
 GLuint boundBuffer(GLenum target) {
     return boundTo(bufferPoints, target);
 }
@@ -199,10 +221,18 @@ bool readBuffer(const Features& features, GLuint buffer, GLint64 offset,
     if (into.empty())
         return true;
     const ScopedBuffer bound(GL_ARRAY_BUFFER, buffer);
+    const bool read = readBoundBuffer(features, GL_ARRAY_BUFFER, offset, into);
+    if (read && afterBufferRead)
+        afterBufferRead(buffer, offset, into);
+    return read;
+}
+
+bool readBoundBuffer(const Features& features, GLenum target, GLint64 offset,
+                     std::span<std::uint8_t> into) {
     const auto size = static_cast<GLsizeiptr>(into.size());
     failed();
     if (!features.es()) {
-        glGetBufferSubData(GL_ARRAY_BUFFER, offset, size, into.data());
+        glGetBufferSubData(target, offset, size, into.data());
         return !failed();
     }
     // ES reads only by mapping, which an immutable or mapped buffer may refuse; a copy never does.
@@ -211,7 +241,7 @@ bool readBuffer(const Features& features, GLuint buffer, GLint64 offset,
     const Restore deleteCopy([&] { glDeleteBuffers(1, &copy); });
     const ScopedBuffer boundCopy(GL_COPY_WRITE_BUFFER, copy);
     glBufferData(GL_COPY_WRITE_BUFFER, size, nullptr, GL_STREAM_READ);
-    glCopyBufferSubData(GL_ARRAY_BUFFER, GL_COPY_WRITE_BUFFER, offset, 0, size);
+    glCopyBufferSubData(target, GL_COPY_WRITE_BUFFER, offset, 0, size);
     if (const void* mapped = glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, size, GL_MAP_READ_BIT)) {
         std::memcpy(into.data(), mapped, into.size());
         glUnmapBuffer(GL_COPY_WRITE_BUFFER);

@@ -5,6 +5,7 @@
 #include "wrappers/gl/calls/call.h"
 #include "wrappers/gl/calls/capture_layout.h"
 
+#include <functional>
 #include <set>
 
 namespace stillframe::gl {
@@ -38,6 +39,8 @@ constexpr int never = 99;
 // The units that have texture coordinates, an environment and a matrix.
 GLint fixedTextureUnits(const Features& features);
 
+// 45 for "4.5 (Core Profile)", and 32 for "OpenGL ES GLSL ES 3.20".
+int versionIn(const std::string& text);
 Features queryFeatures();
 
 // Whether any call since the last check raised an error. Clears the errors.
@@ -103,6 +106,10 @@ std::span<const BindingPoint> textureTargets();
 // The object bound to a buffer target or a texture target, cube faces included; else 0.
 GLuint boundBuffer(GLenum target);
 GLuint boundTexture(GLenum target);
+// The one that the call names, or else reaches through a binding.
+GLuint textureReachedBy(Arguments call);
+// Whether shaders or the pipeline may write to a buffer that is bound there.
+bool gpuWritesTo(GLenum bufferTarget);
 
 // Binds a buffer for a while.
 class ScopedBuffer {
@@ -119,8 +126,12 @@ private:
 };
 
 GLint64 boundBufferSize(const Features& features, GLenum target);
+// Lets a player turn its own bindless handles, among what `readBuffer` gives, into the program's.
+inline std::function<void(GLuint buffer, GLint64 offset, std::span<std::uint8_t>)> afterBufferRead;
 // False if the context offers no way, or the buffer is mapped for the program alone.
 bool readBuffer(const Features& features, GLuint buffer, GLint64 offset,
                 std::span<std::uint8_t> into);
+bool readBoundBuffer(const Features& features, GLenum target, GLint64 offset,
+                     std::span<std::uint8_t> into);
 
 } // namespace stillframe::gl

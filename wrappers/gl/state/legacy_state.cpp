@@ -2,6 +2,7 @@
 #include "wrappers/gl/calls/sizes.h"
 #include "wrappers/gl/state/context_state.h"
 #include "wrappers/gl/state/pixel_store.h"
+#include "wrappers/gl/state/true_values.h"
 
 #include <algorithm>
 
@@ -137,8 +138,10 @@ void writeLegacyTables(CallBuffer& out, const Features& features, Detail detail)
         writeAssemblyEnvironment(out, GL_VERTEX_PROGRAM_ARB, detail);
     if (features.has("GL_ARB_fragment_program"))
         writeAssemblyEnvironment(out, GL_FRAGMENT_PROGRAM_ARB, detail);
-    if (features.has("GL_EXT_stencil_two_side"))
+    if (features.has("GL_EXT_stencil_two_side")) {
+        const UnclampedStencil unclamped(features);
         writeTwoSidedStencil(out);
+    }
     // The state table's one mode served both faces.
     const auto modes = getFloats<2>(GL_POLYGON_MODE);
     out.add(Id::glPolygonMode, GL_BACK, modes[1]);
@@ -186,7 +189,7 @@ void writeRasterPosition(CallBuffer& out) {
 
 std::vector<DeepStack> findDeepStacks(const Features& features) {
     std::vector<DeepStack> stacks;
-    if (!features.legacy())
+    if (!features.fixedFunction())
         return stacks;
     for (const GLenum depthName : {GL_ATTRIB_STACK_DEPTH, GL_CLIENT_ATTRIB_STACK_DEPTH})
         stacks.push_back({depthName, 0, 0, getInteger(depthName)});

@@ -124,7 +124,8 @@ void addRasterizer(Rows& rows) {
         .plain(Id::glMinSampleShading, {GL_MIN_SAMPLE_SHADING_VALUE});
     rows.in(Rasterizer, Es).plain(Id::glDepthRangef, {GL_DEPTH_RANGE});
     rows.in(Rasterizer, Desktop)
-        .switches({GL_PROGRAM_POINT_SIZE, GL_LINE_SMOOTH, GL_POLYGON_SMOOTH})
+        .switches({GL_PROGRAM_POINT_SIZE, GL_LINE_SMOOTH, GL_POLYGON_SMOOTH,
+                   GL_DEPTH_CLAMP_NEAR_AMD, GL_DEPTH_CLAMP_FAR_AMD})
         .plain(Id::glDepthRange, {GL_DEPTH_RANGE})
         .plain(Id::glPointSize, {GL_POINT_SIZE})
         .plain(Id::glProvokingVertex, {GL_PROVOKING_VERTEX})
@@ -217,6 +218,28 @@ void addOutput(Rows& rows) {
         .plain(Id::glColorMaski, {GL_COLOR_WRITEMASK});
 }
 
+// What ES 1 sets by other calls than desktop OpenGL, or has although later versions of ES lack it.
+void addEs1(Rows& rows) {
+    rows.in(Transform, Es1);
+    for (const GLenum plane : series(GL_CLIP_PLANE0, 6))
+        rows.add(Id::glClipPlanef, Id::glGetClipPlanef, {plane}, {plane});
+    rows.in(Lighting, Es1)
+        .paired(Id::glMaterialfv, Id::glGetMaterialfv, {GL_FRONT_AND_BACK},
+                {GL_AMBIENT, GL_DIFFUSE, GL_SPECULAR, GL_EMISSION, GL_SHININESS});
+    rows.in(Rasterizer, Es1)
+        .switches({GL_LINE_SMOOTH})
+        .plain(Id::glPointSize, {GL_POINT_SIZE})
+        .named(Id::glPointParameterfv, {GL_POINT_FADE_THRESHOLD_SIZE})
+        .named(Id::glHint, {GL_LINE_SMOOTH_HINT});
+    rows.in(Output, Es1)
+        .switches({GL_COLOR_LOGIC_OP})
+        .plain(Id::glLogicOp, {GL_LOGIC_OP_MODE})
+        .plain(Id::glBlendFunc, {GL_BLEND_SRC, GL_BLEND_DST})
+        .plain(Id::glStencilFunc, {GL_STENCIL_FUNC, GL_STENCIL_REF, GL_STENCIL_VALUE_MASK})
+        .plain(Id::glStencilOp, series(GL_STENCIL_FAIL, 3))
+        .plain(Id::glStencilMask, {GL_STENCIL_WRITEMASK});
+}
+
 void addPixels(Rows& rows) {
     // Both series: swap bytes, LSB first, row length, skip rows, skip pixels, alignment.
     rows.in(Pixels)
@@ -249,6 +272,7 @@ void addSampling(Rows& rows, Id setInteger, Id getInteger, Id setFloat, Id getFl
 const StateTable& contextTable() {
     static const StateTable& table = []() -> const StateTable& {
         Rows rows;
+        addEs1(rows);
         addVertexInput(rows);
         addTransformAndLighting(rows);
         addRasterizer(rows);

@@ -2,6 +2,7 @@
 #include "wrappers/gl/state/state_table.h"
 
 #include "wrappers/gl/calls/sizes.h"
+#include "wrappers/gl/state/true_values.h"
 
 #include <algorithm>
 
@@ -24,6 +25,8 @@ bool available(const StateRow& row, const Features& features) {
         return features.fixedFunction();
     case Availability::Es:
         return features.es();
+    case Availability::Es1:
+        return features.es() && features.fixedFunction();
     default:
         return true;
     }
@@ -61,6 +64,8 @@ void readField(const StateRow& row, GLuint index, GLenum field, Scalar wanted, s
         words = leadingArguments(row, index);
         if (isIndexed(row))
             words.push_back(field);
+        if (getter == Id::glGetMaterialfv && words[0] == GL_FRONT_AND_BACK)
+            words[0] = GL_FRONT;
     }
     std::array<double, 16> raw{};
     words.push_back(toWord(raw.data()));
@@ -68,6 +73,14 @@ void readField(const StateRow& row, GLuint index, GLenum field, Scalar wanted, s
     const Scalar scalar = describe(getter).parameters().back().scalar;
     for (std::size_t item = 0; item < count; ++item)
         values.push_back(wordToNumber(scalar, loadWord(scalar, raw.data(), item)));
+    // Some drivers clamp an unsigned value that does not fit.
+    if (GLint64 whole = INT32_MAX; getter == Id::glGetIntegerv && values.back() == INT32_MAX) {
+        glGetInteger64v(field, &whole);
+        values.back() = double(whole);
+        failed();
+    }
+    if (wanted == Scalar::U32 && values.back() < 0)
+        values.back() = GLuint(GLint(values.back()));
 }
 
 std::optional<Setting> readRow(const StateRow& row, GLuint index) {
@@ -154,28 +167,26 @@ void writeSetting(CallBuffer& out, const Setting& setting) {
 std::vector<Setting> readContextSettings(const Features& features,
                                          std::initializer_list<StateGroup> onlyOf) {
     const GLint activeTexture = getInteger(GL_ACTIVE_TEXTURE);
-    // While fragments are clamped, so is each colour that is asked for.
-    const GLint clamping = features.legacy() ? getInteger(GL_CLAMP_FRAGMENT_COLOR) : GL_FALSE;
-    if (clamping != GL_FALSE)
-        glClampColor(GL_CLAMP_FRAGMENT_COLOR, GL_FALSE);
+    const UnclampedColors unclamped(features);
+    std::optional<UnclampedStencil> stencil;
+    if (onlyOf.size() == 0 || std::ranges::count(onlyOf, StateGroup::Output) != 0)
+        stencil.emplace(features);
     failed();
     std::vector<Setting> settings;
     for (const StateRow& row : contextTable())
         if (available(row, features) &&
             (onlyOf.size() == 0 || std::ranges::count(onlyOf, row.group) != 0))
             readRepeats(features, row, settings);
-    if (clamping != GL_FALSE) {
-        glClampColor(GL_CLAMP_FRAGMENT_COLOR, clamping);
-        for (Setting& setting : settings)
-            if (setting.row->fields[0] == GL_CLAMP_FRAGMENT_COLOR)
-                setting.values[0] = clamping;
-    }
+    for (Setting& setting : settings)
+        if (setting.row->fields[0] == GL_CLAMP_FRAGMENT_COLOR)
+            setting.values[0] = unclamped.clamping();
     glActiveTexture(activeTexture);
     return settings;
 }
 
 std::vector<Setting> readObjectSettings(const Features& features, const StateTable& table,
                                         GLuint openKey) {
+    const UnclampedColors unclamped(features);
     failed();
     std::vector<Setting> settings;
     for (const StateRow& row : table)
@@ -183,6 +194,20 @@ std::vector<Setting> readObjectSettings(const Features& features, const StateTab
             if (auto setting = readRow(row, openKey))
                 settings.push_back(std::move(*setting));
     return settings;
+}
+
+void writeObjectSettings(CallBuffer& out, const Features& features, const StateTable& table,
+                         GLuint openKey) {
+    writeSettings(out, readObjectSettings(features, table, openKey));
+    if (!features.since(30, 32))
+        return;
+    const bool sampler = &table == &samplerTable();
+    std::array<GLint, 4> border{};
+    (sampler ? glGetSamplerParameterIiv : glGetTexParameterIiv)(openKey, GL_TEXTURE_BORDER_COLOR,
+                                                                border.data());
+    if (!failed() && looksLikeIntegers(std::bit_cast<std::array<GLfloat, 4>>(border)))
+        out.add(sampler ? Id::glSamplerParameterIiv : Id::glTexParameterIiv, openKey,
+                GL_TEXTURE_BORDER_COLOR, bytesOf(border));
 }
 
 void applySettings(const std::vector<Setting>& settings) {

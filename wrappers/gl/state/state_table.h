@@ -12,7 +12,7 @@ enum class StateGroup : std::uint8_t {
     // clang-format on
 };
 
-enum class Availability : std::uint8_t { Any, Desktop, Legacy, Es };
+enum class Availability : std::uint8_t { Any, Desktop, Legacy, Es, Es1 };
 
 enum class Repeat : std::uint8_t {
     Once,
@@ -58,6 +58,9 @@ std::vector<Setting> readObjectSettings(const Features& features, const StateTab
 
 // Leaves texture unit 0 active.
 void writeSettings(CallBuffer& out, const std::vector<Setting>& settings);
+// All of a bound texture's or a sampler's, with what the table cannot hold.
+void writeObjectSettings(CallBuffer& out, const Features& features, const StateTable& table,
+                         GLuint openKey);
 // In the current context, at once. Leaves the active unit alone.
 void applySettings(const std::vector<Setting>& settings);
 

@@ -51,6 +51,7 @@ std::optional<Image> readStencilPicture(const Features& features, Size size) {
 std::optional<Image> readResolved(const Features& features, Size size, GLenum internalFormat,
                                   GLenum point, auto read) {
     const bool depth = point == GL_DEPTH_ATTACHMENT || point == GL_STENCIL_ATTACHMENT;
+    failed();
     const GLint boundRenderbuffer = getInteger(GL_RENDERBUFFER_BINDING);
     const GLint readBuffer = getInteger(GL_READ_BUFFER);
     GLuint renderbuffer = 0;
@@ -119,6 +120,11 @@ Attachment readAttachment(const Features& features, GLenum target, GLenum point)
         attachment.name = get(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
     if (attachment.objectType == GL_TEXTURE) {
         attachment.level = get(GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
+        // NVIDIA counts a view's levels from those of the texture that it shows.
+        if (attachment.level != 0 && features.since(45, never, "GL_ARB_direct_state_access") &&
+            getString(GL_VENDOR).starts_with("NVIDIA"))
+            attachment.level -=
+                query(glGetTextureParameteriv, attachment.name, GL_TEXTURE_VIEW_MIN_LEVEL);
         attachment.face = get(GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE);
         if (features.since(12, 30))
             attachment.layer = get(GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
@@ -264,7 +270,21 @@ std::optional<Image> readWindow(const Features& features, Size size, GLenum buff
     const PlainReading plain(features);
     const ScopedFramebuffer window(features, GL_READ_FRAMEBUFFER, 0);
     // What a screen shows; deeper windows are compared at this depth too.
-    return readColor(features, size, buffer, PixelFormat::Rgba8);
+    const auto read = [&](GLenum from) {
+        return readColor(features, size, from, PixelFormat::Rgba8);
+    };
+    const ScopedFramebuffer drawing(features, GL_DRAW_FRAMEBUFFER, 0);
+    // glReadPixels may give one sample, where a present gives the mean of the stored values.
+    if (hasSeparateBindings(features) && getInteger(GL_SAMPLE_BUFFERS) != 0) {
+        std::optional<ScopedSwitch> encoding;
+        if (features.since(30, never, "GL_EXT_sRGB_write_control"))
+            encoding.emplace(GL_FRAMEBUFFER_SRGB, false);
+        // ES resolves only into the same format.
+        for (const GLenum format : {GL_RGBA8, GL_RGB8, GL_RGB565, GL_SRGB8_ALPHA8})
+            if (std::optional<Image> resolved = readResolved(features, size, format, buffer, read))
+                return resolved;
+    }
+    return read(buffer);
 }
 
 std::optional<Image> readFramebuffer(const Features& features, GLuint framebuffer) {

@@ -125,6 +125,10 @@ std::vector<TextureLevel> readTextureLevels(GLenum target, bool es) {
             image.depth = get(GL_TEXTURE_DEPTH);
             image.border = get(GL_TEXTURE_BORDER);
             image.internalFormat = get(GL_TEXTURE_INTERNAL_FORMAT);
+            // An imported image keeps its own depth, which an unsized format would lose.
+            if (!es && (image.internalFormat == GL_RGB || image.internalFormat == GL_RGBA) &&
+                get(GL_TEXTURE_RED_SIZE) == 10)
+                image.internalFormat = image.internalFormat == GL_RGB ? GL_RGB10 : GL_RGB10_A2;
             image.samples = get(GL_TEXTURE_SAMPLES);
             if (get(GL_TEXTURE_COMPRESSED) != 0)
                 image.compressedSize = get(GL_TEXTURE_COMPRESSED_IMAGE_SIZE);

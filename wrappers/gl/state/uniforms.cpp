@@ -72,6 +72,14 @@ std::string Uniform::elementName(std::size_t element) const {
     return array ? name + "[" + std::to_string(element) + "]" : name;
 }
 
+GLuint programTakingUniforms(const Features& features) {
+    const GLuint program = getInteger(GL_CURRENT_PROGRAM);
+    if (program != 0 || !features.since(41, 31))
+        return program;
+    const GLuint pipeline = getInteger(GL_PROGRAM_PIPELINE_BINDING);
+    return pipeline == 0 ? 0 : query(glGetProgramPipelineiv, pipeline, GL_ACTIVE_PROGRAM);
+}
+
 std::vector<Uniform> readUniforms(const Features& features, GLuint program) {
     std::vector<Uniform> uniforms(query(glGetProgramiv, program, GL_ACTIVE_UNIFORMS));
     const GLint longest = query(glGetProgramiv, program, GL_ACTIVE_UNIFORM_MAX_LENGTH);

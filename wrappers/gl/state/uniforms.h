@@ -45,4 +45,7 @@ struct InterfaceBlock {
 
 std::vector<InterfaceBlock> readBlocks(const Features& features, GLuint program);
 
+// The one that glUniform would change.
+GLuint programTakingUniforms(const Features& features);
+
 } // namespace stillframe::gl

@@ -38,6 +38,9 @@ constexpr FixedArray textureArray{GL_TEXTURE_COORD_ARRAY,
                                   GL_TEXTURE_COORD_ARRAY_BUFFER_BINDING,
                                   GL_TEXTURE_COORD_ARRAY_POINTER};
 
+// OES_point_size_array, which every ES 1.1 has.
+constexpr FixedArray pointSizeArray{0x8B9C, 1, 0x898A, 0x898B, 0x8B9F, 0x898C};
+
 void readFixed(const FixedArray& names, GLuint unit, Arrays which,
                std::vector<VertexArray>& arrays) {
     const bool enabled = glIsEnabled(names.array) != GL_FALSE;
@@ -104,6 +107,11 @@ void applyFixed(const VertexArray& array, const void* pointer) {
         return glFogCoordPointer(array.type, array.stride, pointer);
     case GL_INDEX_ARRAY:
         return glIndexPointer(array.type, array.stride, pointer);
+    case pointSizeArray.array: {
+        const std::array words{toWord(array.type), toWord(array.stride), toWord(pointer)};
+        callDriver(Id::glPointSizePointerOES, words.data());
+        return;
+    }
     case GL_EDGE_FLAG_ARRAY:
         return glEdgeFlagPointer(array.stride, pointer);
     default:
@@ -169,6 +177,8 @@ std::vector<VertexArray> readVertexArrays(const Features& features, Arrays which
         for (const FixedArray& names :
              std::span(fixedArrays).first(features.es() ? 3 : std::size(fixedArrays)))
             readFixed(names, 0, which, arrays);
+        if (features.has("GL_OES_point_size_array"))
+            readFixed(pointSizeArray, 0, which, arrays);
         const GLint active = getInteger(GL_CLIENT_ACTIVE_TEXTURE);
         for (GLint unit = 0, count = fixedTextureUnits(features); unit < count; ++unit) {
             glClientActiveTexture(GL_TEXTURE0 + unit);

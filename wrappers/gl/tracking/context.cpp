@@ -19,6 +19,8 @@ std::shared_ptr<Context> add(NativeContext native, std::shared_ptr<ShareGroup> g
     if (!group) {
         group = std::make_shared<ShareGroup>();
         group->id = newTrackingId();
+    } else {
+        group->hadSeveralContexts = true;
     }
     auto context = std::make_shared<Context>();
     context->id = newTrackingId();
@@ -72,6 +74,8 @@ void contextMadeCurrent(const NativeContext& native) {
     const std::lock_guard lock(registry().mutex);
     const auto before = currentContext != nullptr ? currentContext->shared_from_this() : nullptr;
     registry().current.erase(before);
+    if (before)
+        before->isCurrent = false;
     currentContext = nullptr;
     if (native.handle == 0)
         return;
@@ -83,6 +87,7 @@ void contextMadeCurrent(const NativeContext& native) {
     context->native.display = native.display;
     context->native.drawSurface = native.drawSurface;
     context->native.readSurface = native.readSurface;
+    context->isCurrent = true;
     registry().current.insert(context);
     currentContext = context.get();
 }

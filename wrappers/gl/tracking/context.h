@@ -5,6 +5,7 @@
 #include "wrappers/gl/state/draw_ranges.h"
 #include "wrappers/gl/state/targets.h"
 #include "wrappers/gl/tracking/definitions.h"
+#include "wrappers/gl/tracking/holders.h"
 #include "wrappers/gl/tracking/name_set.h"
 
 #include <map>
@@ -30,6 +31,18 @@ struct ProgramRecipe {
     std::vector<Bytes> linkedInputs; // calls such as glBindAttribLocation
     std::vector<Bytes> inputs;       // the same, for the next link
     Bytes binaryCall;
+    std::map<GLint, Word> handles; // that its uniforms hold, by location
+};
+
+// A program that is in use goes on running this when a later link fails.
+struct WorkingExecutable {
+    Bytes link;
+    Bytes values;
+};
+
+struct TextureBuffer {
+    GLuint name = 0;
+    std::shared_ptr<const NamelessBuffer> nameless; // once it is deleted
 };
 
 struct DisplayList {
@@ -47,11 +60,20 @@ struct ShareGroup {
     std::mutex mutex;
     std::map<GLuint, std::shared_ptr<const ShaderRecipe>> shaders;
     std::map<GLuint, ProgramRecipe> programs;
+    std::map<GLuint, WorkingExecutable> executables;
     std::map<GLuint, std::shared_ptr<const DisplayList>> lists;
+    std::atomic<bool> hadSeveralContexts = false;
     bool hasUnpairedLists = false;
     Definitions definitions;
     std::set<GLuint> lentBuffers; // whose storage is the program's own memory: AMD_pinned_memory
     std::map<GLuint, GLuint> viewRoots; // for each view, the texture that owns its storage
+    std::map<GLuint, NamelessStorage> namelessStorage; // by the stand-in for such a texture
+    std::map<GLuint, TextureBuffer> textureBuffers;    // by texture
+    // Those that another API or process fills, with their targets.
+    std::map<std::pair<NameClass, GLuint>, GLenum> importedImages;
+    std::atomic<bool> hasImports = false;
+    std::map<GLuint, GLint> externalHeights; // by texture, where a shader would not learn it
+    std::map<Word, Bytes> handles;           // bindless ones, with the calls that gave them
 };
 
 // Enough to make a second context like this one.
@@ -65,6 +87,7 @@ struct NativeContext {
     std::optional<std::vector<GLint>> attributes;
     Word drawSurface = 0;
     Word readSurface = 0;
+    bool hidesErrors = false; // the program asked for no error checks, and believes it has none
 };
 
 class ListRecorder;
@@ -78,6 +101,9 @@ struct Context : std::enable_shared_from_this<Context> {
     // It or its surface was destroyed while current, and would not survive being released.
     std::atomic<bool> doomed = false;
 
+    std::atomic<bool> isCurrent = false;
+    Word presentedSurface = 0;
+    bool withoutWindow = false; // for now; see capture/window_use.h
     // An error that we took from the driver, and owe to the program.
     GLenum pendingError = GL_NO_ERROR;
     std::shared_ptr<ListRecorder> openList;
@@ -85,9 +111,12 @@ struct Context : std::enable_shared_from_this<Context> {
     std::map<std::pair<GLuint, GLenum>, Attachment> attachedLayers;
 
     std::optional<std::pair<GLuint, GLenum>> condition; // the query and the mode
+    Holders holders;
+    std::map<GLuint, GLdouble> doubleAttributes; // the first value that each was last given so
 
     // Known only while every call is watched.
     bool inPrimitive = false;
+    bool primitiveIsSure = false; // its glBegin is known to have worked
     std::optional<std::vector<VertexArray>> enabledArrays;
 
     NameSet& names(NameClass nameClass) {

@@ -1,6 +1,8 @@
 #include "wrappers/gl/tracking/objects.h"
 
 #include "wrappers/gl/capture/encoder.h"
+#include "wrappers/gl/state/uniforms.h"
+#include "wrappers/gl/tracking/program_binaries.h"
 
 #include <algorithm>
 
@@ -35,6 +37,7 @@ void forgetIfGone(Context& context, GLuint name) {
         return;
     context.names(NameClass::Program).erase(name);
     context.group->programs.erase(name);
+    context.group->executables.erase(name);
     context.group->shaders.erase(name);
 }
 
@@ -94,8 +97,14 @@ void trackLoad(Context& context, Arguments call) {
     const Bytes stored = encoded(context, call);
     const auto strings = call.command().find(Data::Strings);
     if (!strings) {
-        if (glIsProgram(call.at(0)))
-            context.group->programs[call.at(0)].binaryCall = stored;
+        if (!glIsProgram(call.at(0)))
+            return;
+        ProgramRecipe& recipe = context.group->programs[call.at(0)];
+        ProgramRecipe loaded =
+            recipeOfBinary(Call(stored.data()).block(2).value_or(ByteView()), call.at(0))
+                .value_or(ProgramRecipe{.binaryCall = stored});
+        loaded.inputs = std::move(recipe.inputs);
+        recipe = std::move(loaded);
         return;
     }
     // glCreateShaderProgramv is a compile and a separable link in one.
@@ -126,11 +135,7 @@ void trackView(ShareGroup& group, GLuint view, GLuint original) {
 }
 
 void trackLayer(Context& context, Arguments call) {
-    const GLuint framebuffer =
-        call.command().find(NameClass::Framebuffer)
-            ? call.at(0)
-            : getInteger(call.at(0) == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING
-                                                           : GL_DRAW_FRAMEBUFFER_BINDING);
+    const GLuint framebuffer = framebufferReachedBy(call);
     const Attachment attached{.name = call.at(2), .layer = call.at<GLint>(4)};
     context.names(NameClass::Framebuffer).insert(framebuffer);
     if (call.at(1) == GL_DEPTH_STENCIL_ATTACHMENT)
@@ -138,6 +143,51 @@ void trackLayer(Context& context, Arguments call) {
             context.attachedLayers[{framebuffer, GL_DEPTH_ATTACHMENT}] = attached;
     else
         context.attachedLayers[{framebuffer, call.at(1)}] = attached;
+}
+
+GLint heightOfEglImage(Word image) {
+    const GLuint bound = boundTexture(GL_TEXTURE_2D);
+    GLuint plain = 0;
+    glGenTextures(1, &plain);
+    glBindTexture(GL_TEXTURE_2D, plain);
+    const std::array words{Word{GL_TEXTURE_2D}, image};
+    callDriver(Id::glEGLImageTargetTexture2DOES, words.data());
+    const GLint height = query(glGetTexLevelParameteriv, GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT);
+    glBindTexture(GL_TEXTURE_2D, bound);
+    glDeleteTextures(1, &plain);
+    return height;
+}
+
+void trackImport(Context& context, Arguments call) {
+    const Probe probe(context);
+    for (const ImportedImage& image : imagesImportedBy(call)) {
+        context.group->importedImages[{image.nameClass, image.name}] = image.target;
+        // Its textureSize gives only the width of an external texture.
+        if (image.target == GL_TEXTURE_EXTERNAL_OES && call.command().find("image") &&
+            getString(GL_RENDERER).starts_with("llvmpipe"))
+            context.group->externalHeights[image.name] = heightOfEglImage(call.at<Word>(1));
+    }
+    context.group->hasImports = true;
+}
+
+void trackDoubles(Context& context, Arguments call) {
+    const bool byValue = call.command().parameters()[1].data == Data::Value;
+    context.doubleAttributes[call.at(0)] =
+        byValue ? call.at<GLdouble>(1) : *call.at<const GLdouble*>(1);
+}
+
+void trackHandleUniforms(Context& context, Arguments call) {
+    const std::size_t last = call.command().parameterCount - 1;
+    const bool single = call.command().parameters()[last].data == Data::Value;
+    const GLuint64* handles = single ? &call.words[last] : call.at<const GLuint64*>(last);
+    const GLint location = call.get<GLint>(Role::Location);
+    const auto recipe = context.group->programs.find(
+        call.command().find(NameClass::Program) ? call.get(NameClass::Program)
+                                                : programTakingUniforms(context.features()));
+    if (handles == nullptr || location < 0 || recipe == context.group->programs.end())
+        return;
+    for (GLint at = 0; at < (single ? 1 : call.get<GLint>(Role::Count)); ++at)
+        recipe->second.handles[location + at] = handles[at];
 }
 
 void trackUnderLock(Context& context, Arguments call) {
@@ -156,6 +206,16 @@ void trackUnderLock(Context& context, Arguments call) {
         return trackLink(group, call.at(0));
     case Action::LoadProgram:
         return trackLoad(context, call);
+    case Action::SaveProgram:
+        return rememberBinary(group, call);
+    case Action::Import:
+        return trackImport(context, call);
+    case Action::GetHandle:
+        if (call.result() != 0)
+            group.handles[call.result()] = encoded(context, call);
+        return;
+    case Action::SetHandle:
+        return trackHandleUniforms(context, call);
     case Action::LinkInput:
         return trackLinkInput(context, call);
     case Action::TextureView:
@@ -185,6 +245,23 @@ std::shared_ptr<const ShaderRecipe> recipeFromDriver(GLuint shader) {
                                glGetShaderSource, shader)});
 }
 
+std::vector<ImportedImage> imagesImportedBy(Arguments call) {
+    if (call.get(Role::Target) == GL_RENDERBUFFER)
+        return {{NameClass::Renderbuffer, GLuint(getInteger(GL_RENDERBUFFER_BINDING)),
+                 GL_RENDERBUFFER}};
+    if (!call.command().has(Trait::WindowSystem)) {
+        const GLuint texture = textureReachedBy(call);
+        return {{NameClass::Texture, texture, call.get(Role::Target, findTextureTarget(texture))}};
+    }
+    // A pixmap's or a pbuffer's own attributes say which of these it is.
+    std::vector<ImportedImage> images{
+        {NameClass::Texture, boundTexture(GL_TEXTURE_2D), GL_TEXTURE_2D}};
+    if (query(glGetTexLevelParameteriv, GL_TEXTURE_RECTANGLE, 0, GL_TEXTURE_WIDTH) != 0)
+        images.push_back(
+            {NameClass::Texture, boundTexture(GL_TEXTURE_RECTANGLE), GL_TEXTURE_RECTANGLE});
+    return images;
+}
+
 void trackDeletion(Context& context, Arguments call) {
     ShareGroup& group = *context.group;
     const std::lock_guard lock(group.mutex);
@@ -199,14 +276,18 @@ void trackDeletion(Context& context, Arguments call) {
             layers.erase(layers.lower_bound({name, 0}), layers.upper_bound({name, ~GLenum{0}}));
         if (nameClass == NameClass::Buffer)
             group.lentBuffers.erase(name);
-        if (nameClass == NameClass::Texture && !group.viewRoots.empty())
-            std::erase_if(group.viewRoots,
-                          [&](auto view) { return view.first == name || view.second == name; });
+        group.importedImages.erase({nameClass, name});
+        context.holders.deleting(context, nameClass, name);
     });
 }
 
 void trackObjects(Context& context, Arguments call) {
     const Command& command = call.command();
+    if (command.has(Trait::Attaches) ||
+        (command.has(Trait::BindsBuffer) && call.at(0) == GL_ELEMENT_ARRAY_BUFFER))
+        context.holders.attached(context, call);
+    if (command.has(Trait::SetsDoubles))
+        trackDoubles(context, call);
     switch (command.action) {
     case Action::AttachLayer:
         return trackLayer(context, call);

@@ -11,6 +11,14 @@ void trackObjects(Context& context, Arguments call);
 // Before the driver gets a deletion: another thread may be given the name at once.
 void trackDeletion(Context& context, Arguments call);
 
+struct ImportedImage {
+    NameClass nameClass;
+    GLuint name;
+    GLenum target;
+};
+// After a call whose action is Import. May leave a GL error.
+std::vector<ImportedImage> imagesImportedBy(Arguments call);
+
 // Commands that the program has used, anywhere, and that a snapshot cannot account for.
 void noteUncovered(Id id);
 std::vector<Id> uncoveredCommands();

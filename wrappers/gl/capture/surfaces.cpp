@@ -1,0 +1,129 @@
+#include "wrappers/gl/capture/surfaces.h"
+
+#include "wrappers/common/clock.h"
+#include "wrappers/gl/capture/accumulation_reading.h"
+
+#include <utility>
+
+namespace stillframe::gl {
+
+Surfaces::Surface& Surfaces::find(Key key) {
+    const auto [entry, isNew] = m_surfaces.try_emplace(key, Surface{m_layouts.size()});
+    if (isNew)
+        m_layouts.push_back({newTrackingId()});
+    return entry->second;
+}
+
+std::array<std::uint32_t, 2> Surfaces::idsOf(const Context& context) {
+    const Choice& choice = m_choices[context.id];
+    const auto idOf = [&](Word handle, bool second) {
+        return handle == 0 ? 0 : m_layouts[find({handle, second}).position].id;
+    };
+    return {idOf(context.native.drawSurface, choice.drawsSecond),
+            idOf(context.native.readSurface, choice.readsSecond)};
+}
+
+void Surfaces::read(Context& context, Key key, CallBuffer& frame) {
+    const auto [handle, second] = key;
+    if (handle == 0 || context.inPrimitive || context.withoutWindow ||
+        !std::exchange(find(key).stale, false))
+        return;
+    const common::ClockFreeze freeze;
+    Surface& entry = find(key);
+    const bool first = entry.buffer == 0;
+    if (second) {
+        entry.buffer = find({handle, false}).buffer == GL_FRONT ? GL_BACK : GL_FRONT;
+    } else if (first) {
+        const Probe probe(context);
+        entry.buffer = context.openList ? GL_BACK : windowDrawBuffer(context.features());
+    }
+    const NativeSurface surface{context.native.system, context.native.display, handle};
+    const Size size = surfaceSize(surface);
+    HelperContext helper(context, handle);
+    SurfaceLayout& layout = m_layouts[entry.position];
+    layout = describeSurface(helper.blitter().features(), layout.id, size, entry.buffer);
+    if (surface.system == NativeContext::System::Egl)
+        layout.srgb = hasSrgbColorSpace(surface);
+    writeSurface(first && !second ? m_start : frame, helper.blitter(), layout, entry.buffer);
+}
+
+void Surfaces::readStale(Context& context, CallBuffer& frame) {
+    const Choice& choice = m_choices[context.id];
+    read(context, {context.native.drawSurface, choice.drawsSecond}, frame);
+    read(context, {context.native.readSurface, choice.readsSecond}, frame);
+}
+
+bool Surfaces::isUnread(const Context& context) const {
+    const auto found = m_surfaces.find({context.native.drawSurface, false});
+    return found != m_surfaces.end() && found->second.buffer == 0;
+}
+
+bool Surfaces::isSecond(Word handle, GLenum buffer) {
+    const GLenum first = find({handle, false}).buffer;
+    if (first == GL_BACK)
+        return buffer == GL_FRONT || buffer == GL_FRONT_LEFT;
+    return first == GL_FRONT && (buffer == GL_BACK || buffer == GL_BACK_LEFT);
+}
+
+void Surfaces::foresee(Context& context, const SeenCall& seen, CallBuffer& frame) {
+    const Arguments call = seen.call;
+    const Command& command = call.command();
+    const NativeContext& native = context.native;
+    // EGL has neither buffer.
+    if (native.system != NativeContext::System::Glx || native.drawSurface == 0 ||
+        context.withoutWindow || context.inPrimitive || context.openList)
+        return;
+    Choice& choice = m_choices[context.id];
+    if (command.action == Action::ChooseBuffers || call.id == Id::glPopAttrib)
+        choice.drawBufferChosen = true;
+    const bool draws = choice.drawBufferChosen && (seen.step.flags & CallFlag::DrawBegin) != 0;
+    const bool clears = call.id == Id::glClear && (call.at(0) & GL_ACCUM_BUFFER_BIT) != 0;
+    if (!draws && !clears && !command.has(Trait::ReadsTarget))
+        return;
+    const Probe probe(context);
+    const bool drawsToWindow = getInteger(GL_DRAW_FRAMEBUFFER_BINDING) == 0;
+    if (draws && drawsToWindow) {
+        choice.drawBufferChosen = false;
+        choice.drawsSecond = isSecond(native.drawSurface, getInteger(GL_DRAW_BUFFER));
+    }
+    // A read into the program's memory is not replayed.
+    if (command.has(Trait::ReadsTarget) && getInteger(GL_READ_FRAMEBUFFER_BINDING) == 0 &&
+        (!command.has(Trait::Inert) || boundBuffer(GL_PIXEL_PACK_BUFFER) != 0))
+        choice.readsSecond = isSecond(native.readSurface, getInteger(GL_READ_BUFFER));
+    Surface& window = find({native.drawSurface, false});
+    if ((!clears && call.id != Id::glAccum) || !drawsToWindow ||
+        std::exchange(window.hasAccumulation, true))
+        return;
+    if (glIsEnabled(GL_SCISSOR_TEST) || (!clears && call.at(0) != GL_LOAD)) {
+        const common::ClockFreeze freeze;
+        writeAccumulation(frame, context, m_layouts[window.position]);
+    }
+}
+
+void Surfaces::invalidate(Word handle, bool destroyed) {
+    for (const bool second : {false, true}) {
+        if (destroyed)
+            m_surfaces.erase({handle, second});
+        else if (const auto found = m_surfaces.find({handle, second}); found != m_surfaces.end())
+            found->second.stale = true;
+    }
+}
+
+const SurfaceLayout& Surfaces::presented(Context& context, const NativeSurface& surface,
+                                         CallBuffer& frame) {
+    read(context, {surface.handle, false}, frame);
+    const Key key{surface.handle,
+                  surface.handle == context.native.drawSurface && !context.openList &&
+                      isSecond(surface.handle, windowDrawBuffer(context.features()))};
+    read(context, key, frame);
+    SurfaceLayout& layout = m_layouts[find(key).position];
+    const Size size = surfaceSize(surface);
+    if (size != Size{GLsizei(layout.width), GLsizei(layout.height)})
+        frame.add(Id::sfDoubt, std::string("The window changed its size during the frame, and the "
+                                           "driver may have drawn part of it at the old size."));
+    layout.width = size.width;
+    layout.height = size.height;
+    return layout;
+}
+
+} // namespace stillframe::gl

@@ -1,0 +1,53 @@
+// The windows and pbuffers of one capture, each read when the frame first uses it. A replay's
+// surface has one colour buffer, so a window's second one is captured as a surface of its own. Used
+// under the recording's lock, on the thread of the context that is given.
+#pragma once
+
+#include "wrappers/gl/capture/context_recorder.h"
+
+namespace stillframe::gl {
+
+class Surfaces {
+public:
+    // The surfaces that the context draws to and reads from, as the capture numbers them.
+    std::array<std::uint32_t, 2> idsOf(const Context& context);
+    // Those of them whose contents the player lacks: for the frame's start, or else into `frame`.
+    void readStale(Context& context, CallBuffer& frame);
+    bool isUnread(const Context& context) const;
+    // Before a call. It may choose the other colour buffer, or need the accumulation buffer.
+    void foresee(Context& context, const SeenCall& seen, CallBuffer& frame);
+    // After a present or a destruction.
+    void invalidate(Word handle, bool destroyed);
+
+    // The one that the context would present, with the size that it has now.
+    const SurfaceLayout& presented(Context& context, const NativeSurface& surface,
+                                   CallBuffer& frame);
+
+    const std::vector<SurfaceLayout>& layouts() const { return m_layouts; }
+    Bytes takeStartContents() { return m_start.take(); }
+
+private:
+    using Key = std::pair<Word, bool>; // the handle, and whether it is the second colour buffer
+    struct Surface {
+        std::size_t position; // among the layouts
+        GLenum buffer = 0;    // GL_BACK or GL_FRONT, once it has been read
+        bool stale = true;    // the player does not have its contents
+        bool hasAccumulation = false;
+    };
+    struct Choice {
+        bool drawsSecond = false;
+        bool readsSecond = false;
+        bool drawBufferChosen = false; // since the last draw
+    };
+
+    Surface& find(Key key);
+    void read(Context& context, Key key, CallBuffer& frame);
+    bool isSecond(Word handle, GLenum buffer);
+
+    std::vector<SurfaceLayout> m_layouts;
+    std::map<Key, Surface> m_surfaces;
+    std::map<std::uint32_t, Choice> m_choices; // by context
+    CallBuffer m_start;
+};
+
+} // namespace stillframe::gl
