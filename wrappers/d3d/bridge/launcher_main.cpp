@@ -83,7 +83,6 @@ int main(int count, char** arguments) try {
     d3d::Loopback loopback;
     d3d::startCarrying(loopback, serverPath);
     ::setenv(d3d::bridgeVariable, loopback.address().c_str(), 1);
-    ::unsetenv(protocol::linkVariable);
     d3d::become(command);
 } catch (const std::exception& error) {
     std::cerr << "Error: " << error.what() << '\n';

@@ -26,7 +26,7 @@ fs::path findWine() {
             fs::is_regular_file(path, ignored) && ::access(path.c_str(), X_OK) == 0)
             return path;
     }
-    throw std::runtime_error("Direct3D needs Wine, and there is no program '" + name +
+    throw std::runtime_error("a Windows program needs Wine, and there is no program '" + name +
                              "'. Install the packages wine and wine64, or set WINE to its path.");
 }
 

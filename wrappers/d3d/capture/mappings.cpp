@@ -66,6 +66,17 @@ WriteMode modeOf(const LiveCall& map) {
     return waits ? WriteMode::Change : WriteMode::NoOverwrite;
 }
 
+// Programs state too small a range, and drivers forgive it. To compare all of a large buffer at
+// each lock would take too long.
+std::uint32_t roomAfter(const std::uint8_t* end) {
+    constexpr std::uintptr_t most = 16 << 10;
+    MEMORY_BASIC_INFORMATION region{};
+    if (VirtualQuery(end - 1, &region, sizeof region) == 0 || region.State != MEM_COMMIT)
+        return most; // Wine knows nothing of memory that its driver has mapped
+    return std::min<std::uintptr_t>(most,
+                                    toWord(region.BaseAddress) + region.RegionSize - toWord(end));
+}
+
 // Fills in where the memory is, and returns where the program is told of it. Null for a map whose
 // result is better read back afterwards, such as one of a rectangle.
 void** locate(const LiveCall& map, Mapping& mapping) {
@@ -78,8 +89,9 @@ void** locate(const LiveCall& map, Mapping& mapping) {
     case Id::IDirect3DVertexBuffer9_Lock:
     case Id::IDirect3DIndexBuffer9_Lock: {
         mapping.begin = std::min(map.at<UINT>(1), mapping.end);
-        if (const auto size = map.at<UINT>(2); size != 0)
-            mapping.end = mapping.begin + std::min(size, mapping.end - mapping.begin);
+        if (const auto size = map.at<UINT>(2); size != 0 && size < mapping.end - mapping.begin)
+            mapping.end = std::min(mapping.end, mapping.begin + size +
+                                                    roomAfter(*map.at<std::uint8_t**>(3) + size));
         mapping.real = {*map.at<std::uint8_t**>(3) - mapping.begin};
         return map.at<void**>(3);
     }
@@ -134,6 +146,10 @@ std::optional<Mapping> follow(const LiveCall& map, const Part& part, bool shadow
     void** handed = locate(map, mapping);
     if (handed == nullptr)
         return std::nullopt;
+    if (resource->shape().format->hasFalsePitch) {
+        mapping.real = mapping.real.tight(mapping.extent);
+        shadow = false; // the program may believe that pitch
+    }
     mapping.seen = mapping.real;
     // Direct3D 9 may ignore a discard, and programs count on that.
     if (mapping.mode != WriteMode::Discard || (shadow && isNine(map)))

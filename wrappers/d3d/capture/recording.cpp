@@ -97,7 +97,10 @@ void Recording::record(LiveCall& call) {
 void Recording::recordReset(LiveCall& call) {
     const bool restates = call.method.action == Action::Restate;
     if (restates)
-        locked([&] { m_start.save(call.self()); });
+        locked([&] {
+            m_start.save(call.self());
+            m_written.readDrawn(call.self(), m_implied);
+        });
     log(call);
     locked([&] {
         if (const Com<IUnknown> chain = swapChainOf(call.self()))
@@ -111,6 +114,7 @@ void Recording::recordReset(LiveCall& call) {
 }
 
 void Recording::dispatch(LiveCall& call) {
+    m_written.foresee(call, m_implied);
     switch (call.method.action) {
     case Action::Map:
         return recordMap(call);
@@ -279,6 +283,7 @@ void Recording::finish() {
 void Recording::finishAtPresent(LiveCall& call, IUnknown* backBuffer) {
     locked([&] {
         const common::ClockFreeze freeze;
+        m_written.readDrawn(m_lastDevice, m_implied);
         savePicture(targetOf(backBuffer));
     });
     log(call);
@@ -288,6 +293,7 @@ void Recording::finishAtPresent(LiveCall& call, IUnknown* backBuffer) {
 void Recording::finishAtTarget() {
     locked([&] {
         const common::ClockFreeze freeze;
+        m_written.readDrawn(m_lastDevice, m_implied);
         savePicture(boundTargets(m_lastDevice).shown());
         finish();
     });

@@ -5,6 +5,7 @@
 #include "wrappers/common/frame_control.h"
 #include "wrappers/d3d/capture/frame_start.h"
 #include "wrappers/d3d/capture/live_call.h"
+#include "wrappers/d3d/capture/written_targets.h"
 
 namespace stillframe::d3d {
 
@@ -48,6 +49,7 @@ private:
     BlockStream m_frame;
     Namer m_save;
     CallWriter m_implied;
+    WrittenTargets m_written;
     // As the player's copies will be; see WriteMode.
     std::map<std::pair<Ref, std::uint32_t>, Bytes> m_copies;
     std::atomic<IUnknown*> m_lastDevice = nullptr;

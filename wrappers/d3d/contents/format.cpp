@@ -74,7 +74,8 @@ void parseDxgi(Format& format, std::string_view name) {
 void parseNine(Format& format, std::string_view name) {
     if (name.starts_with("DXT"))
         return setBlocks(format, (name[3] - '0' + 2) / 2);
-    if (name.starts_with("ATI"))
+    format.hasFalsePitch = name.starts_with("ATI");
+    if (format.hasFalsePitch)
         return setBlocks(format, name[3] - '0' + 3);
     if (setPairs(format, name))
         return;

@@ -31,6 +31,8 @@ struct Format {
     std::uint32_t blockHeight = 1;
     int compression = 0; // the N of BCN
     std::vector<Channel> channels;
+    // Direct3D 9 does not know ATI1 and ATI2, and reports a pitch as for a byte to each pixel.
+    bool hasFalsePitch = false;
 
     const Channel* find(char channel) const;
     Extent extent(std::uint32_t width, std::uint32_t height, std::uint32_t depth) const;

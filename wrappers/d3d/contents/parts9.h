@@ -4,6 +4,7 @@
 #include "wrappers/d3d/system/com.h"
 
 #include <cstdint>
+#include <d3d9.h>
 
 namespace stillframe::d3d {
 
@@ -14,6 +15,9 @@ struct Part {
 
 // The texture that holds the object; or else the object itself.
 Part wholeOf(IUnknown* object);
+
+// Of a flat texture, a cube map or a surface. A texture's first surface does not tell its usage.
+D3DSURFACE_DESC topLevelOf(IUnknown* resource);
 
 // The surface or volume of a texture; or else the object itself.
 Com<IUnknown> partOf(IUnknown* resource, std::uint32_t subresource);

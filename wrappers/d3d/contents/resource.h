@@ -38,6 +38,10 @@ struct Mapped {
     std::size_t rowPitch = 0;
     std::size_t slicePitch = 0;
 
+    Mapped tight(const Extent& extent) const {
+        return {data, std::size_t(extent.rowBytes), std::size_t(extent.rowBytes * extent.rows)};
+    }
+
     // Hands out the rows that hold bytes `begin` to `end` of the unpadded contents.
     void forEachPiece(const Extent& extent, std::uint64_t begin, std::uint64_t end,
                       const std::function<void(std::uint8_t*, std::size_t offset,

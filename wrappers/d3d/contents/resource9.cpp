@@ -47,7 +47,7 @@ private:
     Com<Buffer> m_buffer;
 };
 
-bool lockPart(IUnknown* part, DWORD flags, const Visitor& visit) {
+bool lockAsReported(IUnknown* part, DWORD flags, const Visitor& visit) {
     if (const auto volume = as<IDirect3DVolume9>(part)) {
         D3DLOCKED_BOX box{};
         if (FAILED(volume->LockBox(&box, nullptr, flags)))
@@ -77,8 +77,7 @@ public:
             describe("Texture3D", desc);
             m_shape.depth = desc.Depth;
         } else {
-            D3DSURFACE_DESC desc{};
-            as<IDirect3DSurface9>(top)->GetDesc(&desc);
+            const D3DSURFACE_DESC desc = topLevelOf(m_resource);
             describe(type == D3DRTYPE_SURFACE       ? "Surface"
                      : type == D3DRTYPE_CUBETEXTURE ? "TextureCube"
                                                     : "Texture2D",
@@ -96,7 +95,7 @@ public:
         if (m_shape.format->blockBytes == 0)
             return false;
         const Com<IUnknown> part = partOf(m_resource, subresource);
-        if (!m_shape.drawnTo && lockPart(part, D3DLOCK_READONLY, visit))
+        if (!m_shape.drawnTo && lockPart(subresource, part, D3DLOCK_READONLY, visit))
             return true;
         Com<IDirect3DSurface9> source = as<IDirect3DSurface9>(part);
         if (m_shape.samples > 1) {
@@ -108,7 +107,7 @@ public:
         }
         const Com<IDirect3DSurface9> copy = makeCopy(subresource);
         return source && copy && SUCCEEDED(m_device->GetRenderTargetData(source, copy)) &&
-               lockPart(copy, D3DLOCK_READONLY, visit);
+               lockPart(subresource, copy, D3DLOCK_READONLY, visit);
     }
 
     bool replace(std::uint32_t subresource, ByteView contents) override {
@@ -116,12 +115,12 @@ public:
             mapped.fill(m_shape.extent(subresource), 0, contents);
         };
         const Com<IUnknown> part = partOf(m_resource, subresource);
-        if (!m_shape.drawnTo && lockPart(part, 0, fill))
+        if (!m_shape.drawnTo && lockPart(subresource, part, 0, fill))
             return true;
         const auto surface = as<IDirect3DSurface9>(part);
         const Com<IDirect3DSurface9> copy = makeCopy(subresource);
         const Com<IDirect3DSurface9> target = m_shape.samples > 1 ? makeTarget() : surface;
-        return target && copy && lockPart(copy, 0, fill) &&
+        return target && copy && lockPart(subresource, copy, 0, fill) &&
                SUCCEEDED(m_device->UpdateSurface(copy, nullptr, target, nullptr)) &&
                (target == surface ||
                 SUCCEEDED(m_device->StretchRect(target, nullptr, surface, nullptr, D3DTEXF_NONE)));
@@ -129,13 +128,21 @@ public:
 
     bool map(std::uint32_t subresource, WriteMode mode, std::uint32_t /*begin*/,
              std::uint32_t /*end*/, const Visitor& visit) override {
-        return lockPart(partOf(m_resource, subresource), lockFlags(mode), visit);
+        return lockPart(subresource, partOf(m_resource, subresource), lockFlags(mode), visit);
     }
 
 private:
     void describe(const char* kind, const auto& desc) {
         m_shape = {kind, &nineFormat(desc.Format), desc.Width, desc.Height};
         m_shape.drawnTo = (desc.Usage & (D3DUSAGE_RENDERTARGET | D3DUSAGE_DEPTHSTENCIL)) != 0;
+    }
+
+    bool lockPart(std::uint32_t subresource, IUnknown* part, DWORD flags,
+                  const Visitor& visit) const {
+        return lockAsReported(part, flags, [&](const Mapped& mapped) {
+            visit(m_shape.format->hasFalsePitch ? mapped.tight(m_shape.extent(subresource))
+                                                : mapped);
+        });
     }
 
     D3DFORMAT format() const { return D3DFORMAT(m_shape.format->value); }
@@ -184,6 +191,17 @@ Com<IUnknown> partOf(IUnknown* resource, std::uint32_t subresource) {
         return Com<IUnknown>(resource);
     }
     return Com<IUnknown>(surface);
+}
+
+D3DSURFACE_DESC topLevelOf(IUnknown* resource) {
+    D3DSURFACE_DESC desc{};
+    if (const auto flat = as<IDirect3DTexture9>(resource))
+        flat->GetLevelDesc(0, &desc);
+    else if (const auto cube = as<IDirect3DCubeTexture9>(resource))
+        cube->GetLevelDesc(0, &desc);
+    else if (const auto surface = as<IDirect3DSurface9>(resource))
+        surface->GetDesc(&desc);
+    return desc;
 }
 
 Part wholeOf(IUnknown* object) {

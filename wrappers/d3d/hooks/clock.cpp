@@ -2,6 +2,7 @@
 // waits for spans rather than until moments, so its waits need no hooks.
 #include "wrappers/common/clock.h"
 
+#include "wrappers/common/stall_watch.h"
 #include "wrappers/d3d/hooks/imports.h"
 
 #include <mmsystem.h>
@@ -66,6 +67,7 @@ struct VirtualTime {
     }
 
     std::int64_t seen() {
+        StallWatch::noteClockRead();
         const std::lock_guard lock(mutex);
         if (rate() == 0 && !realPause)
             seenAtAnchor += creepNanoseconds;

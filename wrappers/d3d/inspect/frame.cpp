@@ -108,11 +108,36 @@ std::optional<Image> finalPicture(Replayer& replayer) {
     return target.resource ? std::optional(pictureOf(target)) : std::nullopt;
 }
 
+void compareWritten(Replayer& replayer, protocol::Fidelity& fidelity) {
+    const std::vector<Call>& frame = replayer.file().frame;
+    std::set<Ref> checked;
+    std::set<Ref> differing;
+    for (std::size_t at = 0; at < frame.size(); ++at) {
+        if (frame[at].id() != Id::Stillframe_Digest)
+            continue;
+        const auto word = [&](std::size_t index) {
+            return std::uint32_t(frame[at].arguments[index]);
+        };
+        replayer.seek(at);
+        const auto digest = digestOf(replayer.targetAt({word(1), word(2), word(3), word(4)}));
+        if (digest)
+            checked.insert(word(1));
+        if (digest && digest != word(5))
+            differing.insert(word(1));
+    }
+    fidelity.checkedResources = std::uint32_t(checked.size());
+    // The count of pixels speaks for the picture.
+    differing.erase(replayer.file().picture.resource);
+    for (const Ref ref : differing)
+        fidelity.differingResources.push_back(refText(ref));
+}
+
 protocol::Fidelity checkFidelity(Replayer& replayer) {
     const CaptureFile& file = replayer.file();
     replayer.spoil();
-    const std::optional<Image> replayed = finalPicture(replayer);
     protocol::Fidelity fidelity{{}, 0, replayer.driver(), file.info.warnings};
+    compareWritten(replayer, fidelity);
+    const std::optional<Image> replayed = finalPicture(replayer);
     for (const std::string& warning : replayer.executor().warnings())
         fidelity.warnings.push_back(warning);
     if (file.presented) {
@@ -120,7 +145,7 @@ protocol::Fidelity checkFidelity(Replayer& replayer) {
         fidelity.differingPixels =
             countDifferingPixels(*file.presented, replayed.value_or(Image()));
     }
-    if (fidelity.differingPixels.value_or(0) != 0 && file.info.addressBits == 32)
+    if (!fidelity.exact() && file.info.addressBits == 32)
         fidelity.warnings.emplace_back("The program used the driver's 32-bit build, and the replay "
                                        "uses the 64-bit one. The two may round differently.");
     return fidelity;

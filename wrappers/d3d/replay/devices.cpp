@@ -8,10 +8,6 @@ namespace {
 
 #define SYSTEM(library, name) systemFunction<decltype(name)>(library, #name)
 
-HWND hiddenWindow() {
-    return CreateWindowW(L"STATIC", L"", WS_POPUP, 0, 0, 8, 8, nullptr, nullptr, nullptr, nullptr);
-}
-
 Com<IUnknown> createDevice9(bool extended, DWORD programs) {
     constexpr DWORD processing = D3DCREATE_SOFTWARE_VERTEXPROCESSING |
                                  D3DCREATE_HARDWARE_VERTEXPROCESSING |

@@ -11,6 +11,10 @@ namespace stillframe::d3d {
 // For a CreateDevice9, 10 or 11. Throws, with the remedy, if it cannot be made.
 Com<IUnknown> createDevice(const Call& call);
 
+inline HWND hiddenWindow() {
+    return CreateWindowW(L"STATIC", L"", WS_POPUP, 0, 0, 8, 8, nullptr, nullptr, nullptr, nullptr);
+}
+
 // Wine's Direct3D names no driver, so its OpenGL is asked. Empty on Windows itself.
 const std::string& openGlRenderer();
 

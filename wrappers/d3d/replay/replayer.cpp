@@ -9,7 +9,12 @@ namespace stillframe::d3d {
 
 Replayer::Replayer(const CaptureFile& file) : m_file(file) {
     for (const Call& call : file.objects) {
-        m_executor.run(call);
+        const Object* owner = m_objects.find(Ref(call.arguments[0]));
+        if (Com<IUnknown> buffer =
+                owner != nullptr ? m_backBuffers.make(call, owner->pointer) : Com<IUnknown>())
+            m_objects.add(outputOf(call), std::move(buffer), call);
+        else
+            m_executor.run(call);
         if (const Object* made = m_objects.find(outputOf(call));
             made != nullptr && call.method->family == 0) {
             m_driver = adapterName(made->pointer);
@@ -104,15 +109,14 @@ Targets Replayer::targetsOf(std::uint32_t draw) {
     return words ? d3d::targetsOf(*call.method, words->data()) : Targets();
 }
 
-Target Replayer::presentedTarget() {
-    const PictureSource& source = m_file.picture;
+Target Replayer::targetAt(const PictureSource& source) {
     const Object* object = m_objects.find(source.resource);
     if (object == nullptr || !object->resource)
         return {};
     const Shape& shape = object->resource->shape();
     if (source.subresource >= shape.subresources() ||
         source.slice >= shape.atMip(shape.depth, source.subresource))
-        throw protocol::WireError("its picture lies outside its resource");
+        throw protocol::WireError("a picture lies outside its resource");
     return {object->pointer, source.subresource, source.slice,
             source.format != 0 ? &dxgiFormat(source.format) : nullptr};
 }

@@ -2,6 +2,7 @@
 // backwards by restoring what the frame changes and starting again.
 #pragma once
 
+#include "wrappers/d3d/replay/back_buffers.h"
 #include "wrappers/d3d/replay/capture_file.h"
 #include "wrappers/d3d/replay/executor.h"
 #include "wrappers/d3d/state/targets.h"
@@ -17,6 +18,8 @@ public:
     Executor& executor() { return m_executor; }
     const std::string& driver() const { return m_driver; }
 
+    // Before that call of the frame.
+    void seek(std::size_t position);
     // Draw 0 is the frame's start.
     void seekBefore(std::uint32_t draw) { seek(draw == 0 ? 0 : m_file.positionOf(draw)); }
     void seekAfter(std::uint32_t draw) { seek(draw == 0 ? 0 : m_file.positionOf(draw) + 1); }
@@ -34,14 +37,15 @@ public:
     // What the draw writes, once the replay stands before or after it; for draw 0, what is bound.
     Targets targetsOf(std::uint32_t draw);
     // What the program presented; it has no resource if there is none.
-    Target presentedTarget();
+    Target presentedTarget() { return targetAt(m_file.picture); }
+    Target targetAt(const PictureSource& source);
 
 private:
-    void seek(std::size_t position);
     void rewind();
     void findChanges();
 
     const CaptureFile& m_file;
+    BackBuffers m_backBuffers{m_file};
     Objects m_objects;
     Executor m_executor{m_objects};
     std::string m_driver;

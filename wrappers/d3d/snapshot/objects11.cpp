@@ -130,9 +130,11 @@ void writeLabel(ID3D11DeviceChild* child, const CallWriter& out) {
 bool writeObject11(IUnknown* object, const CallWriter& out) {
     Com<ID3D11Device> device = as<ID3D11Device>(object);
     if (device) {
-        out.add(as<ID3D10Device>(object) ? Id::Stillframe_CreateDevice10
-                                         : Id::Stillframe_CreateDevice11,
-                nullptr, device->GetFeatureLevel(), &object);
+        // One of Direct3D 11 may answer to that interface too.
+        const bool isTen =
+            as<ID3D10Device>(object) && device->GetFeatureLevel() <= D3D_FEATURE_LEVEL_10_1;
+        out.add(isTen ? Id::Stillframe_CreateDevice10 : Id::Stillframe_CreateDevice11, nullptr,
+                device->GetFeatureLevel(), &object);
         return true;
     }
     const auto child = as<ID3D11DeviceChild>(object);

@@ -16,13 +16,13 @@ void writeTexture9(IDirect3DBaseTexture9* texture, const CallWriter& out) {
     const auto device = deviceOf9(texture);
     const UINT mips = texture->GetLevelCount();
     const Com<IUnknown> top = partOf(texture, 0);
-    D3DSURFACE_DESC flat{};
+    const D3DSURFACE_DESC flat = topLevelOf(texture);
     if (const auto volume = as<IDirect3DVolume9>(top)) {
         D3DVOLUME_DESC desc{};
         volume->GetDesc(&desc);
         out.add(Id::IDirect3DDevice9_CreateVolumeTexture, device.get(), desc.Width, desc.Height,
                 desc.Depth, mips, desc.Usage, desc.Format, desc.Pool, &texture, nullptr);
-    } else if (as<IDirect3DSurface9>(top)->GetDesc(&flat); texture->GetType() == D3DRTYPE_TEXTURE) {
+    } else if (texture->GetType() == D3DRTYPE_TEXTURE) {
         out.add(Id::IDirect3DDevice9_CreateTexture, device.get(), flat.Width, flat.Height, mips,
                 flat.Usage, flat.Format, flat.Pool, &texture, nullptr);
     } else {
@@ -34,6 +34,11 @@ void writeTexture9(IDirect3DBaseTexture9* texture, const CallWriter& out) {
                           ? Id::IDirect3DCubeTexture9_SetLOD
                           : Id::IDirect3DVolumeTexture9_SetLOD;
     out.add(setLod, texture, texture->GetLOD());
+    if ((flat.Usage & D3DUSAGE_AUTOGENMIPMAP) != 0)
+        out.add(texture->GetType() == D3DRTYPE_TEXTURE
+                    ? Id::IDirect3DTexture9_SetAutoGenFilterType
+                    : Id::IDirect3DCubeTexture9_SetAutoGenFilterType,
+                texture, texture->GetAutoGenFilterType());
 }
 
 // A back buffer becomes a plain render target, since the player shows no window.

@@ -164,6 +164,21 @@ std::string statedAdapter(IUnknown* device) {
 
 } // namespace
 
+std::optional<std::uint32_t> digestOf(const Target& target) try {
+    const std::unique_ptr<Resource> resource = openResource(target.resource);
+    const std::optional<Bytes> bytes = !resource                      ? std::nullopt
+                                       : resource->shape().isBuffer() ? resource->contents(0)
+                                                                      : pictureOf(target).pixels;
+    if (!bytes)
+        return std::nullopt;
+    std::uint32_t digest = 0x811c9dc5; // FNV-1a
+    for (const std::uint8_t byte : *bytes)
+        digest = (digest ^ byte) * 0x01000193;
+    return digest;
+} catch (const std::runtime_error&) {
+    return std::nullopt;
+}
+
 std::string adapterName(IUnknown* device) {
     // Wine names a well-known card in place of one that it does not know.
     const std::string wine = wineVersion();

@@ -46,6 +46,9 @@ Com<IUnknown> backBufferOf(IUnknown* chain, std::uint32_t index);
 // Colour if the image has any, or else depth. Throws, saying why, if it cannot be read.
 protocol::Image pictureOf(const Target& target);
 
+// Of its picture, or of a buffer's bytes; the same for either bitness. Empty if it cannot be read.
+std::optional<std::uint32_t> digestOf(const Target& target);
+
 // The graphics card that a device says it is on.
 std::string adapterName(IUnknown* device);
 

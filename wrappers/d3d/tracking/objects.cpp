@@ -18,6 +18,8 @@ namespace {
 constexpr GUID nameKey{0x5f3d9c10, 0x7a41, 0x4b6e, {0x93, 0x0d, 0x53, 0x74, 0x69, 0x6c, 0x6c, 1}};
 constexpr GUID creationKey{
     0x5f3d9c10, 0x7a41, 0x4b6e, {0x93, 0x0d, 0x53, 0x74, 0x69, 0x6c, 0x6c, 2}};
+constexpr GUID backBufferKey{
+    0x5f3d9c10, 0x7a41, 0x4b6e, {0x93, 0x0d, 0x53, 0x74, 0x69, 0x6c, 0x6c, 5}};
 constexpr DWORD usualLights = 64;
 
 // Its lock is never held across a call of Direct3D.
@@ -74,6 +76,9 @@ void rememberCreation(const LiveCall& call, IUnknown* made) {
 void trackOutput(const LiveCall& call, IUnknown* object) {
     const ObjectClass objectClass = adopt(object);
     const Action action = call.method.action;
+    if (action == Action::Reach && call.method.shortName() == "GetBuffer")
+        if (const auto buffer = as<ID3D11DeviceChild>(object))
+            buffer->SetPrivateData(backBufferKey, 1, "");
     if (action == Action::Ask || action == Action::Reach)
         return;
     if (action == Action::Create &&
@@ -171,6 +176,16 @@ std::optional<Call> creationOf(IUnknown* object) {
     Bytes stored(size);
     child->GetPrivateData(creationKey, &size, stored.data());
     return std::move(decodeOwnCalls(stored).at(0));
+}
+
+bool isBackBuffer(IUnknown* resource) {
+    UINT size = 0;
+    Com<IDirect3DSwapChain9> chain;
+    if (const auto modern = as<ID3D11DeviceChild>(resource))
+        modern->GetPrivateData(backBufferKey, &size, nullptr);
+    else if (const auto surface = as<IDirect3DSurface9>(resource))
+        surface->GetContainer(__uuidof(IDirect3DSwapChain9), reinterpret_cast<void**>(chain.put()));
+    return size != 0 || chain;
 }
 
 bool recordsStateBlock(IUnknown* device) {

@@ -15,6 +15,8 @@ void track(const LiveCall& call);
 // The call that made a shader or an input layout of Direct3D 10 or 11, with no object in it.
 std::optional<Call> creationOf(IUnknown* object);
 
+bool isBackBuffer(IUnknown* resource);
+
 // Whether a device of Direct3D 9 is between BeginStateBlock and EndStateBlock.
 bool recordsStateBlock(IUnknown* device);
 // Every index at which a light may have been set.
