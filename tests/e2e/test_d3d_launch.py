@@ -95,7 +95,7 @@ def test_children_of_either_bitness_are_followed(wine, parent, child):
 def test_the_status_is_the_programs_and_the_tree_may_be_moved(wine):
     moved = wine.folder / "moved tree"
     shutil.copytree(BUILD / "lib/stillframe", moved / "lib/stillframe", symlinks=True,
-                    ignore=shutil.ignore_patterns("*.so", "*-gl*", "*-cl*"))
+                    ignore=shutil.ignore_patterns("simulator", "*-player-?l"))
     (moved / "bin").mkdir()
     command = shutil.copy(BUILD / "bin/stillframe", moved / "bin")
     result = wine.bare(command, "run", "--port", 0, "--", *scene(9, "known"), "--frames", 2,
@@ -111,10 +111,10 @@ def test_what_cannot_run_is_explained(wine):
         assert result.returncode == 1
         return result.stderr
 
-    assert "no such file" in complaint("absent.exe")
+    assert "give its path" in complaint("absent.exe")
     assert "Install the packages wine" in complaint(*scene(9, "known"), env={"WINE": "/absent"})
     (wine.folder / "text.exe").write_text("text")
-    assert "not a Windows program" in complaint("text.exe")
+    assert "cannot run ./text.exe" in complaint("./text.exe")
     released = ROOT / "tests/released/dx11-0.1.0.sfc"
     assert "needs Wine" in wine("replay", released, env={"WINE": "/absent"}).stderr
 
@@ -152,3 +152,12 @@ def test_a_build_without_mingw_says_so(stillframe):
         f'include("{ROOT}/cmake/direct3d.cmake")\n')
     result = stillframe.bare("cmake", "-G", "Ninja", "-B", "out")
     assert result.returncode == 0 and "Direct3D is left out" in result.stderr
+
+
+def test_a_windows_program_is_told_by_its_bytes_and_its_opengl_can_be_captured(wine):
+    unnamed = shutil.copy(scene(9, "known")[0], wine.folder / "game")
+    result = wine("capture", "--frame", 3, "-o", "frame.sfc", "--api", "OpenGL", "--", unnamed,
+                  "known")
+    assert result.returncode == 0, result.stderr
+    assert wine("replay", "frame.sfc").stdout == "0 pixels differ\n"
+    assert "<API>OpenGL" in wine.open("frame.sfc").push().get("FC/Info.xml")

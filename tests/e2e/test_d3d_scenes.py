@@ -10,6 +10,7 @@ from tests.e2e.harness import ROOT, wait_until
 SCENES = [(9, "fixed_function", 64), (9, "shaders", 64), (9, "pools", 64), (9, "reset", 64),
           (10, "resources", 64), (10, "stages", 64), (10, "resize", 64),
           (11, "resources", 64), (11, "stages", 64), (11, "resize", 64), (11, "deferred", 64),
+          (9, "habits", 64), (11, "flip_srgb", 64), (11, "context_state", 64),
           (9, "pools", 32), (10, "resources", 32), (11, "deferred", 32)]
 
 
@@ -39,6 +40,16 @@ def check_exact(wine, file):
 @pytest.mark.parametrize("version, name, bits", SCENES)
 def test_scene(wine, version, name, bits):
     check_exact(wine, check_harmless(wine, scene(version, name, bits)))
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_targets_besides_the_picture_are_checked(wine, version):
+    server = wine.serve_program(version, *scene(version, "known")).push()
+    server.get("FC/Capture")
+    fidelity = server.xml("FC/Fidelity.xml")
+    assert (fidelity.findtext("Exact"), fidelity.findtext("CheckedResources")) == ("TRUE", "1")
+    server.get("FD/Experiments/SwitchOff?draw=3")
+    assert server.xml("FC/Fidelity.xml").findall("DifferingResource")
 
 
 def test_direct3d_9_ex_with_two_swap_chains(wine):

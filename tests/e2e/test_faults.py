@@ -14,7 +14,9 @@ FAULTY_DRIVER = {"LD_PRELOAD": str(BUILD / "tests" / "server" / "libfaulty_drive
 
 
 def captured(stillframe, *options):
-    server = stillframe.run(program("known_areas"), options=options, env=FAULTY_DRIVER).push()
+    # The driver tells of its hanging in a file.
+    server = stillframe.run(program("known_areas"), options=["--no-sandbox", *options],
+                            env=FAULTY_DRIVER).push()
     server.get("FC/Capture&FP/CounterSelect.txt=SamplesPassed")
     return server
 
@@ -72,7 +74,7 @@ def test_replay_reports_a_crash(stillframe):
 
 
 def test_a_killed_server_lets_the_program_go_and_takes_its_player_along(stillframe):
-    server = stillframe.run(program("clocks"), env=FAULTY_DRIVER).push()
+    server = stillframe.run(program("clocks"), options=["--no-sandbox"], env=FAULTY_DRIVER).push()
     server.get("TC?RealPause=1&Speed=0&FC/Capture")
     (stillframe.folder / "hang").touch()
     stillframe.start("curl", "--noproxy", "*",

@@ -45,7 +45,8 @@ def test_the_fidelity_check_can_fail(stillframe, saved):
     differing = int(server.xml("FC/Fidelity.xml").findtext("DifferingPixels"))
     assert differing >= 4096 + 256 + 8192 + 100
     result = stillframe("replay", saved, "--difference", "where.png", env=blind)
-    assert (result.returncode, result.stdout) == (1, f"{differing} pixels differ\n")
+    assert (result.returncode, result.stdout) == (
+        1, f"{differing} pixels differ\nnot exact: unlike the program's: window:1 (depth)\n")
     for picture in Image.open(stillframe.folder / "where.png"), server.image("FC/Difference.png"):
         assert (differing, (255, 0, 0)) in picture.getcolors()
 

@@ -143,7 +143,7 @@ def test_two_machines(stillframe, machines):
         server.wait_for_message(r"fingerprint is (\S+)")[1], f"/proc/{server.popen.pid}/fd/2",
         env={"QT_QPA_PLATFORM": "offscreen", "no_proxy": "*"}, timeout=280)
     assert result.returncode == 0, result.stderr
-    assert "Save.sfc 206" in server.stderr
+    assert "Save.sfc?temporary=1 206" in server.stderr
     assert stillframe("replay", "saved.sfc").stdout.startswith("0 pixels differ")
     assert "<Program>" not in curl("/Launched.xml")
     server.popen.send_signal(signal.SIGINT)

@@ -11,9 +11,10 @@ from tests.e2e.harness import STILLFRAME, program
 
 SCENES = program("scenes")
 # What no capture can hold, and the call that its warning must name.
-FOREIGN = {"egl_image": "glEGLImageTargetTexture2DOES", "bindless_handle": "glGetTextureHandleARB",
-           "stray_level": "glGetTexImage", "deleted_attachment": "glDeleteTextures"}
-NAMES = [name for name in subprocess.check_output([SCENES, "--list"], text=True).split()
+FOREIGN = {"stray_level": "glGetTexImage", "lost_buffer": "glDeleteBuffers",
+           "wrong_target": "glBeginConditionalRender"}
+NAMES = [pytest.param(name, marks=[pytest.mark.mesa] if name.startswith("es1_") else [])
+         for name in subprocess.check_output([SCENES, "--list"], text=True).split()
          if name not in FOREIGN]
 
 
@@ -34,8 +35,8 @@ def test_what_cannot_be_captured_is_named(stillframe, name):
     file = faithful.check_unchanged(stillframe, [SCENES, name])
     fidelity = stillframe.open(file).push().xml("FC/Fidelity.xml")
     named = any(FOREIGN[name] in warning.text for warning in fidelity.findall("Warning"))
-    # Only some drivers misread a stray level.
-    assert named or (name == "stray_level" and fidelity.findtext("DifferingPixels") == "0")
+    # Only some drivers misread a stray level, or drop a list's condition.
+    assert named or (name != "lost_buffer" and fidelity.findtext("Exact") == "TRUE")
 
 
 @pytest.mark.parametrize("name", ["known_areas", "markers", "big_textures", "call_bound"])

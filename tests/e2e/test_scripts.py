@@ -28,5 +28,5 @@ def test_no_package_that_is_required_names_a_release():
     entries = [entry for line in (ROOT / "scripts/packages.txt").read_text().splitlines()
                if not line.startswith("#") for entry in line.split()[1:]]
     assert len(entries) > 50
-    assert [entry for entry in entries if not entry.startswith("?")
+    assert [entry for entry in entries if not entry.startswith(("?", "gstreamer1.0"))
             and re.search(r"\d\.\d|-1\d\b", entry.split("|")[0])] == []

@@ -174,7 +174,7 @@ def test_every_link_of_the_front_page_works_or_says_what_it_needs(stillframe):
 def test_a_frame_end_can_be_named_after_a_timeout(stillframe):
     server = stillframe.run(program("never_swaps"), options=["--timeout", 3])
     wait_until(lambda: len(server.xml("/Process.xml")), "the first call")
-    assert "FC?FrameEnd=FUNCTION" in server.push().error("FC/Capture", 504)
+    assert "FC?FrameEnd=glFlush" in server.push().error("FC/Capture", 504)
     assert "glNothing" in server.error("FC?FrameEnd=glNothing", 400)
     server.get("FC?FrameEnd=GLFLUSH&Capture")
     assert server.xml("FD/Stats.xml").findtext("TotalDrawCallCount") == "2"

@@ -103,9 +103,12 @@ def test_a_port_in_use(stillframe):
     assert not (stillframe.folder / "ran").exists()
 
 
-def test_shutdown_ends_even_a_stubborn_program(stillframe):
+def test_after_shutdown_a_signal_ends_even_a_stubborn_program(stillframe):
     server, pid = sleeper(stillframe, "trap '' TERM; ")
     assert server.get("/Shutdown") == "OK"
+    server.wait_for_message("to end by itself")
+    assert alive(pid)
+    server.popen.send_signal(signal.SIGTERM)
     assert server.wait() == 0 and not alive(pid)
 
 

@@ -135,11 +135,14 @@ def test_a_trace_that_differs_from_the_real_draw_says_so(server):
 FROM_BINARY = FRAME.add(link="link binary", fragment=DEPTH_SHADER + " // no other has this text")
 
 
+def test_a_binary_that_the_same_run_made_has_its_source(server):
+    assert Trace(server, FROM_BINARY, "x=10&y=20").summary["end"] == "finished"
+
+
 def test_each_obstacle_has_its_own_message(server):
     assert "does not cover pixel 100,100" in refusal(server, LAYERS, "x=100&y=100")
     assert "there is no pixel 128,0" in refusal(server, LAYERS, "x=128&y=0")
     assert "glClear, which runs no shader" in refusal(server, 1)
-    assert "has no source" in refusal(server, FROM_BINARY)
     assert "Give either" in refusal(server, LAYERS, PIXEL + "&vertex=0")
     assert "goes only with vertex=" in refusal(server, LAYERS, PIXEL + "&instance=0")
 

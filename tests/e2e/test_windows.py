@@ -14,9 +14,19 @@ def test_glx_window(stillframe, case, size):
     assert faithful.check_replays(stillframe, file, repeat=1).size == size
 
 
-def test_an_accumulation_buffer_from_earlier_frames_is_named(stillframe):
-    result = stillframe("replay", faithful.check_unchanged(stillframe, [WINDOWS, "accumulation"]))
-    assert result.returncode == 1 and "glAccum" in result.stderr
+@pytest.mark.parametrize("case", ["multisampled", "late_resize", "both_buffers", "pixmap"])
+def test_what_only_a_window_system_has(stillframe, case):
+    faithful.check_faithful(stillframe, [WINDOWS, case])
+
+
+def test_an_accumulation_buffer_is_captured_where_the_driver_has_one(stillframe):
+    command = [WINDOWS, "accumulation"]
+    bare = stillframe.bare(*command, "--frames", 1)
+    if bare.returncode == 0:
+        faithful.check_faithful(stillframe, command)
+    else:  # as on Mesa 25
+        assert "Expected a visual" in bare.stderr
+        assert "Expected a visual" in stillframe("run", "--port", 0, "--", *command).stderr
 
 
 def test_the_frame_in_which_a_window_grows(stillframe):

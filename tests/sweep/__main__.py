@@ -14,7 +14,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from tests.sweep import fidelity, imgui, opencl, piglit, real_programs, shaders
+from tests.sweep import applications, fidelity, imgui, opencl, piglit, real_programs, shaders
 from tests.sweep.commands import BUILD, x_server
 from tests.sweep.table import Table
 
@@ -22,13 +22,15 @@ from tests.sweep.table import Table
 Case = Callable[[Path, str], fidelity.Verdict]
 
 FAULTS = {fidelity.SILENT, fidelity.NOT_CAPTURED, fidelity.NOT_REPLAYED, piglit.CHANGED}
-FAILURES = FAULTS | {fidelity.WARNED, fidelity.NO_PICTURE} | shaders.FAILURES
+FAILURES = (FAULTS | {fidelity.EXACT_BUT_WARNED, fidelity.WARNED, fidelity.NO_PICTURE} |
+            shaders.FAILURES)
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/sweep", description=__doc__)
     add = parser.add_argument
-    add("suite", choices=["programs", "piglit", "opencl", "shaders", "glsl", "imgui"])
+    add("suite", choices=["programs", "applications", "piglit", "opencl", "shaders", "glsl",
+                          "imgui"])
     add("--count", type=int, default=3000, help="take only the first N cases (default 3000)")
     add("--filter", default="", help="only the cases whose name has this regex")
     add("--failures", action="store_true", help="run again only the cases that failed")
@@ -42,6 +44,9 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def all_cases(options: argparse.Namespace) -> dict[str, tuple[str, Case]]:
+    if options.suite == "applications":
+        return {one.name: (one.command, functools.partial(one.judge, repeat=min(options.repeat, 3)))
+                for one in applications.ALL}
     if options.suite == "opencl":
         return {one.name: (" ".join(map(str, one.command)), one.judge) for one in opencl.programs()}
     if options.suite == "imgui":

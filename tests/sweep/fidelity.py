@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tests.sweep.commands import STILLFRAME, Command, run
 
 EXACT = "exact"
+EXACT_BUT_WARNED = "exact, with a warning"
 WARNED = "differs with a warning"
 SILENT = "differs silently"
 NO_PICTURE = "no picture, with a warning"
@@ -33,16 +34,19 @@ def judge_replay(file: Path, repeat: int, seconds: float,
     if outcome.status == 0:
         return Verdict(EXACT, "; ".join(warnings))
     which = re.findall(r"replay \d+ of \d+", outcome.errors)
-    return Verdict(WARNED if warnings else SILENT, "; ".join([count[0], *which, *warnings]))
+    causes = re.findall(r"not exact: .*", outcome.output)
+    return Verdict(WARNED if warnings else SILENT,
+                   "; ".join([count[0], *causes, *which, *warnings]))
 
 
 def judge(command: Command, which: Command, folder: Path, environment: Mapping[str, str],
           repeat: int = 1, seconds: float = 300,
-          replay_environment: Mapping[str, str] | None = None) -> Verdict:
-    """`which` holds the options that choose the frame. The capture is left in `folder`."""
+          replay_environment: Mapping[str, str] | None = None, within: Command = ()) -> Verdict:
+    """`which` holds the options that choose the frame, and `within` a command that runs ours. The
+    capture is left in `folder`."""
     file = folder / "frame.sfc"
-    outcome = run([STILLFRAME, "capture", *which, "-o", file, "--", *command], environment,
-                  seconds, folder)
+    outcome = run([*within, STILLFRAME, "capture", *which, "-o", file, "--", *command],
+                  environment, seconds, folder)
     if outcome.status != 0:
         return Verdict(NOT_CAPTURED, outcome.complaint())
     return judge_replay(file, repeat, seconds * (4 if repeat > 1 else 1), replay_environment)

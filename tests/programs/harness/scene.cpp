@@ -12,8 +12,33 @@ GLint integer(GLenum name) {
     return value;
 }
 
+// As a screen would show it. From a multisampled surface, llvmpipe's glReadPixels gives one sample.
+void readSurface(Picture& picture, int samples) {
+    GLuint resolved = 0;
+    GLuint storage = 0;
+    if (samples != 0) {
+        const bool scissored = glIsEnabled(GL_SCISSOR_TEST) != GL_FALSE;
+        glCreateFramebuffers(1, &resolved);
+        glCreateRenderbuffers(1, &storage);
+        glNamedRenderbufferStorage(storage, GL_RGBA8, picture.width, picture.height);
+        glNamedFramebufferRenderbuffer(resolved, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, storage);
+        glDisable(GL_SCISSOR_TEST);
+        glBlitNamedFramebuffer(0, resolved, 0, 0, picture.width, picture.height, 0, 0,
+                               picture.width, picture.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        if (scissored)
+            glEnable(GL_SCISSOR_TEST);
+    }
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved);
+    glReadPixels(0, 0, picture.width, picture.height, GL_RGBA, GL_UNSIGNED_BYTE,
+                 picture.pixels.data());
+    if (samples != 0) {
+        glDeleteFramebuffers(1, &resolved);
+        glDeleteRenderbuffers(1, &storage);
+    }
+}
+
 // Scenes leave odd pack state behind on purpose, and must find it again.
-void readWithPlainState(Picture& picture) {
+void readWithPlainState(Picture& picture, int samples) {
     constexpr GLenum names[] = {GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS};
     const GLint values[] = {integer(names[0]), integer(names[1]), integer(names[2])};
     const GLint buffer = integer(GL_PIXEL_PACK_BUFFER_BINDING);
@@ -21,24 +46,22 @@ void readWithPlainState(Picture& picture) {
     for (const GLenum name : names)
         glPixelStorei(name, 0);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
-    glReadPixels(0, 0, picture.width, picture.height, GL_RGBA, GL_UNSIGNED_BYTE,
-                 picture.pixels.data());
+    readSurface(picture, samples);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
     for (int i = 0; i < 3; ++i)
         glPixelStorei(names[i], values[i]);
 }
 
-void readWithoutTransfer(Picture& picture) {
+void readWithoutTransfer(Picture& picture, int samples) {
     glPushAttrib(GL_PIXEL_MODE_BIT);
     glPixelTransferf(GL_RED_SCALE, 1);
     glPixelTransferf(GL_GREEN_BIAS, 0);
-    readWithPlainState(picture);
+    readWithPlainState(picture, samples);
     glPopAttrib();
 }
 
-Picture readPicture() {
+Picture readPicture(int samples) {
     Picture picture;
     EGLSurface surface = eglGetCurrentSurface(EGL_DRAW);
     eglQuerySurface(eglGetCurrentDisplay(), surface, EGL_WIDTH, &picture.width);
@@ -48,9 +71,9 @@ Picture readPicture() {
         glReadPixels(0, 0, picture.width, picture.height, GL_RGBA, GL_UNSIGNED_BYTE,
                      picture.pixels.data());
     else if (currentApi() == Api::Compatibility)
-        readWithoutTransfer(picture);
+        readWithoutTransfer(picture, samples);
     else
-        readWithPlainState(picture);
+        readWithPlainState(picture, samples);
     return picture;
 }
 
@@ -69,7 +92,7 @@ void run(const Scene& scene, const Arguments& arguments, Pace pace) {
         draw(frame);
         checkErrors("frame");
         if (arguments.checks(frame))
-            report(frame, readPicture(), arguments);
+            report(frame, readPicture(scene.config.samples), arguments);
         if (stopwatch != nullptr)
             glFinish();
         expect(eglSwapBuffers(eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW)),

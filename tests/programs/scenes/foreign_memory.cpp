@@ -43,6 +43,46 @@ Frame eglImage() {
     };
 }
 
+// As a video player does: the picture is decoded elsewhere, and may come in a new image each time.
+Frame externalTexture(bool newImages) {
+    constexpr GLenum external = 0x8D65;
+    EGLSurface surface = eglGetCurrentSurface(EGL_DRAW);
+    EGLContext decoder = eglGetCurrentContext();
+    EGLContext player = createContext();
+    const auto newImage = [decoder](int seed) {
+        EGLImage image = eglCreateImage(eglGetCurrentDisplay(), decoder, EGL_GL_TEXTURE_2D,
+                                        offset(noiseTexture(seed)), nullptr);
+        expect(image != EGL_NO_IMAGE, "an EGL image");
+        glFinish();
+        return image;
+    };
+    const auto show = [=](EGLImage image) {
+        makeCurrent(surface, player);
+        reinterpret_cast<void (*)(GLenum, void*)>(
+            eglGetProcAddress("glEGLImageTargetTexture2DOES"))(external, image);
+    };
+    EGLImage first = newImage(1);
+    makeCurrent(surface, player);
+    newTexture(external);
+    show(first);
+    newVertexArray();
+    program({{GL_VERTEX_SHADER, quadVertexSource}, {GL_FRAGMENT_SHADER, R"(#version 320 es
+        #extension GL_OES_EGL_image_external_essl3 : require
+        uniform highp samplerExternalOES video;
+        in highp vec2 uv;
+        out highp vec4 color;
+        void main() { color = texture(video, uv); })"}});
+    cell(0, 1);
+    return [=](int frame) {
+        if (newImages) {
+            makeCurrent(EGL_NO_SURFACE, decoder);
+            show(newImage(frame));
+        }
+        clearBackground(frame);
+        drawQuad();
+    };
+}
+
 // A driver without the extension refuses the call, and the texture is then bound as usual.
 Frame bindlessHandle() {
     const GLuint texture = noiseTexture(1);
@@ -72,6 +112,8 @@ Frame bindlessHandle() {
 
 const Registration scenes{
     {"egl_image", {Api::Es3}, eglImage},
+    {"external_texture", {Api::Es3}, [] { return externalTexture(false); }},
+    {"external_frames", {Api::Es3}, [] { return externalTexture(true); }},
     {"bindless_handle", {Api::Core}, bindlessHandle},
 };
 

@@ -3,6 +3,7 @@
 
 #include <cerrno>
 #include <cstdint>
+#include <fstream>
 
 namespace stillframe::programs {
 namespace {
@@ -171,7 +172,8 @@ Frame subroutines() {
     };
 }
 
-Frame programBinary() {
+// With `cached`, it takes the binary that an earlier run left in the working folder.
+Frame programBinary(bool cached) {
     const GLuint original =
         quadProgram("uniform float blue; void main() { color = vec4(uv, blue, 1); }");
     glProgramParameteri(original, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
@@ -179,9 +181,18 @@ Frame programBinary() {
     GLint size = 0;
     glGetProgramiv(original, GL_PROGRAM_BINARY_LENGTH, &size);
     expect(size > 0, "a program binary (Mesa makes none with its shader cache turned off)");
-    std::vector<char> binary(size);
+    std::vector<char> binary;
     GLenum format = 0;
-    glGetProgramBinary(original, size, nullptr, &format, binary.data());
+    if (std::ifstream cache("program.bin"); cached && cache >> format >> size && cache.ignore()) {
+        binary.resize(size);
+        cache.read(binary.data(), size);
+    } else {
+        binary.resize(size);
+        glGetProgramBinary(original, size, nullptr, &format, binary.data());
+        if (cached)
+            (std::ofstream("program.bin") << format << ' ' << size << ' ')
+                .write(binary.data(), size);
+    }
     const GLuint loaded = glCreateProgram();
     glProgramBinary(loaded, format, binary.data(), size);
     glUseProgram(loaded);
@@ -246,8 +257,9 @@ const Registration scenes{
     {"separable_programs", {Api::Core}, separablePrograms},
     {"es3_separable_programs", {Api::Es3}, separablePrograms},
     {"subroutines", {Api::Core}, subroutines},
-    {"program_binary", {Api::Core}, programBinary},
-    {"es3_program_binary", {Api::Es3}, programBinary},
+    {"program_binary", {Api::Core}, [] { return programBinary(false); }},
+    {"cached_binary", {Api::Core}, [] { return programBinary(true); }},
+    {"es3_program_binary", {Api::Es3}, [] { return programBinary(false); }},
     {"spirv", {Api::Core}, spirv},
     {"driver_workarounds", {Api::Compatibility}, driverWorkarounds},
 };

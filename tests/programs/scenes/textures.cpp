@@ -176,6 +176,27 @@ Frame textureViews() {
     };
 }
 
+// A framebuffer holds a view of one level, which is then shown.
+Frame drawnView() {
+    const GLuint whole = newTexture(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, 3, GL_RGBA8, 64, 64);
+    GLuint view = 0;
+    glGenTextures(1, &view);
+    glTextureView(view, GL_TEXTURE_2D, whole, GL_RGBA8, 1, 1, 0, 1);
+    const GLuint framebuffer = newFramebuffer();
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, view, 0);
+    glBindTexture(GL_TEXTURE_2D, view);
+    texturedQuadProgram();
+    cell(0, 1);
+    return [=](int frame) {
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+        clearBackground(frame + 7);
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        clearBackground(frame);
+        drawQuad();
+    };
+}
+
 // Each texture is shown before it is changed, so a replay must start from the old contents.
 Frame textureUpdates() {
     texturedQuadProgram();
@@ -205,6 +226,7 @@ Frame textureUpdates() {
 }
 
 const Registration scenes{
+    {"drawn_view", {Api::Core}, drawnView},
     {"texture_targets", {Api::Core}, textureTargets},
     {"es3_texture_targets", {Api::Es3}, textureTargets},
     {"incomplete_textures", {Api::Core}, incompleteTextures<false>},

@@ -94,6 +94,30 @@ Tokens signature(const char* tag, const std::vector<Semantic>& semantics) {
     return chunk(tag, body);
 }
 
+// MD5 with a padding of its own, which has the length before the last bytes if they leave room.
+void sign(Tokens& whole) {
+    constexpr std::ptrdiff_t block = 16;
+    Tokens padded(whole.begin() + 5, whole.end());
+    const auto bits = DWORD(padded.size() * 32);
+    const std::ptrdiff_t last = std::ssize(padded) % block;
+    padded.push_back(0x80);
+    if (last < block - 2) {
+        padded.insert(padded.end() - last - 1, bits);
+    } else {
+        padded.resize(padded.size() + block - last - 1);
+        padded.push_back(bits);
+    }
+    padded.resize((padded.size() + block) / block * block);
+    padded.back() = bits >> 2 | 1;
+    struct {
+        DWORD count[2], state[4], pending[20];
+    } hash{};
+    lookUp<void WINAPI(void*)>("advapi32.dll", "MD5Init")(&hash);
+    lookUp<void WINAPI(void*, const void*, UINT)>("advapi32.dll", "MD5Update")(
+        &hash, padded.data(), UINT(padded.size() * 4));
+    std::memcpy(&whole[1], hash.state, sizeof hash.state);
+}
+
 Tokens container(DWORD version, Assembler code, std::vector<Tokens> chunks) {
     code(Ret);
     code.tokens.insert(code.tokens.begin(), {version, DWORD(code.tokens.size() + 2)});
@@ -105,6 +129,7 @@ Tokens container(DWORD version, Assembler code, std::vector<Tokens> chunks) {
         whole.insert(whole.end(), chunks[at].begin(), chunks[at].end());
     }
     whole[6] = DWORD(whole.size() * 4);
+    sign(whole);
     return whole;
 }
 

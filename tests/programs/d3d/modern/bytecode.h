@@ -1,5 +1,5 @@
 // The smallest shaders of the stages that Wine's compiler lacks, as tokens. They take and give the
-// three values of the usual vertex shader. Their containers have no checksum, which Wine ignores.
+// three values of the usual vertex shader.
 #pragma once
 
 #include "tests/programs/d3d/scene.h"
