@@ -73,15 +73,15 @@ std::optional<RecentEntry> readCommandLine(const QStringList& arguments, QByteAr
             (places[0].endsWith(".sfc", Qt::CaseInsensitive) || QFileInfo(places[0]).isFile());
         return RecentEntry{isFile ? RecentEntry::Kind::File : RecentEntry::Kind::Server, places[0]};
     }
-    const RecentEntry entry{RecentEntry::Kind::Program,
-                            {},
-                            {arguments.mid(dashes + 1),
-                             parser.value("cwd"),
-                             parser.values("env"),
-                             parser.value("capture-frame").toInt(),
-                             {},
-                             1,
-                             places.value(0)}};
+    RecentEntry entry{RecentEntry::Kind::Program,
+                      {},
+                      {arguments.mid(dashes + 1),
+                       parser.value("cwd"),
+                       parser.values("env"),
+                       parser.value("capture-frame").toInt(),
+                       {},
+                       1,
+                       places.value(0)}};
     if (parser.isSet("capture-frame") && entry.launch.captureFrame < 1)
         throw std::runtime_error("--capture-frame takes a number from 1.");
     if (const QString fault = faultOf(entry.launch); !fault.isEmpty())

@@ -29,7 +29,7 @@ public:
 
     template <class Request>
     void on(std::function<typename Request::Reply(const Request&)> handler) {
-        m_handlers[Request::type] = [handler](protocol::ByteView payload) {
+        m_handlers[Request::type] = [handler = std::move(handler)](protocol::ByteView payload) {
             return protocol::encode(handler(protocol::decode<Request>(payload)));
         };
     }

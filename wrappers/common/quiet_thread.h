@@ -22,7 +22,7 @@ void startWithoutSignals(auto work) {
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    std::thread([work] {
+    std::thread([work = std::move(work)] {
         pthread_setname_np(pthread_self(), workerName);
         work();
     }).detach();

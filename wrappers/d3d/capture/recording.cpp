@@ -267,6 +267,7 @@ void Recording::finish() {
     m_over = true;
     m_frame.flush();
     std::vector<std::string> names;
+    names.reserve(methods().size());
     for (const Method& method : methods())
         names.emplace_back(method.name);
     m_send(Block::Names, protocol::encode(names));

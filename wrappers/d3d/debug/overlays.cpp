@@ -22,6 +22,7 @@ void paint(protocol::Image& picture, const std::function<Rgb(std::size_t, Rgb)>&
 }
 
 // Of the draws from `first` on that go to the same image as `last`.
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it is changed
 protocol::Image onCanvas(Replayer& replayer, std::uint32_t first, std::uint32_t last, Probe probe) {
     replayer.seekBefore(last);
     const Target image = replayer.targetsOf(last).shown();

@@ -4,6 +4,8 @@
 #include "wrappers/d3d/calls/call_text.h"
 #include "wrappers/d3d/system/text.h"
 
+#include <algorithm>
+
 namespace stillframe::d3d {
 namespace {
 
@@ -132,6 +134,14 @@ void compareWritten(Replayer& replayer, protocol::Fidelity& fidelity) {
         fidelity.differingResources.push_back(refText(ref));
 }
 
+bool hasManagedTextures(const CaptureFile& file) {
+    return std::ranges::any_of(file.objects, [](const Call& call) {
+        const std::size_t pool = call.method->find("Pool");
+        return pool != 0 && call.method->shortName().ends_with("Texture") &&
+               call.arguments[pool] == D3DPOOL_MANAGED;
+    });
+}
+
 protocol::Fidelity checkFidelity(Replayer& replayer) {
     const CaptureFile& file = replayer.file();
     replayer.spoil();
@@ -145,6 +155,10 @@ protocol::Fidelity checkFidelity(Replayer& replayer) {
         fidelity.differingPixels =
             countDifferingPixels(*file.presented, replayed.value_or(Image()));
     }
+    if (!fidelity.exact() && hasManagedTextures(file))
+        fidelity.warnings.emplace_back(
+            "Managed textures are replayed as the program wrote them. The runtime may not have "
+            "uploaded a change made through GetDC, or with D3DLOCK_NO_DIRTY_UPDATE.");
     if (!fidelity.exact() && file.info.addressBits == 32)
         fidelity.warnings.emplace_back("The program used the driver's 32-bit build, and the replay "
                                        "uses the 64-bit one. The two may round differently.");

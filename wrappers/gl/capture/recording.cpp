@@ -336,6 +336,7 @@ void Recording::finish() {
             "The frame ends with no picture that could be read, so there is nothing to compare its "
             "replay with.");
     std::vector<std::string> names;
+    names.reserve(commandCount);
     for (std::size_t id = 0; id < commandCount; ++id)
         names.emplace_back(describe(Id(id)).name);
     send(Block::commandNames, protocol::encode(names));

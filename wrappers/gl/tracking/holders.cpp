@@ -148,7 +148,8 @@ void Holders::readChangedArrays(const Features& features) {
         for (const GLuint buffer : buffers)
             m_arraysOfBuffer.insert({buffer, array});
         if (const auto held = m_nameless.find(array); held != m_nameless.end())
-            std::erase_if(held->second, [&](auto one) { return !buffers.contains(one.first); });
+            std::erase_if(held->second,
+                          [&](const auto& one) { return !buffers.contains(one.first); });
         return true;
     });
 }

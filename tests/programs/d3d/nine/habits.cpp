@@ -57,9 +57,9 @@ Frame shortLock(int at, D3DPOOL pool, DWORD usage) {
 
 // Each is filled long before the frame that first draws it.
 Frame notYetUploaded(int at) {
-    std::vector<IDirect3DTexture9*> textures;
-    for (std::uint32_t seed = 0; seed < 16; ++seed)
-        textures.push_back(noiseTexture(8, seed));
+    std::array<IDirect3DTexture9*, 16> textures{};
+    for (std::uint32_t seed = 0; seed < textures.size(); ++seed)
+        textures[seed] = noiseTexture(8, seed);
     return [=](int frame) { draw(tile(at), textures[frame % textures.size()]); };
 }
 
