@@ -24,21 +24,30 @@ using namespace stillframe::common;
 constexpr std::int64_t second = 1'000'000'000;
 
 // Each hooked function, and how it fails.
-#define HOOKED(X)                                                                                  \
-    X(clock_gettime, -1)                                                                           \
-    X(timespec_get, 0)                                                                             \
-    X(gettimeofday, -1)                                                                            \
-    X(time, -1)                                                                                    \
-    X(clock_nanosleep, ENOSYS)                                                                     \
-    X(timerfd_settime, -1) X(timer_settime, -1) X(sem_timedwait, -1) X(sem_clockwait, -1)          \
-        X(cnd_timedwait, thrd_error) X(mtx_timedlock, thrd_error)                                  \
-            X(pthread_cond_timedwait, ENOSYS) X(pthread_cond_clockwait, ENOSYS)                    \
-                X(pthread_timedjoin_np, ENOSYS) X(pthread_clockjoin_np, ENOSYS)                    \
-                    X(pthread_mutex_timedlock, ENOSYS) X(pthread_mutex_clocklock, ENOSYS)          \
-                        X(pthread_rwlock_timedrdlock, ENOSYS)                                      \
-                            X(pthread_rwlock_clockrdlock, ENOSYS)                                  \
-                                X(pthread_rwlock_timedwrlock, ENOSYS)                              \
-                                    X(pthread_rwlock_clockwrlock, ENOSYS)
+// clang-format off
+#define HOOKED(X) \
+    X(clock_gettime, -1) \
+    X(timespec_get, 0) \
+    X(gettimeofday, -1) \
+    X(time, -1) \
+    X(clock_nanosleep, ENOSYS) \
+    X(timerfd_settime, -1) \
+    X(timer_settime, -1) \
+    X(sem_timedwait, -1) \
+    X(sem_clockwait, -1) \
+    X(cnd_timedwait, thrd_error) \
+    X(mtx_timedlock, thrd_error) \
+    X(pthread_cond_timedwait, ENOSYS) \
+    X(pthread_cond_clockwait, ENOSYS) \
+    X(pthread_timedjoin_np, ENOSYS) \
+    X(pthread_clockjoin_np, ENOSYS) \
+    X(pthread_mutex_timedlock, ENOSYS) \
+    X(pthread_mutex_clocklock, ENOSYS) \
+    X(pthread_rwlock_timedrdlock, ENOSYS) \
+    X(pthread_rwlock_clockrdlock, ENOSYS) \
+    X(pthread_rwlock_timedwrlock, ENOSYS) \
+    X(pthread_rwlock_clockwrlock, ENOSYS)
+// clang-format on
 
 #ifdef STILLFRAME_TIME64_NAMES
 #define SYMBOL(name)                                                                               \
