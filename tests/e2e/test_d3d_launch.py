@@ -122,8 +122,11 @@ def test_what_cannot_run_is_explained(wine):
 def test_a_missing_32_bit_wine_is_named(wine):
     hide = 'mount --bind /dev/null /usr/lib/wine/wine && exec "$@"'
     result = wine.bare("unshare", "--map-current-user", "--keep-caps", "--mount", "sh", "-c", hide,
-                       "sh", STILLFRAME, "run", "--port", 0, "--", *scene(9, "known", 32))
-    assert result.returncode == 1 and "Install wine32:i386" in result.stderr
+                       "sh", STILLFRAME, "run", "--port", 0, "--", *scene(9, "known", 32),
+                       "--frames", 2)
+    # Wine 10 can run it in its 64-bit loader.
+    assert (result.returncode, "checksum" in result.stdout,
+            "Install wine32:i386" in result.stderr) in ((1, False, True), (0, True, False))
 
 
 def test_direct3d_12_is_named(wine):
