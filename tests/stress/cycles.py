@@ -19,6 +19,8 @@ def run(stillframe, options):
     def cycle(times):
         for left in reversed(range(times)):
             server.get("FC/Capture")
+            for earlier in server.xml("FC/Captures.xml").findall("Capture[@selected='FALSE']"):
+                server.get("FC/Close=" + earlier.get("id"))
             if left % 20 == 0:
                 assert server.xml("FC/Fidelity.xml").findtext("DifferingPixels") == "0"
             server.get("FC?Release=1")
