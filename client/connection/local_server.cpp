@@ -49,7 +49,7 @@ void LocalServer::stop() {
     connect(process, &QProcess::finished, process, &QObject::deleteLater);
     QTimer::singleShot(graceMilliseconds, process, &QProcess::kill);
     if (process->processId() > 0)
-        ::kill(static_cast<pid_t>(process->processId()), SIGINT);
+        ::kill(static_cast<pid_t>(process->processId()), SIGTERM);
 }
 
 void LocalServer::start(const QStringList& arguments, const QStringList& variables) {
@@ -67,7 +67,7 @@ void LocalServer::start(const QStringList& arguments, const QStringList& variabl
     m_process->setInputChannelMode(QProcess::ForwardedInputChannel);
     m_process->setReadChannel(QProcess::StandardError);
     // A client that is killed must not leave a server behind, holding a paused program.
-    m_process->setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGINT); });
+    m_process->setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGTERM); });
     connect(m_process, &QProcess::readyRead, this, &LocalServer::readMessages);
     connect(m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
         if (error == QProcess::FailedToStart)

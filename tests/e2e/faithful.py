@@ -60,3 +60,13 @@ def check_faithful(stillframe, command, env=None, options=(), toolkit_presents=0
 def draws_in(stillframe, file):
     return [call.text for call in
             stillframe.open(file).push().xml("FD/DrawCallList.xml").findall("drawcall/call")]
+
+
+def check_faithful_if_possible(stillframe, command, complaint):
+    """For what newer drivers have dropped. The program must then fail as it does by itself."""
+    bare = stillframe.bare(*command, "--frames", 1)
+    if bare.returncode == 0:
+        check_faithful(stillframe, command)
+    else:
+        assert complaint in bare.stderr
+        assert complaint in stillframe("run", "--port", 0, "--", *command, "--frames", 1).stderr

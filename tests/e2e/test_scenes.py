@@ -13,9 +13,12 @@ SCENES = program("scenes")
 # What no capture can hold, and the call that its warning must name.
 FOREIGN = {"stray_level": "glGetTexImage", "lost_buffer": "glDeleteBuffers",
            "wrong_target": "glBeginConditionalRender"}
-NAMES = [pytest.param(name, marks=[pytest.mark.mesa] if name.startswith("es1_") else [])
-         for name in subprocess.check_output([SCENES, "--list"], text=True).split()
-         if name not in FOREIGN]
+NAMES = [name for name in subprocess.check_output([SCENES, "--list"], text=True).split()
+         if name not in FOREIGN and name != "es1_state"]
+
+
+def test_opengl_es_1(stillframe):
+    faithful.check_faithful_if_possible(stillframe, [SCENES, "es1_state"], "eglMakeCurrent")
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -14,19 +14,14 @@ def test_glx_window(stillframe, case, size):
     assert faithful.check_replays(stillframe, file, repeat=1).size == size
 
 
-@pytest.mark.parametrize("case", ["multisampled", "late_resize", "both_buffers", "pixmap"])
+@pytest.mark.parametrize("case", ["late_resize", "both_buffers", "pixmap"])
 def test_what_only_a_window_system_has(stillframe, case):
     faithful.check_faithful(stillframe, [WINDOWS, case])
 
 
-def test_an_accumulation_buffer_is_captured_where_the_driver_has_one(stillframe):
-    command = [WINDOWS, "accumulation"]
-    bare = stillframe.bare(*command, "--frames", 1)
-    if bare.returncode == 0:
-        faithful.check_faithful(stillframe, command)
-    else:  # as on Mesa 25
-        assert "Expected a visual" in bare.stderr
-        assert "Expected a visual" in stillframe("run", "--port", 0, "--", *command).stderr
+@pytest.mark.parametrize("case", ["accumulation", "multisampled"])
+def test_buffers_that_only_some_drivers_give_a_window(stillframe, case):
+    faithful.check_faithful_if_possible(stillframe, [WINDOWS, case], "Expected a visual")
 
 
 def test_the_frame_in_which_a_window_grows(stillframe):

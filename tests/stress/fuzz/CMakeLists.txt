@@ -33,3 +33,5 @@ fuzzer(wire protocol/channel.cpp protocol/image.cpp protocol/text.cpp protocol/x
 fuzzer(url server/routing/url.cpp server/routing/router.cpp server/routing/request.cpp
     server/value.cpp server/words.cpp server/launch/command_words.cpp server/http/file_part.cpp
     server/http/listener.cpp)
+# The archives hold these sources too, uninstrumented. Ours come first, and so are the ones taken.
+target_link_options(capture_fuzzer PRIVATE LINKER:--allow-multiple-definition)
