@@ -107,9 +107,12 @@ struct Finding {
     std::string kind;
     std::string cause; // one word, where a kind has several
     std::string text;
+    std::string subject;        // what is at fault; findings about different ones are never folded
+    bool mayBeOrdinary = false; // the draw is out of sight, as many are in any large scene
 
     static auto fields(auto& self) {
-        return std::tie(self.draw, self.severity, self.kind, self.cause, self.text);
+        return std::tie(self.draw, self.severity, self.kind, self.cause, self.text, self.subject,
+                        self.mayBeOrdinary);
     }
 };
 

@@ -84,6 +84,38 @@ struct CounterRow {
     static auto fields(auto& self) { return std::tie(self.draw, self.values, self.times); }
 };
 
+// What one call takes that is no draw, or all the quick calls of one function together.
+struct CallCost {
+    enum class Kind : std::uint8_t {
+        Upload,
+        ReadBack,
+        Copy,
+        Mipmaps,
+        Compile,
+        Creation,
+        Wait,
+        Submit, // handing draws to the driver, where a timer gives only the GPU's part of them
+        Other,
+    };
+    Kind kind = Kind::Other;
+    std::string call;        // with its arguments, if it is listed by itself
+    std::uint64_t count = 0; // of calls
+    bool byItself = false;
+    // Of the first of them: its line in the capture's log, the draw that it leads up to or else the
+    // last, and the innermost group of markers around it, counted from 1 as they begin.
+    std::uint64_t line = 0;
+    std::uint32_t draw = 0;
+    std::uint32_t group = 0;
+    Times times;
+    std::optional<double> inProgram; // milliseconds, as captured
+    bool replayed = true;            // if not, each of its times is that of the program
+
+    static auto fields(auto& self) {
+        return std::tie(self.kind, self.call, self.count, self.byItself, self.line, self.draw,
+                        self.group, self.times, self.inProgram, self.replayed);
+    }
+};
+
 struct CounterTable {
     std::vector<Counter> columns;
     std::vector<CounterRow> rows;
@@ -92,10 +124,12 @@ struct CounterTable {
     std::uint32_t repeats = 0; // each time is the median of this many
     std::vector<std::string> warnings;
     Times frameTime; // of all the frame's calls run back to back, by the wall clock
+    std::optional<std::vector<CallCost>> otherCalls; // if they were timed; the costliest first
+    std::uint32_t experiments = 0;                   // how many were in effect; the server's to set
 
     static auto fields(auto& self) {
         return std::tie(self.columns, self.rows, self.timingMethod, self.timingReason, self.repeats,
-                        self.warnings, self.frameTime);
+                        self.warnings, self.frameTime, self.otherCalls, self.experiments);
     }
 };
 

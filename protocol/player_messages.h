@@ -14,6 +14,9 @@
 
 namespace stillframe::protocol {
 
+// In a player's environment if the user chose its device: a part of that device's name.
+constexpr const char* deviceVariable = "STILLFRAME_DEVICE";
+
 // The content of STATUS_FILE, which the server makes, zeroed, and both map. It outlives a crash.
 struct PlayerStatus {
     std::atomic<std::uint64_t> heartbeat; // rises with each step; stands still in a hang
@@ -46,9 +49,10 @@ struct Profile : Request<MessageType::Profile, CounterTable> {
     std::uint32_t lastDraw = 0; // inclusive; below firstDraw for no rows
     std::uint32_t repeats = 5;  // of each timing
     bool wholeFrame = false;    // also measure CounterTable::frameTime
+    bool otherCalls = false;    // and CounterTable::otherCalls: those that lead up to the draws
     static auto fields(auto& self) {
-        return std::tie(self.counters, self.firstDraw, self.lastDraw, self.repeats,
-                        self.wholeFrame);
+        return std::tie(self.counters, self.firstDraw, self.lastDraw, self.repeats, self.wholeFrame,
+                        self.otherCalls);
     }
 };
 

@@ -20,6 +20,7 @@ struct Runtime {
     PrivateFolder folder{temporaryRoot(), janitor};
     launch::Children children{signals};
     std::optional<launch::ProgramOutput> programOutput; // only with --serve-output
+    std::string device; // for the players; empty for the one that a capture was made on
 };
 
 } // namespace stillframe::server

@@ -32,6 +32,7 @@ struct Options {
     std::optional<std::pair<std::uint64_t, std::uint64_t>> drawRange;
     std::uint32_t timingRepeats = 5;
     std::size_t top = 10;
+    bool json = false;
 
     std::string otherFile; // the capture to compare with
 
@@ -47,6 +48,7 @@ int open(Runtime& runtime, const Options& options);
 int capture(Runtime& runtime, const Options& options);
 int replay(Runtime& runtime, const Options& options);
 int profile(Runtime& runtime, const Options& options);
+int advice(Runtime& runtime, const Options& options);
 int diff(Runtime& runtime, const Options& options);
 int captureKernel(Runtime& runtime, const Options& options);
 int profileKernels(Runtime& runtime, const Options& options);

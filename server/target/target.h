@@ -18,6 +18,7 @@ struct Settings {
     protocol::FrameRule frameRule;
     bool pausedWithFrameCapture = false;
     std::vector<std::uint32_t> counters; // empty for all
+    bool countersChosen = false;         // until then, all only if they need few replays
 };
 
 class Target : Link::Listener {
