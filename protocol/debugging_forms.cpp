@@ -8,8 +8,8 @@ namespace stillframe::protocol {
 namespace {
 
 const char* nameOf(Fate fate) {
-    constexpr std::array names{"culled",  "scissor", "discarded", "alpha",
-                               "stencil", "depth",   "passed"};
+    constexpr std::array names{"clipped", "culled",  "scissor", "discarded",
+                               "alpha",   "stencil", "depth",   "passed"};
     return names.at(std::size_t(fate));
 }
 

@@ -39,7 +39,9 @@ enum class Overlay : std::uint8_t { Draw, Wireframe, Depth, Stencil, Overdraw, N
 struct GetOverlay : Request<MessageType::GetOverlay, Image> {
     std::uint32_t draw = 0;
     Overlay overlay = Overlay::Draw;
-    static auto fields(auto& self) { return std::tie(self.draw, self.overlay); }
+    // Which of the draw's colour targets. With none: the first, but NaNs are looked for in all.
+    std::optional<std::uint32_t> output;
+    static auto fields(auto& self) { return std::tie(self.draw, self.overlay, self.output); }
 };
 
 // Each part is missing if the target lacks it or it cannot be read.
@@ -53,20 +55,34 @@ struct PixelValue {
 };
 
 // In the order in which a fragment meets them.
-enum class Fate : std::uint8_t { Culled, Scissor, Discarded, Alpha, Stencil, Depth, Passed };
+enum class Fate : std::uint8_t {
+    Clipped,
+    Culled,
+    Scissor,
+    Discarded,
+    Alpha,
+    Stencil,
+    Depth,
+    Passed
+};
 
 struct Fragment {
     Fate fate = Fate::Passed;
     std::optional<std::uint32_t> primitive;
     std::optional<bool> frontFacing;
-    PixelValue output; // of the shader, before blending
+    PixelValue output;                // of the shader, before blending
+    std::vector<double> secondOutput; // if blending takes one
+    std::optional<double> coverage;   // of a smoothed edge, by which its alpha is multiplied
 
     static auto fields(auto& self) {
-        return std::tie(self.fate, self.primitive, self.frontFacing, self.output);
+        return std::tie(self.fate, self.primitive, self.frontFacing, self.output, self.secondOutput,
+                        self.coverage);
     }
 };
 
 struct PixelEvent {
+    // A call between draws, such as an upload, is placed before the next or after the last.
+    enum class When : std::uint8_t { At, Before, After };
     std::uint32_t draw = 0;
     std::string call;
     Fate fate = Fate::Passed; // that of the fragment that came furthest
@@ -74,10 +90,11 @@ struct PixelEvent {
     PixelValue after;
     std::vector<Fragment> fragments; // none for a clear or a copy
     std::vector<std::string> warnings;
+    When when = When::At;
 
     static auto fields(auto& self) {
         return std::tie(self.draw, self.call, self.fate, self.before, self.after, self.fragments,
-                        self.warnings);
+                        self.warnings, self.when);
     }
 };
 
@@ -92,8 +109,11 @@ struct GetPixelHistory : Request<MessageType::GetPixelHistory, PixelHistory> {
     std::uint32_t draw = 0;
     std::uint32_t output = 0; // which of the draw's colour targets
     std::uint32_t x = 0;
-    std::uint32_t y = 0; // from the top
-    static auto fields(auto& self) { return std::tie(self.draw, self.output, self.x, self.y); }
+    std::uint32_t y = 0;                // from the top
+    std::optional<std::uint32_t> layer; // of a layered target
+    static auto fields(auto& self) {
+        return std::tie(self.draw, self.output, self.x, self.y, self.layer);
+    }
 };
 
 struct Finding {

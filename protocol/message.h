@@ -50,8 +50,9 @@ enum class MessageType : std::uint32_t {
     GetAcrossGroup,
     GetKernelMemory,
     // diff_messages.h
-    GetPictureHashes,
-    GetImageBefore,
+    ListOutputs,
+    ReadOutput,
+    ReplaceOutput,
     // inspection_messages.h
     GetPipeline,
     GetResources,

@@ -71,6 +71,7 @@ void addFeedbackBindings(std::vector<Binding>& all, Replayer& replayer) {
             addBuffer(all, replayer, StageId::SO, fmt::format("feedback{}", index), range.buffer)
                 .with("offset", range.offset)
                 .with("size", range.size);
+        binding.part = {.offset = range.offset, .size = range.size};
         binding.reads = false;
         binding.writes = true;
     }

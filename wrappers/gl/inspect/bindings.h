@@ -25,6 +25,15 @@ struct Binding {
     std::optional<GLint> level;
     std::optional<GLint> layer; // faces count too
 
+    // What the draw can reach of a target, a stored image or a buffer.
+    struct Part {
+        GLint level = 0;
+        std::optional<GLint> layer; // empty for all
+        Aspect aspect = Aspect::Color;
+        GLint64 offset = 0;
+        std::optional<GLint64> size; // empty for all
+    } part;
+
     Binding& with(std::string name, std::string value) {
         details.emplace_back(std::move(name), std::move(value));
         return *this;

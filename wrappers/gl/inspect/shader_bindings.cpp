@@ -112,8 +112,10 @@ public:
 private:
     Binding& addRange(std::string slot, GLenum target, GLuint index) {
         const BufferRange range = boundRange(m_features, target, index);
-        return addBuffer(m_all, m_replayer, m_stage.stage, std::move(slot), range.buffer)
-            .with("target", enumName(target))
+        Binding& binding =
+            addBuffer(m_all, m_replayer, m_stage.stage, std::move(slot), range.buffer);
+        binding.part = {.offset = range.offset, .size = range.size};
+        return binding.with("target", enumName(target))
             .with("binding", index)
             .with("offset", range.offset)
             .with("size", range.size);
@@ -175,6 +177,9 @@ private:
                                .with("layer", get(GL_IMAGE_BINDING_LAYERED) != 0
                                                   ? "all"
                                                   : std::to_string(get(GL_IMAGE_BINDING_LAYER)));
+        binding.part.level = get(GL_IMAGE_BINDING_LEVEL);
+        if (get(GL_IMAGE_BINDING_LAYERED) == 0)
+            binding.part.layer = get(GL_IMAGE_BINDING_LAYER);
         binding.reads = access != GL_WRITE_ONLY;
         binding.writes = access != GL_READ_ONLY;
         if (target == GL_TEXTURE_BUFFER)

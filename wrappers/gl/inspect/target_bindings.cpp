@@ -19,6 +19,8 @@ Binding* addImage(std::vector<Binding>& all, Replayer& replayer, std::string slo
     Binding binding{StageId::OM, std::move(slot)};
     if (point == GL_NONE)
         return nullptr;
+    if (point == GL_DEPTH_ATTACHMENT || point == GL_STENCIL_ATTACHMENT)
+        binding.part.aspect = point == GL_DEPTH_ATTACHMENT ? Aspect::Depth : Aspect::Stencil;
     if (getInteger(reading ? GL_READ_FRAMEBUFFER_BINDING : GL_DRAW_FRAMEBUFFER_BINDING) == 0) {
         const std::uint32_t id = reading ? device.place().readSurface : device.place().drawSurface;
         if (id == 0 || (point == GL_DEPTH_ATTACHMENT && device.surface(id).depthBits == 0) ||
@@ -39,6 +41,8 @@ Binding* addImage(std::vector<Binding>& all, Replayer& replayer, std::string slo
         // Some drivers name a face for a cube map array too; its layer is the whole answer.
         const bool face = image.face != 0 && image.layer == 0;
         binding.layer = face ? image.face - GL_TEXTURE_CUBE_MAP_POSITIVE_X : image.layer;
+        binding.part.level = image.level;
+        binding.part.layer = image.layered ? std::nullopt : binding.layer;
         binding.with("mip", image.level)
             .with("layer", image.layered ? "all" : std::to_string(*binding.layer));
     }
@@ -117,7 +121,7 @@ void addTargetBindings(std::vector<Binding>& all, Replayer& replayer, std::optio
     if (kind == DrawKind::ClearTexture) {
         const ObjectKey key = replayer.names().keyOf(NameClass::Texture, argument("texture"));
         all.push_back({StageId::OM, "cleared", key, false, true});
-        all.back().with("mip", argument("level"));
+        all.back().with("mip", argument("level")).part.level = argument("level");
     }
     const bool blit = kind == DrawKind::Blit;
     const bool clear = kind == DrawKind::Clear;

@@ -198,6 +198,8 @@ void Executor::finish(Call call, PreparedCall& prepared, Word result) {
     if (command.action == Action::Delete) {
         forEachName(
             call, [&](NameClass nameClass, GLuint name) { m_names.noteDeleted(nameClass, name); });
+    } else if (command.action == Action::TextureView && call.error() == GL_NO_ERROR) {
+        m_names.noteView(call.arguments().get("texture"), call.arguments().get("origtexture"));
     } else if (command.action == Action::GetHandle) {
         m_bindless.assign(call, result);
     } else if (const auto made = command.find(Data::NewNames)) {

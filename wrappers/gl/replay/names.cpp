@@ -90,6 +90,19 @@ void Names::forget(Table& from, GLuint name) {
     if (const auto entry = from.ours.extract(name))
         from.programs.erase(entry.mapped());
     from.dying.erase(name);
+    from.storages.erase(name);
+}
+
+void Names::noteView(GLuint view, GLuint original) {
+    auto& storages = table(NameClass::Texture).storages;
+    const std::uint64_t storage = storages.try_emplace(original, ++m_storageCount).first->second;
+    storages[view] = storage;
+}
+
+bool Names::shareStorage(GLuint texture, GLuint other) {
+    const auto& storages = table(NameClass::Texture).storages;
+    return texture == other || (storages.contains(texture) && storages.contains(other) &&
+                                storages.at(texture) == storages.at(other));
 }
 
 void Names::assign(NameClass nameClass, GLuint name, GLuint ours) {

@@ -34,11 +34,17 @@ public:
     void noteDeleted(NameClass nameClass, GLuint name);
     void destroy(NameClass nameClass, GLuint name);
 
+    // Of textures, by the program's names.
+    void noteView(GLuint view, GLuint original);
+    // Whether they are the same, or one shows the other, or both show a third.
+    bool shareStorage(GLuint texture, GLuint other);
+
 private:
     struct Table {
         std::unordered_map<GLuint, GLuint> ours;
         std::unordered_map<GLuint, GLuint> programs;
         std::set<GLuint> dying; // deleted but in use, so the driver may free them at any time
+        std::unordered_map<GLuint, std::uint64_t> storages; // of views and their originals
     };
 
     Table& table(NameClass nameClass);
@@ -46,6 +52,7 @@ private:
 
     const Device& m_device;
     std::unordered_map<std::uint32_t, std::array<Table, nameClassCount>> m_scopes;
+    std::uint64_t m_storageCount = 0;
 };
 
 } // namespace stillframe::gl

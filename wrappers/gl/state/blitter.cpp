@@ -57,6 +57,12 @@ private:
     GLuint m_name = 0;
 };
 
+void setUniform(const char* name, GLint value) {
+    glUniform1i(glGetUniformLocation(getInteger(GL_CURRENT_PROGRAM), name), value);
+}
+
+} // namespace
+
 void attach(const ImageRef& image, GLenum point) {
     switch (image.target) {
     case GL_RENDERBUFFER:
@@ -76,12 +82,6 @@ void attach(const ImageRef& image, GLenum point) {
                                          image.layer);
     }
 }
-
-void setUniform(const char* name, GLint value) {
-    glUniform1i(glGetUniformLocation(getInteger(GL_CURRENT_PROGRAM), name), value);
-}
-
-} // namespace
 
 GLuint buildProgram(const std::vector<std::pair<GLenum, std::string>>& shaders) {
     const GLuint program = glCreateProgram();

@@ -26,6 +26,8 @@ struct ImageFormat {
 };
 
 ImageFormat renderbufferFormat(GLuint renderbuffer);
+// To the bound framebuffer.
+void attach(const ImageRef& image, GLenum point);
 
 class Blitter {
 public:
