@@ -52,6 +52,7 @@ struct Total {
     std::string name;
     DrawSet draws;
     CounterRow sums; // a value is empty if it does not add up, or a draw lacks it
+    Times otherCalls; // empty unless they were timed
 };
 
 struct Totals {

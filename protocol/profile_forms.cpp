@@ -4,6 +4,7 @@
 #include "protocol/text_forms.h"
 #include "protocol/xml_forms.h"
 
+#include <array>
 #include <fmt/core.h>
 
 namespace stillframe::protocol {
@@ -68,6 +69,25 @@ void write(Element element, const Times& times) {
             .attribute("max", millisecondsText(times.highest()));
 }
 
+const char* nameOf(CallCost::Kind kind) {
+    constexpr std::array names{"upload", "read-back", "copy", "mipmaps", "compile",
+                               "creation", "wait", "submit", "other"};
+    return names.at(std::size_t(kind));
+}
+
+void write(Element parent, const CallCost& cost) {
+    Element element = parent.add("call", cost.call);
+    element.attribute("kind", nameOf(cost.kind))
+        .attribute("count", std::to_string(cost.count))
+        .attribute("line", std::to_string(cost.line))
+        .attribute("draw", std::to_string(cost.draw));
+    write(element, cost.times);
+    if (cost.inProgram)
+        element.attribute("inProgram", millisecondsText(*cost.inProgram));
+    if (!cost.replayed)
+        element.attribute("replayed", "FALSE");
+}
+
 void write(Element parent, const Outline& outline) {
     std::vector<Element> elements;
     elements.reserve(outline.nodes.size());
@@ -90,6 +110,8 @@ void write(Element parent, const Totals& totals, const CounterTable& table) {
             element.add(table.columns[column].name, counterCell(table, total.sums, column));
         if (!total.sums.times.empty())
             write(element.add("spread"), total.sums.times);
+        if (!total.otherCalls.empty())
+            write(element.add("OtherCalls"), total.otherCalls);
     });
     writeConditions(parent, table);
 }
@@ -107,10 +129,15 @@ void write(Element parent, const Bounds& bounds, const Verdict& verdict) {
 }
 
 std::string totalsCsv(const Totals& totals, const CounterTable& table) {
-    std::string csv = "By,Name,Draws,First,Last" + counterCsvHeadings(table);
+    std::string csv = "By,Name,Draws,First,Last" + counterCsvHeadings(table) +
+                      (table.otherCalls ? ",OtherCalls,OtherCallsMin,OtherCallsMax\n" : "\n");
     forEachTotal(totals, [&](const char* kind, const Total& total) {
         csv += fmt::format("{},{},{},{},{}{}", kind, csvCell(total.name), total.draws.count,
                            total.draws.first, total.draws.last, counterCsvCells(table, total.sums));
+        if (const Times& other = total.otherCalls; !other.empty())
+            csv += fmt::format(",{},{},{}", millisecondsText(other.median()),
+                               millisecondsText(other.lowest()), millisecondsText(other.highest()));
+        csv += '\n';
     });
     return csv;
 }

@@ -63,7 +63,9 @@ std::string counterCsvHeadings(const CounterTable& table) {
     std::string line;
     for (const Counter& counter : table.columns)
         line += ',' + csvCell(counter.name);
-    return line + (table.repeats != 0 ? ",GPUTimeMin,GPUTimeMax\n" : "\n");
+    if (table.repeats != 0)
+        line += ",GPUTimeMin,GPUTimeMax";
+    return table.experiments != 0 ? line + ",Experiments" : line;
 }
 
 std::string counterCsvCells(const CounterTable& table, const CounterRow& row) {
@@ -74,13 +76,13 @@ std::string counterCsvCells(const CounterTable& table, const CounterRow& row) {
         line += row.times.empty() ? ",,"
                                   : fmt::format(",{},{}", millisecondsText(row.times.lowest()),
                                                 millisecondsText(row.times.highest()));
-    return line + '\n';
+    return table.experiments != 0 ? line + ',' + std::to_string(table.experiments) : line;
 }
 
 std::string counterCsv(const CounterTable& table) {
-    std::string csv = "Index" + counterCsvHeadings(table);
+    std::string csv = "Index" + counterCsvHeadings(table) + '\n';
     for (const CounterRow& row : table.rows)
-        csv += std::to_string(row.draw) + counterCsvCells(table, row);
+        csv += std::to_string(row.draw) + counterCsvCells(table, row) + '\n';
     return csv;
 }
 

@@ -20,7 +20,8 @@ std::string counterCell(const CounterTable& table, const CounterRow& row, std::s
 
 std::string millisecondsText(double milliseconds);
 
-// The rest of a line, from its first comma: the counters, and then the spread of any times.
+// Cells, each after a comma: the counters, the spread of any times, and how many experiments are on
+// if any is.
 std::string counterCsvHeadings(const CounterTable& table);
 std::string counterCsvCells(const CounterTable& table, const CounterRow& row);
 std::string counterCsv(const CounterTable& table);

@@ -88,6 +88,11 @@ void write(Element parent, const CounterTable& table, const std::vector<Event>& 
         for (const CounterRow& row : table.rows)
             write(spreads.add("spread").attribute("draw", std::to_string(row.draw)), row.times);
     }
+    if (table.otherCalls) {
+        Element calls = parent.add("othercalls");
+        for (const CallCost& cost : *table.otherCalls)
+            write(calls, cost);
+    }
     writeConditions(parent, table);
 }
 

@@ -26,6 +26,7 @@ struct CommandLine {
     commands::Options options;
     Timeouts timeouts;
     bool confinesPlayers = true;
+    std::string device;
     std::string kernel;
     std::uint64_t dispatch = 1;
 };
@@ -79,12 +80,21 @@ void addAccess(CLI::App& app, CommandLine& line) {
     addSeconds(app, "--idle-timeout", "How long a connection may stand still", access.longestIdle);
 }
 
-void addPlayerOptions(CLI::App& app, CommandLine& line) {
+void addPlayerLimits(CLI::App& app, CommandLine& line) {
     addSeconds(app, "--player-timeout", "How long one call of a replay may take",
                line.timeouts.player);
     app.add_flag_callback(
         "--no-sandbox", [&line] { line.confinesPlayers = false; },
         "Let replays use the network, and write wherever you may");
+}
+
+void addPlayerOptions(CLI::App& app, CommandLine& line) {
+    addValue(app, "--device", "NAME", "Replay on the GPU that has this in its name",
+             [&line](const Value& value) {
+                 if ((line.device = value.text()).empty())
+                     value.reject("a part of a GPU's name");
+             });
+    addPlayerLimits(app, line);
 }
 
 void addProbeTimeout(CLI::App& app, CommandLine& line) {
@@ -246,6 +256,15 @@ void addProfile(CLI::App& app, CommandLine& line) {
     addPlayerOptions(profile, line);
 }
 
+void addAdvice(CLI::App& app, CommandLine& line) {
+    CLI::App& advice = addCommand(app, line, "advice", "List what looks wrong or wasteful in a capture",
+                                  commands::advice);
+    advice.add_option("FILE.sfc", line.options.file, "The capture")->type_name("")->required();
+    advice.add_flag("--json", line.options.json, "Print every finding, as JSON");
+    addTop(advice, line);
+    addPlayerOptions(advice, line);
+}
+
 void addDiff(CLI::App& app, CommandLine& line) {
     CLI::App& diff =
         addCommand(app, line, "diff", "Find the draw where two captures part", commands::diff);
@@ -293,7 +312,7 @@ void addKernelCheck(CLI::App& app, CommandLine& line) {
     addSeconds(check, "--timeout", "How long to wait for the device's output",
                line.timeouts.target);
     addLaunch(check, line);
-    addPlayerOptions(check, line);
+    addPlayerLimits(check, line);
 }
 
 void addDoctor(CLI::App& app, CommandLine& line) {
@@ -342,7 +361,7 @@ int parseAndRun(std::vector<std::string> words) {
     CLI::App app("Holds one frame of a graphics program still, to be taken apart.", "stillframe");
     app.set_version_flag("--version", "Stillframe " STILLFRAME_VERSION);
     app.require_subcommand(0, 1);
-    for (const auto add : {addRun, addServe, addCapture, addOpen, addReplay, addProfile, addDiff,
+    for (const auto add : {addRun, addServe, addCapture, addOpen, addReplay, addProfile, addAdvice, addDiff,
                            addKernelProfile, addKernelCheck, addDoctor})
         add(app, line);
 
@@ -385,6 +404,7 @@ int parseAndRun(std::vector<std::string> words) {
         line.command != commands::run && line.command != commands::profileKernels;
     refuseOverwritingProgram(line.options);
     Runtime runtime{line.timeouts, line.confinesPlayers};
+    runtime.device = line.device;
     chooseWrappers(runtime, line);
     return line.command(runtime, line.options);
 }

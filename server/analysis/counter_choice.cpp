@@ -1,5 +1,6 @@
 #include "server/analysis/counter_choice.h"
 
+#include "protocol/counter_passes.h"
 #include "server/words.h"
 
 #include <fmt/core.h>
@@ -9,6 +10,7 @@ namespace stillframe::server::analysis {
 namespace {
 
 constexpr std::size_t mostNamesShown = 16;
+constexpr std::size_t mostPassesByDefault = 12;
 
 [[noreturn]] void reject(const std::vector<protocol::Counter>& counters, const Value& item) {
     std::vector<std::string> names;
@@ -25,6 +27,13 @@ constexpr std::size_t mostNamesShown = 16;
 Positions allCounters(const std::vector<protocol::Counter>& counters) {
     Positions positions(counters.size());
     std::iota(positions.begin(), positions.end(), 0);
+    return positions;
+}
+
+Positions defaultCounters(const std::vector<protocol::Counter>& counters) {
+    Positions positions = allCounters(counters);
+    if (planPasses(counters, positions).size() > mostPassesByDefault)
+        std::erase_if(positions, [&](std::uint32_t at) { return counters[at].vendor; });
     return positions;
 }
 

@@ -13,6 +13,8 @@ constexpr std::uint32_t fewestRepeats = 3;
 constexpr std::uint32_t mostRepeats = 1000;
 
 Positions allCounters(const std::vector<protocol::Counter>& counters);
+// All, unless those need many replays, as the thousands of some drivers do; then the portable ones.
+Positions defaultCounters(const std::vector<protocol::Counter>& counters);
 // From a list of names, positions, All and Portable: in its order, and each only once.
 Positions chooseCounters(const std::vector<protocol::Counter>& counters, const Value& list);
 

@@ -5,7 +5,10 @@
 
 namespace stillframe::server::analysis {
 
-// Of the table's rows alone. Each list is in the order of first draws.
+// The node for each value of CallCost::group.
+std::vector<std::size_t> groupNodes(const protocol::Outline& outline);
+
+// Of the table's rows and other calls alone. Each list is in the order of first draws.
 protocol::Totals addUp(const protocol::CounterTable& table, const protocol::Outline& outline);
 
 } // namespace stillframe::server::analysis

@@ -1,4 +1,5 @@
 // `profile`: what a saved frame costs, and whether that is within a budget.
+#include "protocol/profile_forms.h"
 #include "protocol/text.h"
 #include "protocol/text_forms.h"
 #include "server/analysis/counter_choice.h"
@@ -19,30 +20,55 @@ using protocol::Times;
 using server::replay::Capture;
 
 struct Line {
-    const Times* times;
+    Times times;
     std::string count; // a draw's number, or how many there are
     std::string name;
 };
 
 void printCostliest(const char* countHeading, const char* nameHeading, std::vector<Line> lines,
                     const Times& sum, std::size_t most) {
-    std::erase_if(lines, [](const Line& line) { return line.times->empty(); });
+    std::erase_if(lines, [](const Line& line) { return line.times.empty(); });
     if (lines.empty())
         return;
     std::ranges::stable_sort(lines, std::greater(),
-                             [](const Line& line) { return line.times->median(); });
+                             [](const Line& line) { return line.times.median(); });
     fmt::print("\n{:>6} {:>10} {:>10} {:>10} {:>6}  {}\n", countHeading, "ms", "min", "max",
                "share", nameHeading);
-    for (const Line& line : std::span(lines).first(std::min(most, lines.size()))) {
-        const Times& times = *line.times;
+    for (const auto& [times, count, name] : std::span(lines).first(std::min(most, lines.size()))) {
         const bool whole = !sum.empty() && sum.median() > 0;
-        fmt::print("{:>6} {:10.4f} {:10.4f} {:10.4f} {:>6}  {}\n", line.count, times.median(),
+        fmt::print("{:>6} {:10.4f} {:10.4f} {:10.4f} {:>6}  {}\n", count, times.median(),
                    times.lowest(), times.highest(),
                    whole ? fmt::format("{:.1f}%", 100 * times.median() / sum.median()) : "",
-                   printableLine(line.name));
+                   printableLine(name));
     }
     if (lines.size() > most)
         fmt::print("{:>6} and {} more\n", "", lines.size() - most);
+}
+
+// Of its draws and its other calls.
+Times allTimeOf(const protocol::Total& total) {
+    Times times = total.draws.count == 0 ? total.otherCalls : total.sums.times;
+    if (total.draws.count != 0 && times.runs.size() == total.otherCalls.runs.size())
+        std::ranges::transform(times.runs, total.otherCalls.runs, times.runs.begin(), std::plus());
+    return times;
+}
+
+std::vector<Line> linesOf(const std::vector<protocol::CallCost>& costs,
+                          const protocol::Outline& outline) {
+    const std::vector<std::size_t> groups = analysis::groupNodes(outline);
+    std::vector<Line> lines;
+    for (const protocol::CallCost& cost : costs) {
+        std::string name = fmt::format("{}, {}", nameOf(cost.kind), cost.call);
+        if (cost.byItself) {
+            const std::string path = analysis::markerPath(outline, groups.at(cost.group));
+            name += fmt::format(", line {}{}{}", cost.line, path.empty() ? "" : ", ", path);
+        }
+        // A driver compiles faster what it has compiled before, as it has in every timed run.
+        if (cost.kind == protocol::CallCost::Kind::Compile && cost.inProgram && cost.replayed)
+            name += fmt::format("; it took the program {:.3f} ms", *cost.inProgram);
+        lines.push_back({cost.times, std::to_string(cost.count), std::move(name)});
+    }
+    return lines;
 }
 
 std::string timesText(const Times& times) {
@@ -53,27 +79,31 @@ std::string timesText(const Times& times) {
 void printTables(const protocol::CounterTable& table, const protocol::Outline& outline,
                  std::size_t most) {
     const protocol::Totals totals = analysis::addUp(table, outline);
-    const Times& sum = totals.all.sums.times;
-    if (!sum.empty())
+    const Times sum = allTimeOf(totals.all);
+    const auto otherCalls = table.otherCalls.value_or(std::vector<protocol::CallCost>());
+    if (!totals.all.sums.times.empty())
         fmt::print("Sum of {}, each by itself: {}\n", counted(table.rows.size(), "draw"),
-                   timesText(sum));
+                   timesText(totals.all.sums.times));
+    if (!totals.all.otherCalls.empty())
+        fmt::print("Sum of the other calls: {}\n", timesText(totals.all.otherCalls));
     if (!table.timingReason.empty())
         fmt::print("{}\n", table.timingReason);
     std::vector<Line> draws;
     for (const protocol::CounterRow& row : table.rows) {
         const protocol::OutlinedDraw& draw = outline.draws.at(row.draw - 1);
         const std::string path = analysis::markerPath(outline, draw.node);
-        draws.push_back({&row.times, std::to_string(row.draw),
+        draws.push_back({row.times, std::to_string(row.draw),
                          fmt::format("{}, {}, {}", outline.nodes[draw.node].name, draw.program,
                                      path.empty() ? fmt::format("pass {}", draw.pass + 1) : path)});
     }
     printCostliest("draw", "call, program, place", std::move(draws), sum, most);
+    printCostliest("calls", "kind, other call", linesOf(otherCalls, outline), sum, most);
     for (const auto& [heading, list] :
          {std::pair("pass", &totals.passes), std::pair("marker", &totals.markers),
           std::pair("program", &totals.programs)}) {
         std::vector<Line> lines;
         for (const protocol::Total& total : *list)
-            lines.push_back({&total.sums.times, std::to_string(total.draws.count), total.name});
+            lines.push_back({allTimeOf(total), std::to_string(total.draws.count), total.name});
         printCostliest("draws", heading, std::move(lines), sum, most);
     }
 }
@@ -81,7 +111,7 @@ void printTables(const protocol::CounterTable& table, const protocol::Outline& o
 protocol::Profile question(Capture& capture, const Options& options, Caller& caller) {
     const std::uint32_t count = capture.drawCount(caller);
     protocol::Profile profile{
-        .lastDraw = count, .repeats = options.timingRepeats, .wholeFrame = true};
+        .lastDraw = count, .repeats = options.timingRepeats, .wholeFrame = true, .otherCalls = true};
     if (const auto range = options.drawRange) {
         profile.firstDraw = Value("--draws", std::to_string(range->first)).integer(1, count);
         profile.lastDraw = Value("--draws", std::to_string(range->second)).integer(1, count);

@@ -75,6 +75,7 @@ PlayerProcess::PlayerProcess(Runtime& runtime, const launch::Wrapper& wrapper,
                             .arguments = {player, capture, m_status->path()},
                             .helperSocket = playersEnd.get()};
         spawn.environment.remove(protocol::linkVariable);
+        spawn.environment.set(protocol::deviceVariable, runtime.device);
         std::optional<launch::Sandbox> sandbox;
         // Wine needs its server's socket, and writes to its prefix.
         if (runtime.confinesPlayers && wrapper.launcher.empty()) {

@@ -1,6 +1,7 @@
 // FC: taking a capture, and the proof that its replay is right.
 #include "protocol/text_forms.h"
 #include "protocol/xml_forms.h"
+#include "server/routes/experiments.h"
 #include "server/routes/routes.h"
 
 #include <algorithm>
@@ -138,7 +139,10 @@ void addSettings(Node& fc) {
 void addProof(Node& fc) {
     fc.xml("Fidelity.xml", "Replays the frame, and counts the pixels that differ",
            [](Request& request, Element xml) {
-               write(xml, taken(request).ask(protocol::CheckFidelity{}, request.caller()));
+               replay::Capture& capture = taken(request);
+               const std::uint32_t experiments = countExperiments(capture);
+               write(xml, capture.ask(protocol::CheckFidelity{}, request.caller()));
+               mentionExperiments(xml, experiments);
            });
     addPicture(fc, "Presented.png", "What the program showed",
                [](Request& request) { return taken(request).presentedImage(); });

@@ -7,6 +7,7 @@
 #include "server/analysis/outline.h"
 #include "server/analysis/totals.h"
 #include "server/analysis/verdict.h"
+#include "server/routes/experiments.h"
 #include "server/routes/routes.h"
 #include "server/words.h"
 
@@ -23,13 +24,17 @@ const Counters& offered(Request& request) {
 }
 
 Positions selected(Request& request) {
-    const Positions positions = request.settings()->counters;
-    return positions.empty() ? analysis::allCounters(offered(request)) : positions;
+    const target::Settings settings = request.settings().lock().value;
+    if (!settings.countersChosen)
+        return analysis::defaultCounters(offered(request));
+    return settings.counters.empty() ? analysis::allCounters(offered(request)) : settings.counters;
 }
 
 std::string selectionText(Request& request) {
-    const Positions positions = request.settings()->counters;
-    return positions.empty() ? "All" : fmt::to_string(fmt::join(positions, ","));
+    const target::Settings settings = request.settings().lock().value;
+    if (!settings.countersChosen)
+        return "Default";
+    return settings.counters.empty() ? "All" : fmt::to_string(fmt::join(settings.counters, ","));
 }
 
 Reply selectCounters(Request& request) {
@@ -37,10 +42,15 @@ Reply selectCounters(Request& request) {
         return routing::textReply(selectionText(request));
     const Counters& counters = offered(request);
     const Value value = request.value();
-    const Positions positions = value.text().empty() || sameName(value.text(), "All")
-                                    ? Positions()
-                                    : analysis::chooseCounters(counters, value);
-    request.settings()->counters = positions;
+    const bool chosen = !value.text().empty() && !sameName(value.text(), "Default");
+    const Positions positions = chosen && !sameName(value.text(), "All")
+                                    ? analysis::chooseCounters(counters, value)
+                                    : Positions();
+    {
+        const auto settings = request.settings().lock();
+        settings.value.counters = positions;
+        settings.value.countersChosen = chosen;
+    }
     return routing::textReply(fmt::format("OK,{}", planPasses(counters, selected(request)).size()));
 }
 
@@ -72,8 +82,29 @@ protocol::Profile ofRequest(Request& request) {
     return ofRange(request, first, ends[1].integer(first, drawCount(request)));
 }
 
+// Where times are taken at all, those of the calls between the draws too.
+protocol::Profile withOtherCalls(protocol::Profile question) {
+    question.otherCalls = std::ranges::count(question.counters, 0U) != 0;
+    return question;
+}
+
+protocol::CounterTable measure(Request& request, const protocol::Profile& question) {
+    const std::uint32_t experiments = countExperiments(request.capture());
+    protocol::CounterTable table = request.ask(question);
+    table.experiments = experiments;
+    if (!question.counters.empty() && !request.settings()->countersChosen)
+        if (const std::size_t left = offered(request).size() - question.counters.size())
+            table.warnings.push_back(fmt::format(
+                "The driver has {} more, which would take too many replays. Choose among them "
+                "with FP/CounterSelect.txt.",
+                counted(left, "counter")));
+    return table;
+}
+
 void writeMeasured(Request& request, Element xml, const protocol::Profile& question) {
-    write(xml, request.ask(question), request.capture().events(request.caller()));
+    const protocol::CounterTable table = measure(request, question);
+    write(xml, table, request.capture().events(request.caller()));
+    mentionExperiments(xml, table.experiments);
 }
 
 void profileDraw(Request& request, Element xml) {
@@ -82,7 +113,7 @@ void profileDraw(Request& request, Element xml) {
 }
 
 void profileRange(Request& request, Element xml) {
-    writeMeasured(request, xml, ofRequest(request));
+    writeMeasured(request, xml, withOtherCalls(ofRequest(request)));
 }
 
 protocol::Totals totalsOf(Request& request, const protocol::CounterTable& table) {
@@ -90,24 +121,30 @@ protocol::Totals totalsOf(Request& request, const protocol::CounterTable& table)
 }
 
 void totalsXml(Request& request, Element xml) {
-    const protocol::CounterTable table = request.ask(ofRequest(request));
+    const protocol::CounterTable table = measure(request, withOtherCalls(ofRequest(request)));
     write(xml, totalsOf(request, table), table);
+    mentionExperiments(xml, table.experiments);
 }
 
 Reply totalsTable(Request& request) {
-    const protocol::CounterTable table = request.ask(ofRequest(request));
+    const protocol::CounterTable table = measure(request, withOtherCalls(ofRequest(request)));
     return routing::textReply(totalsCsv(totalsOf(request, table), table), "text/csv");
 }
 
 void frameTime(Request& request, Element xml) {
-    writeConditions(xml, request.ask(withRepeats(request, protocol::Profile{.wholeFrame = true})));
+    const protocol::CounterTable table =
+        measure(request, withRepeats(request, protocol::Profile{.wholeFrame = true}));
+    writeConditions(xml, table);
+    mentionExperiments(xml, table.experiments);
 }
 
 void bounds(Request& request, Element xml) {
     const std::uint32_t draw = request.value().integer(1, drawCount(request));
+    const std::uint32_t experiments = countExperiments(request.capture());
     const protocol::Bounds trials =
         request.ask(withRepeats(request, protocol::GetBounds{{}, draw}));
     write(xml, trials, analysis::judge(trials));
+    mentionExperiments(xml, experiments);
 }
 
 } // namespace
@@ -124,7 +161,7 @@ void addFrameProfiler(Node& api) {
     fp.xml("Profiler.xml", "Measures every draw", profileRange).withArguments({"range"});
     fp.command("Profiler.csv", "The same as a table",
                [](Request& request) {
-                   return routing::textReply(counterCsv(request.ask(ofRequest(request))),
+                   return routing::textReply(counterCsv(measure(request, ofRequest(request))),
                                              "text/csv");
                })
         .withTag("ProfilerCSV")

@@ -12,7 +12,7 @@ add_library(stillframe_wrapper OBJECT
 target_link_libraries(stillframe_wrapper PUBLIC stillframe_process Threads::Threads)
 
 pkg_check_modules(DW REQUIRED libdw)
-add_library(stillframe_player STATIC player_loop.cpp symbols.cpp)
+add_library(stillframe_player STATIC device_choice.cpp frame_timing.cpp player_loop.cpp symbols.cpp)
 target_link_libraries(stillframe_player PUBLIC stillframe_container stillframe_process fmt::fmt)
 # libdw works only with the libelf of its own release, and a driver may need the system's. So both
 # are linked in, where their archives allow.

@@ -63,9 +63,11 @@ target_link_libraries(stillframe-start${bits} PRIVATE system)
 
 # A capture is the same for either bitness, so one player does.
 if(bits EQUAL 64)
-    windows_part(replay replay/*.cpp ${root}/wrappers/common/player_loop.cpp)
+    windows_part(replay replay/*.cpp ${root}/wrappers/common/player_loop.cpp
+        ${root}/wrappers/common/device_choice.cpp)
     windows_part(inspect inspect/*.cpp)
-    windows_part(questions debug/*.cpp profile/*.cpp player_main.cpp)
+    windows_part(questions debug/*.cpp profile/*.cpp player_main.cpp
+        ${root}/wrappers/common/frame_timing.cpp)
     add_executable(stillframe-player)
     target_link_libraries(stillframe-player PRIVATE replay inspect questions ${shared} gdi32)
 endif()

@@ -98,18 +98,23 @@ std::optional<double> timerMilliseconds(IUnknown* device, const Work& work) {
     return double(*last - *first) * 1000 / double(clock->Frequency);
 }
 
-double wallMilliseconds(IUnknown* device, const Work& work) {
-    const DeviceQuery idle(device, D3DQUERYTYPE_EVENT, D3D11_QUERY_EVENT);
-    const auto finish = [&] {
+Work idleWait(IUnknown* device) {
+    return [idle = DeviceQuery(device, D3DQUERYTYPE_EVENT, D3D11_QUERY_EVENT)] {
         idle.end();
         if (!idle.result<BOOL>())
             throw std::runtime_error("the driver cannot tell when its work is done, so nothing can "
                                      "be timed. Open the capture on another driver.");
-        return std::chrono::steady_clock::now();
     };
-    const auto start = finish();
+}
+
+double wallMilliseconds(IUnknown* device, const Work& work) {
+    const Work awaitIdle = idleWait(device);
+    awaitIdle();
+    const auto start = std::chrono::steady_clock::now();
     work();
-    return std::chrono::duration<double, std::milli>(finish() - start).count();
+    awaitIdle();
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+        .count();
 }
 
 } // namespace stillframe::d3d

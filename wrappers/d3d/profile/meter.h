@@ -19,6 +19,8 @@ std::optional<std::uint64_t> countSamples(IUnknown* device, const Work& work);
 std::optional<Statistics> countStatistics(IUnknown* device, const Work& work);
 // Also empty if the timer was disturbed.
 std::optional<double> timerMilliseconds(IUnknown* device, const Work& work);
+// Each call of the result waits until the device has done all that it was given.
+Work idleWait(IUnknown* device);
 // From an idle device until it is idle again.
 double wallMilliseconds(IUnknown* device, const Work& work);
 

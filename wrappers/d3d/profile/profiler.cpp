@@ -2,6 +2,7 @@
 
 #include "wrappers/common/player_loop.h"
 #include "wrappers/d3d/debug/probe.h"
+#include "wrappers/d3d/profile/timed_replay.h"
 #include "wrappers/d3d/replay/devices.h"
 
 #include <algorithm>
@@ -85,10 +86,7 @@ std::optional<double> Profiler::time(std::uint32_t draw, const Work& work) {
     return timing().byTimer ? timerMilliseconds(device, work) : wallMilliseconds(device, work);
 }
 
-void Profiler::timeDraws(const protocol::Profile& request, protocol::CounterTable& table) {
-    table.timingMethod = timing().method();
-    table.timingReason = timing().reason;
-    table.repeats = request.repeats;
+void Profiler::timeDrawsByTimer(const protocol::Profile& request, protocol::CounterTable& table) {
     // The first run compiles shaders, so it does not count.
     m_replayer.seekAfter(request.lastDraw);
     for (std::uint32_t run = 0; run < request.repeats; ++run) {
@@ -103,16 +101,17 @@ void Profiler::timeDraws(const protocol::Profile& request, protocol::CounterTabl
             row.times = {};
 }
 
-protocol::Times Profiler::timeFrame(std::uint32_t repeats) {
-    m_replayer.seekEnd();
-    protocol::Times times;
-    while (times.runs.size() < repeats) {
-        common::reportProgress("Timing the whole frame", times.runs.size(), repeats);
-        m_replayer.spoil();
-        m_replayer.seekAfter(0);
-        addRun(times, wallMilliseconds(m_replayer.deviceOf(0), [&] { m_replayer.seekEnd(); }));
+void Profiler::takeTimes(const protocol::Profile& request, protocol::CounterTable& table) {
+    const bool ofDraws = !table.rows.empty() && std::ranges::count(request.counters, 0U) != 0;
+    if (ofDraws) {
+        table.timingMethod = timing().method();
+        table.timingReason = timing().reason;
+        table.repeats = request.repeats;
     }
-    return times;
+    TimedReplay frame(m_replayer);
+    common::timeByWallClock(frame, request, ofDraws && !timing().byTimer, table);
+    if (ofDraws && timing().byTimer)
+        timeDrawsByTimer(request, table);
 }
 
 std::vector<std::optional<double>> Profiler::count(std::uint32_t draw) {
@@ -138,16 +137,13 @@ protocol::CounterTable Profiler::profile(const protocol::Profile& request) {
             throw common::BadRequest("there is no such counter. FP/CounterInfo.xml lists them.");
         table.columns.push_back(m_counters.counters[position]);
     }
-    if (request.wholeFrame)
-        table.frameTime = timeFrame(request.repeats);
-    if (request.lastDraw < request.firstDraw || request.firstDraw == 0)
-        return table;
-    m_replayer.file().positionOf(request.lastDraw);
-    for (std::uint32_t draw = request.firstDraw; draw <= request.lastDraw; ++draw)
-        table.rows.push_back({draw});
+    if (request.firstDraw != 0 && request.firstDraw <= request.lastDraw) {
+        m_replayer.file().positionOf(request.lastDraw);
+        for (std::uint32_t draw = request.firstDraw; draw <= request.lastDraw; ++draw)
+            table.rows.push_back({draw});
+    }
+    takeTimes(request, table);
     const auto timed = std::ranges::count(request.counters, 0U);
-    if (timed > 0)
-        timeDraws(request, table);
     bool whole = true;
     for (protocol::CounterRow& row : table.rows) {
         std::vector<std::optional<double>> values(1);

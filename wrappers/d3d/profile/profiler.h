@@ -25,8 +25,8 @@ private:
     const Timing& timing();
     Timing checkTimer();
     std::optional<double> time(std::uint32_t draw, const Work& work);
-    void timeDraws(const protocol::Profile& request, protocol::CounterTable& table);
-    protocol::Times timeFrame(std::uint32_t repeats);
+    void timeDrawsByTimer(const protocol::Profile& request, protocol::CounterTable& table);
+    void takeTimes(const protocol::Profile& request, protocol::CounterTable& table);
     // By position; GPUTime is left empty.
     std::vector<std::optional<double>> count(std::uint32_t draw);
 

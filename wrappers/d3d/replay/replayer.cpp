@@ -1,5 +1,6 @@
 #include "wrappers/d3d/replay/replayer.h"
 
+#include "wrappers/common/device_choice.h"
 #include "wrappers/common/player_loop.h"
 #include "wrappers/d3d/replay/devices.h"
 
@@ -23,6 +24,9 @@ Replayer::Replayer(const CaptureFile& file) : m_file(file) {
             common::reportDriver(m_driver);
         }
     }
+    // Only the default adapter is ever used, so another must not be taken for granted.
+    if (const auto asked = common::deviceAskedFor())
+        common::findDevice({m_driver}, *asked);
     findChanges();
 }
 

@@ -122,9 +122,6 @@ Fidelity checkFidelity(Replayer& replayer, std::optional<Image>& unrepeated) {
         fidelity.warnings.insert(fidelity.warnings.end(), list.all().begin(), list.all().end());
     };
     add(replayer.warnings().certain);
-    if (experimenting)
-        fidelity.warnings.emplace_back(
-            "Experiments are changing this replay. FD/Experiments/Reset takes them back.");
     compareWritten(replayer, fidelity);
     listMissing(replayer, fidelity);
     if (const std::optional<Image> presented = file.presented()) {

@@ -45,8 +45,12 @@ public:
         glGetPerfMonitorGroupsAMD(&count, 0, nullptr);
         std::vector<GLuint> groups(std::max(count, 0));
         glGetPerfMonitorGroupsAMD(&count, std::ssize(groups), groups.data());
-        for (const GLuint group : groups)
-            addGroup(group);
+        // Mesa's iris reads every counter of a monitor from the first one's group, and raises no
+        // error. So only the drivers of the extension's own vendor are given several groups at once.
+        const std::string vendor = getString(GL_VENDOR);
+        const bool mixesGroups = vendor == "AMD" || vendor.starts_with("ATI Technologies");
+        for (std::size_t at = 0; at < groups.size(); ++at)
+            addGroup(groups[at], mixesGroups ? 0 : at);
     }
 
     bool worksIn(const Features& features, std::size_t /*counter*/) const override {
@@ -81,7 +85,7 @@ public:
     }
 
 private:
-    void addGroup(GLuint group) {
+    void addGroup(GLuint group, std::uint32_t pass) {
         GLint count = 0;
         GLint mostActive = 0;
         glGetPerfMonitorCountersAMD(group, &count, &mostActive, 0, nullptr);
@@ -100,7 +104,7 @@ private:
             offer({fmt::format("AMD_{}_{}", groupName, name),
                    fmt::format("{}, in the driver's group {}", name, groupName),
                    whole ? "UInt64" : "Float64", type == GL_PERCENTAGE_AMD ? "percentage" : "raw",
-                   0, group, GLuint(mostActive), true});
+                   pass, group, GLuint(mostActive), true});
             m_types[m_ids.emplace_back(group, id)] = type;
         }
     }

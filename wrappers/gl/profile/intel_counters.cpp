@@ -4,6 +4,7 @@
 #include "wrappers/gl/profile/counter_source.h"
 
 #include <fmt/format.h>
+#include <regex>
 
 namespace stillframe::gl {
 namespace {
@@ -29,6 +30,13 @@ Reader readerOf(GLenum dataType) {
     default:
         return nullptr;
     }
+}
+
+// Mesa calls frequencies and ratios events too. A count has no greatest value, and no such words.
+bool isLevel(GLuint64 greatest, const std::string& words) {
+    static const std::regex level(R"(avg|average|frequency|percent|\b(hz|rate|ratio)\b)",
+                                  std::regex::icase);
+    return greatest != 0 || std::regex_search(words, level);
 }
 
 class IntelCounters : public CounterSource {
@@ -104,6 +112,8 @@ private:
                 continue;
             const bool whole = dataType != GL_PERFQUERY_COUNTER_DATA_FLOAT_INTEL &&
                                dataType != GL_PERFQUERY_COUNTER_DATA_DOUBLE_INTEL;
+            const bool addsUp = whole && type == GL_PERFQUERY_COUNTER_EVENT_INTEL &&
+                                !isLevel(most, fmt::format("{} {}", name.data(), description.data()));
             offer({fmt::format("Intel_{}_{}", queryName.data(), name.data()),
                    fmt::format("{}, in the driver's query {}{}: {}", name.data(), queryName.data(),
                                (scope & GL_PERFQUERY_GLOBAL_CONTEXT_INTEL) != 0
@@ -111,7 +121,7 @@ private:
                                    : "",
                                description.data()),
                    whole ? "UInt64" : "Float64",
-                   whole && type == GL_PERFQUERY_COUNTER_EVENT_INTEL ? "items" : "raw", pass, 0,
+                   addsUp ? "items" : "raw", pass, 0,
                    UINT32_MAX, true});
             m_fields.push_back(field);
         }

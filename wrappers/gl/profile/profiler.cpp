@@ -3,6 +3,7 @@
 #include "protocol/counter_passes.h"
 #include "wrappers/common/player_loop.h"
 #include "wrappers/gl/inspect/draw_kind.h"
+#include "wrappers/gl/profile/timed_replay.h"
 
 namespace stillframe::gl {
 namespace {
@@ -125,29 +126,14 @@ void Profiler::count(const protocol::Profile& range, const Positions& pass, Colu
     count(range, {middle, pass.end()}, columns);
 }
 
-Profiler::Column Profiler::timeOnce(const protocol::Profile& range) {
-    Columns columns;
-    if (timer().sound) {
-        count(range, {gpuTime}, columns);
-        return columns[gpuTime];
-    }
-    Column times;
-    for (std::uint32_t draw = range.firstDraw; draw <= range.lastDraw; ++draw) {
-        m_replayer.seekBefore(draw);
-        times.emplace_back(wallMilliseconds([&] { m_replayer.seekAfter(draw); }));
-    }
-    return times;
-}
-
-void Profiler::timeDraws(const protocol::Profile& request, protocol::CounterTable& table) {
-    table.timingMethod = timer().method();
-    table.timingReason = timer().reason;
-    table.repeats = request.repeats;
+void Profiler::timeDrawsByTimer(const protocol::Profile& request, protocol::CounterTable& table) {
     // The first run compiles shaders and checks each call, so it does not count.
     m_replayer.seekAfter(request.lastDraw);
     for (std::uint32_t run = 0; run < request.repeats; ++run) {
         common::reportProgress("Timing the draws", run, request.repeats);
-        const Column times = timeOnce(request);
+        Columns columns;
+        count(request, {gpuTime}, columns);
+        const Column& times = columns[gpuTime];
         for (std::size_t row = 0; row < times.size(); ++row)
             if (const std::optional<double> time = times[row])
                 table.rows[row].times.runs.push_back(*time);
@@ -159,18 +145,17 @@ void Profiler::timeDraws(const protocol::Profile& request, protocol::CounterTabl
     }
 }
 
-protocol::Times Profiler::timeFrame(std::uint32_t repeats) {
-    const auto runToEnd = [&] { m_replayer.seek(m_replayer.file().calls().size()); };
-    runToEnd();
-    protocol::Times times;
-    while (times.runs.size() < repeats) {
-        common::reportProgress("Timing the whole frame", times.runs.size(), repeats);
-        m_replayer.spoil();
-        m_replayer.seekAfter(0);
-        times.runs.push_back(wallMilliseconds(runToEnd));
+void Profiler::takeTimes(const protocol::Profile& request, protocol::CounterTable& table) {
+    const bool ofDraws = !table.rows.empty() && std::ranges::count(request.counters, gpuTime) != 0;
+    if (ofDraws) {
+        table.timingMethod = timer().method();
+        table.timingReason = timer().reason;
+        table.repeats = request.repeats;
     }
-    std::ranges::sort(times.runs);
-    return times;
+    TimedReplay frame(m_replayer);
+    common::timeByWallClock(frame, request, ofDraws && !timer().sound, table);
+    if (ofDraws && timer().sound)
+        timeDrawsByTimer(request, table);
 }
 
 protocol::CounterTable Profiler::profile(const protocol::Profile& request) {
@@ -180,19 +165,19 @@ protocol::CounterTable Profiler::profile(const protocol::Profile& request) {
             throw common::BadRequest("there is no such counter. FP/CounterInfo.xml lists them.");
         table.columns.push_back(m_counters.counters[position]);
     }
-    if (request.wholeFrame)
-        table.frameTime = timeFrame(request.repeats);
-    if (request.lastDraw < request.firstDraw || request.firstDraw == 0)
+    if (request.firstDraw != 0 && request.firstDraw <= request.lastDraw) {
+        m_replayer.file().draw(request.lastDraw);
+        for (std::uint32_t draw = request.firstDraw; draw <= request.lastDraw; ++draw)
+            table.rows.push_back({draw});
+    }
+    takeTimes(request, table);
+    if (table.rows.empty())
         return table;
-    m_replayer.file().draw(request.lastDraw);
-    for (std::uint32_t draw = request.firstDraw; draw <= request.lastDraw; ++draw)
-        table.rows.push_back({draw});
 
     Columns columns;
     const std::vector<Positions> passes = planPasses(m_counters.counters, request.counters);
     for (std::size_t pass = 0; pass < passes.size(); ++pass) {
         if (passes[pass][0] == gpuTime) {
-            timeDraws(request, table);
             for (const protocol::CounterRow& row : table.rows)
                 columns[gpuTime].push_back(row.times.empty() ? std::nullopt
                                                              : std::optional(row.times.median()));

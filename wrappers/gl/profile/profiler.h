@@ -29,9 +29,8 @@ private:
     void addSource(const std::shared_ptr<CounterSource>& source, std::set<std::string>& names);
     void count(const protocol::Profile& range, const Positions& pass, Columns& columns);
     bool countTogether(const protocol::Profile& range, const Positions& pass, Columns& columns);
-    Column timeOnce(const protocol::Profile& range);
-    void timeDraws(const protocol::Profile& request, protocol::CounterTable& table);
-    protocol::Times timeFrame(std::uint32_t repeats);
+    void timeDrawsByTimer(const protocol::Profile& request, protocol::CounterTable& table);
+    void takeTimes(const protocol::Profile& request, protocol::CounterTable& table);
 
     Replayer& m_replayer;
     protocol::CounterSet m_counters;

@@ -1,5 +1,6 @@
 #include "wrappers/gl/replay/egl.h"
 
+#include "wrappers/common/device_choice.h"
 #include "wrappers/gl/state/driver.h"
 
 #include <EGL/eglext.h>
@@ -69,21 +70,26 @@ std::int64_t distance(const SurfaceLayout& wanted, const SurfaceLayout& offered)
 } // namespace
 
 EGLDisplay openDisplay(const std::string& renderer) {
-    const std::vector<EGLDisplay> displays = candidateDisplays();
-    EGLDisplay usable = nullptr;
-    for (EGLDisplay display : displays) {
+    const std::optional<std::string> asked = common::deviceAskedFor();
+    std::vector<EGLDisplay> usable;
+    std::vector<std::string> names;
+    for (EGLDisplay display : candidateDisplays()) {
         if (display == nullptr || eglInitialize(display, nullptr, nullptr) == EGL_FALSE)
             continue;
-        const std::string offered = rendererOf(display);
-        if (offered == renderer)
+        std::string offered = rendererOf(display);
+        if (offered.empty())
+            continue;
+        // It spares waking the other devices.
+        if (offered == asked.value_or(renderer))
             return display;
-        if (usable == nullptr && !offered.empty())
-            usable = display;
+        usable.push_back(display);
+        names.push_back(std::move(offered));
     }
-    if (usable == nullptr)
+    if (usable.empty())
         throw std::runtime_error("no EGL driver here gives an OpenGL context without a window. "
                                  "Install one, such as Debian's libegl-mesa0 and libgl1-mesa-dri.");
-    return usable;
+    return usable[asked ? common::findDevice(names, *asked)
+                        : common::nearestDevice(names, renderer)];
 }
 
 EGLContext createContext(EGLDisplay display, const ContextLayout& layout, EGLContext sharedWith) {

@@ -8,7 +8,7 @@
 
 namespace stillframe::gl {
 
-// The device that has this renderer, or else the first that works. Throws if none does.
+// The device that the user chose, or else the one most like this renderer. Throws if none works.
 EGLDisplay openDisplay(const std::string& renderer);
 
 // Of that version, or else the nearest below it. Null if the driver has none of that profile.

@@ -1,0 +1,22 @@
+// How a reply says that it is not of the frame as the program made it. Any thread.
+#pragma once
+
+#include "protocol/xml.h"
+#include "server/replay/capture.h"
+
+namespace stillframe::server::routes {
+
+inline std::uint32_t countExperiments(replay::Capture& capture) {
+    return capture.experiments()->inEffect.size();
+}
+
+// Adds nothing if there are none.
+inline void mentionExperiments(protocol::Element xml, std::uint32_t count) {
+    if (count == 0)
+        return;
+    xml.add("Experiments", count);
+    xml.add("Warning",
+            "Experiments are changing this replay. FD/Experiments/Reset takes them back.");
+}
+
+} // namespace stillframe::server::routes
