@@ -77,16 +77,6 @@ void write(Element parent, const PixelHistory& history) {
         write(parent, event);
 }
 
-void write(Element parent, const Finding& finding) {
-    constexpr std::array severities{"error", "warning", "note"};
-    Element element = parent.add("Finding", finding.text);
-    element.attribute("draw", std::to_string(finding.draw))
-        .attribute("severity", severities.at(std::size_t(finding.severity)))
-        .attribute("kind", finding.kind);
-    if (!finding.cause.empty())
-        element.attribute("cause", finding.cause);
-}
-
 void write(Element parent, const CallNote& note) {
     Element element = parent.add("Call");
     element.attribute("line", std::to_string(note.line))

@@ -1,4 +1,4 @@
-// The XML form of each type of debugging_messages.h (docs/debugging.md). Any thread.
+// The XML form of the types of debugging_messages.h (docs/debugging.md). Any thread.
 #pragma once
 
 #include "protocol/debugging_messages.h"
@@ -9,7 +9,6 @@ namespace stillframe::protocol {
 void write(Element parent, const Experiment& experiment);
 void write(Element parent, const Fragment& fragment);
 void write(Element parent, const PixelHistory& history);
-void write(Element parent, const Finding& finding);
 void write(Element parent, const CallNote& note);
 
 } // namespace stillframe::protocol

@@ -257,11 +257,10 @@ void addProfile(CLI::App& app, CommandLine& line) {
 }
 
 void addAdvice(CLI::App& app, CommandLine& line) {
-    CLI::App& advice = addCommand(app, line, "advice", "List what looks wrong or wasteful in a capture",
-                                  commands::advice);
+    CLI::App& advice = addCommand(
+        app, line, "advice", "List what looks wrong or wasteful in a capture", commands::advice);
     advice.add_option("FILE.sfc", line.options.file, "The capture")->type_name("")->required();
     advice.add_flag("--json", line.options.json, "Print every finding, as JSON");
-    addTop(advice, line);
     addPlayerOptions(advice, line);
 }
 
@@ -361,8 +360,8 @@ int parseAndRun(std::vector<std::string> words) {
     CLI::App app("Holds one frame of a graphics program still, to be taken apart.", "stillframe");
     app.set_version_flag("--version", "Stillframe " STILLFRAME_VERSION);
     app.require_subcommand(0, 1);
-    for (const auto add : {addRun, addServe, addCapture, addOpen, addReplay, addProfile, addAdvice, addDiff,
-                           addKernelProfile, addKernelCheck, addDoctor})
+    for (const auto add : {addRun, addServe, addCapture, addOpen, addReplay, addProfile, addAdvice,
+                           addDiff, addKernelProfile, addKernelCheck, addDoctor})
         add(app, line);
 
     // The program's own words never reach CLI11, which would read meaning into some.

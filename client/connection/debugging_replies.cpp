@@ -46,8 +46,8 @@ std::vector<Finding> readAdvice(const QByteArray& xml) {
     const XmlReply reply(xml);
     std::vector<Finding> findings;
     for (const pugi::xml_node one : reply.root().children("Finding"))
-        findings.push_back(
-            {one.attribute("draw").as_int(), attributeOf(one, "severity"), one.child_value()});
+        findings.push_back({one.attribute("draw").as_int(), attributeOf(one, "severity"),
+                            one.child_value(), one.attribute("group").as_int()});
     return findings;
 }
 

@@ -42,6 +42,7 @@ struct Finding {
     int draw = 0;
     QString severity; // error, warning, note, or driver for a message of the driver's
     QString text;
+    int group = 0; // the same for findings that are alike; 0 for none
 };
 
 PixelValue readPixel(const QByteArray& xml); // or the first of some texels

@@ -54,13 +54,22 @@ Measurements readMeasurements(const QByteArray& xml, const std::vector<Counter>&
         measured.draws.push_back(std::move(row));
         spread = spread.next_sibling();
     }
+    for (const pugi::xml_node call : reply.root().child("othercalls").children("call"))
+        measured.otherCalls.push_back(
+            {attributeOf(call, "kind"), call.child_value(), call.attribute("count").as_int(),
+             call.attribute("draw").as_int(), numberIn(call.attribute("median").value()),
+             numberIn(call.attribute("min").value()), numberIn(call.attribute("max").value())});
+    measured.experiments = reply.root().child("Experiments").text().as_int();
     return measured;
 }
 
 QString readBounds(const QByteArray& xml) {
     const XmlReply reply(xml);
-    return QString("%1. %2").arg(reply.required("Bound").child_value(),
-                                 reply.root().child_value("Reason"));
+    QString verdict = QString("%1. %2").arg(reply.required("Bound").child_value(),
+                                            reply.root().child_value("Reason"));
+    for (const QString& warning : textsOf(reply.root(), "Warning"))
+        verdict += ' ' + QObject::tr("Warning: %1").arg(warning);
+    return verdict;
 }
 
 } // namespace stillframe::client::connection

@@ -22,10 +22,23 @@ struct MeasuredDraw {
     double longest = 0;
 };
 
+// One that is no draw, or the quick calls of one function together.
+struct MeasuredCall {
+    QString kind;
+    QString call;
+    int count = 0;
+    int draw = 0; // that the first of them leads up to
+    double time = 0;
+    double shortest = 0;
+    double longest = 0;
+};
+
 struct Measurements {
     std::vector<Counter> counters;
     std::vector<MeasuredDraw> draws;
-    QString conditions; // how the times were taken, and any warnings
+    QString conditions;                   // how the times were taken, and any warnings
+    std::vector<MeasuredCall> otherCalls; // the costliest first
+    int experiments = 0;                  // how many were in effect
 };
 
 std::vector<Counter> readCounters(const QByteArray& xml);

@@ -72,12 +72,14 @@ void CounterTable::makeRows() {
         Row& row = m_rows[rowOfName[name]];
         ++row.draws;
         row.last = draw;
+        row.shortest += found->shortest;
+        row.longest += found->longest;
         for (std::size_t at = 0; at < row.values.size(); ++at)
             row.values[at] += m_measured.counters[at].addsUp ? found->values[at] : NAN;
     };
     if (m_grouping == Grouping::Draw) {
         for (const connection::MeasuredDraw& draw : m_measured.draws)
-            m_rows.push_back({{}, 1, draw.draw, draw.values});
+            m_rows.push_back({{}, 1, draw.draw, draw.values, draw.shortest, draw.longest});
     } else {
         forEachMember(m_draws.outline(), m_grouping, add);
     }
@@ -107,6 +109,10 @@ void CounterTable::sortRows() {
     });
 }
 
+bool CounterTable::hasSpreads() const {
+    return std::ranges::any_of(m_rows, [](const Row& row) { return row.longest > 0; });
+}
+
 QString CounterTable::nameOf(const Row& row) const {
     return m_grouping == Grouping::Draw ? m_draws.draw(row.last).call : row.name;
 }
@@ -134,20 +140,26 @@ std::function<QByteArray()> CounterTable::csv() const {
     std::vector<Row> rows = m_rows;
     for (Row& row : rows)
         row.name = nameOf(row);
-    return [rows, counters = m_measured.counters, byDraw = m_grouping == Grouping::Draw] {
+    return [rows, counters = m_measured.counters, byDraw = m_grouping == Grouping::Draw,
+            spreads = hasSpreads()] {
         const auto cell = [](const QString& text) {
             return ',' + QByteArray::fromStdString(protocol::csvCell(text.toStdString()));
         };
         QByteArray csv = byDraw ? "Draw,Call" : "Draws,Name";
         for (const connection::Counter& counter : counters)
             csv += cell(counter.name);
+        const auto number = [](double value, bool whole) {
+            return ',' + (std::isnan(value) ? QByteArray()
+                                            : QByteArray::number(value, 'f', whole ? 0 : 6));
+        };
+        if (spreads)
+            csv += cell(counters.front().name + "Min") + cell(counters.front().name + "Max");
         for (const Row& row : rows) {
             csv += '\n' + QByteArray::number(byDraw ? row.last : row.draws) + cell(row.name);
             for (std::size_t at = 0; at < counters.size(); ++at)
-                csv += ',' +
-                       (std::isnan(row.values[at])
-                            ? QByteArray()
-                            : QByteArray::number(row.values[at], 'f', counters[at].whole ? 0 : 6));
+                csv += number(row.values[at], counters[at].whole);
+            if (spreads)
+                csv += number(row.shortest, false) + number(row.longest, false);
         }
         return csv + '\n';
     };
@@ -180,7 +192,13 @@ QVariant CounterTable::data(const QModelIndex& index, int role) const {
     const int counter = index.column() - FirstCounter;
     if (std::isnan(row.values[counter]))
         return m_grouping == Grouping::Draw ? tr("not measured") : tr("no total");
-    return QLocale().toString(row.values[counter], 'f', m_measured.counters[counter].whole ? 0 : 4);
+    const auto text = [whole = m_measured.counters[counter].whole](double value) {
+        return QLocale().toString(value, 'f', whole ? 0 : 4);
+    };
+    if (m_measured.counters[counter].isTime && row.longest > 0)
+        return QString("%1 (%2–%3)")
+            .arg(text(row.values[counter]), text(row.shortest), text(row.longest));
+    return text(row.values[counter]);
 }
 
 QVariant CounterTable::headerData(int section, Qt::Orientation orientation, int role) const {

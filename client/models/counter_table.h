@@ -19,6 +19,8 @@ public:
         int draws = 0; // how many
         int last = 0;
         std::vector<double> values; // NaN if one of its draws lacks it, or it does not add up
+        double shortest = 0;        // of the runs behind its time, added up
+        double longest = 0;
     };
 
     explicit CounterTable(const DrawTree& draws) : m_draws(draws) {}
@@ -41,6 +43,7 @@ public:
 private:
     void makeRows();
     void sortRows();
+    bool hasSpreads() const;
     QString nameOf(const Row& row) const;
 
     const DrawTree& m_draws;

@@ -4,6 +4,13 @@ namespace stillframe::client::models {
 
 using connection::Counter;
 
+QString Spread::text() const {
+    const auto number = [this](double value) {
+        return QLocale().toString(value, 'f', time < 10 ? 3 : 1);
+    };
+    return QString("%1 (%2–%3)").arg(millisecondsText(time), number(shortest), number(longest));
+}
+
 void Profile::reset(const QString& root) {
     m_lane.cancel();
     m_root = root;
@@ -67,22 +74,34 @@ void Profile::take(connection::Measurements measured) {
     m_timeUpTo.clear();
     if (!measured.counters.empty() && measured.counters.front().isTime &&
         std::ssize(measured.draws) == m_draws.drawCount()) {
-        m_timeUpTo.push_back(0);
+        m_timeUpTo.emplace_back();
         for (const connection::MeasuredDraw& draw : measured.draws) {
-            m_timeUpTo.push_back(m_timeUpTo.back() + draw.values.front());
+            const Spread sum = m_timeUpTo.back();
+            m_timeUpTo.push_back({sum.time + draw.values.front(), sum.shortest + draw.shortest,
+                                  sum.longest + draw.longest});
             m_longestTime = std::max(m_longestTime, draw.values.front());
         }
-        if (std::isnan(m_timeUpTo.back()))
+        if (std::isnan(m_timeUpTo.back().time))
             m_timeUpTo.clear();
     }
     m_table.setMeasurements(std::move(measured));
     emit changed();
 }
 
-double Profile::timeOf(int first, int last) const {
+Spread Profile::spreadOf(int first, int last) const {
     if (first < 1 || first > last || last >= std::ssize(m_timeUpTo))
-        return 0;
-    return m_timeUpTo[last] - m_timeUpTo[first - 1];
+        return {};
+    const Spread& before = m_timeUpTo[first - 1];
+    const Spread& after = m_timeUpTo[last];
+    return {after.time - before.time, after.shortest - before.shortest,
+            after.longest - before.longest};
+}
+
+Spread Profile::spreadOfOtherCalls() const {
+    Spread sum;
+    for (const connection::MeasuredCall& call : m_table.measurements().otherCalls)
+        sum = {sum.time + call.time, sum.shortest + call.shortest, sum.longest + call.longest};
+    return sum;
 }
 
 connection::RequestLane::Failed Profile::report() {

@@ -6,6 +6,15 @@
 
 namespace stillframe::client::models {
 
+// In milliseconds: a median, and the shortest and the longest of its runs.
+struct Spread {
+    double time = 0;
+    double shortest = 0;
+    double longest = 0;
+
+    QString text() const;
+};
+
 class Profile : public QObject {
     Q_OBJECT
 
@@ -31,7 +40,9 @@ public:
 
     // In milliseconds. There are none unless every draw was timed in the replay as it is now.
     bool hasTimes() const { return !m_timeUpTo.empty(); }
-    double timeOf(int first, int last) const;
+    double timeOf(int first, int last) const { return spreadOf(first, last).time; }
+    Spread spreadOf(int first, int last) const;
+    Spread spreadOfOtherCalls() const;
     double longestTime() const { return m_longestTime; }
 
 signals:
@@ -51,7 +62,7 @@ private:
     QStringList m_chosen{"SamplesPassed", "AnySamplesPassed", "PrimitivesSubmitted",
                          "PrimitivesGenerated", "PSInvocations"};
     bool m_outdated = false;
-    std::vector<double> m_timeUpTo; // the sum of the times of that many draws
+    std::vector<Spread> m_timeUpTo; // the sum of the times of that many draws
     double m_longestTime = 0;
 };
 

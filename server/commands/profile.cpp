@@ -6,6 +6,7 @@
 #include "server/analysis/outline.h"
 #include "server/analysis/totals.h"
 #include "server/commands/commands.h"
+#include "server/commands/fidelity_warnings.h"
 #include "server/commands/output_file.h"
 #include "server/log.h"
 #include "server/words.h"
@@ -110,8 +111,10 @@ void printTables(const protocol::CounterTable& table, const protocol::Outline& o
 
 protocol::Profile question(Capture& capture, const Options& options, Caller& caller) {
     const std::uint32_t count = capture.drawCount(caller);
-    protocol::Profile profile{
-        .lastDraw = count, .repeats = options.timingRepeats, .wholeFrame = true, .otherCalls = true};
+    protocol::Profile profile{.lastDraw = count,
+                              .repeats = options.timingRepeats,
+                              .wholeFrame = true,
+                              .otherCalls = true};
     if (const auto range = options.drawRange) {
         profile.firstDraw = Value("--draws", std::to_string(range->first)).integer(1, count);
         profile.lastDraw = Value("--draws", std::to_string(range->second)).integer(1, count);
@@ -122,19 +125,6 @@ protocol::Profile question(Capture& capture, const Options& options, Caller& cal
     if (options.output.empty())
         profile.counters.resize(1);
     return profile;
-}
-
-// A replay that draws something else takes another time.
-void warnIfUnfaithful(Capture& capture, Caller& caller) {
-    const protocol::Fidelity fidelity = capture.ask(protocol::CheckFidelity{}, caller);
-    for (const std::string& warning : fidelity.warnings)
-        tell("warning: {}", warning);
-    if (const std::uint64_t differing = fidelity.differingPixels.value_or(0); differing != 0)
-        tell("warning: the replay differs from what the program showed in {}.",
-             counted(differing, "pixel"));
-    if (!fidelity.differingResources.empty())
-        tell("warning: the replay leaves these unlike the program's: {}.",
-             join(fidelity.differingResources));
 }
 
 bool checkBudget(const Times& frame, double budget) {

@@ -1,5 +1,7 @@
 // FD: why a picture is wrong.
 #include "protocol/debugging_forms.h"
+#include "server/analysis/advice.h"
+#include "server/routes/experiments.h"
 #include "server/routes/routes.h"
 #include "server/words.h"
 
@@ -34,14 +36,35 @@ void pixelHistory(Request& request, Element xml) {
                                                      number(request.requiredArgument("y"))}));
 }
 
-// With `draw`, only what belongs to that one.
-template <class Question>
-void writeAll(Request& request, Element xml) {
-    const auto only =
-        request.argument("draw") ? std::optional(selectedDraw(request)) : std::nullopt;
-    for (const auto& item : request.ask(Question{}))
-        if (item.draw == only.value_or(item.draw))
-            write(xml, item);
+// Empty for the whole frame, whatever the break point.
+std::optional<std::uint32_t> drawAskedFor(Request& request) {
+    return request.argument("draw") ? std::optional(selectedDraw(request)) : std::nullopt;
+}
+
+void advice(Request& request, Element xml) {
+    const std::optional<std::uint32_t> only = drawAskedFor(request);
+    const auto all = request.argument("all");
+    const bool folds = !only && !(all && all->boolean());
+    const std::uint32_t experiments = countExperiments(request.capture());
+    const std::vector<protocol::FindingGroup> groups = analysis::rankFindings(
+        request.ask(protocol::GetAdvice{}), request.capture().events(request.caller()));
+    for (std::size_t at = 0; at < groups.size(); ++at) {
+        if (folds) {
+            write(xml, groups[at]);
+            continue;
+        }
+        for (const protocol::Finding& finding : groups[at])
+            if (finding.draw == only.value_or(finding.draw))
+                write(xml, finding).attribute("group", std::to_string(at + 1));
+    }
+    mentionExperiments(xml, experiments);
+}
+
+void messages(Request& request, Element xml) {
+    const std::optional<std::uint32_t> only = drawAskedFor(request);
+    for (const protocol::CallNote& note : request.ask(protocol::GetMessages{}))
+        if (note.draw == only.value_or(note.draw))
+            write(xml, note);
 }
 
 } // namespace
@@ -52,9 +75,9 @@ void addDebugging(Node& fd) {
         .arguments.emplace_back("overlay");
     fd.xml("PixelHistory.xml", "Each draw of the frame that covered a pixel", pixelHistory)
         .withArguments({"x", "y", "output"});
-    fd.xml("Advice.xml", "What looks wrong or wasteful, by draw", writeAll<protocol::GetAdvice>);
-    fd.xml("Messages.xml", "Errors and the driver's messages, by call",
-           writeAll<protocol::GetMessages>);
+    fd.xml("Advice.xml", "What looks wrong or wasteful, the gravest first", advice)
+        .withArguments({"all"});
+    fd.xml("Messages.xml", "Errors and the driver's messages, by call", messages);
     fd.xml("CallStack.xml", "Where the program made the selected draw",
            [](Request& request, Element xml) {
                write(xml, request.ask(protocol::GetCallStack{{}, selectedDraw(request)}));

@@ -38,9 +38,11 @@ std::string selectionText(Request& request) {
 }
 
 Reply selectCounters(Request& request) {
-    if (!request.hasValue())
+    if (!request.hasValue() && request.settings()->countersChosen)
         return routing::textReply(selectionText(request));
     const Counters& counters = offered(request);
+    if (!request.hasValue())
+        return routing::textReply(selected(request).size() == counters.size() ? "All" : "Portable");
     const Value value = request.value();
     const bool chosen = !value.text().empty() && !sameName(value.text(), "Default");
     const Positions positions = chosen && !sameName(value.text(), "All")

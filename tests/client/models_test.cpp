@@ -85,6 +85,14 @@ TEST_F(Frame, GroupsAddUpOnlyWhatCanBeAddedAndExportSafely) {
     EXPECT_EQ(column(CounterTable::FirstCounter), (QStringList{"9.0000", "120.5000"}));
 }
 
+TEST_F(Frame, TimesComeWithTheirSpreadsWhichAddUp) {
+    table.setMeasurements({{{"Time", "", false, true, true}},
+                           {{1, {9}, 8, 12}, {2, {100}, 90, 101}, {3, {20}, 20, 25}}});
+    table.setGrouping(Grouping::Program);
+    EXPECT_EQ(column(CounterTable::FirstCounter),
+              (QStringList{"9.0000 (8.0000–12.0000)", "120.0000 (110.0000–126.0000)"}));
+}
+
 TEST(Numbers, MayBeTypedWithAPointOrAComma) {
     EXPECT_EQ(typedNumber(" 0,5 "), 0.5);
     EXPECT_EQ(typedNumber("-1.5e2"), -150);

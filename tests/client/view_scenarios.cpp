@@ -111,6 +111,7 @@ void Scenarios::profile() {
     EVENTUALLY(user.rows("counters").size() == 6);
     QVERIFY(user.text("timing").contains("median of 5 runs"));
     QVERIFY(user.session.frame().profile().hasTimes());
+    QVERIFY(user.rows("counters", 2).first().contains(QRegularExpression(R"(^\S+ \(\S+–\S+\)$)")));
     auto& table = user.find<QTableView>("counters");
     QCOMPARE(table.model()->headerData(3, Qt::Horizontal), "SamplesPassed");
     table.sortByColumn(3, Qt::DescendingOrder);
@@ -132,7 +133,14 @@ void Scenarios::profile() {
     QFile csv(folder.filePath("passes.csv"));
     EVENTUALLY(csv.exists());
     csv.open(QIODevice::ReadOnly);
-    QCOMPARE(csv.readLine(), "Draws,Name,GPUTime,SamplesPassed\n");
+    QCOMPARE(csv.readLine(), "Draws,Name,GPUTime,SamplesPassed,GPUTimeMin,GPUTimeMax\n");
+
+    QVERIFY(!user.text("timing").contains("Experiments"));
+    user.session.frame().experiment("SwitchOff?draw=5");
+    EVENTUALLY(user.session.frame().profile().isOutdated());
+    user.command("profile");
+    EVENTUALLY(user.text("timing").contains("Experiments are changing this replay"));
+    QCOMPARE(user.rows("counters", 3), QStringList("4452"));
     QVERIFY(csv.readLine().endsWith(",12644\n"));
 }
 

@@ -33,8 +33,10 @@ def numbers(element, names="r g b a"):
 
 
 def findings(server):
-    return [(int(one.get("draw")), one.get("severity"), one.get("kind"), one.get("cause"))
-            for one in server.xml("FD/Advice.xml").findall("Finding")]
+    """Each one, by draw."""
+    return sorted([(int(one.get("draw")), one.get("severity"), one.get("kind"), one.get("cause"))
+                   for one in server.xml("FD/Advice.xml?all=1").findall("Finding")],
+                  key=lambda finding: finding[0])
 
 
 def colors(server, route):

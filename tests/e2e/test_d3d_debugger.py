@@ -142,3 +142,25 @@ def test_the_profile_and_diff_commands(known, module_wine):
     assert "tint: 0, 0, 1, 1 -> 0, 1, 1, 1" in result.stdout, result.stderr
     result = module_wine("profile", first)
     assert result.returncode == 0 and "<Fates> & é" in result.stdout, result.stderr
+
+
+def test_profiles_tell_of_experiments(known):
+    known.get("FD/Experiments/SwitchOff?draw=8")
+    told = [known.xml(route).findtext("Experiments")
+            for route in ("FP/Profiler.xml", "FP/FrameTime.xml", "FC/Fidelity.xml")]
+    known.get("FD/Experiments/Reset")
+    assert told == ["1"] * 3
+
+
+def test_calls_that_are_no_draws_are_timed(module_wine):
+    file = module_wine.capture(*scene(11, "transfers"), name="transfers.sfc")
+    server = module_wine.serve_file(11, file)
+    calls = {call.text.split("(")[0]: call for call in server.xml("FP/Profiler.xml").iter("call")
+             if call.get("kind")}
+    assert [(calls[name].get("kind"), calls[name].get("replayed"))
+            for name in ("UpdateSubresource", "CopyResource", "Map", "CreateTexture2D")] == [
+        ("upload", None), ("copy", None), ("read-back", None), ("creation", "FALSE")]
+    frame = server.xml("FP/FrameTime.xml").find("FrameTime")
+    assert float(frame.get("min")) > float(calls["CreateTexture2D"].get("inProgram")) > 0
+    result = module_wine("replay", file, "--device", "Voodoo")
+    assert result.returncode == 2 and "llvmpipe" in result.stderr

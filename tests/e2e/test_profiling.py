@@ -36,6 +36,12 @@ def vendor(module_stillframe, areas_file):
     return module_stillframe.open(areas_file, env=COUNTING_DRIVER).push()
 
 
+@pytest.fixture(scope="module")
+def radeonsi(module_stillframe, areas_file):
+    return module_stillframe.open(
+        areas_file, env={**COUNTING_DRIVER, "COUNTING_DRIVER": "radeonsi"}).push()
+
+
 def unnumbered(name):
     """Drivers choose the numbers of objects."""
     return re.sub(r"(texture|program) \d+", r"\1", name)
@@ -142,15 +148,19 @@ def test_opengl_es_counts_what_it_can(stillframe):
     assert all(trial.get("median") for trial in server.xml("FP/Bounds.xml=2").iter("Trial"))
 
 
-def test_amd_counters_are_split_into_passes_that_the_driver_takes(vendor):
+@pytest.mark.parametrize("driver, two_groups, three_groups", [("radeonsi", 1, 2), ("vendor", 2, 4)])
+def test_amd_counters_are_split_into_passes_that_the_driver_takes(request, driver, two_groups,
+                                                                  three_groups):
+    vendor = request.getfixturevalue(driver)
     expected = {"AMD_Geometry_draws": [0, 1, 1, 1, 1, 1],
                 "AMD_Geometry_vertices_in": [0, 4, 4, 4, 4, 4],
                 "AMD_Geometry_Vertices_in_2": [0, 0.5, 0.5, 0.5, 0.5, 0.5],
                 "AMD_Raster_area": [area << 32 for area in AREAS],
                 "AMD_Raster_busy": pytest.approx([area / 163.84 for area in AREAS], abs=1e-5),
                 "AMD_Memory_bytes": [area * 4 for area in AREAS]}
-    assert vendor.get("FP/CounterSelect.txt=amd_geometry_draws,amd_raster_area") == "OK,1"
-    assert vendor.get("FP/CounterSelect.txt=" + ",".join(expected)) == "OK,2"
+    assert vendor.get(
+        "FP/CounterSelect.txt=amd_geometry_draws,amd_raster_area") == f"OK,{two_groups}"
+    assert vendor.get("FP/CounterSelect.txt=" + ",".join(expected)) == f"OK,{three_groups}"
     rows = table_of(vendor.get("FP/Profiler.csv"))
     assert {name: column(rows, name) for name in expected} == expected
 
@@ -166,6 +176,38 @@ def test_intel_counters_of_every_type(vendor):
     assert {name: column(rows, name) for name in expected} == expected
     total = vendor.xml("FP/Totals.xml").find("All")
     assert [total.findtext(name) for name in expected][::2] == ["20", "", ""]
+
+
+def test_frequencies_have_no_total(vendor):
+    names = ["Intel_Render_Basic_AVG_GPU_Core_Frequency", "Intel_Render_Basic_Slice_Clock"]
+    row, *_ = table_of(vendor.get(f"FP/CounterSelect.txt={','.join(names)}&Profiler.csv"))
+    assert [row[name] for name in names] == ["1100000000", "900000000"]
+    assert {row[name] for row in table_of(vendor.get("FP/Totals.csv")) for name in names} == {""}
+
+
+def test_thousands_of_counters_are_measured_only_on_request(radeonsi, vendor):
+    names = [name.text for name in radeonsi.xml("FP/CounterInfo.xml").iter("name")]
+    assert sum(name.startswith("AMD_") for name in names) == 15730
+    assert int(radeonsi.get("FP/CounterSelect.txt=All")[3:]) > 200
+    assert radeonsi.get("FP/CounterSelect.txt=Default") == "OK,2"
+    assert radeonsi.get("FP/CounterSelect.txt") == "Portable"
+    table = radeonsi.xml("FP/Profiler.xml")
+    assert [field.tag for field in table.find("frame/DrawCall")] == ["Index", *names[:-15730]]
+    assert "15730" in table.findtext("Warning")
+    assert vendor.get("FP/CounterSelect.txt=Default&CounterSelect.txt") == "All"
+
+
+@pytest.mark.mesa
+def test_the_player_takes_the_captures_device_or_the_users(stillframe, areas_file):
+    """Mesa offers its software device twice: as a device, and with no surface."""
+    other, updated = "AMD Radeon RX 6800 (radeonsi, navi21)", "llvmpipe (LLVM 99.0.1, 256 bits)"
+    env = {**COUNTING_DRIVER, "COUNTING_RENDERERS": f"{other}|{updated}"}
+    assert f"Driver: {updated}" in stillframe("profile", areas_file, env=env).stdout
+    assert f"Driver: {other}" in stillframe("profile", areas_file, "--device", "radeon",
+                                            env=env).stdout
+    for command in ("replay", "profile", "advice"):
+        result = stillframe(command, areas_file, "--device", "GeForce", env=env)
+        assert result.returncode == 2 and other in result.stderr and updated in result.stderr
 
 
 def test_a_counter_that_the_driver_refuses_is_empty_and_spares_the_rest(vendor):

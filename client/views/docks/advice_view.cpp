@@ -3,10 +3,23 @@
 #include "client/views/view.h"
 #include "client/views/widgets/card_list.h"
 
+#include <QHash>
+#include <utility>
+
 namespace stillframe::client::views {
 namespace {
 
 using connection::Finding;
+
+Card cardOf(const Finding& finding) {
+    static const QHash<QString, Tone> tones{{"error", Tone::Bad}, {"warning", Tone::Warning}};
+    return {finding.draw == 0 ? QObject::tr("Frame") : QObject::tr("Draw %1").arg(finding.draw),
+            finding.severity,
+            tones.value(finding.severity, Tone::Dim),
+            finding.text,
+            {},
+            finding.draw};
+}
 
 class AdviceView : public View {
 public:
@@ -26,7 +39,7 @@ private:
     void refresh() override {
         m_findings.reset();
         m_messageLane.cancel();
-        fetch({session.root() + "FD/Advice.xml", tr("Examining each draw"), true},
+        fetch({session.root() + "FD/Advice.xml?all=1", tr("Examining each draw"), true},
               connection::readAdvice,
               [this](const std::vector<Finding>& advice) { addMessages(advice); });
     }
@@ -52,32 +65,36 @@ private:
     void list() {
         if (!m_findings)
             return;
-        const bool ofDraw = m_scope->currentData() == "draw";
+        const QString scope = m_scope->currentData().toString();
         std::vector<Card> cards;
+        qint64 count = 0;
+        int group = 0;
+        int alike = 0; // on the last card, besides the first
         for (const Finding& finding : *m_findings) {
-            if (ofDraw ? finding.draw != frame.selected()
-                       : m_scope->currentData() == "errors" && finding.severity != "error")
+            if ((scope == "draw" && finding.draw != frame.selected()) ||
+                (scope == "errors" && finding.severity != "error"))
                 continue;
-            const Tone tone = finding.severity == "error"     ? Tone::Bad
-                              : finding.severity == "warning" ? Tone::Warning
-                                                              : Tone::Dim;
-            cards.push_back({finding.draw == 0 ? tr("Frame") : tr("Draw %1").arg(finding.draw),
-                             finding.severity,
-                             tone,
-                             finding.text,
-                             {},
-                             finding.draw});
+            ++count;
+            const bool folds = std::exchange(group, finding.group) == finding.group && group != 0 &&
+                               (scope == "all" || scope == "errors");
+            alike = folds ? alike + 1 : 0;
+            if (folds)
+                cards.back().title =
+                    tr("Draw %1, and %2 more like it").arg(cards.back().key).arg(alike);
+            else
+                cards.push_back(cardOf(finding));
         }
         if (cards.empty())
             return showNotice(
                 {tr("Nothing looks wrong here. If the picture does, click a pixel of it.")});
-        showContent(models::counted(std::ssize(cards), tr("finding")));
+        showContent(models::counted(count, tr("finding")));
         m_list->setCards(std::move(cards));
     }
 
     connection::RequestLane& m_messageLane = newLane();
     std::optional<std::vector<Finding>> m_findings;
     QComboBox* m_scope = newChoice("adviceScope", {{tr("The whole frame"), "all"},
+                                                   {tr("The whole frame, ungrouped"), "each"},
                                                    {tr("Only errors"), "errors"},
                                                    {tr("The selected draw"), "draw"}});
     CardList* m_list = new CardList("advice");

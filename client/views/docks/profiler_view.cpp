@@ -18,8 +18,9 @@ class ProfilerView : public View {
 public:
     explicit ProfilerView(models::Session& owner) : View(owner, Follows::Capture) {
         addControls({m_run, m_pick, labelled(tr("Group by"), m_grouping), m_explain, m_export});
-        setContent(newColumn(
-            {m_verdict, newSplitter(Qt::Vertical, {m_table, m_chart}, {5, 4}), m_conditions}, 1));
+        setContent(newColumn({m_verdict, newSplitter(Qt::Vertical, {m_table, m_chart}, {5, 4}),
+                              m_otherCalls, m_conditions},
+                             1));
         m_verdict->hide();
         m_table->setSortingEnabled(true);
         m_table->sortByColumn(CounterTable::FirstCounter, Qt::DescendingOrder);
@@ -70,12 +71,8 @@ private:
                                tr("Profile"), run});
         if (table.rowCount() == 0)
             return showNotice({tr("This frame has no such groups. Group by something else.")});
-        showContent(
-            m_profile.isOutdated() ? tr("Measured before the replay was changed. Profile again.")
-            : m_profile.hasTimes()
-                ? tr("The draws' times add up to %1")
-                      .arg(models::millisecondsText(m_profile.timeOf(1, frame.draws().drawCount())))
-                : tr("Measured in the replay"));
+        showContent(summary());
+        listOtherCalls();
         m_conditions->setText(table.measurements().conditions);
         if (!std::exchange(m_rowsAreNew, false))
             return;
@@ -86,6 +83,40 @@ private:
                                              CounterTable::FirstCounter));
         follow();
         m_table->scrollToTop(); // what was sorted to the top is what the user is after
+    }
+
+    QString summary() const {
+        if (m_profile.isOutdated())
+            return tr("Measured before the replay was changed. Profile again.");
+        QString text = tr("Measured in the replay");
+        if (m_profile.hasTimes())
+            text = tr("The draws take %1, other calls %2")
+                       .arg(m_profile.spreadOf(1, frame.draws().drawCount()).text(),
+                            m_profile.spreadOfOtherCalls().text());
+        if (const int count = m_profile.table().measurements().experiments)
+            return tr("With %1 on. %2").arg(models::counted(count, tr("experiment")), text);
+        return text;
+    }
+
+    // Only those that matter beside the draws.
+    void listOtherCalls() {
+        constexpr qsizetype mostLines = 5;
+        const double least =
+            (m_profile.timeOf(1, frame.draws().drawCount()) + m_profile.spreadOfOtherCalls().time) /
+            50;
+        QStringList lines;
+        for (const connection::MeasuredCall& call : m_profile.table().measurements().otherCalls) {
+            if (call.time < least || lines.size() == mostLines)
+                break;
+            const QString time = models::Spread{call.time, call.shortest, call.longest}.text();
+            lines
+                << (call.count == 1
+                        ? tr("%1: %2, at draw %3").arg(time, call.call, QString::number(call.draw))
+                        : tr("%1: %2, %3")
+                              .arg(time, call.call, models::counted(call.count, tr("call"))));
+        }
+        m_otherCalls->setText(lines.join('\n'));
+        m_otherCalls->setVisible(!lines.empty());
     }
 
     void follow() {
@@ -135,6 +166,7 @@ private:
     QLabel* m_verdict = wrappedLabel("verdict");
     QTableView* m_table = newTable("counters", &m_profile.table());
     CounterChart* m_chart = new CounterChart(m_profile.table());
+    QLabel* m_otherCalls = wrappedLabel("otherCalls");
     QLabel* m_conditions = wrappedLabel("timing");
 };
 

@@ -59,16 +59,18 @@ void DrawDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
 
     // A draw's bar is measured against the costliest draw, and a group's against the whole frame.
     if (const models::Profile& profile = m_frame.profile(); profile.hasTimes() && hasDraws) {
-        const double time = profile.timeOf(node.first, node.last);
+        const auto [time, shortest, longest] = profile.spreadOf(node.first, node.last);
         const double most =
             isDraw ? profile.longestTime() : profile.timeOf(1, m_frame.draws().drawCount());
         painter->fillRect(
             QRectF(area.left(), area.bottom() - 1, most > 0 ? area.width() * time / most : 0, 3),
             QColor(0xe8, 0x8a, 0x1a));
         QRect& line = showsThumbnails ? second : first;
-        write(line, models::millisecondsText(time), Tone::Plain, Qt::AlignRight);
-        line.adjust(
-            0, 0, -option.fontMetrics.horizontalAdvance(models::millisecondsText(time) + "  "), 0);
+        const QString text = QString("%1 ±%2").arg(
+            models::millisecondsText(time),
+            QLocale().toString(std::max(longest - time, time - shortest), 'f', time < 10 ? 3 : 1));
+        write(line, text, Tone::Plain, Qt::AlignRight);
+        line.adjust(0, 0, -option.fontMetrics.horizontalAdvance(text + "  "), 0);
     }
     const bool off = isDraw && m_frame.isSwitchedOff(node.last);
     const bool failed = isDraw && !draw.error.isEmpty();

@@ -1,20 +1,22 @@
 // GL_AMD_performance_monitor. Ids are sparse, results come late and in reverse, and the groups
-// "Raster" and "Memory" cannot run together.
+// "Raster" and "Memory" cannot run together on radeonsi. iris takes any groups, and reads them all
+// from the first.
 #include "tests/server/counting_driver/driver.h"
 
 #include <algorithm>
 #include <set>
+#include <string>
 
 namespace stillframe::counting {
 namespace {
 
 struct Group {
-    const char* name;
+    std::string name;
     GLint mostActive;
 };
 
 struct Counter {
-    const char* name;
+    std::string name;
     GLenum type;
     double (*value)(const Work&); // null for one that the driver lists but refuses to start
 };
@@ -25,10 +27,10 @@ constexpr GLuint geometry = 3;
 constexpr GLuint raster = 7;
 constexpr GLuint memory = 20;
 
-const std::map<GLuint, Group> groups{
+std::map<GLuint, Group> groups{
     {geometry, {"Geometry", 2}}, {raster, {"Raster", 8}}, {memory, {"Memory", 1}}};
 
-const std::map<CounterId, Counter> counters{
+std::map<CounterId, Counter> counters{
     {{geometry, 10}, {"draws", GL_UNSIGNED_INT, [](const Work& w) -> double { return w.draws; }}},
     {{geometry, 11},
      {"vertices <in>", GL_UNSIGNED_INT, [](const Work& w) -> double { return w.vertices; }}},
@@ -51,6 +53,28 @@ struct Monitor {
 std::map<GLuint, Monitor> monitors;
 GLuint lastMonitor = 0;
 GLuint running = 0;
+
+// radeonsi lists every selector of every block of the chip, each of which can count only a few.
+void addBlocks() {
+    constexpr std::size_t total = 15'730;
+    constexpr GLuint selectors = 400;
+    for (GLuint at = 0; counters.size() < total; ++at) {
+        const GLuint group = 100 + at / selectors;
+        groups.try_emplace(group, Group{"Block" + std::to_string(group), GLint(2 << group % 4)});
+        counters[{group, at % selectors}] = {std::to_string(at % selectors), GL_UNSIGNED_INT64_AMD,
+                                             [](const Work& w) -> double { return w.draws; }};
+    }
+}
+
+// iris keeps a counter's place within its group, but reads only the monitor's first group.
+double valueOf(const Monitor& monitor, const CounterId& id) {
+    const GLuint group = isRadeonsi() ? id.first : monitor.selected.begin()->first;
+    const auto place = std::distance(counters.lower_bound({id.first, 0}), counters.find(id));
+    const auto read = std::next(counters.lower_bound({group, 0}), place);
+    return read->first.first == group && read->second.value != nullptr
+               ? read->second.value(workSoFar().since(monitor.start))
+               : 0;
+}
 
 GLint selectedIn(const Monitor& monitor, GLuint group) {
     return GLint(std::ranges::count(monitor.selected, group, &CounterId::first));
@@ -114,7 +138,7 @@ void begin(GLuint name) {
     Monitor& monitor = monitors.at(name);
     const auto refused = [](const CounterId& id) { return counters.at(id).value == nullptr; };
     if (running != 0 || std::ranges::any_of(monitor.selected, refused) ||
-        (selectedIn(monitor, raster) > 0 && selectedIn(monitor, memory) > 0))
+        (isRadeonsi() && selectedIn(monitor, raster) > 0 && selectedIn(monitor, memory) > 0))
         return raise(GL_INVALID_OPERATION);
     running = name;
     monitor.start = workSoFar();
@@ -129,7 +153,7 @@ void end(GLuint name) {
     monitor.result.clear();
     for (auto id = monitor.selected.rbegin(); id != monitor.selected.rend(); ++id) {
         const Counter& counter = counters.at(*id);
-        const double value = counter.value(workSoFar().since(monitor.start));
+        const double value = valueOf(monitor, *id);
         append(monitor.result, id->first);
         append(monitor.result, id->second);
         if (counter.type == GL_UNSIGNED_INT)
@@ -160,6 +184,8 @@ void getData(GLuint name, GLenum pname, GLsizei room, GLuint* data, GLint* writt
 } // namespace
 
 Functions amdFunctions() {
+    if (isRadeonsi())
+        addBlocks();
     return {ENTRY(glGetPerfMonitorGroupsAMD, getGroups),
             ENTRY(glGetPerfMonitorCountersAMD, getCounters),
             ENTRY(glGetPerfMonitorGroupStringAMD, getGroupName),

@@ -2,13 +2,18 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <dlfcn.h>
+#include <sstream>
+#include <string>
 #include <utility>
 
 namespace stillframe::counting {
 namespace {
 
-constexpr std::array extensions{"GL_AMD_performance_monitor", "GL_INTEL_performance_query"};
+const std::vector<const char*> extensions =
+    isRadeonsi() ? std::vector{"GL_AMD_performance_monitor"}
+                 : std::vector{"GL_AMD_performance_monitor", "GL_INTEL_performance_query"};
 
 Work work;
 GLenum pendingError = GL_NO_ERROR;
@@ -39,6 +44,25 @@ const GLubyte* getIndexedString(GLenum name, GLuint index) {
                                      : REAL(glGetStringi)(name, index - extensions.size());
 }
 
+const char* nameOfDisplay(const char* names) {
+    static std::istringstream unused(names);
+    static std::map<void*, std::string> given;
+    const auto [entry, isNew] = given.try_emplace(
+        reinterpret_cast<void* (*)()>(dlsym(RTLD_NEXT, "eglGetCurrentDisplay"))());
+    if (isNew)
+        std::getline(unused, entry->second, '|');
+    return entry->second.c_str();
+}
+
+const GLubyte* getString(GLenum name) {
+    if (const char* names = std::getenv("COUNTING_RENDERERS");
+        names != nullptr && name == GL_RENDERER)
+        return reinterpret_cast<const GLubyte*>(nameOfDisplay(names));
+    if (name == GL_VENDOR)
+        return reinterpret_cast<const GLubyte*>(isRadeonsi() ? "AMD" : "Intel");
+    return REAL(glGetString)(name);
+}
+
 void drawArrays(GLenum mode, GLint first, GLsizei count) {
     std::array<GLint, 4> viewport{};
     getIntegers(GL_VIEWPORT, viewport.data());
@@ -48,13 +72,19 @@ void drawArrays(GLenum mode, GLint first, GLsizei count) {
 
 Functions allFunctions() {
     Functions all{ENTRY(glGetError, getError), ENTRY(glGetIntegerv, getIntegers),
-                  ENTRY(glGetStringi, getIndexedString), ENTRY(glDrawArrays, drawArrays)};
+                  ENTRY(glGetStringi, getIndexedString), ENTRY(glGetString, getString),
+                  ENTRY(glDrawArrays, drawArrays)};
     all.merge(amdFunctions());
     all.merge(intelFunctions());
     return all;
 }
 
 } // namespace
+
+bool isRadeonsi() {
+    const char* name = std::getenv("COUNTING_DRIVER");
+    return name != nullptr && name == std::string_view("radeonsi");
+}
 
 Work workSoFar() {
     return work;

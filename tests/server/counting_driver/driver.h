@@ -1,6 +1,8 @@
 // A stand-in for a driver with vendor counters. Preloaded, it adds GL_AMD_performance_monitor and
 // GL_INTEL_performance_query to a player's real driver, and counts what glDrawArrays is given. It
-// is as strict as the extensions allow. The player's thread.
+// is as strict as the extensions allow, and has the habits of Mesa's iris; or, with
+// COUNTING_DRIVER=radeonsi, those of that driver. COUNTING_RENDERERS=A|B renames the machine's
+// displays, in the order in which they are first used. The player's thread.
 #pragma once
 
 #define GL_GLEXT_PROTOTYPES
@@ -22,6 +24,7 @@ using Bytes = std::vector<std::uint8_t>;
 #define ENTRY(name, ours)                                                                          \
     { #name, reinterpret_cast < Function>(static_cast <decltype(&(name))>(ours)) }
 
+bool isRadeonsi();
 Functions amdFunctions();
 Functions intelFunctions();
 

@@ -13,6 +13,8 @@ struct Counter {
     GLenum type;
     GLenum dataType;
     double (*value)(const Work&);
+    const char* description = "<made up> \xff";
+    GLuint64 most = 0;
 };
 
 struct Query {
@@ -33,7 +35,14 @@ const std::map<GLuint, Query> queries{
        {"Area", GL_PERFQUERY_COUNTER_EVENT_INTEL, GL_PERFQUERY_COUNTER_DATA_UINT64_INTEL,
         [](const Work& w) -> double { return w.area << 32; }},
        {"Busy", GL_PERFQUERY_COUNTER_DURATION_NORM_INTEL, GL_PERFQUERY_COUNTER_DATA_FLOAT_INTEL,
-        [](const Work& w) { return w.area / 16384.0; }}}}},
+        [](const Work& w) { return w.area / 16384.0; }},
+       // Mesa gives frequencies and ratios the type of events, and not all of them a greatest
+       // value.
+       {"AVG GPU Core Frequency", GL_PERFQUERY_COUNTER_EVENT_INTEL,
+        GL_PERFQUERY_COUNTER_DATA_UINT64_INTEL, [](const Work&) { return 1.1e9; },
+        "Average GPU Core Frequency in the measurement. Unit: Hz.", 1'150'000'000},
+       {"Slice Clock", GL_PERFQUERY_COUNTER_EVENT_INTEL, GL_PERFQUERY_COUNTER_DATA_UINT64_INTEL,
+        [](const Work&) { return 9e8; }, "Unit: Hz."}}}},
     {9,
      {"Memory & L3",
       GL_PERFQUERY_GLOBAL_CONTEXT_INTEL,
@@ -85,14 +94,14 @@ void getCounterInfo(GLuint queryId, GLuint id, GLuint nameRoom, GLchar* name, GL
         return raise(GL_INVALID_VALUE);
     const Counter& counter = counters[id - 1];
     copyText(counter.name, nameRoom, name);
-    copyText("<made up> \xff", textRoom, text);
+    copyText(counter.description, textRoom, text);
     const bool wide = counter.dataType == GL_PERFQUERY_COUNTER_DATA_UINT64_INTEL ||
                       counter.dataType == GL_PERFQUERY_COUNTER_DATA_DOUBLE_INTEL;
     *offset = (id - 1) * slotBytes + 4;
     *size = wide ? 8 : 4;
     *type = counter.type;
     *dataType = counter.dataType;
-    *most = 0;
+    *most = counter.most;
 }
 
 void create(GLuint id, GLuint* handle) {

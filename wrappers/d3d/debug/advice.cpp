@@ -52,9 +52,9 @@ std::vector<protocol::Finding> advise(Replayer& replayer) {
     using Severity = protocol::Finding::Severity;
     std::vector<protocol::Finding> findings;
     for (const protocol::CallNote& note : listMessages(replayer.file()))
-        findings.push_back(
-            {note.draw, Severity::Error, "api-error", note.error,
-             concat(note.call, " fails with ", note.error, ". Check its arguments.")});
+        findings.push_back({note.draw, Severity::Error, "api-error", note.error,
+                            concat(note.call, " fails with ", note.error, ". Check its arguments."),
+                            note.call.substr(0, note.call.find('('))});
     for (std::uint32_t draw = 1; draw <= replayer.file().drawCount(); ++draw) {
         common::reportProgress("Examining the draws", draw, replayer.file().drawCount());
         replayer.seekBefore(draw);
@@ -66,7 +66,7 @@ std::vector<protocol::Finding> advise(Replayer& replayer) {
         });
         if (obstacle != std::end(obstacles))
             findings.push_back({draw, Severity::Warning, "wrote-nothing", obstacle->cause,
-                                concat("It writes no colour: ", obstacle->text)});
+                                concat("It writes no colour: ", obstacle->text), "", true});
     }
     std::ranges::stable_sort(findings, {}, &protocol::Finding::draw);
     return findings;

@@ -3,6 +3,7 @@
 #include "wrappers/gl/debug/advice.h"
 
 #include "wrappers/common/player_loop.h"
+#include "wrappers/gl/debug/advice_barriers.h"
 #include "wrappers/gl/debug/draw_images.h"
 #include "wrappers/gl/inspect/missing.h"
 #include "wrappers/gl/state/context_state.h"
@@ -51,22 +52,27 @@ public:
                 {draw, Severity::Warning, "not-captured", "",
                  "Its replay is not true, and is not judged, as " + whyLeftOut(m_replayer, key)});
         for (std::uint32_t draw = 1; draw <= m_file.drawCount(); ++draw) {
+            m_barriers.followCalls(m_file.draw(draw).begin);
             survey(draw);
             if (draw % drawsInABatch == 0 || draw == m_file.drawCount() ||
                 m_sums.size() >= maxTargetsInABatch ||
                 m_file.draw(draw + 1).context != m_file.draw(draw).context)
                 finishBatch(draw);
         }
+        m_barriers.followCalls(m_file.calls().size());
         for (const auto& [draw, suspicion] : m_suspects) {
             common::reportProgress("Looking for causes", draw, m_file.drawCount());
-            if (suspicion.empty)
+            if (suspicion.empty && m_unexamined.contains(draw))
+                m_findings.push_back({draw, Severity::Warning, "wrote-nothing", "unknown",
+                                      "No fragment of its display list passes all the tests.", "",
+                                      true});
+            else if (suspicion.empty)
                 m_findings.push_back(
                     explainEmptyDraw(m_replayer, draw, !m_unclearedDepth.contains(draw)));
             else if (m_nanFindings < maxNanFindings)
                 findNan(draw, suspicion.outputs);
         }
-        std::ranges::stable_sort(
-            m_findings, {}, [](const Finding& one) { return std::pair(one.draw, one.severity); });
+        adviseOnUniforms(m_findings, m_replayer);
         return std::move(m_findings);
     }
 
@@ -82,9 +88,14 @@ private:
 
     void survey(std::uint32_t draw) {
         m_replayer.seekBefore(draw);
-        if (m_replayer.inList() || m_replayer.experiments().switchesOff(draw) ||
+        if (m_replayer.experiments().switchesOff(draw) ||
             findMissingUses(m_replayer).reads.contains(draw))
             return;
+        if (m_replayer.inList())
+            return m_findings.push_back(
+                {draw, Severity::Note, "not-examined", "display-list",
+                 "It is not examined, as it is made while a display list is "
+                 "being compiled."});
         if (!m_replayer.executor().conditionPasses())
             return m_findings.push_back({draw, Severity::Note, "wrote-nothing", "conditional",
                                          "Conditional rendering holds it back."});
@@ -97,15 +108,17 @@ private:
         // A list may set state of its own before it draws.
         const bool stateKnown =
             !calls.callsLists || std::ranges::all_of(calls.calls, leavesStateAlone);
-        if (stateKnown)
-            adviseOnTextures(m_findings, m_replayer, draw, bindings, m_hasBarriers);
+        if (!stateKnown)
+            return surveyList(draw, calls, bindings);
+        adviseOnTextures(m_findings, m_replayer, draw, bindings, m_hasBarriers);
+        m_barriers.followDraw(draw, bindings);
         if (calls.readsArrays())
-            adviseOnRanges(m_findings, m_replayer, draw);
+            adviseOnArrays(m_findings, m_replayer, draw);
         adviseOnBlocks(m_findings, draw, bindings);
         if (drawKindOf(*first) == DrawKind::Clear && !calls.callsLists)
             adviseOnClear(m_findings, draw, *first, bindings);
         const bool writes = followWrites(draw, bindings);
-        if (std::ranges::count(calls.calls, DrawKind::Geometry, drawKindOf) == 0 || !stateKnown ||
+        if (std::ranges::count(calls.calls, DrawKind::Geometry, drawKindOf) == 0 ||
             servesAnotherEnd(draw, bindings))
             return;
         if (!writes)
@@ -120,6 +133,30 @@ private:
                 {draw, Severity::Warning, "wrote-nothing", "no-program",
                  "It writes nothing that is defined: no program is in use."});
         sumOutputs(draw);
+        countSamples(draw);
+    }
+
+    // Its draws meet state that the list itself sets, so only their outcome can be seen.
+    void surveyList(std::uint32_t draw, const DrawCalls& calls,
+                    const std::vector<Binding>& bindings) {
+        const Call change = *std::ranges::find_if_not(calls.calls, leavesStateAlone);
+        m_unexamined.insert(draw);
+        m_findings.push_back(
+            {draw, Severity::Note, "not-examined", "display-list",
+             fmt::format(
+                 "Its display list sets state of its own, as with {}, so it is skipped: its "
+                 "textures, arrays and outputs are not examined.",
+                 change.command().name)});
+        followWrites(draw, bindings);
+        const bool onlyRasterizes = std::ranges::all_of(calls.calls, [](Call call) {
+            return (drawKindOf(call) == DrawKind::None || drawKindOf(call) == DrawKind::Geometry) &&
+                   !call.command().find(NameClass::Program);
+        });
+        if (onlyRasterizes && !servesAnotherEnd(draw, bindings))
+            countSamples(draw);
+    }
+
+    void countSamples(std::uint32_t draw) {
         m_replayer.seekBefore(draw);
         m_queries.emplace_back(draw, beginSampleQuery(features()));
         m_replayer.seekAfter(draw);
@@ -225,6 +262,8 @@ private:
     std::set<std::uint32_t> m_queried;
     bool m_hasBarriers;
     Findings m_findings;
+    BarrierCheck m_barriers{m_findings, m_replayer};
+    std::set<std::uint32_t> m_unexamined; // draws
     std::set<ObjectKey> m_clearedDepth;
     std::set<std::uint32_t> m_unclearedDepth; // draws
     std::vector<std::pair<std::uint32_t, GLuint>> m_queries;

@@ -2,6 +2,7 @@
 #include "wrappers/gl/debug/advice.h"
 
 #include "wrappers/gl/debug/call_notes.h"
+#include "wrappers/gl/inspect/call_work.h"
 
 #include <fmt/ranges.h>
 
@@ -84,11 +85,9 @@ const char* remedyForStall(Call call, const std::set<GLuint>& freshQueries) {
     const Command& command = call.command();
     const Arguments arguments = call.arguments();
     // Into a buffer, it would have been replayed.
-    if (command.find(Data::PackOutput) && call.is(CallFlag::Skipped) &&
-        (command.name.starts_with("glRead") || command.name.find("Image") != std::string::npos))
+    if (command.find(Data::PackOutput) && call.is(CallFlag::Skipped))
         return "Read into a pixel pack buffer, and map that a frame or two later.";
-    if (command.name.find("BufferSubData") != std::string::npos &&
-        command.name.starts_with("glGet"))
+    if (copiesBufferOut(command))
         return "Read it a frame or two later, once a fence has signalled.";
     if (command.action == Action::QueryResult && arguments.get(Role::Pname) == GL_QUERY_RESULT &&
         !command.find(NameClass::Buffer) && freshQueries.contains(arguments.at(0)))
@@ -104,6 +103,54 @@ void followQueries(Call call, std::set<GLuint>& fresh) {
         fresh.erase(call.arguments().at(0));
 }
 
+std::string countsText(const std::map<std::string_view, int>& counts) {
+    std::vector<std::string> parts;
+    parts.reserve(counts.size());
+    for (const auto& [name, count] : counts)
+        parts.push_back(fmt::format("{} ({})", name, count));
+    return fmt::to_string(fmt::join(parts, ", "));
+}
+
+// Work that belongs before the frames. A program's first frame holds all its loading, of course.
+void adviseOnLoading(Findings& out, const CaptureFile& file) {
+    constexpr std::uint64_t mebibyte = 1 << 20;
+    struct Load {
+        std::map<std::string_view, int> compiles;
+        std::uint64_t bytes = 0;
+        std::optional<Call> largest;
+    };
+    std::map<std::uint32_t, Load> loads; // by draw
+    for (std::size_t at = 0; at < file.calls().size(); ++at) {
+        const Call call = file.calls()[at];
+        const Work work = call.is(CallFlag::Hidden) ? Work::Other : workOf(call);
+        if (work == Work::Compile) {
+            ++loads[file.drawAt(at)].compiles[call.command().name];
+        } else if (work == Work::Upload) {
+            Load& load = loads[file.drawAt(at)];
+            load.bytes += bytesGivenTo(call);
+            if (!load.largest || bytesGivenTo(call) > bytesGivenTo(*load.largest))
+                load.largest = call;
+        }
+    }
+    const Severity severity = file.info().frame > 1 ? Severity::Warning : Severity::Note;
+    for (const auto& [draw, load] : loads) {
+        if (!load.compiles.empty())
+            out.push_back(
+                {draw, severity, "stall", "compile",
+                 fmt::format("Shaders are compiled or linked within the frame, which makes "
+                             "it late: {}. Do that beforehand, or on another thread.",
+                             countsText(load.compiles))});
+        if (load.bytes >= mebibyte && load.largest)
+            out.push_back(
+                {draw, load.bytes >= 4 * mebibyte ? severity : Severity::Note, "stall", "upload",
+                 fmt::format("{:.1f} MiB are uploaded within the frame, the most by {}({}). The "
+                             "program waits while that is copied. Upload beforehand, in parts, or "
+                             "through a mapped buffer.",
+                             double(load.bytes) / mebibyte, load.largest->command().name,
+                             argumentsText(*load.largest))});
+    }
+}
+
 } // namespace
 
 void adviseOnCalls(Findings& out, const CaptureFile& file) {
@@ -112,7 +159,9 @@ void adviseOnCalls(Findings& out, const CaptureFile& file) {
             out.push_back(
                 {note.draw, Severity::Error, "api-error", note.error,
                  fmt::format("{} raises {}{}{}", note.call, note.error,
-                             note.messages.empty() ? "." : ": ", fmt::join(note.messages, " "))});
+                             note.messages.empty() ? "." : ": ", fmt::join(note.messages, " ")),
+                 note.call.substr(0, note.call.find('('))});
+    adviseOnLoading(out, file);
 
     std::map<Word, KnownState> contexts;
     std::map<std::uint32_t, std::map<std::string_view, int>> redundant;
@@ -138,14 +187,10 @@ void adviseOnCalls(Findings& out, const CaptureFile& file) {
                 {file.drawAt(at), Severity::Note, "stall", "finish",
                  "glFinish makes the program wait until the GPU is idle. Use glFlush or a fence."});
     }
-    for (const auto& [draw, counts] : redundant) {
-        std::vector<std::string> parts;
-        for (const auto& [name, count] : counts)
-            parts.push_back(fmt::format("{} ({})", name, count));
+    for (const auto& [draw, counts] : redundant)
         out.push_back(
             {draw, Severity::Note, "redundant-state", "",
-             fmt::format("Calls that set what was already set: {}.", fmt::join(parts, ", "))});
-    }
+             fmt::format("Calls that set what was already set: {}.", countsText(counts))});
 }
 
 } // namespace stillframe::gl

@@ -1,10 +1,8 @@
-// Whether a draw's framebuffer, textures and arrays are fit for it.
+// Whether a draw's framebuffer, textures and blocks are fit for it.
 #include "wrappers/gl/debug/advice.h"
 
 #include "wrappers/gl/inspect/image_objects.h"
 #include "wrappers/gl/inspect/pictures.h"
-#include "wrappers/gl/inspect/vertex_inputs.h"
-#include "wrappers/gl/state/draw_ranges.h"
 
 #include <fmt/format.h>
 
@@ -22,7 +20,10 @@ public:
                                           : 0),
           m_base(own(GL_TEXTURE_BASE_LEVEL)),
           m_last(features.since(12, 30) ? own(GL_TEXTURE_MAX_LEVEL) : 1000) {
-        if (const GLint levels = own(GL_TEXTURE_IMMUTABLE_LEVELS); levels != 0) {
+        if (GLint levels = own(GL_TEXTURE_IMMUTABLE_LEVELS); levels != 0) {
+            // For a view, that was the count of the texture which it shows.
+            if (const GLint shown = own(GL_TEXTURE_VIEW_NUM_LEVELS); shown != 0)
+                levels = shown;
             m_base = std::min(m_base, levels - 1);
             m_last = std::clamp(m_last, m_base, levels - 1);
         }
@@ -106,9 +107,35 @@ private:
     GLint m_last;
 };
 
-GLint64 sizeOfBuffer(const Features& features, GLuint buffer) {
-    const ScopedBuffer bound(GL_ARRAY_BUFFER, buffer);
-    return boundBufferSize(features, GL_ARRAY_BUFFER);
+// Where a texture or a view lies in its storage.
+struct View {
+    GLint level = 0;
+    GLint layer = 0;
+    GLint layers = 0;
+};
+
+View viewOf(GLuint texture) {
+    const auto get = [&](GLenum pname) { return query(glGetTextureParameteriv, texture, pname); };
+    return {get(GL_TEXTURE_VIEW_MIN_LEVEL), get(GL_TEXTURE_VIEW_MIN_LAYER),
+            get(GL_TEXTURE_VIEW_NUM_LAYERS)};
+}
+
+bool feedsBack(Replayer& replayer, const ObjectKey& key, const SampledTexture& texture,
+               const Binding& target) {
+    if (!target.writes || !target.resource || !target.level)
+        return false;
+    if (target.resource == key)
+        return texture.reads(*target.level);
+    Names& names = replayer.names();
+    if (!replayer.device().features().since(45, never, "GL_ARB_direct_state_access") ||
+        !names.shareStorage(key.name, target.resource->name))
+        return false;
+    const View read = viewOf(names.find(NameClass::Texture, key.name));
+    const View written = viewOf(names.find(NameClass::Texture, target.resource->name));
+    const GLint first = written.layer + target.part.layer.value_or(0);
+    const GLint end = first + (target.part.layer ? 1 : written.layers);
+    return texture.reads(written.level + *target.level - read.level) &&
+           first < read.layer + read.layers && read.layer < end;
 }
 
 } // namespace
@@ -134,7 +161,8 @@ void adviseOnFramebuffer(Findings& out, Replayer& replayer, std::uint32_t draw) 
     out.push_back({draw, Severity::Error, "incomplete-framebuffer", enumName(status),
                    fmt::format("Framebuffer {} is incomplete ({}), so nothing is drawn. {}",
                                replayer.names().programs(NameClass::Framebuffer, framebuffer),
-                               enumName(status), remedy)});
+                               enumName(status), remedy),
+                   std::to_string(framebuffer)});
 }
 
 void adviseOnTextures(Findings& out, Replayer& replayer, std::uint32_t draw,
@@ -156,17 +184,18 @@ void adviseOnTextures(Findings& out, Replayer& replayer, std::uint32_t draw,
             out.push_back({draw, Severity::Warning, "incomplete-texture", "empty",
                            fmt::format("{} has no {} with an image, so it gives no texels. Bind "
                                        "one there, or point the sampler at another unit.",
-                                       what, enumName(sampled.target))});
+                                       what, enumName(sampled.target)),
+                           sampled.slot});
             continue;
         }
         const std::string id = resourceId(replayer.file(), *sampled.resource);
         if (const auto flaw = texture.flaw())
             out.push_back({draw, Severity::Error, "incomplete-texture", flaw->first,
                            fmt::format("{}, at {}, is incomplete and gives no texels: {}", id, what,
-                                       flaw->second)});
+                                       flaw->second),
+                           id});
         for (const Binding& target : bindings)
-            if (target.writes && target.resource == sampled.resource && target.level &&
-                texture.reads(*target.level))
+            if (feedsBack(replayer, *sampled.resource, texture, target))
                 out.push_back(
                     {draw,
                      frameHasBarriers || sampled.target != GL_TEXTURE_2D ? Severity::Warning
@@ -174,7 +203,8 @@ void adviseOnTextures(Findings& out, Replayer& replayer, std::uint32_t draw,
                      "feedback-loop", "",
                      fmt::format("{} is sampled at {} and written as {}, so the result is "
                                  "undefined if the texels overlap. Draw to another texture.",
-                                 id, what, target.slot)});
+                                 id, what, target.slot),
+                     id});
     }
     glActiveTexture(active);
     failed();
@@ -187,7 +217,8 @@ void adviseOnBlocks(Findings& out, std::uint32_t draw, const std::vector<Binding
                 out.push_back({draw, Severity::Warning, "unbound-buffer", "",
                                fmt::format("{} has no buffer at its binding, {}. Bind one with "
                                            "glBindBufferBase, or point the block at another.",
-                                           block.slot, value)});
+                                           block.slot, value),
+                               block.slot});
 }
 
 void adviseOnClear(Findings& out, std::uint32_t draw, Call clear,
@@ -203,52 +234,6 @@ void adviseOnClear(Findings& out, std::uint32_t draw, Call clear,
                                fmt::format("It does not clear {}: {} holds for clears too, as "
                                            "GL_RASTERIZER_DISCARD does.",
                                            slot, mask)});
-}
-
-void adviseOnRanges(Findings& out, Replayer& replayer, std::uint32_t draw) {
-    const Features& features = replayer.device().features();
-    const Call call = replayer.file().calls()[replayer.file().draw(draw).begin];
-    if (!call.command().has(Trait::Arrays) || call.is(CallFlag::Skipped))
-        return;
-    const PreparedCall prepared(call, replayer.names(), features);
-    const auto idOf = [&](GLuint buffer) {
-        return resourceId(replayer.file(), keyOfOurs(replayer, NameClass::Buffer, buffer));
-    };
-    if (const GLuint indices = boundBuffer(GL_ELEMENT_ARRAY_BUFFER);
-        indices != 0 && call.command().find(Role::Type)) {
-        const GLint64 size = sizeOfBuffer(features, indices);
-        const GLenum type = call.arguments().get(Role::Type);
-        for (const SubDraw& part : subDrawsOf(features, prepared.arguments()))
-            if (const GLint64 end =
-                    GLint64(part.indices) + part.count * (type == GL_UNSIGNED_INT     ? 4
-                                                          : type == GL_UNSIGNED_SHORT ? 2
-                                                                                      : 1);
-                part.count > 0 && end > size)
-                return out.push_back(
-                    {draw, Severity::Error, "index-out-of-range", "indices",
-                     fmt::format("Its {} indices of {} end at byte {}, but {} has only {} bytes. "
-                                 "Check the count, which is in indices, and the type.",
-                                 part.count, enumName(type), end, idOf(indices), size)});
-    }
-    const DrawExtent extent = extentOf(features, prepared.arguments());
-    for (const VertexInput& input : readVertexInputs(replayer)) {
-        const VertexArray& array = input.array;
-        const Range range = extent.elements(array.divisor);
-        if (!input.used || !array.enabled || array.buffer == 0 || range.empty())
-            continue;
-        const GLint64 room =
-            sizeOfBuffer(features, array.buffer) - GLint64(array.pointer + array.elementSize());
-        const GLint64 held = room < 0          ? 0
-                             : input.step == 0 ? range.last + 1
-                                               : room / GLint64(input.step) + 1;
-        if (range.last >= held || range.first < 0)
-            out.push_back({draw, Severity::Error, "index-out-of-range", "vertices",
-                           fmt::format("It reads element {} of {}, but {} holds only {} at that "
-                                       "offset and stride. Mesh.xml shows what each vertex gets.",
-                                       range.first < 0 ? range.first : range.last, input.name,
-                                       idOf(array.buffer), held)});
-    }
-    failed();
 }
 
 } // namespace stillframe::gl

@@ -14,6 +14,7 @@ namespace {
 struct Cause {
     const char* word;
     std::string text;
+    bool mayBeOrdinary = true; // for some of the draws of a correct scene
 };
 
 std::optional<Cause> findRejection(Replayer& replayer, std::uint32_t draw, bool depthWasCleared) {
@@ -32,7 +33,8 @@ std::optional<Cause> findRejection(Replayer& replayer, std::uint32_t draw, bool 
             "depth",
             fmt::format("every fragment fails the depth test ({}).{}", state(GL_DEPTH_FUNC),
                         depthWasCleared ? ""
-                                        : " Nothing in the frame has cleared that depth buffer.")};
+                                        : " Nothing in the frame has cleared that depth buffer."),
+            depthWasCleared};
     if (passesWithout(GL_STENCIL_TEST))
         return Cause{"stencil",
                      fmt::format("every fragment fails the stencil test ({}, reference {}).",
@@ -43,7 +45,7 @@ std::optional<Cause> findRejection(Replayer& replayer, std::uint32_t draw, bool 
     for (const GLenum test : {GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE, GL_SAMPLE_MASK,
                               GL_DEPTH_BOUNDS_TEST_EXT, GL_POLYGON_STIPPLE})
         if (passesWithout(test))
-            return Cause{"masked", fmt::format("{} rejects every sample.", enumName(test))};
+            return Cause{"masked", fmt::format("{} rejects every sample.", enumName(test)), false};
     std::optional<ScopedVariant> variant;
     keepAllFragments(replayer, variant);
     if (variant && passes())
@@ -89,16 +91,19 @@ Cause describeGeometry(const ClipPrimitives& primitives, bool clips) {
         });
     };
     if (primitives.all.empty())
-        return primitives.whole ? Cause{"empty", "it has too few vertices for a primitive."}
+        return primitives.whole ? Cause{"empty", "it has too few vertices for a primitive.", false}
                                 : Cause{"off-screen", "it lies outside the view."};
     if (!everywhere(
             [](const Position& at) { return std::isfinite(at[0] + at[1] + at[2] + at[3]); }))
-        return {"nan", "its positions are NaN or infinite. Check its matrices in Pipeline/VS."};
+        return {"nan", "its positions are NaN or infinite. Check its matrices in Pipeline/VS.",
+                false};
     if (everywhere([&](const Position& at) { return at == primitives.all[0].positions[0]; }) &&
         primitives.all[0].corners > 1)
-        return {"degenerate", fmt::format("all its vertices come out at one point, ({}). Check "
-                                          "that its matrices are set, and its arrays enabled.",
-                                          fmt::join(primitives.all[0].positions[0], ", "))};
+        return {"degenerate",
+                fmt::format("all its vertices come out at one point, ({}). Check "
+                            "that its matrices are set, and its arrays enabled.",
+                            fmt::join(primitives.all[0].positions[0], ", ")),
+                false};
     if (everywhere([](const Position& at) { return at[3] <= 0; }))
         return {"off-screen", "it lies behind the eye."};
     for (std::size_t plane = 0; plane < places.size(); ++plane)
@@ -129,7 +134,8 @@ Cause findCause(Replayer& replayer, std::uint32_t draw, bool depthWasCleared) {
             .empty())
         return {"off-screen",
                 fmt::format("its viewport, {}x{} at {},{}, holds no pixel of the target.", view[2],
-                            view[3], view[0], view[1])};
+                            view[3], view[0], view[1]),
+                false};
     bool clips = false;
     for (GLint plane = getInteger(GL_MAX_CLIP_DISTANCES); plane-- > 0;)
         clips = clips || glIsEnabled(GL_CLIP_DISTANCE0 + plane);
@@ -160,8 +166,13 @@ Finding explainEmptyDraw(Replayer& replayer, std::uint32_t draw, bool depthWasCl
         (std::string_view(cause.word) == "depth" || std::string_view(cause.word) == "stencil"))
         return {draw, Finding::Severity::Note, "wrote-nothing", cause.word,
                 "It writes only the stencil: " + cause.text};
-    return {draw, Finding::Severity::Warning, "wrote-nothing", cause.word,
-            "It writes nothing: " + cause.text};
+    return {draw,
+            Finding::Severity::Warning,
+            "wrote-nothing",
+            cause.word,
+            "It writes nothing: " + cause.text,
+            "",
+            cause.mayBeOrdinary};
 }
 
 } // namespace stillframe::gl

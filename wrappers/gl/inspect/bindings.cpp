@@ -17,6 +17,8 @@ void addVertexBindings(std::vector<Binding>& all, Replayer& replayer) {
         const VertexArray& array = input.array;
         Binding& binding = addBuffer(all, replayer, StageId::IA, input.name, array.buffer);
         binding.reads = input.used;
+        binding.barrier = GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT;
+        binding.part.offset = GLint64(array.pointer);
         if (array.array == genericArray)
             binding.with("location", array.index);
         if (!array.enabled) {
@@ -39,22 +41,28 @@ void addVertexBindings(std::vector<Binding>& all, Replayer& replayer) {
 // The buffers that the call's own arguments point into.
 void addArgumentBindings(std::vector<Binding>& all, Replayer& replayer, Call call) {
     const Command& command = call.command();
-    const auto add = [&](StageId stage, const char* slot, GLenum target) -> Binding& {
+    const auto add = [&](StageId stage, const char* slot, GLenum target, GLbitfield barrier,
+                         const char* offset) -> Binding& {
         const GLuint buffer = boundBuffer(target);
-        return addBuffer(all, replayer, stage, slot, buffer)
-            .with("source", buffer != 0 ? "buffer" : "client memory");
+        Binding& binding = addBuffer(all, replayer, stage, slot, buffer);
+        binding.barrier = barrier;
+        if (!command.find(Data::IndexLists))
+            binding.part.offset = call.arguments().get<GLint64>(offset);
+        return binding.with("source", buffer != 0 ? "buffer" : "client memory");
     };
     if (command.has(Trait::Arrays) && command.find(Role::Type))
-        add(StageId::IA, "indices", GL_ELEMENT_ARRAY_BUFFER)
+        add(StageId::IA, "indices", GL_ELEMENT_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BARRIER_BIT,
+            "indices")
             .with("type", enumName(call.arguments().get(Role::Type)));
     if (command.find(Data::Indirect))
-        add(StageId::IA, "indirect", GL_DRAW_INDIRECT_BUFFER);
+        add(StageId::IA, "indirect", GL_DRAW_INDIRECT_BUFFER, GL_COMMAND_BARRIER_BIT, "indirect");
     if (command.find("maxdrawcount"))
-        add(StageId::IA, "drawCount", GL_PARAMETER_BUFFER);
+        add(StageId::IA, "drawCount", GL_PARAMETER_BUFFER, GL_COMMAND_BARRIER_BIT, "drawcount");
     if (call.id() == Id::glDispatchComputeIndirect)
-        add(StageId::CS, "indirect", GL_DISPATCH_INDIRECT_BUFFER);
+        add(StageId::CS, "indirect", GL_DISPATCH_INDIRECT_BUFFER, GL_COMMAND_BARRIER_BIT,
+            "indirect");
     if (call.id() == Id::glDrawPixels || call.id() == Id::glBitmap)
-        add(StageId::PS, "pixels", GL_PIXEL_UNPACK_BUFFER);
+        add(StageId::PS, "pixels", GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_BUFFER_BARRIER_BIT, "pixels");
 }
 
 void addFeedbackBindings(std::vector<Binding>& all, Replayer& replayer) {

@@ -33,6 +33,8 @@ struct Binding {
         GLint64 offset = 0;
         std::optional<GLint64> size; // empty for all
     } part;
+    // The bit of glMemoryBarrier by which this use sees what shaders have stored.
+    GLbitfield barrier = 0;
 
     Binding& with(std::string name, std::string value) {
         details.emplace_back(std::move(name), std::move(value));

@@ -36,6 +36,13 @@ GLenum targetOf(std::string_view type) {
     return GL_TEXTURE_2D;
 }
 
+GLbitfield barrierOfBlocks(GLenum target) {
+    if (target == GL_UNIFORM_BUFFER)
+        return GL_UNIFORM_BARRIER_BIT;
+    return target == GL_SHADER_STORAGE_BUFFER ? GL_SHADER_STORAGE_BARRIER_BIT
+                                              : GL_ATOMIC_COUNTER_BARRIER_BIT;
+}
+
 class StageBindings {
 public:
     StageBindings(std::vector<Binding>& all, Replayer& replayer, const StageProgram& stage)
@@ -115,6 +122,7 @@ private:
         Binding& binding =
             addBuffer(m_all, m_replayer, m_stage.stage, std::move(slot), range.buffer);
         binding.part = {.offset = range.offset, .size = range.size};
+        binding.barrier = barrierOfBlocks(target);
         return binding.with("target", enumName(target))
             .with("binding", index)
             .with("offset", range.offset)
@@ -154,6 +162,7 @@ private:
         Binding& store = addBuffer(m_all, m_replayer, m_stage.stage, shown.slot + ".store", buffer);
         store.reads = shown.reads;
         store.writes = shown.writes;
+        store.barrier = shown.barrier;
     }
 
     void addSampled(const std::string& slot, GLuint unit, GLenum target) {
@@ -161,6 +170,7 @@ private:
         const GLuint texture = boundTexture(target);
         Binding& binding = addTexture(slot, unit, texture).with("target", enumName(target));
         binding.target = target;
+        binding.barrier = GL_TEXTURE_FETCH_BARRIER_BIT;
         if (texture == 0 && target == GL_TEXTURE_2D &&
             query(glGetTexLevelParameteriv, target, 0, GL_TEXTURE_WIDTH) != 0)
             binding.resource = keyOfOurs(m_replayer, NameClass::Texture, 0);
@@ -180,6 +190,7 @@ private:
         binding.part.level = get(GL_IMAGE_BINDING_LEVEL);
         if (get(GL_IMAGE_BINDING_LAYERED) == 0)
             binding.part.layer = get(GL_IMAGE_BINDING_LAYER);
+        binding.barrier = GL_SHADER_IMAGE_ACCESS_BARRIER_BIT;
         binding.reads = access != GL_WRITE_ONLY;
         binding.writes = access != GL_READ_ONLY;
         if (target == GL_TEXTURE_BUFFER)

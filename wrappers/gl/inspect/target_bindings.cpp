@@ -37,6 +37,7 @@ Binding* addImage(std::vector<Binding>& all, Replayer& replayer, std::string slo
         keyOfOurs(replayer, texture ? NameClass::Texture : NameClass::Renderbuffer, image.name);
     binding.with("attachment", enumName(point));
     if (texture) {
+        binding.barrier = GL_FRAMEBUFFER_BARRIER_BIT;
         binding.level = image.level;
         // Some drivers name a face for a cube map array too; its layer is the whole answer.
         const bool face = image.face != 0 && image.layer == 0;

@@ -35,6 +35,7 @@ const FixedInput& fixedInput(GLenum array) {
 struct Attribute {
     std::string name;
     const UniformType* type;
+    Scalar declared; // Void where `type` only stands in for one that is not listed
 };
 
 // By location; each column of a matrix and each element of an array has its own.
@@ -60,8 +61,9 @@ std::map<GLuint, Attribute> activeAttributes(Replayer& replayer) {
         }
         const GLint count = size * uniformType(type).columns;
         for (GLint part = 0; location >= 0 && part < count; ++part)
-            attributes[location + part] = {count == 1 ? name : fmt::format("{}[{}]", name, part),
-                                           &uniformType(type)};
+            attributes[location + part] = {
+                count == 1 ? name : fmt::format("{}[{}]", name, part), &uniformType(type),
+                uniformType(type).type == type ? uniformType(type).scalar : Scalar::Void};
     }
     return attributes;
 }
@@ -156,10 +158,12 @@ std::vector<VertexInput> readVertexInputs(Replayer& replayer) {
             continue;
         if (features.since(43, 31, "GL_ARB_vertex_attrib_binding"))
             followBinding(input);
-        if (const auto attribute = unfed.extract(array.index))
+        if (const auto attribute = unfed.extract(array.index)) {
             input.name = attribute.mapped().name;
-        else
+            input.declared = attribute.mapped().declared;
+        } else {
             input.used = assembly || (features.legacy() && array.index == 0);
+        }
     }
     for (const auto& [location, attribute] : unfed) {
         const Scalar scalar = attribute.type->scalar;

@@ -13,7 +13,8 @@ struct VertexInput {
     std::string name;  // the shader's, or gl_Color and the like
     VertexArray array; // not enabled for an attribute that reads its current value
     std::size_t step = 0;
-    bool used = true; // false for an enabled array that the shader does not read
+    bool used = true;               // false for an enabled array that the shader does not read
+    Scalar declared = Scalar::Void; // what the shader takes it as, where that is known
 
     int components() const { return array.size == GL_BGRA ? 4 : array.size; }
 };

@@ -56,6 +56,25 @@ const Scene contextState("context_state", 3, []() -> Frame {
     };
 });
 
+// Its time goes to calls that are no draws.
+const Scene transfers("transfers", 1, []() -> Frame {
+    constexpr UINT size = 1024;
+    ID3D11Texture2D* source = makeTexture(square(size));
+    D3D11_TEXTURE2D_DESC readable = square(size, 0);
+    readable.Usage = D3D11_USAGE_STAGING;
+    readable.CPUAccessFlags = D3D11_CPU_ACCESS_READ;
+    ID3D11Texture2D* staging = makeTexture(readable);
+    return [=, texels = noise(std::size_t{size} * size, 1)](int frame) {
+        context->ClearRenderTargetView(window, hue(frame).data());
+        context->UpdateSubresource(source, 0, nullptr, texels.data(), size * 4, 0);
+        context->CopyResource(staging, source);
+        D3D11_MAPPED_SUBRESOURCE mapped;
+        CHECK(context->Map(staging, 0, D3D11_MAP_READ, 0, &mapped));
+        context->Unmap(staging, 0);
+        makeTexture(square(size), texels)->Release();
+    };
+});
+
 } // namespace
 } // namespace scenes
 #endif
