@@ -16,21 +16,25 @@ constexpr const char* tinted = R"(
     uniform float dropped;
     void main() { color = vec4(tint, 1); })";
 
+auto lookUpIn(GLuint program) {
+    return [=](const char* name) { return glGetUniformLocation(program, name); };
+}
+
 Frame misspeltUniform() {
-    quadProgram(tinted);
-    return [](int) {
-        glUniform1f(uniform("dropped"), 1);
-        glUniform3f(uniform("fogColor"), 1, 1, 1);
-        glUniform3f(uniform("tint"), 0, 0, 1);
+    const auto location = lookUpIn(quadProgram(tinted));
+    return [=](int) {
+        glUniform1f(location("dropped"), 1);
+        glUniform3f(location("fogColor"), 1, 1, 1);
+        glUniform3f(location("tint"), 0, 0, 1);
         drawQuad();
-        glUniform3f(uniform(mended ? "tint" : "Tint"), 0, 1, 0);
+        glUniform3f(location(mended ? "tint" : "Tint"), 0, 1, 0);
         drawQuad();
     };
 }
 
 Frame uniformLookedUpEarlier() {
-    quadProgram(tinted);
-    return [tint = uniform(mended ? "tint" : "colour"), fog = uniform("fog")](int) {
+    const auto location = lookUpIn(quadProgram(tinted));
+    return [tint = location(mended ? "tint" : "colour"), fog = location("fog")](int) {
         glUniform3f(tint, 0, 0, 0);
         glUniform3f(fog, 1, 1, 1);
         drawQuad();
