@@ -1,5 +1,6 @@
 // Outlines, totals, passes and verdicts, on numbers that no machine's noise can move.
 #include "protocol/counter_passes.h"
+#include "server/analysis/advice.h"
 #include "server/analysis/outline.h"
 #include "server/analysis/totals.h"
 #include "server/analysis/verdict.h"
@@ -72,6 +73,25 @@ TEST(Outline, PutsAMarkerInsideAPassOnlyIfThePassGoesOn) {
     };
     EXPECT_EQ(outline.nodes.at(parentOf("inside")).name, "Pass 1: first");
     EXPECT_EQ(parentOf("between"), protocol::OutlineNode::top);
+}
+
+std::vector<protocol::FindingGroup> rankHidden(std::uint32_t hidden, std::uint32_t all) {
+    std::vector<Event> events;
+    std::vector<protocol::Finding> findings;
+    for (std::uint32_t draw = 1; draw <= all; ++draw) {
+        events.push_back({Kind::Draw, draw});
+        if (draw > all - hidden)
+            findings.push_back({draw, protocol::Finding::Severity::Warning, "wrote-nothing",
+                                "culled", "", "", true});
+    }
+    return rankFindings(findings, events);
+}
+
+TEST(Advice, ExcusesHiddenDrawsUnlessTheyAreFewOrNearlyAll) {
+    using Severity = protocol::Finding::Severity;
+    EXPECT_EQ(rankHidden(30, 100).at(0).at(29).severity, Severity::Note);
+    EXPECT_EQ(rankHidden(98, 100).at(0).at(97).severity, Severity::Warning);
+    EXPECT_EQ(rankHidden(3, 100).at(2).at(0).severity, Severity::Warning);
 }
 
 TEST(Totals, LeaveOutWhatDoesNotAddUpOrWasNotMeasured) {
