@@ -11,6 +11,7 @@
 #include "server/routes/routes.h"
 #include "server/words.h"
 
+#include <algorithm>
 #include <fmt/ranges.h>
 
 namespace stillframe::server::routes {
