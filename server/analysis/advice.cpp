@@ -21,37 +21,43 @@ void excuseHiddenDraws(std::vector<Finding>& findings, const std::vector<Event>&
     for (const Finding& finding : findings)
         if (finding.kind == "wrote-nothing")
             hidden.insert(finding.draw);
-    std::map<std::uint32_t, std::uint64_t> setUpOf;
-    std::map<std::uint64_t, std::pair<std::size_t, std::size_t>> seenAndAll; // by set-up
+    // The call is part of it, since a clear has the hash of whatever program is bound.
+    using SetUp = std::pair<std::uint64_t, std::string>;
+    std::map<std::uint32_t, SetUp> setUpOf;
+    std::set<SetUp> working;
+    std::size_t inSight = 0;
     for (const Event& event : events) {
         if (event.kind != Event::Kind::Draw)
             continue;
-        auto& [seen, all] = seenAndAll[setUpOf[event.draw] = event.hash];
-        seen += hidden.contains(event.draw) ? 0 : 1;
-        ++all;
+        setUpOf[event.draw] = {event.hash, event.call};
+        if (!hidden.contains(event.draw)) {
+            working.insert(setUpOf[event.draw]);
+            ++inSight;
+        }
     }
-    // A clear is always seen, so one draw in sight proves nothing.
-    const auto showsEnough = [](std::size_t seen, std::size_t all) {
-        return seen > 1 && seen * 10 >= all;
-    };
+    // A clear is always in sight, so one such draw proves nothing.
     if (std::size_t(std::ranges::count(findings, true, &Finding::mayBeOrdinary)) <= fewFindings ||
-        !showsEnough(setUpOf.size() - std::min(hidden.size(), setUpOf.size()), setUpOf.size()))
+        inSight <= 1 || inSight * 10 < setUpOf.size())
         return;
     for (Finding& finding : findings) {
         // Anything may lie behind a wall or beside the view. Culling and the other tests come from
         // a draw's own set-up, so that must be seen to work.
         const bool byPlace = finding.cause == "depth" || finding.cause == "off-screen" ||
                              finding.cause == "degenerate";
-        if (finding.mayBeOrdinary && (byPlace || seenAndAll[setUpOf[finding.draw]].first != 0))
+        if (finding.mayBeOrdinary && (byPlace || working.contains(setUpOf[finding.draw])))
             finding.severity = Finding::Severity::Note;
     }
+}
+
+bool isOrdinary(const Finding& finding) {
+    return finding.mayBeOrdinary && finding.severity == Finding::Severity::Note;
 }
 
 // Within a severity: what may spoil the picture, then what costs time, then the commonplace.
 int weightOf(const Finding& finding) {
     if (finding.kind == "redundant-state")
         return 3;
-    if (finding.mayBeOrdinary && finding.severity == Finding::Severity::Note)
+    if (isOrdinary(finding))
         return 2;
     return finding.kind == "stall" ? 1 : 0;
 }
@@ -68,7 +74,7 @@ std::vector<FindingGroup> rankFindings(std::vector<Finding> findings,
         alike[{one.severity, one.kind, one.cause, one.subject}].push_back(one);
     std::vector<FindingGroup> groups;
     for (auto& [key, group] : alike) {
-        if (group.size() > fewFindings)
+        if (group.size() > fewFindings || isOrdinary(group[0]))
             groups.push_back(std::move(group));
         else
             for (Finding& finding : group)

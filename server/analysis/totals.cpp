@@ -40,8 +40,9 @@ Total emptyTotal(std::string name, const protocol::CounterTable& table) {
     if (!table.rows.empty())
         total.sums.times.runs.resize(table.rows[0].times.runs.size());
     if (table.otherCalls)
-        total.otherCalls.runs.resize(
-            table.otherCalls->empty() ? table.repeats : table.otherCalls->front().times.runs.size());
+        total.otherCalls.runs.resize(table.otherCalls->empty()
+                                         ? table.repeats
+                                         : table.otherCalls->front().times.runs.size());
     return total;
 }
 
@@ -60,7 +61,10 @@ public:
     Total& named(const std::string& name) { return at(open(name)); }
 
     std::vector<Total> take() {
-        std::erase_if(m_totals, [](const Total& total) { return total.draws.count == 0 && (total.otherCalls.empty() || total.otherCalls.highest() == 0); });
+        std::erase_if(m_totals, [](const Total& total) {
+            return total.draws.count == 0 &&
+                   (total.otherCalls.empty() || total.otherCalls.highest() == 0);
+        });
         return std::move(m_totals);
     }
 
@@ -101,14 +105,18 @@ protocol::Totals addUp(const protocol::CounterTable& table, const protocol::Outl
         add(programs.named(draw.program), row);
         forEachMarkerAround(draw.node, [&](Total& marker) { add(marker, row); });
     }
-    for (const protocol::CallCost& cost : table.otherCalls.value_or(std::vector<protocol::CallCost>())) {
+    for (const protocol::CallCost& cost :
+         table.otherCalls.value_or(std::vector<protocol::CallCost>())) {
         const auto addTo = [&](Total& total) { add(total.otherCalls, cost.times); };
         addTo(all);
         // The quick calls of one function may lie anywhere in the frame.
         if (!cost.byItself)
             continue;
+        // One that lies between two passes is neither's.
         if (cost.draw != 0)
-            addTo(passes.named(outline.passes[outline.draws.at(cost.draw - 1).pass].name));
+            if (const protocol::Pass& pass = outline.passes[outline.draws.at(cost.draw - 1).pass];
+                cost.draw > pass.draws.first)
+                addTo(passes.named(pass.name));
         forEachMarkerAround(groups.at(cost.group), addTo);
     }
     return {std::move(all), passes.take(), markers.take(), programs.take()};

@@ -64,9 +64,8 @@ std::vector<Line> linesOf(const std::vector<protocol::CallCost>& costs,
             const std::string path = analysis::markerPath(outline, groups.at(cost.group));
             name += fmt::format(", line {}{}{}", cost.line, path.empty() ? "" : ", ", path);
         }
-        // A driver compiles faster what it has compiled before, as it has in every timed run.
-        if (cost.kind == protocol::CallCost::Kind::Compile && cost.inProgram && cost.replayed)
-            name += fmt::format("; it took the program {:.3f} ms", *cost.inProgram);
+        if (!cost.replayed)
+            name += "; as in the program";
         lines.push_back({cost.times, std::to_string(cost.count), std::move(name)});
     }
     return lines;

@@ -85,6 +85,14 @@ TEST_P(Timing, WhatCannotBeRepeatedTakesTheProgramsTime) {
     EXPECT_THAT(table.warnings, ElementsAre(testing::HasSubstr("refused")));
 }
 
+TEST(Compiling, TakesNoLessThanItTookTheProgram) {
+    QueuedFrame frame;
+    frame.add({.kind = Kind::Compile, .name = "link", .inProgram = 400});
+    protocol::CounterTable table;
+    timeByWallClock(frame, {.repeats = 3, .wholeFrame = true}, true, table);
+    EXPECT_GE(table.frameTime.lowest(), 400);
+}
+
 INSTANTIATE_TEST_SUITE_P(DrawsByWallClock, Timing, testing::Bool());
 
 } // namespace

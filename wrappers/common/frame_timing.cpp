@@ -41,6 +41,16 @@ bool isListedByItself(const FrameStep& step) {
     }
 }
 
+// A driver keeps what it has compiled, so no timed run compiles as the program had to.
+bool takesProgramsTime(const FrameStep& step) {
+    return step.role == Role::Unrepeatable ||
+           (step.kind == CallCost::Kind::Compile && step.inProgram);
+}
+
+double countedTime(const FrameStep& step, double measured) {
+    return takesProgramsTime(step) ? std::max(measured, step.inProgram.value_or(0)) : measured;
+}
+
 void insertRun(protocol::Times& times, double run) {
     times.runs.insert(std::ranges::upper_bound(times.runs, run), run);
 }
@@ -54,8 +64,8 @@ public:
         for (FrameStep& step : m_steps) {
             if (step.role == Role::Draw)
                 m_draws.push_back(&step);
-            else if (step.kind == CallCost::Kind::ReadBack)
-                m_readBacks.push_back(&step);
+            else if (step.kind == CallCost::Kind::ReadBack || takesProgramsTime(step))
+                m_stops.push_back(&step);
         }
     }
 
@@ -96,11 +106,12 @@ private:
     }
 
     void mentionUnrepeatable() {
-        if (const auto first = std::ranges::find(m_steps, Role::Unrepeatable, &FrameStep::role);
+        if (const auto first = std::ranges::find_if(m_steps, takesProgramsTime);
             first != m_steps.end())
-            m_table.warnings.push_back("The replay does not repeat some calls, such as " +
-                                       std::string(first->name) +
-                                       ". They count with the time that they took the program.");
+            m_table.warnings.push_back(
+                "A replay cannot repeat the work of some calls, such as " +
+                std::string(first->name) +
+                ". They count with at least the time that they took the program.");
     }
 
     void run(FrameStep& step) {
@@ -110,25 +121,27 @@ private:
         m_frame.runTo(step.end);
     }
 
-    void runWhole() {
-        for (FrameStep* step : m_readBacks) {
+    // Returns the time that counts beyond what it takes.
+    double runWhole() {
+        double more = 0;
+        for (FrameStep* step : m_stops) {
             m_frame.runTo(step->begin);
+            Stopwatch watch;
             run(*step);
+            const double time = watch.lap();
+            more += countedTime(*step, time) - time;
         }
         if (!m_steps.empty())
             m_frame.runTo(m_steps.back().end);
+        return more;
     }
 
     void timeWhole() {
         m_frame.awaitIdle();
         Stopwatch watch;
-        runWhole();
+        const double more = runWhole();
         m_frame.awaitIdle();
-        double time = watch.lap();
-        for (const FrameStep& step : m_steps)
-            if (step.role == Role::Unrepeatable)
-                time += step.inProgram.value_or(0);
-        insertRun(m_table.frameTime, time);
+        insertRun(m_table.frameTime, watch.lap() + more);
     }
 
     void timeDraws() {
@@ -167,7 +180,7 @@ private:
             return m_plan.push_back({&step, std::nullopt, true});
         const CallCost::Kind kind = step.role == Role::Draw ? CallCost::Kind::Submit : step.kind;
         const bool byItself = step.role != Role::Draw && isListedByItself(step);
-        const bool replayed = step.role != Role::Unrepeatable;
+        const bool replayed = !takesProgramsTime(step);
         const std::size_t at =
             byItself ? m_costs.size()
                      : m_costOfName.try_emplace({step.name, kind}, m_costs.size()).first->second;
@@ -209,7 +222,7 @@ private:
                 insertRun((row++)->times, time);
                 continue;
             }
-            times[*cost] += step->role == Role::Unrepeatable ? step->inProgram.value_or(0) : time;
+            times[*cost] += countedTime(*step, time);
             // Where draws are in flight too, the wait is theirs, and their timer has counted it.
             if (!isolated && m_timesDraws && step->bytes && step->role == Role::Call)
                 inFlight = &times[*cost];
@@ -227,7 +240,7 @@ private:
     protocol::CounterTable& m_table;
     std::vector<FrameStep> m_steps;
     std::vector<FrameStep*> m_draws;
-    std::vector<FrameStep*> m_readBacks;
+    std::vector<FrameStep*> m_stops; // the calls that take more than running on
     std::vector<Planned> m_plan;
     std::vector<CallCost> m_costs;
     std::map<std::pair<std::string_view, CallCost::Kind>, std::size_t> m_costOfName;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <set>
+#include <utility>
 
 namespace stillframe::gl {
 namespace {
@@ -72,9 +73,13 @@ Block findBlock(const SourceWords& words, std::string_view name) {
 
 SourceWords wordsOfSource(std::string_view source) {
     SourceWords words;
+    bool inDirective = false;
     while (!source.empty()) {
         std::size_t length = 1;
-        if (source.starts_with("//")) {
+        inDirective = inDirective || source[0] == '#';
+        if (source[0] == '\n' && std::exchange(inDirective, false)) {
+            words.emplace_back("#"); // lest its last word be taken for the type of the next
+        } else if (source.starts_with("//")) {
             length = source.find('\n');
         } else if (source.starts_with("/*")) {
             length = std::min(source.find("*/", 2), source.size()) + 2;
