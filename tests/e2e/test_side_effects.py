@@ -38,7 +38,7 @@ def test_a_draw_that_is_held_back_marks_nothing(server):
 def test_advice(server):
     assert [one for one in findings(server) if one[2] != "redundant-state"] == [
         (5, "warning", "wrote-nothing", "masked"), (7, "warning", "unbound-buffer", None),
-        (8, "note", "wrote-nothing", "conditional")]
+        (8, "note", "wrote-nothing", "conditional"), (9, "warning", "stall", "compile")]
 
 
 def test_going_back_from_any_draw_leaves_the_replay_exact_and_without_warnings(server):
