@@ -3,12 +3,15 @@
 
 #include "server/error.h"
 #include "server/http/limits.h"
+#include "server/http/request_target.h"
 #include "server/log.h"
 
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
+#include <ctime>
+#include <iomanip>
 #include <sstream>
 
 namespace stillframe::server::http {
@@ -38,6 +41,17 @@ Incoming incomingOf(const Parser::value_type& request) {
     return {request.method_string(), request.target(),          request[field::host],
             request[field::origin],  request["Sec-Fetch-Site"], request[field::authorization],
             request[field::range],   request[field::if_range]};
+}
+
+// In English, whatever the locale (RFC 9110, section 5.6.7).
+std::string currentDate() {
+    const std::time_t now = std::time(nullptr);
+    std::tm parts{};
+    ::gmtime_r(&now, &parts);
+    std::ostringstream text;
+    text.imbue(std::locale::classic());
+    text << std::put_time(&parts, "%a, %d %b %Y %H:%M:%S GMT");
+    return text.str();
 }
 
 class Connection : public Wire {
@@ -71,26 +85,26 @@ public:
     }
 
     Transport& transport() override { return m_transport; }
+    bool wantsBody() const override { return !m_isHead; }
 
     std::string header(int status, const std::string& contentType,
                        std::optional<std::uint64_t> length, const Headers& more) override {
         beast::http::response<beast::http::empty_body> response;
         response.result(status);
+        response.set(field::date, currentDate());
         response.set(field::content_type, contentType);
         response.set(field::cache_control, "no-store");
         response.set("X-Content-Type-Options", "nosniff");
         response.set("Content-Security-Policy",
                      "default-src 'none'; img-src 'self' data:; style-src 'unsafe-inline'; "
                      "frame-ancestors 'none'");
-        if (status == static_cast<int>(Fault::WrongMethod))
-            response.set(field::allow, "GET, POST");
         if (status == static_cast<int>(Fault::Unauthorized))
             response.set(field::www_authenticate, "Bearer");
         for (const auto& [name, value] : more)
             response.set(name, value);
         if (length)
             response.content_length(*length);
-        m_keepAlive = m_keepAlive && length;
+        m_keepAlive = m_keepAlive && (length || m_isHead);
         response.keep_alive(m_keepAlive);
         std::ostringstream text;
         text << response.base();
@@ -136,15 +150,23 @@ private:
     // No memory goes to a body before its sender has been admitted.
     Incoming read(Seats::Seat& seat, bool fromOwner, Clock::time_point deadline) {
         m_requestLine.clear();
+        m_isHead = false;
         Parser parser;
         parser.header_limit(largestHeader);
         parser.body_limit(largestBody);
-        while (!parser.is_header_done())
+        while (!parser.is_header_done()) {
+            // Known before the parser has it, since even a malformed HEAD must get no body.
+            if (parser.get().target().empty())
+                m_isHead = m_unread.starts_with("HEAD ");
             feed(parser, deadline);
+        }
         Parser::value_type& message = parser.get();
         Incoming request = incomingOf(message);
+        readTarget(request, m_gate.tls().has_value());
         m_requestLine = request.method + ' ' + request.url;
         m_gate.admit(request, fromOwner);
+        if (message.version() >= 11 && request.host.empty())
+            throw Error(Fault::BadValue, "HTTP/1.1 needs a Host header. Send 'Host: HOST:PORT'.");
         if (!seat.beginRequest(parser.chunked() ? largestBody
                                                 : parser.content_length().value_or(0)))
             throw Error(Fault::Interrupted,
@@ -155,8 +177,7 @@ private:
             m_transport.write("HTTP/1.1 100 Continue\r\n\r\n");
         while (!parser.is_done())
             feed(parser, after(m_gate.access().longestIdle));
-        m_keepAlive = message.keep_alive() && message.version() >= 11 &&
-                      message.method() != beast::http::verb::head;
+        m_keepAlive = message.keep_alive() && message.version() >= 11;
         request.body = std::move(message.body());
         return request;
     }
@@ -166,6 +187,7 @@ private:
     std::string m_unread;
     std::string m_requestLine; // empty until a header has been read
     bool m_keepAlive = false;
+    bool m_isHead = false;
 };
 
 } // namespace

@@ -10,6 +10,8 @@ namespace {
 
 using routing::Reply;
 
+constexpr const char* streamType = "multipart/x-mixed-replace; boundary=BoundaryString";
+
 Reply errorReply(std::string_view message) {
     return routing::textReply("Error: " + protocol::printable(message) + '\n');
 }
@@ -21,6 +23,8 @@ FilePart partOf(const Reply& reply, int status, const Incoming& request) {
 
 void writeBody(Wire& wire, const std::string& header, const Reply& reply, const FilePart& part) {
     constexpr std::size_t worthOneWrite = 64 << 10;
+    if (!wire.wantsBody())
+        return wire.transport().write(header);
     if (!reply.file && reply.body.size() <= worthOneWrite)
         return wire.transport().write(header + reply.body);
     wire.transport().write(header);
@@ -42,12 +46,14 @@ public:
             throw Error(Fault::Interrupted, "the client closed its end of the connection.");
     }
 
+    bool onlyLooks() const override { return !m_wire.wantsBody(); }
+
     void wantProgress(double perSecond) override {
         m_interval = Seconds(perSecond > 0 ? 1 / perSecond : 0);
     }
 
     void report(const protocol::Progress& progress) override {
-        if (!m_interval || (m_streaming && Clock::now() - m_lastPart < *m_interval))
+        if (!m_interval || onlyLooks() || (m_streaming && Clock::now() - m_lastPart < *m_interval))
             return;
         protocol::XmlDocument document("XML");
         write(document.root().attribute("src", "Progress"), progress);
@@ -58,6 +64,8 @@ public:
     bool streams(int status) const { return m_streaming || (m_interval && status == 200); }
 
     void finishStream(const Reply& reply) {
+        if (onlyLooks())
+            return m_wire.transport().write(m_wire.header(200, streamType, {}, {}));
         writePart(reply);
         m_wire.transport().write("--BoundaryString--\r\n");
     }
@@ -66,8 +74,7 @@ private:
     void writePart(const Reply& reply) {
         std::string header;
         if (!std::exchange(m_streaming, true))
-            header =
-                m_wire.header(200, "multipart/x-mixed-replace; boundary=BoundaryString", {}, {});
+            header = m_wire.header(200, streamType, {}, {});
         const FilePart whole = partOf(reply, 200, {});
         header += fmt::format("--BoundaryString\r\nContent-Type: {}\r\nContent-Length: {}\r\n\r\n",
                               reply.contentType, whole.size);
@@ -86,8 +93,9 @@ private:
 Reply run(routing::Site& site, const Incoming& request, HttpClient& client) {
     if (request.method == "POST")
         return route(site, request.url, request.body, client);
-    if (request.method != "GET")
-        throw Error(Fault::WrongMethod, "{} is not supported. Use GET or POST.", request.method);
+    if (request.method != "GET" && request.method != "HEAD")
+        throw routing::MethodError("GET, HEAD, POST",
+                                   request.method + " is not supported. Use GET, HEAD or POST.");
     return route(site, request.url, std::nullopt, client);
 }
 
@@ -98,6 +106,7 @@ void answer(routing::Site& site, const Incoming& request, Wire& wire, const std:
     int status = 200;
     Reply reply;
     std::string failure;
+    Headers headers{{"Stillframe-Server", site.identity}};
     try {
         reply = run(site, request, client);
     } catch (const std::exception& error) {
@@ -105,10 +114,13 @@ void answer(routing::Site& site, const Incoming& request, Wire& wire, const std:
         status = static_cast<int>(fault);
         reply = errorReply(message);
         failure = " Error: " + message;
+        if (const auto* refusal = dynamic_cast<const routing::MethodError*>(&error))
+            headers.emplace_back("Allow", refusal->allowed());
     }
     const bool streams = client.streams(status);
-    FilePart part = partOf(reply, status, streams ? Incoming() : request);
-    part.headers.emplace_back("Stillframe-Server", site.identity);
+    const bool takesRange = !streams && request.method == "GET"; // RFC 9110, section 14.2
+    FilePart part = partOf(reply, status, takesRange ? request : Incoming());
+    part.headers.insert(part.headers.end(), headers.begin(), headers.end());
     wire.log(fmt::format("{} {} {}{}", request.method, request.url, part.status, failure));
     if (streams)
         client.finishStream(reply);
@@ -124,8 +136,7 @@ void answer(routing::Site& site, const Incoming& request, Wire& wire, const std:
 
 void answerWithError(Wire& wire, int status, std::string_view message, const Headers& more) {
     const Reply reply = errorReply(message);
-    wire.transport().write(wire.header(status, reply.contentType, reply.body.size(), more) +
-                           reply.body);
+    writeBody(wire, wire.header(status, reply.contentType, reply.body.size(), more), reply, {});
 }
 
 } // namespace stillframe::server::http

@@ -18,6 +18,7 @@ public:
     virtual ~Wire() = default;
 
     virtual Transport& transport() = 0;
+    virtual bool wantsBody() const = 0; // false in answer to HEAD
     // Without a length, the body ends when the connection closes.
     virtual std::string header(int status, const std::string& contentType,
                                std::optional<std::uint64_t> length, const Headers& more) = 0;

@@ -62,12 +62,15 @@ bool Gate::isOwnName(const std::string& host) const {
 // A web page must not steer the debugger or read its frames, by a link, by a script, or by a name
 // of its own that it points at this machine.
 void Gate::checkSender(const Incoming& request) const {
-    if (!request.host.empty() && !isOwnName(splitAuthority(request.host).host))
-        throw Error(Fault::Forbidden,
-                    "the host name '{}' is not served. Use {}, or start the server with "
-                    "--allow-host NAME.",
-                    request.host, m_access.remote() ? "an IP address" : "127.0.0.1 or localhost");
-    const std::string ownOrigin = (m_tls ? "https://" : "http://") + request.host;
+    for (const std::string& host : {request.targetHost, request.host}) {
+        if (!host.empty() && !isOwnName(splitAuthority(host).host))
+            throw Error(Fault::Forbidden,
+                        "the host name '{}' is not served. Use {}, or start the server with "
+                        "--allow-host NAME.",
+                        host, m_access.remote() ? "an IP address" : "127.0.0.1 or localhost");
+    }
+    const std::string ownOrigin = (m_tls ? "https://" : "http://") +
+                                  (request.targetHost.empty() ? request.host : request.targetHost);
     if (sameName(request.fetchSite, "cross-site") || sameName(request.fetchSite, "same-site") ||
         (!request.origin.empty() && !sameName(request.origin, ownOrigin)))
         throw Error(Fault::Forbidden,

@@ -16,6 +16,7 @@ struct Incoming {
     std::string range;
     std::string ifRange;
     std::string body;
+    std::string targetHost; // empty unless the request's line had an absolute URL
 };
 
 } // namespace stillframe::server::http

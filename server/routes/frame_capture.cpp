@@ -32,7 +32,8 @@ Reply release(Request& request) {
 Reply save(Request& request) {
     replay::Capture& capture = taken(request);
     capture.requireUnchanged();
-    if (const auto temporary = request.argument("temporary"); !temporary || !temporary->boolean())
+    const auto temporary = request.argument("temporary");
+    if (!(temporary && temporary->boolean()) && !request.onlyLooks())
         capture.saved() = true;
     const int descriptor = capture.descriptor();
     return {"application/octet-stream", "", Reply::File{descriptor, request.sharedCapture()}};

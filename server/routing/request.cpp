@@ -43,8 +43,8 @@ bool Request::reachable(const Node& node) const {
 }
 
 replay::Capture& Request::capture(IfNone ifNone) {
-    if (!m_capture)
-        m_capture = m_target->openCapture(m_caller, ifNone);
+    if (!m_capture) // taking one would hold the program
+        m_capture = m_target->openCapture(m_caller, m_onlyLooks ? IfNone::Fail : ifNone);
     return *m_capture;
 }
 

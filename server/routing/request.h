@@ -36,9 +36,9 @@ struct Call {
 class Request {
 public:
     Request(Site& site, Caller& caller, std::shared_ptr<target::Target> target, const Call& call,
-            const std::vector<Step>& arguments, std::string_view body)
+            const std::vector<Step>& arguments, std::string_view body, bool onlyLooks)
         : m_site(site), m_caller(caller), m_target(std::move(target)), m_call(call),
-          m_arguments(arguments), m_body(body) {}
+          m_arguments(arguments), m_body(body), m_onlyLooks(onlyLooks) {}
 
     Site& site() const { return m_site; }
     Caller& caller() const { return m_caller; }
@@ -50,6 +50,8 @@ public:
     std::optional<Value> argument(std::string_view name) const;
     Value requiredArgument(std::string_view name) const;
     std::string_view body() const { return m_body; }
+    // Nobody will get the reply's body, and nothing may change.
+    bool onlyLooks() const { return m_onlyLooks; }
 
     // The rest is for routes below /PID.
     target::Target& target() const { return *m_target; }
@@ -73,6 +75,7 @@ private:
     const Call& m_call;
     const std::vector<Step>& m_arguments;
     std::string_view m_body;
+    bool m_onlyLooks;
     std::shared_ptr<replay::Capture> m_capture;
 };
 

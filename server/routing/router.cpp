@@ -136,6 +136,20 @@ Chain readChain(const Site& site, const Node& root, std::span<const Step> steps)
     return chain;
 }
 
+void checkMethod(const Chain& chain, bool hasBody, bool onlyLooks) {
+    for (const Call& call : chain.calls) {
+        if (call.command->needsBody && !hasBody)
+            throw MethodError("POST", call.command->name +
+                                          " needs a body. POST one, as with curl --data-binary.");
+    }
+    for (const Call& call : chain.calls) {
+        const bool sets = call.command->get && call.value;
+        if (onlyLooks && (call.command->acts || sets))
+            throw MethodError("GET, POST", call.command->name +
+                                               " changes something, which HEAD must not. Use GET.");
+    }
+}
+
 void checkPushed(Target& target, const Path& path) {
     for (const Node* node : path) {
         if (node->isLayer && !isPushed(target, *node))
@@ -151,12 +165,7 @@ Reply route(Site& site, std::string_view url, std::optional<std::string_view> bo
     const std::vector<Step> steps = parseSteps(url);
     const Address address = steps.empty() ? Address{&site.serverRoutes} : readAddress(site, steps);
     const Chain chain = readChain(site, *address.root, std::span(steps).subspan(address.steps));
-    for (const Call& call : chain.calls) {
-        if (call.command->needsBody && !body)
-            throw Error(Fault::WrongMethod,
-                        "{} needs a body. POST one, as with curl --data-binary.",
-                        call.command->name);
-    }
+    checkMethod(chain, body.has_value(), client.onlyLooks());
     for (const Step& step : chain.arguments) {
         if (sameName(step.name, "Stream"))
             client.wantProgress(Value("Stream", step.value.value_or("")).number(0, 1e6));
@@ -166,7 +175,8 @@ Reply route(Site& site, std::string_view url, std::optional<std::string_view> bo
     for (const Call& call : chain.calls) {
         if (target)
             checkPushed(*target, call.path);
-        Request request(site, client, target, call, chain.arguments, body.value_or(""));
+        Request request(site, client, target, call, chain.arguments, body.value_or(""),
+                        client.onlyLooks());
         reply = call.command->run(request);
     }
     return reply;

@@ -59,7 +59,7 @@ def test_a_stuck_profile_delays_nothing_and_ends_with_its_client(stillframe):
     server.get("FC/Fidelity.xml")
     (stillframe.folder / "hang").touch()
     with socket.create_connection(("127.0.0.1", server.port), PATIENCE) as client:
-        client.sendall(b"GET /latest/OpenGL/FP/Profiler.xml HTTP/1.1\r\n\r\n")
+        client.sendall(b"GET /latest/OpenGL/FP/Profiler.xml HTTP/1.1\r\nHost: localhost\r\n\r\n")
         player = hanging_player(stillframe)
         assert server.image("FD/GetFrameBufferImage.png?draw=1").size == (128, 128)
         assert server.get("TC?Speed=2&Speed") == "2.000000"

@@ -96,7 +96,7 @@ def test_no_route_takes_a_path(stillframe):
 
 def test_large_requests_are_refused_at_once(capped, connect):
     server = capped("serve")
-    post = b"POST /version HTTP/1.1\r\n"
+    post = b"POST /version HTTP/1.1\r\nHost: localhost\r\n"
     for request in (b"GET /" + b"a" * 70_000, post + b"Content-Length: 99999999999\r\n\r\n",
                     post + b"Transfer-Encoding: chunked\r\n\r\nffffffff\r\n",
                     post + b"Transfer-Encoding: chunked\r\n\r\n1;" + b"a" * 200_000):
@@ -112,7 +112,8 @@ def test_idle_connections_make_room_and_busy_ones_are_counted(capped, connect):
     server = capped("serve", "--timeout", 600)
     idle = [connect(server, b"GET /ver") for _ in range(400)]
     assert server.get("/version") and idle[0].recv(100) == b""
-    waiting = b"POST /latest/OpenGL/ShowStack HTTP/1.1\r\nExpect: 100-continue\r\n\r\n"
+    waiting = (b"POST /latest/OpenGL/ShowStack HTTP/1.1\r\nHost: localhost\r\n"
+               b"Expect: 100-continue\r\n\r\n")
     busy = []
     while status_on(connection := connect(server, waiting)) == 100:
         busy.append(connection)
@@ -125,7 +126,8 @@ def test_connections_that_stand_still_are_closed(capped, connect):
     server = capped("serve", "--idle-timeout", 0.5)
     assert connect(server).recv(1) == b""
     assert status_on(connect(server, b"GET /version HTTP/1.1\r\n")) == 408
-    assert status_on(connect(server, b"POST /version HTTP/1.1\r\nContent-Length: 9\r\n\r\n")) == 408
+    unfinished = b"POST /version HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n"
+    assert status_on(connect(server, unfinished)) == 408
 
 
 def test_a_picture_is_never_enlarged(stillframe):

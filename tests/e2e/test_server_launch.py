@@ -128,7 +128,7 @@ def test_waiting_and_silent_clients_delay_no_other(stillframe):
     server, _ = sleeper(stillframe)
     clients = [socket.create_connection(("127.0.0.1", server.port), PATIENCE) for _ in range(40)]
     for client in clients[:20]:
-        client.sendall(b"GET /latest/OpenGL/ShowStack HTTP/1.1\r\n\r\n")
+        client.sendall(b"GET /latest/OpenGL/ShowStack HTTP/1.1\r\nHost: localhost\r\n\r\n")
     clients[20].sendall(b"GET /half")
     assert server.get("/version").startswith("Stillframe ")
     clients.pop(0).close()
@@ -144,7 +144,8 @@ def test_odd_requests_get_plain_errors(stillframe):
     server, _ = sleeper(stillframe)
     assert b"write a space as %20" in exchange(server, b"GET /a b HTTP/1.1\r\n\r\n")
     assert b" 413 " in exchange(server, b"POST / HTTP/1.1\r\nContent-Length: 999999999\r\n\r\n")
-    both = exchange(server, b"GET /version HTTP/1.1\r\n\r\nGET /version HTTP/1.0\r\n\r\n")
+    both = exchange(server, b"GET /version HTTP/1.1\r\nHost: localhost\r\n\r\n"
+                            b"GET /version HTTP/1.0\r\n\r\n")
     assert both.count(b"Stillframe ") == 2
     assert server.request("/Shutdown", "DELETE").status == 405
     assert server.request("/version", "POST", body=b"x").status == 200
