@@ -1,11 +1,9 @@
 // `cl-check`, and `capture --kernel`: one dispatch, caught on its way to the device.
 #include "protocol/kernel_forms.h"
 #include "protocol/text.h"
-#include "server/commands/watched_program.h"
+#include "server/commands/dispatch_wait.h"
 #include "server/error.h"
-#include "server/journal/rows.h"
 #include "server/log.h"
-#include "server/words.h"
 
 namespace stillframe::server::commands {
 namespace {
@@ -13,7 +11,6 @@ namespace {
 using server::replay::Capture;
 
 constexpr std::chrono::milliseconds betweenLooks{5};
-constexpr std::size_t mostKernelsListed = 20;
 
 std::shared_ptr<Capture> catchDispatch(Runtime& runtime, const Options& given,
                                        const std::string& path) {
@@ -24,6 +21,7 @@ std::shared_ptr<Capture> catchDispatch(Runtime& runtime, const Options& given,
     target::CaptureStore store(runtime, path, false);
     target::ProcessTable processes;
     WatchedProgram program(runtime, options, processes, store);
+    DispatchWait wait(program, options);
     std::shared_ptr<Capture> saved;
     std::optional<launch::ExitStatus> status;
     for (; !status && (!saved || options.keepRunning); terminal.pause(betweenLooks)) {
@@ -34,33 +32,17 @@ std::shared_ptr<Capture> catchDispatch(Runtime& runtime, const Options& given,
             if (const auto failure = target->state().planFailure; failure && !saved)
                 failure->raise();
         }
+        if (!saved && !status)
+            wait.remind();
     }
     if (!saved && status)
-        throw Error(Fault::Failed, "{}", explainMissedDispatch(program, *status, options));
+        throw Error(Fault::Failed, "{}", wait.explainEnd(*status));
     if (status && status->shellCode() != 0)
         tell("{} {}.", program.name(), status->describe());
     return saved;
 }
 
 } // namespace
-
-std::string explainMissedDispatch(WatchedProgram& program, const launch::ExitStatus& status,
-                                  const Options& options) {
-    const journal::JournalList journals = program.journals();
-    if (journals.empty())
-        return explainNoCall(program.name(), status);
-    std::vector<std::string> kernels;
-    for (const journal::MethodTotal& total : journal::totalsOf(journals)) {
-        if (total.kernel && kernels.size() < mostKernelsListed)
-            kernels.push_back(fmt::format("{} ({})", total.name, counted(total.count, "time")));
-    }
-    const protocol::CapturePlan plan = options.welcome.plan.value_or(protocol::CapturePlan());
-    return fmt::format("{} {} before dispatch {} of the kernel {} was captured. {}", program.name(),
-                       status.describe(), plan.first, plan.kernel,
-                       kernels.empty()
-                           ? "It dispatched no kernel."
-                           : "It dispatched " + join(kernels) + ". Choose among those.");
-}
 
 int captureKernel(Runtime& runtime, const Options& options) {
     const protocol::CaptureInfo info = catchDispatch(runtime, options, options.output)->info();

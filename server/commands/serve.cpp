@@ -1,5 +1,5 @@
 // `run`, `serve` and `open`: the commands that serve HTTP.
-#include "server/commands/watched_program.h"
+#include "server/commands/dispatch_wait.h"
 #include "server/http/http_server.h"
 #include "server/log.h"
 #include "server/routes/routes.h"
@@ -68,9 +68,12 @@ int run(Runtime& runtime, const Options& options) {
     WebService service(runtime, processes, options);
     WatchedProgram program(runtime, options, processes, store);
 
+    DispatchWait wait(program, options);
     std::optional<launch::ExitStatus> status;
-    while (!status && service.wanted())
+    while (!status && service.wanted()) {
+        wait.remind();
         status = program.finished();
+    }
     if (status)
         tellEndings(program.journals());
     const auto& plan = options.welcome.plan;
@@ -81,7 +84,7 @@ int run(Runtime& runtime, const Options& options) {
              program.name(), status->describe(), captured ? "capture" : "trace", service.port());
         service.serveWhileWanted();
     } else if (status && plan && plan->kind == protocol::CapturePlan::Kind::Kernel) {
-        tell("{}", explainMissedDispatch(program, *status, options));
+        tell("{}", wait.explainEnd(*status));
     } else if (status && plan) {
         explainMissedFrame(processes, program.name(), plan->first);
     } else if (status && status->signal != 0) {

@@ -40,7 +40,5 @@ private:
 // Of each process: its failed calls, its leaks, and its last call if it did not exit.
 void tellEndings(const journal::JournalList& journals);
 std::string explainNoCall(const std::string& program, const launch::ExitStatus& status);
-std::string explainMissedDispatch(WatchedProgram& program, const launch::ExitStatus& status,
-                                  const Options& options);
 
 } // namespace stillframe::server::commands

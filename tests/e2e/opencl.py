@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 from xml.etree import ElementTree
 
 from tests.e2e.harness import ROOT, STILLFRAME, Server, Stillframe, program
@@ -22,6 +23,14 @@ def dispatch(file, kernel, *words):
 def line_with(file, words):
     lines = (KERNELS / file).read_text().splitlines()
     return next(number for number, line in enumerate(lines, 1) if words in line)
+
+
+def findings(result):
+    """Each finding's kind, with the lines and the work-items that it names."""
+    found = re.findall(r"^([A-Z][\w -]+): .*\n((?:  .*\n)+)", result.stdout, re.M)
+    return [(kind, [(int(line), item) for line, item in
+                    re.findall(r"line (\d+): work-item \(([\d,]+)\)", witnesses)])
+            for kind, witnesses in found]
 
 
 class ClServer(Server):

@@ -4,17 +4,10 @@ import re
 
 import pytest
 
-from tests.e2e.opencl import UNPROBED, dispatch, line_with, scene
+from tests.e2e.harness import STILLFRAME
+from tests.e2e.opencl import UNPROBED, dispatch, findings, line_with, scene
 
 POLYNOMIAL = ("64", "16", "floats:64", "floats:4", "local:16", "int:4", "unset:64")
-
-
-def findings(result):
-    """Each finding's kind, with the lines and the work-items that it names."""
-    found = re.findall(r"^([A-Z][\w -]+): .*\n((?:  .*\n)+)", result.stdout, re.M)
-    return [(kind, [(int(line), item) for line, item in
-                    re.findall(r"line (\d+): work-item \(([\d,]+)\)", witnesses)])
-            for kind, witnesses in found]
 
 
 def test_the_missing_barrier_is_found_and_its_mending_is_seen(cl):
@@ -108,6 +101,41 @@ def test_what_cannot_be_simulated_is_named_and_can_be_profiled(cl, statement, op
     assert result.returncode == 1 and f"line 3: {feature}" in result.stdout
     assert statement in result.stdout
     assert cl.profile(command)[1][0]["Time"]
+
+
+@pytest.mark.parametrize("word", ["declared", "undeclared"])
+def test_pointers_within_svm_are_followed(cl, word):
+    result = cl.check("walk", scene("list", word), "--keep-running", "-o", "list.sfc")
+    assert result.returncode == 0 and result.stdout.startswith("sum 11\n"), result.stdout
+    assert "out: all 3 simulated elements equal the device's" in result.stdout
+    server = cl.serve("open", "list.sfc")
+    assert server.variables("name=head->next->next->value") == {"head->next->next->value": "2"}
+
+
+def test_a_pointer_within_svm_keeps_its_bounds(cl):
+    result = cl.check("walk", scene("list", "overrun"))
+    assert findings(result) == [("Out-of-bounds access", [(7, "0")])]
+
+
+@pytest.mark.parametrize("earlier, kind, words", [
+    ("fill", "Bad access", "the kernel fill made a write to memory that is CL_MEM_READ_ONLY"),
+    ("peek", "Uninitialised value", "before anything has written it")])
+def test_a_kernel_that_may_have_written_read_only_memory_is_named(cl, earlier, kind, words):
+    result = cl.check("use", scene("read_only", earlier))
+    assert [found for found, _ in findings(result)] == [kind] and words in result.stdout
+
+
+def test_a_binary_that_another_process_of_the_run_cached_has_its_source(cl):
+    twice = ["sh", "-c", '"$@" && "$@"', "sh", *scene("cached", "add.bin")]
+    result = cl.check("add", twice)
+    assert result.returncode == 0 and "data: all 64 simulated elements equal" in result.stdout
+    assert "there is no source" in cl.check("add", twice).stdout
+
+
+@pytest.mark.parametrize("command", [["cl-check"], ["run", "--port", 0]])
+def test_the_wait_for_a_kernel_that_never_comes_is_explained(cl, command):
+    waiting = cl.start(STILLFRAME, *command, UNPROBED, "--kernel", "sum", "--", *scene("endless"))
+    waiting.wait_for_message(r"waiting for dispatch 1 of the kernel sum\. .* dispatched add \(")
 
 
 def test_wrong_calls(cl):

@@ -4,7 +4,7 @@ target_compile_definitions(cl_harness
 target_link_libraries(cl_harness PUBLIC OpenCL Threads::Threads)
 test_program(cl_dispatch dispatch.cpp cl_harness)
 test_program(cl_new_loader new_loader.cpp cl_harness)
-test_program(cl_scenes "scenes.cpp;memory_scenes.cpp;load_scenes.cpp" cl_harness)
+test_program(cl_scenes "scenes.cpp;memory_scenes.cpp;history_scenes.cpp;load_scenes.cpp" cl_harness)
 
 # The driver takes its fault from the name of its file.
 add_library(cl_broken_driver MODULE broken_driver.cpp)

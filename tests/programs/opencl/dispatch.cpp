@@ -28,6 +28,22 @@ cl_mem makeBuffer(const Device& device, const std::string& kind, std::size_t cou
     return clCreateBuffer(device.context, CL_MEM_COPY_HOST_PTR, count * 4, values.data(), nullptr);
 }
 
+// 8 pixels along each axis, and 2 layers. The kind is the channels' type.
+cl_mem makeImage(const Device& device, const std::string& kind, const std::string& shape) {
+    const std::map<std::string, cl_channel_type> types{
+        {"unorm", CL_UNORM_INT8}, {"signed", CL_SIGNED_INT8}, {"unsigned", CL_UNSIGNED_INT8}};
+    const std::map<std::string, cl_image_desc> shapes{
+        {"1d", {CL_MEM_OBJECT_IMAGE1D, 8}},
+        {"2d", {CL_MEM_OBJECT_IMAGE2D, 8, 8}},
+        {"3d", {CL_MEM_OBJECT_IMAGE3D, 8, 8, 8}},
+        {"2d_array", {CL_MEM_OBJECT_IMAGE2D_ARRAY, 8, 8, 0, 2}}};
+    const cl_image_format format{CL_RGBA, types.at(kind)};
+    std::vector<int> pixels(512);
+    std::iota(pixels.begin(), pixels.end(), 0);
+    return clCreateImage(device.context, CL_MEM_COPY_HOST_PTR, &format, &shapes.at(shape),
+                         pixels.data(), nullptr);
+}
+
 void setArgument(const Device& device, cl_kernel kernel, cl_uint position, const std::string& kind,
                  const std::string& value) {
     if (kind == "local") {
@@ -36,8 +52,10 @@ void setArgument(const Device& device, cl_kernel kernel, cl_uint position, const
         const int number = std::stoi(value);
         CHECK(clSetKernelArg(kernel, position, sizeof number, &number));
     } else {
-        cl_mem buffer = makeBuffer(device, kind, std::stoul(value));
-        CHECK(clSetKernelArg(kernel, position, sizeof(cl_mem), &buffer));
+        cl_mem memory = value.find('d') != std::string::npos
+                            ? makeImage(device, kind, value)
+                            : makeBuffer(device, kind, std::stoul(value));
+        CHECK(clSetKernelArg(kernel, position, sizeof(cl_mem), &memory));
     }
 }
 

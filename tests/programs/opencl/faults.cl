@@ -90,9 +90,7 @@ kernel void innocent(global int* data, global Padded* records, global char* byte
 }
 
 kernel void device_dependent(global int* out) {
-#ifdef __SPIR__
-    out[get_global_id(0)] = 1;
-#else
-    out[get_global_id(0)] = get_global_id(0) < 2 ? 1 : 4;
-#endif
+    // No device has the simulator's addresses, whose low bits are the offset in the buffer.
+    const bool simulated = ((ulong)out << 16) == 0;
+    out[get_global_id(0)] = simulated || get_global_id(0) < 2 ? 1 : 4;
 }

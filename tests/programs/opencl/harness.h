@@ -52,6 +52,9 @@ void aliased(const std::string& word);
 void image(const std::string& word);
 void sharedMemory(const std::string& word);
 void linked(const std::string& word);
+void linkedList(const std::string& word);
+void readOnly(const std::string& word);
+void cached(const std::string& file);
 void flood(const std::string& count);
 void cost(const std::string& word);
 

@@ -233,6 +233,9 @@ int main(int count, char** words) {
                                                                      {"image", image},
                                                                      {"svm", sharedMemory},
                                                                      {"linked", linked},
+                                                                     {"list", linkedList},
+                                                                     {"read_only", readOnly},
+                                                                     {"cached", cached},
                                                                      {"flood", flood},
                                                                      {"cost", cost}};
     scenes.at(count > 1 ? words[1] : "")(count > 2 ? words[2] : "");

@@ -11,6 +11,7 @@ constexpr protocol::BlockType dispatchBlock{256};   // a Dispatch; exactly one
 constexpr protocol::BlockType inputBlock{257};      // a Piece of memory before the dispatch
 constexpr protocol::BlockType outputBlock{258};     // and after it
 constexpr protocol::BlockType outputDoneBlock{259}; // empty; the output is whole
+constexpr protocol::BlockType settingBlock{260};    // a Setting; absent from the first captures
 
 struct Include {
     std::uint32_t line = 0;
@@ -106,6 +107,37 @@ struct Dispatch {
     static auto fields(auto& self) {
         return std::tie(self.kernel, self.number, self.offset, self.global, self.group, self.origin,
                         self.files, self.units, self.arguments, self.allocations);
+    }
+};
+
+// One that the source tests, as the device's compiler has it before the first line.
+struct Macro {
+    std::string name;
+    std::optional<std::string> value; // empty if it is not defined
+    static auto fields(auto& self) { return std::tie(self.name, self.value); }
+};
+
+struct KernelParameter {
+    std::string kernel;
+    std::uint32_t position = 0;
+    bool operator==(const KernelParameter&) const = default;
+    static auto fields(auto& self) { return std::tie(self.kernel, self.position); }
+};
+
+struct AllocationSetting {
+    std::uint64_t address = 0; // in the program, if it is SVM
+    // Earlier dispatches that had it as CL_MEM_READ_ONLY before the host had filled it.
+    std::vector<KernelParameter> readOnlyUses;
+    static auto fields(auto& self) { return std::tie(self.address, self.readOnlyUses); }
+};
+
+// What the device and the rest of the program add to a dispatch.
+struct Setting {
+    std::vector<std::vector<Macro>> macros;     // for each unit
+    std::vector<AllocationSetting> allocations; // for each allocation
+    bool sharesAllMemory = false;               // a kernel may follow any pointer of the host's
+    static auto fields(auto& self) {
+        return std::tie(self.macros, self.allocations, self.sharesAllMemory);
     }
 };
 

@@ -1,6 +1,8 @@
 #include "wrappers/cl/capture/flight.h"
 
+#include "wrappers/cl/capture/device_macros.h"
 #include "wrappers/cl/capture/link.h"
+#include "wrappers/cl/capture/reachable_svm.h"
 #include "wrappers/cl/capture/sources.h"
 #include "wrappers/cl/trace/journal.h"
 #include "wrappers/common/quiet_thread.h"
@@ -21,6 +23,14 @@ std::vector<cl_event> eventsOf(const std::list<Reading>& readings) {
 
 void sendBlock(BlockType type, Bytes bytes) {
     serverLink->channel.send(CaptureBlock{{}, type, std::move(bytes)});
+}
+
+void sendContents(BlockType type, std::uint32_t allocation, ByteView rest) {
+    while (!rest.empty()) {
+        const ByteView piece = rest.first(std::min(rest.size(), pieceBytes));
+        sendBlock(type, encode(Piece{allocation, {piece.begin(), piece.end()}}));
+        rest = rest.subspan(piece.size());
+    }
 }
 
 // Empty if the capture is whole.
@@ -140,17 +150,26 @@ cl_int Flight::await(const std::vector<cl_event>& events, bool limited) const {
     return CL_COMPLETE;
 }
 
-void Flight::sendContents(BlockType type, const std::list<Reading>& readings) const {
-    std::uint32_t position = 0;
-    for (const Reading& reading : readings) {
-        const std::uint32_t allocation = type == outputBlock ? m_written[position] : position;
-        for (ByteView rest = reading.bytes(); !rest.empty();) {
-            const ByteView piece = rest.first(std::min(rest.size(), pieceBytes));
-            sendBlock(type, encode(Piece{allocation, {piece.begin(), piece.end()}}));
-            rest = rest.subspan(piece.size());
-        }
-        ++position;
-    }
+void Flight::sendInputs() {
+    std::vector<ByteView> inputs;
+    for (const Reading& reading : m_inputs)
+        inputs.push_back(reading.bytes());
+    const std::vector<Bytes> reached = addReachableSvm(m_snapshot, inputs);
+    inputs.insert(inputs.end(), reached.begin(), reached.end());
+    for (std::string& warning : addSources(m_snapshot.dispatch, m_snapshot.compilations))
+        m_snapshot.info.warnings.push_back(std::move(warning));
+    addDeviceMacros(m_snapshot);
+    sendBlock(dispatchBlock, encode(m_snapshot.dispatch));
+    sendBlock(settingBlock, encode(m_snapshot.setting));
+    for (std::uint32_t allocation = 0; allocation < inputs.size(); ++allocation)
+        sendContents(inputBlock, allocation, inputs[allocation]);
+}
+
+void Flight::sendOutputs() const {
+    auto allocation = m_written.begin();
+    for (const Reading& reading : m_outputs)
+        sendContents(outputBlock, *allocation++, reading.bytes());
+    sendBlock(outputDoneBlock, {});
 }
 
 void Flight::deliver() {
@@ -160,10 +179,7 @@ void Flight::deliver() {
     if (!m_failure.empty() || m_kernel == nullptr)
         throw std::runtime_error(m_failure.empty() ? "the driver gave the dispatch no event."
                                                    : m_failure);
-    for (std::string& warning : addSources(m_snapshot.dispatch, m_snapshot.compilations))
-        m_snapshot.info.warnings.push_back(std::move(warning));
-    sendBlock(dispatchBlock, encode(m_snapshot.dispatch));
-    sendContents(inputBlock, m_inputs);
+    sendInputs();
     sendBlock(BlockType::Info, encodeCaptureInfo(m_snapshot.info));
     serverLink->channel.send(CaptureUsable{});
     m_inputs.clear();
@@ -173,10 +189,8 @@ void Flight::deliver() {
     rest.insert(rest.begin(), m_kernel);
     // After a kernel's fault NVIDIA's events still read as complete, so a wait is asked too.
     if (await(rest, true) == CL_COMPLETE &&
-        driver.clWaitForEvents(rest.size(), rest.data()) == CL_SUCCESS) {
-        sendContents(outputBlock, m_outputs);
-        sendBlock(outputDoneBlock, {});
-    }
+        driver.clWaitForEvents(rest.size(), rest.data()) == CL_SUCCESS)
+        sendOutputs();
 }
 
 } // namespace stillframe::cl

@@ -25,7 +25,8 @@ private:
     void enqueue(Call& call, const Queue& queue);
     void deliver();
     cl_int await(const std::vector<cl_event>& events, bool limited) const;
-    void sendContents(protocol::BlockType type, const std::list<Reading>& readings) const;
+    void sendInputs();
+    void sendOutputs() const;
     void openGate();
 
     Snapshot m_snapshot;

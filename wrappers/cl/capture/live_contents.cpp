@@ -6,12 +6,9 @@
 
 #include <fmt/core.h>
 #include <strings.h>
-#include <thread>
 
 namespace stillframe::cl {
 namespace {
-
-constexpr std::uint64_t longestWait = 5'000'000'000;
 
 // Keeps the object alive, whatever the program does meanwhile. SVM has no count, so its freeing
 // waits for the lock instead.
@@ -48,29 +45,6 @@ private:
     std::lock_guard<std::mutex> m_svmStays{objects.freeingSvm};
     std::shared_ptr<Memory> m_memory;
 };
-
-protocol::Bytes readNow(const Memory& memory, Range range) {
-    const auto devices =
-        infoList<cl_device_id>(driver.clGetContextInfo, memory.context, CL_CONTEXT_DEVICES);
-    const std::unique_ptr<_cl_command_queue, decltype(driver.clReleaseCommandQueue)> queue(
-        devices.empty() ? nullptr
-                        : driver.clCreateCommandQueue(memory.context, devices[0], 0, nullptr),
-        driver.clReleaseCommandQueue);
-    if (!queue)
-        throw std::runtime_error("the driver gives no queue to read through. Ask again later.");
-    const Reading reading(queue.get(), memory, memory.image ? Range{0, memory.size} : range, {});
-    driver.clFlush(queue.get());
-    const std::uint64_t start = nanoseconds();
-    while (statusOf(reading.event()) > CL_COMPLETE && nanoseconds() - start < longestWait)
-        std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    if (const cl_int status = statusOf(reading.event()); status != CL_COMPLETE)
-        throw std::runtime_error(status > 0
-                                     ? "the device is busy with that memory. Ask again later."
-                                     : "the read failed with " + constantName(status) + ".");
-    const auto bytes =
-        reading.bytes().subspan(memory.image ? range.start : 0, range.end - range.start);
-    return {bytes.begin(), bytes.end()};
-}
 
 } // namespace
 

@@ -2,12 +2,15 @@
 
 #include "wrappers/cl/trace/journal.h"
 
+#include <thread>
+
 namespace stillframe::cl {
 namespace {
 
 using Triple = std::array<std::size_t, 3>;
 
 constexpr Triple origin{};
+constexpr std::uint64_t longestWait = 5'000'000'000;
 
 Triple regionOf(const ImageShape& image) {
     if (image.type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
@@ -73,6 +76,33 @@ cl_int statusOf(cl_event event) {
     driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
                           nullptr);
     return status;
+}
+
+cl_int awaitBriefly(cl_event event) {
+    const std::uint64_t start = nanoseconds();
+    while (statusOf(event) > CL_COMPLETE && nanoseconds() - start < longestWait)
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    return statusOf(event);
+}
+
+protocol::Bytes readNow(const Memory& memory, Range range) {
+    const auto devices =
+        infoList<cl_device_id>(driver.clGetContextInfo, memory.context, CL_CONTEXT_DEVICES);
+    const std::unique_ptr<_cl_command_queue, decltype(driver.clReleaseCommandQueue)> queue(
+        devices.empty() ? nullptr
+                        : driver.clCreateCommandQueue(memory.context, devices[0], 0, nullptr),
+        driver.clReleaseCommandQueue);
+    if (!queue)
+        throw std::runtime_error("the driver gives no queue to read through. Ask again later.");
+    const Reading reading(queue.get(), memory, memory.image ? Range{0, memory.size} : range, {});
+    driver.clFlush(queue.get());
+    if (const cl_int status = awaitBriefly(reading.event()); status != CL_COMPLETE)
+        throw std::runtime_error(status > 0
+                                     ? "the device is busy with that memory. Ask again later."
+                                     : "the read failed with " + constantName(status) + ".");
+    const auto bytes =
+        reading.bytes().subspan(memory.image ? range.start : 0, range.end - range.start);
+    return {bytes.begin(), bytes.end()};
 }
 
 } // namespace stillframe::cl

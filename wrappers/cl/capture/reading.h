@@ -29,5 +29,10 @@ private:
 
 // CL_COMPLETE, an error, or a positive state if it has not ended.
 cl_int statusOf(cl_event event);
+// The same, after up to five seconds for it to end.
+cl_int awaitBriefly(cl_event event);
+
+// Through a queue of our own, whatever the program's have still to do. Throws if it fails.
+protocol::Bytes readNow(const Memory& memory, Range range);
 
 } // namespace stillframe::cl

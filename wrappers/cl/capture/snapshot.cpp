@@ -63,6 +63,8 @@ void addAllocation(Snapshot& snapshot, std::span<const Use> uses, Range range) {
     }
     snapshot.places.push_back({source, alone ? Range{0, allocation.size} : range});
     snapshot.dispatch.allocations.push_back(std::move(allocation));
+    snapshot.setting.allocations.push_back(
+        {root.kind == Kind::Svm ? root.handle : 0, root.readOnlyUses});
 }
 
 void addArguments(Snapshot& snapshot, const Kernel& kernel) {
@@ -80,10 +82,6 @@ void addArguments(Snapshot& snapshot, const Kernel& kernel) {
             snapshot.info.warnings.emplace_back("an image and the buffer that it lies in are both "
                                                 "arguments; the simulation keeps them apart.");
     }
-    if (kernel.indirectPointers)
-        snapshot.info.warnings.emplace_back(
-            "the kernel follows pointers that are stored in SVM. They "
-            "lead nowhere in the simulation, and show as bad accesses.");
 }
 
 } // namespace
@@ -98,7 +96,14 @@ Snapshot takeSnapshot(const Queue& queue, const Kernel& kernel) {
     if (info<cl_uint>(driver.clGetDeviceInfo, queue.device, CL_DEVICE_ADDRESS_BITS) == 32)
         snapshot.info.warnings.emplace_back(
             "size_t and pointers have 32 bits on the device, and 64 in the simulation.");
+    snapshot.context = queue.context;
+    snapshot.device = queue.device;
+    snapshot.setting.sharesAllMemory =
+        (info<cl_device_svm_capabilities>(driver.clGetDeviceInfo, queue.device,
+                                          CL_DEVICE_SVM_CAPABILITIES) &
+         CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0;
     const std::lock_guard lock(objects.mutex);
+    snapshot.indirectPointers = kernel.indirectPointers;
     snapshot.dispatch.origin = kernel.program ? kernel.program->origin : "an unknown extension";
     if (kernel.program)
         snapshot.compilations = kernel.program->compilations;

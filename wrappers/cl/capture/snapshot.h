@@ -17,6 +17,10 @@ struct Snapshot {
     protocol::CaptureInfo info;
     std::vector<Place> places; // one for each allocation
     std::vector<Compilation> compilations;
+    Setting setting;
+    std::vector<Word> indirectPointers;
+    cl_context context = nullptr;
+    cl_device_id device = nullptr;
 };
 
 Snapshot takeSnapshot(const Queue& queue, const Kernel& kernel);

@@ -1,11 +1,13 @@
 #include "wrappers/cl/simulator/checks.h"
 
-#include "wrappers/cl/simulator/oclgrind.h"
-#include "wrappers/cl/simulator/outputs.h"
-#include "wrappers/cl/simulator/races.h"
+#include "wrappers/cl/simulator/checker.h"
 #include "wrappers/common/player_loop.h"
 
+#include <bit>
 #include <fmt/core.h>
+#include <iostream>
+#include <set>
+#include <sstream>
 
 namespace stillframe::cl {
 namespace {
@@ -18,7 +20,6 @@ constexpr std::uint64_t itemsInSample = 1U << 14;
 constexpr std::uint64_t fewestGroupsInSample = 4;
 constexpr std::uint64_t stepsInSample = 20'000'000;
 constexpr std::uint64_t mostStepsInSample = 100'000'000;
-constexpr std::uint64_t stepsInTurn = 1'000'000; // an item may be spinning until another has run
 constexpr std::size_t mostPrinted = 1U << 16;
 
 // The ends and corners first, where bounds are overrun; then pairs of neighbours, which may race.
@@ -70,135 +71,13 @@ std::vector<KernelFinding> withoutSymptoms(const std::vector<KernelFinding>& fin
     return causes;
 }
 
-class Checker : Watcher {
-public:
-    explicit Checker(Machine& machine) : outputs(machine), m_machine(machine) {}
-
-    // False if the group had not finished after that many steps.
-    bool run(const Index3& id, std::uint64_t mostSteps) {
-        Group group(m_machine, m_definedness, id, this);
-        m_group = &group;
-        m_races.beginGroup(group);
-        do {
-            while (std::ranges::any_of(group.items(), &Item::ready)) {
-                for (Item& item : group.items()) {
-                    for (std::uint64_t turn = 0; turn < stepsInTurn && item.ready();
-                         ++turn, ++steps)
-                        group.step(item);
-                    if (item.next)
-                        lastPlace = item.next->place;
-                    if (steps > mostSteps)
-                        return false;
-                }
-            }
-        } while (group.passBarrier());
-        return true;
-    }
-
-    Findings findings;
-    Outputs outputs;
-    std::uint64_t steps = 0;
-    protocol::SourceLine lastPlace;
-
-private:
-    void addHere(Kind kind, std::uint64_t buffer, const auto& summary, const auto& action) {
-        const protocol::SourceLine here = m_group->actorsSite().place;
-        findings.add(kind, here, here, buffer, [&](KernelFinding& finding) {
-            finding.summary = summary();
-            finding.witnesses = {{here, m_group->actor().global, action()}};
-        });
-    }
-
-    std::string boundsText(const Access& access) const {
-        const std::optional<Region> region =
-            m_group->regionNear(m_group->actor(), access.space, access.address);
-        if (!region)
-            return "through a null or wild pointer";
-        return fmt::format("{} in {} memory has {} elements of {}, in {} bytes", region->name,
-                           spaceName(region->space),
-                           region->size / std::max<std::size_t>(region->element->size, 1),
-                           region->element->name, region->size);
-    }
-
-    void accessed(const Access& access, bool valid) override {
-        const auto action = [&] {
-            return fmt::format("{} {} bytes at {}", access.writes ? "writes" : "reads", access.size,
-                               m_group->placeText(m_group->actor(), access.space, access.address));
-        };
-        if (!valid) {
-            // An address just below a buffer belongs to that buffer.
-            const std::uint64_t buffer =
-                access.space == Space::Private ? 0 : (access.address + (1ULL << 47)) >> 48;
-            return addHere(
-                Kind::OutOfBounds, buffer * 4 + std::uint64_t(access.space),
-                [&] { return boundsText(access); }, action);
-        }
-        if (access.space == Space::Private)
-            return;
-        const oclgrind::Memory::Buffer& buffer = *access.memory.getBuffer(access.address);
-        if ((buffer.flags & (access.writes ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY)) != 0)
-            addHere(
-                Kind::BadAccess, access.buffer(),
-                [&] {
-                    return access.writes ? "a write to memory that is CL_MEM_READ_ONLY"
-                                         : "a read of memory that is CL_MEM_WRITE_ONLY";
-                },
-                action);
-        if (access.writes || (buffer.flags & CL_MEM_READ_ONLY) == 0)
-            m_races.accessed(access, buffer.data + access.offset());
-        if (access.writes && access.space == Space::Global)
-            outputs.written(access);
-    }
-
-    void fenced(bool local, bool global) override { m_races.fenced(local, global); }
-
-    void barrierReached() override {
-        const Item& first = m_group->actor();
-        const auto agrees = [&](const Item& item) {
-            return item.barrier && item.whereabouts() == first.whereabouts();
-        };
-        const std::vector<Item>& items = m_group->items();
-        const auto other = std::ranges::find_if_not(items, agrees);
-        if (other == items.end())
-            return;
-        const protocol::SourceLine here = first.barrier->place;
-        const protocol::SourceLine there = other->barrier ? other->barrier->place : here;
-        findings.add(Kind::Barrier, here, there, 0, [&](KernelFinding& finding) {
-            finding.summary = fmt::format("only {} of the group's {} work-items come to it",
-                                          std::ranges::count_if(items, agrees), items.size());
-            finding.witnesses = {
-                {here, first.global, "waits at this barrier"},
-                {there, other->global,
-                 other->barrier ? "waits at this one instead" : "finishes without coming to it"}};
-        });
-    }
-
-    void dividedByZero() override {
-        addHere(
-            Kind::Division, 0, [] { return "its result is unspecified"; },
-            [] { return "divides an integer by zero"; });
-    }
-
-    // Of misaligned pointers and of copies that the items disagree on.
-    void complained(const std::string& message) override {
-        if (!message.ends_with("(barrier)"))
-            addHere(
-                Kind::BadAccess, 0, [&] { return message; }, [] { return "does that"; });
-    }
-
-    Machine& m_machine;
-    Definedness m_definedness{m_machine, &findings};
-    Races m_races{findings};
-    Group* m_group = nullptr;
-};
-
-} // namespace
-
-protocol::KernelReport checkKernel(Machine& machine, std::uint64_t mostGroups) {
+// Empty if it has learnt something about the guesses, so that earlier races were judged wrongly.
+std::optional<protocol::KernelReport> checkOnce(Machine& machine, SwapGuesses& guesses,
+                                                std::uint64_t mostGroups) {
     machine.reset();
     std::ostringstream printed;
     std::streambuf* const silence = std::cout.rdbuf(printed.rdbuf());
-    Checker checker(machine);
+    Checker checker(machine, guesses);
     protocol::KernelReport report{.totalGroups = machine.groupCounts().product()};
     const bool sample = mostGroups == 0;
     const std::vector<std::uint64_t> chosen = chooseGroups(
@@ -222,11 +101,15 @@ protocol::KernelReport checkKernel(Machine& machine, std::uint64_t mostGroups) {
                 break;
             }
             done.insert(position);
+            if (guesses.changed())
+                break;
         }
     } catch (const Unsupported& unsupported) {
         report.obstacles = unsupported.obstacles;
     }
     std::cout.rdbuf(silence);
+    if (guesses.changed())
+        return std::nullopt;
     report.printed = printed.str().substr(0, mostPrinted);
     report.findings = withoutSymptoms(checker.findings.list());
     report.checkedGroups = done.size();
@@ -239,6 +122,15 @@ protocol::KernelReport checkKernel(Machine& machine, std::uint64_t mostGroups) {
         report.notes.emplace_back(
             "the other work-groups are not checked; ask for all of them to be sure.");
     return report;
+}
+
+} // namespace
+
+protocol::KernelReport checkKernel(Machine& machine, std::uint64_t mostGroups) {
+    for (SwapGuesses guesses(machine.code());; guesses.settle()) {
+        if (std::optional<protocol::KernelReport> report = checkOnce(machine, guesses, mostGroups))
+            return std::move(*report);
+    }
 }
 
 } // namespace stillframe::cl

@@ -64,12 +64,47 @@ std::string preparedText(const SavedDispatch& saved, std::uint32_t file) {
     return text;
 }
 
+// A value with a name in it means something only to the device's compiler.
+bool isPortable(std::string_view value) {
+    const auto inWord = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || letter == '_' || letter == '.';
+    };
+    for (std::size_t at = 0; at < value.size() && !value.starts_with('"'); ++at) {
+        const bool startsWord = inWord(value[at]) && (at == 0 || !inWord(value[at - 1]));
+        if (startsWord && std::isdigit(static_cast<unsigned char>(value[at])) == 0)
+            return false;
+    }
+    return true;
+}
+
+// So that each #if takes the branch that it took on the device.
+std::string definitionsOf(const std::vector<Macro>& macros) {
+    std::string text;
+    for (const auto& [name, value] : macros) {
+        if (!value)
+            text += fmt::format("#undef {}\n", name);
+        else if (isPortable(*value))
+            text += fmt::format("#undef {0}\n#define {0} {1}\n", name, *value);
+        else
+            text += fmt::format("#ifndef {0}\n#define {0} {0}\n#endif\n", name);
+    }
+    return text;
+}
+
+// Some devices compile a later language than 1.2 without being asked to.
+bool claimsLaterLanguage(const Macro& macro) {
+    return macro.name == "__OPENCL_C_VERSION__" && macro.value >= "200";
+}
+
 // A capture may come from anywhere, so the compiler gets only options that are known to be inert.
-Program* compileUnit(const oclgrind::Context& context, const SavedDispatch& saved, const Unit& unit,
-                     bool keepGeneric) {
+Program* compileUnit(const oclgrind::Context& context, const SavedDispatch& saved,
+                     std::size_t position, bool keepGeneric) {
+    const Unit& unit = saved.units[position];
+    const std::vector<Macro>& devices = saved.setting.macros[position];
     // Even unoptimised, these would merge a function into its callers, and take it off the stack.
     std::string macros = "#define always_inline noinline\n#define __always_inline__ noinline\n";
-    std::string version;
+    macros += definitionsOf(devices);
+    std::string version = std::ranges::any_of(devices, claimsLaterLanguage) ? version3 : "";
     std::string folders;
     for (const std::string& option : unit.options) {
         const std::string rest = option.substr(std::min<std::size_t>(option.size(), 2));
@@ -152,12 +187,13 @@ Program& compile(const oclgrind::Context& context, const SavedDispatch& saved,
     ::setenv("OCLGRIND_INTERACTIVE", "1", 1);
     std::list<const Program*> parts;
     Program* program = nullptr;
-    for (const Unit& unit : saved.units) {
-        program = compileUnit(context, saved, unit, false);
+    for (std::size_t position = 0; position < saved.units.size(); ++position) {
+        const Unit& unit = saved.units[position];
+        program = compileUnit(context, saved, position, false);
         // As 2.0 it may build, so that the feature that it needs can be named.
         if (program->getBuildStatus() != CL_BUILD_SUCCESS &&
             std::ranges::count(unit.options, "-cl-std=CL2.0") > 0)
-            program = compileUnit(context, saved, unit, true);
+            program = compileUnit(context, saved, position, true);
         if (program->getBuildStatus() != CL_BUILD_SUCCESS)
             throw Unsupported{errorsIn(program->getBuildLog(), files)};
         if (std::ranges::count(unit.options, "-cl-single-precision-constant") > 0)

@@ -18,6 +18,10 @@ Definedness::Definedness(const Machine& machine, Findings* findings)
             continue;
         const std::size_t buffer = machine.addressOf(at) >> offsetBits(Space::Global);
         allocated(m_globalMemory, buffer, allocation.size);
+        for (const std::string& kernel : machine.suspectedWriters(at)) {
+            std::string& names = m_suspectedWriters[buffer];
+            names += (names.empty() ? "" : " or ") + kernel;
+        }
         for (const Range& range : allocation.initialised)
             std::ranges::fill(marksAt(m_globalMemory, buffer, range.start, range.end - range.start),
                               set);
@@ -78,7 +82,8 @@ void Definedness::load(const Access& access, std::span<Mark> marks) {
             m_origins.push_back(
                 {{site.place, item.global,
                   "reads " + m_group->placeText(item, access.space, access.address + at)},
-                 access.space});
+                 access.space,
+                 access.buffer()});
         taken[at] = entry->second;
     }
     if (access.atomic && m_loadedUnset)
@@ -119,11 +124,18 @@ void Definedness::report(Mark origin, const char* use) {
     if (m_findings == nullptr || origin < firstOrigin)
         return;
     const Origin& source = m_origins[origin - firstOrigin];
+    const bool suspected =
+        source.space == Space::Global && m_suspectedWriters.contains(source.buffer);
     m_findings->add(
-        Findings::Kind::Uninitialised, source.read.place, source.read.place, 0,
-        [&](protocol::KernelFinding& finding) {
-            finding.summary = fmt::format("{} memory is read before anything has written it",
-                                          spaceName(source.space));
+        suspected ? Findings::Kind::BadAccess : Findings::Kind::Uninitialised, source.read.place,
+        source.read.place, 0, [&](protocol::KernelFinding& finding) {
+            finding.summary =
+                suspected ? fmt::format("the host never wrote this, so either the kernel {} made a "
+                                        "write to memory that is CL_MEM_READ_ONLY, or nothing has "
+                                        "written it",
+                                        m_suspectedWriters.at(source.buffer))
+                          : fmt::format("{} memory is read before anything has written it",
+                                        spaceName(source.space));
             finding.witnesses = {source.read,
                                  {m_group->actorsSite().place, m_group->actor().global, use}};
         });

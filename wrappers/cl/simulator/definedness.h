@@ -44,6 +44,7 @@ private:
     struct Origin {
         protocol::Witness read;
         Space space;
+        std::size_t buffer;
     };
 
     std::span<Mark> marksAt(const oclgrind::Memory& memory, std::size_t buffer, std::size_t offset,
@@ -69,6 +70,7 @@ private:
     std::vector<Mark> m_loaded;   // by the current instruction
     bool m_loadedUnset = false;
     std::vector<Origin> m_origins;
+    std::map<std::size_t, std::string> m_suspectedWriters; // by global buffer
     std::map<std::pair<std::uint32_t, std::size_t>, Mark>
         m_originsBySite; // and item, in this group
 };

@@ -81,16 +81,21 @@ void Group::step(Item& item) {
         common::reportActivity(fmt::format("line {} of the kernel", site.place.line));
     if (++item.steps % stepsBetweenCleanings == 0)
         dropOldResults(*item.state);
-    WorkItem::State state = WorkItem::READY;
     try {
-        state = item.state->step();
+        if (m_machine.svm().empty())
+            item.state->step();
+        else
+            m_machine.svm().step(*item.state, *site.instruction);
         if (site.role == Site::Role::Division && m_watcher &&
             hasZeroDivisor(*item.state, *site.instruction))
             m_watcher->dividedByZero();
     } catch (const oclgrind::FatalError& error) {
         throw Unsupported{{{withFeature(error.what()), site.place}}};
     }
+    const WorkItem::State state = item.state->getState();
     m_definedness.executed(item, site);
+    if (m_watcher)
+        m_watcher->executed(item, site);
     Item::Frame& frame = item.frames.back();
     if (site.stops || site.repeatsLine)
         frame.lastLine = site.repeatsLine ? protocol::SourceLine() : site.place;
@@ -122,9 +127,9 @@ bool Group::passBarrier() {
 
 void Group::accessed(const Access& access) {
     const bool valid = access.memory.isAddressValid(access.address, access.size);
-    if (m_watcher)
-        m_watcher->accessed(access, valid);
-    m_definedness.accessed(access, valid);
+    const bool inBounds = m_watcher ? m_watcher->accessed(access, valid) : valid;
+    // Whatever a stray read finds, it is the same fault.
+    m_definedness.accessed(access, access.writes ? valid : inBounds);
 }
 
 void Group::allocatedUnset(const oclgrind::Memory& memory, std::size_t buffer, std::size_t size) {
@@ -141,6 +146,11 @@ void Group::complained(const std::string& message) {
         m_watcher->complained(message);
 }
 
+void Group::misusedImage(const ImageFault& fault) {
+    if (m_watcher)
+        m_watcher->misusedImage(fault);
+}
+
 const oclgrind::Memory& Group::memoryOf(const Item& item, Space space) const {
     return space == Space::Private ? *item.state->getPrivateMemory()
            : space == Space::Local ? *m_state->getLocalMemory()
@@ -153,10 +163,12 @@ std::optional<Value> Group::read(const Item& item, const Type& type, Space space
     if (!memory.isAddressValid(address, type.size))
         return std::nullopt;
     const std::uint8_t* bytes = memory.getBuffer(address)->data + memory.extractOffset(address);
-    return Value{&type,
-                 {bytes, bytes + type.size},
-                 m_definedness.unsetBytes(memory, memory.extractBuffer(address),
-                                          memory.extractOffset(address), type.size)};
+    Value value{&type,
+                {bytes, bytes + type.size},
+                m_definedness.unsetBytes(memory, memory.extractBuffer(address),
+                                         memory.extractOffset(address), type.size)};
+    m_machine.svm().toSimulated(type, value.bytes);
+    return value;
 }
 
 std::uint64_t Group::addressOf(const Item& item, const Declared& variable) const {
@@ -203,13 +215,17 @@ std::string Group::placeText(const Item& item, Space space, std::uint64_t addres
     const std::optional<Region> region = regionNear(item, space, address);
     if (!region)
         return fmt::format("{} address {:#x}", spaceName(space), address);
-    const auto offset = std::int64_t(address - region->address);
+    return placeIn(*region, address, elementSize);
+}
+
+std::string placeIn(const Region& region, std::uint64_t address, std::size_t elementSize) {
+    const auto offset = std::int64_t(address - region.address);
     const auto size = std::int64_t(
-        std::max<std::size_t>(elementSize != 0 ? elementSize : region->element->size, 1));
-    if (offset == 0 && region->size == std::uint64_t(size) && !region->allocation)
-        return region->name;
+        std::max<std::size_t>(elementSize != 0 ? elementSize : region.element->size, 1));
+    if (offset == 0 && region.size == std::uint64_t(size) && !region.allocation)
+        return region.name;
     const std::int64_t within = (offset % size + size) % size;
-    return fmt::format("{}[{}]{}", region->name, (offset - within) / size,
+    return fmt::format("{}[{}]{}", region.name, (offset - within) / size,
                        within == 0 ? "" : fmt::format(" + {} bytes", within));
 }
 

@@ -40,12 +40,18 @@ struct Item {
 class Watcher {
 public:
     virtual ~Watcher() = default;
-    virtual void accessed(const Access& /*access*/, bool /*valid*/) {}
+    // Returns whether it is within bounds, which an access to valid memory need not be.
+    virtual bool accessed(const Access& /*access*/, bool valid) { return valid; }
+    virtual void executed(const Item& /*item*/, const Site& /*site*/) {}
+    virtual void misusedImage(const ImageFault& /*fault*/) {}
     virtual void fenced(bool /*local*/, bool /*global*/) {}
     virtual void barrierReached() {}
     virtual void dividedByZero() {}
     virtual void complained(const std::string& /*message*/) {}
 };
+
+// "a[3]", in elements of that size; or, with 0, in the region's own.
+std::string placeIn(const Region& region, std::uint64_t address, std::size_t elementSize = 0);
 
 class Group : Listener {
 public:
@@ -74,7 +80,7 @@ public:
     const std::vector<Region>& regions() const { return m_regions; }
     // The named memory that an address lies in or has strayed from.
     std::optional<Region> regionNear(const Item& item, Space space, std::uint64_t address) const;
-    // "a[3]", in elements of that size; or, with 0, in the region's own.
+    // As placeIn words it.
     std::string placeText(const Item& item, Space space, std::uint64_t address,
                           std::size_t elementSize = 0) const;
 
@@ -85,6 +91,7 @@ private:
                         std::size_t size) override;
     void fenced(bool local, bool global) override;
     void complained(const std::string& message) override;
+    void misusedImage(const ImageFault& fault) override;
 
     Machine& m_machine;
     Definedness& m_definedness;

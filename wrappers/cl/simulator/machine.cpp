@@ -95,11 +95,14 @@ Machine::Machine(const SavedDispatch& saved, protocol::DispatchInfo& info)
     m_context = new oclgrind::Context;
     m_context->unloadPlugins();
     m_context->registerPlugin(m_relay = new Relay(m_context));
+    guardImageFunctions([relay = m_relay](const ImageFault& fault) {
+        if (relay->listener)
+            relay->listener->misusedImage(fault);
+    });
     oclgrind::Program& program = compile(*m_context, saved, info.files, info.notes);
     const llvm::Function* function = program.m_module->getFunction(saved.kernel);
     if (function == nullptr || function->isDeclaration())
-        throw Unsupported{
-            {{"the source has no kernel of that name unless the device's own macros are defined"}}};
+        throw Unsupported{{{"the source has no kernel of that name as the simulator compiles it"}}};
     m_code = std::make_unique<Code>(*function, info.files);
     m_kernel = program.createKernel(saved.kernel);
     if (m_kernel == nullptr)
@@ -123,6 +126,7 @@ Machine::Machine(const SavedDispatch& saved, protocol::DispatchInfo& info)
     }
     for (unsigned position = 0; position < m_kernel->getNumArguments(); ++position)
         setArgument(position);
+    addSvm();
     addSharedVariables();
     chooseGroupSize();
     enterInvocation();

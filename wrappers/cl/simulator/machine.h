@@ -4,7 +4,9 @@
 #pragma once
 
 #include "wrappers/cl/simulator/code.h"
+#include "wrappers/cl/simulator/image_guards.h"
 #include "wrappers/cl/simulator/saved_dispatch.h"
+#include "wrappers/cl/simulator/svm_addresses.h"
 
 #include <memory>
 
@@ -22,6 +24,12 @@ using protocol::Index3;
 // An address is a buffer's number, then an offset; private memory has shorter offsets.
 constexpr unsigned offsetBits(Space space) {
     return space == Space::Private ? 32 : 48;
+}
+
+// Outside private memory. An address just below a buffer belongs to that buffer.
+constexpr std::uint64_t nearestBuffer(std::uint64_t address) {
+    return (address + (std::uint64_t{1} << (offsetBits(Space::Global) - 1))) >>
+           offsetBits(Space::Global);
 }
 
 // Memory that has a name.
@@ -61,6 +69,7 @@ public:
                                 std::size_t size) = 0;
     virtual void fenced(bool local, bool global) = 0;
     virtual void complained(const std::string& message) = 0;
+    virtual void misusedImage(const ImageFault& fault) = 0;
 };
 
 class Machine {
@@ -73,6 +82,9 @@ public:
     Code& code() { return *m_code; }
     const std::vector<Region>& regions() const { return m_regions; }
     std::uint64_t addressOf(std::uint32_t allocation) const { return m_addresses[allocation]; }
+    const SvmAddresses& svm() const { return m_svm; }
+    // The earlier kernels that may have written a read-only allocation.
+    std::vector<std::string> suspectedWriters(std::uint32_t allocation) const;
     oclgrind::Memory& globalMemory() const;
     const oclgrind::KernelInvocation& invocation() const { return *m_invocation; }
 
@@ -90,6 +102,7 @@ private:
     void setArgument(unsigned position);
     void chooseGroupSize();
     void addSharedVariables();
+    void addSvm();
     void enterInvocation();
 
     const SavedDispatch& m_saved;
@@ -102,6 +115,7 @@ private:
     std::unique_ptr<Code> m_code;
     std::vector<std::uint64_t> m_addresses;
     std::vector<Region> m_regions;
+    SvmAddresses m_svm;
     std::vector<std::pair<std::uint64_t, protocol::Bytes>> m_programVariables;
 };
 

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/Function.h>
+#include <llvm/IR/Module.h>
 
 namespace stillframe::cl {
 namespace {
@@ -23,6 +23,14 @@ std::uint32_t samplerBits(const SamplerState& state) {
            (addressing.contains(state.addressing) ? addressing.at(state.addressing)
                                                   : CLK_ADDRESS_NONE) |
            (state.filter == CL_FILTER_LINEAR ? CLK_FILTER_LINEAR : CLK_FILTER_NEAREST);
+}
+
+bool takesAsConst(const llvm::Function& kernel, unsigned position) {
+    const llvm::MDNode* qualifiers = kernel.getMetadata("kernel_arg_type_qual");
+    return qualifiers != nullptr && position < qualifiers->getNumOperands() &&
+           llvm::cast<llvm::MDString>(qualifiers->getOperand(position))
+               ->getString()
+               .contains("const");
 }
 
 } // namespace
@@ -99,6 +107,33 @@ void Machine::setArgument(unsigned position) {
         shown = fmt::format("{} bytes of {}", size, allocation.resource);
     }
     m_info.arguments.push_back({name, type.name, shown});
+}
+
+// That which is no argument goes by its name in the trace.
+void Machine::addSvm() {
+    for (std::uint32_t at = 0; at < m_saved.allocations.size(); ++at) {
+        const Allocation& allocation = m_saved.allocations[at];
+        const std::uint64_t address = m_saved.setting.allocations[at].address;
+        if (address == 0)
+            continue;
+        m_svm.add(address, m_addresses[at], allocation.size);
+        if (std::ranges::count(m_regions, at, &Region::allocation) == 0)
+            m_regions.push_back({allocation.resource, Space::Global, &byteType, m_addresses[at],
+                                 allocation.size, at});
+    }
+}
+
+// This kernel's own writes show in the simulation, and one that takes it as const makes none.
+std::vector<std::string> Machine::suspectedWriters(std::uint32_t allocation) const {
+    const llvm::Module& module = *m_kernel->getFunction()->getParent();
+    std::vector<std::string> names;
+    for (const auto& [kernel, position] : m_saved.setting.allocations[allocation].readOnlyUses) {
+        const llvm::Function* function = module.getFunction(kernel);
+        if (kernel != m_saved.kernel && !(function && takesAsConst(*function, position)) &&
+            std::ranges::count(names, kernel) == 0)
+            names.push_back(kernel);
+    }
+    return names;
 }
 
 void Machine::chooseGroupSize() {

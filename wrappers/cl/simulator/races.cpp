@@ -29,7 +29,7 @@ void Races::fenced(bool local, bool global) {
     m_phases[1] += local;
 }
 
-void Races::accessed(const Access& access, const std::uint8_t* present) {
+void Races::accessed(const Access& access, const std::uint8_t* present, bool isGuess) {
     m_reported = false;
     for (std::uint64_t done = 0; done < access.size;) {
         const std::uint64_t address = access.address + done;
@@ -43,12 +43,13 @@ void Races::accessed(const Access& access, const std::uint8_t* present) {
         }
         const bool changes =
             !access.data || std::memcmp(access.data + done, present + done, page.cellBytes) != 0;
-        touch(page.cells[address % pageBytes / page.cellBytes], access, address, changes);
+        touch(page.cells[address % pageBytes / page.cellBytes], access, address, changes, isGuess);
         done += page.cellBytes;
     }
 }
 
-void Races::touch(Cell& cell, const Access& access, std::uint64_t address, bool changes) {
+void Races::touch(Cell& cell, const Access& access, std::uint64_t address, bool changes,
+                  bool isGuess) {
     const std::uint32_t phase = m_phases[access.space == Space::Local];
     const Touch now{m_group->actorsSite().id,
                     std::uint32_t(m_group->actsAsOne() ? m_items.size() - 1
@@ -68,6 +69,12 @@ void Races::touch(Cell& cell, const Access& access, std::uint64_t address, bool 
     // Items that all store the same value agree, in whatever order they run.
     if (!access.writes || changes)
         check(cell.write, "writes", phase);
+    if (isGuess) {
+        cell.guess = now;
+        return;
+    }
+    if (access.writes && !access.atomic)
+        check(cell.guess, "reads", m_barriers);
     for (std::size_t at = 0; at < 2; ++at) {
         // A read has its value before any barrier is passed; kernels that work in place rely on it.
         if (access.writes)

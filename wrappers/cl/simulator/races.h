@@ -11,7 +11,8 @@ public:
     explicit Races(Findings& findings) : m_findings(findings) {}
 
     void beginGroup(Group& group);
-    void accessed(const Access& access, const std::uint8_t* present);
+    // A guess is a read that races only with plain writes.
+    void accessed(const Access& access, const std::uint8_t* present, bool isGuess);
     void fenced(bool local, bool global);
 
 private:
@@ -25,6 +26,7 @@ private:
         Touch write;
         std::array<Touch, 2> reads;
         std::array<Touch, 2> atomics;
+        Touch guess;
     };
     // A cell stands for a word until something touches less than a word of the page.
     struct Page {
@@ -32,7 +34,7 @@ private:
         std::vector<Cell> cells;
     };
 
-    void touch(Cell& cell, const Access& access, std::uint64_t address, bool changes);
+    void touch(Cell& cell, const Access& access, std::uint64_t address, bool changes, bool isGuess);
     void report(const Touch& earlier, const char* verb, const Access& access,
                 std::uint64_t address);
 

@@ -65,6 +65,8 @@ SavedDispatch::SavedDispatch(const std::string& path) {
             static_cast<Dispatch&>(*this) = protocol::decode<Dispatch>(reader.readBlock(index));
             inputs.assign(allocations.size(), {});
             outputs.assign(allocations.size(), {});
+        } else if (type == settingBlock) {
+            setting = protocol::decode<Setting>(reader.readBlock(index));
         } else if (type == inputBlock || type == outputBlock) {
             const auto piece = protocol::decode<Piece>(reader.readBlock(index));
             require(piece.allocation < allocations.size(),
@@ -76,6 +78,8 @@ SavedDispatch::SavedDispatch(const std::string& path) {
     }
     if (!hasOutputs)
         outputs.assign(allocations.size(), {});
+    setting.macros.resize(units.size());
+    setting.allocations.resize(allocations.size());
     validate(*this);
 }
 

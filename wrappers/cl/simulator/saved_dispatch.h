@@ -10,6 +10,7 @@ struct SavedDispatch : Dispatch {
     explicit SavedDispatch(const std::string& path);
 
     std::vector<std::string> warnings;
+    Setting setting;                      // its lists are as long as the dispatch's
     std::vector<protocol::Bytes> inputs;  // one for each allocation
     std::vector<protocol::Bytes> outputs; // empty for one that was not read back
     bool hasOutputs = false;

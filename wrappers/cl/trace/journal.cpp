@@ -89,6 +89,10 @@ void openJournal(const std::string& path) {
     });
 }
 
+std::string besideJournal(const std::string& name) {
+    return writer.path.substr(0, writer.path.rfind('/') + 1) + name;
+}
+
 void stopJournal(int error) {
     int none = 0;
     journalHeader->failure.compare_exchange_strong(none, error);

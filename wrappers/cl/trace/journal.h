@@ -17,6 +17,8 @@ extern Orders orders;
 extern protocol::journal::Header* journalHeader; // never null
 
 void openJournal(const std::string& path);
+// A path in the server's private folder, which all processes of the run share.
+std::string besideJournal(const std::string& name);
 // Nothing more is written; the reader is told that errno.
 void stopJournal(int error);
 

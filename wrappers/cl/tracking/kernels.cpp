@@ -94,8 +94,9 @@ void setExecutionInfo(Call& call) {
     if (!call.forward() || call.words[1] != CL_KERNEL_EXEC_INFO_SVM_PTRS)
         return;
     const std::lock_guard lock(objects.mutex);
-    if (const auto kernel = objects.kernels.find(call.words[0]))
-        kernel->indirectPointers = true;
+    const auto* pointers = call.get<const Handle*>(3);
+    if (const auto kernel = objects.kernels.find(call.words[0]); kernel && pointers)
+        kernel->indirectPointers.assign(pointers, pointers + call.words[2] / sizeof(Handle));
 }
 
 } // namespace

@@ -127,6 +127,18 @@ void createSampler(Call& call) {
                     state(CL_SAMPLER_FILTER_MODE)}));
 }
 
+// A kernel that writes such memory is at fault, and a later one that reads it is not.
+void noteReadOnlyUse(Memory& memory, const Kernel& kernel, std::uint32_t position) {
+    Memory& root = memory.parent ? *memory.parent : memory;
+    const bool filled = std::ranges::any_of(
+        root.initialised, [&](const Range& range) { return range.end - range.start >= root.size; });
+    if (filled)
+        return;
+    const KernelParameter use{kernel.name->text, position};
+    if (std::ranges::count(root.readOnlyUses, use) == 0)
+        root.readOnlyUses.push_back(use);
+}
+
 } // namespace
 
 // With too many gaps, they count as written: a doubt must never become a finding.
@@ -160,9 +172,12 @@ void noteWrites(const Call& call, const Kernel* kernel) {
             memory->markInitialised(call.words[start], call.words[length]);
     };
     if (kernel != nullptr) {
-        for (const KernelArgument& argument : kernel->arguments) {
-            if (argument.memory && (argument.memory->flags & CL_MEM_READ_ONLY) == 0)
-                argument.memory->markInitialised();
+        for (std::uint32_t position = 0; position < kernel->arguments.size(); ++position) {
+            Memory* memory = kernel->arguments[position].memory.get();
+            if (memory && (memory->flags & CL_MEM_READ_ONLY) == 0)
+                memory->markInitialised();
+            else if (memory && !memory->image)
+                noteReadOnlyUse(*memory, *kernel, position);
         }
     } else if (call.id == Id::clEnqueueWriteBuffer) {
         mark(1, 3, 4);

@@ -36,7 +36,8 @@ struct Memory {
     std::optional<ImageShape> image;
     // Under objects.mutex.
     int references = 1;
-    std::vector<Range> initialised; // kept by the outermost parent
+    std::vector<Range> initialised;            // kept by the outermost parent
+    std::vector<KernelParameter> readOnlyUses; // likewise
 
     // Both need objects.mutex.
     void markInitialised(std::uint64_t start, std::uint64_t length);
@@ -78,7 +79,7 @@ struct Kernel {
     std::shared_ptr<Program> program;
     // Under objects.mutex.
     std::vector<KernelArgument> arguments;
-    bool indirectPointers = false;
+    std::vector<Word> indirectPointers; // CL_KERNEL_EXEC_INFO_SVM_PTRS
     std::vector<std::pair<cl_device_id, std::uint32_t>> methods;
 };
 

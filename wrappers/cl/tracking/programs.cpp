@@ -1,6 +1,6 @@
 // Programs: their source, their options and the logs of their builds.
 #include "wrappers/cl/trace/journal.h"
-#include "wrappers/cl/tracking/objects.h"
+#include "wrappers/cl/tracking/binaries.h"
 
 #include <filesystem>
 
@@ -9,13 +9,6 @@ namespace {
 
 using protocol::journal::Build;
 using Notify = void (*)(cl_program, void*);
-
-// Libraries keep a program's binary, and make the next program from that. Under objects.mutex.
-auto& compilationsByBinary = *new std::map<std::size_t, std::vector<Compilation>>;
-
-std::size_t hashOf(const char* binary, std::size_t size) {
-    return std::hash<std::string_view>()({binary, size});
-}
 
 void record(const Build& build) {
     appendRecord(protocol::journal::RecordType::Build, protocol::encode(build));
@@ -50,9 +43,9 @@ void createFromBinary(Call& call) {
     if (!call.forward())
         return;
     Program program{"", "a binary"};
-    const std::size_t hash = hashOf(*call.get<const char**>(4), *call.get<const std::size_t*>(3));
-    if (const std::lock_guard lock(objects.mutex); compilationsByBinary.contains(hash))
-        program.compilations = compilationsByBinary[hash];
+    for (std::size_t device = 0; device < call.words[1] && program.compilations.empty(); ++device)
+        program.compilations = compilationsOf(
+            {call.get<const char**>(4)[device], call.get<const std::size_t*>(3)[device]});
     addProgram(call, std::move(program));
 }
 
@@ -147,9 +140,10 @@ void queryProgram(Call& call) {
     for (std::size_t at = 0;
          program && at < std::min<Word>(sizes.size(), call.words[2] / sizeof(Handle)); ++at) {
         if (const char* binary = call.get<const char**>(3)[at]) {
-            const std::size_t hash = hashOf(binary, sizes[at]);
-            const std::lock_guard lock(objects.mutex);
-            compilationsByBinary[hash] = program->compilations;
+            std::unique_lock lock(objects.mutex);
+            const std::vector<Compilation> compilations = program->compilations;
+            lock.unlock();
+            rememberBinary({binary, sizes[at]}, compilations);
         }
     }
 }
