@@ -57,6 +57,8 @@ std::string pointerText(Word address) {
     return address == 0 ? "NULL" : fmt::format("{:#x}", address);
 }
 
+} // namespace
+
 bool holdsEnum(GLenum pname) {
     const std::string_view name = findEnumName(pname);
     return std::ranges::any_of(std::array{"_FILTER", "_WRAP_", "_MODE", "_FUNC", "_SWIZZLE_",
@@ -64,8 +66,6 @@ bool holdsEnum(GLenum pname) {
                                           "_DECODE", "_ORIGIN"},
                                [&](const char* part) { return name.find(part) != name.npos; });
 }
-
-} // namespace
 
 std::string valueText(const Parameter& parameter, Word word) {
     switch (parameter.scalar) {

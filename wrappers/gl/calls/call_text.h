@@ -9,6 +9,8 @@ namespace stillframe::gl {
 std::string valueText(const Parameter& parameter, Word word);
 // The value of a parameter such as GL_TEXTURE_WRAP_S: a name if it is an enum, else the number.
 std::string settingText(GLenum pname, double value);
+// Whether that parameter's value is an enum, whatever type it is passed as.
+bool holdsEnum(GLenum pname);
 std::string argumentsText(Call call);
 
 struct CallTime {

@@ -152,6 +152,8 @@ void checkExperiment(Replayer& replayer, const Experiment& experiment) {
             throw BadRequest(
                 fmt::format("the driver refuses '{}' for {} with {}. Give a value that it takes.",
                             experiment.value, experiment.name, enumName(error)));
+        if (state)
+            checkStateKept(replayer.device().features(), experiment);
         return;
     }
     throw BadRequest(fmt::format("draw {} has no {} '{}'. Give a name as FD/Pipeline shows it.",

@@ -1,35 +1,13 @@
 #include "wrappers/gl/replay/experiments.h"
 
 #include "wrappers/common/player_loop.h"
-#include "wrappers/gl/state/setting_names.h"
 
 #include <algorithm>
-#include <fmt/format.h>
-#include <regex>
+#include <utility>
 
 namespace stillframe::gl {
 
 using protocol::Experiment;
-
-std::vector<double> readValues(const Experiment& experiment, std::size_t count) {
-    static const std::regex word(R"([^\s,(){}]+)");
-    std::vector<double> values;
-    for (std::sregex_iterator at(experiment.value.begin(), experiment.value.end(), word), end;
-         at != end; ++at) {
-        const std::optional<double> value = parseValue(at->str());
-        if (!value)
-            throw common::BadRequest(fmt::format("'{}' is neither a number nor a name that OpenGL "
-                                                 "has. Write values as FD/Pipeline shows them.",
-                                                 at->str()));
-        values.push_back(*value);
-    }
-    if (values.size() != count)
-        throw common::BadRequest(fmt::format("{} takes {} value{}, not {}. Separate them by "
-                                             "commas, and write decimals with a point.",
-                                             experiment.name, count, count == 1 ? "" : "s",
-                                             values.size()));
-    return values;
-}
 
 bool DrawExperiments::switchesOff(std::uint32_t draw) const {
     return std::ranges::any_of(m_all, [&](const Experiment& one) {

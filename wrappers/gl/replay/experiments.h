@@ -16,8 +16,8 @@ using Undo = std::vector<std::function<void()>>; // run from the last to the fir
 bool changeState(const Features& features, const protocol::Experiment& experiment, Undo& undo);
 bool changeUniform(const Features& features, const protocol::Experiment& experiment, Undo& undo);
 
-// The numbers of a value, of which there must be `count`.
-std::vector<double> readValues(const protocol::Experiment& experiment, std::size_t count);
+// After changeState: refuses a value that the driver has clamped to another.
+void checkStateKept(const Features& features, const protocol::Experiment& experiment);
 
 class DrawExperiments {
 public:

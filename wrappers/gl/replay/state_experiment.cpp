@@ -1,7 +1,11 @@
 // Changes one value of the state table, in the context or in a bound texture or sampler.
+#include "wrappers/common/player_loop.h"
+#include "wrappers/gl/calls/call_text.h"
 #include "wrappers/gl/replay/experiments.h"
+#include "wrappers/gl/replay/typed_values.h"
 #include "wrappers/gl/state/setting_names.h"
 
+#include <cmath>
 #include <regex>
 
 namespace stillframe::gl {
@@ -10,6 +14,22 @@ namespace {
 bool isNamed(const NamedValue& value, const std::string& wanted) {
     return strcasecmp(value.name.c_str(), wanted.c_str()) == 0 ||
            strcasecmp(value.name.c_str(), ("GL_" + wanted).c_str()) == 0;
+}
+
+ValueType typeOf(const Setting& setting, const NamedValue& value) {
+    const StateRow& row = *setting.row;
+    if (row.setter == Id::glEnable || row.setter == Id::glEnablei)
+        return {Scalar::Bool, value.count};
+    const auto parameters = describe(row.setter).parameters();
+    const Parameter& parameter =
+        parameters.back().data != Data::Value
+            ? parameters.back()
+            : parameters[parameters.size() - setting.values.size() + value.first];
+    const GLenum field = row.fields[value.first / value.count];
+    if (parameter.scalar == Scalar::Enum || holdsEnum(field))
+        return {Scalar::Enum, value.count, true};
+    return {parameter.scalar, value.count, false,
+            parameter.scalar == Scalar::Mask || findEnumName(field).ends_with("MASK")};
 }
 
 // The settings that hold the name: as they are, and as they should be.
@@ -26,7 +46,7 @@ Change findChange(const std::vector<Setting>& settings, const protocol::Experime
             if (!isNamed(value, name))
                 continue;
             change.before.push_back(setting);
-            std::ranges::copy(readValues(experiment, value.count),
+            std::ranges::copy(readValues(experiment, typeOf(setting, value)),
                               &change.after.emplace_back(setting).values[value.first]);
         }
     }
@@ -78,6 +98,27 @@ bool changeSampling(const Features& features, const protocol::Experiment& experi
 }
 
 } // namespace
+
+void checkStateKept(const Features& features, const protocol::Experiment& experiment) {
+    constexpr double tolerance = 1.0 / 255; // a driver may keep a colour in bytes
+    for (const Setting& setting : readContextSettings(features)) {
+        for (const NamedValue& value : namedValues(setting)) {
+            if (!isNamed(value, experiment.name))
+                continue;
+            const ValueType type = typeOf(setting, value);
+            const auto kept = [&](TypedNumber given, double held) {
+                return type.isMask ||
+                       !(std::abs(given - held) > tolerance * std::max(std::abs(held), 1.0));
+            };
+            if (!std::ranges::equal(readValues(experiment, type),
+                                    std::span(setting.values).subspan(value.first, value.count),
+                                    kept))
+                throw common::BadRequest("the driver turns '" + experiment.value + "' into " +
+                                         value.text + " for " + experiment.name +
+                                         ". Give a value in its range.");
+        }
+    }
+}
 
 bool changeState(const Features& features, const protocol::Experiment& experiment, Undo& undo) {
     const std::vector<Setting> settings = readContextSettings(features);

@@ -1,10 +1,10 @@
 // Changes one uniform of the programs in use, or one member of a uniform block in its buffer.
 #include "wrappers/common/player_loop.h"
 #include "wrappers/gl/replay/experiments.h"
+#include "wrappers/gl/replay/typed_values.h"
 #include "wrappers/gl/state/context_state.h"
 #include "wrappers/gl/state/uniforms.h"
 
-#include <cmath>
 #include <cstring>
 
 namespace stillframe::gl {
@@ -60,17 +60,22 @@ void setMember(const Features& features, GLuint program, const Uniform& uniform,
     }
 }
 
+// A double would lose the low bits of a 64-bit integer.
+Word wordOf(Scalar scalar, TypedNumber number) {
+    if (scalar == Scalar::I64)
+        return Word(std::int64_t(number));
+    return scalar == Scalar::U64 ? Word(number) : numberToWord(scalar, double(number));
+}
+
 void change(const Features& features, GLuint program, Uniform uniform, GLint element,
             const protocol::Experiment& experiment, Undo& undo) {
     const UniformType& type = uniformType(uniform.type);
     Bytes value;
-    for (const double number : readValues(experiment, type.columns * type.rows)) {
-        const bool whole = type.scalar != Scalar::Float && type.scalar != Scalar::Double;
-        if (whole && (number != std::floor(number) ||
-                      (number < 0 && (type.scalar == Scalar::U32 || type.scalar == Scalar::U64))))
-            throw common::BadRequest(
-                uniform.name + " cannot hold that. Give whole numbers in the range of its type.");
-        const std::array word{numberToWord(type.scalar, number)};
+    const bool truths = type.name[0] == 'b';
+    for (const TypedNumber number :
+         readValues(experiment,
+                    {truths ? Scalar::Bool : type.scalar, std::size_t(type.columns * type.rows)})) {
+        const std::array word{wordOf(type.scalar, number)};
         std::ranges::copy(bytesOf(word).first(sizeOf(type.scalar)), std::back_inserter(value));
     }
     failed();

@@ -2,7 +2,6 @@
 
 #include "wrappers/gl/calls/call_text.h"
 
-#include <charconv>
 #include <fmt/format.h>
 
 namespace stillframe::gl {
@@ -60,13 +59,7 @@ std::vector<NamedValue> namedValues(const Setting& setting) {
     return named;
 }
 
-std::optional<double> parseValue(std::string_view text) {
-    const char* end = text.data() + text.size();
-    if (std::uint32_t whole = 0;
-        text.starts_with("0x") && std::from_chars(text.data() + 2, end, whole, 16).ptr == end)
-        return whole;
-    if (double number = 0; !text.empty() && std::from_chars(text.data(), end, number).ptr == end)
-        return number;
+std::optional<double> valueNamed(std::string_view text) {
     for (const std::string& name : {std::string(text), "GL_" + std::string(text)}) {
         for (const auto& [known, value] : {std::pair{"GL_FALSE", 0},
                                            {"GL_TRUE", 1},

@@ -16,7 +16,7 @@ struct NamedValue {
 
 std::vector<NamedValue> namedValues(const Setting& setting);
 
-// A number, GL_TRUE or TRUE, or an enum with or without its GL_, in any letter case.
-std::optional<double> parseValue(std::string_view text);
+// Of an enum or a truth value, with or without its GL_, in any letter case.
+std::optional<double> valueNamed(std::string_view text);
 
 } // namespace stillframe::gl
