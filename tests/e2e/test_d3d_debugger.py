@@ -53,6 +53,18 @@ def test_state_constants_and_disassembly(known):
     assert ("ps_2_0" in code and "oC0" in code) if known.version == 9 else "sample" in code
 
 
+def test_doubles_and_constants_of_minimum_precision(wine):
+    server = wine.serve_file(11, wine.capture(*scene(11, "constant_types")))
+    shown = {value.get("name"): (value.get("type"), value.text)
+             for value in server.xml("FD/Pipeline/GS/Constants.xml?draw=1").iter("Value")}
+    assert shown == {
+        "third": ("double", repr(1 / 3)), "small": ("min16float", "0.5"),
+        "negative": ("min16int", "-3"), "triple": ("double3", "1, -2, 1e+300"),
+        "wide": ("double2x3", "1, 2, 3, 4, 5, 6"), "each[0]": ("double", "7"),
+        "each[1]": ("double", "8"), "pair": ("min10float2", "1.5, -2"),
+        "twelve": ("min12int", "-12"), "count": ("min16uint", "65535")}
+
+
 def test_textures_and_buffers(known):
     bound = groups(stage(known, "PS/Textures.xml?draw=9"))
     texture = bound["s0" if known.version == 9 else "image"]["resource"]

@@ -11,6 +11,7 @@ SCENES = [(9, "fixed_function", 64), (9, "shaders", 64), (9, "pools", 64), (9, "
           (10, "resources", 64), (10, "stages", 64), (10, "resize", 64),
           (11, "resources", 64), (11, "stages", 64), (11, "resize", 64), (11, "deferred", 64),
           (9, "habits", 64), (11, "flip_srgb", 64), (11, "context_state", 64),
+          (9, "lagging", 64), (11, "offscreen_list", 64),
           (9, "pools", 32), (10, "resources", 32), (11, "deferred", 32)]
 
 
@@ -50,6 +51,26 @@ def test_targets_besides_the_picture_are_checked(wine, version):
     assert (fidelity.findtext("Exact"), fidelity.findtext("CheckedResources")) == ("TRUE", "1")
     server.get("FD/Experiments/SwitchOff?draw=3")
     assert server.xml("FC/Fidelity.xml").findall("DifferingResource")
+
+
+def differing_without(server, draw):
+    """The kinds of the resources that the check finds changed when that draw is left out."""
+    server.get(f"FD/Experiments/Reset&SwitchOff?draw={draw}")
+    fidelity = server.xml("FC/Fidelity.xml")
+    return [one.text.split(":")[0] for one in fidelity.findall("DifferingResource")]
+
+
+def test_what_a_command_list_writes_is_checked(wine):
+    server = wine.serve_file(11, wine.capture(*scene(11, "offscreen_list")))
+    assert server.xml("FC/Fidelity.xml").findtext("Exact") == "TRUE"
+    assert [differing_without(server, draw) for draw in (2, 3, 4)] == [
+        ["texture"], ["texture"], ["buffer"]]
+
+
+@pytest.mark.parametrize("version", (10, 11))
+def test_stream_output_is_checked(wine, version):
+    server = wine.serve_file(version, wine.capture(*scene(version, "stages")))
+    assert "buffer" in differing_without(server, 4)
 
 
 def test_direct3d_9_ex_with_two_swap_chains(wine):

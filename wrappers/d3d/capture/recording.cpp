@@ -2,6 +2,7 @@
 
 #include "wrappers/common/clock.h"
 #include "wrappers/d3d/calls/call_text.h"
+#include "wrappers/d3d/capture/list_targets.h"
 #include "wrappers/d3d/capture/mappings.h"
 #include "wrappers/d3d/contents/runs.h"
 #include "wrappers/d3d/snapshot/snapshot.h"
@@ -90,6 +91,8 @@ void Recording::record(LiveCall& call) {
     if (call.method.replayed() || action == Action::Map || action == Action::Unmap ||
         action == Action::ReadBack || action == Action::Apply || action == Action::Execute)
         return locked([&] { dispatch(call); });
+    if (ManagedCopies::mustSee(call.method))
+        locked([&] { m_managed.note(call); });
     log(call);
 }
 
@@ -148,6 +151,7 @@ void Recording::recordReplayed(LiveCall& call) {
     if (call.method.isDraw()) {
         m_lastDevice = call.self();
         m_start.noteDraw(call.method, call.arguments);
+        m_managed.readBound(call, [&](const Written& copy) { writeChange(copy); });
     }
     call.run();
     call.complete(stored, nameOf, 0);
@@ -163,6 +167,7 @@ void Recording::recordMap(LiveCall& call) {
 }
 
 void Recording::recordUnmap(LiveCall& call) {
+    m_managed.note(call);
     log(call);
     if (call.written) {
         for (const Written& written : *call.written)
@@ -174,6 +179,7 @@ void Recording::recordUnmap(LiveCall& call) {
 }
 
 void Recording::recordReadBack(LiveCall& call) {
+    m_managed.note(call);
     const std::size_t last = call.method.parameters.size();
     const bool ownSurface = call.method.shortName() == "ReleaseDC";
     const Part part = wholeOf(call.at<IUnknown*>(ownSurface ? 0 : last));
@@ -209,7 +215,9 @@ void Recording::recordExecute(LiveCall& call) {
     Bytes inlined;
     const CallWriter out(m_save,
                          [&](ByteView one) { appendBytes(inlined, one.data(), one.size()); });
+    ListTargets targets;
     const auto noteDraw = [&](const Method& method, const Word* arguments) {
+        targets.follow(method, arguments);
         m_streamsOut |= method.shortName() == "SOSetTargets";
         // Only these name their target; the bindings of a list's draws cannot be asked.
         if (method.action == Action::Clear || method.action == Action::Blit)
@@ -220,6 +228,7 @@ void Recording::recordExecute(LiveCall& call) {
         m_start.warn(warning);
     log(call);
     m_frame.add(inlined);
+    m_written.read(targets.written(), m_implied);
     writeState(call.self(), m_implied);
 }
 

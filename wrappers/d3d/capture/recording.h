@@ -5,6 +5,7 @@
 #include "wrappers/common/frame_control.h"
 #include "wrappers/d3d/capture/frame_start.h"
 #include "wrappers/d3d/capture/live_call.h"
+#include "wrappers/d3d/capture/managed_copies.h"
 #include "wrappers/d3d/capture/written_targets.h"
 
 namespace stillframe::d3d {
@@ -50,6 +51,7 @@ private:
     Namer m_save;
     CallWriter m_implied;
     WrittenTargets m_written;
+    ManagedCopies m_managed;
     // As the player's copies will be; see WriteMode.
     std::map<std::pair<Ref, std::uint32_t>, Bytes> m_copies;
     std::atomic<IUnknown*> m_lastDevice = nullptr;

@@ -1,9 +1,8 @@
 #include "wrappers/d3d/capture/written_targets.h"
 
 #include "wrappers/common/clock.h"
+#include "wrappers/d3d/state/digests.h"
 #include "wrappers/d3d/tracking/objects.h"
-
-#include <d3d11.h>
 
 namespace stillframe::d3d {
 namespace {
@@ -20,34 +19,40 @@ bool unbindsTargets(std::string_view name) {
 
 void WrittenTargets::foresee(const LiveCall& call, const CallWriter& out) {
     const std::string_view name = call.method.shortName();
-    const bool unbindsAll = name == "ClearState" || call.method.action == Action::Execute;
-    if (unbindsAll || unbindsTargets(name))
+    if (name == "ClearState" || call.method.action == Action::Execute || unbindsTargets(name))
         readDrawn(call.self(), out);
-    if (unbindsAll || name == "CSSetUnorderedAccessViews")
+    if (name == "CSSetUnorderedAccessViews")
         readDispatched(call.self(), out);
+    if (name == "SOSetTargets")
+        readStreamed(call.self(), out);
     m_drew |= call.method.action == Action::Draw;
+    m_streamed |= call.method.action == Action::Draw;
     m_dispatched |= call.method.action == Action::Dispatch;
 }
 
 void WrittenTargets::readDrawn(IUnknown* device, const CallWriter& out) {
     readDispatched(device, out);
+    readStreamed(device, out);
     if (device == nullptr || !std::exchange(m_drew, false))
         return;
     const Targets targets = boundTargets(device);
-    for (const Target& target : targets.colors)
-        read(target, out);
+    read(targets.colors, out);
     read(targets.depth, out);
 }
 
-void WrittenTargets::readDispatched(IUnknown* context, const CallWriter& out) {
-    const auto modern = m_dispatched ? contextOf(context) : Com<ID3D11DeviceContext>();
-    if (!modern)
-        return;
-    m_dispatched = false;
-    std::array<Com<ID3D11UnorderedAccessView>, D3D11_PS_CS_UAV_REGISTER_COUNT> views;
-    modern->CSGetUnorderedAccessViews(0, UINT(views.size()), views[0].put());
-    for (const auto& view : views)
-        read(targetOf(view), out);
+void WrittenTargets::readDispatched(IUnknown* device, const CallWriter& out) {
+    if (device != nullptr && std::exchange(m_dispatched, false))
+        read(computeTargets(device), out);
+}
+
+void WrittenTargets::readStreamed(IUnknown* device, const CallWriter& out) {
+    if (device != nullptr && std::exchange(m_streamed, false))
+        read(streamTargets(device), out);
+}
+
+void WrittenTargets::read(const std::vector<Target>& targets, const CallWriter& out) {
+    for (const Target& target : targets)
+        read(target, out);
 }
 
 void WrittenTargets::read(const Target& target, const CallWriter& out) {

@@ -5,6 +5,7 @@
 #include "wrappers/d3d/hooks/session.h"
 #include "wrappers/d3d/hooks/vtables.h"
 #include "wrappers/d3d/tracking/command_lists.h"
+#include "wrappers/d3d/tracking/managed_textures.h"
 #include "wrappers/d3d/tracking/objects.h"
 
 namespace stillframe::d3d {
@@ -41,7 +42,10 @@ void LiveCall::run() {
     lastError = GetLastError();
     end = timed ? common::realNanoseconds() : 0;
     if (!failed(method, result))
-        guarded([&] { track(*this); });
+        guarded([&] {
+            track(*this);
+            trackManagedTextures(*this);
+        });
 }
 
 Word intercept(Id id, const Word* arguments) {

@@ -3,6 +3,7 @@
 #include "wrappers/d3d/hooks/intercept.h"
 #include "wrappers/d3d/system/com.h"
 #include "wrappers/d3d/system/process.h"
+#include "wrappers/d3d/tracking/managed_textures.h"
 
 #include <array>
 #include <atomic>
@@ -63,7 +64,7 @@ bool isTracked(const Method& method) {
     case Action::Uncaptured:
         return true;
     default:
-        return method.id() == Id::IDirect3DDevice9_SetLight;
+        return method.id() == Id::IDirect3DDevice9_SetLight || writesImage9(method);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "protocol/diff_messages.h"
 #include "wrappers/d3d/calls/call_text.h"
+#include "wrappers/d3d/state/digests.h"
 #include "wrappers/d3d/system/text.h"
 
 #include <algorithm>
@@ -157,8 +158,8 @@ protocol::Fidelity checkFidelity(Replayer& replayer) {
     }
     if (!fidelity.exact() && hasManagedTextures(file))
         fidelity.warnings.emplace_back(
-            "Managed textures are replayed as the program wrote them. The runtime may not have "
-            "uploaded a change made through GetDC, or with D3DLOCK_NO_DIRTY_UPDATE.");
+            "A managed texture that is compressed, or is drawn within an occlusion query, is "
+            "replayed as the program wrote it. The runtime may not have uploaded all of that.");
     if (!fidelity.exact() && file.info.addressBits == 32)
         fidelity.warnings.emplace_back("The program used the driver's 32-bit build, and the replay "
                                        "uses the 64-bit one. The two may round differently.");

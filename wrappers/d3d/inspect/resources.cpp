@@ -3,6 +3,7 @@
 #include "wrappers/d3d/calls/call_text.h"
 #include "wrappers/d3d/inspect/frame.h"
 #include "wrappers/d3d/inspect/pipeline.h"
+#include "wrappers/d3d/state/digests.h"
 #include "wrappers/d3d/system/text.h"
 
 namespace stillframe::d3d {
@@ -46,17 +47,6 @@ ResourceList surveyFrame(Replayer& replayer) {
         }
     }
     return all;
-}
-
-std::optional<std::uint64_t> digestOf(Resource& resource) {
-    std::uint64_t digest = 0;
-    for (std::uint32_t at = 0; at < resource.shape().subresources(); ++at) {
-        const std::optional<Bytes> bytes = resource.contents(at);
-        if (!bytes)
-            return std::nullopt;
-        digest = digest * 31 + hashOf(*bytes);
-    }
-    return digest;
 }
 
 Ref findResource(Replayer& replayer, const std::string& id, bool buffer) {
@@ -129,7 +119,9 @@ std::vector<protocol::Resource> listResources(Replayer& replayer,
             continue;
         const Object& object = *replayer.objects().find(ref);
         if (request.onlyUsed)
-            entry.digest = object.resource ? digestOf(*object.resource) : hashOf(codeOf(object));
+            entry.digest = object.resource
+                               ? std::optional<std::uint64_t>(digestOfBytes(*object.resource))
+                               : hashOf(codeOf(object));
         list.push_back(std::move(entry));
     }
     return list;

@@ -10,7 +10,7 @@ struct ShaderVariable {
     std::string block; // the constant buffer's name
     std::string name;
     std::string type;
-    char kind = 'f';                    // f, i, u or b
+    char kind = 'f';                    // f, d, i, u or b
     std::uint32_t bank = 0;             // the buffer's slot; or Direct3D 9's set of registers
     std::vector<std::uint32_t> offsets; // of each component, in bytes
 };

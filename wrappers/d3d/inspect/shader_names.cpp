@@ -4,14 +4,44 @@
 
 #include <d3d11shader.h>
 
+#include <charconv>
+
 namespace stillframe::d3d {
 namespace {
 
 constexpr UINT mostElements = 256;
 constexpr std::uint32_t registerBytes = 16;
 
-std::string typeText(char kind, UINT rows, UINT columns) {
-    const char* base = kind == 'f' ? "float" : kind == 'i' ? "int" : kind == 'u' ? "uint" : "bool";
+struct NumberType {
+    UINT value; // Direct3D 9's constant table numbers its three alike
+    const char* name;
+    char kind;
+};
+
+// Those of minimum precision take 32 bits in a buffer, whatever the shader computes with.
+constexpr NumberType numberTypes[] = {{D3D_SVT_BOOL, "bool", 'b'},
+                                      {D3D_SVT_INT, "int", 'i'},
+                                      {D3D_SVT_UINT, "uint", 'u'},
+                                      {D3D_SVT_FLOAT, "float", 'f'},
+                                      {D3D_SVT_DOUBLE, "double", 'd'},
+                                      {D3D_SVT_MIN8FLOAT, "min8float", 'f'},
+                                      {D3D_SVT_MIN10FLOAT, "min10float", 'f'},
+                                      {D3D_SVT_MIN16FLOAT, "min16float", 'f'},
+                                      {D3D_SVT_MIN12INT, "min12int", 'i'},
+                                      {D3D_SVT_MIN16INT, "min16int", 'i'},
+                                      {D3D_SVT_MIN16UINT, "min16uint", 'u'}};
+
+// Null for a struct, a resource or an interface.
+const NumberType* numberType(UINT value) {
+    const auto* found = std::ranges::find(numberTypes, value, &NumberType::value);
+    return found != std::end(numberTypes) ? found : nullptr;
+}
+
+UINT wholeRegisters(UINT bytes) {
+    return (bytes + registerBytes - 1) / registerBytes * registerBytes;
+}
+
+std::string typeText(const char* base, UINT rows, UINT columns) {
     return rows > 1 ? concat(base, rows, "x", columns) : columns > 1 ? concat(base, columns) : base;
 }
 
@@ -24,11 +54,14 @@ UINT addVariable(ShaderNames& names, ShaderVariable outer, ID3D11ShaderReflectio
     const bool byColumn = desc.Class == D3D_SVC_MATRIX_COLUMNS;
     const UINT lines = std::min(byColumn ? desc.Columns : desc.Rows, 4U);
     const UINT length = std::min(byColumn ? desc.Rows : desc.Columns, 4U);
-    outer.kind = desc.Type == D3D_SVT_FLOAT  ? 'f'
-                 : desc.Type == D3D_SVT_INT  ? 'i'
-                 : desc.Type == D3D_SVT_BOOL ? 'b'
-                                             : 'u';
-    outer.type = typeText(outer.kind, desc.Rows, desc.Columns);
+    if (const NumberType* number = numberType(desc.Type)) {
+        outer.kind = number->kind;
+        outer.type = typeText(number->name, desc.Rows, desc.Columns);
+    } else if (desc.Members == 0) {
+        return 0;
+    }
+    const UINT itemBytes = outer.kind == 'd' ? 8 : 4;
+    const UINT lineBytes = wholeRegisters(length * itemBytes);
     UINT size = 0;
     UINT stride = 0;
     for (UINT element = 0; element < std::clamp(desc.Elements, 1U, mostElements); ++element) {
@@ -40,16 +73,17 @@ UINT addVariable(ShaderNames& names, ShaderVariable outer, ID3D11ShaderReflectio
             D3D11_SHADER_TYPE_DESC inner{};
             type->GetMemberTypeByIndex(at)->GetDesc(&inner);
             member.name += concat(".", type->GetMemberTypeName(at));
-            size = inner.Offset +
-                   addVariable(names, member, type->GetMemberTypeByIndex(at), start + inner.Offset);
+            if (const UINT own = addVariable(names, member, type->GetMemberTypeByIndex(at),
+                                             start + inner.Offset))
+                size = inner.Offset + own;
         }
         if (desc.Members == 0) {
             for (UINT at = 0; at < lines * length; ++at)
-                one.offsets.push_back(start + at / length * registerBytes + at % length * 4);
-            size = (lines - 1) * registerBytes + length * 4;
+                one.offsets.push_back(start + at / length * lineBytes + at % length * itemBytes);
+            size = (lines - 1) * lineBytes + length * itemBytes;
             names.variables.push_back(std::move(one));
         }
-        stride = (size + registerBytes - 1) / registerBytes * registerBytes;
+        stride = wholeRegisters(size);
     }
     return (std::max(desc.Elements, 1U) - 1) * stride + size;
 }
@@ -102,6 +136,23 @@ T storedAt(ByteView bytes, std::size_t offset) {
     return value;
 }
 
+std::string numberText(char kind, ByteView bank, std::size_t offset) {
+    std::array<char, 32> digits{};
+    switch (kind) {
+    case 'f':
+        return floatText(storedAt<float>(bank, offset));
+    case 'd':
+        return {digits.data(),
+                std::to_chars(digits.begin(), digits.end(), storedAt<double>(bank, offset)).ptr};
+    case 'i':
+        return concat(storedAt<std::int32_t>(bank, offset));
+    case 'u':
+        return concat(storedAt<std::uint32_t>(bank, offset));
+    default:
+        return storedAt<std::uint32_t>(bank, offset) != 0 ? "true" : "false";
+    }
+}
+
 ShaderNames readConstantTable(ByteView code) {
     struct Entry {
         std::uint32_t name;
@@ -127,7 +178,9 @@ ShaderNames readConstantTable(ByteView code) {
             continue;
         }
         one.kind = "bif"[entry.bank];
-        one.type = layout.members > 0 ? "struct" : typeText(one.kind, layout.rows, layout.columns);
+        // An int or a bool may well lie in a float's register.
+        const NumberType* declared = numberType(layout.base);
+        one.type = declared ? typeText(declared->name, layout.rows, layout.columns) : "struct";
         one.type += layout.elements > 1 ? concat("[", layout.elements, "]") : "";
         const UINT length = layout.members > 0                      ? 4
                             : layout.form == D3D_SVC_MATRIX_COLUMNS ? layout.rows
@@ -152,14 +205,8 @@ const ShaderNames& namesIn(ByteView code) {
 
 std::string valueText(const ShaderVariable& variable, ByteView bank) {
     std::string text;
-    for (const std::uint32_t offset : variable.offsets) {
-        const auto bits = storedAt<std::uint32_t>(bank, offset);
-        append(text, variable.kind == 'f'   ? floatText(std::bit_cast<float>(bits))
-                     : variable.kind == 'i' ? concat(std::int32_t(bits))
-                     : variable.kind == 'u' ? concat(bits)
-                     : bits != 0            ? "true"
-                                            : "false");
-    }
+    for (const std::uint32_t offset : variable.offsets)
+        append(text, numberText(variable.kind, bank, offset));
     return text;
 }
 

@@ -29,6 +29,14 @@ bool describeView(IUnknown* object, Target& target) {
     return true;
 }
 
+std::vector<Target> targetsAmong(const auto& slots) {
+    std::vector<Target> targets;
+    for (const auto& object : slots)
+        if (object)
+            targets.push_back(targetOf(object));
+    return targets;
+}
+
 Targets targets9(IDirect3DDevice9* device) {
     Targets targets;
     Com<IDirect3DSurface9> surface;
@@ -79,16 +87,27 @@ Targets boundTargets(IUnknown* device) {
     return targets;
 }
 
+std::vector<Target> computeTargets(IUnknown* device) {
+    std::array<Com<ID3D11UnorderedAccessView>, D3D11_PS_CS_UAV_REGISTER_COUNT> views;
+    if (const auto context = contextOf(device))
+        context->CSGetUnorderedAccessViews(0, UINT(views.size()), views[0].put());
+    return targetsAmong(views);
+}
+
+std::vector<Target> streamTargets(IUnknown* device) {
+    std::array<Com<ID3D11Buffer>, D3D11_SO_BUFFER_SLOT_COUNT> buffers;
+    if (const auto context = contextOf(device))
+        context->SOGetTargets(UINT(buffers.size()), buffers[0].put());
+    return targetsAmong(buffers);
+}
+
 Targets targetsOf(const Method& method, const Word* arguments) {
     const auto object = [&](std::size_t at) { return fromWord<IUnknown*>(arguments[at]); };
     if (method.action == Action::Dispatch) {
-        std::array<Com<ID3D11UnorderedAccessView>, D3D11_PS_CS_UAV_REGISTER_COUNT> views;
-        contextOf(object(0))->CSGetUnorderedAccessViews(0, UINT(views.size()), views[0].put());
-        Targets targets;
-        for (const auto& view : views)
-            if (Target one = targetOf(view);
-                view && !openResource(one.resource)->shape().isBuffer())
-                targets.colors.push_back(std::move(one));
+        Targets targets{computeTargets(object(0))};
+        std::erase_if(targets.colors, [](const Target& one) {
+            return openResource(one.resource)->shape().isBuffer();
+        });
         return targets;
     }
     if (method.action == Action::Draw)
@@ -163,21 +182,6 @@ std::string statedAdapter(IUnknown* device) {
 }
 
 } // namespace
-
-std::optional<std::uint32_t> digestOf(const Target& target) try {
-    const std::unique_ptr<Resource> resource = openResource(target.resource);
-    const std::optional<Bytes> bytes = !resource                      ? std::nullopt
-                                       : resource->shape().isBuffer() ? resource->contents(0)
-                                                                      : pictureOf(target).pixels;
-    if (!bytes)
-        return std::nullopt;
-    std::uint32_t digest = 0x811c9dc5; // FNV-1a
-    for (const std::uint8_t byte : *bytes)
-        digest = (digest ^ byte) * 0x01000193;
-    return digest;
-} catch (const std::runtime_error&) {
-    return std::nullopt;
-}
 
 std::string adapterName(IUnknown* device) {
     // Wine names a well-known card in place of one that it does not know.

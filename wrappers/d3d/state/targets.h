@@ -35,6 +35,9 @@ Com<ID3D11DeviceContext> contextOf(IUnknown* object);
 // For a view, a surface or a resource.
 Target targetOf(IUnknown* object);
 Targets boundTargets(IUnknown* device);
+// The compute stage's unordered views, and the buffers of stream output. Empty slots are left out.
+std::vector<Target> computeTargets(IUnknown* device);
+std::vector<Target> streamTargets(IUnknown* device);
 // What a draw, a clear or a blit writes. Its objects are pointers.
 Targets targetsOf(const Method& method, const Word* arguments);
 
@@ -45,9 +48,6 @@ Com<IUnknown> backBufferOf(IUnknown* chain, std::uint32_t index);
 
 // Colour if the image has any, or else depth. Throws, saying why, if it cannot be read.
 protocol::Image pictureOf(const Target& target);
-
-// Of its picture, or of a buffer's bytes; the same for either bitness. Empty if it cannot be read.
-std::optional<std::uint32_t> digestOf(const Target& target);
 
 // The graphics card that a device says it is on.
 std::string adapterName(IUnknown* device);

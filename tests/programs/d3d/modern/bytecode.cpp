@@ -94,6 +94,40 @@ Tokens signature(const char* tag, const std::vector<Semantic>& semantics) {
     return chunk(tag, body);
 }
 
+// A header, a binding, a buffer and its variables; then the types and names that they point to.
+Tokens reflection(const std::vector<Constant>& declared) {
+    constexpr DWORD geometryShader4 = 0x47530400;
+    constexpr DWORD bindingAt = 7 * 4;
+    constexpr DWORD name = bindingAt + 8 * 4; // where Wine looks for it
+    constexpr DWORD bufferAt = name + 2 * 4;
+    constexpr DWORD variablesAt = bufferAt + 6 * 4;
+    const auto count = DWORD(declared.size());
+    Tokens pointedTo;
+    const auto place = [&](const Tokens& tokens) {
+        pointedTo.insert(pointedTo.end(), tokens.begin(), tokens.end());
+        return variablesAt + DWORD(count * 6 + pointedTo.size() - tokens.size()) * 4;
+    };
+    const auto placeName = [&](const std::string& name) {
+        Tokens letters(name.size() / 4 + 1);
+        name.copy(reinterpret_cast<char*>(letters.data()), name.size());
+        return place(letters);
+    };
+    // clang-format off
+    Tokens body{1, bufferAt, 1, bindingAt, geometryShader4, 0, name,
+                name, 0, 0, 0, 0, 0, 1, 0,
+                0, 0,
+                name, count, variablesAt, 256, 0, 0};
+    // clang-format on
+    std::memcpy(&body[name / 4], "Typed", sizeof "Typed");
+    for (const Constant& one : declared)
+        body.insert(
+            body.end(),
+            {placeName(one.name), one.offset, 4, 0,
+             place({one.form | one.type << 16, one.rows | one.columns << 16, one.elements, 0}), 0});
+    body.insert(body.end(), pointedTo.begin(), pointedTo.end());
+    return chunk("RDEF", body);
+}
+
 // MD5 with a padding of its own, which has the length before the last bytes if they leave room.
 void sign(Tokens& whole) {
     constexpr std::ptrdiff_t block = 16;
@@ -135,7 +169,7 @@ Tokens container(DWORD version, Assembler code, std::vector<Tokens> chunks) {
 
 } // namespace
 
-Tokens geometryCode() {
+Tokens geometryCode(const std::vector<Constant>& declared) {
     Assembler code;
     code(DeclareSystemInput, {0x002010f2, 3, 0, 1});
     code(DeclareInput, {0x002010f2, 3, 1});
@@ -149,8 +183,10 @@ Tokens geometryCode() {
             code(Mov, {output, value, vertexInput | (value == 1 ? zyxw : xyzw), vertex, value});
         code(Emit);
     }
-    return container(0x20040, code,
-                     {signature("ISGN", usualValues), signature("OSGN", usualValues)});
+    std::vector<Tokens> chunks{signature("ISGN", usualValues), signature("OSGN", usualValues)};
+    if (!declared.empty())
+        chunks.push_back(reflection(declared));
+    return container(0x20040, code, chunks);
 }
 
 Tokens hullCode() {

@@ -8,8 +8,18 @@ namespace scenes {
 
 using Tokens = std::vector<DWORD>;
 
-// Swaps red and blue.
-Tokens geometryCode();
+struct Constant {
+    std::string name;
+    DWORD offset;
+    DWORD form; // a D3D_SHADER_VARIABLE_CLASS
+    DWORD type; // a D3D_SHADER_VARIABLE_TYPE
+    DWORD rows = 1;
+    DWORD columns = 1;
+    DWORD elements = 0;
+};
+
+// Swaps red and blue. Any constants are declared as those of the buffer "Typed" in slot 0.
+Tokens geometryCode(const std::vector<Constant>& declared = {});
 // Divides each edge of a triangle in two.
 Tokens hullCode();
 Tokens domainCode();

@@ -1,0 +1,13 @@
+// Hashes of contents, the same for either bitness. On a thread that may use the device.
+#pragma once
+
+#include "wrappers/d3d/state/targets.h"
+
+namespace stillframe::d3d {
+
+// Both are empty for what cannot be read.
+std::optional<std::uint32_t> digestOfBytes(Resource& resource);
+// Of its picture; for a buffer, of its bytes. Captures store these.
+std::optional<std::uint32_t> digestOf(const Target& target);
+
+} // namespace stillframe::d3d
