@@ -1,5 +1,6 @@
 #include "server/replay/player_process.h"
 
+#include "protocol/player_sandbox.h"
 #include "protocol/target_messages.h"
 #include "server/caller.h"
 #include "server/error.h"
@@ -77,14 +78,17 @@ PlayerProcess::PlayerProcess(Runtime& runtime, const launch::Wrapper& wrapper,
         spawn.environment.remove(protocol::linkVariable);
         spawn.environment.set(protocol::deviceVariable, runtime.device);
         std::optional<launch::Sandbox> sandbox;
-        // Wine needs its server's socket, and writes to its prefix.
-        if (runtime.confinesPlayers && wrapper.launcher.empty()) {
+        spawn.environment.remove(protocol::playerCacheVariable);
+        if (runtime.confinesPlayers) {
             const fs::path cache = playersCache(runtime);
-            for (const char* name :
-                 {"XDG_CACHE_HOME", "TMPDIR", "MESA_SHADER_CACHE_DIR", "POCL_CACHE_DIR",
-                  "__GL_SHADER_DISK_CACHE_PATH", "CUDA_CACHE_PATH"})
+            for (const char* name : {"XDG_CACHE_HOME", "MESA_SHADER_CACHE_DIR", "POCL_CACHE_DIR",
+                                     "__GL_SHADER_DISK_CACHE_PATH", "CUDA_CACHE_PATH"})
                 spawn.environment.set(name, cache);
-            spawn.sandbox = &sandbox.emplace(std::vector{cache, m_status->path()});
+            // One that runs Wine must confine Wine's server too, and does so itself.
+            const bool runsWine = !wrapper.launcher.empty();
+            spawn.environment.set(runsWine ? protocol::playerCacheVariable : "TMPDIR", cache);
+            if (!runsWine)
+                spawn.sandbox = &sandbox.emplace(std::vector{cache, m_status->path()});
         }
         m_pid = runtime.children.start(spawn);
     } catch (const std::system_error& error) {

@@ -30,6 +30,14 @@ def program(name):
     return path
 
 
+def copy_of_build(folder, without=()):
+    """Copies the command and its libraries there, but for those patterns. Returns the command."""
+    shutil.copytree(BUILD / "lib/stillframe", folder / "lib/stillframe", symlinks=True,
+                    ignore=shutil.ignore_patterns("simulator", *without))
+    (folder / "bin").mkdir()
+    return shutil.copy(STILLFRAME, folder / "bin")
+
+
 def wait_until(condition, what):
     """Returns the first true value of condition()."""
     deadline = time.monotonic() + PATIENCE

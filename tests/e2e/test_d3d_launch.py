@@ -1,13 +1,16 @@
 """Getting into a Windows program, holding it, and saying why when that cannot be done."""
 
+import os
+import shlex
 import shutil
+import socket
 from pathlib import Path
 
 import pytest
 from PIL import ImageGrab
 
 from tests.e2e.direct3d import VERSIONS, scene
-from tests.e2e.harness import BUILD, ROOT, STILLFRAME, wait_until
+from tests.e2e.harness import BUILD, ROOT, STILLFRAME, copy_of_build, wait_until
 from tests.e2e.test_client import BESIDE_THUMBNAILS, CLIENT, EXACT_BADGE
 
 PERFSTUDIO = [
@@ -93,11 +96,7 @@ def test_children_of_either_bitness_are_followed(wine, parent, child):
 
 
 def test_the_status_is_the_programs_and_the_tree_may_be_moved(wine):
-    moved = wine.folder / "moved tree"
-    shutil.copytree(BUILD / "lib/stillframe", moved / "lib/stillframe", symlinks=True,
-                    ignore=shutil.ignore_patterns("simulator", "*-player-?l"))
-    (moved / "bin").mkdir()
-    command = shutil.copy(BUILD / "bin/stillframe", moved / "bin")
+    command = copy_of_build(wine.folder / "moved tree", without=("*-player-?l",))
     result = wine.bare(command, "run", "--port", 0, "--", *scene(9, "known"), "--frames", 2,
                        "--status", 7)
     assert result.returncode == 7 and "hooked" not in result.stderr, result.stderr
@@ -164,3 +163,26 @@ def test_a_windows_program_is_told_by_its_bytes_and_its_opengl_can_be_captured(w
     assert result.returncode == 0, result.stderr
     assert wine("replay", "frame.sfc").stdout == "0 pixels differ\n"
     assert "<API>OpenGL" in wine.open("frame.sfc").push().get("FC/Info.xml")
+
+
+@pytest.mark.parametrize("options, allowed", [([], False), (["--no-sandbox"], True)])
+def test_the_player_has_no_network_and_leaves_nothing_but_its_cache(wine, options, allowed):
+    prefix = Path(wine.env["WINEPREFIX"])
+    marks = [folder / f"mark-{os.getpid()}" for folder in (wine.folder, prefix, BUILD)]
+    nosy = wine.folder / "nosy-wine"
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        nosy.write_text(f"""#!/bin/bash
+            touch {shlex.join(map(str, marks))}
+            (: >/dev/tcp/127.0.0.1/{listener.getsockname()[1]}) && echo connected >&2
+            wine cmd /c 'echo > C:\\mark-of-wine'
+            exec wine "$@"
+            """)
+        nosy.chmod(0o755)
+        result = wine("replay", ROOT / "tests/released/dx9-0.1.0.sfc", *options,
+                      env={"WINE": str(nosy)})
+    marks.append(prefix / "drive_c/mark-of-wine")
+    left = [mark.exists() for mark in marks]
+    for mark in marks:
+        mark.unlink(missing_ok=True)
+    assert result.stdout == "0 pixels differ\n", result.stderr
+    assert left == [allowed] * 4 and ("connected" in result.stderr) == allowed

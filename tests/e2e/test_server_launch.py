@@ -1,13 +1,12 @@
 """The command line, launching, and HTTP itself."""
 
-import shutil
 import signal
 import socket
 from pathlib import Path
 
 import pytest
 
-from tests.e2e.harness import BUILD, PATIENCE, STILLFRAME, program, wait_until
+from tests.e2e.harness import PATIENCE, copy_of_build, program, wait_until
 
 
 def alive(pid):
@@ -80,9 +79,7 @@ def test_the_wrapper_goes_before_the_users_preload(stillframe):
 
 def test_odd_paths_for_the_installation_and_for_temporary_files(stillframe):
     home = stillframe.folder / "odd: $folder"
-    shutil.copytree(BUILD / "lib" / "stillframe", home / "lib" / "stillframe")
-    (home / "bin").mkdir()
-    copy = shutil.copy(STILLFRAME, home / "bin")
+    copy = copy_of_build(home, without=("d3d",))
     for line in (["capture", "--frame", 2, "-o", "a b.sfc", "--", program("known_areas")],
                  ["replay", "a b.sfc"]):
         assert stillframe.bare(copy, *line, env={"TMPDIR": str(home)}).returncode == 0

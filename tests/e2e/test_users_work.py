@@ -6,7 +6,7 @@ import stat
 
 import pytest
 
-from tests.e2e.harness import BUILD, program
+from tests.e2e.harness import copy_of_build, program
 
 AREAS = program("known_areas")
 
@@ -86,10 +86,7 @@ def test_overwriting_an_open_capture_changes_no_answer(stillframe):
 
 def test_what_is_preloaded_from_a_path_with_a_space_stays_the_users(stillframe):
     home = stillframe.folder / "my tools"
-    shutil.copytree(BUILD / "lib/stillframe", home / "lib/stillframe", symlinks=True,
-                    ignore=shutil.ignore_patterns("*player*", "d3d"))
-    (home / "bin").mkdir()
-    server = shutil.copy(BUILD / "bin/stillframe", home / "bin")
+    server = copy_of_build(home, without=("*player*", "d3d"))
     result = stillframe.bare(server, "run", "--port", 0, "--", "printenv", "LD_PRELOAD",
                              env={"XDG_CACHE_HOME": ""})
     link = (stillframe.folder / result.stdout.strip()).parent

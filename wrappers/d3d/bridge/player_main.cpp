@@ -3,6 +3,8 @@
 #include "protocol/channel.h"
 #include "protocol/container.h"
 #include "protocol/player_messages.h"
+#include "protocol/player_sandbox.h"
+#include "wrappers/d3d/bridge/confinement.h"
 #include "wrappers/d3d/bridge/link.h"
 #include "wrappers/d3d/bridge/loopback.h"
 #include "wrappers/d3d/bridge/wine.h"
@@ -13,6 +15,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <thread>
 
 namespace stillframe::d3d {
 namespace {
@@ -37,24 +40,25 @@ void putFirst(const char* variable, const std::string& settings) {
     ::setenv(variable, (users != nullptr ? settings + ';' + users : settings).c_str(), 1);
 }
 
-pid_t startPlayer(const Loopback& loopback, const char* statusFile) {
-    const std::vector<std::string> command{findWine(), windowsProgram("stillframe-player.exe"),
-                                           std::filesystem::absolute(statusFile)};
+void setUpWine() {
     if (prefixIs32Bit())
         throw std::runtime_error("the player is a 64-bit program, and WINEPREFIX is for 32-bit "
                                  "ones alone. Save the capture, and open it with another prefix.");
-    ::setenv(bridgeVariable, loopback.address().c_str(), 1);
     ::setenv("WINEDEBUG", "-all", 0);
     // On a second thread, a driver's crash would be blamed on the wrong call.
     putFirst("WINE_D3D_CONFIG", "csmt=0");
     // Nobody is there to answer a dialog.
     putFirst("WINEDLLOVERRIDES", "mscoree,mshtml=;winedbg.exe=d");
+}
+
+pid_t start(const std::vector<std::string>& command) {
     const pid_t child = ::fork();
     if (child < 0)
         throw std::system_error(errno, std::generic_category(), "cannot start Wine");
     if (child > 0)
         return child;
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    ::setsid(); // so that it cannot type into the user's terminal
     ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     try {
         become(command);
@@ -62,6 +66,21 @@ pid_t startPlayer(const Loopback& loopback, const char* statusFile) {
         std::cerr << "Error: " << error.what() << '\n';
     }
     std::_Exit(1);
+}
+
+// What Wine made within the sandbox would be lost. It saves a new prefix's registry as it ends.
+void makePrefix(const std::string& wine, PlayerStatus& status) {
+    const auto saved = [] { return std::filesystem::exists(winePrefix() / "user.reg"); };
+    if (saved())
+        return;
+    const pid_t maker = start({wine, "cmd", "/c", "exit"});
+    const auto deadline = std::chrono::steady_clock::now() + timeToStart;
+    for (int ending = -1; std::chrono::steady_clock::now() < deadline; ++status.heartbeat) {
+        ::waitpid(maker, &ending, WNOHANG);
+        if (ending > 0 || (ending == 0 && (saved() || !std::filesystem::exists(winePrefix()))))
+            return;
+        std::this_thread::sleep_for(100ms);
+    }
 }
 
 Descriptor awaitPlayer(Loopback& loopback, pid_t player, PlayerStatus& status) {
@@ -100,8 +119,17 @@ int endLike(pid_t player) {
 int play(const char* file, const char* statusFile) {
     const ContainerReader capture(file);
     PlayerStatus& status = mapStatus(statusFile);
+    const std::string wine = std::filesystem::absolute(findWine());
+    const std::string program = windowsProgram("stillframe-player.exe");
+    const std::string statusPath = std::filesystem::absolute(statusFile);
+    setUpWine();
+    if (const std::string cache = variable(playerCacheVariable, ""); !cache.empty()) {
+        makePrefix(wine, status);
+        Confinement{winePrefix(), {cache, statusPath}, {wine, program}}.enterIfPossible();
+    }
     std::optional<Loopback> loopback(std::in_place);
-    const pid_t player = startPlayer(*loopback, statusFile);
+    ::setenv(bridgeVariable, loopback->address().c_str(), 1);
+    const pid_t player = start({wine, program, statusPath});
     const Descriptor link = awaitPlayer(*loopback, player, status);
     loopback.reset();
     sendBlocks(capture, link.get(), status);

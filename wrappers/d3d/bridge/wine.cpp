@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 namespace stillframe::d3d {
-namespace {
 
 namespace fs = std::filesystem;
 
@@ -14,7 +13,9 @@ std::string variable(const char* name, const std::string& otherwise) {
     return value != nullptr && *value != '\0' ? value : otherwise;
 }
 
-} // namespace
+fs::path winePrefix() {
+    return variable("WINEPREFIX", variable("HOME", "") + "/.wine");
+}
 
 fs::path findWine() {
     const std::string name = variable("WINE", "wine");
@@ -31,7 +32,7 @@ fs::path findWine() {
 }
 
 bool prefixIs32Bit() {
-    std::ifstream registry(variable("WINEPREFIX", variable("HOME", "") + "/.wine") + "/system.reg");
+    std::ifstream registry(winePrefix() / "system.reg");
     std::string line;
     for (int left = 8; left > 0 && std::getline(registry, line); --left)
         if (line.starts_with("#arch="))

@@ -6,6 +6,10 @@
 
 namespace stillframe::d3d {
 
+// One that is empty counts as not set.
+std::string variable(const char* name, const std::string& otherwise);
+std::filesystem::path winePrefix();
+
 // $WINE, or else `wine` in PATH. Throws, with the remedy, if there is none.
 std::filesystem::path findWine();
 
