@@ -19,6 +19,7 @@ private slots:
     void reachAPixelsDrawInFourClicks();
     void editAShader();
     void profile();
+    void costlyCallsAndFoldedAdvice();
     void findAndMendAPlantedBug();
     void browseResourcesAndCalls();
     void compareTwoCaptures();

@@ -134,6 +134,7 @@ void Scenarios::profile() {
     EVENTUALLY(csv.exists());
     csv.open(QIODevice::ReadOnly);
     QCOMPARE(csv.readLine(), "Draws,Name,GPUTime,SamplesPassed,GPUTimeMin,GPUTimeMax\n");
+    QVERIFY(csv.readLine().contains(",12644,"));
 
     QVERIFY(!user.text("timing").contains("Experiments"));
     user.session.frame().experiment("SwitchOff?draw=5");
@@ -141,7 +142,23 @@ void Scenarios::profile() {
     user.command("profile");
     EVENTUALLY(user.text("timing").contains("Experiments are changing this replay"));
     QCOMPARE(user.rows("counters", 3), QStringList("4452"));
-    QVERIFY(csv.readLine().endsWith(",12644\n"));
+}
+
+void Scenarios::costlyCallsAndFoldedAdvice() {
+    const PrivateSettings settings;
+    User user;
+    launchAndCapture(user, "misuses", "crowd");
+    user.show("advice");
+    EVENTUALLY(user.rows("advice").size() == 2);
+    QVERIFY(user.rows("advice")[0].startsWith("Draw 43"));
+    QVERIFY(user.rows("advice")[1].startsWith("Draw 3, and 29 more like it"));
+    user.choose("adviceScope", "The whole frame, ungrouped");
+    QCOMPARE(user.rows("advice").size(), 31);
+
+    User other;
+    launchAndCapture(other, "costly_calls", "glReadPixels");
+    other.command("profile");
+    EVENTUALLY(other.text("otherCalls").contains("glReadPixels("));
 }
 
 void Scenarios::findAndMendAPlantedBug() {
