@@ -32,17 +32,25 @@ void write(Element parent, const char* tag, const PixelValue& value) {
         element.attribute("stencil", std::to_string(*value.stencil));
 }
 
+void writeOutputs(Element parent, const Fragment& fragment) {
+    write(parent, "Output", fragment.output);
+    if (!fragment.secondOutput.empty())
+        write(parent, "SecondOutput", {fragment.secondOutput});
+}
+
 void write(Element parent, const PixelEvent& event) {
     Element element = parent.add("Event");
     element.attribute("draw", std::to_string(event.draw))
         .attribute("result", nameOf(event.fate))
         .attribute("call", event.call);
+    if (event.when != PixelEvent::When::At)
+        element.attribute("when", event.when == PixelEvent::When::Before ? "before" : "after");
     write(element, "Before", event.before);
     const Fragment* decisive = nullptr;
     for (const Fragment& fragment : event.fragments)
         decisive = fragment.fate == event.fate ? &fragment : decisive;
     if (decisive != nullptr)
-        write(element, "Output", decisive->output);
+        writeOutputs(element, *decisive);
     write(element, "After", event.after);
     for (const Fragment& fragment : event.fragments)
         protocol::write(element, fragment);
@@ -58,7 +66,9 @@ void write(Element parent, const Fragment& fragment) {
         element.attribute("primitive", std::to_string(*fragment.primitive));
     if (fragment.frontFacing)
         element.attribute("face", *fragment.frontFacing ? "front" : "back");
-    write(element, "Output", fragment.output);
+    if (fragment.coverage)
+        element.attribute("coverage", numberText(*fragment.coverage));
+    writeOutputs(element, fragment);
 }
 
 void write(Element parent, const Experiment& experiment) {

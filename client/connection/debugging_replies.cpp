@@ -32,7 +32,9 @@ PixelHistory readPixelHistory(const QByteArray& xml) {
                          valueOf(one.child("Output")),
                          valueOf(one.child("After")),
                          {},
-                         textsOf(one, "Warning")};
+                         textsOf(one, "Warning"),
+                         attributeOf(one, "when"),
+                         valueOf(one.child("SecondOutput"))};
         for (const pugi::xml_node fragment : one.children("Fragment"))
             event.fragments.push_back(
                 {attributeOf(fragment, "result"), attributeOf(fragment, "primitive"),

@@ -31,6 +31,8 @@ struct PixelEvent {
     PixelValue after;
     std::vector<Fragment> fragments;
     QStringList warnings;
+    QString when; // before or after, for a call between draws
+    PixelValue secondOutput;
 };
 
 struct PixelHistory {

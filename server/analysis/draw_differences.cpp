@@ -165,12 +165,14 @@ Lines differingShaders(const Pipeline& a, const Pipeline& b) {
     return lines;
 }
 
-Lines differingResources(const std::vector<Resource>& a, const std::vector<Resource>& b) {
+Lines differingResources(const std::vector<Resource>& a, const std::vector<Resource>& b,
+                         const std::set<std::string>& blameless) {
     Pairing<Resource> pairing;
     for (std::size_t side = 0; side < 2; ++side)
         for (const Resource& resource : side == 0 ? a : b)
             for (const std::string& binding : resource.bindings)
-                pairing.add(side, binding, resource);
+                if (!blameless.contains(binding))
+                    pairing.add(side, binding, resource);
     Lines lines;
     for (const auto& [binding, resources] : pairing.entries()) {
         const auto& [inA, inB] = resources;

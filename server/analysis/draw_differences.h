@@ -2,6 +2,7 @@
 #pragma once
 
 #include "protocol/inspection_data.h"
+#include <set>
 
 namespace stillframe::server::analysis {
 
@@ -12,7 +13,8 @@ Lines differingState(const protocol::Pipeline& a, const protocol::Pipeline& b);
 Lines differingUniforms(const protocol::Pipeline& a, const protocol::Pipeline& b);
 Lines differingShaders(const protocol::Pipeline& a, const protocol::Pipeline& b);
 Lines differingResources(const std::vector<protocol::Resource>& a,
-                         const std::vector<protocol::Resource>& b);
+                         const std::vector<protocol::Resource>& b,
+                         const std::set<std::string>& blameless);
 Lines differingVertices(const protocol::Table& a, const protocol::Table& b);
 
 } // namespace stillframe::server::analysis

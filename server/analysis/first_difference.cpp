@@ -1,159 +1,242 @@
 #include "server/analysis/first_difference.h"
 
-#include "protocol/diff_messages.h"
-#include "server/analysis/outline.h"
+#include "server/analysis/output_difference.h"
 
 #include <algorithm>
+#include <map>
 
 namespace stillframe::server::analysis {
 namespace {
 
-using protocol::Image;
+using protocol::Output;
+using protocol::OutputContents;
+using Hash = std::optional<std::uint64_t>;
 
-constexpr std::size_t firstBatch = 8;
+enum class Moment : std::uint8_t { Before, After };
 
-// From the strictest to the loosest. Object numbers shift from one build of a program to the next.
-constexpr std::size_t levelCount = 6;
-constexpr std::size_t lastLevelWithParameters = 3;
-
-std::array<Keys, levelCount> keysOf(const Side& side) {
-    std::array<Keys, levelCount> levels;
-    const auto hash = [](const auto&... texts) {
-        return std::hash<std::string>()(((texts + '\n') + ...));
-    };
-    for (std::size_t at = 0; at < side.draws.size(); ++at) {
-        const protocol::Event& draw = side.draws[at];
-        const protocol::DrawBindings& bound = side.bindings[at];
-        const std::uint64_t whole = hash(draw.call, draw.parameters, bound.program, bound.targets,
-                                         markerPath(side.outline, side.outline.draws[at].node));
-        levels[0].push_back(whole ^ bound.setUp);
-        levels[1].push_back(bound.setUp);
-        levels[2].push_back(whole);
-        levels[3].push_back(hash(draw.call, draw.parameters));
-        levels[4].push_back(hash(draw.call, bound.program));
-        levels[5].push_back(hash(draw.call));
-    }
-    return levels;
-}
-
-struct Change {
-    Image before;
-    Image after;
+// One output of one draw.
+struct Place {
+    const Side* side = nullptr;
+    std::uint32_t draw = 0;
+    Output output;
 };
 
-Change changeOf(const Side& side, std::size_t position, Caller& caller) {
-    const std::uint32_t draw = position + 1;
-    Change change{side.capture.ask(protocol::GetImageBefore{{}, draw}, caller),
-                  askIfAny(side.capture, protocol::GetDrawImage{{}, draw}, caller)};
-    if (!change.before.consistent() || !change.after.consistent())
-        throw Error(Fault::Failed, "the player's picture is malformed. Try again.");
-    return change;
+// What a binding reaches in A and in B. A place has no side if that draw lacks the binding.
+using Pair = std::array<Place, 2>;
+
+bool isWhole(const Pair& pair) {
+    return pair[0].side != nullptr && pair[1].side != nullptr;
 }
 
-bool sameShape(const Image& one, const Image& other) {
-    return one.width == other.width && one.height == other.height && one.format == other.format;
+bool isWritten(const Pair& pair) {
+    return pair[0].output.written || pair[1].output.written;
 }
 
-std::string shapeOf(const Image& image) {
-    constexpr std::array formats{"8-bit", "float", "integer", "unsigned"};
-    return image.pixels.empty() ? "no picture"
-                                : fmt::format("{}x{} {}", image.width, image.height,
-                                              formats.at(std::size_t(image.format)));
+std::string keyOf(const Pair& pair) {
+    std::string key;
+    for (const auto& [side, draw, one] : pair)
+        key += fmt::format("{} {} {} {} {} {};", one.resource, one.aspect ? int(*one.aspect) : -1,
+                           one.mip, one.layer, one.offset, one.size);
+    return key;
 }
 
-bool differAt(const Image& one, const Image& other, std::size_t first, std::size_t count = 1) {
-    const std::size_t size = bytesPerPixel(one.format);
-    return !sameShape(one, other) ||
-           std::memcmp(one.pixels.data() + first * size, other.pixels.data() + first * size,
-                       count * size) != 0;
-}
+class Search {
+public:
+    Search(const Side& a, const Side& b, Caller& caller) : m_sides{&a, &b}, m_caller(caller) {}
 
-PixelDifference compare(const Change& a, const Change& b) {
-    if (!sameShape(a.after, b.after))
-        return {.shapes = shapeOf(a.after) + " against " + shapeOf(b.after)};
-    PixelDifference difference;
-    const std::size_t width = a.after.width;
-    const auto counts = [&](std::size_t first, std::size_t count) {
-        return differAt(a.after, b.after, first, count) &&
-               (differAt(a.after, a.before, first, count) ||
-                differAt(b.after, b.before, first, count));
-    };
-    for (std::uint32_t y = 0; y < a.after.height; ++y) {
-        if (!counts(y * width, width))
-            continue;
-        for (std::uint32_t x = 0; x < width; ++x) {
-            if (!counts(y * width + x, 1))
-                continue;
-            if (difference.count++ == 0)
-                std::tie(difference.x, difference.y) = std::tie(x, y);
-            if (sameShape(a.before, a.after) && differAt(a.before, b.before, y * width + x))
-                ++difference.differedBefore;
+    Comparison run(std::span<const Step> steps) {
+        for (m_giver = 0; m_giver < 2 && (m_giver == 0 || !m_unlikeAtFirst.empty()); ++m_giver) {
+            restart();
+            for (const Step& step : steps) {
+                m_caller.checkPresent();
+                if (auto found = examine(step)) {
+                    m_result.first = std::move(found);
+                    steps = steps.first(&step - steps.data());
+                    break;
+                }
+            }
         }
+        restart();
+        if (!m_result.first)
+            findInherited();
+        return std::move(m_result);
     }
-    return difference;
-}
 
-PixelDifference compareStep(const Side& a, const Side& b, const Step& step, Caller& caller) {
-    if (step.a && step.b)
-        return compare(changeOf(a, *step.a, caller), changeOf(b, *step.b, caller));
-    const Change change = changeOf(step.a ? a : b, step.a.value_or(step.b.value_or(0)), caller);
-    return compare(change, {change.before, change.before});
-}
+private:
+    OutputContents read(const Place& place, Moment moment, bool onlyHash = false) const {
+        OutputContents contents = place.side->capture.ask(
+            protocol::ReadOutput{{}, place.draw, moment == Moment::After, place.output, onlyHash},
+            m_caller);
+        if (!std::ranges::all_of(contents.images, [&](const protocol::Image& image) {
+                return image.consistent() &&
+                       image.pixels.size() == contents.images[0].pixels.size();
+            }))
+            throw Error(Fault::Failed, "the player's picture is malformed. Try again.");
+        return contents;
+    }
+
+    Hash hashOf(const Place& place, Moment moment) const { return read(place, moment, true).hash; }
+
+    bool alike(const Pair& pair, Moment moment) {
+        const Hash ofA = hashOf(pair[0], moment);
+        const Hash ofB = hashOf(pair[1], moment);
+        if (!ofA || !ofB)
+            m_result.notCompared.insert(titleOf(pair[ofA ? 1 : 0].output) + ": it cannot be read");
+        return !ofA || !ofB || ofA == ofB;
+    }
+
+    void restart() {
+        for (const Side* side : m_sides)
+            side->capture.ask(protocol::ListOutputs{.afresh = true}, m_caller);
+        m_levelled.clear();
+    }
+
+    std::vector<Pair> pairsOf(const Step& step) const {
+        std::vector<Pair> pairs;
+        std::map<std::pair<std::string, std::uint32_t>, std::size_t> positions;
+        for (std::size_t at = 0; at < 2; ++at) {
+            const std::optional<std::size_t> position = at == 0 ? step.a : step.b;
+            if (!position)
+                continue;
+            const std::uint32_t draw = *position + 1;
+            for (Output& output :
+                 m_sides.at(at)->capture.ask(protocol::ListOutputs{{}, draw}, m_caller)) {
+                const auto [found, isNew] =
+                    positions.try_emplace({output.binding, output.part}, pairs.size());
+                if (isNew)
+                    pairs.emplace_back();
+                pairs[found->second].at(at) = {m_sides.at(at), draw, std::move(output)};
+            }
+        }
+        return pairs;
+    }
+
+    // Gives one draw what the other finds. False if they still find something different.
+    bool level(const Pair& pair) {
+        if (alike(pair, Moment::Before))
+            return true;
+        m_unlikeAtFirst.try_emplace(keyOf(pair), pair);
+        const Place& taker = pair.at(1 - m_giver);
+        OutputContents given = read(pair.at(m_giver), Moment::Before);
+        if (!unlikeShapes(given, read(taker, Moment::Before)).empty())
+            return false;
+        taker.side->capture.ask(
+            protocol::ReplaceOutput{{}, taker.draw, taker.output, std::move(given)}, m_caller);
+        return alike(pair, Moment::Before);
+    }
+
+    // A race, such as that of atomics, makes even one capture differ from itself.
+    bool varies(const Pair& pair) {
+        return std::ranges::any_of(pair, [&](const Place& place) {
+            std::set<Hash> hashes;
+            for (int run = 0; run < 3 && place.side != nullptr; ++run) {
+                place.side->capture.ask(protocol::ListOutputs{.afresh = true}, m_caller);
+                hashes.insert(hashOf(place, Moment::After));
+            }
+            m_levelled.clear();
+            if (hashes.size() <= 1)
+                return false;
+            m_varying.insert(keyOf(pair));
+            m_result.notCompared.insert(titleOf(place.output) +
+                                        ": it varies from one replay of a capture to the next");
+            return true;
+        });
+    }
+
+    // What the draws found in an output that could not be levelled, or that only one of them has.
+    using Found = std::array<OutputContents, 2>;
+
+    std::string compare(const Pair& pair, const std::optional<Found>& found) {
+        if (!isWhole(pair) && found) {
+            const std::size_t at = pair[0].side != nullptr ? 0 : 1;
+            const OutputContents after = read(pair.at(at), Moment::After);
+            return describeDifference(pair.at(at).output, {nullptr, &after},
+                                      {nullptr, &found->at(at)});
+        }
+        if (alike(pair, Moment::After))
+            return {};
+        const Found left{read(pair[0], Moment::After), read(pair[1], Moment::After)};
+        return describeDifference(pair[0].output, {found ? found->data() : nullptr, left.data()},
+                                  {found ? &(*found)[1] : nullptr, &left[1]});
+    }
+
+    std::optional<FirstDifference> examine(const Step& step) {
+        std::vector<Pair> pairs = pairsOf(step);
+        std::erase_if(pairs, [&](const Pair& pair) {
+            return m_varying.contains(keyOf(pair)) || (!isWhole(pair) && !isWritten(pair));
+        });
+        for (const Pair& pair : pairs)
+            if (const auto known = m_unlikeAtFirst.find(keyOf(pair));
+                known != m_unlikeAtFirst.end())
+                known->second = pair;
+        // Most draws go on with outputs that are known to be alike.
+        if (std::ranges::all_of(pairs,
+                                [&](const Pair& one) { return m_levelled.contains(keyOf(one)); })) {
+            if (std::ranges::all_of(pairs, [&](const Pair& one) {
+                    return !isWritten(one) || alike(one, Moment::After);
+                }))
+                return std::nullopt;
+            // An upload may have come between. Looking at that means going back.
+            m_levelled.clear();
+        }
+        std::vector<std::optional<Found>> found(pairs.size());
+        for (std::size_t at = 0; at < pairs.size(); ++at) {
+            if (isWhole(pairs[at]) && level(pairs[at])) {
+                m_levelled.insert(keyOf(pairs[at]));
+                continue;
+            }
+            m_levelled.erase(keyOf(pairs[at]));
+            Found& both = found[at].emplace();
+            for (std::size_t side = 0; side < 2; ++side)
+                if (pairs[at].at(side).side != nullptr)
+                    both.at(side) = read(pairs[at].at(side), Moment::Before);
+        }
+        std::vector<std::string> texts(pairs.size());
+        for (std::size_t at = 0; at < pairs.size(); ++at)
+            if (isWritten(pairs[at]))
+                texts[at] = compare(pairs[at], found[at]);
+        FirstDifference difference{step};
+        for (std::size_t at = 0; at < pairs.size(); ++at)
+            if (!found[at] && pairs[at][0].output.binding.starts_with("OM "))
+                difference.blameless.insert(pairs[at][0].output.binding);
+        // The first that is steady settles it, and each look costs replays.
+        for (std::size_t at = 0; at < pairs.size(); ++at)
+            if (!texts[at].empty() && (!difference.outputs.empty() || !varies(pairs[at])))
+                difference.outputs.push_back(texts[at]);
+        return difference.outputs.empty() ? std::nullopt : std::optional(std::move(difference));
+    }
+
+    void findInherited() {
+        std::vector<Pair> pairs;
+        for (const auto& [key, pair] : m_unlikeAtFirst)
+            if (!m_varying.contains(key))
+                pairs.push_back(pair);
+        std::ranges::stable_sort(pairs, {}, [](const Pair& pair) { return pair[0].draw; });
+        std::vector<std::string> texts;
+        texts.reserve(pairs.size());
+        for (const Pair& pair : pairs)
+            texts.push_back(compare(pair, std::nullopt));
+        for (std::size_t at = 0; at < pairs.size(); ++at)
+            if (!texts[at].empty() && (!m_result.inherited.empty() || !varies(pairs[at])))
+                m_result.inherited.push_back(
+                    fmt::format("{}, after draw {} of A", texts[at], pairs[at][0].draw));
+    }
+
+    std::array<const Side*, 2> m_sides;
+    Caller& m_caller;
+    std::size_t m_giver = 0;
+    // All by keyOf.
+    std::set<std::string> m_levelled; // alike, as the replays stand
+    std::set<std::string> m_varying;
+    std::map<std::string, Pair> m_unlikeAtFirst; // with the last draws that have them
+    Comparison m_result;
+};
 
 } // namespace
 
-Side::Side(replay::Capture& opened, Caller& caller)
-    : capture(opened), bindings(opened.ask(protocol::GetBindings{}, caller)),
-      outline(makeOutline(opened.events(caller), bindings)) {
-    for (const protocol::Event& event : opened.events(caller))
-        if (event.kind == protocol::Event::Kind::Draw)
-            draws.push_back(event);
-}
-
-std::vector<Step> pairDraws(const Side& a, const Side& b) {
-    const auto keysA = keysOf(a);
-    const auto keysB = keysOf(b);
-    std::vector<KeyPair> levels;
-    for (std::size_t level = 0; level < levelCount; ++level) {
-        // Where the same draws come in the same order, a stricter key could only mislead.
-        if (level <= lastLevelWithParameters && keysA.at(level) == keysB.at(level))
-            levels.clear();
-        levels.push_back({keysA.at(level), keysB.at(level)});
-    }
-    return align(levels);
-}
-
-std::optional<FirstDifference> findFirstDifference(const Side& a, const Side& b,
-                                                   const std::vector<Step>& steps, Caller& caller) {
-    // Looking closer means going back, so batches grow: the frame is replayed only a few times.
-    std::span rest(steps);
-    for (std::size_t size = firstBatch; !rest.empty(); size *= 2) {
-        const std::span batch = rest.first(std::min(size, rest.size()));
-        rest = rest.subspan(batch.size());
-        protocol::GetPictureHashes ofA;
-        protocol::GetPictureHashes ofB;
-        for (const Step& step : batch) {
-            if (step.a && step.b) {
-                ofA.draws.push_back(*step.a + 1);
-                ofB.draws.push_back(*step.b + 1);
-            }
-        }
-        const std::vector<std::uint64_t> hashesA = a.capture.ask(ofA, caller);
-        const std::vector<std::uint64_t> hashesB = b.capture.ask(ofB, caller);
-        std::size_t pair = 0;
-        for (const Step& step : batch) {
-            if (step.a && step.b) {
-                const std::size_t at = pair++;
-                if (hashesA.at(at) == hashesB.at(at))
-                    continue;
-            }
-            caller.checkPresent();
-            const PixelDifference pixels = compareStep(a, b, step, caller);
-            if (pixels.count != 0 || !pixels.shapes.empty())
-                return FirstDifference{step, pixels};
-        }
-    }
-    return std::nullopt;
+Comparison compareDraws(const Side& a, const Side& b, const std::vector<Step>& steps,
+                        Caller& caller) {
+    return Search(a, b, caller).run(steps);
 }
 
 } // namespace stillframe::server::analysis

@@ -42,9 +42,17 @@ public:
             fmt::print("  A: {}\n", printableLine(describe(m_a, *a)));
         if (b)
             fmt::print("  B: {}\n", printableLine(describe(m_b, *b)));
-        printPixels(first.pixels);
+        printLines(first.outputs, ".");
         if (a && b)
-            printInputs(*a + 1, *b + 1);
+            printInputs(*a + 1, *b + 1, first.blameless);
+    }
+
+    bool printSection(const char* title, const Lines& lines) const {
+        if (lines.empty())
+            return false;
+        fmt::print("\n{}:\n", title);
+        printLines(lines, "");
+        return true;
     }
 
 private:
@@ -78,26 +86,11 @@ private:
         return lines;
     }
 
-    bool printSection(const char* title, const Lines& lines) const {
-        if (lines.empty())
-            return false;
-        fmt::print("\n{}:\n", title);
+    void printLines(const Lines& lines, const char* end) const {
         for (const std::string& line : std::span(lines).first(std::min(m_mostLines, lines.size())))
-            fmt::print("  {}\n", printableLine(line));
+            fmt::print("  {}{}\n", printableLine(line), end);
         if (lines.size() > m_mostLines)
             fmt::print("  and {} more; --top shows them\n", lines.size() - m_mostLines);
-        return true;
-    }
-
-    static void printPixels(const analysis::PixelDifference& pixels) {
-        if (!pixels.shapes.empty())
-            return fmt::print("  The targets are not alike: {}.\n", pixels.shapes);
-        fmt::print("  Differing pixels: {}, the first at x={} y={}. Only those that the draw "
-                   "changes are counted.\n",
-                   pixels.count, pixels.x, pixels.y);
-        if (pixels.differedBefore != 0)
-            fmt::print("  Of those, {} held different values before the draw too.\n",
-                       pixels.differedBefore);
     }
 
     struct Inputs {
@@ -114,14 +107,16 @@ private:
                                    m_caller)};
     }
 
-    void printInputs(std::uint32_t drawA, std::uint32_t drawB) const {
+    void printInputs(std::uint32_t drawA, std::uint32_t drawB,
+                     const std::set<std::string>& blameless) const {
         const Inputs a = inputsOf(m_a, drawA);
         const Inputs b = inputsOf(m_b, drawB);
         bool any = m_a.draws[drawA - 1].parameters != m_b.draws[drawB - 1].parameters;
         any |= printSection("Shaders", analysis::differingShaders(a.pipeline, b.pipeline));
         any |= printSection("Uniforms", analysis::differingUniforms(a.pipeline, b.pipeline));
         any |= printSection("State", analysis::differingState(a.pipeline, b.pipeline));
-        any |= printSection("Resources", analysis::differingResources(a.resources, b.resources));
+        any |= printSection("Resources",
+                            analysis::differingResources(a.resources, b.resources, blameless));
         any |=
             printSection("Vertices", analysis::differingVertices(a.mesh.vertices, b.mesh.vertices));
         if (!any)
@@ -196,15 +191,17 @@ int diff(Runtime& runtime, const Options& options) {
     const std::vector<Step> steps = analysis::pairDraws(a, b);
     const Report report(a, b, options.top, terminal);
     const bool unpaired = report.printUnpaired(steps);
-    const auto difference = analysis::findFirstDifference(a, b, steps, terminal);
-    if (difference)
-        report.printFirst(*difference);
+    const analysis::Comparison found = analysis::compareDraws(a, b, steps, terminal);
+    if (found.first)
+        report.printFirst(*found.first);
     else
         fmt::print("\nNo draw makes the pictures differ.\n");
+    const bool inherited = report.printSection("Different all the same", found.inherited);
+    report.printSection("Not compared", {found.notCompared.begin(), found.notCompared.end()});
     const bool endsDiffer = printFinalPictures(first, second, terminal);
-    if (endsDiffer && !difference)
+    if ((endsDiffer || inherited) && !found.first && found.notCompared.empty())
         fmt::print("The cause is no draw: look at what the frames start with, and at uploads.\n");
-    return unpaired || difference || endsDiffer ? 1 : 0;
+    return unpaired || found.first || inherited || endsDiffer ? 1 : 0;
 }
 
 } // namespace stillframe::server::commands

@@ -1,5 +1,6 @@
 // FD: why a picture is wrong.
 #include "protocol/debugging_forms.h"
+#include "protocol/inspection_messages.h"
 #include "server/analysis/advice.h"
 #include "server/routes/experiments.h"
 #include "server/routes/routes.h"
@@ -17,23 +18,33 @@ protocol::Overlay readOverlay(const Value& value) {
     value.reject("none, " + join(names));
 }
 
+std::uint32_t numberOf(const Value& value) {
+    return std::uint32_t(value.integer(0, UINT32_MAX));
+}
+
+std::optional<std::uint32_t> optionalNumber(Request& request, const char* name) {
+    const auto value = request.argument(name);
+    return value ? std::optional(numberOf(*value)) : std::nullopt;
+}
+
 protocol::Image pictureOfDraw(Request& request) {
+    const std::uint32_t draw = selectedDraw(request);
+    const auto output = optionalNumber(request, "output");
     const auto overlay = request.argument("overlay");
-    if (!overlay || overlay->text().empty() || sameName(overlay->text(), "none"))
-        return request.ask(protocol::GetDrawImage{{}, selectedDraw(request)});
-    return request.ask(protocol::GetOverlay{{}, selectedDraw(request), readOverlay(*overlay)});
+    if (overlay && !overlay->text().empty() && !sameName(overlay->text(), "none"))
+        return request.ask(protocol::GetOverlay{{}, draw, readOverlay(*overlay), output});
+    if (output.value_or(0) == 0)
+        return request.ask(protocol::GetDrawImage{{}, draw});
+    return request.ask(protocol::GetTexels{{}, draw, "color" + std::to_string(*output)}).image;
 }
 
 void pixelHistory(Request& request, Element xml) {
-    const auto number = [](const Value& value) {
-        return std::uint32_t(value.integer(0, UINT32_MAX));
-    };
-    const auto output = request.argument("output");
     write(xml, request.ask(protocol::GetPixelHistory{{},
                                                      selectedDraw(request),
-                                                     output ? number(*output) : 0,
-                                                     number(request.requiredArgument("x")),
-                                                     number(request.requiredArgument("y"))}));
+                                                     optionalNumber(request, "output").value_or(0),
+                                                     numberOf(request.requiredArgument("x")),
+                                                     numberOf(request.requiredArgument("y")),
+                                                     optionalNumber(request, "layer")}));
 }
 
 // Empty for the whole frame, whatever the break point.
@@ -70,11 +81,12 @@ void messages(Request& request, Element xml) {
 } // namespace
 
 void addDebugging(Node& fd) {
-    addPicture(fd, "GetFrameBufferImage.png", "The colour target after the selected draw",
-               pictureOfDraw)
-        .arguments.emplace_back("overlay");
-    fd.xml("PixelHistory.xml", "Each draw of the frame that covered a pixel", pixelHistory)
-        .withArguments({"x", "y", "output"});
+    routing::Command& picture = addPicture(
+        fd, "GetFrameBufferImage.png", "The colour target after the selected draw", pictureOfDraw);
+    picture.arguments.insert(picture.arguments.end(), {"overlay", "output"});
+    fd.xml("PixelHistory.xml", "Each draw, upload and copy of the frame that reached a pixel",
+           pixelHistory)
+        .withArguments({"x", "y", "output", "layer"});
     fd.xml("Advice.xml", "What looks wrong or wasteful, the gravest first", advice)
         .withArguments({"all"});
     fd.xml("Messages.xml", "Errors and the driver's messages, by call", messages);

@@ -15,6 +15,13 @@ QString resultInWords(const QString& result) {
     return result;
 }
 
+QString titleOf(const PixelEvent& event) {
+    if (event.when.isEmpty())
+        return QObject::tr("Draw %1").arg(event.draw);
+    return (event.when == "before" ? QObject::tr("Before draw %1") : QObject::tr("After draw %1"))
+        .arg(event.draw);
+}
+
 QString detailsOf(const PixelEvent& event) {
     QStringList lines;
     for (const QString& warning : event.warnings)
@@ -26,6 +33,8 @@ QString detailsOf(const PixelEvent& event) {
     add(QObject::tr("Before"), event.before);
     if (!event.output.colour.empty())
         add(QObject::tr("Shader's output"), event.output);
+    if (!event.secondOutput.colour.empty())
+        add(QObject::tr("Its second blend source"), event.secondOutput);
     add(QObject::tr("After"), event.after);
     for (const connection::Fragment& fragment : event.fragments) {
         QStringList facts{fragment.primitive.isEmpty()
@@ -94,21 +103,25 @@ private:
             const bool changed = event.before.colour != event.after.colour;
             lastChange = changed ? static_cast<int>(cards.size()) : lastChange;
             lastPassed = passed ? static_cast<int>(cards.size()) : lastPassed;
-            cards.push_back({tr("Draw %1").arg(event.draw),
-                             resultInWords(event.result) + (event.warnings.empty() ? "" : " ⚠"),
-                             passed ? Tone::Good : Tone::Bad, event.call, colourOf(event.after),
-                             event.draw});
+            cards.push_back(
+                {titleOf(event), resultInWords(event.result) + (event.warnings.empty() ? "" : " ⚠"),
+                 passed ? Tone::Good : Tone::Bad, event.call, colourOf(event.after), event.draw});
         }
+        const bool onlyDraws =
+            std::ranges::all_of(m_history.events, &QString::isEmpty, &PixelEvent::when);
         m_summary->setText(
             tr("%1 reached this pixel of %2.")
-                .arg(models::counted(std::ssize(cards), tr("draw")), m_history.target));
+                .arg(models::counted(std::ssize(cards), onlyDraws ? tr("draw") : tr("call")),
+                     m_history.target));
         // In a still scene, a draw that covers all writes what the frame before left there.
         const int writer = lastChange >= 0 ? lastChange : lastPassed;
         if (writer >= 0)
             cards[writer].text += '\n' + (lastChange >= 0 ? tr("Last to change the colour")
                                                           : tr("Last to pass; the colour stayed"));
         m_events->setCards(std::move(cards));
-        m_writer = writer < 0 ? 0 : m_history.events[writer].draw;
+        m_writer = writer < 0 || !m_history.events[writer].when.isEmpty()
+                       ? 0
+                       : m_history.events[writer].draw;
         findSource(m_writer);
         showContent(place);
         follow();
@@ -160,9 +173,17 @@ private:
 
     void follow() {
         m_events->showKey(frame.selected());
-        const auto event = std::ranges::find(m_history.events, frame.selected(), &PixelEvent::draw);
-        m_details->setPlainText(event == m_history.events.end() ? QString() : detailsOf(*event));
-        m_debugged = event == m_history.events.end() ? m_writer : event->draw;
+        QStringList details;
+        m_debugged = m_writer;
+        for (const PixelEvent& event : m_history.events) {
+            if (event.draw != frame.selected())
+                continue;
+            details << (event.when.isEmpty() ? QString()
+                                             : titleOf(event) + ": " + event.call + '\n') +
+                           detailsOf(event);
+            m_debugged = event.when.isEmpty() ? event.draw : m_debugged;
+        }
+        m_details->setPlainText(details.join("\n\n"));
         m_debug->setText(tr("Step through draw %1's shader").arg(m_debugged));
         m_debug->setVisible(m_debugged != 0 && session.offers("FD/ShaderTrace.xml"));
     }

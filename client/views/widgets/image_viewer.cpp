@@ -142,8 +142,8 @@ void ImageViewer::forget() {
 
 void ImageViewer::offerControls() {
     m_overlay->parentWidget()->setVisible(m_source.kind != SourceKind::Resource);
-    m_overlay->setEnabled(m_source.id == "color");
-    const bool overlaid = m_source.id == "color" && m_overlay->currentIndex() > 0;
+    m_overlay->setEnabled(m_source.id.startsWith("color"));
+    const bool overlaid = m_overlay->isEnabled() && m_overlay->currentIndex() > 0;
     m_legend->setText(tr(overlays[m_overlay->currentIndex()].legend));
     m_legend->setVisible(overlaid);
     const bool adjustable = !overlaid && m_source.kind != SourceKind::Route;
@@ -174,8 +174,10 @@ std::optional<QString> ImageViewer::picturePath() const {
         return m_session.root() + m_source.id;
     const QString target =
         withArgument(m_session.root() + "FD/GetFrameBufferImage.png", "draw", m_source.draw);
-    if (m_source.id == "color" && m_overlay->currentIndex() > 0)
-        return withArgument(target, "overlay", m_overlay->currentData().toString());
+    if (m_source.id.startsWith("color") && m_overlay->currentIndex() > 0) {
+        const QString path = withArgument(target, "overlay", m_overlay->currentData().toString());
+        return m_source.id == "color" ? path : withArgument(path, "output", m_source.id.mid(5));
+    }
 
     const QString plain = imageArguments("FD/Texture.png");
     QString path = plain;

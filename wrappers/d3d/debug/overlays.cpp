@@ -2,6 +2,7 @@
 #include "wrappers/d3d/debug/probe.h"
 #include "wrappers/d3d/debug/questions.h"
 #include "wrappers/d3d/inspect/frame.h"
+#include "wrappers/d3d/inspect/resources.h"
 #include "wrappers/d3d/system/text.h"
 
 #include <algorithm>
@@ -23,17 +24,20 @@ void paint(protocol::Image& picture, const std::function<Rgb(std::size_t, Rgb)>&
 
 // Of the draws from `first` on that go to the same image as `last`.
 // NOLINTNEXTLINE(performance-unnecessary-value-param): it is changed
-protocol::Image onCanvas(Replayer& replayer, std::uint32_t first, std::uint32_t last, Probe probe) {
+protocol::Image onCanvas(Replayer& replayer, std::uint32_t first, std::uint32_t last, Probe probe,
+                         std::size_t slot = 0) {
     replayer.seekBefore(last);
     const Target image = replayer.targetsOf(last).shown();
-    probe.canvases = {makeCanvas(replayer.deviceOf(last), image,
-                                 probe.keeps(Step::Depth) || probe.keeps(Step::Stencil))};
+    while (probe.canvases.size() <= slot)
+        probe.canvases.push_back(
+            makeCanvas(replayer.deviceOf(last), image,
+                       probe.keeps(Step::Depth) || probe.keeps(Step::Stencil)));
     for (std::uint32_t draw = first; draw <= last; ++draw) {
         replayer.seekBefore(draw);
         if (replayer.rasterizes(draw) && replayer.targetsOf(draw).shown().isSameAs(image))
             runProbe(replayer, draw, probe);
     }
-    return pictureOf(targetOf(probe.canvases[0]));
+    return pictureOf(targetOf(probe.canvases.back()));
 }
 
 FragmentCounts countFragments(Replayer& replayer, std::uint32_t first, std::uint32_t last,
@@ -50,30 +54,43 @@ FragmentCounts countFragments(Replayer& replayer, std::uint32_t first, std::uint
     return counts;
 }
 
+protocol::Image pictureOfOutput(Replayer& replayer, std::uint32_t draw, std::size_t slot) {
+    return slot == 0 ? pictureAfter(replayer, draw)
+                     : readTexels(replayer, {{}, draw, concat("color", slot)}).image;
+}
+
 // A fixed-point target hides such values, so the draw's own output counts too.
-void markNotFinite(Replayer& replayer, std::uint32_t draw, const protocol::Image& stored,
+void markNotFinite(Replayer& replayer, const protocol::GetOverlay& request,
                    protocol::Image& picture) {
-    const protocol::Image output = onCanvas(replayer, draw, draw, Probe::upTo(Step::Depth));
-    paint(picture, [&](std::size_t at, Rgb color) {
-        double total = 0;
-        for (std::size_t channel = 0; channel < 4; ++channel)
-            total += protocol::channelValue(output, at, channel) +
-                     protocol::channelValue(stored, at, channel);
-        return markIfNotFinite(color, total);
-    });
+    const std::uint32_t draw = request.draw;
+    const Targets targets = replayer.targetsOf(draw);
+    std::vector<double> totals(picture.pixelCount());
+    for (std::size_t slot = 0; slot < std::max<std::size_t>(targets.colors.size(), 1); ++slot) {
+        if (request.output.value_or(slot) != slot || (slot != 0 && !targets.colors[slot].resource))
+            continue;
+        const protocol::Image stored = pictureOfOutput(replayer, draw, slot);
+        // The bits of an integer may spell a NaN.
+        if (stored.format >= protocol::PixelFormat::RgbaInt || stored.pixelCount() != totals.size())
+            continue;
+        const protocol::Image output =
+            onCanvas(replayer, draw, draw, Probe::upTo(Step::Depth), slot);
+        for (std::size_t at = 0; at < totals.size() * 4; ++at)
+            totals[at / 4] += protocol::channelValue(output, at / 4, at % 4) +
+                              protocol::channelValue(stored, at / 4, at % 4);
+    }
+    paint(picture, [&](std::size_t at, Rgb color) { return markIfNotFinite(color, totals[at]); });
 }
 
 } // namespace
 
 protocol::Image overlayPicture(Replayer& replayer, const protocol::GetOverlay& request) {
     const std::uint32_t draw = request.draw;
-    const protocol::Image stored = pictureAfter(replayer, draw);
-    protocol::Image picture = toRgba8(stored);
+    protocol::Image picture = toRgba8(pictureOfOutput(replayer, draw, request.output.value_or(0)));
     if (!replayer.targetsOf(draw).shown().resource)
         throw common::BadRequest(concat(
             "draw ", draw, " cannot have an overlay: it has no target. ", "Choose another draw."));
     if (request.overlay == Overlay::NotFinite) {
-        markNotFinite(replayer, draw, stored, picture);
+        markNotFinite(replayer, request, picture);
     } else if (request.overlay == Overlay::Overdraw) {
         const FragmentCounts counts = countFragments(replayer, 1, draw, Probe::upTo(Step::Scissor));
         paint(picture, [&](std::size_t at, Rgb) {

@@ -1,6 +1,5 @@
 #include "wrappers/d3d/inspect/frame.h"
 
-#include "protocol/diff_messages.h"
 #include "wrappers/d3d/calls/call_text.h"
 #include "wrappers/d3d/state/digests.h"
 #include "wrappers/d3d/system/text.h"
@@ -98,12 +97,6 @@ Image pictureNow(Replayer& replayer, std::uint32_t draw) {
     }
 }
 
-Image pictureIfAny(Replayer& replayer, std::uint32_t draw) try {
-    return pictureNow(replayer, draw);
-} catch (const common::BadRequest&) {
-    return {};
-}
-
 std::optional<Image> finalPicture(Replayer& replayer) {
     replayer.seekEnd();
     const Target target = replayer.presentedTarget();
@@ -166,17 +159,6 @@ protocol::Fidelity checkFidelity(Replayer& replayer) {
     return fidelity;
 }
 
-std::vector<std::uint64_t> hashPictures(Replayer& replayer,
-                                        const std::vector<std::uint32_t>& draws) {
-    std::vector<std::uint64_t> hashes;
-    for (const std::uint32_t draw : draws) {
-        replayer.seekAfter(draw);
-        const Image image = pictureIfAny(replayer, draw);
-        hashes.push_back(image.pixels.empty() ? 0 : hashOf(image.pixels) + image.width);
-    }
-    return hashes;
-}
-
 } // namespace
 
 std::uint64_t hashOf(ByteView bytes) {
@@ -205,12 +187,6 @@ void serveFrame(common::PlayerLoop& loop, Player& player) {
         throw common::BadRequest("the frame ends with no picture. Ask for that of a draw instead.");
     });
     loop.on<CheckFidelity>([&](const auto&) { return checkFidelity(player.replayer()); });
-    loop.on<GetPictureHashes>(
-        [&](const auto& request) { return hashPictures(player.replayer(), request.draws); });
-    loop.on<GetImageBefore>([&](const auto& request) {
-        player.replayer().seekBefore(request.draw);
-        return pictureIfAny(player.replayer(), request.draw);
-    });
 }
 
 } // namespace stillframe::d3d

@@ -1,5 +1,6 @@
 // The requests about what a draw uses.
 #include "wrappers/d3d/inspect/mesh.h"
+#include "wrappers/d3d/inspect/outputs.h"
 #include "wrappers/d3d/inspect/pipeline.h"
 #include "wrappers/d3d/inspect/resources.h"
 #include "wrappers/d3d/replay/player.h"
@@ -15,6 +16,12 @@ void serveInspection(common::PlayerLoop& loop, Player& player) {
     loop.on<GetMesh>([&](const auto& asked) { return readMesh(player.replayer(), asked); });
     loop.on<GetBufferData>(
         [&](const auto& asked) { return readBufferData(player.replayer(), asked); });
+    loop.on<ListOutputs>([&](const auto& asked) { return listOutputs(player.replayer(), asked); });
+    loop.on<ReadOutput>([&](const auto& asked) { return readOutput(player.replayer(), asked); });
+    loop.on<ReplaceOutput>([&](const auto& asked) {
+        replaceOutput(player.replayer(), asked);
+        return ReplaceOutput::Reply();
+    });
 }
 
 } // namespace stillframe::d3d

@@ -14,6 +14,7 @@ public:
     // driver has had to settle that.
     protocol::Fate run(const protocol::Fragment& fragment, protocol::PixelValue& stored,
                        std::optional<bool> passesDepth) const;
+    bool writesDepth() const { return m_testsDepth && m_writesDepth; }
     bool passesEqualDepth() const { return (m_depthFunction & 2) != 0; }
 
 private:

@@ -5,6 +5,7 @@
 #include "wrappers/gl/state/pixel_store.h"
 
 #include <cstring>
+#include <fmt/format.h>
 
 namespace stillframe::gl {
 namespace {
@@ -30,9 +31,10 @@ void copy(GLuint from, GLuint to, Size size, GLbitfield aspects) {
     glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height, aspects,
                       GL_NEAREST);
     if (failed())
-        throw common::BadRequest(
-            "the driver cannot copy this target's depth and stencil, as OpenGL ES cannot if they "
-            "are multisampled. Ask for a pixel's history instead.");
+        throw common::BadRequest(fmt::format(
+            "the driver cannot copy this target's depth and stencil{}. Ask for a pixel's history "
+            "instead.",
+            getInteger(GL_SAMPLES) > 0 ? ", as OpenGL ES cannot if they are multisampled" : ""));
     glBindFramebuffer(GL_FRAMEBUFFER, to);
 }
 

@@ -1,36 +1,88 @@
 #include "wrappers/gl/debug/draw_target.h"
 
+#include "wrappers/common/player_loop.h"
 #include "wrappers/gl/inspect/draw_kind.h"
+#include "wrappers/gl/inspect/image_objects.h"
 #include "wrappers/gl/inspect/resource_ids.h"
 #include "wrappers/gl/state/pixel_store.h"
 
 #include <climits>
+#include <fmt/ranges.h>
 
 namespace stillframe::gl {
 namespace {
 
 using protocol::PixelFormat;
 
-TargetImage imageOf(Replayer& replayer, const Attachment& attached) {
-    return {
-        keyOfOurs(replayer,
-                  attached.objectType == GL_TEXTURE ? NameClass::Texture : NameClass::Renderbuffer,
-                  attached.name),
-        attached.level, attached.face != 0 ? GLint(attached.face) : attached.layer};
+// A driver chooses the bits of an unsized format, and may choose others for a copy.
+GLenum sizedDepthFormat(GLint depthBits, GLint stencilBits, bool floating) {
+    if (depthBits == 0)
+        return stencilBits != 0 ? GL_STENCIL_INDEX8 : 0;
+    if (floating)
+        return stencilBits != 0 ? GL_DEPTH32F_STENCIL8 : GL_DEPTH_COMPONENT32F;
+    if (stencilBits != 0)
+        return GL_DEPTH24_STENCIL8;
+    if (depthBits <= 16)
+        return GL_DEPTH_COMPONENT16;
+    return depthBits == 24 ? GL_DEPTH_COMPONENT24 : GL_DEPTH_COMPONENT32;
 }
 
-Attachment depthOrStencil(const Features& features) {
-    const Attachment depth = readAttachment(features, GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT);
-    return depth.name != 0 ? depth
-                           : readAttachment(features, GL_DRAW_FRAMEBUFFER, GL_STENCIL_ATTACHMENT);
+GLint layersOf(Replayer& replayer, const Attachment& attached) {
+    if (!attached.layered)
+        return 0;
+    const ImageObject object =
+        describeImageObject(replayer, imageOf(replayer, attached).key, attached.name);
+    const auto level = std::ranges::find(object.levels, attached.level, &MipLevel::number);
+    return level == object.levels.end() ? 0 : GLint(level->layers.size());
+}
+
+// Bound while it lives.
+class OwnFramebuffer {
+public:
+    explicit OwnFramebuffer(const Features& features)
+        : m_name(generate()), m_drawing(features, GL_DRAW_FRAMEBUFFER, m_name),
+          m_reading(features, GL_READ_FRAMEBUFFER, m_name) {}
+    ~OwnFramebuffer() { glDeleteFramebuffers(1, &m_name); }
+    OwnFramebuffer(const OwnFramebuffer&) = delete;
+    OwnFramebuffer& operator=(const OwnFramebuffer&) = delete;
+
+    GLuint name() const { return m_name; }
+
+private:
+    static GLuint generate() {
+        GLuint name = 0;
+        glGenFramebuffers(1, &name);
+        return name;
+    }
+
+    GLuint m_name;
+    ScopedFramebuffer m_drawing;
+    ScopedFramebuffer m_reading;
+};
+
+// glReadPixels sees only the first layer.
+protocol::PixelValue readLayer(Replayer& replayer, DrawTarget target, Point at) {
+    const Features& features = replayer.device().features();
+    std::vector<Attachment> images;
+    {
+        const ScopedFramebuffer bound(features, GL_DRAW_FRAMEBUFFER, target.framebuffer);
+        for (const GLenum point :
+             std::array<GLenum, 3>{target.buffer, GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT})
+            if (point != GL_NONE)
+                images.push_back(readAttachment(features, GL_DRAW_FRAMEBUFFER, point));
+    }
+    const OwnFramebuffer one(features);
+    for (const Attachment& image : images)
+        if (image.name != 0)
+            attach(
+                {findTextureTarget(image.name), image.name, image.level, target.layer.value_or(0)},
+                image.point);
+    target.framebuffer = one.name();
+    target.layer.reset();
+    return readPixel(replayer, target, at);
 }
 
 DrawTarget describeWindow(const SurfaceLayout& surface) {
-    const GLenum depthFormat = surface.stencilBits != 0  ? GL_DEPTH24_STENCIL8
-                               : surface.depthBits == 0  ? 0
-                               : surface.depthBits == 16 ? GL_DEPTH_COMPONENT16
-                               : surface.depthBits == 24 ? GL_DEPTH_COMPONENT24
-                                                         : GL_DEPTH_COMPONENT32;
     return {0,
             0,
             GL_BACK,
@@ -39,12 +91,29 @@ DrawTarget describeWindow(const SurfaceLayout& surface) {
             GLint(surface.samples),
             GL_RGBA8,
             PixelFormat::Rgba8,
-            depthFormat,
+            sizedDepthFormat(GLint(surface.depthBits), GLint(surface.stencilBits), false),
             GLint(surface.depthBits),
             GLint(surface.stencilBits)};
 }
 
 } // namespace
+
+TargetImage imageOf(Replayer& replayer, const Attachment& attached) {
+    // Some drivers name a face for a cube map array too; its layer is the whole answer.
+    const bool face = attached.face != 0 && attached.layer == 0;
+    return {
+        keyOfOurs(replayer,
+                  attached.objectType == GL_TEXTURE ? NameClass::Texture : NameClass::Renderbuffer,
+                  attached.name),
+        attached.level,
+        face ? GLint(attached.face - GL_TEXTURE_CUBE_MAP_POSITIVE_X) : attached.layer};
+}
+
+Attachment depthOrStencil(const Features& features) {
+    const Attachment depth = readAttachment(features, GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT);
+    return depth.name != 0 ? depth
+                           : readAttachment(features, GL_DRAW_FRAMEBUFFER, GL_STENCIL_ATTACHMENT);
+}
 
 GLenum DrawTarget::outputFormat() const {
     return pixelFormat == PixelFormat::RgbaInt    ? GL_RGBA32I
@@ -110,7 +179,7 @@ std::optional<DrawTarget> describeTarget(Replayer& replayer, GLuint framebuffer,
     const ScopedFramebuffer reading(features, GL_READ_FRAMEBUFFER, framebuffer);
     DrawTarget target{framebuffer, output, GLenum(getInteger(GL_DRAW_BUFFER0 + output)),
                       found->second};
-    std::tie(target.size, target.depthFormat) = describeImage(depthOrStencil(features));
+    target.size = describeImage(depthOrStencil(features)).first;
     const Attachment color = target.buffer == GL_NONE
                                  ? Attachment()
                                  : readAttachment(features, GL_DRAW_FRAMEBUFFER, target.buffer);
@@ -123,12 +192,31 @@ std::optional<DrawTarget> describeTarget(Replayer& replayer, GLuint framebuffer,
     const auto bits = [](GLenum point, GLenum pname) {
         return query(glGetFramebufferAttachmentParameteriv, GL_DRAW_FRAMEBUFFER, point, pname);
     };
-    target.layered = color.layered || depthOrStencil(features).layered;
+    target.layers = layersOf(replayer, color.name != 0 ? color : depthOrStencil(features));
     target.samples = getInteger(GL_SAMPLES);
     target.depthBits = bits(GL_DEPTH_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE);
     target.stencilBits = bits(GL_STENCIL_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE);
+    target.depthFormat = sizedDepthFormat(
+        target.depthBits, target.stencilBits,
+        bits(GL_DEPTH_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT);
     failed();
     return target;
+}
+
+DrawTarget requireTarget(Replayer& replayer, std::uint32_t draw, GLuint output) {
+    const GLuint framebuffer = framebufferOf(replayer, draw);
+    const auto images = imagesOf(replayer, framebuffer);
+    if (const auto target = describeTarget(
+            replayer, framebuffer, output == 0 && !images.empty() ? images[0].first : output))
+        return *target;
+    std::vector<GLuint> outputs;
+    outputs.reserve(images.size());
+    for (const auto& [one, image] : images)
+        outputs.push_back(one);
+    throw common::BadRequest(outputs.empty()
+                                 ? fmt::format("draw {} has no target. Choose another draw.", draw)
+                                 : fmt::format("draw {} has no output {}. Give one of: {}.", draw,
+                                               output, fmt::join(outputs, ", ")));
 }
 
 protocol::PixelValue readBoundPixel(const Features& features, Point at,
@@ -160,12 +248,17 @@ protocol::PixelValue readBoundPixel(const Features& features, Point at,
 }
 
 protocol::PixelValue readPixel(Replayer& replayer, const DrawTarget& target, Point at) {
+    if (target.layer.value_or(0) != 0)
+        return readLayer(replayer, target, at);
     const Features& features = replayer.device().features();
     Device& device = replayer.device();
     const Place place = device.place();
     device.use({place.context, place.drawSurface, place.drawSurface});
     const Restore goBack([&] { device.use(place); });
     const PlainReading plain(features);
+    std::optional<ScopedSwitch> stored;
+    if (features.since(30, never))
+        stored.emplace(GL_FRAMEBUFFER_SRGB, false);
     const ScopedFramebuffer reading(features, GL_READ_FRAMEBUFFER, target.framebuffer);
     const GLint readBuffer = getInteger(GL_READ_BUFFER);
     glReadBuffer(target.buffer);
@@ -190,6 +283,34 @@ protocol::PixelValue readPixel(Replayer& replayer, const DrawTarget& target, Poi
                       GL_NEAREST);
     resolved.bind();
     return readBoundPixel(features, at, color, target.depthBits != 0, target.stencilBits != 0);
+}
+
+protocol::PixelValue readPixel(Replayer& replayer, const TargetImage& image, Point at) {
+    Device& device = replayer.device();
+    leaveList(replayer);
+    if (image.key.nameClass == NameClass::Surface) {
+        const Place place = device.place();
+        if (place.context == 0)
+            return {};
+        device.use({place.context, image.key.name, image.key.name});
+        const Restore goBack([&] { device.use(place); });
+        return readPixel(replayer, describeWindow(device.surface(image.key.name)), at);
+    }
+    const ScopedOwner owner(replayer, image.key);
+    if (owner.name() == 0)
+        return {};
+    const ImageObject object = describeImageObject(replayer, image.key, owner.name());
+    const auto level = std::ranges::find(object.levels, image.level, &MipLevel::number);
+    if (level == object.levels.end() || at.x >= level->format.size.width ||
+        at.y >= level->format.size.height)
+        return {};
+    const OwnFramebuffer one(device.features());
+    constexpr std::array points{GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT};
+    for (const Aspect aspect : level->aspects)
+        attach({object.target, object.name, image.level, image.layer},
+               points.at(std::size_t(aspect)));
+    const auto target = describeTarget(replayer, one.name(), 0);
+    return target ? readPixel(replayer, *target, at) : protocol::PixelValue();
 }
 
 } // namespace stillframe::gl

@@ -10,7 +10,7 @@ namespace stillframe::gl {
 struct TargetImage {
     ObjectKey key;
     GLint level = 0;
-    GLint layer = 0; // or face
+    GLint layer = 0; // faces count too
     bool operator==(const TargetImage&) const = default;
 };
 
@@ -26,7 +26,8 @@ struct DrawTarget {
     GLenum depthFormat = 0; // with the stencil; 0 if there is neither
     GLint depthBits = 0;
     GLint stencilBits = 0;
-    bool layered = false;
+    GLint layers = 0;           // if shaders choose among them
+    std::optional<GLint> layer; // the one of those that is asked about
 
     bool floatDepth() const {
         return depthFormat == GL_DEPTH_COMPONENT32F || depthFormat == GL_DEPTH32F_STENCIL8;
@@ -35,9 +36,14 @@ struct DrawTarget {
     GLenum outputFormat() const;
 };
 
+TargetImage imageOf(Replayer& replayer, const Attachment& attached);
+// Of the bound framebuffer object.
+Attachment depthOrStencil(const Features& features);
 // By output; for a framebuffer without colours, its depth or stencil.
 std::vector<std::pair<GLuint, TargetImage>> imagesOf(Replayer& replayer, GLuint framebuffer);
 std::optional<DrawTarget> describeTarget(Replayer& replayer, GLuint framebuffer, GLuint output);
+// At the draw's start; output 0 stands for its first. Throws BadRequest if there is no such one.
+DrawTarget requireTarget(Replayer& replayer, std::uint32_t draw, GLuint output);
 
 // From the bottom left.
 struct Point {
@@ -72,5 +78,7 @@ protocol::PixelValue readBoundPixel(const Features& features, Point at,
                                     bool stencil);
 // A multisampled pixel is resolved.
 protocol::PixelValue readPixel(Replayer& replayer, const DrawTarget& target, Point at);
+// The same, whatever is bound. Empty if the image does not exist just now.
+protocol::PixelValue readPixel(Replayer& replayer, const TargetImage& image, Point at);
 
 } // namespace stillframe::gl

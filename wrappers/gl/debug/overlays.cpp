@@ -4,6 +4,7 @@
 #include "wrappers/gl/debug/draw_images.h"
 #include "wrappers/gl/debug/edges.h"
 #include "wrappers/gl/inspect/pictures.h"
+#include "wrappers/gl/inspect/texels.h"
 
 #include <cmath>
 #include <fmt/format.h>
@@ -63,35 +64,38 @@ Marks overdraw(Replayer& replayer, std::uint32_t last, const DrawTarget& target)
     return total;
 }
 
+Image pictureOfOutput(Replayer& replayer, std::uint32_t draw, GLuint output) {
+    return output == 0 ? pictureAfter(replayer, draw)
+                       : readTexels(replayer, {{}, draw, fmt::format("color{}", output)}).image;
+}
+
 // A fixed-point target hides such values, so the draw's own output counts too.
-void markNotFinite(Replayer& replayer, std::uint32_t draw, const DrawTarget& target, Image stored,
-                   Image& picture) {
+void addNotFinite(Replayer& replayer, std::uint32_t draw, GLuint output, Size size,
+                  std::vector<double>& totals) {
+    Image stored = pictureOfOutput(replayer, draw, output);
+    flipRows(stored);
+    replayer.seekBefore(draw);
     OutputSum sum;
     if (rasterizes(replayer.file(), draw))
-        sum.add(replayer, draw, target, true);
-    const std::vector<float> output = sum.take(replayer);
-    flipRows(stored);
-    const auto* floats = reinterpret_cast<const float*>(stored.pixels.data());
-    paint(picture, [&](std::size_t at, Rgb color) {
-        double total = 0;
-        for (std::size_t channel = at * 4; channel < at * 4 + 4; ++channel)
-            total += double(output.empty() ? 0 : output[channel]) +
-                     (stored.format == protocol::PixelFormat::RgbaFloat ? floats[channel] : 0);
-        return markIfNotFinite(color, total);
-    });
+        sum.add(replayer, draw, requireTarget(replayer, draw, output), true);
+    const std::vector<float> values = sum.take(replayer);
+    for (std::size_t y = 0; y < std::min<std::size_t>(size.height, stored.height); ++y)
+        for (std::size_t x = 0; x < std::min<std::size_t>(size.width, stored.width); ++x)
+            for (std::size_t at = y * stored.width + x, channel = 0; channel < 4; ++channel)
+                totals[y * size.width + x] += (values.empty() ? 0 : values[at * 4 + channel]) +
+                                              protocol::channelValue(stored, at, channel);
 }
 
 } // namespace
 
 Image overlayPicture(Replayer& replayer, const protocol::GetOverlay& request) {
     const std::uint32_t draw = request.draw;
-    Image stored = pictureAfter(replayer, draw);
-    Image picture = toRgba8(stored);
+    Image picture = toRgba8(pictureOfOutput(replayer, draw, request.output.value_or(0)));
     replayer.seekBefore(draw);
-    const GLuint framebuffer = framebufferOf(replayer, draw);
-    const auto images = imagesOf(replayer, framebuffer);
+    const auto images = imagesOf(replayer, framebufferOf(replayer, draw));
     const auto target =
-        images.empty() ? std::nullopt : describeTarget(replayer, framebuffer, images[0].first);
+        images.empty() ? std::nullopt
+                       : std::optional(requireTarget(replayer, draw, request.output.value_or(0)));
     if (!target || target->size != Size{GLsizei(picture.width), GLsizei(picture.height)} ||
         replayer.inList())
         throw common::BadRequest(
@@ -100,7 +104,12 @@ Image overlayPicture(Replayer& replayer, const protocol::GetOverlay& request) {
                         draw));
 
     if (request.overlay == Overlay::NotFinite) {
-        markNotFinite(replayer, draw, *target, std::move(stored), picture);
+        std::vector<double> totals(target->size.area());
+        for (const auto& [output, image] : images)
+            if (!request.output || output == target->output)
+                addNotFinite(replayer, draw, output, target->size, totals);
+        paint(picture,
+              [&](std::size_t at, Rgb color) { return markIfNotFinite(color, totals[at]); });
     } else if (request.overlay == Overlay::Overdraw) {
         const Marks counts = overdraw(replayer, draw, *target);
         paint(picture, [&](std::size_t at, Rgb) {

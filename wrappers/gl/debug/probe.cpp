@@ -167,6 +167,20 @@ void disableTargetTests(const Features& features) {
     failed();
 }
 
+ScopedNoClipping::ScopedNoClipping(const Features& features) {
+    if (features.since(32, never, "GL_EXT_depth_clamp"))
+        m_clamp.emplace(GL_DEPTH_CLAMP, true);
+    for (GLint plane = getInteger(GL_MAX_CLIP_DISTANCES); plane-- > 0;)
+        if (glIsEnabled(GL_CLIP_DISTANCE0 + plane))
+            glDisable(m_planes.emplace_back(GL_CLIP_DISTANCE0 + plane));
+    failed();
+}
+
+ScopedNoClipping::~ScopedNoClipping() {
+    for (const GLenum plane : m_planes)
+        glEnable(plane);
+}
+
 void countInStencil(const Features& features) {
     if (features.legacy() && features.has("GL_EXT_stencil_two_side")) {
         glDisable(GL_STENCIL_TEST_TWO_SIDE_EXT);
@@ -176,64 +190,6 @@ void countInStencil(const Features& features) {
     glStencilFunc(GL_ALWAYS, 0, 0xFF);
     glStencilOp(GL_KEEP, GL_KEEP, GL_INCR);
     glStencilMask(0xFF);
-}
-
-Scratch::Scratch(Size size, GLenum colorFormat, GLuint output, GLenum depthFormat, GLint samples)
-    : m_colorFormat(colorFormat), m_output(output) {
-    const GLint bound = getInteger(GL_RENDERBUFFER_BINDING);
-    glGenFramebuffers(1, &m_framebuffer);
-    glGenRenderbuffers(2, m_renderbuffers.data());
-    bind();
-    const auto attach = [&](GLuint name, GLenum format, std::initializer_list<GLenum> points) {
-        glBindRenderbuffer(GL_RENDERBUFFER, name);
-        glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, size.width, size.height);
-        const auto has = [](GLenum pname) {
-            return query(glGetRenderbufferParameteriv, GL_RENDERBUFFER, pname) != 0;
-        };
-        for (const GLenum point : points)
-            if (point == GL_DEPTH_ATTACHMENT
-                    ? has(GL_RENDERBUFFER_DEPTH_SIZE)
-                    : point != GL_STENCIL_ATTACHMENT || has(GL_RENDERBUFFER_STENCIL_SIZE))
-                glFramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, name);
-    };
-    std::vector<GLenum> buffers(output + 1, GL_NONE);
-    if (colorFormat != 0)
-        attach(m_renderbuffers[0], colorFormat, {buffers.back() = GL_COLOR_ATTACHMENT0 + output});
-    if (depthFormat != 0)
-        attach(m_renderbuffers[1], depthFormat, {GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT});
-    glDrawBuffers(std::ssize(buffers), buffers.data());
-    glReadBuffer(buffers.back());
-    glBindRenderbuffer(GL_RENDERBUFFER, bound);
-    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
-        throw std::runtime_error("the driver refuses a target that the player needs to look into "
-                                 "this draw. Try another driver.");
-}
-
-Scratch::~Scratch() {
-    glDeleteFramebuffers(1, &m_framebuffer);
-    glDeleteRenderbuffers(2, m_renderbuffers.data());
-}
-
-bool Scratch::orientLikeWindow(const Features& features) const {
-    if (!features.has("GL_MESA_framebuffer_flip_y"))
-        return false;
-    bind();
-    failed();
-    glFramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, GL_TRUE);
-    return !failed();
-}
-
-void Scratch::clear(float color) const {
-    const std::array channels{color, color, color, color};
-    const ScopedSwitch discard(GL_RASTERIZER_DISCARD, false);
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    glDepthMask(GL_TRUE);
-    glStencilMask(0xFF);
-    if (m_colorFormat == GL_RGBA32I || m_colorFormat == GL_RGBA32UI)
-        glClearBufferiv(GL_COLOR, GLint(m_output), std::array<GLint, 4>{}.data());
-    else if (m_colorFormat != 0)
-        glClearBufferfv(GL_COLOR, GLint(m_output), channels.data());
-    glClearBufferfi(GL_DEPTH_STENCIL, 0, 1, 0);
 }
 
 } // namespace stillframe::gl

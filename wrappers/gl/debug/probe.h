@@ -2,6 +2,7 @@
 // The player's thread.
 #pragma once
 
+#include "wrappers/gl/debug/scratch.h"
 #include "wrappers/gl/replay/program_variant.h"
 #include "wrappers/gl/replay/replayer.h"
 #include "wrappers/gl/state/state_table.h"
@@ -55,31 +56,20 @@ bool anySamples(const Features& features, GLuint name);
 void disableWrites();
 // Depth, stencil, and all else that rejects a fragment after its shader, but for the alpha test.
 void disableTargetTests(const Features& features);
-// Every fragment that passes then adds 1 to the stencil.
-void countInStencil(const Features& features);
-
-// A framebuffer of our own, bound for drawing and reading. It must end in the context that made it.
-class Scratch {
+// For a while, neither the user's planes nor the near and far ones clip.
+class ScopedNoClipping {
 public:
-    // A format of 0 leaves that part out. The colour takes the shader's output of that number.
-    Scratch(Size size, GLenum colorFormat, GLuint output, GLenum depthFormat, GLint samples = 0);
-    ~Scratch();
-    Scratch(const Scratch&) = delete;
-    Scratch& operator=(const Scratch&) = delete;
-
-    void bind() const { glBindFramebuffer(GL_FRAMEBUFFER, m_framebuffer); }
-    GLuint framebuffer() const { return m_framebuffer; }
-    // A driver may rasterize a window upside down, which changes how it rounds. True if so.
-    bool orientLikeWindow(const Features& features) const;
-    GLuint renderbuffer(bool color) const { return m_renderbuffers.at(color ? 0 : 1); }
-    // The depth to 1 and the stencil to 0, within the scissor. Leaves all writes enabled.
-    void clear(float color = 0) const;
+    explicit ScopedNoClipping(const Features& features);
+    ~ScopedNoClipping();
+    ScopedNoClipping(const ScopedNoClipping&) = delete;
+    ScopedNoClipping& operator=(const ScopedNoClipping&) = delete;
 
 private:
-    GLuint m_framebuffer = 0;
-    std::array<GLuint, 2> m_renderbuffers{};
-    GLenum m_colorFormat;
-    GLuint m_output;
+    std::vector<GLenum> m_planes;
+    std::optional<ScopedSwitch> m_clamp;
 };
+
+// Every fragment that passes then adds 1 to the stencil.
+void countInStencil(const Features& features);
 
 } // namespace stillframe::gl

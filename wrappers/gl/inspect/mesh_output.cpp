@@ -95,36 +95,66 @@ private:
         return std::size_t(std::clamp<double>(count, 0, maxBytes));
     }
 
-    // With as many of the outputs as the driver will feed back.
-    void useVariant(std::optional<ScopedVariant>& variant, const StageProgram& last) {
-        if (m_mesh.topology.empty() && !m_onlyPositions)
-            m_outputs = listOutputs(m_replayer, last);
-        for (;;) {
-            Variant wanted{last.type, last.program == 0 ? fixedTransform : "", {m_mesh.position}};
-            for (const VertexOutput& output : m_outputs)
-                wanted.feedback.push_back(output.name);
+    // Throws NoVariant if the driver will not feed those back together.
+    void useVariant(std::optional<ScopedVariant>& variant, const StageProgram& last,
+                    const std::vector<VertexOutput>& outputs) {
+        Variant wanted{last.type, last.program == 0 ? fixedTransform : ""};
+        for (const VertexOutput& output : outputs)
+            wanted.feedback.push_back(output.name);
+        if (!feedsBack(variant.emplace(m_replayer, wanted).program(), wanted.feedback))
+            throw NoMesh("the shader lays out its own feedback with xfb_offset, which rules out "
+                         "ours. Read its buffers with FD/Buffer.xml, or ask for stage=input.");
+    }
+
+    // A driver refuses an output that is never written, and those that are too many.
+    void chooseOutputs(const StageProgram& last) {
+        std::vector<VertexOutput> wanted;
+        if (!m_onlyPositions)
+            wanted = listOutputs(m_replayer, last);
+        if (last.program == 0 || mayWritePosition(last))
+            wanted.insert(wanted.begin(), {m_mesh.position, &uniformType(GL_FLOAT_VEC4)});
+        std::string refusal;
+        const auto links = [&](const std::vector<VertexOutput>& outputs) {
             try {
-                const GLuint program = variant.emplace(m_replayer, wanted).program();
-                if (feedsBack(program, wanted.feedback))
-                    break;
-                throw NoMesh(
-                    "the shader lays out its own feedback with xfb_offset, which rules out "
-                    "ours. Read its buffers with FD/Buffer.xml, or ask for stage=input.");
+                std::optional<ScopedVariant> variant;
+                useVariant(variant, last, outputs);
+                return true;
             } catch (const NoVariant& error) {
-                if (m_outputs.empty())
-                    throw NoMesh(
-                        fmt::format("the positions cannot be fed back. Ask for stage=input, or "
-                                    "read the draw's own feedback with FD/Buffer.xml.\n{}",
-                                    error.what()));
-                addNote(m_mesh, fmt::format("The driver cannot feed back {} as well.",
-                                            m_outputs.back().name));
-                m_outputs.pop_back();
+                refusal = error.what();
+                return false;
             }
+        };
+        if (wanted.empty() || links(wanted))
+            m_outputs = std::exchange(wanted, {});
+        for (const VertexOutput& output : wanted) {
+            m_outputs.push_back(output);
+            if (links(m_outputs))
+                continue;
+            m_outputs.pop_back();
+            addNote(m_mesh, fmt::format("The driver cannot feed back {}: the shader never writes "
+                                        "it, or it is one too many.",
+                                        output.name));
         }
-        m_mesh.vertices.columns.resize(2);
+        if (m_outputs.empty())
+            throw NoMesh(
+                fmt::format("the shader writes no gl_Position that can be fed back. Ask for "
+                            "stage=input, or read the draw's own feedback with "
+                            "FD/Buffer.xml.\n{}",
+                            refusal));
+        if (m_outputs[0].name != m_mesh.position)
+            m_mesh.position.clear();
+        m_mesh.vertices.columns.resize(1);
         for (const VertexOutput& output : m_outputs)
             m_mesh.vertices.columns.push_back(
                 {output.name, GLuint(output.components()), output.type->scalar == Scalar::Float});
+    }
+
+    static bool mayWritePosition(const StageProgram& last) {
+        return !last.linked->hasSource() ||
+               std::ranges::any_of(last.linked->shaders, [&](const LinkedShader& shader) {
+                   return shader.type == last.type &&
+                          shader.source.find("gl_Position") != std::string::npos;
+               });
     }
 
     static bool feedsBack(GLuint program, const std::vector<std::string>& names) {
@@ -141,9 +171,17 @@ private:
     void readFedBack(Calls part, const StageProgram& last) {
         std::optional<ScopedVariant> variant;
         const GLenum mode = outputMode(last, modeOf(part[0]));
-        useVariant(variant, last);
+        if (m_outputs.empty())
+            chooseOutputs(last);
+        try {
+            useVariant(variant, last, m_outputs);
+        } catch (const NoVariant& error) {
+            throw NoMesh(fmt::format(
+                "the outputs of one of its programs cannot be fed back. Ask for stage=input.\n{}",
+                error.what()));
+        }
         noteTopology(m_mesh, mode);
-        std::vector<Scalar> scalars(4, Scalar::Float);
+        std::vector<Scalar> scalars;
         for (const VertexOutput& output : m_outputs)
             scalars.insert(scalars.end(), output.components(), output.type->scalar);
         const std::size_t size = scalars.size() * 4;

@@ -54,13 +54,6 @@ Image pictureAfter(Replayer& replayer, std::uint32_t draw) {
     return std::move(*image);
 }
 
-Image pictureBefore(Replayer& replayer, std::uint32_t draw) {
-    replayer.seekBefore(draw);
-    return readTarget(replayer, replayer.device().place().drawSurface,
-                      framebufferOf(replayer, draw))
-        .value_or(Image());
-}
-
 std::optional<Image> finalPicture(Replayer& replayer) {
     const PictureSource& source = replayer.file().layout().picture;
     replayer.seek(replayer.file().calls().size());

@@ -12,9 +12,6 @@ GLuint framebufferOf(Replayer& replayer, std::uint32_t draw);
 // What the draw wrote to, just after it.
 protocol::Image pictureAfter(Replayer& replayer, std::uint32_t draw);
 
-// The target that the draw is about to write; no pixels if it cannot be read.
-protocol::Image pictureBefore(Replayer& replayer, std::uint32_t draw);
-
 // The counterpart of what the program presented. Empty if the frame ended with no picture.
 std::optional<protocol::Image> finalPicture(Replayer& replayer);
 

@@ -1,6 +1,7 @@
 // The requests about what a draw uses.
 #include "wrappers/gl/inspect/mesh.h"
 #include "wrappers/gl/inspect/missing.h"
+#include "wrappers/gl/inspect/outputs.h"
 #include "wrappers/gl/inspect/pipeline.h"
 #include "wrappers/gl/inspect/resources.h"
 #include "wrappers/gl/inspect/texels.h"
@@ -24,6 +25,14 @@ void serveInspection(common::PlayerLoop& loop, Session& session) {
     });
     loop.on<GetBufferData>(
         [&](const auto& request) { return readBufferData(session.replayer(), request); });
+    loop.on<ListOutputs>(
+        [&](const auto& asked) { return listOutputs(session.checkedReplayer(), asked); });
+    loop.on<ReadOutput>(
+        [&](const auto& asked) { return readOutput(session.checkedReplayer(), asked); });
+    loop.on<ReplaceOutput>([&](const auto& asked) {
+        replaceOutput(session.checkedReplayer(), asked);
+        return ReplaceOutput::Reply();
+    });
 }
 
 } // namespace stillframe::gl

@@ -1,9 +1,6 @@
-// The requests about what a frame costs, how it is laid out, and how it compares with another.
-#include "protocol/diff_messages.h"
-#include "wrappers/gl/inspect/pictures.h"
+// The requests about what a frame costs, and how it is laid out.
 #include "wrappers/gl/profile/bounds.h"
 #include "wrappers/gl/profile/draw_bindings.h"
-#include "wrappers/gl/profile/picture_hashes.h"
 #include "wrappers/gl/profile/profiler.h"
 #include "wrappers/gl/session.h"
 
@@ -25,10 +22,6 @@ void serveProfiling(common::PlayerLoop& loop, Session& session) {
         [&, known = std::make_shared<std::optional<GetBindings::Reply>>()](const auto&) {
             return *known ? **known : known->emplace(listBindings(session.replayer()));
         });
-    loop.on<GetPictureHashes>(
-        [&](const auto& request) { return hashPictures(session.replayer(), request.draws); });
-    loop.on<GetImageBefore>(
-        [&](const auto& request) { return pictureBefore(session.replayer(), request.draw); });
 }
 
 } // namespace stillframe::gl

@@ -132,6 +132,15 @@ void ScopedVariant::use(GLuint program, GLbitfield stages) const {
     m_executor.run(m_subroutines.bytes());
 }
 
+int esVersionOf(const Features& features, const LinkedProgram& program) {
+    static const std::regex directive(R"(^[ \t]*#\s*version\s+(\d{3})([ \t]+es\b)?)",
+                                      std::regex::multiline);
+    std::smatch match;
+    if (program.shaders.empty() || !std::regex_search(program.shaders[0].source, match, directive))
+        return features.es() ? 100 : 0;
+    return match[1] == "100" || match[2].matched ? std::stoi(match[1]) : 0;
+}
+
 std::string simpleFragmentShader(Replayer& replayer, const std::string& body) {
     const Features& features = replayer.device().features();
     Programs& programs = replayer.executor().programs();
@@ -140,21 +149,17 @@ std::string simpleFragmentShader(Replayer& replayer, const std::string& body) {
     const bool numbered =
         !programs.linked(programOfStage(features, GL_GEOMETRY_SHADER)).has(GL_GEOMETRY_SHADER);
     failed();
-    int version = features.version >= 32 ? 150 : 110;
-    if (features.es()) {
-        // ES links only shaders of one version.
-        static const std::regex directive(R"(#\s*version\s+(3\d0)\s+es)");
-        std::smatch match;
-        const bool modern = !vertex.shaders.empty() &&
-                            std::regex_search(vertex.shaders[0].source, match, directive);
-        version = modern ? std::stoi(match[1]) : 100;
-    }
+    // ES links only shaders of one version.
+    const int esVersion = esVersionOf(features, vertex);
+    const bool es = esVersion != 0;
+    const int desktopVersion = features.version >= 32 ? 150 : 110;
+    const int version = es ? esVersion : desktopVersion;
     const bool old = version < 150;
     return fmt::format("#version {}{}\n{}{}{}\nvoid main() {{\n{}\n}}\n", version,
-                       features.es() && !old       ? " es"
+                       es && !old                  ? " es"
                        : features.legacy() && !old ? " compatibility"
                                                    : "",
-                       features.es() ? "precision highp float;\n" : "",
+                       es ? "precision highp float;\n" : "",
                        numbered && (version == 150 || version == 320) ? "#define HAS_PRIMITIVE_ID\n"
                                                                       : "",
                        old ? "#define result gl_FragColor" : "out vec4 result;", body);

@@ -47,6 +47,9 @@ private:
     Executor& m_executor;
 };
 
+// The version of GLSL ES that the program is written in, even in a desktop context; 0 if none.
+int esVersionOf(const Features& features, const LinkedProgram& program);
+
 // A fragment shader that can be linked with the stages in use, for `Variant::source`. `body` sets
 // `result`, a vec4. It may use gl_PrimitiveID where HAS_PRIMITIVE_ID is defined.
 std::string simpleFragmentShader(Replayer& replayer, const std::string& body);

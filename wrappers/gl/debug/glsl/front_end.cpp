@@ -1,5 +1,7 @@
 #include "wrappers/gl/debug/glsl/front_end.h"
 
+#include "wrappers/gl/debug/glsl/dialects.h"
+
 #include <algorithm>
 #include <fmt/ranges.h>
 #include <glslang/Public/ResourceLimits.h>
@@ -98,6 +100,7 @@ Tokens preprocess(const std::string& source, Stage stage, bool es, const MacroQu
     for (Token& token : tokens)
         if (token.text.starts_with(standard))
             token.text.insert(standard.size(), " ");
+    joinUnsigned(tokens);
     pairBrackets(tokens);
     return tokens;
 }

@@ -23,7 +23,7 @@ bool sfIs($uint id, $uint wanted) {{ return wanted == id || wanted == 0xFFFFFFFF
 bool sfStart($vec2 pixel) {{
     $uvec3 id = sfId(pixel);
     if (sfIs(id.x, sfWanted[0]) && sfIs(id.y, sfWanted[1]) && sfIs(id.z, sfWanted[2]))
-        sfOn = atomicExchange(sfClaimed, 1u) == 0u;
+        sfOn = atomicAdd(sfClaimed, 1u) == 0u;
     sfAt = {first}u;
     sfLast = sfRoom;
     return true;

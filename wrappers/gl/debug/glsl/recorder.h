@@ -15,9 +15,9 @@ struct RecordHeader {
 
     // A vertex's id, instance and draw, or an invocation's global id.
     std::array<std::uint32_t, 3> wanted{any, any, any};
-    std::uint32_t room = 0; // the last word, which takes all that does not fit
-    std::uint32_t claimed = 0;
-    std::uint32_t length = 0; // just past the last word of the steps
+    std::uint32_t room = 0;    // the last word, which takes all that does not fit
+    std::uint32_t claimed = 0; // counts the wanted invocations; the one that finds 0 is recorded
+    std::uint32_t length = 0;  // just past the last word of the steps
     End end = End::None;
 };
 

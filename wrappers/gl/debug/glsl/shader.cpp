@@ -1,4 +1,5 @@
 // Reads glslang's tree into a Shader.
+#include "wrappers/gl/debug/glsl/dialects.h"
 #include "wrappers/gl/debug/glsl/front_end.h"
 
 #include <algorithm>
@@ -286,6 +287,7 @@ Shader analyse(std::vector<Tokens> sources, Stage stage, bool es, const Limits& 
         for (const Token& token : tokens)
             lines.push_back(token.text);
         hideSubroutines(tokens, lines);
+        modernize(tokens, lines);
         for (const auto& [semicolon, name] : constants)
             lines.at(semicolon) += tokens[name].text + ';';
         const auto parsed = parse(tokens, lines, stage, es, limits);

@@ -94,17 +94,13 @@ DrawTarget targetOfDraw(Replayer& replayer, std::uint32_t draw, GLuint output) {
         if (size.area() != 0)
             return {.framebuffer = framebuffer, .size = size};
     }
-    if (const auto target = describeTarget(
-            replayer, framebuffer, output == 0 && !images.empty() ? images[0].first : output))
-        return *target;
-    throw BadRequest(fmt::format("draw {} has no output {}. See FD/Pipeline/OM/State.xml for those "
-                                 "that it has.",
-                                 draw, output));
+    return requireTarget(replayer, draw, output);
 }
 
 DebuggedStage::DebuggedStage(Replayer& replayer, std::uint32_t draw, Stage stage)
     : m_replayer(replayer), m_features(replayer.device().features()),
-      m_type(types.at(std::size_t(stage))), m_program(findProgram(replayer, draw, stage)) {
+      m_type(types.at(std::size_t(stage))), m_program(findProgram(replayer, draw, stage)),
+      m_es(esVersionOf(m_features, replayer.executor().programs().linked(m_program)) != 0) {
     common::reportActivity("reading a shader");
     if (!m_features.since(43, 31, "GL_ARB_shader_storage_buffer_object"))
         throw BadRequest("the shader debugger needs OpenGL 4.3 or OpenGL ES 3.1, which this driver "
@@ -127,20 +123,21 @@ DebuggedStage::DebuggedStage(Replayer& replayer, std::uint32_t draw, Stage stage
     if (m_features.legacy())
         limits = {limits.drawBuffers, getInteger(GL_MAX_TEXTURE_COORDS),
                   getInteger(GL_MAX_CLIP_PLANES), getInteger(GL_MAX_LIGHTS)};
-    m_shader = glsl::analyse(std::move(units), stage, m_features.es(), limits);
+    m_shader = glsl::analyse(std::move(units), stage, m_es, limits);
 }
 
 glsl::Tokens DebuggedStage::tokensOf(const std::string& source, Stage stage) {
     glsl::Tokens tokens = glsl::preprocess(
-        source, stage, m_features.es(), [&](const std::string& version, const std::string& name) {
+        source, stage, m_es, [&](const std::string& version, const std::string& name) {
             return driverDefines(types.at(std::size_t(stage)), version, name);
         });
-    if (!m_features.es())
+    if (!m_es)
         return tokens;
     m_esVersion = glsl::versionOf(tokens, true);
     if (m_esVersion >= 310)
         return tokens;
-    m_upgradedFrom = std::exchange(m_esVersion, m_features.version >= 32 ? 320 : 310);
+    m_upgradedFrom = std::exchange(
+        m_esVersion, m_features.since(never, 32, "GL_ARB_ES3_2_compatibility") ? 320 : 310);
     return glsl::upgradeEs(std::move(tokens), stage, m_esVersion, getInteger(GL_MAX_DRAW_BUFFERS));
 }
 
@@ -161,7 +158,7 @@ Variant DebuggedStage::variant(const std::vector<std::string>& sources, const st
         variant.shaders.push_back(
             {m_type, (m_features.legacy() ? "#version 430 compatibility\n" : "#version 430\n") +
                          library + '\n'});
-    if (alone && m_features.es())
+    if (alone && m_es)
         variant.shaders.push_back({GL_FRAGMENT_SHADER, esVersionLine() + "void main() {}\n"});
     else if (m_otherStage)
         variant.shaders.push_back(*m_otherStage);
@@ -177,7 +174,7 @@ Variant DebuggedStage::unchangedAlone() const {
     const std::string version = m_upgradedFrom == 100 ? "#version 100\n"
                                 : upgraded()          ? "#version 300 es\n"
                                                       : esVersionLine();
-    if (m_features.es())
+    if (m_es)
         variant.shaders.push_back({GL_FRAGMENT_SHADER, version + "void main() {}\n"});
     return variant;
 }

@@ -46,6 +46,7 @@ private:
     const Features& m_features;
     GLenum m_type;
     GLuint m_program = 0;
+    bool m_es; // its language, which a desktop context takes too
     std::vector<std::string> m_sources;
     int m_esVersion = 0;
     int m_upgradedFrom = 0;

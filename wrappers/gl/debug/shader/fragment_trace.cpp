@@ -48,8 +48,11 @@ public:
         const std::size_t chosen = choose();
         const auto earlier =
             std::count_if(all.begin(), all.begin() + std::ptrdiff_t(chosen), isShaded);
-        std::optional<glsl::Steps> steps =
-            m_probed.trace([&](std::uint32_t words) { return record(earlier, words); });
+        const bool winner = m_traced.endsWithWinner && chosen + 1 == all.size();
+        std::optional<glsl::Steps> steps = m_probed.trace([&](std::uint32_t words) {
+            return winner ? recordWinner(words)
+                          : record(earlier, words, m_traced.underlays[chosen]);
+        });
         if (!steps)
             throw std::runtime_error("the driver did not run the shader for that fragment once "
                                      "probes were added. Open the capture on another driver.");
@@ -60,7 +63,7 @@ public:
         trace.sample = m_how.sample;
         trace.samples = m_target.samples;
         std::ranges::copy(m_event.warnings, std::back_inserter(trace.warnings));
-        if (m_target.layered)
+        if (m_target.layers != 0)
             trace.warnings.emplace_back("The target is layered: these are the fragments of all "
                                         "layers, tested against the first.");
         if (m_stores)
@@ -91,14 +94,36 @@ private:
     }
 
     // `fragment` counts those that are not culled.
-    glsl::Recording record(std::uint32_t fragment, std::uint32_t words) {
+    glsl::Recording record(std::uint32_t fragment, std::uint32_t words,
+                           const Color& underlay = {}) {
         DrawProbe probe(m_replayer, m_draw);
-        const FragmentSieve sieve(m_replayer, m_target, m_at, m_how, m_target.output,
-                                  m_target.outputFormat());
-        sieve.letThrough(fragment);
-        // Some drivers put off the stencil test until after the alpha test.
-        glDisable(GL_ALPHA_TEST);
-        return m_probed.record(ProbedStage::anyOne, words, [&] { probe.draw(); });
+        const FragmentSieve sieve(m_replayer, m_target, m_at, m_how, m_target.output);
+        const auto draw = [&] {
+            // Some drivers put off the stencil test until after the alpha test.
+            glDisable(GL_ALPHA_TEST);
+            probe.draw();
+        };
+        // The probes turn on early tests, so the earlier ones would not store what this one finds.
+        if (m_stores && fragment != 0) {
+            sieve.letThrough(fragment);
+            glStencilFunc(GL_GREATER, GLint(fragment), 0xFF);
+            m_probed.record(ProbedStage::anyOne, glsl::firstStepWord + 1, draw);
+        }
+        sieve.letThrough(fragment, underlay);
+        return m_probed.record(ProbedStage::anyOne, words, draw);
+    }
+
+    // Beyond what a stencil can count, the shader counts those that pass the draw's own tests.
+    glsl::Recording recordWinner(std::uint32_t words) {
+        const auto skipping = [&](std::uint32_t skipped, std::uint32_t room) {
+            DrawProbe probe(m_replayer, m_draw);
+            const FragmentSieve sieve(m_replayer, m_target, m_at, m_how, m_target.output);
+            sieve.applyTests(probe, m_event.before);
+            return m_probed.record(
+                ProbedStage::anyOne, room, [&] { probe.draw(); }, skipped);
+        };
+        return skipping(std::max(skipping(0, glsl::firstStepWord + 1).header.claimed, 1U) - 1,
+                        words);
     }
 
     void listFragments() {
@@ -111,11 +136,11 @@ private:
         }
         m_replayer.seekBefore(m_draw);
         m_event = {m_draw};
-        if (m_target.depthFormat != 0)
+        if (m_target.depthFormat != 0 || m_target.buffer != GL_NONE)
             m_event.before = readPixel(m_replayer, m_target, m_at);
         if (m_how.sample)
             readSample(m_replayer, m_at, *m_how.sample, m_event.before);
-        traceFragments(m_replayer, m_target, m_at, m_event, m_how);
+        m_traced = traceFragments(m_replayer, m_target, m_at, m_event, m_how);
     }
 
     // The last of those that came furthest has won.
@@ -151,10 +176,11 @@ private:
                                               m_wanted.fragment.value_or(0), place),
                             all.size() - 1));
         if (!isShaded(all[*best]))
-            throw BadRequest(fmt::format("draw {} does not cover {} with that fragment: it is {} "
-                                         "before its shader runs. Trace a vertex instead.",
-                                         m_draw, place,
-                                         all[*best].fate == Fate::Culled ? "culled" : "scissored"));
+            throw BadRequest(fmt::format(
+                "draw {} does not cover {} with that fragment: it is {} "
+                "before its shader runs. Trace a vertex instead.",
+                m_draw, place,
+                std::array{"clipped", "culled", "scissored"}.at(std::size_t(all[*best].fate))));
         return *best;
     }
 
@@ -188,10 +214,17 @@ private:
             return;
         glsl::Scalars values;
         const std::size_t first = m_stage.shader().variables[output.variable].component;
-        for (std::size_t at = 0; at < type.rows; ++at)
-            values.emplace_back(bitsOf(type.kind, real.output.color.at(first + at)));
         if (m_clamps)
             clamp(output);
+        for (std::size_t at = 0; at < type.rows; ++at) {
+            const bool known = first + at < real.output.color.size();
+            const double value = known ? real.output.color[first + at] : 0;
+            const double traced = glsl::numberOf(type.kind, output.scalars[at].value_or(0));
+            // That alpha has been multiplied by a coverage, and divided again.
+            const bool same = real.coverage && first + at == 3 &&
+                              (!known || std::abs(traced - value) <= std::abs(value) * 0x1p-21);
+            values.emplace_back(bitsOf(type.kind, same ? traced : value));
+        }
         trace.compared.push_back(glsl::compare(output, values, m_tolerance));
     }
 
@@ -228,6 +261,7 @@ private:
     double m_tolerance = toleranceOf(m_stage);
     Scrutiny m_how;
     protocol::PixelEvent m_event;
+    TracedFragments m_traced;
 };
 
 } // namespace

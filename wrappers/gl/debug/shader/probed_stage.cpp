@@ -72,7 +72,8 @@ ProbedStage::ProbedStage(Replayer& replayer, const DebuggedStage& stage, Options
                               options.alone)) {}
 
 glsl::Recording ProbedStage::record(Wanted wanted, std::uint32_t words,
-                                    const std::function<void()>& draw) const {
+                                    const std::function<void()>& draw,
+                                    std::uint32_t skipped) const {
     constexpr GLenum target = GL_SHADER_STORAGE_BUFFER;
     const Features& features = m_replayer.device().features();
     const GLuint binding = m_recorder.binding;
@@ -88,7 +89,7 @@ glsl::Recording ProbedStage::record(Wanted wanted, std::uint32_t words,
                  : glBindBufferBase(target, binding, bound);
         glBindBuffer(target, generic);
     });
-    glsl::Recording recording{{wanted, words - 1}, std::vector<std::uint32_t>(words)};
+    glsl::Recording recording{{wanted, words - 1, 0 - skipped}, std::vector<std::uint32_t>(words)};
     RecordHeader& header = recording.header;
     glBindBufferBase(target, binding, buffer);
     glBufferData(target, GLsizeiptr(sizeof header + words * 4), nullptr, GL_DYNAMIC_READ);

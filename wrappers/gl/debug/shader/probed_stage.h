@@ -20,8 +20,8 @@ public:
 
     const std::vector<glsl::Probe>& probes() const { return m_probed.probes; }
     // Calls `draw` with the probed shader in use, and with room for that many words.
-    glsl::Recording record(Wanted wanted, std::uint32_t words,
-                           const std::function<void()>& draw) const;
+    glsl::Recording record(Wanted wanted, std::uint32_t words, const std::function<void()>& draw,
+                           std::uint32_t skipped = 0) const;
 
     // `run` goes to the draw's start and calls `record`; again if it needs more room. Empty if the
     // wanted invocation did not run.

@@ -43,7 +43,7 @@ public:
     protocol::ShaderTrace trace() {
         goToCall();
         const DebuggedStage stage(m_replayer, m_draw, glsl::Stage::Vertex);
-        const bool knowsDraw = m_row.amongSubDraws && !m_features.es() &&
+        const bool knowsDraw = m_row.amongSubDraws && !stage.shader().es &&
                                m_features.has("GL_ARB_shader_draw_parameters");
         const ProbedStage probed(m_replayer, stage, {.alone = true, .knowsDraw = knowsDraw});
         const ProbedStage::Wanted wanted =
