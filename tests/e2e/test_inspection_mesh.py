@@ -7,6 +7,7 @@ import pytest
 from tests.e2e import inspection
 from tests.e2e.harness import program
 from tests.e2e.inspection import table, values
+from tests.e2e.shaders import Script
 
 modern, fixed = inspection.modern, inspection.fixed
 
@@ -125,3 +126,26 @@ def test_asking_never_alters_a_later_replay(stillframe, command):
     server.get("FD/Resources.xml")
     assert server.bytes("FC/Replayed.png") == server.bytes("FC/Presented.png")
     assert server.xml("FC/Fidelity.xml").findtext("DifferingPixels") == "0"
+
+
+def test_an_output_that_is_never_written_costs_no_other(stillframe):
+    script = Script("compatibility")
+    unwritten = script.add(vertex="""
+        #version 120
+        attribute vec4 position;
+        varying float absent, depth;
+        void main() { depth = position.z; gl_Position = position; }""", fragment="""
+        #version 120
+        varying float depth;
+        void main() { gl_FragColor = vec4(depth); }""")
+    placeless = script.add(vertex="""
+        #version 330
+        in vec4 position;
+        out float depth;
+        void main() { depth = position.z; }""")
+    server = script.serve(stillframe)
+    for draw in (unwritten, placeless):
+        columns = table(server, f"FD/Mesh.csv?draw={draw}&stage=output")
+        assert columns["depth"] == [0.5] * 6
+        assert ("gl_Position.x" in columns) == (draw == unwritten)
+    assert "no gl_Position" in server.error(f"FD/Mesh.obj?draw={placeless}&stage=output", 400)

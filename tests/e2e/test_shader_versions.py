@@ -18,7 +18,7 @@ def servers(module_stillframe):
 
 def add_version(script, version):
     old = int(version.split()[0]) < 130
-    precision = "precision highp float;" if script in (EMBEDDED, ES2) else ""
+    precision = "precision highp float;" if version == "100" or "es" in version else ""
     output = "gl_FragColor" if old else "colour"
     return script, output, script.add("uniform gain 3", "draw 6", vertex=f"""
         #version {version}
@@ -42,6 +42,8 @@ VERSIONS = {str(number): add_version(DESKTOP, str(number))
             for number in (110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450)}
 VERSIONS |= {version: add_version(EMBEDDED, version) for version in ("300 es", "310 es", "320 es")}
 VERSIONS["100"] = add_version(ES2, "100")
+VERSIONS |= {version + " on the desktop": add_version(DESKTOP, version)
+             for version in ("100", "300 es", "310 es")}
 
 
 def check_version(server, version, output, draw):
@@ -102,18 +104,46 @@ def test_a_fixed_function_draw_has_its_own_message(servers):
             f"FD/ShaderTrace.xml?draw={FIXED}&{place}", 400)
 
 
-UNKNOWN_TO_GLSLANG = DESKTOP.add(fragment="""
+OLD_EXTENSIONS = DESKTOP.add(fragment="""
     #version 120
     #extension GL_EXT_gpu_shader4 : require
-    uniform sampler2D image;
+    #extension GL_EXT_texture_array : require
+    uniform sampler2D texture;
+    varying out vec4 colour;
+    unsigned int twice(unsigned int number) { return number << 1; }
     void main() {
-        gl_FragColor = texelFetch2D(image, ivec2(0), 0);
+        ivec2 size = textureSize2D(texture, 0);
+        vec4 texel = texelFetch2D(texture, size - 1, 0) + texture2D(texture, vec2(0.25));
+        unsigned int count = twice(unsigned int(size.x));
+        colour = texel * truncate(float(count) + 0.5);
     }""")
+ARRAY_LOOKUP = DESKTOP.add(fragment="""
+    #version 110
+    #extension GL_EXT_texture_array : require
+    uniform sampler2DArray layers;
+    void main() {
+        gl_FragColor = texture2DArray(layers, vec3(0.5));
+    }""")
+
+
+def test_extensions_of_old_versions(servers):
+    trace = Trace(servers(DESKTOP), OLD_EXTENSIONS)
+    assert [trace.history(name) for name in ("size", "texel", "count")] == [
+        ["2, 2"], ["2, 1, 1, 1"], ["4"]]
+    assert trace.outputs == {"colour": "8, 4, 4, 4"}
+    assert Trace(servers(DESKTOP), ARRAY_LOOKUP).story == [(5, {"gl_FragColor": "0, 0, 0, 1"})]
+
+
+UNKNOWN_TO_GLSLANG = DESKTOP.add(fragment="""
+    #version 150
+    #extension GL_EXT_shader_image_load_store : require
+    layout(size1x32) uniform uimage2D unused;
+    void main() { gl_FragColor = vec4(1); }""")
 
 
 def test_what_cannot_be_traced_is_named_with_its_line(servers):
     message = servers(DESKTOP).error(f"FD/ShaderTrace.xml?draw={UNKNOWN_TO_GLSLANG}&x=1&y=1", 400)
-    assert "line 5 cannot be traced" in message and "texelFetch2D" in message
+    assert "line 3 cannot be traced" in message and "size1x32" in message
 
 
 LATER_KEYWORDS = ES2.add("uniform round 0.5", "draw 6", fragment="""
