@@ -45,12 +45,13 @@ struct ListOutputs : Request<MessageType::ListOutputs, std::vector<Output>> {
 };
 
 struct ReadOutput : Request<MessageType::ReadOutput, OutputContents> {
+    enum class When : std::uint8_t { Before, After, FrameEnd };
     std::uint32_t draw = 1;
-    bool after = false;
+    When when = When::Before;
     Output output;
     bool onlyHash = false;
     static auto fields(auto& self) {
-        return std::tie(self.draw, self.after, self.output, self.onlyHash);
+        return std::tie(self.draw, self.when, self.output, self.onlyHash);
     }
 };
 

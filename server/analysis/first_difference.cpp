@@ -10,9 +10,8 @@ namespace {
 
 using protocol::Output;
 using protocol::OutputContents;
+using Moment = protocol::ReadOutput::When;
 using Hash = std::optional<std::uint64_t>;
-
-enum class Moment : std::uint8_t { Before, After };
 
 // One output of one draw.
 struct Place {
@@ -45,7 +44,7 @@ public:
     Search(const Side& a, const Side& b, Caller& caller) : m_sides{&a, &b}, m_caller(caller) {}
 
     Comparison run(std::span<const Step> steps) {
-        for (m_giver = 0; m_giver < 2 && (m_giver == 0 || !m_unlikeAtFirst.empty()); ++m_giver) {
+        for (m_giver = 0; m_giver < 2 && (m_giver == 0 || m_foundUnlike); ++m_giver) {
             restart();
             for (const Step& step : steps) {
                 m_caller.checkPresent();
@@ -65,8 +64,7 @@ public:
 private:
     OutputContents read(const Place& place, Moment moment, bool onlyHash = false) const {
         OutputContents contents = place.side->capture.ask(
-            protocol::ReadOutput{{}, place.draw, moment == Moment::After, place.output, onlyHash},
-            m_caller);
+            protocol::ReadOutput{{}, place.draw, moment, place.output, onlyHash}, m_caller);
         if (!std::ranges::all_of(contents.images, [&](const protocol::Image& image) {
                 return image.consistent() &&
                        image.pixels.size() == contents.images[0].pixels.size();
@@ -115,7 +113,7 @@ private:
     bool level(const Pair& pair) {
         if (alike(pair, Moment::Before))
             return true;
-        m_unlikeAtFirst.try_emplace(keyOf(pair), pair);
+        m_foundUnlike = true;
         const Place& taker = pair.at(1 - m_giver);
         OutputContents given = read(pair.at(m_giver), Moment::Before);
         if (!unlikeShapes(given, read(taker, Moment::Before)).empty())
@@ -126,12 +124,12 @@ private:
     }
 
     // A race, such as that of atomics, makes even one capture differ from itself.
-    bool varies(const Pair& pair) {
+    bool varies(const Pair& pair, Moment moment) {
         return std::ranges::any_of(pair, [&](const Place& place) {
             std::set<Hash> hashes;
             for (int run = 0; run < 3 && place.side != nullptr; ++run) {
                 place.side->capture.ask(protocol::ListOutputs{.afresh = true}, m_caller);
-                hashes.insert(hashOf(place, Moment::After));
+                hashes.insert(hashOf(place, moment));
             }
             m_levelled.clear();
             if (hashes.size() <= 1)
@@ -166,9 +164,8 @@ private:
             return m_varying.contains(keyOf(pair)) || (!isWhole(pair) && !isWritten(pair));
         });
         for (const Pair& pair : pairs)
-            if (const auto known = m_unlikeAtFirst.find(keyOf(pair));
-                known != m_unlikeAtFirst.end())
-                known->second = pair;
+            if (isWhole(pair) && isWritten(pair))
+                m_written.try_emplace(keyOf(pair), pair);
         // Most draws go on with outputs that are known to be alike.
         if (std::ranges::all_of(pairs,
                                 [&](const Pair& one) { return m_levelled.contains(keyOf(one)); })) {
@@ -201,34 +198,34 @@ private:
                 difference.blameless.insert(pairs[at][0].output.binding);
         // The first that is steady settles it, and each look costs replays.
         for (std::size_t at = 0; at < pairs.size(); ++at)
-            if (!texts[at].empty() && (!difference.outputs.empty() || !varies(pairs[at])))
+            if (!texts[at].empty() &&
+                (!difference.outputs.empty() || !varies(pairs[at], Moment::After)))
                 difference.outputs.push_back(texts[at]);
         return difference.outputs.empty() ? std::nullopt : std::optional(std::move(difference));
     }
 
     void findInherited() {
-        std::vector<Pair> pairs;
-        for (const auto& [key, pair] : m_unlikeAtFirst)
-            if (!m_varying.contains(key))
-                pairs.push_back(pair);
-        std::ranges::stable_sort(pairs, {}, [](const Pair& pair) { return pair[0].draw; });
-        std::vector<std::string> texts;
-        texts.reserve(pairs.size());
-        for (const Pair& pair : pairs)
-            texts.push_back(compare(pair, std::nullopt));
-        for (std::size_t at = 0; at < pairs.size(); ++at)
-            if (!texts[at].empty() && (!m_result.inherited.empty() || !varies(pairs[at])))
-                m_result.inherited.push_back(
-                    fmt::format("{}, after draw {} of A", texts[at], pairs[at][0].draw));
+        for (const auto& [key, pair] : m_written) {
+            const Hash ofA = hashOf(pair[0], Moment::FrameEnd);
+            const Hash ofB = hashOf(pair[1], Moment::FrameEnd);
+            if (!ofA || !ofB || ofA == ofB || m_varying.contains(key))
+                continue;
+            const Found left{read(pair[0], Moment::FrameEnd), read(pair[1], Moment::FrameEnd)};
+            const std::string text =
+                describeDifference(pair[0].output, {nullptr, left.data()}, {nullptr, &left[1]});
+            if (!text.empty() && (!m_result.inherited.empty() || !varies(pair, Moment::FrameEnd)))
+                m_result.inherited.push_back(text);
+        }
     }
 
     std::array<const Side*, 2> m_sides;
     Caller& m_caller;
-    std::size_t m_giver = 0;
+    std::size_t m_giver = 0; // the side whose contents both get
+    bool m_foundUnlike = false;
     // All by keyOf.
     std::set<std::string> m_levelled; // alike, as the replays stand
     std::set<std::string> m_varying;
-    std::map<std::string, Pair> m_unlikeAtFirst; // with the last draws that have them
+    std::map<std::string, Pair> m_written;
     Comparison m_result;
 };
 

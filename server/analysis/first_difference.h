@@ -16,7 +16,7 @@ struct FirstDifference {
 
 struct Comparison {
     std::optional<FirstDifference> first;
-    // With no such draw: the outputs that differ all the same, once the frame has done with them.
+    // With no such draw: the outputs that differ all the same at the frames' end.
     std::vector<std::string> inherited;
     std::set<std::string> notCompared; // each with its reason
 };

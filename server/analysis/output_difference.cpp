@@ -23,7 +23,7 @@ std::string shapeOf(const OutputContents& contents) {
 }
 
 // A buffer is one plane, of bytes.
-const Bytes& planeOf(const OutputContents& contents, std::size_t plane) {
+const protocol::Bytes& planeOf(const OutputContents& contents, std::size_t plane) {
     return contents.images.empty() ? contents.bytes : contents.images[plane].pixels;
 }
 

@@ -2,6 +2,7 @@
 // step N. With --truth it asks the driver about each step, and prints a line of JSON for it.
 #include "tests/programs/harness/drawing.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <random>

@@ -64,7 +64,9 @@ std::vector<Output> listOutputs(Replayer& replayer, const protocol::ListOutputs&
 
 protocol::OutputContents readOutput(Replayer& replayer, const protocol::ReadOutput& request) {
     const Output& output = request.output;
-    request.after ? replayer.seekAfter(request.draw) : replayer.seekBefore(request.draw);
+    const std::size_t position = replayer.file().positionOf(request.draw);
+    replayer.seek(std::array{position, position + 1, replayer.file().frame.size()}.at(
+        std::size_t(request.when)));
     Resource& resource = resourceOf(replayer, output);
     const Shape& shape = resource.shape();
     const std::uint32_t subresource = output.layer * shape.mips + output.mip;

@@ -1,5 +1,6 @@
 #include "wrappers/gl/debug/fragment_runs.h"
 
+#include "wrappers/gl/debug/no_clipping.h"
 #include "wrappers/gl/state/context_state.h"
 
 namespace stillframe::gl {
@@ -41,14 +42,16 @@ PixelValue FragmentRuns::run(UpTo last, const std::function<void(const FragmentS
     const bool shades = last >= UpTo::Shader;
     const FragmentSieve& sieve = *m_sieves.at(shades ? 1 : 0);
     std::optional<ScopedVariant> variant;
-    if (!shades)
-        variant.emplace(m_replayer, m_how.numbering.value_or(Variant{
-                                        GL_FRAGMENT_SHADER,
-                                        simpleFragmentShader(m_replayer, identifyFragment)}));
-    prepare(sieve);
     std::optional<ScopedNoClipping> unclipped;
-    if (last < UpTo::Clipping)
-        unclipped.emplace(m_features);
+    if (!shades) {
+        const Variant numbering = m_how.numbering.value_or(
+            Variant{GL_FRAGMENT_SHADER, simpleFragmentShader(m_replayer, identifyFragment)});
+        if (last < UpTo::Clipping)
+            unclipped.emplace(m_replayer, numbering);
+        else
+            variant.emplace(m_replayer, numbering);
+    }
+    prepare(sieve);
     (m_culls && last >= UpTo::Culling ? glEnable : glDisable)(GL_CULL_FACE);
     if (last < UpTo::Scissors)
         scissorTo(m_at);

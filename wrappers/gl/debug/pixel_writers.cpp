@@ -4,6 +4,7 @@
 
 #include "wrappers/common/player_loop.h"
 #include "wrappers/gl/debug/fragment_sieve.h"
+#include "wrappers/gl/debug/no_clipping.h"
 #include "wrappers/gl/inspect/bindings.h"
 #include "wrappers/gl/inspect/draw_kind.h"
 #include "wrappers/gl/inspect/image_objects.h"
@@ -60,7 +61,10 @@ GLuint queryCoverage(Replayer& replayer, std::uint32_t draw, Point at) {
     // Both ways, since clipping moves the rounding of edges.
     const GLuint name = beginSampleQuery(features);
     probe.draw();
-    const ScopedNoClipping unclipped(features);
+    const bool replaced = variant.has_value();
+    variant.reset();
+    const ScopedNoClipping unclipped(replayer, replaced ? std::optional(whiteFragments(replayer))
+                                                        : std::nullopt);
     probe.draw();
     endSampleQuery(features);
     return name;

@@ -58,10 +58,13 @@ bool mayWriteStorage(Replayer& replayer, bool inFragmentStage) {
     });
 }
 
+Variant whiteFragments(Replayer& replayer) {
+    return {GL_FRAGMENT_SHADER, simpleFragmentShader(replayer, "result = vec4(1);")};
+}
+
 bool keepAllFragments(Replayer& replayer, std::optional<ScopedVariant>& variant) try {
     if (mayDiscard(replayer) || mayWriteStorage(replayer, true))
-        variant.emplace(replayer, Variant{GL_FRAGMENT_SHADER,
-                                          simpleFragmentShader(replayer, "result = vec4(1);")});
+        variant.emplace(replayer, whiteFragments(replayer));
     return true;
 } catch (const NoVariant&) {
     return false;
@@ -165,20 +168,6 @@ void disableTargetTests(const Features& features) {
     if (features.legacy())
         glDisable(GL_STENCIL_TEST_TWO_SIDE_EXT);
     failed();
-}
-
-ScopedNoClipping::ScopedNoClipping(const Features& features) {
-    if (features.since(32, never, "GL_EXT_depth_clamp"))
-        m_clamp.emplace(GL_DEPTH_CLAMP, true);
-    for (GLint plane = getInteger(GL_MAX_CLIP_DISTANCES); plane-- > 0;)
-        if (glIsEnabled(GL_CLIP_DISTANCE0 + plane))
-            glDisable(m_planes.emplace_back(GL_CLIP_DISTANCE0 + plane));
-    failed();
-}
-
-ScopedNoClipping::~ScopedNoClipping() {
-    for (const GLenum plane : m_planes)
-        glEnable(plane);
 }
 
 void countInStencil(const Features& features) {

@@ -16,6 +16,7 @@ bool rasterizes(const CaptureFile& file, std::uint32_t draw);
 bool mayUse(Replayer& replayer, std::string_view word);
 bool mayDiscard(Replayer& replayer);
 bool mayWriteStorage(Replayer& replayer, bool inFragmentStage);
+Variant whiteFragments(Replayer& replayer);
 // Replaces a fragment shader that may discard or store. False if that is needed and cannot be done.
 bool keepAllFragments(Replayer& replayer, std::optional<ScopedVariant>& variant);
 
@@ -56,19 +57,6 @@ bool anySamples(const Features& features, GLuint name);
 void disableWrites();
 // Depth, stencil, and all else that rejects a fragment after its shader, but for the alpha test.
 void disableTargetTests(const Features& features);
-// For a while, neither the user's planes nor the near and far ones clip.
-class ScopedNoClipping {
-public:
-    explicit ScopedNoClipping(const Features& features);
-    ~ScopedNoClipping();
-    ScopedNoClipping(const ScopedNoClipping&) = delete;
-    ScopedNoClipping& operator=(const ScopedNoClipping&) = delete;
-
-private:
-    std::vector<GLenum> m_planes;
-    std::optional<ScopedSwitch> m_clamp;
-};
-
 // Every fragment that passes then adds 1 to the stencil.
 void countInStencil(const Features& features);
 

@@ -121,7 +121,9 @@ std::vector<Output> listOutputs(Replayer& replayer, const protocol::ListOutputs&
 
 protocol::OutputContents readOutput(Replayer& replayer, const protocol::ReadOutput& request) try {
     const Output& output = request.output;
-    request.after ? replayer.seekAfter(request.draw) : replayer.seekBefore(request.draw);
+    const DrawSpan& span = replayer.file().draw(request.draw);
+    replayer.seek(std::array{span.begin, span.end, replayer.file().calls().size()}.at(
+        std::size_t(request.when)));
     const OutputObject object(replayer, output);
     protocol::OutputContents contents;
     if (object.level != nullptr && output.aspect) {
@@ -137,7 +139,7 @@ protocol::OutputContents readOutput(Replayer& replayer, const protocol::ReadOutp
     }
     return request.onlyHash ? protocol::OutputContents{contents.hash} : std::move(contents);
 } catch (const common::BadRequest&) {
-    return {}; // the object has no name by which to reach it
+    return {}; // the object is gone, or has no name by which to reach it
 }
 
 void replaceOutput(Replayer& replayer, const protocol::ReplaceOutput& request) {
