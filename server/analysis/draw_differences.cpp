@@ -45,7 +45,8 @@ private:
     std::vector<Entry> m_entries;
 };
 
-Lines differingProperties(const Pipeline& a, const Pipeline& b, bool uniforms) {
+Lines differingProperties(const Pipeline& a, const Pipeline& b, bool uniforms,
+                          const std::set<std::string>& blameless = {}) {
     Pairing<protocol::Property> pairing;
     for (std::size_t side = 0; side < 2; ++side) {
         for (const Stage& stage : (side == 0 ? a : b).stages) {
@@ -54,7 +55,8 @@ Lines differingProperties(const Pipeline& a, const Pipeline& b, bool uniforms) {
                 continue;
             for (const protocol::Property& property : stage.properties)
                 if ((property.section == protocol::Section::Constants) == uniforms &&
-                    property.type != "resource")
+                    property.type != "resource" &&
+                    !blameless.contains(fmt::format("{} {}", nameOf(stage), property.group)))
                     pairing.add(side,
                                 fmt::format("{} {}{}{}", nameOf(stage), property.group,
                                             property.group.empty() ? "" : " ", property.name),
@@ -138,8 +140,9 @@ Lines differingState(const Pipeline& a, const Pipeline& b) {
     return differingProperties(a, b, false);
 }
 
-Lines differingUniforms(const Pipeline& a, const Pipeline& b) {
-    return differingProperties(a, b, true);
+Lines differingUniforms(const Pipeline& a, const Pipeline& b,
+                        const std::set<std::string>& blameless) {
+    return differingProperties(a, b, true, blameless);
 }
 
 Lines differingShaders(const Pipeline& a, const Pipeline& b) {

@@ -194,7 +194,7 @@ private:
                 texts[at] = compare(pairs[at], found[at]);
         FirstDifference difference{step};
         for (std::size_t at = 0; at < pairs.size(); ++at)
-            if (!found[at] && pairs[at][0].output.binding.starts_with("OM "))
+            if (!found[at])
                 difference.blameless.insert(pairs[at][0].output.binding);
         // The first that is steady settles it, and each look costs replays.
         for (std::size_t at = 0; at < pairs.size(); ++at)

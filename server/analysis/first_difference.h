@@ -11,7 +11,7 @@ namespace stillframe::server::analysis {
 struct FirstDifference {
     Step step;
     std::vector<std::string> outputs; // a sentence for each; for a lone draw, what it changes
-    std::set<std::string> blameless;  // targets that both draws were made to find alike
+    std::set<std::string> blameless;  // bindings that both draws were made to find alike
 };
 
 struct Comparison {

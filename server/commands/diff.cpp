@@ -113,7 +113,8 @@ private:
         const Inputs b = inputsOf(m_b, drawB);
         bool any = m_a.draws[drawA - 1].parameters != m_b.draws[drawB - 1].parameters;
         any |= printSection("Shaders", analysis::differingShaders(a.pipeline, b.pipeline));
-        any |= printSection("Uniforms", analysis::differingUniforms(a.pipeline, b.pipeline));
+        any |= printSection("Uniforms",
+                            analysis::differingUniforms(a.pipeline, b.pipeline, blameless));
         any |= printSection("State", analysis::differingState(a.pipeline, b.pipeline));
         any |= printSection("Resources",
                             analysis::differingResources(a.resources, b.resources, blameless));

@@ -55,7 +55,10 @@ def test_atomics_are_not_counted_twice(stillframe):
 
 
 def test_an_output_that_the_draw_does_not_bear_out_is_not_shown(stillframe):
-    event = events(scene(stillframe, "counter"), "x=77&y=41", warned=True)[1]
+    server = scene(stillframe, "counter")
+    trace = Trace(server, 2, "x=77&y=41", check="differs")
+    assert "would be 0, 0, 0, 0, but is 1, 1, 1, 1" in trace.warnings
+    event = events(server, "x=77&y=41", warned=True)[1]
     assert numbers(event.find("After")) == WHITE
     assert event.get("result") == "passed" and "r" not in event.find("Output").attrib
 

@@ -19,7 +19,8 @@ def overlay(server, draw, name):
 def test_each_fate_is_named(fates):
     events = history(fates, 41, 87)
     assert results(events) == {1: "passed", 2: "passed", 3: "depth", 4: "stencil", 5: "scissor",
-                               6: "culled", 7: "discarded", 8: "passed", 11: "passed"}
+                               6: "culled", 7: "discarded", 8: "passed", 10: "clipped",
+                               11: "passed"}
     assert not [warning.text for event in events.values() for warning in event.findall("Warning")]
     everything = "r g b a depth stencil"
     assert numbers(events[2].find("Before"), everything) == [0, 0, 0, 1, 1, 0]

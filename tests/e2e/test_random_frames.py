@@ -84,12 +84,14 @@ def test_diff_names_the_first_draw_that_the_driver_shows(stillframe, frame, seed
 
 def test_advice_names_the_draws_that_pass_nothing(stillframe, frame):
     server = stillframe.open(frame.file).push()
-    for step in (one for one in frame.steps if one["kind"] == "square"):
-        findings = server.xml(f"FD/Advice.xml?draw={step['draw']}").iter("Finding")
-        causes = {one.get("cause") for one in findings if one.get("kind") == "wrote-nothing"}
-        if step["samples"] != 0:
-            assert causes <= (set() if step["writes"] else {"masked"}), step
-        elif step["hash"] == frame.steps[frame.steps.index(step) - 1]["hash"]:
-            assert causes, step
-        if causes - {"masked"}:
-            assert step["hash"] == frame.steps[frame.steps.index(step) - 1]["hash"], step
+    for earlier, step in zip(frame.steps, frame.steps[1:]):
+        if step["kind"] != "square":
+            continue
+        found = [one for one in server.xml(f"FD/Advice.xml?draw={step['draw']}").iter("Finding")
+                 if one.get("kind") == "wrote-nothing"]
+        if step["samples"] == 0:
+            assert found, step
+        else:
+            assert {one.get("cause") for one in found} <= (set() if step["writes"] else {"masked"})
+        if any("writes nothing" in one.text for one in found):
+            assert step["hash"] == earlier["hash"], step

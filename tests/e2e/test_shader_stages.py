@@ -119,19 +119,6 @@ def test_an_invocation_sees_its_group_and_changes_no_later_replay(server):
     assert "Trace it with invocation=" in refusal(server, COMPUTE)
 
 
-ORDERED = FRAME.add("draw 18", fragment="""
-    #version 450
-    layout(std430, binding = 0) buffer Numbers { uint counter; };
-    out vec4 colour;
-    void main() { colour = vec4(atomicAdd(counter, 1u)); }""")
-
-
-def test_a_trace_that_differs_from_the_real_draw_says_so(server):
-    trace = Trace(server, ORDERED, check="differs")
-    assert "differs from the real draw: colour is" in trace.warnings
-    assert "Other pixels are left out" in trace.warnings
-
-
 FROM_BINARY = FRAME.add(link="link binary", fragment=DEPTH_SHADER + " // no other has this text")
 
 

@@ -134,16 +134,15 @@ def test_extensions_of_old_versions(servers):
     assert Trace(servers(DESKTOP), ARRAY_LOOKUP).story == [(5, {"gl_FragColor": "0, 0, 0, 1"})]
 
 
-UNKNOWN_TO_GLSLANG = DESKTOP.add(fragment="""
-    #version 150
-    #extension GL_EXT_shader_image_load_store : require
-    layout(size1x32) uniform uimage2D unused;
-    void main() { gl_FragColor = vec4(1); }""")
-
-
-def test_what_cannot_be_traced_is_named_with_its_line(servers):
-    message = servers(DESKTOP).error(f"FD/ShaderTrace.xml?draw={UNKNOWN_TO_GLSLANG}&x=1&y=1", 400)
-    assert "line 3 cannot be traced" in message and "size1x32" in message
+@pytest.mark.mesa
+def test_what_cannot_be_traced_is_named_with_its_line(stillframe):
+    script = Script("compatibility")
+    draw = script.add(fragment="""
+        #version 120
+        #extension GL_EXT_shader_framebuffer_fetch : require
+        void main() { gl_FragColor = gl_LastFragData[0]; }""")
+    message = script.serve(stillframe).error(f"FD/ShaderTrace.xml?draw={draw}&x=1&y=1", 400)
+    assert "line 3 cannot be traced" in message and "gl_LastFragData" in message
 
 
 LATER_KEYWORDS = ES2.add("uniform round 0.5", "draw 6", fragment="""

@@ -57,6 +57,8 @@ Blending::Blending(Replayer& replayer, const DrawTarget& target) {
             m_bits.at(channel) = of(GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE + channel);
         m_type = of(GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE);
         m_encodes = converts && of(GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB;
+        m_mayDropSign = m_type == GL_SIGNED_NORMALIZED && features.legacy() &&
+                        getInteger(GL_CLAMP_FRAGMENT_COLOR) == GL_FIXED_ONLY;
     }
     failed();
 }
@@ -181,10 +183,15 @@ bool Blending::leadsThere(const protocol::PixelEvent& event) const {
     return true;
 }
 
-bool Blending::explains(const protocol::PixelEvent& event) const {
-    Blending encoding = *this;
-    encoding.m_encodes = m_mayEncode;
-    return leadsThere(event) || (m_mayEncode && encoding.leadsThere(event));
+bool Blending::explains(protocol::PixelEvent event) const {
+    if (leadsThere(event))
+        return true;
+    Blending other = *this;
+    other.m_encodes = m_encodes || m_mayEncode;
+    for (protocol::Fragment& fragment : event.fragments)
+        for (double& value : fragment.output.color)
+            value = m_mayDropSign ? std::max(value, 0.0) : value;
+    return other.leadsThere(event);
 }
 
 } // namespace stillframe::gl

@@ -23,7 +23,7 @@ public:
     // What is stored after that fragment has passed.
     Color run(const protocol::Fragment& fragment, const Color& stored) const;
     // Whether the event's fragments that pass lead from its `before` to its `after`.
-    bool explains(const protocol::PixelEvent& event) const;
+    bool explains(protocol::PixelEvent event) const;
 
 private:
     struct Rule {
@@ -43,7 +43,8 @@ private:
     bool m_known = true;
     bool m_enabled = false;
     bool m_encodes = false;
-    bool m_mayEncode = false; // NVIDIA's windows do so, although they claim not to
+    bool m_mayEncode = false;   // NVIDIA's windows do so, although they claim not to
+    bool m_mayDropSign = false; // Mesa takes a signed target for one of fixed point, and clamps
 };
 
 } // namespace stillframe::gl

@@ -57,6 +57,8 @@ public:
             throw std::runtime_error("the driver did not run the shader for that fragment once "
                                      "probes were added. Open the capture on another driver.");
         check(*steps, all[chosen]);
+        if (m_stores)
+            checkAgainstPixel(steps->trace);
         protocol::ShaderTrace& trace = steps->trace;
         trace.fragments = all;
         trace.fragment = chosen;
@@ -226,6 +228,23 @@ private:
             values.emplace_back(bitsOf(type.kind, same ? traced : value));
         }
         trace.compared.push_back(glsl::compare(output, values, m_tolerance));
+    }
+
+    // The fragments were run without the other pixels, whose stores they may have needed.
+    void checkAgainstPixel(protocol::ShaderTrace& trace) {
+        m_replayer.seekBefore(m_draw);
+        m_target = targetOfDraw(m_replayer, m_draw, m_wanted.output);
+        const Blending blending(m_replayer, m_target);
+        m_replayer.seekAfter(m_draw);
+        m_event.after = readPixel(m_replayer, m_target, m_at);
+        if (!blending.known() || !m_traced.complete || m_target.layers != 0 ||
+            blending.explains(m_event))
+            return;
+        trace.match = Match::Differs;
+        trace.warnings.push_back(fmt::format(
+            "The trace differs from the real draw: the pixel would be {:.4g}, but is {:.4g}. The "
+            "shader depends on what other pixels store.",
+            fmt::join(m_traced.expected.color, ", "), fmt::join(m_event.after.color, ", ")));
     }
 
     void check(glsl::Steps& steps, const Fragment& real) const {
