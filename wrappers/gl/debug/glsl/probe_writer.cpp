@@ -42,6 +42,9 @@ std::string ProbeWriter::put(const Access& access) {
             m_edits.replace(m_unit.tokens[selector.index].partner, "))]");
             calls += put(index, {Type::Kind::Int});
             path += '[' + index + ']';
+        } else if (selector.kind == Selector::Kind::Index && type.isNumeric() &&
+                   type.columns == 1) {
+            path += {'.', "xyzw"[selector.index % 4]}; // as in the recorder's own functions
         } else {
             path += textOf(type, selector);
         }

@@ -18,7 +18,7 @@ $uvec3 sfId($vec2 pixel) {{ return {id}; }})";
 
 // Only the wanted invocation stores, and only once if the driver runs it several times.
 constexpr const char* tracing = R"(
-$uint sfLast = 0u;
+$uint sfLast = {first}u - 1u;
 bool sfIs($uint id, $uint wanted) {{ return wanted == id || wanted == 0xFFFFFFFFu; }}
 bool sfStart($vec2 pixel) {{
     $uvec3 id = sfId(pixel);
@@ -29,7 +29,7 @@ bool sfStart($vec2 pixel) {{
     return true;
 }}
 void sfWord($uint word) {{
-    if (sfOn) sfWords[sfAt] = word;
+    {store}
     sfAt = min(sfAt + 1u, sfLast);
 }}
 void sfFloat($float value) {{ sfWord(floatBitsToUint(value)); }}
@@ -80,8 +80,10 @@ std::string putFunction(const std::string& type) {
                                                           : "sfWord(uint({}));";
     const bool vector = type.find("vec") != std::string::npos;
     std::string body;
+    // Not value[0]: Mesa 22 crashes on that index if it has made the vector a scalar.
     for (int at = 0; at < (vector ? type.back() - '0' : 1); ++at)
-        body += fmt::format(fmt::runtime(form), vector ? fmt::format("value[{}]", at) : "value");
+        body +=
+            fmt::format(fmt::runtime(form), vector ? fmt::format("value.{}", "xyzw"[at]) : "value");
     return fmt::format("bool sfPut_{0}({1}{0} value) {{ {2} return true; }} ", type,
                        type[0] == 'b' ? "" : "$", body);
 }
@@ -102,9 +104,13 @@ std::string Recorder::definitions(const std::set<std::string>& types) const {
                                : fmt::format("uvec3(gl_VertexID, "
                                              "gl_InstanceID, {})",
                                              knowsDraw ? "gl_DrawIDARB" : "0");
+    // A branch for each word takes a driver far longer to compile. It pays only where many
+    // invocations run beside the wanted one.
+    const char* store = stage == Stage::Fragment ? "sfWords[sfOn ? sfAt : sfLast] = word;"
+                                                 : "if (sfOn) sfWords[sfAt] = word;";
     std::string text =
         fmt::format(fmt::runtime(std::string(common) + (task == Task::Trace ? tracing : searching)),
-                    fmt::arg("binding", binding), fmt::arg("id", id),
+                    fmt::arg("binding", binding), fmt::arg("id", id), fmt::arg("store", store),
                     fmt::arg("first", firstStepWord), fmt::arg("stride", wordsPerFinding));
     // The stencil test then picks the one fragment that runs the shader.
     if (stage == Stage::Fragment && task == Task::Trace)
