@@ -293,3 +293,19 @@ def test_tracing_leaves_later_replays_unchanged(server):
     server.get(f"FD/ShaderValues.xml?draw={LOOPS}&line=4&name=sum")
     assert server.bytes(f"FD/GetFrameBufferImage.png?draw={DISCARD}") == before
     assert server.image("FC/Replayed.png").tobytes() == server.image("FC/Presented.png").tobytes()
+
+
+SPLAT = FRAME.add(fragment="""
+    #version 450
+    layout(std140, binding = 0) uniform Numbers { vec4 numbers; int bits; };
+    out vec4 colour;
+    void main() {
+        ivec2 both = ivec2(bits);
+        both.x += 1;
+        colour = vec4(both, numbers.yz);
+    }""")
+
+
+def test_a_vector_made_from_one_scalar(server):
+    four = 0x40800000
+    assert Trace(server, SPLAT).history("both")[0] == f"{four}, {four}"
