@@ -79,3 +79,10 @@ def test_the_command_groups_and_fails_only_on_an_error(stillframe):
     assert [(one["draw"], one["severity"], one["kind"])
             for one in json.loads(result.stdout)["findings"]] == [(2, "error", "attribute-type")]
     assert stillframe("advice").returncode == 2
+
+
+@pytest.mark.mesa
+def test_a_context_without_queries_is_not_said_to_draw_nothing(stillframe):
+    found = findings(serve(stillframe, "scenes", "es1_state"))
+    assert (2, "note", "not-examined", "no-queries") in found
+    assert "wrote-nothing" not in [kind for _, _, kind, _ in found]

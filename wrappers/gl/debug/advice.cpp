@@ -157,6 +157,10 @@ private:
     }
 
     void countSamples(std::uint32_t draw) {
+        if (!features().since(15, 30))
+            return m_findings.push_back({draw, Severity::Note, "not-examined", "no-queries",
+                                         "Whether it writes anything is not examined: its context "
+                                         "has no occlusion queries."});
         m_replayer.seekBefore(draw);
         m_queries.emplace_back(draw, beginSampleQuery(features()));
         m_replayer.seekAfter(draw);
