@@ -55,7 +55,8 @@ struct Block {
 Block findBlock(const SourceWords& words, std::string_view name) {
     const std::array<std::string_view, 2> opening{name, "{"};
     Block block;
-    std::size_t at = std::ranges::search(words, opening).end() - words.begin();
+    std::size_t at = std::search(words.begin(), words.end(), opening.begin(), opening.end()) -
+                     words.begin() + std::ssize(opening);
     for (; at < words.size() && words[at] != "}"; ++at) {
         if (words[at] == "(") // a layout's
             at = std::find(words.begin() + std::ptrdiff_t(at), words.end(), ")") - words.begin();
