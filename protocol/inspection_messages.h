@@ -41,10 +41,12 @@ struct GetTexels : Request<MessageType::GetTexels, Texels> {
     std::optional<std::uint32_t> sample;
     Region region;
     bool optional = false; // a target that is absent or unreadable gives an empty image
+    // For a target: the region is in the pixels of that other one, which may have another size.
+    std::string under;
 
     static auto fields(auto& self) {
         return std::tie(self.draw, self.resource, self.aspect, self.mip, self.layer, self.face,
-                        self.sample, self.region, self.optional);
+                        self.sample, self.region, self.optional, self.under);
     }
 };
 

@@ -125,20 +125,30 @@ private:
 
     // A race, such as that of atomics, makes even one capture differ from itself.
     bool varies(const Pair& pair, Moment moment) {
-        return std::ranges::any_of(pair, [&](const Place& place) {
-            std::set<Hash> hashes;
-            for (int run = 0; run < 3 && place.side != nullptr; ++run) {
+        // Races are mostly in buffers, and often come out the same several times running.
+        const int runs = pair[0].output.aspect || pair[1].output.aspect ? 3 : 8;
+        m_levelled.clear();
+        std::array<Hash, 2> last;
+        for (int run = 0; run < runs; ++run) {
+            bool steady = true;
+            for (std::size_t at = 0; at < 2; ++at) {
+                const Place& place = pair.at(at);
+                if (place.side == nullptr)
+                    continue;
                 place.side->capture.ask(protocol::ListOutputs{.afresh = true}, m_caller);
-                hashes.insert(hashOf(place, moment));
+                const Hash hash = hashOf(place, moment);
+                steady = steady && (run == 0 || hash == last.at(at));
+                last.at(at) = hash;
             }
-            m_levelled.clear();
-            if (hashes.size() <= 1)
-                return false;
+            // The difference that was seen must also come again.
+            if (steady && (last[0] != last[1]))
+                continue;
             m_varying.insert(keyOf(pair));
-            m_result.notCompared.insert(titleOf(place.output) +
-                                        ": it varies from one replay of a capture to the next");
+            m_result.notCompared.insert(titleOf(pair[pair[0].side != nullptr ? 0 : 1].output) +
+                                        ": it differs only in some replays");
             return true;
-        });
+        }
+        return false;
     }
 
     // What the draws found in an output that could not be levelled, or that only one of them has.

@@ -132,6 +132,8 @@ void pixel(Request& request, Element xml) {
         wanted.optional = !target || !slot.starts_with("color");
         const Texels texels = request.ask(wanted);
         found = found || !texels.resource.empty();
+        if (found && wanted.under.empty())
+            wanted.under = slot;
         if (texels.image.pixelCount() != 0)
             writeChannels(element, texels, 0);
         else if (!texels.unreadable.empty())

@@ -155,3 +155,10 @@ def test_only_the_branch_that_the_device_compiled_is_checked(cl, condition):
 def test_a_fault_in_the_devices_branch_is_found(cl):
     body = "#ifndef __SPIR__\nout[i] = data[i + 1];\n#endif"
     assert_found(check(cl, "global int* data", body, "ints:8"), OUTSIDE, 7, "data[8]")
+
+
+@pytest.mark.parametrize("part, sound", [("& 255", True), ("<< 24", True), (">> 8", False)])
+def test_unset_bytes_may_be_masked_away(cl, part, sound):
+    result = check(cl, "int unused", "union { uint word; uchar bytes[4]; } both;\n"
+                   f"both.bytes[0] = i; out[i] = both.word {part};", "int:0")
+    assert [kind for kind, _ in findings(result)] == ([] if sound else ["Uninitialised value"])

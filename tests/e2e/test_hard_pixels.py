@@ -12,8 +12,8 @@ from tests.e2e.shaders import Trace
 BLUE, RED, GREEN, WHITE = [0, 0, 1, 1], [1, 0, 0, 1], [0, 1, 0, 1], [1, 1, 1, 1]
 
 
-def scene(stillframe, name):
-    return serve(stillframe, "hard_pixels", "--scene", name)
+def scene(stillframe, name, *more):
+    return serve(stillframe, "hard_pixels", "--scene", name, *more)
 
 
 def events(server, place, warned=False):
@@ -66,6 +66,33 @@ def test_an_output_that_the_draw_does_not_bear_out_is_not_shown(stillframe):
 def test_a_clear_that_is_discarded_has_not_passed(stillframe):
     found = events(scene(stillframe, "discarded_clear"), "x=5&y=9")
     assert story(found) == [(1, "passed"), (2, "discarded")]
+
+
+def test_a_discard_after_early_tests_leaves_only_the_depth(stillframe):
+    server = scene(stillframe, "late_discard")
+    event = events(server, "x=5&y=9")[1]
+    assert event.get("result") == "discarded" and "r" not in event.find("Output").attrib
+    assert numbers(event.find("After"), "r g b a depth") == BLUE + [0.5]
+    assert Trace(server, 2, "x=5&y=9").summary["end"] == "discarded"
+
+
+@pytest.mark.parametrize("more, cause", [((), "cull distances"), (("--other",), "near plane")])
+def test_what_cuts_a_draw_away_is_named(stillframe, more, cause):
+    server = scene(stillframe, "cut_away", *more)
+    assert story(events(server, "x=5&y=9")) == [(1, "passed"), (2, "clipped")]
+    assert cause in server.get("FD/Advice.xml?draw=2")
+
+
+@pytest.mark.parametrize("more, rows", [((), 64), (("--other",), 192)])
+def test_targets_of_two_sizes_meet_at_the_bottom(stillframe, more, rows):
+    server = scene(stillframe, "uneven_targets", *more)
+    for above, value in [(10, RED + [0.25]), (40, BLUE + [1])]:
+        place = f"draw=2&x=5&y={rows - above}"
+        assert numbers(server.xml("FD/Pixel.xml?" + place).find("Pixel"), "r g b a depth") == value
+        assert numbers(events(server, place)[-1].find("After"), "r g b a depth") == value
+    if rows > 128:
+        assert "depth" not in server.xml("FD/Pixel.xml?draw=2&x=5&y=9").find("Pixel").attrib
+        assert "depth=" not in server.get("FD/PixelHistory.xml?draw=2&x=5&y=9")
 
 
 def test_a_smooth_lines_coverage_is_not_the_shaders_alpha(stillframe):

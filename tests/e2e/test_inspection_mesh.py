@@ -134,7 +134,8 @@ def test_an_output_that_is_never_written_costs_no_other(stillframe):
         #version 120
         attribute vec4 position;
         varying float absent, depth;
-        void main() { depth = position.z; gl_Position = position; }""", fragment="""
+        void main() { depth = position.z; gl_Position = gl_TexCoord[2] = position; }""",
+                           fragment="""
         #version 120
         varying float depth;
         void main() { gl_FragColor = vec4(depth); }""")
@@ -147,5 +148,6 @@ def test_an_output_that_is_never_written_costs_no_other(stillframe):
     for draw in (unwritten, placeless):
         columns = table(server, f"FD/Mesh.csv?draw={draw}&stage=output")
         assert columns["depth"] == [0.5] * 6
-        assert ("gl_Position.x" in columns) == (draw == unwritten)
+        for name in ("gl_Position.z", "gl_TexCoord[2].z"):
+            assert columns.get(name) == ([0.5] * 6 if draw == unwritten else None)
     assert "no gl_Position" in server.error(f"FD/Mesh.obj?draw={placeless}&stage=output", 400)

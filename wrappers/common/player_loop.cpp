@@ -1,6 +1,9 @@
 #include "wrappers/common/player_loop.h"
 
+#include "wrappers/common/long_work.h"
 #include "wrappers/common/server_socket.h"
+
+#include <condition_variable>
 
 namespace stillframe::common {
 namespace {
@@ -22,6 +25,21 @@ void reportActivity(std::string_view activity) {
     store(status->call, activity);
     status->heartbeat.store(status->heartbeat.load(std::memory_order_relaxed) + 1,
                             std::memory_order_relaxed);
+}
+
+LongWork::LongWork(std::chrono::seconds allowance) {
+    if (allowance.count() <= 0)
+        return;
+    m_heart = std::jthread(
+        [end = std::chrono::steady_clock::now() + allowance](const std::stop_token& stop) {
+            std::mutex mutex;
+            std::unique_lock lock(mutex);
+            std::condition_variable_any sleeper;
+            while (!stop.stop_requested() && std::chrono::steady_clock::now() < end) {
+                status->heartbeat.fetch_add(1, std::memory_order_relaxed);
+                sleeper.wait_for(lock, stop, std::chrono::milliseconds(250), [] { return false; });
+            }
+        });
 }
 
 void reportDraw(std::uint32_t draw) {

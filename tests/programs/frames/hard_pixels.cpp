@@ -94,6 +94,43 @@ Frame counter(bool /*other*/) {
     };
 }
 
+// Its early tests write the depth, and then it discards.
+Frame lateDiscard(bool /*other*/) {
+    quadProgram(R"(
+        layout(early_fragment_tests) in;
+        void main() { if (uv.x < 2.0) discard; color = vec4(1); })");
+    glEnable(GL_DEPTH_TEST);
+    return overBlue();
+}
+
+// A cull distance takes it, or with --other a near plane at z = 0.
+Frame cutAway(bool other) {
+    newVertexArray();
+    const std::string cut = other ? "gl_Position.z = -0.25;" : "gl_CullDistance[0] = -1.0;";
+    program({{GL_VERTEX_SHADER, "void main() { gl_Position = vec4(vec2(gl_VertexID & 1, "
+                                "gl_VertexID >> 1) * 2.0 - 1.0, 0, 1);" +
+                                    cut + '}'},
+             {GL_FRAGMENT_SHADER, "out vec4 color; void main() { color = vec4(1); }"}});
+    glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    return overBlue();
+}
+
+// The depth has 128 rows, and the colour 64 (or 192). 1 clears; 2 fills the lowest 32 rows.
+Frame unevenTargets(bool other) {
+    const GLuint flat = colorQuadProgram();
+    newFramebuffer();
+    attachTexture(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F);
+    const GLuint color = newTexture(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, surfaceSize, other ? 192 : 64);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, color, 0);
+    glViewport(0, 0, surfaceSize, 32);
+    glEnable(GL_DEPTH_TEST);
+    return [=](int) {
+        clear(0, 0, 1);
+        fill(flat, {1, 0, 0, 1}, -0.5F);
+    };
+}
+
 // 1 clears to blue; 2 would clear to red.
 Frame discardedClear(bool /*other*/) {
     return [](int) {
@@ -317,6 +354,9 @@ int main(int argc, char** argv) {
         {"fetch", fetch},
         {"atomics", atomics},
         {"counter", counter},
+        {"late_discard", lateDiscard},
+        {"cut_away", cutAway},
+        {"uneven_targets", unevenTargets},
         {"discarded_clear", discardedClear},
         {"smooth_line", smoothLine},
         {"two_sources", twoSources},

@@ -57,6 +57,7 @@ private:
     Taint resultOf(const Item& item, const llvm::Instruction& instruction);
     Taint laneByLane(const llvm::Instruction& instruction) const;
     Taint rearranged(const Item& item, const llvm::Instruction& instruction) const;
+    Taint byteByByte(const Item& item, const llvm::Instruction& instruction) const;
     Taint loaded(const llvm::Instruction& instruction) const;
     // What the current instruction stores, in `size` bytes. Empty for a plain copy of what it read.
     std::optional<Taint> stored(std::size_t size) const;

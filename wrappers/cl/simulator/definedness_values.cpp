@@ -91,6 +91,37 @@ Definedness::Taint Definedness::laneByLane(const Instruction& instruction) const
     return result;
 }
 
+// Masks, shifts and narrowing take a union or a packed word apart, and drop its unset bytes.
+Definedness::Taint Definedness::byteByByte(const Item& item, const Instruction& instruction) const {
+    Taint result = laneByLane(instruction);
+    if (result.bytes.none() || !instruction.getType()->isIntegerTy())
+        return result;
+    const auto number = [&](unsigned operand) {
+        return item.state->getOperand(instruction.getOperand(operand)).getUInt();
+    };
+    const auto unsetBits = [&](unsigned operand) {
+        const Taint taint = taintOf(instruction.getOperand(operand));
+        std::uint64_t bits = 0;
+        for (std::size_t at = 0; at < sizeof bits; ++at)
+            bits |= taint.bytes[at] ? 0xFFULL << at * 8 : 0;
+        return bits;
+    };
+    const std::uint64_t first = unsetBits(0);
+    const std::uint64_t second = instruction.isBinaryOp() ? unsetBits(1) : 0;
+    std::uint64_t unset = first | second;
+    if (instruction.isShift() && second != 0)
+        return result;
+    if (instruction.isShift()) {
+        const std::uint64_t places = number(1) % 64;
+        unset = instruction.getOpcode() == Instruction::Shl ? first << places : first >> places;
+    } else if (instruction.getOpcode() == Instruction::And) {
+        unset &= (first | number(0)) & (second | number(1));
+    }
+    for (std::size_t at = 0; at < sizeof unset; ++at)
+        result.bytes[at] = result.bytes[at] && (unset >> at * 8 & 0xFF) != 0;
+    return result;
+}
+
 // Each lane of the result is one lane of an operand.
 Definedness::Taint Definedness::rearranged(const Item& item, const Instruction& instruction) const {
     const auto number = [&](unsigned operand, unsigned lane = 0) {
@@ -140,6 +171,13 @@ Definedness::Taint Definedness::resultOf(const Item& item, const Instruction& in
     case Instruction::PHI:
         return taintOf(llvm::cast<llvm::PHINode>(instruction)
                            .getIncomingValueForBlock(item.state->getPreviousBlock()));
+    case Instruction::And:
+    case Instruction::Or:
+    case Instruction::Shl:
+    case Instruction::LShr:
+    case Instruction::Trunc:
+    case Instruction::ZExt:
+        return byteByByte(item, instruction);
     case Instruction::BitCast:
         return taintOf(instruction.getOperand(0));
     case Instruction::Select:

@@ -160,6 +160,9 @@ protocol::Texels readTexels(Replayer& replayer, const protocol::GetTexels& reque
                             shape.samples == 1 ? std::optional(0U) : std::nullopt,
                             shape.atMip(shape.width, mip),
                             shape.atMip(shape.height, mip)};
+    if (!request.under.empty() &&
+        (request.region.x >= texels.width || request.region.y >= texels.height))
+        return texels;
     checkBelow(request.region.x, texels.width, id, "column");
     checkBelow(request.region.y, texels.height, id, "row");
     if (request.sample && shape.samples > 1)

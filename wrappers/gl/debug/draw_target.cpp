@@ -179,7 +179,7 @@ std::optional<DrawTarget> describeTarget(Replayer& replayer, GLuint framebuffer,
     const ScopedFramebuffer reading(features, GL_READ_FRAMEBUFFER, framebuffer);
     DrawTarget target{framebuffer, output, GLenum(getInteger(GL_DRAW_BUFFER0 + output)),
                       found->second};
-    target.size = describeImage(depthOrStencil(features)).first;
+    target.size = target.depthSize = describeImage(depthOrStencil(features)).first;
     const Attachment color = target.buffer == GL_NONE
                                  ? Attachment()
                                  : readAttachment(features, GL_DRAW_FRAMEBUFFER, target.buffer);

@@ -26,6 +26,7 @@ struct DrawTarget {
     GLenum depthFormat = 0; // with the stencil; 0 if there is neither
     GLint depthBits = 0;
     GLint stencilBits = 0;
+    Size depthSize;             // of a framebuffer object's, which may be another
     GLint layers = 0;           // if shaders choose among them
     std::optional<GLint> layer; // the one of those that is asked about
 

@@ -84,10 +84,17 @@ Cause describeGeometry(const ClipPrimitives& primitives, bool clips) {
         return std::ranges::all_of(
             primitives.all, [&](const ClipPrimitive& one) { return allCorners(one, holds); });
     };
+    constexpr std::size_t near = 4;
+    const bool fromZero = getInteger(GL_CLIP_DEPTH_MODE) == GL_ZERO_TO_ONE;
+    const bool clamps = glIsEnabled(GL_DEPTH_CLAMP) != GL_FALSE;
+    failed();
+    const auto isOutside = [&](const Position& at, std::size_t plane) {
+        return (plane < near || !clamps) &&
+               (plane == near && fromZero ? at[2] : distanceInside(at, plane)) < 0;
+    };
     const auto outside = [&](const ClipPrimitive& one) {
         return std::ranges::any_of(std::array{0U, 1U, 2U, 3U, 4U, 5U}, [&](std::size_t plane) {
-            return allCorners(one,
-                              [&](const Position& at) { return distanceInside(at, plane) < 0; });
+            return allCorners(one, [&](const Position& at) { return isOutside(at, plane); });
         });
     };
     if (primitives.all.empty())
@@ -107,13 +114,14 @@ Cause describeGeometry(const ClipPrimitives& primitives, bool clips) {
     if (everywhere([](const Position& at) { return at[3] <= 0; }))
         return {"off-screen", "it lies behind the eye."};
     for (std::size_t plane = 0; plane < places.size(); ++plane)
-        if (everywhere([&](const Position& at) { return distanceInside(at, plane) < 0; }))
+        if (everywhere([&](const Position& at) { return isOutside(at, plane); }))
             return {"off-screen", fmt::format("it lies {}.", places.at(plane))};
     if (std::ranges::all_of(primitives.all, outside))
         return {"off-screen", "it lies outside the view."};
     if (clips)
-        return {"clipped", "it lies in view, so its clip distances cut it away, unless it is too "
-                           "small to cover a pixel's centre."};
+        return {"clipped",
+                "it lies in view, so its clip or cull distances cut it away, unless it is too "
+                "small to cover a pixel's centre."};
     return {"degenerate", "its primitives cover no pixel's centre: they are tiny, edge-on, or just "
                           "outside the view."};
 }
@@ -136,7 +144,8 @@ Cause findCause(Replayer& replayer, std::uint32_t draw, bool depthWasCleared) {
                 fmt::format("its viewport, {}x{} at {},{}, holds no pixel of the target.", view[2],
                             view[3], view[0], view[1]),
                 false};
-    bool clips = false;
+    bool clips = mayUse(replayer, "gl_CullDistance") &&
+                 replayer.executor().programs().linked(getInteger(GL_CURRENT_PROGRAM)).hasSource();
     for (GLint plane = getInteger(GL_MAX_CLIP_DISTANCES); plane-- > 0;)
         clips = clips || glIsEnabled(GL_CLIP_DISTANCE0 + plane);
     try {

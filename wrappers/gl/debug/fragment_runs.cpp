@@ -62,6 +62,8 @@ PixelValue FragmentRuns::run(UpTo last, const std::function<void(const FragmentS
         *passes = anySamples(m_features, m_probe->drawInQuery());
     else
         m_probe->draw();
+    if (m_stores)
+        m_replayer.spoil();
     if (m_clamps)
         glClampColor(GL_CLAMP_FRAGMENT_COLOR, GL_FIXED_ONLY);
     return sieve.read();

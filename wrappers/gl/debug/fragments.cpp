@@ -67,6 +67,8 @@ public:
           m_scissored(!m_scissorsDisagree && !scissorBox().holds(at)),
           m_testsAlpha(m_features.fixedFunction() && glIsEnabled(GL_ALPHA_TEST)),
           m_smooths(smooths(m_features)), m_fetches(mayFetch(replayer)),
+          m_discardsLate(!m_fetches && mayDiscard(replayer) &&
+                         mayUse(replayer, "early_fragment_tests")),
           m_shaderDecides(mayDiscard(replayer) || mayUse(replayer, "gl_FragDepth")) {}
 
     TracedFragments trace() {
@@ -256,9 +258,19 @@ private:
                               (alone || m_tests.passesEqualDepth());
             }
             fragment.fate = m_tests.run(fragment, stored, passesDepth);
+            if (m_discardsLate && leavesNoColor(fragment, at)) {
+                fragment.output.color.clear();
+                fragment.fate = fragment.fate == Fate::Passed ? Fate::Discarded : fragment.fate;
+            }
             if (fragment.fate == Fate::Passed)
                 stored.color = m_blending.run(fragment, stored.color);
         }
+    }
+
+    bool leavesNoColor(const Fragment& fragment, std::uint32_t shaded) {
+        const Color ones(4, 1);
+        return m_target.buffer != GL_NONE && fragment.output.color == Color(4, 0) &&
+               runs().shade(shaded, ones).color == ones;
     }
 
     void addWinner(bool identified) {
@@ -306,6 +318,7 @@ private:
     bool m_testsAlpha;
     bool m_smooths;
     bool m_fetches;
+    bool m_discardsLate;  // after early tests, which count the fragment and write for it
     bool m_shaderDecides; // which fragments go on, or at what depth
     std::optional<FragmentRuns> m_runs;
     TracedFragments m_result;

@@ -1,6 +1,6 @@
 #include "wrappers/gl/debug/no_clipping.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <regex>
 
 namespace stillframe::gl {
@@ -14,19 +14,24 @@ std::vector<LinkedShader> withoutDistances(const LinkedProgram& program,
                                            GL_VERTEX_SHADER};
     const auto* last = std::ranges::find_if(stages, [&](GLenum one) { return program.has(one); });
     std::vector<LinkedShader> shaders;
-    bool writes = false;
+    std::set<std::string> distances;
     for (const LinkedShader& one : program.shaders) {
         if (last == stages.end() || one.type != *last)
             continue;
-        shaders.push_back(one);
-        writes = writes || one.source.find("gl_ClipDistance") != std::string::npos;
+        const std::string& source = shaders.emplace_back(one).source;
+        for (const GLenum plane : planes)
+            if (source.find("gl_ClipDistance") != std::string::npos)
+                distances.insert(
+                    fmt::format("gl_ClipDistance[{}] = 1.0", plane - GL_CLIP_DISTANCE0));
+        // These have no switch, on any driver.
+        static const std::regex cull(R"((gl_CullDistance\s*\[\s*\d\s*\])\s*=)");
+        if (source.find("gl_CullDistance") != std::string::npos)
+            for (std::sregex_iterator at(source.begin(), source.end(), cull), end; at != end; ++at)
+                distances.insert((*at)[1].str() + " = 1.0");
     }
-    if (!writes || planes.empty())
+    if (distances.empty())
         return {};
-    std::string ones;
-    for (const GLenum plane : planes)
-        ones += fmt::format("{}gl_ClipDistance[{}] = 1.0", ones.empty() ? "" : ", ",
-                            plane - GL_CLIP_DISTANCE0);
+    const std::string ones = fmt::to_string(fmt::join(distances, ", "));
     static const std::regex emit(R"(\bEmitVertex\s*\()");
     static const std::regex main(R"(\bvoid\s+main\b)");
     for (LinkedShader& one : shaders) {
@@ -48,7 +53,7 @@ ScopedNoClipping::ScopedNoClipping(Replayer& replayer,
             m_planes.push_back(GL_CLIP_DISTANCE0 + plane);
     failed();
     Variant both = fragmentStage.value_or(Variant());
-    if (!m_planes.empty() && both.shaders.empty()) {
+    if (both.shaders.empty()) {
         both.shaders = withoutDistances(
             replayer.executor().programs().linked(getInteger(GL_CURRENT_PROGRAM)), m_planes);
         try {

@@ -58,7 +58,8 @@ void checkAgainstDraw(PixelEvent& event, const TracedFragments& traced, const Bl
         event.fragments.clear();
         event.warnings.emplace_back(
             "Taken one by one, the draw's fragments do not explain what it left, so they are not "
-            "listed. A display list that changes the tests does that.");
+            "listed. A display list that changes the tests does that, as does a shader that sets "
+            "the stencil reference.");
     } else if (blending.known() && (traced.complete || !blending.enabled()) &&
                !blending.explains(event)) {
         for (protocol::Fragment& fragment : event.fragments) {
@@ -165,6 +166,10 @@ private:
         }
         if (target.layer.value_or(0) >= std::max(target.layers, 1))
             return std::nullopt; // a view that ends before that layer
+        // Draws end at the smaller image, and what a clear does beyond it is the driver's choice.
+        for (const Size size : {target.size, target.depthSize})
+            if (size.area() != 0 && !Box{0, 0, size.width, size.height}.holds(m_at))
+                return examineWrite(writer);
         // A view may have another format, and a depth pass has no colour or some other.
         const bool indirect = writer.way == Way::Depth || target.image.key != m_image.key;
         const Color colorBefore = indirect ? readPixel(m_replayer, m_image, m_at).color : Color();

@@ -99,6 +99,14 @@ Aspect findAspect(const MipLevel& level, const std::string& id, const GetTexels&
     throw BadRequest(fmt::format("{} has no such aspect. Give {}.", id, fmt::join(names, " or ")));
 }
 
+GLuint heightOfTarget(Replayer& replayer, std::uint32_t draw, const std::string& slot) {
+    GetTexels request{{}, draw, slot};
+    const ObjectKey key = findTarget(replayer, request).value_or(ObjectKey());
+    const ImageObject object =
+        describeImageObject(replayer, key, ScopedOwner(replayer, key).name());
+    return findLevel(object, slot, request.mip).format.size.height;
+}
+
 Image meanOf(const std::vector<Image>& samples) {
     std::vector<float> mean(samples[0].pixelCount() * 4);
     for (std::size_t at = 0; at < mean.size(); ++at) {
@@ -157,6 +165,12 @@ protocol::Texels readTexels(Replayer& replayer, const GetTexels& asked) {
     if (request.sample.value_or(0) >= texels.samples)
         throw BadRequest(fmt::format("{} has no sample {}. Give a number from 0 to {}.", id,
                                      request.sample.value_or(0), texels.samples - 1));
+    if (!request.under.empty()) {
+        // Targets are laid over each other at their bottom left corners.
+        request.region.y += texels.height - heightOfTarget(replayer, request.draw, request.under);
+        if (request.region.x >= texels.width || request.region.y >= texels.height)
+            return texels;
+    }
     if (request.region.x >= texels.width || request.region.y >= texels.height)
         throw BadRequest(
             fmt::format("{} has no pixel ({}, {}). Give x from 0 to {} and y from 0 to {}.", id,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <regex>
 
 namespace stillframe::gl {
 namespace {
@@ -25,6 +26,20 @@ GLuint linkVertexStages(const LinkedProgram& linked, GLenum last) {
     if (!linkWith(true))
         linkWith(false);
     return program;
+}
+
+// Mesa splits gl_TexCoord into variables of its own, and lists none of them.
+void addTextureCoordinates(std::vector<VertexOutput>& outputs, const LinkedProgram& linked,
+                           GLenum last) {
+    for (const LinkedShader& shader : linked.shaders) {
+        static const std::regex element(R"(gl_TexCoord\s*\[\s*(\d)\s*\])");
+        const std::string& source = shader.source;
+        for (std::sregex_iterator at(source.begin(), source.end(), element), end;
+             at != end && shader.type == last; ++at)
+            if (const std::string name = fmt::format("gl_TexCoord[{}]", at->str(1));
+                std::ranges::count(outputs, name, &VertexOutput::name) == 0)
+                outputs.push_back({name, &uniformType(GL_FLOAT_VEC4)});
+    }
 }
 
 } // namespace
@@ -59,6 +74,7 @@ std::vector<VertexOutput> listOutputs(Replayer& replayer, const StageProgram& la
         for (GLint at = 0; at < resourceProperty(program, kind, index, GL_ARRAY_SIZE); ++at)
             outputs.push_back({fmt::format("{}[{}]", name.substr(0, name.size() - 3), at), &type});
     }
+    addTextureCoordinates(outputs, linked, last.type);
     std::ranges::stable_sort(outputs, {}, [](const VertexOutput& output) {
         return output.name.substr(0, output.name.find('['));
     });

@@ -27,6 +27,11 @@ std::optional<TypedNumber> numberIn(const std::string& word) {
     std::smatch match;
     if (!std::regex_match(word, match, form))
         return std::nullopt;
+    static const std::regex octal(R"(~?[+-]?0\d+u?l?)", std::regex::icase);
+    if (std::regex_match(word, octal))
+        throw BadRequest(fmt::format(
+            "'{}' is octal in GLSL, but may be meant as decimal. Leave out the leading zero.",
+            word));
     errno = 0;
     // The player never leaves the C locale.
     const TypedNumber number = std::strtold(match[2].str().c_str(), nullptr);

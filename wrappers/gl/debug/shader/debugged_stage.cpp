@@ -181,6 +181,10 @@ Variant DebuggedStage::unchangedAlone() const {
 
 void DebuggedStage::use(std::optional<ScopedVariant>& scoped, const Variant& variant) const try {
     common::reportActivity("compiling a shader with probes");
+    // Once a variant is in use, a DrawProbe cannot see that it stores.
+    if (m_type != GL_COMPUTE_SHADER &&
+        (mayWriteStorage(m_replayer, true) || mayWriteStorage(m_replayer, false)))
+        m_replayer.spoil();
     scoped.emplace(m_replayer, variant);
 } catch (const NoVariant& refusal) {
     // Mesa writes 0:12(3): error, and NVIDIA 0(12) : error.

@@ -253,7 +253,7 @@ private:
                                (trace.ending == protocol::ShaderTrace::Ending::Cut &&
                                 trace.outputs.empty() && mentions("discard"));
         const bool reallyDiscarded = real.fate == Fate::Discarded;
-        if (discarded && mentions("early_fragment_tests"))
+        if (discarded && !reallyDiscarded && mentions("early_fragment_tests"))
             return concludeCheck(trace, "a discard after early tests cannot be told from outside.");
         if (discarded || reallyDiscarded)
             trace.compared.push_back({discarded == reallyDiscarded ? Match::Equal : Match::Differs,

@@ -1,5 +1,6 @@
 #include "wrappers/gl/debug/shader/probed_stage.h"
 
+#include "wrappers/common/long_work.h"
 #include "wrappers/gl/debug/glsl/es_upgrade.h"
 #include "wrappers/gl/debug/shader/questions.h"
 #include "wrappers/gl/inspect/resource_ids.h"
@@ -19,6 +20,10 @@ using Storage = glsl::Variable::Storage;
 // Most traces fit the first, which is quick to make.
 constexpr std::uint32_t usualWords = 1U << 18;
 constexpr std::uint32_t mostWords = 1U << 23;
+// Of source with probes, and seconds.
+constexpr std::size_t largeSource = 30'000;
+constexpr std::size_t lettersASecond = 1000;
+constexpr std::size_t longestCompile = 600;
 
 GLuint unusedBinding(const Features& features) {
     std::set<GLuint> used;
@@ -96,6 +101,12 @@ glsl::Recording ProbedStage::record(Wanted wanted, std::uint32_t words,
     glBufferSubData(target, 0, sizeof header, &header);
     glBufferSubData(target, sizeof header, GLsizeiptr(words) * 4, recording.words.data());
 
+    // A software driver compiles the probes of a large shader for minutes, partly within the draw.
+    std::size_t letters = 0;
+    for (const std::string& source : m_probed.sources)
+        letters += source.size();
+    const common::LongWork compiling(std::chrono::seconds(
+        letters < largeSource ? 0 : std::min(letters / lettersASecond, longestCompile)));
     std::optional<ScopedVariant> scoped;
     m_stage.use(scoped, m_variant);
     draw();
