@@ -51,7 +51,7 @@ struct Outline {
 struct Total {
     std::string name;
     DrawSet draws;
-    CounterRow sums; // a value is empty if it does not add up, or a draw lacks it
+    CounterRow sums;  // a value is empty if it does not add up, or a draw lacks it
     Times otherCalls; // empty unless they were timed
 };
 

@@ -70,8 +70,8 @@ void write(Element element, const Times& times) {
 }
 
 const char* nameOf(CallCost::Kind kind) {
-    constexpr std::array names{"upload", "read-back", "copy", "mipmaps", "compile",
-                               "creation", "wait", "submit", "other"};
+    constexpr std::array names{"upload",   "read-back", "copy",   "mipmaps", "compile",
+                               "creation", "wait",      "submit", "other"};
     return names.at(std::size_t(kind));
 }
 

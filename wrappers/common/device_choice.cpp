@@ -19,8 +19,8 @@ std::string lowered(std::string text) {
 // Those of "AMD Radeon RX 6800 (radeonsi, navi21, LLVM 15.0.6, DRM 3.49, 6.1.0-13-amd64)" end with
 // navi21: the rest changes with an update.
 std::set<std::string> tellingWords(const std::string& name) {
-    static const std::set<std::string> commonplace{"aco",  "bits", "dri", "drm",  "graphics", "llvm",
-                                                   "mesa", "pcie", "r",   "sse2", "tm"};
+    static const std::set<std::string> commonplace{
+        "aco", "bits", "dri", "drm", "graphics", "llvm", "mesa", "pcie", "r", "sse2", "tm"};
     const std::string text = lowered(name);
     std::set<std::string> words;
     for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {

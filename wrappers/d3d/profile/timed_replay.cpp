@@ -19,11 +19,13 @@ struct Transfer {
     std::string_view method;
     CostKind kind;
 };
-constexpr Transfer transfers[] = {
-    {"CopyResource", CostKind::Copy}, {"CopySubresourceRegion", CostKind::Copy},
-    {"CopySubresourceRegion1", CostKind::Copy}, {"UpdateSurface", CostKind::Upload},
-    {"GetRenderTargetData", CostKind::ReadBack}, {"GenerateMips", CostKind::Mipmaps},
-    {"GenerateMipSubLevels", CostKind::Mipmaps}};
+constexpr Transfer transfers[] = {{"CopyResource", CostKind::Copy},
+                                  {"CopySubresourceRegion", CostKind::Copy},
+                                  {"CopySubresourceRegion1", CostKind::Copy},
+                                  {"UpdateSurface", CostKind::Upload},
+                                  {"GetRenderTargetData", CostKind::ReadBack},
+                                  {"GenerateMips", CostKind::Mipmaps},
+                                  {"GenerateMipSubLevels", CostKind::Mipmaps}};
 
 bool mapsToRead(const Call& map) {
     if (families()[map.method->family].isNine())

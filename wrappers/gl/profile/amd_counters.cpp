@@ -46,7 +46,8 @@ public:
         std::vector<GLuint> groups(std::max(count, 0));
         glGetPerfMonitorGroupsAMD(&count, std::ssize(groups), groups.data());
         // Mesa's iris reads every counter of a monitor from the first one's group, and raises no
-        // error. So only the drivers of the extension's own vendor are given several groups at once.
+        // error. So only the drivers of the extension's own vendor are given several groups at
+        // once.
         const std::string vendor = getString(GL_VENDOR);
         const bool mixesGroups = vendor == "AMD" || vendor.starts_with("ATI Technologies");
         for (std::size_t at = 0; at < groups.size(); ++at)

@@ -112,17 +112,17 @@ private:
                 continue;
             const bool whole = dataType != GL_PERFQUERY_COUNTER_DATA_FLOAT_INTEL &&
                                dataType != GL_PERFQUERY_COUNTER_DATA_DOUBLE_INTEL;
-            const bool addsUp = whole && type == GL_PERFQUERY_COUNTER_EVENT_INTEL &&
-                                !isLevel(most, fmt::format("{} {}", name.data(), description.data()));
+            const bool addsUp =
+                whole && type == GL_PERFQUERY_COUNTER_EVENT_INTEL &&
+                !isLevel(most, fmt::format("{} {}", name.data(), description.data()));
             offer({fmt::format("Intel_{}_{}", queryName.data(), name.data()),
                    fmt::format("{}, in the driver's query {}{}: {}", name.data(), queryName.data(),
                                (scope & GL_PERFQUERY_GLOBAL_CONTEXT_INTEL) != 0
                                    ? ", which counts other programs too"
                                    : "",
                                description.data()),
-                   whole ? "UInt64" : "Float64",
-                   addsUp ? "items" : "raw", pass, 0,
-                   UINT32_MAX, true});
+                   whole ? "UInt64" : "Float64", addsUp ? "items" : "raw", pass, 0, UINT32_MAX,
+                   true});
             m_fields.push_back(field);
         }
     }
