@@ -22,8 +22,9 @@ function(fuzzer name)
     list(TRANSFORM ARGN PREPEND ${root}/)
     file(GLOB sources ${ARGN})
     add_executable(${name}_fuzzer ${name}_fuzzer.cpp ${sources})
-    target_link_libraries(${name}_fuzzer -Wl,--start-group ${archives} -Wl,--end-group
-        boost_url crypto deflate dw fmt pugixml spdlog ssl tinyexr xxhash zstd)
+    # fmt comes first, or its functions would pull in the archives' copies of these sources.
+    target_link_libraries(${name}_fuzzer -Wl,--no-as-needed fmt -Wl,--start-group ${archives} -Wl,--end-group
+        boost_url crypto deflate dw pugixml spdlog ssl tinyexr xxhash zstd)
 endfunction()
 
 fuzzer(capture protocol/container.cpp protocol/capture_info.cpp protocol/image.cpp
@@ -33,5 +34,3 @@ fuzzer(wire protocol/channel.cpp protocol/image.cpp protocol/text.cpp protocol/x
 fuzzer(url server/routing/url.cpp server/routing/router.cpp server/routing/request.cpp
     server/value.cpp server/words.cpp server/launch/command_words.cpp server/http/file_part.cpp
     server/http/listener.cpp)
-# The archives hold these sources too, uninstrumented. Ours come first, and so are the ones taken.
-target_link_options(capture_fuzzer PRIVATE LINKER:--allow-multiple-definition)
