@@ -3,6 +3,7 @@
 #include "protocol/inspection_messages.h"
 #include "server/analysis/advice.h"
 #include "server/routes/experiments.h"
+#include "server/routes/inspection.h"
 #include "server/routes/routes.h"
 #include "server/words.h"
 
@@ -22,14 +23,9 @@ std::uint32_t numberOf(const Value& value) {
     return std::uint32_t(value.integer(0, UINT32_MAX));
 }
 
-std::optional<std::uint32_t> optionalNumber(Request& request, const char* name) {
-    const auto value = request.argument(name);
-    return value ? std::optional(numberOf(*value)) : std::nullopt;
-}
-
 protocol::Image pictureOfDraw(Request& request) {
     const std::uint32_t draw = selectedDraw(request);
-    const auto output = optionalNumber(request, "output");
+    const auto output = numberArgument(request, "output");
     const auto overlay = request.argument("overlay");
     if (overlay && !overlay->text().empty() && !sameName(overlay->text(), "none"))
         return request.ask(protocol::GetOverlay{{}, draw, readOverlay(*overlay), output});
@@ -41,10 +37,10 @@ protocol::Image pictureOfDraw(Request& request) {
 void pixelHistory(Request& request, Element xml) {
     write(xml, request.ask(protocol::GetPixelHistory{{},
                                                      selectedDraw(request),
-                                                     optionalNumber(request, "output").value_or(0),
+                                                     numberArgument(request, "output").value_or(0),
                                                      numberOf(request.requiredArgument("x")),
                                                      numberOf(request.requiredArgument("y")),
-                                                     optionalNumber(request, "layer")}));
+                                                     numberArgument(request, "layer")}));
 }
 
 // Empty for the whole frame, whatever the break point.

@@ -70,17 +70,6 @@ Bytes valuesOf(protocol::Image image, Aspect aspect) {
     return values;
 }
 
-// By a copy, which an immutable buffer takes too.
-void writeBytes(GLuint buffer, GLint64 offset, ByteView bytes) {
-    GLuint source = 0;
-    glGenBuffers(1, &source);
-    const Restore cleanUp([&] { glDeleteBuffers(1, &source); });
-    const ScopedBuffer from(GL_COPY_READ_BUFFER, source);
-    const ScopedBuffer to(GL_COPY_WRITE_BUFFER, buffer);
-    glBufferData(GL_COPY_READ_BUFFER, std::ssize(bytes), bytes.data(), GL_STREAM_COPY);
-    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, offset, std::ssize(bytes));
-}
-
 } // namespace
 
 std::vector<Output> listOutputs(Replayer& replayer, const protocol::ListOutputs& request) {
@@ -148,8 +137,13 @@ void replaceOutput(Replayer& replayer, const protocol::ReplaceOutput& request) {
     replayer.seekBefore(request.draw);
     const OutputObject object(replayer, output);
     const Restore clearErrors([] { failed(); });
-    if (!output.aspect)
-        return writeBytes(object.name(), GLint64(output.offset), request.contents.bytes);
+    if (!output.aspect) {
+        // The player makes every buffer's storage dynamic.
+        const Bytes& bytes = request.contents.bytes;
+        const ScopedBuffer bound(GL_ARRAY_BUFFER, object.name());
+        return glBufferSubData(GL_ARRAY_BUFFER, GLint64(output.offset), std::ssize(bytes),
+                               bytes.data());
+    }
     const auto aspect = Aspect(*output.aspect);
     replayer.device().withHelper(object.image.surface, [&](Blitter& blitter) {
         // An attachment would keep a deleted image alive.
