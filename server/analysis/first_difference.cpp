@@ -141,7 +141,7 @@ private:
                 last.at(at) = hash;
             }
             // The difference that was seen must also come again.
-            if (steady && (last[0] != last[1]))
+            if (steady && last[0] != last[1])
                 continue;
             m_varying.insert(keyOf(pair));
             m_result.notCompared.insert(titleOf(pair[pair[0].side != nullptr ? 0 : 1].output) +

@@ -60,6 +60,35 @@ private:
     ScopedFramebuffer m_reading;
 };
 
+// Of the read framebuffer as it is. Needs a PlainReading.
+protocol::PixelValue readBoundPixel(const Features& features, Point at,
+                                    std::optional<PixelFormat> color, bool depth, bool stencil) {
+    std::array<std::uint32_t, 4> raw{};
+    const auto read = [&](GLenum format, GLenum type) {
+        failed();
+        glReadPixels(at.x, at.y, 1, 1, format, type, raw.data());
+        return !failed();
+    };
+    const auto number = [&](Scalar scalar, std::size_t index) {
+        return wordToNumber(scalar, loadWord(scalar, raw.data(), index));
+    };
+    protocol::PixelValue value;
+    if (const Transfer as = transferOf(Aspect::Color, color.value_or(PixelFormat::Rgba8));
+        color && read(as.format, as.type)) {
+        constexpr std::array scalars{Scalar::U8, Scalar::Float, Scalar::I32, Scalar::U32};
+        for (std::size_t channel = 0; channel < 4; ++channel)
+            value.color.push_back(number(scalars.at(std::size_t(*color)), channel) /
+                                  (color == PixelFormat::Rgba8 ? 255 : 1));
+    }
+    if (depth && read(GL_DEPTH_COMPONENT, GL_FLOAT))
+        value.depth = number(Scalar::Float, 0);
+    else if (depth && features.es() && read(GL_DEPTH_COMPONENT, GL_UNSIGNED_INT))
+        value.depth = float(number(Scalar::U32, 0) / 4294967295.0);
+    if (stencil && read(GL_STENCIL_INDEX, GL_UNSIGNED_BYTE))
+        value.stencil = std::uint32_t(number(Scalar::U8, 0));
+    return value;
+}
+
 // glReadPixels sees only the first layer.
 protocol::PixelValue readLayer(Replayer& replayer, DrawTarget target, Point at) {
     const Features& features = replayer.device().features();
@@ -217,34 +246,6 @@ DrawTarget requireTarget(Replayer& replayer, std::uint32_t draw, GLuint output) 
                                  ? fmt::format("draw {} has no target. Choose another draw.", draw)
                                  : fmt::format("draw {} has no output {}. Give one of: {}.", draw,
                                                output, fmt::join(outputs, ", ")));
-}
-
-protocol::PixelValue readBoundPixel(const Features& features, Point at,
-                                    std::optional<PixelFormat> color, bool depth, bool stencil) {
-    std::array<std::uint32_t, 4> raw{};
-    const auto read = [&](GLenum format, GLenum type) {
-        failed();
-        glReadPixels(at.x, at.y, 1, 1, format, type, raw.data());
-        return !failed();
-    };
-    const auto number = [&](Scalar scalar, std::size_t index) {
-        return wordToNumber(scalar, loadWord(scalar, raw.data(), index));
-    };
-    protocol::PixelValue value;
-    if (const Transfer as = transferOf(Aspect::Color, color.value_or(PixelFormat::Rgba8));
-        color && read(as.format, as.type)) {
-        constexpr std::array scalars{Scalar::U8, Scalar::Float, Scalar::I32, Scalar::U32};
-        for (std::size_t channel = 0; channel < 4; ++channel)
-            value.color.push_back(number(scalars.at(std::size_t(*color)), channel) /
-                                  (color == PixelFormat::Rgba8 ? 255 : 1));
-    }
-    if (depth && read(GL_DEPTH_COMPONENT, GL_FLOAT))
-        value.depth = number(Scalar::Float, 0);
-    else if (depth && features.es() && read(GL_DEPTH_COMPONENT, GL_UNSIGNED_INT))
-        value.depth = float(number(Scalar::U32, 0) / 4294967295.0);
-    if (stencil && read(GL_STENCIL_INDEX, GL_UNSIGNED_BYTE))
-        value.stencil = std::uint32_t(number(Scalar::U8, 0));
-    return value;
 }
 
 protocol::PixelValue readPixel(Replayer& replayer, const DrawTarget& target, Point at) {

@@ -73,10 +73,6 @@ Box scissorBox();
 // What a draw that makes no fragments fills of its framebuffer, but for the scissor.
 Box filledBox(const CaptureFile& file, std::uint32_t draw);
 
-// Of the read framebuffer as it is. Needs a PlainReading.
-protocol::PixelValue readBoundPixel(const Features& features, Point at,
-                                    std::optional<protocol::PixelFormat> color, bool depth,
-                                    bool stencil);
 // A multisampled pixel is resolved.
 protocol::PixelValue readPixel(Replayer& replayer, const DrawTarget& target, Point at);
 // The same, whatever is bound. Empty if the image does not exist just now.
