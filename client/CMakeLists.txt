@@ -16,7 +16,7 @@ endfunction()
 # Each library may use only the one before it.
 client_library(connection <QtCore>)
 target_link_libraries(client_connection
-    PUBLIC stillframe_xml Qt6::Gui PRIVATE Qt6::Concurrent Qt6::Network)
+    PUBLIC stillframe_cl_forms Qt6::Gui PRIVATE Qt6::Concurrent Qt6::Network)
 client_library(models <QtCore> <QImage>)
 target_link_libraries(client_models PUBLIC client_connection)
 client_library(views <QtWidgets>)

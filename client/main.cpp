@@ -1,7 +1,7 @@
 // The command line of `stillframe-client`.
+#include "base/token_text.h"
 #include "client/views/widgets/theme.h"
 #include "client/views/window/main_window.h"
-#include "protocol/token_text.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -41,10 +41,10 @@ QByteArray readToken(const QString& path) {
         throw std::runtime_error(QString("Cannot read the token in %1: %2.")
                                      .arg(path, file.errorString())
                                      .toStdString());
-    QByteArray text = file.read(2 * stillframe::protocol::longestToken);
-    if (!stillframe::protocol::tokenIn(text.toStdString()))
+    QByteArray text = file.read(2 * stillframe::base::longestToken);
+    if (!stillframe::base::tokenIn(text.toStdString()))
         throw std::runtime_error(path.toStdString() + " holds no token. " +
-                                 stillframe::protocol::tokenRule);
+                                 stillframe::base::tokenRule);
     return text;
 }
 

@@ -9,7 +9,7 @@ if(NOT STILLFRAME_MINGW64 OR NOT STILLFRAME_MINGW32)
     return()
 endif()
 
-add_subdirectory(wrappers/d3d/bridge)
+add_subdirectory(wrappers/inject/wine)
 
 include(ExternalProject)
 foreach(bits 64 32)

@@ -1,17 +1,17 @@
 # Data types and their wire form. It needs no library, so that wrappers can carry it.
-add_library(stillframe_protocol STATIC capture_info.cpp channel.cpp image.cpp)
-target_include_directories(stillframe_protocol PUBLIC ${PROJECT_SOURCE_DIR})
+add_library(stillframe_protocol STATIC data/capture_info.cpp data/image.cpp link/channel.cpp)
+target_link_libraries(stillframe_protocol PUBLIC stillframe_base)
 
 # The capture file, for the server and the players.
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
-add_library(stillframe_container STATIC container.cpp pending_file.cpp)
+add_library(stillframe_container STATIC file/container.cpp file/pending_file.cpp)
 target_link_libraries(stillframe_container
     PUBLIC stillframe_protocol PRIVATE PkgConfig::ZSTD PkgConfig::XXHASH)
 
 # What people and scripts read: XML, and the text, JSON and CSV forms beside it.
 find_package(pugixml REQUIRED)
-file(GLOB forms CONFIGURE_DEPENDS *_forms.cpp)
-add_library(stillframe_xml STATIC text.cpp xml.cpp ${forms})
+file(GLOB forms CONFIGURE_DEPENDS forms/*.cpp)
+add_library(stillframe_xml STATIC ${forms})
 target_link_libraries(stillframe_xml PUBLIC stillframe_protocol pugixml::pugixml PRIVATE fmt::fmt)
-set_source_files_properties(image.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
+set_source_files_properties(data/image.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")

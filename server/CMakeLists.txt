@@ -6,17 +6,17 @@ find_package(tinyexr REQUIRED)
 pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
 
 # Everything but the command line, so that tests can link it.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp opencl/*/*.cpp)
 add_library(stillframe_server STATIC ${sources})
 target_compile_definitions(stillframe_server PUBLIC STILLFRAME_VERSION="${PROJECT_VERSION}")
 # The server mostly waits. Its few loops stay fast in a quick build too.
 target_compile_options(stillframe_server PUBLIC ${STILLFRAME_QUICK_O0})
-file(GLOB journal_readers CONFIGURE_DEPENDS journal/*.cpp)
-set_source_files_properties(picture.cpp png.cpp texel_views.cpp replay/capture.cpp ${journal_readers}
+file(GLOB journal_readers CONFIGURE_DEPENDS opencl/journal/*.cpp)
+set_source_files_properties(images/picture.cpp images/png.cpp images/texel_views.cpp
+    replay/capture.cpp ${journal_readers}
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 target_link_libraries(stillframe_server
-    PUBLIC stillframe_container stillframe_xml fmt::fmt Threads::Threads
+    PUBLIC stillframe_container stillframe_cl_forms fmt::fmt Threads::Threads
     PRIVATE Boost::url OpenSSL::SSL PkgConfig::DEFLATE spdlog::spdlog tinyexr::tinyexr)
 
 stillframe_program(stillframe IN_BIN main.cpp)

@@ -1,13 +1,13 @@
 // The command line of `stillframe`: the only file that includes CLI11.
-#include "protocol/warm_heap.h"
+#include "base/os/warm_heap.h"
 #include "server/analysis/counter_choice.h"
 #include "server/commands/commands.h"
-#include "server/error.h"
 #include "server/http/listener.h"
 #include "server/launch/executable.h"
 #include "server/launch/wine.h"
-#include "server/log.h"
-#include "server/value.h"
+#include "server/support/error.h"
+#include "server/support/log.h"
+#include "server/support/value.h"
 
 #include <CLI/CLI.hpp>
 #include <fcntl.h>
@@ -422,7 +422,7 @@ void fillClosedStreams() {
 int main(int argc, char** argv) {
     using namespace stillframe::server;
     try {
-        stillframe::protocol::keepHeapWarm();
+        stillframe::os::keepHeapWarm();
         fillClosedStreams();
         const int status = parseAndRun({argv + 1, argv + argc});
         if (std::fflush(stdout) != 0)

@@ -3,11 +3,11 @@
 #pragma once
 
 #include "server/launch/children.h"
+#include "server/launch/private_folder.h"
 #include "server/launch/program_output.h"
 #include "server/launch/signals.h"
 #include "server/launch/wrappers.h"
-#include "server/private_folder.h"
-#include "server/timeouts.h"
+#include "server/support/timeouts.h"
 
 namespace stillframe::server {
 

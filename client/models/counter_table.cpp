@@ -1,6 +1,6 @@
 #include "client/models/counter_table.h"
 
-#include "protocol/text.h"
+#include "base/text.h"
 
 #include <QHash>
 
@@ -143,7 +143,7 @@ std::function<QByteArray()> CounterTable::csv() const {
     return [rows, counters = m_measured.counters, byDraw = m_grouping == Grouping::Draw,
             spreads = hasSpreads()] {
         const auto cell = [](const QString& text) {
-            return ',' + QByteArray::fromStdString(protocol::csvCell(text.toStdString()));
+            return ',' + QByteArray::fromStdString(base::csvCell(text.toStdString()));
         };
         QByteArray csv = byDraw ? "Draw,Call" : "Draws,Name";
         for (const connection::Counter& counter : counters)

@@ -1,7 +1,7 @@
 // The part of Session that gets in at a server: its address, its certificate and its token.
+#include "base/token_text.h"
 #include "client/connection/certificates.h"
 #include "client/models/session.h"
-#include "protocol/token_text.h"
 
 namespace stillframe::client::models {
 namespace {
@@ -46,10 +46,10 @@ void Session::connectTo(const QString& address) {
 }
 
 bool Session::offerToken(const QByteArray& text) {
-    const std::optional<std::string> token = protocol::tokenIn(text.toStdString());
+    const std::optional<std::string> token = base::tokenIn(text.toStdString());
     if (token)
         m_offeredToken = QByteArray::fromStdString(*token);
-    return report(token ? QString() : tr("That is no token. %1").arg(protocol::tokenRule));
+    return report(token ? QString() : tr("That is no token. %1").arg(base::tokenRule));
 }
 
 // A token goes only to a server that has asked for one, and whose certificate has passed.

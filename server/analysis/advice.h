@@ -1,8 +1,8 @@
 // Groups a player's findings, and ranks the groups. Any thread.
 #pragma once
 
-#include "protocol/advice_forms.h"
-#include "protocol/frame_data.h"
+#include "protocol/data/frame_data.h"
+#include "protocol/forms/advice_forms.h"
 
 namespace stillframe::server::analysis {
 

@@ -1,7 +1,7 @@
 #include "server/analysis/counter_choice.h"
 
-#include "protocol/counter_passes.h"
-#include "server/words.h"
+#include "protocol/data/counter_passes.h"
+#include "server/support/words.h"
 
 #include <fmt/core.h>
 #include <numeric>

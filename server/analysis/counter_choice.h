@@ -1,8 +1,8 @@
 // Reads what the user wants measured, for the routes and the command line alike. Any thread.
 #pragma once
 
-#include "protocol/frame_data.h"
-#include "server/value.h"
+#include "protocol/data/frame_data.h"
+#include "server/support/value.h"
 
 namespace stillframe::server::analysis {
 

@@ -1,7 +1,7 @@
 #include "server/analysis/draw_differences.h"
 
 #include "server/analysis/alignment.h"
-#include "server/words.h"
+#include "server/support/words.h"
 
 #include <fmt/format.h>
 #include <map>

@@ -1,7 +1,7 @@
 // What differs between the inputs of two draws, as lines for people to read. Any thread.
 #pragma once
 
-#include "protocol/inspection_data.h"
+#include "protocol/data/inspection_data.h"
 #include <set>
 
 namespace stillframe::server::analysis {

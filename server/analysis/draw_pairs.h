@@ -1,11 +1,11 @@
 // Pairs the draws of two captures. One thread, which waits for both players.
 #pragma once
 
-#include "protocol/outline.h"
-#include "protocol/profile_messages.h"
+#include "protocol/data/outline.h"
+#include "protocol/link/profile_messages.h"
 #include "server/analysis/alignment.h"
-#include "server/error.h"
 #include "server/replay/capture.h"
+#include "server/support/error.h"
 
 namespace stillframe::server::analysis {
 

@@ -1,7 +1,7 @@
 #include "server/analysis/outline.h"
 
-#include "server/error.h"
-#include "server/words.h"
+#include "server/support/error.h"
+#include "server/support/words.h"
 
 #include <algorithm>
 #include <map>

@@ -1,8 +1,8 @@
 // Makes a tree of a frame's markers, with passes for the draws that have none. Any thread.
 #pragma once
 
-#include "protocol/outline.h"
-#include "protocol/profile_messages.h"
+#include "protocol/data/outline.h"
+#include "protocol/link/profile_messages.h"
 #include "server/replay/capture.h"
 
 namespace stillframe::server::analysis {

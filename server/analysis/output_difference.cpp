@@ -1,6 +1,6 @@
 #include "server/analysis/output_difference.h"
 
-#include "server/words.h"
+#include "server/support/words.h"
 
 #include <fmt/format.h>
 

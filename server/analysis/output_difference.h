@@ -1,7 +1,7 @@
 // How the contents of two outputs differ. Any thread.
 #pragma once
 
-#include "protocol/diff_messages.h"
+#include "protocol/link/diff_messages.h"
 
 namespace stillframe::server::analysis {
 

@@ -1,7 +1,7 @@
 // Adds a table of counters up by pass, marker and program. Any thread.
 #pragma once
 
-#include "protocol/outline.h"
+#include "protocol/data/outline.h"
 
 namespace stillframe::server::analysis {
 

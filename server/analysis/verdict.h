@@ -1,8 +1,8 @@
 // Says what bounds a draw, if its trials show that beyond their noise. Any thread.
 #pragma once
 
-#include "protocol/outline.h"
-#include "protocol/profile_messages.h"
+#include "protocol/data/outline.h"
+#include "protocol/link/profile_messages.h"
 
 namespace stillframe::server::analysis {
 

@@ -1,10 +1,10 @@
 // `advice`: what looks wrong or wasteful in a saved frame.
 #include "server/analysis/advice.h"
 
-#include "protocol/text.h"
+#include "base/text.h"
 #include "server/commands/commands.h"
 #include "server/commands/fidelity_warnings.h"
-#include "server/words.h"
+#include "server/support/words.h"
 
 #include <array>
 #include <fmt/core.h>
@@ -33,8 +33,8 @@ void printGroups(const std::vector<FindingGroup>& groups) {
         const Finding& first = group[0];
         counts.at(std::size_t(first.severity)) += group.size();
         fmt::print("{}: {}{} {}:\n  {}\n", nameOf(first.severity), first.kind,
-                   first.cause.empty() ? "" : " (" + protocol::printableLine(first.cause) + ')',
-                   placeOf(group), protocol::printableLine(first.text));
+                   first.cause.empty() ? "" : " (" + base::printableLine(first.cause) + ')',
+                   placeOf(group), base::printableLine(first.text));
     }
     if (groups.empty())
         fmt::print("No findings.\n");

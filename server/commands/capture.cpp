@@ -1,16 +1,16 @@
 // `capture`: saves one frame of a program, with no web server.
 #include "server/commands/watched_program.h"
-#include "server/error.h"
-#include "server/log.h"
-#include "server/words.h"
+#include "server/support/error.h"
+#include "server/support/log.h"
+#include "server/support/words.h"
 
 #include <set>
 
 namespace stillframe::server::commands {
 namespace {
 
+using debuggee::Debuggee;
 using protocol::CapturePlan;
-using target::Target;
 
 constexpr std::chrono::milliseconds betweenLooks{5};
 constexpr std::chrono::milliseconds betweenStatusQuestions{200};
@@ -81,14 +81,14 @@ private:
                         "--timeout.",
                         m_program.name(), waited.count(), achieved());
         throw Error(Fault::TimedOut, "{}",
-                    target::explainNoFrame(m_program.name(), m_options.welcome.frameRule,
-                                           furthest().status, waited, true));
+                    debuggee::explainNoFrame(m_program.name(), m_options.welcome.frameRule,
+                                             furthest().status, waited, true));
     }
 
     // A process also gives up its capture as it exits, and then another may still make one.
-    void failIfRefused(Target& target) {
+    void failIfRefused(Debuggee& target) {
         for (StallTimer timer(timeToExit);; m_terminal.pause(betweenLooks)) {
-            const Target::State state = target.state();
+            const Debuggee::State state = target.state();
             if (!state.planFailure || !state.attached() || state.saidGoodbye)
                 return;
             if (timer.stalled())
@@ -101,22 +101,22 @@ private:
     }
 
     // The state of the process that got furthest.
-    Target::State furthest() {
-        Target::State best;
+    Debuggee::State furthest() {
+        Debuggee::State best;
         for (const auto& target : m_processes.all()) {
-            Target::State state = target->state();
+            Debuggee::State state = target->state();
             if (count(state) >= count(best))
                 best = std::move(state);
         }
         return best;
     }
 
-    std::uint64_t count(const Target::State& state) const {
+    std::uint64_t count(const Debuggee::State& state) const {
         return countsDraws() ? state.status.draws : state.status.frames;
     }
 
     std::string achieved() {
-        const Target::State state = furthest();
+        const Debuggee::State state = furthest();
         // A process that crashes does not say how far it came.
         const bool exact = state.saidGoodbye || state.attached();
         return (exact ? "" : "at least ") + counted(count(state), countsDraws() ? "draw" : "frame");
@@ -129,7 +129,7 @@ private:
                 "{} before any {} call was seen, so nothing was captured. Check that "
                 "it runs by itself, and that it uses that API.",
                 end, m_program.apiNames());
-        const Target::State state = furthest();
+        const Debuggee::State state = furthest();
         std::string wanted = "a capture was triggered";
         std::string remedy = "Trigger one while it runs, or use --frame.";
         if (const auto& plan = m_options.welcome.plan; plan && countsDraws()) {
@@ -140,7 +140,7 @@ private:
                           : fmt::format("a frame after {} s was whole",
                                         m_options.after.value_or(Seconds()).count());
             remedy = count(state) > 0 ? "Choose an earlier frame."
-                                      : target::suggestFrameEnd(state.status, true) + ".";
+                                      : debuggee::suggestFrameEnd(state.status, true) + ".";
         }
         if (state.planFailure)
             return state.planFailure->message;
@@ -150,11 +150,11 @@ private:
     Runtime& m_runtime;
     const Options& m_options;
     Terminal m_terminal;
-    target::CaptureStore m_store;
-    target::ProcessTable m_processes;
+    debuggee::CaptureStore m_store;
+    debuggee::ProcessTable m_processes;
     WatchedProgram m_program;
     // Weak, as a target that outlived the table would keep its program held.
-    std::set<std::weak_ptr<Target>, std::owner_less<>> m_planned;
+    std::set<std::weak_ptr<Debuggee>, std::owner_less<>> m_planned;
     StallTimer m_stall;
     Clock::time_point m_start = Clock::now();
     Clock::time_point m_nextQuestion;

@@ -2,10 +2,10 @@
 // exit status, or throws.
 #pragma once
 
-#include "protocol/target_messages.h"
+#include "protocol/link/target_messages.h"
 #include "server/http/access.h"
-#include "server/journal/journal.h"
 #include "server/launch/program.h"
+#include "server/opencl/journal/journal.h"
 
 namespace stillframe::server::commands {
 

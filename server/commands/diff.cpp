@@ -1,12 +1,12 @@
 // `diff`: where two captures part ways, and what differs there.
-#include "protocol/inspection_messages.h"
-#include "protocol/text.h"
+#include "base/text.h"
+#include "protocol/link/inspection_messages.h"
 #include "server/analysis/draw_differences.h"
 #include "server/analysis/first_difference.h"
 #include "server/analysis/outline.h"
 #include "server/commands/commands.h"
-#include "server/log.h"
-#include "server/words.h"
+#include "server/support/log.h"
+#include "server/support/words.h"
 
 namespace stillframe::server::commands {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 using analysis::Lines;
 using analysis::Side;
 using analysis::Step;
-using protocol::printableLine;
+using base::printableLine;
 using server::replay::Capture;
 
 constexpr std::uint64_t mostVertices = 250'000;
@@ -39,9 +39,9 @@ public:
             fmt::print("\nThe first picture that differs is after draw {} of {}, which {} lacks.\n",
                        a.value_or(b.value_or(0)) + 1, a ? "A" : "B", a ? "B" : "A");
         if (a)
-            fmt::print("  A: {}\n", printableLine(describe(m_a, *a)));
+            fmt::print("  A: {}\n", base::printableLine(describe(m_a, *a)));
         if (b)
-            fmt::print("  B: {}\n", printableLine(describe(m_b, *b)));
+            fmt::print("  B: {}\n", base::printableLine(describe(m_b, *b)));
         printLines(first.outputs, ".");
         if (a && b)
             printInputs(*a + 1, *b + 1, first.blameless);
@@ -88,7 +88,7 @@ private:
 
     void printLines(const Lines& lines, const char* end) const {
         for (const std::string& line : std::span(lines).first(std::min(m_mostLines, lines.size())))
-            fmt::print("  {}{}\n", printableLine(line), end);
+            fmt::print("  {}{}\n", base::printableLine(line), end);
         if (lines.size() > m_mostLines)
             fmt::print("  and {} more; --top shows them\n", lines.size() - m_mostLines);
     }
@@ -132,8 +132,8 @@ private:
 };
 
 void introduce(const char* letter, const std::string& path, const Side& side, Caller& caller) {
-    fmt::print("{}: {}, frame {}, {}\n", letter, printableLine(path), side.capture.info().frame,
-               counted(side.draws.size(), "draw"));
+    fmt::print("{}: {}, frame {}, {}\n", letter, base::printableLine(path),
+               side.capture.info().frame, counted(side.draws.size(), "draw"));
     const protocol::Fidelity fidelity = side.capture.ask(protocol::CheckFidelity{}, caller);
     for (const std::string& warning : fidelity.warnings)
         tell("warning: {}: {}", letter, warning);

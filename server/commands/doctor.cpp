@@ -1,8 +1,8 @@
 // `doctor`: tries each driver that the loaders would load.
-#include "protocol/text.h"
+#include "base/text.h"
 #include "server/commands/commands.h"
 #include "server/doctor/probes.h"
-#include "server/words.h"
+#include "server/support/words.h"
 
 #include <fmt/core.h>
 
@@ -12,16 +12,14 @@ int doctor(Runtime& runtime, const Options& /*options*/) {
     using namespace server::doctor;
     std::size_t broken = 0;
     const auto print = [](std::string_view label, std::string_view text) {
-        fmt::print("  {:<12} {}\n", protocol::printableLine(label) + ':',
-                   protocol::printableLine(text));
+        fmt::print("  {:<12} {}\n", base::printableLine(label) + ':', base::printableLine(text));
     };
     for (const Installation& installation : {openClDrivers(), openGlDrivers()}) {
         if (installation.drivers.empty())
             fmt::print("{}: no driver is listed in {}. Install one to use it.\n\n",
-                       installation.api, protocol::printableLine(installation.source));
+                       installation.api, base::printableLine(installation.source));
         for (const Diagnosis& diagnosis : probe(runtime, installation.drivers, Depth::Thorough)) {
-            fmt::print("{}: {}\n", installation.api,
-                       protocol::printableLine(diagnosis.driver.listing));
+            fmt::print("{}: {}\n", installation.api, base::printableLine(diagnosis.driver.listing));
             print("Library", diagnosis.library);
             for (const auto& [label, text] : diagnosis.facts)
                 print(label, text);

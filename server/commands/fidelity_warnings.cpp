@@ -1,7 +1,7 @@
 #include "server/commands/fidelity_warnings.h"
 
-#include "server/log.h"
-#include "server/words.h"
+#include "server/support/log.h"
+#include "server/support/words.h"
 
 namespace stillframe::server::commands {
 

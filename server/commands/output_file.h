@@ -2,8 +2,8 @@
 // path shows at once. The main thread.
 #pragma once
 
-#include "protocol/pending_file.h"
-#include "server/error.h"
+#include "protocol/file/pending_file.h"
+#include "server/support/error.h"
 
 namespace stillframe::server::commands {
 

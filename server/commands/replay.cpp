@@ -1,12 +1,12 @@
 // `replay`: checks a saved capture against the picture that its program showed.
 #include "server/commands/commands.h"
 #include "server/commands/output_file.h"
-#include "server/error.h"
-#include "server/log.h"
-#include "server/picture.h"
+#include "server/images/picture.h"
 #include "server/replay/capture.h"
-#include "server/value.h"
-#include "server/words.h"
+#include "server/support/error.h"
+#include "server/support/log.h"
+#include "server/support/value.h"
+#include "server/support/words.h"
 
 #include <algorithm>
 

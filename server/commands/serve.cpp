@@ -1,10 +1,10 @@
 // `run`, `serve` and `open`: the commands that serve HTTP.
-#include "server/commands/dispatch_wait.h"
+#include "server/debuggee/launcher.h"
 #include "server/http/http_server.h"
-#include "server/log.h"
+#include "server/opencl/commands/dispatch_wait.h"
 #include "server/routes/routes.h"
-#include "server/target/launcher.h"
-#include "server/words.h"
+#include "server/support/log.h"
+#include "server/support/words.h"
 
 #include <algorithm>
 
@@ -15,7 +15,7 @@ constexpr std::chrono::milliseconds betweenLooks{10};
 
 class WebService {
 public:
-    WebService(Runtime& runtime, target::ProcessTable& processes, const Options& options)
+    WebService(Runtime& runtime, debuggee::ProcessTable& processes, const Options& options)
         : m_launcher(runtime, processes), m_site{runtime,
                                                  processes,
                                                  routes::serverRoutes(),
@@ -43,13 +43,13 @@ public:
     std::uint16_t port() const { return m_port; }
 
 private:
-    target::Launcher m_launcher;
+    debuggee::Launcher m_launcher;
     routing::Site m_site;
     std::optional<http::HttpServer> m_server;
     std::uint16_t m_port;
 };
 
-void explainMissedFrame(target::ProcessTable& processes, const std::string& program,
+void explainMissedFrame(debuggee::ProcessTable& processes, const std::string& program,
                         std::uint64_t wanted) {
     std::uint64_t frames = 0;
     for (const auto& target : processes.all())
@@ -63,8 +63,8 @@ void explainMissedFrame(target::ProcessTable& processes, const std::string& prog
 int run(Runtime& runtime, const Options& options) {
     if (options.serveOutput)
         runtime.programOutput.emplace();
-    target::CaptureStore store(runtime);
-    target::ProcessTable processes;
+    debuggee::CaptureStore store(runtime);
+    debuggee::ProcessTable processes;
     WebService service(runtime, processes, options);
     WatchedProgram program(runtime, options, processes, store);
 
@@ -102,7 +102,7 @@ int run(Runtime& runtime, const Options& options) {
 int serve(Runtime& runtime, const Options& options) {
     if (!options.allowLaunch)
         tell("without --allow-launch, no client can start a program here.");
-    target::ProcessTable processes;
+    debuggee::ProcessTable processes;
     WebService(runtime, processes, options).serveWhileWanted();
     return 0;
 }
@@ -122,8 +122,8 @@ int open(Runtime& runtime, const Options& options) {
         std::filesystem::remove(copy, full);
     else
         file = std::make_shared<Capture>(runtime, copy, Capture::File::Temporary);
-    target::ProcessTable processes;
-    processes.add([&] { return std::make_shared<target::Target>(file); });
+    debuggee::ProcessTable processes;
+    processes.add([&] { return std::make_shared<debuggee::Debuggee>(file); });
     WebService(runtime, processes, options).serveWhileWanted();
     return 0;
 }

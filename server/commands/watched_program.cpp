@@ -1,6 +1,6 @@
 #include "server/commands/watched_program.h"
 
-#include "server/error.h"
+#include "server/support/error.h"
 
 namespace stillframe::server::commands {
 
@@ -10,10 +10,10 @@ void Terminal::pause(std::chrono::milliseconds time) {
 }
 
 WatchedProgram::WatchedProgram(Runtime& runtime, const Options& options,
-                               target::ProcessTable& processes, target::CaptureStore& store)
+                               debuggee::ProcessTable& processes, debuggee::CaptureStore& store)
     : m_runtime(runtime), m_processes(processes), m_journals(runtime.folder, options.keepJournals),
-      m_reception(std::in_place, m_folder.path() / "link", runtime.timeouts, processes, store,
-                  m_journals, options.welcome),
+      m_listener(std::in_place, m_folder.path() / "link", runtime.timeouts, processes, store,
+                 m_journals, options.welcome),
       m_program(runtime, options.program, m_folder.path() / "link"),
       m_patience(options.endsInTime ? std::optional(runtime.timeouts.target) : std::nullopt) {}
 
@@ -41,7 +41,7 @@ std::optional<launch::ExitStatus> WatchedProgram::end(Link link) {
         if (!stop || !stop->fromTerminal)
             m_program.signalAll(stop ? stop->number : SIGTERM);
         if (link == Link::Closed)
-            m_reception.reset();
+            m_listener.reset();
         m_program.awaitEnd(m_patience);
     }
     return m_program.status();

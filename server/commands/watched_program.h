@@ -3,14 +3,14 @@
 #pragma once
 
 #include "server/commands/commands.h"
-#include "server/target/reception.h"
+#include "server/debuggee/wrapper_listener.h"
 
 namespace stillframe::server::commands {
 
 class WatchedProgram {
 public:
-    WatchedProgram(Runtime& runtime, const Options& options, target::ProcessTable& processes,
-                   target::CaptureStore& store);
+    WatchedProgram(Runtime& runtime, const Options& options, debuggee::ProcessTable& processes,
+                   debuggee::CaptureStore& store);
     ~WatchedProgram();
 
     const std::string& name() const { return m_program.name(); }
@@ -27,10 +27,10 @@ private:
     void explainIfUnhooked();
 
     Runtime& m_runtime;
-    target::ProcessTable& m_processes;
+    debuggee::ProcessTable& m_processes;
     PrivateFolder m_folder{launch::plainTemporaryRoot(), m_runtime.janitor};
     journal::Journals m_journals;
-    std::optional<target::Reception> m_reception;
+    std::optional<debuggee::WrapperListener> m_listener;
     launch::Program m_program;
     std::optional<Seconds> m_patience;
     Clock::time_point m_start = Clock::now();

@@ -1,6 +1,6 @@
 #include "server/doctor/drivers.h"
 
-#include "server/words.h"
+#include "server/support/words.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,11 +1,11 @@
 #include "server/doctor/probes.h"
 
-#include "protocol/descriptor.h"
-#include "protocol/probe_report.h"
-#include "protocol/target_messages.h"
-#include "server/error.h"
-#include "server/sockets.h"
-#include "server/words.h"
+#include "base/os/descriptor.h"
+#include "protocol/link/probe_report.h"
+#include "protocol/link/target_messages.h"
+#include "server/support/error.h"
+#include "server/support/sockets.h"
+#include "server/support/words.h"
 
 #include <algorithm>
 #include <list>
@@ -18,17 +18,17 @@ namespace report = protocol::probe;
 constexpr std::size_t mostOutputKept = 1U << 16;
 constexpr int compilingFactor = 6;
 
-class Probe {
+class DriverCheck {
 public:
-    Probe(Runtime& runtime, const Driver& driver, Depth depth)
+    DriverCheck(Runtime& runtime, const Driver& driver, Depth depth)
         : m_runtime(runtime), m_diagnosis{driver, driver.library} {
         const std::filesystem::path program = launch::libraryFolder() / "stillframe-probe";
         try {
             int ends[2];
             if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
                 throw std::system_error(errno, std::generic_category());
-            m_socket = protocol::Descriptor(ends[0]);
-            const protocol::Descriptor probesEnd(ends[1]);
+            m_socket = os::Descriptor(ends[0]);
+            const os::Descriptor probesEnd(ends[1]);
             launch::Spawn spawn{.path = program,
                                 .arguments = {program, driver.probe, driver.library,
                                               depth == Depth::Quick ? "quick" : "thorough"},
@@ -45,10 +45,10 @@ public:
                         program.string(), error.code().message());
         }
     }
-    Probe(const Probe&) = delete;
-    Probe& operator=(const Probe&) = delete;
+    DriverCheck(const DriverCheck&) = delete;
+    DriverCheck& operator=(const DriverCheck&) = delete;
     // With any process that the driver started.
-    ~Probe() {
+    ~DriverCheck() {
         if (!m_runtime.children.waitFor(m_pid))
             ::kill(-m_pid, SIGKILL);
         m_runtime.children.discard(m_pid);
@@ -150,7 +150,7 @@ private:
 
     Runtime& m_runtime;
     Diagnosis m_diagnosis;
-    protocol::Descriptor m_socket;
+    os::Descriptor m_socket;
     pid_t m_pid = 0;
     bool m_ended = false;
     std::string m_unread;
@@ -163,16 +163,16 @@ private:
 } // namespace
 
 std::vector<Diagnosis> probe(Runtime& runtime, const std::vector<Driver>& drivers, Depth depth) {
-    std::list<Probe> probes;
+    std::list<DriverCheck> probes;
     for (const Driver& driver : drivers)
         probes.emplace_back(runtime, driver, depth);
-    while (std::count_if(probes.begin(), probes.end(), [](Probe& one) { return !one.ended(); }) >
-           0) {
+    while (std::count_if(probes.begin(), probes.end(),
+                         [](DriverCheck& one) { return !one.ended(); }) > 0) {
         if (const auto stop = runtime.signals.waitForStop(std::chrono::milliseconds(2)))
             throw Error(Fault::Interrupted, "interrupted by {}.", launch::signalName(stop->number));
     }
     std::vector<Diagnosis> diagnoses;
-    for (const Probe& one : probes)
+    for (const DriverCheck& one : probes)
         diagnoses.push_back(one.diagnosis());
     return diagnoses;
 }

@@ -1,8 +1,8 @@
 // The loader loads every driver before any layer, so one that is broken must be left off its list.
 #include "server/doctor/probes.h"
-#include "server/error.h"
-#include "server/log.h"
-#include "server/words.h"
+#include "server/support/error.h"
+#include "server/support/log.h"
+#include "server/support/words.h"
 
 #include <fstream>
 

@@ -1,10 +1,10 @@
 #include "server/http/certificate.h"
 
-#include "protocol/container.h"
-#include "protocol/pending_file.h"
-#include "server/error.h"
+#include "protocol/file/container.h"
+#include "protocol/file/pending_file.h"
 #include "server/http/listener.h"
 #include "server/http/openssl.h"
+#include "server/support/error.h"
 
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>

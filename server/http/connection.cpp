@@ -1,10 +1,10 @@
 // The only file that includes Beast, which is slow to compile.
 #include "server/http/connection.h"
 
-#include "server/error.h"
 #include "server/http/limits.h"
 #include "server/http/request_target.h"
-#include "server/log.h"
+#include "server/support/error.h"
+#include "server/support/log.h"
 
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/parser.hpp>

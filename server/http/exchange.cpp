@@ -1,9 +1,9 @@
 #include "server/http/exchange.h"
 
-#include "protocol/text.h"
-#include "protocol/xml_forms.h"
-#include "server/error.h"
+#include "base/text.h"
+#include "protocol/forms/xml_forms.h"
 #include "server/routing/router.h"
+#include "server/support/error.h"
 
 namespace stillframe::server::http {
 namespace {
@@ -13,7 +13,7 @@ using routing::Reply;
 constexpr const char* streamType = "multipart/x-mixed-replace; boundary=BoundaryString";
 
 Reply errorReply(std::string_view message) {
-    return routing::textReply("Error: " + protocol::printable(message) + '\n');
+    return routing::textReply("Error: " + base::printable(message) + '\n');
 }
 
 FilePart partOf(const Reply& reply, int status, const Incoming& request) {

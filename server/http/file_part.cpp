@@ -1,6 +1,6 @@
 #include "server/http/file_part.h"
 
-#include "server/words.h"
+#include "server/support/words.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,10 +1,10 @@
 #include "server/http/gate.h"
 
-#include "server/error.h"
 #include "server/http/listener.h"
 #include "server/http/peer_user.h"
-#include "server/log.h"
-#include "server/words.h"
+#include "server/support/error.h"
+#include "server/support/log.h"
+#include "server/support/words.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "server/http/http_server.h"
 
 #include "server/http/listener.h"
-#include "server/sockets.h"
+#include "server/support/sockets.h"
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -58,7 +58,7 @@ void HttpServer::acceptAll(const std::stop_token& stop) {
         const int socket = ::accept4(m_listener.get(), {}, {}, SOCK_CLOEXEC | SOCK_NONBLOCK);
         try {
             if (socket >= 0)
-                seat(protocol::Descriptor(socket), stop);
+                seat(os::Descriptor(socket), stop);
             else if (errno == EMFILE || errno == ENFILE)
                 std::this_thread::sleep_for(waitSlice);
         } catch (const std::exception&) {
@@ -68,7 +68,7 @@ void HttpServer::acceptAll(const std::stop_token& stop) {
     }
 }
 
-void HttpServer::seat(protocol::Descriptor socket, const std::stop_token& stop) {
+void HttpServer::seat(os::Descriptor socket, const std::stop_token& stop) {
     tune(socket.get());
     const bool fromOwner = m_gate.isOwner(socket.get());
     std::unique_ptr<Seats::Seat> taken = m_seats.take(socket, fromOwner);
@@ -84,7 +84,7 @@ void HttpServer::seat(protocol::Descriptor socket, const std::stop_token& stop) 
 }
 
 // The socket stays open a while, as closing it on an unread request would lose the answer.
-void HttpServer::refuse(protocol::Descriptor socket) {
+void HttpServer::refuse(os::Descriptor socket) {
     constexpr std::size_t mostKeptOpen = 64;
     turnAway(socket.get(), m_gate);
     ::shutdown(socket.get(), SHUT_WR);

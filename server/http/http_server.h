@@ -22,16 +22,16 @@ public:
 
 private:
     void acceptAll(const std::stop_token& stop);
-    void seat(protocol::Descriptor socket, const std::stop_token& stop);
-    void refuse(protocol::Descriptor socket);
+    void seat(os::Descriptor socket, const std::stop_token& stop);
+    void refuse(os::Descriptor socket);
 
     routing::Site& m_site;
     Gate m_gate;
-    protocol::Descriptor m_listener;
+    os::Descriptor m_listener;
     Seats m_seats;
     // These two are used only by `m_thread`, for as long as that runs.
     std::list<std::future<void>> m_served; // each waits for its thread when destroyed
-    std::deque<protocol::Descriptor> m_refused;
+    std::deque<os::Descriptor> m_refused;
     std::jthread m_thread;
 };
 

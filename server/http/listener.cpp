@@ -1,6 +1,6 @@
 #include "server/http/listener.h"
 
-#include "server/error.h"
+#include "server/support/error.h"
 
 #include <algorithm>
 #include <arpa/inet.h>
@@ -36,7 +36,7 @@ std::string machineName() {
     return name.data();
 }
 
-protocol::Descriptor listenOn(const Access& access) {
+os::Descriptor listenOn(const Access& access) {
     const std::string host = access.remote() ? access.address : "127.0.0.1";
     const addrinfo wanted{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
     addrinfo* first = nullptr;
@@ -49,7 +49,7 @@ protocol::Descriptor listenOn(const Access& access) {
     const std::unique_ptr<addrinfo, decltype(&::freeaddrinfo)> found(first, ::freeaddrinfo);
     int error = 0;
     for (const addrinfo* one = first; one != nullptr && error != EADDRINUSE; one = one->ai_next) {
-        protocol::Descriptor socket(
+        os::Descriptor socket(
             ::socket(one->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
         const int on = 1;
         if (socket.valid() &&

@@ -1,7 +1,7 @@
 // The server's listening socket, and the text forms of addresses. Any thread.
 #pragma once
 
-#include "protocol/descriptor.h"
+#include "base/os/descriptor.h"
 #include "server/http/access.h"
 
 #include <optional>
@@ -19,7 +19,7 @@ bool isIpAddress(const std::string& host);
 std::string machineName();
 
 // Throws if the address or the port cannot be had. The socket does not block.
-protocol::Descriptor listenOn(const Access& access);
+os::Descriptor listenOn(const Access& access);
 std::uint16_t portOf(int socket);
 // What to type on another machine.
 std::string publicUrl(const Access& access, std::uint16_t port);

@@ -1,6 +1,6 @@
 #include "server/http/peer_user.h"
 
-#include "protocol/descriptor.h"
+#include "base/os/descriptor.h"
 
 #include <array>
 #include <fmt/core.h>
@@ -44,8 +44,7 @@ std::optional<Owner> askSocketDiagnostics(const Ends& ends) {
         nlmsghdr header;
         inet_diag_msg body;
     } answer{};
-    const protocol::Descriptor kernel(
-        ::socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC, NETLINK_SOCK_DIAG));
+    const os::Descriptor kernel(::socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC, NETLINK_SOCK_DIAG));
     if (::send(kernel.get(), &question, sizeof question, 0) < 0 ||
         ::recv(kernel.get(), &answer, sizeof answer, MSG_DONTWAIT) != sizeof answer ||
         answer.header.nlmsg_type != SOCK_DIAG_BY_FAMILY)

@@ -1,8 +1,8 @@
 #include "server/http/request_target.h"
 
-#include "server/error.h"
 #include "server/http/listener.h"
-#include "server/words.h"
+#include "server/support/error.h"
+#include "server/support/words.h"
 
 #include <algorithm>
 

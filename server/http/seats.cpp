@@ -35,7 +35,7 @@ void Seats::Seat::endRequest() {
     seats->splice(seats->end(), seats.value, std::ranges::find(seats.value, this));
 }
 
-std::unique_ptr<Seats::Seat> Seats::take(protocol::Descriptor& socket, bool isOwner) {
+std::unique_ptr<Seats::Seat> Seats::take(os::Descriptor& socket, bool isOwner) {
     const auto seats = m_seats.lock();
     const auto count = [&](Standing standing) -> std::size_t {
         return std::ranges::count(seats.value, standing, &Seat::m_standing);

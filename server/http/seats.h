@@ -3,8 +3,8 @@
 // many open. Any thread.
 #pragma once
 
-#include "protocol/descriptor.h"
-#include "server/guarded.h"
+#include "base/os/descriptor.h"
+#include "server/support/guarded.h"
 
 #include <cstdint>
 #include <list>
@@ -18,7 +18,7 @@ public:
 
     class Seat {
     public:
-        Seat(Seats& seats, protocol::Descriptor socket, Standing standing)
+        Seat(Seats& seats, os::Descriptor socket, Standing standing)
             : m_seats(seats), m_socket(std::move(socket)), m_standing(standing) {}
         Seat(const Seat&) = delete;
         Seat& operator=(const Seat&) = delete;
@@ -32,13 +32,13 @@ public:
     private:
         friend class Seats;
         Seats& m_seats;
-        protocol::Descriptor m_socket;
+        os::Descriptor m_socket;
         Standing m_standing; // like the next, under the lock of the seats
         std::uint64_t m_bodyBytes = 0;
     };
 
     // Null, leaving the socket alone, if every seat is busy.
-    std::unique_ptr<Seat> take(protocol::Descriptor& socket, bool isOwner);
+    std::unique_ptr<Seat> take(os::Descriptor& socket, bool isOwner);
     void shutDownAll(int how);
 
 private:

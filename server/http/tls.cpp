@@ -1,8 +1,8 @@
 #include "server/http/tls.h"
 
-#include "server/error.h"
 #include "server/http/certificate.h"
 #include "server/http/openssl.h"
+#include "server/support/error.h"
 
 #include <array>
 #include <fmt/ranges.h>

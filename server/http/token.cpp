@@ -1,9 +1,9 @@
 #include "server/http/token.h"
 
-#include "protocol/pending_file.h"
-#include "protocol/token_text.h"
-#include "server/error.h"
-#include "server/log.h"
+#include "base/token_text.h"
+#include "protocol/file/pending_file.h"
+#include "server/support/error.h"
+#include "server/support/log.h"
 
 #include <fmt/ranges.h>
 #include <fstream>
@@ -18,15 +18,15 @@ constexpr std::size_t randomBytes = 32;
 constexpr std::size_t shortestGoodToken = 16;
 
 std::string readToken(const fs::path& file) {
-    std::string text(2 * protocol::longestToken, '\0');
+    std::string text(2 * base::longestToken, '\0');
     std::ifstream stream(file);
     if (!stream.is_open() || stream.read(text.data(), std::ssize(text)).bad())
         throw Error(Fault::Failed, "cannot read the token in {}: {}. Check --token-file.",
                     file.string(), describeErrno());
     text.resize(stream.gcount());
-    const std::optional<std::string> token = protocol::tokenIn(text);
+    const std::optional<std::string> token = base::tokenIn(text);
     if (!token)
-        throw Error(Fault::Failed, "{} holds no token. {}", file.string(), protocol::tokenRule);
+        throw Error(Fault::Failed, "{} holds no token. {}", file.string(), base::tokenRule);
     if (token->size() < shortestGoodToken)
         tell("the token in {} is short enough to be guessed. Use {} characters or more.",
              file.string(), shortestGoodToken);

@@ -1,7 +1,7 @@
 // The secret that a client on another machine must show. Made once, then read by any thread.
 #pragma once
 
-#include "server/private_folder.h"
+#include "server/launch/private_folder.h"
 
 namespace stillframe::server::http {
 

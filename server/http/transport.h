@@ -2,8 +2,8 @@
 // connection's thread.
 #pragma once
 
-#include "server/caller.h"
 #include "server/http/tls.h"
+#include "server/support/caller.h"
 
 #include <span>
 

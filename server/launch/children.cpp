@@ -1,6 +1,6 @@
 #include "server/launch/children.h"
 
-#include "protocol/descriptor.h"
+#include "base/os/descriptor.h"
 #include "server/launch/process_facts.h"
 
 #include <cstring>
@@ -68,8 +68,8 @@ pid_t Children::start(const Spawn& spawn) {
     int ends[2];
     if (::pipe2(ends, O_CLOEXEC) != 0)
         throw std::system_error(errno, std::generic_category());
-    const protocol::Descriptor errorIn(ends[0]);
-    protocol::Descriptor errorOut(ends[1]);
+    const os::Descriptor errorIn(ends[0]);
+    os::Descriptor errorOut(ends[1]);
     const pid_t child = ::fork();
     if (child < 0)
         throw std::system_error(errno, std::generic_category());

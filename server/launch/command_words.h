@@ -1,7 +1,7 @@
 // Splits a line into a program's arguments. Any thread.
 #pragma once
 
-#include "server/value.h"
+#include "server/support/value.h"
 
 namespace stillframe::server::launch {
 

@@ -1,7 +1,7 @@
 #include "server/launch/executable.h"
 
-#include "server/error.h"
-#include "server/words.h"
+#include "server/support/error.h"
+#include "server/support/words.h"
 
 #include <cstring>
 #include <elf.h>

@@ -1,7 +1,7 @@
 #include "server/launch/preload.h"
 
-#include "server/error.h"
-#include "server/private_folder.h"
+#include "server/launch/private_folder.h"
+#include "server/support/error.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "server/launch/process_facts.h"
 
 #include "server/launch/wine.h"
-#include "server/words.h"
+#include "server/support/words.h"
 
 #include <filesystem>
 #include <fstream>

@@ -1,13 +1,13 @@
 #include "server/launch/program.h"
 
-#include "protocol/target_messages.h"
+#include "protocol/link/target_messages.h"
 #include "server/doctor/probes.h"
-#include "server/error.h"
 #include "server/launch/executable.h"
 #include "server/launch/preload.h"
 #include "server/launch/process_facts.h"
 #include "server/launch/wine.h"
-#include "server/log.h"
+#include "server/support/error.h"
+#include "server/support/log.h"
 
 #include <algorithm>
 #include <unistd.h>

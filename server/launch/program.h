@@ -2,8 +2,8 @@
 // unless it is signalled. One thread at a time.
 #pragma once
 
-#include "server/caller.h"
 #include "server/runtime.h"
+#include "server/support/caller.h"
 
 namespace stillframe::server::launch {
 

@@ -1,7 +1,7 @@
 #include "server/launch/program_output.h"
 
-#include "server/error.h"
-#include "server/sockets.h"
+#include "server/support/error.h"
+#include "server/support/sockets.h"
 
 #include <array>
 #include <fcntl.h>
@@ -20,8 +20,8 @@ ProgramOutput::ProgramOutput() {
                     describeErrno());
     for (const int end : ends)
         ::fcntl(end, F_SETFD, FD_CLOEXEC);
-    m_ourEnd = protocol::Descriptor(ends[0]);
-    m_programsEnd = protocol::Descriptor(ends[1]);
+    m_ourEnd = os::Descriptor(ends[0]);
+    m_programsEnd = os::Descriptor(ends[1]);
     m_reader = std::jthread([this](const std::stop_token& stop) { collect(stop); });
 }
 

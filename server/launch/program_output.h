@@ -2,8 +2,8 @@
 // of it is kept. A thread of its own reads it; any thread may ask.
 #pragma once
 
-#include "protocol/descriptor.h"
-#include "server/guarded.h"
+#include "base/os/descriptor.h"
+#include "server/support/guarded.h"
 
 #include <string>
 #include <thread>
@@ -22,8 +22,8 @@ public:
 private:
     void collect(const std::stop_token& stop);
 
-    protocol::Descriptor m_ourEnd;
-    protocol::Descriptor m_programsEnd;
+    os::Descriptor m_ourEnd;
+    os::Descriptor m_programsEnd;
     Guarded<std::string> m_recent;
     std::jthread m_reader;
 };

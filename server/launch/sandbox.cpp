@@ -91,8 +91,8 @@ Sandbox::Sandbox(const std::vector<fs::path>& writable) {
         return;
     m_rights = firstRights | (version >= 2 ? referRight : 0) | (version >= 3 ? truncateRight : 0);
     const Ruleset ruleset{m_rights, 0, version >= 6 ? signalScope : 0};
-    m_rules = protocol::Descriptor(
-        int(::syscall(SYS_landlock_create_ruleset, &ruleset, sizeof ruleset, 0)));
+    m_rules =
+        os::Descriptor(int(::syscall(SYS_landlock_create_ruleset, &ruleset, sizeof ruleset, 0)));
     std::error_code ignored;
     for (const fs::path& path : writable)
         allow(path.c_str(), fs::is_directory(path, ignored) ? m_rights : fileRights);
@@ -103,7 +103,7 @@ Sandbox::Sandbox(const std::vector<fs::path>& writable) {
 }
 
 void Sandbox::allow(const char* path, std::uint64_t rights) const {
-    const protocol::Descriptor opened(::open(path, O_PATH | O_CLOEXEC));
+    const os::Descriptor opened(::open(path, O_PATH | O_CLOEXEC));
     const landlock_path_beneath_attr rule{rights & m_rights, opened.get()};
     ::syscall(SYS_landlock_add_rule, m_rules.get(), LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
 }

@@ -2,7 +2,7 @@
 // far as the kernel can enforce that (docs/security.md). Made by any thread, entered by its child.
 #pragma once
 
-#include "protocol/descriptor.h"
+#include "base/os/descriptor.h"
 
 #include <filesystem>
 #include <vector>
@@ -20,8 +20,8 @@ public:
 private:
     void allow(const char* path, std::uint64_t rights) const;
 
-    std::uint64_t m_rights = 0;   // all that this kernel can withhold
-    protocol::Descriptor m_rules; // Landlock's; none if the kernel lacks it
+    std::uint64_t m_rights = 0; // all that this kernel can withhold
+    os::Descriptor m_rules;     // Landlock's; none if the kernel lacks it
 };
 
 } // namespace stillframe::server::launch

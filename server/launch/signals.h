@@ -2,7 +2,7 @@
 // exactly that. Made before any other thread; any thread may then wait for stop signals.
 #pragma once
 
-#include "server/guarded.h"
+#include "server/support/guarded.h"
 
 #include <chrono>
 #include <csignal>

@@ -1,8 +1,8 @@
 #include "server/launch/wine.h"
 
-#include "protocol/target_messages.h"
-#include "server/error.h"
-#include "server/words.h"
+#include "protocol/link/target_messages.h"
+#include "server/support/error.h"
+#include "server/support/words.h"
 
 #include <algorithm>
 #include <array>

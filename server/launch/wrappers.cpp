@@ -1,7 +1,7 @@
 #include "server/launch/wrappers.h"
 
-#include "server/error.h"
-#include "server/words.h"
+#include "server/support/error.h"
+#include "server/support/words.h"
 
 #include <algorithm>
 #include <pugixml.hpp>

@@ -1,6 +1,6 @@
 #include "server/replay/capture.h"
 
-#include "server/error.h"
+#include "server/support/error.h"
 
 #include <algorithm>
 #include <fcntl.h>

@@ -2,11 +2,11 @@
 // saved file are both this. Any thread.
 #pragma once
 
-#include "protocol/container.h"
-#include "protocol/debugging_messages.h"
-#include "protocol/kernel_messages.h"
-#include "server/guarded.h"
+#include "protocol/file/container.h"
+#include "protocol/link/debugging_messages.h"
 #include "server/replay/player.h"
+#include "server/support/guarded.h"
+#include "wrappers/cl/protocol/kernel_messages.h"
 
 namespace stillframe::server::replay {
 
@@ -69,7 +69,7 @@ private:
     std::tuple<std::uint64_t, std::int64_t, std::int64_t, std::int64_t> m_stamp;
     std::atomic<bool> m_saved = false;
     protocol::ContainerReader m_reader;
-    protocol::Descriptor m_descriptor;
+    os::Descriptor m_descriptor;
     protocol::CaptureInfo m_info;
     launch::Wrapper m_wrapper;
     Guarded<std::optional<protocol::DispatchInfo>> m_dispatch;

@@ -2,8 +2,8 @@
 // another's, so a second one is started only when two are needed at once. Any thread.
 #pragma once
 
-#include "server/guarded.h"
 #include "server/replay/player_process.h"
+#include "server/support/guarded.h"
 
 #include <map>
 

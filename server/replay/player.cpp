@@ -1,8 +1,8 @@
 #include "server/replay/player.h"
 
-#include "protocol/debugging_messages.h"
-#include "server/error.h"
-#include "server/log.h"
+#include "protocol/link/debugging_messages.h"
+#include "server/support/error.h"
+#include "server/support/log.h"
 
 namespace stillframe::server::replay {
 

@@ -2,8 +2,8 @@
 // player process, which it starts when first needed and again after a crash or a hang.
 #pragma once
 
-#include "server/caller.h"
 #include "server/replay/idle_players.h"
+#include "server/support/caller.h"
 
 #include <deque>
 

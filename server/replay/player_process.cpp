@@ -1,10 +1,10 @@
 #include "server/replay/player_process.h"
 
-#include "protocol/player_sandbox.h"
-#include "protocol/target_messages.h"
-#include "server/caller.h"
-#include "server/error.h"
-#include "server/sockets.h"
+#include "protocol/link/player_sandbox.h"
+#include "protocol/link/target_messages.h"
+#include "server/support/caller.h"
+#include "server/support/error.h"
+#include "server/support/sockets.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -13,7 +13,7 @@
 namespace stillframe::server::replay {
 
 namespace fs = std::filesystem;
-using protocol::Descriptor;
+using os::Descriptor;
 using protocol::Message;
 using protocol::MessageType;
 using protocol::PlayerStatus;
@@ -36,7 +36,8 @@ fs::path playersCache(Runtime& runtime) {
 class PlayerProcess::StatusPage {
 public:
     explicit StatusPage(fs::path path) : m_path(std::move(path)) {
-        const Descriptor file(::open(m_path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+        const os::Descriptor file(
+            ::open(m_path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
         // Allocated now, since a full disk would later show only as SIGBUS.
         int error = file.valid() ? ::posix_fallocate(file.get(), 0, sizeof(PlayerStatus)) : errno;
         if (error == 0) {
@@ -69,8 +70,8 @@ PlayerProcess::PlayerProcess(Runtime& runtime, const launch::Wrapper& wrapper,
         int ends[2];
         if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
             throw std::system_error(errno, std::generic_category());
-        m_socket = Descriptor(ends[0]);
-        const Descriptor playersEnd(ends[1]);
+        m_socket = os::Descriptor(ends[0]);
+        const os::Descriptor playersEnd(ends[1]);
         limitBlocking(m_socket.get(), runtime.timeouts.player);
         launch::Spawn spawn{.path = player,
                             .arguments = {player, capture, m_status->path()},

@@ -2,9 +2,9 @@
 // and destroyed by one thread, with which the process dies.
 #pragma once
 
-#include "protocol/channel.h"
-#include "protocol/descriptor.h"
-#include "protocol/player_messages.h"
+#include "base/os/descriptor.h"
+#include "protocol/link/channel.h"
+#include "protocol/link/player_messages.h"
 #include "server/runtime.h"
 
 #include <functional>
@@ -33,7 +33,7 @@ private:
 
     Runtime& m_runtime;
     std::unique_ptr<StatusPage> m_status;
-    protocol::Descriptor m_socket;
+    os::Descriptor m_socket;
     pid_t m_pid = 0;
     std::uint32_t m_lastId = 0;
 };

@@ -1,6 +1,6 @@
 // The routes at /PID/API/: the layer stack, and stepping.
 #include "server/routes/routes.h"
-#include "server/words.h"
+#include "server/support/words.h"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
 // FD: why a picture is wrong.
-#include "protocol/debugging_forms.h"
-#include "protocol/inspection_messages.h"
+#include "protocol/forms/debugging_forms.h"
+#include "protocol/link/inspection_messages.h"
 #include "server/analysis/advice.h"
 #include "server/routes/experiments.h"
 #include "server/routes/inspection.h"
 #include "server/routes/routes.h"
-#include "server/words.h"
+#include "server/support/words.h"
 
 namespace stillframe::server::routes {
 namespace {

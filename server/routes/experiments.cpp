@@ -1,8 +1,8 @@
 // FD/Experiments: changes to the replay, which never reach the program or the capture's file.
-#include "protocol/debugging_forms.h"
-#include "server/error.h"
+#include "protocol/forms/debugging_forms.h"
 #include "server/routes/routes.h"
-#include "server/words.h"
+#include "server/support/error.h"
+#include "server/support/words.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // How a reply says that it is not of the frame as the program made it. Any thread.
 #pragma once
 
-#include "protocol/xml.h"
+#include "protocol/forms/xml.h"
 #include "server/replay/capture.h"
 
 namespace stillframe::server::routes {

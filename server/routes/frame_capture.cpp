@@ -1,6 +1,6 @@
 // FC: taking a capture, and the proof that its replay is right.
-#include "protocol/text_forms.h"
-#include "protocol/xml_forms.h"
+#include "protocol/forms/text_forms.h"
+#include "protocol/forms/xml_forms.h"
 #include "server/routes/experiments.h"
 #include "server/routes/routes.h"
 
@@ -18,7 +18,7 @@ replay::Capture& taken(Request& request) {
 
 Reply capture(Request& request) {
     // A file is a process that is paused for good, in the frame that it holds.
-    if (request.target().state().life != target::Target::Life::File)
+    if (request.target().state().life != debuggee::Debuggee::Life::File)
         request.target().capture({}, request.caller());
     return textReply("OK");
 }
@@ -40,7 +40,7 @@ Reply save(Request& request) {
 }
 
 void listCaptures(Request& request, Element xml) {
-    for (const target::CaptureSummary& one : request.target().captures()) {
+    for (const debuggee::CaptureSummary& one : request.target().captures()) {
         xml.add("Capture")
             .attribute("id", std::to_string(one.id))
             .attribute("frame", std::to_string(one.frame))
@@ -71,14 +71,14 @@ Reply captureTimes(Request& request) {
 // Once asked, a wrapper measures each window at its next present.
 void windows(Request& request, Element xml) {
     constexpr std::chrono::milliseconds longestWait{500};
-    target::Target& target = request.target();
+    debuggee::Debuggee& target = request.target();
     const protocol::TargetStatus first = target.status(request.caller());
     protocol::TargetStatus status = first;
     const auto idle = [&](const protocol::Window& before) {
         const auto now = std::ranges::find(status.windows, before.id, &protocol::Window::id);
         return now != status.windows.end() && (now->presents == before.presents || now->width == 0);
     };
-    for (StallTimer timer(longestWait); target.state().life == target::Target::Life::Running &&
+    for (StallTimer timer(longestWait); target.state().life == debuggee::Debuggee::Life::Running &&
                                         std::ranges::any_of(first.windows, idle) &&
                                         !timer.stalled();) {
         std::this_thread::sleep_for(waitSlice);

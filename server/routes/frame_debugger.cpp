@@ -1,5 +1,5 @@
 // FD: the frame, draw by draw.
-#include "protocol/xml_forms.h"
+#include "protocol/forms/xml_forms.h"
 #include "server/routes/routes.h"
 
 namespace stillframe::server::routes {

@@ -1,15 +1,15 @@
 // FP: counters for each draw.
-#include "protocol/counter_passes.h"
-#include "protocol/profile_forms.h"
-#include "protocol/text_forms.h"
-#include "protocol/xml_forms.h"
+#include "protocol/data/counter_passes.h"
+#include "protocol/forms/profile_forms.h"
+#include "protocol/forms/text_forms.h"
+#include "protocol/forms/xml_forms.h"
 #include "server/analysis/counter_choice.h"
 #include "server/analysis/outline.h"
 #include "server/analysis/totals.h"
 #include "server/analysis/verdict.h"
 #include "server/routes/experiments.h"
 #include "server/routes/routes.h"
-#include "server/words.h"
+#include "server/support/words.h"
 
 #include <algorithm>
 #include <fmt/ranges.h>
@@ -25,14 +25,14 @@ const Counters& offered(Request& request) {
 }
 
 Positions selected(Request& request) {
-    const target::Settings settings = request.settings().lock().value;
+    const debuggee::Settings settings = request.settings().lock().value;
     if (!settings.countersChosen)
         return analysis::defaultCounters(offered(request));
     return settings.counters.empty() ? analysis::allCounters(offered(request)) : settings.counters;
 }
 
 std::string selectionText(Request& request) {
-    const target::Settings settings = request.settings().lock().value;
+    const debuggee::Settings settings = request.settings().lock().value;
     if (!settings.countersChosen)
         return "Default";
     return settings.counters.empty() ? "All" : fmt::to_string(fmt::join(settings.counters, ","));

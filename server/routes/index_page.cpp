@@ -21,7 +21,8 @@ void listCommands(Element parent, const Node& node, const std::string& url) {
     }
 }
 
-void listTree(Element parent, target::Target& target, const Node& node, const std::string& url) {
+void listTree(Element parent, debuggee::Debuggee& target, const Node& node,
+              const std::string& url) {
     listCommands(parent, node, url);
     for (const Node& child : node.children) {
         parent.add("h3", fmt::format("{} ({})", child.title, child.name));

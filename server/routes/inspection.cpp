@@ -1,7 +1,7 @@
 // FD: what a draw uses.
 #include "server/routes/inspection.h"
 
-#include "server/words.h"
+#include "server/support/words.h"
 
 namespace stillframe::server::routes {
 

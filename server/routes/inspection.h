@@ -1,8 +1,8 @@
 // The parts of FD that show what a draw uses (docs/inspecting.md). Built once, on the main thread.
 #pragma once
 
-#include "protocol/inspection_forms.h"
-#include "protocol/inspection_messages.h"
+#include "protocol/forms/inspection_forms.h"
+#include "protocol/link/inspection_messages.h"
 #include "server/routes/routes.h"
 
 namespace stillframe::server::routes {

@@ -1,5 +1,5 @@
 // FD/Pipeline: a node for each stage.
-#include "protocol/text.h"
+#include "base/text.h"
 #include "server/routes/inspection.h"
 
 namespace stillframe::server::routes {
@@ -18,7 +18,7 @@ Reply shaderText(Request& request, std::size_t id) {
     std::string text;
     for (const protocol::Shader& shader : stage.shaders)
         text += (text.empty() ? "" : "\n") + shader.source;
-    return routing::textReply(protocol::printable(text));
+    return routing::textReply(base::printable(text));
 }
 
 void addStageNode(Node& pipeline, std::size_t id) {

@@ -1,6 +1,6 @@
 // FD: buffers and meshes, a page of rows at a time.
 #include "server/routes/inspection.h"
-#include "server/row_format.h"
+#include "server/routes/row_format.h"
 
 namespace stillframe::server::routes {
 namespace {

@@ -1,7 +1,7 @@
 // FD: textures and targets, as pictures and as numbers.
+#include "server/images/texel_views.h"
 #include "server/routes/inspection.h"
-#include "server/texel_views.h"
-#include "server/words.h"
+#include "server/support/words.h"
 
 #include <algorithm>
 

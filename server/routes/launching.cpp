@@ -1,8 +1,8 @@
 // The routes by which a client starts programs on the server's machine, and follows them.
-#include "protocol/text.h"
+#include "base/text.h"
+#include "server/debuggee/launcher.h"
 #include "server/launch/command_words.h"
 #include "server/routes/routes.h"
-#include "server/target/launcher.h"
 
 #include <algorithm>
 
@@ -65,7 +65,7 @@ void inject(Request& request, Element reply) {
 }
 
 void listLaunched(Request& request, Element reply) {
-    for (const target::Launcher::Summary& program : request.site().launcher->list()) {
+    for (const debuggee::Launcher::Summary& program : request.site().launcher->list()) {
         Element entry = reply.add("Program");
         entry.add("PID", program.pid);
         entry.add("Name", program.name);
@@ -84,8 +84,7 @@ pid_t pidOf(Request& request) {
 }
 
 Reply outputOf(Request& request) {
-    return routing::textReply(
-        protocol::printable(request.site().launcher->outputOf(pidOf(request))));
+    return routing::textReply(base::printable(request.site().launcher->outputOf(pidOf(request))));
 }
 
 Reply closeProgram(Request& request) {

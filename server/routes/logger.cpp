@@ -1,5 +1,5 @@
 // LOG: one frame's calls, without holding the program.
-#include "protocol/text_forms.h"
+#include "protocol/forms/text_forms.h"
 #include "server/routes/routes.h"
 
 namespace stillframe::server::routes {

@@ -1,5 +1,5 @@
 // What every route that answers with a picture shares.
-#include "server/picture.h"
+#include "server/images/picture.h"
 #include "server/routes/routes.h"
 
 namespace stillframe::server::routes {

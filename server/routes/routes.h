@@ -1,8 +1,8 @@
 // The routing table, a file for each layer (docs/protocol.md). Built once, on the main thread.
 #pragma once
 
-#include "server/error.h"
 #include "server/routing/request.h"
+#include "server/support/error.h"
 
 namespace stillframe::server::routes {
 

@@ -1,7 +1,7 @@
 // The routes at / and at /PID/.
-#include "protocol/text.h"
-#include "server/log.h"
+#include "base/text.h"
 #include "server/routes/routes.h"
+#include "server/support/log.h"
 
 #include <algorithm>
 #include <map>
@@ -9,10 +9,10 @@
 namespace stillframe::server::routes {
 namespace {
 
+using debuggee::Debuggee;
 using routing::textReply;
-using target::Target;
 
-const char* stateName(Target::Life life) {
+const char* stateName(Debuggee::Life life) {
     constexpr const char* names[] = {"running", "held", "ended", "file"};
     return names[static_cast<int>(life)];
 }
@@ -22,7 +22,7 @@ Reply listProcesses(Request& request) {
     std::map<pid_t, Element> entries; // a process may use several APIs
     for (const auto& target : request.site().processes.listed()) {
         const launch::ProcessFacts& facts = target->facts();
-        const Target::State state = target->state();
+        const Debuggee::State state = target->state();
         const bool isFirst = !entries.contains(facts.pid);
         if (isFirst) {
             Element entry = document.root().add("Process");
@@ -37,7 +37,7 @@ Reply listProcesses(Request& request) {
             entries.emplace(facts.pid, entry);
         }
         Element api = entries.at(facts.pid).add("API", target->api());
-        api.attribute("attached", routing::booleanText(state.life != Target::Life::Ended));
+        api.attribute("attached", routing::booleanText(state.life != Debuggee::Life::Ended));
         // The entry's own elements describe its first API.
         if (!isFirst)
             api.attribute("state", stateName(state.life))
@@ -47,7 +47,8 @@ Reply listProcesses(Request& request) {
             if (std::ranges::count(part.partOf, target->api()) > 0)
                 entries.at(facts.pid)
                     .add("API", part.api)
-                    .attribute("attached", routing::booleanText(state.life != Target::Life::Ended))
+                    .attribute("attached",
+                               routing::booleanText(state.life != Debuggee::Life::Ended))
                     .attribute("partOf", target->api());
         }
     }
@@ -71,7 +72,7 @@ Reply programOutput(Request& request) {
     if (!output)
         throw Error(Fault::WrongState, "this server does not keep a program's output. Start one "
                                        "with: stillframe run --serve-output -- PROGRAM");
-    return textReply(protocol::printable(output->recent()));
+    return textReply(base::printable(output->recent()));
 }
 
 Reply shutDown(Request& request) {
@@ -80,7 +81,7 @@ Reply shutDown(Request& request) {
 }
 
 Reply killProcess(Request& request) {
-    Target& target = request.target();
+    Debuggee& target = request.target();
     // Once the link is gone, and always for a file, the number may be some other process's.
     if (!target.state().attached())
         throw Error(Fault::WrongState, "{} is not running. To end the server, send /Shutdown.",

@@ -1,9 +1,10 @@
 // FD: stepping through a shader (docs/shaders.md).
-#include "protocol/shader_forms.h"
-#include "server/picture.h"
+#include "protocol/forms/shader_forms.h"
+#include "protocol/link/shader_messages.h"
+#include "server/images/picture.h"
+#include "server/images/texel_views.h"
 #include "server/routes/routes.h"
-#include "server/texel_views.h"
-#include "server/words.h"
+#include "server/support/words.h"
 
 #include <cmath>
 #include <fmt/ranges.h>

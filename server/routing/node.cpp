@@ -2,7 +2,7 @@
 
 #include "server/routing/listings.h"
 #include "server/routing/request.h"
-#include "server/words.h"
+#include "server/support/words.h"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/routing/reply.h"
-#include "server/value.h"
+#include "server/support/value.h"
 
 #include <functional>
 #include <list>

@@ -1,8 +1,8 @@
 // What a route answers, in no HTTP library's terms. Plain values.
 #pragma once
 
-#include "protocol/wire.h"
-#include "protocol/xml.h"
+#include "protocol/data/wire.h"
+#include "protocol/forms/xml.h"
 
 #include <memory>
 

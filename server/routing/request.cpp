@@ -1,7 +1,7 @@
 #include "server/routing/request.h"
 
-#include "server/error.h"
-#include "server/words.h"
+#include "server/support/error.h"
+#include "server/support/words.h"
 
 #include <algorithm>
 
@@ -12,7 +12,7 @@ const Node& Site::routesOf(std::string_view api) const {
     return wrapper != runtime.wrappers.end() && wrapper->runsKernels ? kernelRoutes : apiRoutes;
 }
 
-bool isPushed(target::Target& target, const Node& layer) {
+bool isPushed(debuggee::Debuggee& target, const Node& layer) {
     return std::ranges::count(target.settings()->layers, layer.tag) > 0;
 }
 

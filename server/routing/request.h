@@ -1,11 +1,11 @@
 // All that a route's handler can reach. It lives on the thread of one connection, for one request.
 #pragma once
 
+#include "server/debuggee/process_table.h"
 #include "server/routing/node.h"
 #include "server/routing/url.h"
-#include "server/target/process_table.h"
 
-namespace stillframe::server::target {
+namespace stillframe::server::debuggee {
 class Launcher;
 }
 
@@ -14,12 +14,12 @@ namespace stillframe::server::routing {
 // What is served, shared by all requests.
 struct Site {
     Runtime& runtime;
-    target::ProcessTable& processes;
-    Node serverRoutes;                    // at /
-    Node processRoutes;                   // at /PID/
-    Node apiRoutes;                       // at /PID/API/
-    Node kernelRoutes;                    // in their place, for an API that runs kernels
-    target::Launcher* launcher = nullptr; // only with --allow-launch
+    debuggee::ProcessTable& processes;
+    Node serverRoutes;                      // at /
+    Node processRoutes;                     // at /PID/
+    Node apiRoutes;                         // at /PID/API/
+    Node kernelRoutes;                      // in their place, for an API that runs kernels
+    debuggee::Launcher* launcher = nullptr; // only with --allow-launch
     std::string identity; // tells a client that a server it had lost is still the same one
     std::atomic<bool> shutdownWanted = false;
 
@@ -35,8 +35,9 @@ struct Call {
 
 class Request {
 public:
-    Request(Site& site, Caller& caller, std::shared_ptr<target::Target> target, const Call& call,
-            const std::vector<Step>& arguments, std::string_view body, bool onlyLooks)
+    Request(Site& site, Caller& caller, std::shared_ptr<debuggee::Debuggee> target,
+            const Call& call, const std::vector<Step>& arguments, std::string_view body,
+            bool onlyLooks)
         : m_site(site), m_caller(caller), m_target(std::move(target)), m_call(call),
           m_arguments(arguments), m_body(body), m_onlyLooks(onlyLooks) {}
 
@@ -54,12 +55,12 @@ public:
     bool onlyLooks() const { return m_onlyLooks; }
 
     // The rest is for routes below /PID.
-    target::Target& target() const { return *m_target; }
-    Guarded<target::Settings>& settings() const { return m_target->settings(); }
+    debuggee::Debuggee& target() const { return *m_target; }
+    Guarded<debuggee::Settings>& settings() const { return m_target->settings(); }
     bool reachable(const Node& node) const; // false for a layer that is not pushed
 
     // The open capture, the same one for as long as this command runs.
-    using IfNone = target::Target::IfNone;
+    using IfNone = debuggee::Debuggee::IfNone;
     replay::Capture& capture(IfNone ifNone = IfNone::Take);
     const std::shared_ptr<replay::Capture>& sharedCapture() const { return m_capture; }
     // Puts a question to the capture's player.
@@ -71,7 +72,7 @@ public:
 private:
     Site& m_site;
     Caller& m_caller;
-    std::shared_ptr<target::Target> m_target;
+    std::shared_ptr<debuggee::Debuggee> m_target;
     const Call& m_call;
     const std::vector<Step>& m_arguments;
     std::string_view m_body;
@@ -79,6 +80,6 @@ private:
     std::shared_ptr<replay::Capture> m_capture;
 };
 
-bool isPushed(target::Target& target, const Node& layer);
+bool isPushed(debuggee::Debuggee& target, const Node& layer);
 
 } // namespace stillframe::server::routing

@@ -1,14 +1,14 @@
 #include "server/routing/router.h"
 
-#include "server/error.h"
-#include "server/words.h"
+#include "server/support/error.h"
+#include "server/support/words.h"
 
 #include <algorithm>
 
 namespace stillframe::server::routing {
 namespace {
 
-using target::Target;
+using debuggee::Debuggee;
 using Path = std::vector<const Node*>;
 
 struct Address {
@@ -41,7 +41,7 @@ Address readAddress(const Site& site, const std::vector<Step>& steps) {
                 steps[1].name, launch::apiNames(site.runtime.wrappers));
 }
 
-std::shared_ptr<Target> findTarget(Site& site, const Address& address, Caller& caller) {
+std::shared_ptr<Debuggee> findTarget(Site& site, const Address& address, Caller& caller) {
     const std::string apis =
         address.api.empty() ? launch::apiNames(site.runtime.wrappers) : address.api;
     for (StallTimer timer(site.runtime.timeouts.target);; std::this_thread::sleep_for(waitSlice)) {
@@ -150,7 +150,7 @@ void checkMethod(const Chain& chain, bool hasBody, bool onlyLooks) {
     }
 }
 
-void checkPushed(Target& target, const Path& path) {
+void checkPushed(Debuggee& target, const Path& path) {
     for (const Node* node : path) {
         if (node->isLayer && !isPushed(target, *node))
             throw Error(Fault::WrongState, "the layer {} is not pushed. Send PushLayer={} first.",

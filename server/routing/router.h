@@ -1,8 +1,8 @@
 // Finds the commands that a URL names, and runs them. Any thread.
 #pragma once
 
-#include "server/error.h"
 #include "server/routing/request.h"
+#include "server/support/error.h"
 
 namespace stillframe::server::routing {
 

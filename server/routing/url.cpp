@@ -1,7 +1,7 @@
 #include "server/routing/url.h"
 
-#include "server/error.h"
-#include "server/words.h"
+#include "server/support/error.h"
+#include "server/support/words.h"
 
 #include <boost/url/pct_string_view.hpp>
 

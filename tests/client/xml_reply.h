@@ -1,7 +1,7 @@
 // Replies made by the server's own writers, so that the tests notice when the two sides part.
 #pragma once
 
-#include "protocol/xml_forms.h"
+#include "protocol/forms/xml_forms.h"
 
 #include <QByteArray>
 

@@ -1,4 +1,4 @@
-#include "protocol/container.h"
+#include "protocol/file/container.h"
 
 #include <fstream>
 #include <gmock/gmock.h>

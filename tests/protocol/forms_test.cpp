@@ -1,6 +1,6 @@
-#include "protocol/text.h"
-#include "protocol/text_forms.h"
-#include "protocol/xml_forms.h"
+#include "base/text.h"
+#include "protocol/forms/text_forms.h"
+#include "protocol/forms/xml_forms.h"
 
 #include <gmock/gmock.h>
 
@@ -15,9 +15,9 @@ const CounterTable table{
 };
 
 TEST(Text, KeepsValidUtf8AndEscapesTheRest) {
-    EXPECT_EQ(printable("é→😀\t\n"), "é→😀\t\n");
-    EXPECT_EQ(printableLine("a\r\n\x1b[2J"), R"(a\x0d\x0a\x1b[2J)");
-    EXPECT_EQ(printable("\xc0\xaf \xed\xa0\x80 \xef\xbf\xbf \xe2\x82"),
+    EXPECT_EQ(base::printable("é→😀\t\n"), "é→😀\t\n");
+    EXPECT_EQ(base::printableLine("a\r\n\x1b[2J"), R"(a\x0d\x0a\x1b[2J)");
+    EXPECT_EQ(base::printable("\xc0\xaf \xed\xa0\x80 \xef\xbf\xbf \xe2\x82"),
               R"(\xc0\xaf \xed\xa0\x80 \xef\xbf\xbf \xe2\x82)");
 }
 

@@ -1,7 +1,7 @@
-#include "protocol/channel.h"
-#include "protocol/descriptor.h"
-#include "protocol/image.h"
-#include "protocol/target_messages.h"
+#include "base/os/descriptor.h"
+#include "protocol/data/image.h"
+#include "protocol/link/channel.h"
+#include "protocol/link/target_messages.h"
 
 #include <cmath>
 #include <gtest/gtest.h>
@@ -32,8 +32,8 @@ TEST(Wire, RefusesDataThatIsShortOrLong) {
 TEST(Channel, KeepsLargeMessagesOfTwoThreadsApart) {
     int ends[2];
     ASSERT_EQ(::socketpair(AF_UNIX, SOCK_STREAM, 0, ends), 0);
-    const Descriptor sending(ends[0]);
-    Descriptor receiving(ends[1]);
+    const os::Descriptor sending(ends[0]);
+    os::Descriptor receiving(ends[1]);
     Channel sender(ends[0]);
     {
         const auto send = [&](std::uint8_t id) {

@@ -1,5 +1,5 @@
 // Outlines, totals, passes and verdicts, on numbers that no machine's noise can move.
-#include "protocol/counter_passes.h"
+#include "protocol/data/counter_passes.h"
 #include "server/analysis/advice.h"
 #include "server/analysis/outline.h"
 #include "server/analysis/totals.h"

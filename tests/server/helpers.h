@@ -1,8 +1,8 @@
 // What the server's unit tests share. Main thread.
 #pragma once
 
-#include "server/error.h"
 #include "server/routing/router.h"
+#include "server/support/error.h"
 
 #include <gmock/gmock.h>
 

@@ -1,8 +1,8 @@
 // Whatever is written can be read back, for random values.
-#include "protocol/container.h"
-#include "protocol/inspection_data.h"
-#include "protocol/target_messages.h"
-#include "protocol/text.h"
+#include "base/text.h"
+#include "protocol/data/inspection_data.h"
+#include "protocol/file/container.h"
+#include "protocol/link/target_messages.h"
 #include "server/launch/command_words.h"
 #include "tests/server/helpers.h"
 
@@ -90,7 +90,7 @@ TEST(RoundTrip, CaptureFilesAndAnyFlippedBit) {
         RC_ASSERT(readBack() == blocks);
 
         const auto at = *rc::gen::inRange<off_t>(0, off_t(std::filesystem::file_size(path)));
-        const protocol::Descriptor file(::open(path.c_str(), O_RDWR));
+        const os::Descriptor file(::open(path.c_str(), O_RDWR));
         std::uint8_t byte = 0;
         RC_ASSERT(::pread(file.get(), &byte, 1, at) == 1);
         byte ^= 1U << *rc::gen::inRange(0, 8);
@@ -123,7 +123,7 @@ TEST(RoundTrip, QuotedArguments) {
 
 TEST(RoundTrip, TextInXml) {
     EXPECT_TRUE(rc::check([] {
-        const std::string text = '.' + protocol::printableLine(any<std::string>());
+        const std::string text = '.' + base::printableLine(any<std::string>());
         protocol::XmlDocument written("XML");
         written.root().add("a", text).attribute("b", text);
         pugi::xml_document read;

@@ -49,7 +49,7 @@ protected:
         return [this, url] { get(url); };
     }
 
-    target::ProcessTable processes;
+    debuggee::ProcessTable processes;
     Site site{testRuntime(), processes, makeRoot("the root"), makeRoot(""), makeRoot("")};
     TestClient client;
     std::string level = "low";

@@ -4,7 +4,7 @@
 #include <future>
 #include <sys/socket.h>
 
-namespace stillframe::server::target {
+namespace stillframe::server::debuggee {
 namespace {
 
 using namespace protocol;
@@ -14,10 +14,11 @@ protected:
     MockWrapper() {
         int ends[2];
         ::socketpair(AF_UNIX, SOCK_STREAM, 0, ends);
-        socket = Descriptor(ends[0]);
+        socket = os::Descriptor(ends[0]);
         channel = std::make_unique<Channel>(ends[0]);
-        target = std::make_unique<Target>(Timeouts{}, store, launch::ProcessFacts{12, "/bin/game"},
-                                          "MockAPI", Welcome{}, Descriptor(ends[1]));
+        target =
+            std::make_unique<Debuggee>(Timeouts{}, store, launch::ProcessFacts{12, "/bin/game"},
+                                       "MockAPI", Welcome{}, os::Descriptor(ends[1]));
     }
 
     // Agrees to every request up to the first of that type.
@@ -55,9 +56,9 @@ protected:
 
     TestClient client;
     CaptureStore store{testRuntime()};
-    Descriptor socket;
+    os::Descriptor socket;
     std::unique_ptr<Channel> channel;
-    std::unique_ptr<Target> target;
+    std::unique_ptr<Debuggee> target;
 };
 
 TEST_F(MockWrapper, ATriggeredCaptureIsNotTakenForThePlannedOne) {
@@ -65,15 +66,15 @@ TEST_F(MockWrapper, ATriggeredCaptureIsNotTakenForThePlannedOne) {
     channel->send(CaptureStarted{{}, true});
     finishCapture(4, false);
     flush();
-    EXPECT_EQ(target->openCapture(client, Target::IfNone::Fail)->info().frame, 4U);
-    EXPECT_EQ(target->state().life, Target::Life::Running);
+    EXPECT_EQ(target->openCapture(client, Debuggee::IfNone::Fail)->info().frame, 4U);
+    EXPECT_EQ(target->state().life, Debuggee::Life::Running);
 
     channel->send(CaptureStarted{});
     finishCapture(5, true);
     while (frame.wait_for(waitSlice) != std::future_status::ready)
         flush();
     EXPECT_EQ(frame.get(), 5U);
-    EXPECT_EQ(target->state().life, Target::Life::Held);
+    EXPECT_EQ(target->state().life, Debuggee::Life::Held);
 }
 
 TEST_F(MockWrapper, ACaptureThatEndsAfterItsClientLeftDoesNotHoldTheProgram) {
@@ -141,4 +142,4 @@ TEST_F(MockWrapper, ARefusedSettingIsNotKept) {
 }
 
 } // namespace
-} // namespace stillframe::server::target
+} // namespace stillframe::server::debuggee

@@ -1,4 +1,4 @@
-#include "server/value.h"
+#include "server/support/value.h"
 #include "tests/server/helpers.h"
 
 namespace stillframe::server {

@@ -86,9 +86,9 @@ TEST(StateTable, EachValueReadsBackAsItWasSet) {
                     continue; // an enum, where a number belongs
                 Setting setting = usual;
                 setting.values[at] = value;
-                failed();
+                clearErrors();
                 applySettings({setting});
-                if (failed())
+                if (raisedError())
                     continue;
                 EXPECT_EQ(readBack(features, setting), setting.values)
                     << namedValues(usual)[0].name << " set by " << describe(usual.row->setter).name;

@@ -1,11 +1,11 @@
-#include "wrappers/common/loaded_objects.h"
-#include "wrappers/common/next_function.h"
+#include "wrappers/inject/linux/loaded_objects.h"
+#include "wrappers/inject/linux/next_function.h"
 
 #include <dlfcn.h>
 #include <gmock/gmock.h>
 #include <unistd.h>
 
-namespace stillframe::common {
+namespace stillframe::inject {
 namespace {
 
 TEST(NextFunction, CallsWhatItFinds) {
@@ -30,4 +30,4 @@ TEST(LoadedObjects, NamesTheObjectOfAnAddress) {
 }
 
 } // namespace
-} // namespace stillframe::common
+} // namespace stillframe::inject

@@ -11,8 +11,7 @@ add_custom_command(OUTPUT ${tables}
             ${OPENCL_HEADERS}/CL ${generated}
     DEPENDS ${generator} ${OPENCL_HEADERS}/CL/cl.h ${OPENCL_HEADERS}/CL/cl_ext.h)
 
-file(GLOB wrapper CONFIGURE_DEPENDS
-    capture/*.cpp hooks/*.cpp profile/*.cpp trace/*.cpp tracking/*.cpp)
+file(GLOB wrapper CONFIGURE_DEPENDS layer/*/*.cpp)
 stillframe_injected_library(stillframe-cl ${tables} ${wrapper})
 target_include_directories(stillframe-cl SYSTEM PRIVATE ${generated})
 target_compile_definitions(stillframe-cl
@@ -22,7 +21,7 @@ target_compile_options(stillframe-cl PRIVATE -Wno-deprecated-declarations -Wno-i
 target_link_libraries(stillframe-cl
     PRIVATE stillframe_process Threads::Threads)
 target_link_options(stillframe-cl PRIVATE
-    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/hooks/exports.map)
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/layer/hooks/exports.map)
 stillframe_for_each_platform(stillframe-cl)
 configure_file(cl.wrapper.xml ${STILLFRAME_LIB_DIR}/cl.wrapper.xml COPYONLY)
 

@@ -45,14 +45,13 @@ function(windows_part name)
 endfunction()
 
 windows_part(system system/*.cpp)
-windows_part(link link/*.cpp ${root}/protocol/capture_info.cpp ${root}/protocol/channel.cpp
-    ${root}/protocol/image.cpp)
+windows_part(link link/*.cpp ${root}/protocol/data/*.cpp ${root}/protocol/link/*.cpp)
 windows_part(calls calls/*.cpp contents/*.cpp state/*.cpp)
 set(shared system link calls ws2_32 ole32 uuid)
 
-windows_part(hooks hooks/*.cpp)
-windows_part(capture capture/*.cpp snapshot/*.cpp tracking/*.cpp
-    ${root}/wrappers/common/frame_control.cpp ${root}/wrappers/common/server_link.cpp)
+windows_part(hooks capture/hooks/*.cpp)
+windows_part(capture capture/*.cpp capture/snapshot/*.cpp capture/tracking/*.cpp
+    ${root}/wrappers/inject/frame_control.cpp ${root}/wrappers/inject/server_link.cpp)
 add_library(stillframe-d3d${bits} MODULE wrapper_main.cpp)
 add_dependencies(stillframe-d3d${bits} tables)
 target_link_libraries(stillframe-d3d${bits} PRIVATE hooks capture ${shared} winmm)
@@ -63,11 +62,11 @@ target_link_libraries(stillframe-start${bits} PRIVATE system)
 
 # A capture is the same for either bitness, so one player does.
 if(bits EQUAL 64)
-    windows_part(replay replay/*.cpp ${root}/wrappers/common/player_loop.cpp
-        ${root}/wrappers/common/device_choice.cpp)
-    windows_part(inspect inspect/*.cpp)
-    windows_part(questions debug/*.cpp profile/*.cpp player_main.cpp
-        ${root}/wrappers/common/frame_timing.cpp)
+    windows_part(replay replay/*.cpp ${root}/player/player_loop.cpp
+        ${root}/player/device_choice.cpp)
+    windows_part(inspect backend/inspect/*.cpp)
+    windows_part(questions backend/debug/*.cpp backend/profile/*.cpp player_main.cpp
+        ${root}/player/profile/frame_timing.cpp)
     add_executable(stillframe-player)
     target_link_libraries(stillframe-player PRIVATE replay inspect questions ${shared} gdi32)
 endif()

@@ -1,8 +1,8 @@
 // The Direct3D player: answers the server's questions about one capture.
-#include "wrappers/d3d/bridge/link.h"
 #include "wrappers/d3d/replay/player.h"
 #include "wrappers/d3d/system/process.h"
 #include "wrappers/d3d/system/text.h"
+#include "wrappers/inject/wine/link.h"
 
 int main() try {
     using namespace stillframe;
@@ -16,7 +16,7 @@ int main() try {
     SetUnhandledExceptionFilter([](EXCEPTION_POINTERS*) -> LONG {
         return TerminateProcess(GetCurrentProcess(), crashStatus);
     });
-    common::PlayerLoop loop(statusFile.c_str());
+    player::PlayerLoop loop(statusFile.c_str());
     Player player(receiveBlocks());
     for (const auto serve : {serveFrame, serveInspection, serveDebugging, serveProfiling})
         serve(loop, player);

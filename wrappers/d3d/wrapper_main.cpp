@@ -1,6 +1,6 @@
 // The wrapper: the library that goes into a Direct3D program.
-#include "wrappers/d3d/hooks/imports.h"
-#include "wrappers/d3d/hooks/session.h"
+#include "wrappers/d3d/capture/hooks/hooked_api.h"
+#include "wrappers/d3d/capture/hooks/imports.h"
 #include "wrappers/d3d/system/process.h"
 
 extern "C" BOOL WINAPI DllMain(HINSTANCE self, DWORD reason, void* /*reserved*/) {
@@ -9,7 +9,7 @@ extern "C" BOOL WINAPI DllMain(HINSTANCE self, DWORD reason, void* /*reserved*/)
         keepLoaded(self);
         patchImports();
     } else if (reason == DLL_PROCESS_DETACH) {
-        Session::sayGoodbye();
+        HookedApi::sayGoodbye();
     }
     return TRUE;
 }

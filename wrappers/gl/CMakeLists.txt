@@ -36,14 +36,14 @@ target_include_directories(stillframe_gl SYSTEM PUBLIC ${generated} ${generated}
 target_link_libraries(stillframe_gl PUBLIC stillframe_process)
 target_compile_definitions(stillframe_gl PUBLIC EGL_NO_X11 PRIVATE FMT_HEADER_ONLY)
 
-file(GLOB wrapper CONFIGURE_DEPENDS capture/*.cpp hooks/*.cpp snapshot/*.cpp tracking/*.cpp)
-stillframe_injected_library(stillframe-gl hooks/stubs.S ${wrapper})
+file(GLOB wrapper CONFIGURE_DEPENDS capture/*.cpp capture/*/*.cpp)
+stillframe_injected_library(stillframe-gl capture/hooks/stubs.S ${wrapper})
 target_link_libraries(stillframe-gl PRIVATE stillframe_gl stillframe_wrapper)
 set(condition_version GLIBC_2.3.2)
 if(STILLFRAME_ARCHITECTURE STREQUAL arm64)
     set(condition_version GLIBC_2.17)
 endif()
-configure_file(hooks/exports.map.in exports.map @ONLY)
+configure_file(capture/hooks/exports.map.in exports.map @ONLY)
 target_link_options(stillframe-gl PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 set_target_properties(stillframe-gl PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
@@ -51,16 +51,15 @@ configure_file(gl.wrapper.xml ${STILLFRAME_LIB_DIR}/gl.wrapper.xml COPYONLY)
 add_dependencies(stillframe-gl stillframe-keys-x11 stillframe-keys-wayland)
 stillframe_for_each_platform(stillframe-gl stillframe_gl stillframe_wrapper)
 if(STILLFRAME_I386)
-    target_sources(stillframe-gl-i686 PRIVATE ../common/clock_hooks_time64.cpp)
+    target_sources(stillframe-gl-i686 PRIVATE ../inject/linux/clock_hooks_time64.cpp)
 endif()
 
 pkg_check_modules(EGL REQUIRED IMPORTED_TARGET egl)
-include(${PROJECT_SOURCE_DIR}/cmake/glslang.cmake)
-file(GLOB_RECURSE player CONFIGURE_DEPENDS debug/*.cpp inspect/*.cpp profile/*.cpp replay/*.cpp)
+file(GLOB_RECURSE player CONFIGURE_DEPENDS advice/*.cpp backend/*.cpp replay/*.cpp)
 # These mostly wait for the driver.
-file(GLOB_RECURSE questions debug/*.cpp inspect/*.cpp profile/*.cpp)
+file(GLOB_RECURSE questions advice/*.cpp backend/*.cpp)
 set_source_files_properties(player_main.cpp ${questions}
     PROPERTIES COMPILE_OPTIONS ${STILLFRAME_QUICK_O1})
 stillframe_program(stillframe-player-gl player_main.cpp ${player})
 target_link_libraries(stillframe-player-gl
-    PRIVATE stillframe_gl stillframe_player stillframe_glslang PkgConfig::EGL)
+    PRIVATE stillframe_gl stillframe_player stillframe_glsl PkgConfig::EGL)

@@ -1,8 +1,8 @@
 // The OpenGL player: answers the server's questions about one capture.
-#include "protocol/warm_heap.h"
-#include "wrappers/gl/inspect/events.h"
-#include "wrappers/gl/inspect/fidelity.h"
-#include "wrappers/gl/inspect/pictures.h"
+#include "base/os/warm_heap.h"
+#include "wrappers/gl/backend/inspect/events.h"
+#include "wrappers/gl/backend/inspect/fidelity.h"
+#include "wrappers/gl/backend/inspect/pictures.h"
 #include "wrappers/gl/session.h"
 
 #include <iostream>
@@ -11,7 +11,7 @@ namespace stillframe::gl {
 
 using namespace protocol;
 
-void serveFrame(common::PlayerLoop& loop, Session& session) {
+void serveFrame(player::PlayerLoop& loop, Session& session) {
     loop.on<GetEvents>([&](const auto&) { return listEvents(session.file()); });
     loop.on<GetCallLog>([&](const auto&) { return listCalls(session.file()); });
     loop.on<GetDrawImage>(
@@ -21,7 +21,7 @@ void serveFrame(common::PlayerLoop& loop, Session& session) {
             return *counted;
         if (std::optional<Image> picture = finalPicture(session.replayer()))
             return std::move(*picture);
-        throw common::BadRequest("the frame ends with no picture. Ask for that of a draw instead.");
+        throw player::BadRequest("the frame ends with no picture. Ask for that of a draw instead.");
     });
     loop.on<CheckFidelity>([&](const auto&) {
         return checkFidelity(session.replayer(), session.unrepeatedPicture());
@@ -36,8 +36,8 @@ int main(int count, char** arguments) try {
         std::cerr << "This program is started by `stillframe`; use that command.\n";
         return 2;
     }
-    protocol::keepHeapWarm();
-    common::PlayerLoop loop(arguments[2]);
+    os::keepHeapWarm();
+    player::PlayerLoop loop(arguments[2]);
     gl::Session session(arguments[1]);
     for (const auto serve :
          {gl::serveFrame, gl::serveInspection, gl::serveDebugging, gl::serveProfiling})

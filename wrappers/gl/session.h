@@ -2,7 +2,7 @@
 // is made when a request first needs it; one that fails is tried again by the next.
 #pragma once
 
-#include "wrappers/common/player_loop.h"
+#include "player/player_loop.h"
 #include "wrappers/gl/replay/replayer.h"
 
 namespace stillframe::gl {
@@ -34,9 +34,9 @@ private:
     std::optional<protocol::Image> m_unrepeated;
 };
 
-void serveFrame(common::PlayerLoop& loop, Session& session);
-void serveInspection(common::PlayerLoop& loop, Session& session);
-void serveDebugging(common::PlayerLoop& loop, Session& session);
-void serveProfiling(common::PlayerLoop& loop, Session& session);
+void serveFrame(player::PlayerLoop& loop, Session& session);
+void serveInspection(player::PlayerLoop& loop, Session& session);
+void serveDebugging(player::PlayerLoop& loop, Session& session);
+void serveProfiling(player::PlayerLoop& loop, Session& session);
 
 } // namespace stillframe::gl

@@ -1,6 +1,6 @@
 // Tries one driver, and says at each stage what it is about to do, so that the server can tell
 // where it crashed, hung or left.
-#include "wrappers/common/loaded_objects.h"
+#include "wrappers/inject/linux/loaded_objects.h"
 #include "wrappers/probe/probe.h"
 
 #include <array>
@@ -23,9 +23,9 @@ int reportFile = -1;
 void noteCrash(int signal, siginfo_t* /*info*/, void* context) {
     const mcontext_t& registers = static_cast<ucontext_t*>(context)->uc_mcontext;
 #ifdef __aarch64__
-    const char* library = common::objectAt(reinterpret_cast<void*>(registers.pc));
+    const char* library = inject::objectAt(reinterpret_cast<void*>(registers.pc));
 #else
-    const char* library = common::objectAt(reinterpret_cast<void*>(registers.gregs[REG_RIP]));
+    const char* library = inject::objectAt(reinterpret_cast<void*>(registers.gregs[REG_RIP]));
 #endif
     if (signal != SIGABRT && library != nullptr)
         report(keys::crashedIn, library);

@@ -1,7 +1,7 @@
-// What the probe's routines share (protocol/probe_report.h). The main thread.
+// What the probe's routines share (protocol/link/probe_report.h). The main thread.
 #pragma once
 
-#include "protocol/probe_report.h"
+#include "protocol/link/probe_report.h"
 
 #include <dlfcn.h>
 #include <string>

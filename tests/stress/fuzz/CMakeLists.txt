@@ -14,8 +14,9 @@ add_compile_definitions(EGL_NO_X11 _GLIBCXX_ASSERTIONS)
 include_directories(${root}
     ${STILLFRAME_BUILD}/wrappers/gl/generated ${STILLFRAME_BUILD}/wrappers/gl/generated/include)
 file(GLOB archives ${STILLFRAME_BUILD}/protocol/*.a ${STILLFRAME_BUILD}/server/*.a
-    ${STILLFRAME_BUILD}/wrappers/gl/*_gl.a ${STILLFRAME_BUILD}/wrappers/common/*_process.a
-    ${STILLFRAME_BUILD}/wrappers/common/*_player.a)
+    ${STILLFRAME_BUILD}/wrappers/gl/*_gl.a ${STILLFRAME_BUILD}/wrappers/inject/*_process.a
+    ${STILLFRAME_BUILD}/wrappers/cl/protocol/*.a ${STILLFRAME_BUILD}/base/*.a
+    ${STILLFRAME_BUILD}/player/*.a)
 
 # fuzzer(NAME SOURCES...)
 function(fuzzer name)
@@ -27,10 +28,10 @@ function(fuzzer name)
         boost_url crypto deflate dw pugixml spdlog ssl tinyexr xxhash zstd)
 endfunction()
 
-fuzzer(capture protocol/container.cpp protocol/capture_info.cpp protocol/image.cpp
+fuzzer(capture protocol/file/container.cpp protocol/data/capture_info.cpp protocol/data/image.cpp
     wrappers/gl/calls/*.cpp wrappers/gl/replay/capture_file.cpp)
-fuzzer(wire protocol/channel.cpp protocol/image.cpp protocol/text.cpp protocol/xml.cpp
-    protocol/xml_forms.cpp protocol/text_forms.cpp)
+fuzzer(wire protocol/link/channel.cpp protocol/data/image.cpp base/text.cpp protocol/forms/xml.cpp
+    protocol/forms/xml_forms.cpp protocol/forms/text_forms.cpp)
 fuzzer(url server/routing/url.cpp server/routing/router.cpp server/routing/request.cpp
-    server/value.cpp server/words.cpp server/launch/command_words.cpp server/http/file_part.cpp
+    server/support/value.cpp server/support/words.cpp server/launch/command_words.cpp server/http/file_part.cpp
     server/http/listener.cpp)

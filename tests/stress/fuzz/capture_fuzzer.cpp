@@ -1,5 +1,5 @@
 // Each input is an .sfc file, read as far as it can be without a driver.
-#include "protocol/descriptor.h"
+#include "base/os/descriptor.h"
 #include "wrappers/gl/calls/sizes.h"
 #include "wrappers/gl/replay/capture_file.h"
 
@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t largestBlock = 1 << 20;
 
 std::filesystem::path fileWith(ByteView bytes) {
-    static const protocol::Descriptor file(::memfd_create("input", 0));
+    static const os::Descriptor file(::memfd_create("input", 0));
     if (::ftruncate(file.get(), 0) != 0 || ::pwrite(file.get(), bytes.data(), bytes.size(), 0) < 0)
         std::abort();
     return "/proc/self/fd/" + std::to_string(file.get());

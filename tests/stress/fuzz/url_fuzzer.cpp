@@ -30,7 +30,7 @@ void readInEveryWay(const Value& value) {
 void request(std::string_view url) {
     static Runtime runtime{
         {}, true, {{"GL", "OpenGL"}, {.name = "CL", .api = "OpenCL", .runsKernels = true}}};
-    static target::ProcessTable processes;
+    static debuggee::ProcessTable processes;
     static routing::Site site{runtime,
                               processes,
                               routes::serverRoutes(),

@@ -1,14 +1,14 @@
 // Each input is what a wrapper or a player might send. Its first byte chooses the message.
-#include "protocol/channel.h"
-#include "protocol/debugging_messages.h"
-#include "protocol/descriptor.h"
-#include "protocol/inspection_messages.h"
-#include "protocol/kernel_messages.h"
-#include "protocol/player_messages.h"
-#include "protocol/profile_messages.h"
-#include "protocol/target_messages.h"
-#include "protocol/text_forms.h"
-#include "protocol/xml_forms.h"
+#include "base/os/descriptor.h"
+#include "protocol/forms/text_forms.h"
+#include "protocol/forms/xml_forms.h"
+#include "protocol/link/channel.h"
+#include "protocol/link/debugging_messages.h"
+#include "protocol/link/inspection_messages.h"
+#include "protocol/link/player_messages.h"
+#include "protocol/link/profile_messages.h"
+#include "protocol/link/target_messages.h"
+#include "wrappers/cl/protocol/kernel_messages.h"
 
 #include <array>
 #include <sys/socket.h>
@@ -45,8 +45,8 @@ void readAsStream(ByteView bytes) {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0)
         std::abort();
-    const Descriptor receiving(ends[0]);
-    ::send(Descriptor(ends[1]).get(), bytes.data(), bytes.size(), MSG_DONTWAIT);
+    const os::Descriptor receiving(ends[0]);
+    ::send(os::Descriptor(ends[1]).get(), bytes.data(), bytes.size(), MSG_DONTWAIT);
     const Channel channel(receiving.get());
     while (channel.receive()) {
     }

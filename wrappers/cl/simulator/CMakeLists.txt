@@ -13,7 +13,7 @@ if(NOT (OCLGRIND_LIBRARY AND OCLGRIND_HEADERS AND LLVM_LIBRARY AND LLVM_HEADERS)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-stillframe_program(stillframe-player-cl ../player_main.cpp ${sources})
+stillframe_program(stillframe-player-cl ${sources})
 target_include_directories(stillframe-player-cl SYSTEM
     PRIVATE ${LLVM_HEADERS} ${LLVM_HEADERS}/../llvm-c-14 ${OCLGRIND_HEADERS})
 target_compile_definitions(stillframe-player-cl PRIVATE CL_TARGET_OPENCL_VERSION=300)

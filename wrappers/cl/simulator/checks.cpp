@@ -1,7 +1,7 @@
 #include "wrappers/cl/simulator/checks.h"
 
+#include "player/player_loop.h"
 #include "wrappers/cl/simulator/checker.h"
-#include "wrappers/common/player_loop.h"
 
 #include <bit>
 #include <fmt/core.h>
@@ -90,7 +90,7 @@ std::optional<protocol::KernelReport> checkOnce(Machine& machine, SwapGuesses& g
             if (sample &&
                 checker.steps > stepsInSample * (done.size() < fewestGroupsInSample ? 2 : 1))
                 break;
-            common::reportProgress("Checking work-groups", done.size(), chosen.size());
+            player::reportProgress("Checking work-groups", done.size(), chosen.size());
             if (!checker.run(machine.groupAt(position), sample ? mostStepsInSample : UINT64_MAX)) {
                 report.notes.push_back(
                     fmt::format("work-group ({}) was given up at line {}, after {} million "

@@ -2,7 +2,7 @@
 // variables there are. Made once, then only read.
 #pragma once
 
-#include "protocol/kernel_data.h"
+#include "wrappers/cl/protocol/kernel_data.h"
 #include "wrappers/cl/simulator/types.h"
 
 #include <deque>

@@ -1,7 +1,7 @@
 #include "wrappers/cl/simulator/compiler.h"
 
+#include "player/player_loop.h"
 #include "wrappers/cl/simulator/oclgrind.h"
-#include "wrappers/common/player_loop.h"
 
 #include <algorithm>
 #include <charconv>
@@ -125,7 +125,7 @@ Program* compileUnit(const oclgrind::Context& context, const SavedDispatch& save
         headers.emplace_back(fmt::format("{}{}", filePrefix, file),
                              new Program(&context, preparedText(saved, file)));
     auto* program = new Program(&context, macros + preparedText(saved, unit.file));
-    common::reportActivity("compiling the kernel");
+    player::reportActivity("compiling the kernel");
     program->build(Program::COMPILE, ("-w -O0 -fno-caret-diagnostics " + version + folders).c_str(),
                    headers);
     return program;

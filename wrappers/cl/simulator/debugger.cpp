@@ -1,7 +1,7 @@
 // The half of Debugger that moves.
 #include "wrappers/cl/simulator/debugger.h"
 
-#include "wrappers/common/player_loop.h"
+#include "player/player_loop.h"
 
 #include <fmt/core.h>
 
@@ -36,7 +36,7 @@ protocol::BreakPoint Debugger::place(protocol::BreakPoint wanted) {
             first = &site;
     }
     if (first == nullptr)
-        throw common::BadRequest(
+        throw player::BadRequest(
             fmt::format("this kernel runs no code at or after line {}. Choose an earlier line.",
                         wanted.place.line));
     wanted.place = first->place;
@@ -64,7 +64,7 @@ std::optional<std::string> Debugger::meets(Group& group, const Item& item,
     try {
         return !point->second || point->second->holds(scopeOf(group, item, 0)) ? std::optional("")
                                                                                : std::nullopt;
-    } catch (const common::BadRequest& error) {
+    } catch (const player::BadRequest& error) {
         const std::string_view why = error.what();
         if (why.ends_with("uninitialised.") || why.starts_with("there is no variable"))
             return std::nullopt;
@@ -117,7 +117,7 @@ KernelStop Debugger::run(Move kind, const BreakPoints& points, bool fromStart) {
 // Whole groups are run to find the next item that meets a break point, which is then run alone.
 KernelStop Debugger::search(const BreakPoints& points, bool fromStart) {
     if (points.empty())
-        throw common::BadRequest("there is no break point to search for. Set one first.");
+        throw player::BadRequest("there is no break point to search for. Set one first.");
     const protocol::KernelMoment origin{m_run->item().global, m_run->item().steps};
     std::size_t firstItem = m_run->item().position + 1;
     std::uint64_t position = positionIn(m_machine.groupCounts(), m_run->group().id());

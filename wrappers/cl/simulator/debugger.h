@@ -2,7 +2,7 @@
 // another whenever a request is about an earlier moment or another item. The main thread.
 #pragma once
 
-#include "protocol/kernel_messages.h"
+#include "wrappers/cl/protocol/kernel_messages.h"
 #include "wrappers/cl/simulator/expression.h"
 #include "wrappers/cl/simulator/item_run.h"
 

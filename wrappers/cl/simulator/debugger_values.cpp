@@ -1,15 +1,15 @@
 // The half of Debugger that looks.
+#include "player/player_loop.h"
 #include "wrappers/cl/simulator/debugger.h"
 #include "wrappers/cl/simulator/operators.h"
 #include "wrappers/cl/simulator/value_text.h"
-#include "wrappers/common/player_loop.h"
 
 #include <fmt/core.h>
 
 namespace stillframe::cl {
 namespace {
 
-using common::BadRequest;
+using player::BadRequest;
 
 constexpr std::uint64_t mostStepsBeyond = 30'000'000;
 

@@ -1,14 +1,14 @@
 #include "wrappers/cl/simulator/expression.h"
 
+#include "player/player_loop.h"
 #include "wrappers/cl/simulator/operators.h"
-#include "wrappers/common/player_loop.h"
 
 #include <charconv>
 
 namespace stillframe::cl {
 namespace {
 
-using common::BadRequest;
+using player::BadRequest;
 using Node = Expression::Node;
 
 constexpr std::size_t longestExpression = 1000; // which also bounds the recursion

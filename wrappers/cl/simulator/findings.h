@@ -1,7 +1,7 @@
 // Gathers findings, each once however often it happens. One thread.
 #pragma once
 
-#include "protocol/kernel_data.h"
+#include "wrappers/cl/protocol/kernel_data.h"
 
 #include <map>
 

@@ -1,8 +1,8 @@
 #include "wrappers/cl/simulator/group.h"
 
+#include "player/player_loop.h"
 #include "wrappers/cl/simulator/compiler.h"
 #include "wrappers/cl/simulator/oclgrind.h"
-#include "wrappers/common/player_loop.h"
 
 #include <fmt/core.h>
 #include <llvm/IR/Instruction.h>
@@ -78,7 +78,7 @@ void Group::step(Item& item) {
     m_actor = &item;
     m_site = &site;
     if (m_steps++ % stepsBetweenReports == 0)
-        common::reportActivity(fmt::format("line {} of the kernel", site.place.line));
+        player::reportActivity(fmt::format("line {} of the kernel", site.place.line));
     if (++item.steps % stepsBetweenCleanings == 0)
         dropOldResults(*item.state);
     try {

@@ -1,6 +1,6 @@
 #include "wrappers/cl/simulator/item_run.h"
 
-#include "wrappers/common/player_loop.h"
+#include "player/player_loop.h"
 
 #include <fmt/core.h>
 
@@ -16,7 +16,7 @@ Index3 groupOf(const protocol::DispatchInfo& info, const Index3& globalId) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const std::uint64_t along = globalId.at[axis] - info.offset.at[axis];
         if (along >= info.global.at[axis])
-            throw common::BadRequest("the range has no work-item " + globalId.text(3) + '.');
+            throw player::BadRequest("the range has no work-item " + globalId.text(3) + '.');
         group.at[axis] = along / info.group.at[axis];
     }
     return group;
@@ -38,7 +38,7 @@ void ItemRun::advance() {
         for (Item& other : m_group.items()) {
             for (const std::uint64_t start = other.steps; other.ready(); m_group.step(other)) {
                 if (other.steps - start > mostStepsToBarrier)
-                    throw common::BadRequest(
+                    throw player::BadRequest(
                         fmt::format("work-item ({}) of the same group does not get past line {}. "
                                     "Debug that one.",
                                     other.global.text(m_group.machine().info().dimensions),

@@ -2,9 +2,9 @@
 // so this reaches for private members, of the one version that CMakeLists.txt asks for.
 #include "wrappers/cl/simulator/machine.h"
 
+#include "player/player_loop.h"
 #include "wrappers/cl/simulator/compiler.h"
 #include "wrappers/cl/simulator/oclgrind.h"
-#include "wrappers/common/player_loop.h"
 
 #include <llvm/IR/Module.h>
 #include <unistd.h>
@@ -90,7 +90,7 @@ private:
 
 Machine::Machine(const SavedDispatch& saved, protocol::DispatchInfo& info)
     : m_saved(saved), m_info(info) {
-    common::reportDriver("Oclgrind");
+    player::reportDriver("Oclgrind");
     clearOclgrindSettings();
     m_context = new oclgrind::Context;
     m_context->unloadPlugins();

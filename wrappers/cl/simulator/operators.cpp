@@ -1,13 +1,13 @@
 #include "wrappers/cl/simulator/operators.h"
 
-#include "wrappers/common/player_loop.h"
+#include "player/player_loop.h"
 
 #include <fmt/core.h>
 
 namespace stillframe::cl {
 namespace {
 
-using common::BadRequest;
+using player::BadRequest;
 using Kind = Type::Kind;
 
 const Type longType{Kind::Signed, "long", 8};

@@ -1,8 +1,8 @@
 #include "wrappers/cl/simulator/outputs.h"
 
+#include "player/player_loop.h"
 #include "wrappers/cl/simulator/oclgrind.h"
 #include "wrappers/cl/simulator/value_text.h"
-#include "wrappers/common/player_loop.h"
 
 #include <cmath>
 #include <fmt/core.h>
@@ -83,7 +83,7 @@ void Outputs::compare(bool allGroups, protocol::KernelReport& report) const {
     for (const Region& region : m_machine.regions()) {
         if (!region.allocation || saved.outputs[*region.allocation].empty())
             continue;
-        common::reportActivity("comparing the output");
+        player::reportActivity("comparing the output");
         const std::uint64_t address = m_machine.addressOf(*region.allocation);
         const auto found = m_touches.find(address >> offsetBits(Space::Global));
         const std::uint8_t* device = saved.outputs[*region.allocation].data();

@@ -1,7 +1,7 @@
 #include "wrappers/cl/simulator/saved_dispatch.h"
 
-#include "protocol/container.h"
-#include "wrappers/common/player_loop.h"
+#include "player/player_loop.h"
+#include "protocol/file/container.h"
 
 namespace stillframe::cl {
 namespace {
@@ -59,7 +59,7 @@ SavedDispatch::SavedDispatch(const std::string& path) {
     const protocol::ContainerReader reader(path);
     warnings = reader.info().warnings;
     for (std::size_t index = 0; index < reader.blockCount(); ++index) {
-        common::reportActivity("reading the capture");
+        player::reportActivity("reading the capture");
         const protocol::BlockType type = reader.blockType(index);
         if (type == dispatchBlock) {
             static_cast<Dispatch&>(*this) = protocol::decode<Dispatch>(reader.readBlock(index));

@@ -1,8 +1,8 @@
 // A capture's contents, checked so that nothing in it leads out of bounds. Plain values.
 #pragma once
 
-#include "protocol/kernel_data.h"
-#include "wrappers/cl/capture/dispatch.h"
+#include "wrappers/cl/layer/capture/dispatch.h"
+#include "wrappers/cl/protocol/kernel_data.h"
 
 namespace stillframe::cl {
 

@@ -1,6 +1,6 @@
 #include "wrappers/cl/simulator/types.h"
 
-#include "protocol/inspection_data.h"
+#include "protocol/data/inspection_data.h"
 
 namespace stillframe::cl {
 

@@ -1,7 +1,7 @@
 // The types of a kernel's variables, and values of them. Plain values.
 #pragma once
 
-#include "protocol/wire.h"
+#include "protocol/data/wire.h"
 
 #include <algorithm>
 

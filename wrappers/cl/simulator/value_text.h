@@ -1,7 +1,7 @@
 // Values as the user reads them. Any thread.
 #pragma once
 
-#include "protocol/kernel_data.h"
+#include "wrappers/cl/protocol/kernel_data.h"
 #include "wrappers/cl/simulator/types.h"
 
 #include <functional>

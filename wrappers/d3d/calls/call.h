@@ -1,7 +1,7 @@
 // A call in its stored form (docs/capture-format-d3d.md), and as it is read back. Plain values.
 #pragma once
 
-#include "protocol/capture_info.h"
+#include "protocol/data/capture_info.h"
 #include "wrappers/d3d/calls/api.h"
 
 #include <functional>

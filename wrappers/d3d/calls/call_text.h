@@ -1,7 +1,7 @@
 // Calls and values as people read them. Any thread.
 #pragma once
 
-#include "protocol/trace.h"
+#include "protocol/data/trace.h"
 #include "wrappers/d3d/calls/call.h"
 
 namespace stillframe::d3d {

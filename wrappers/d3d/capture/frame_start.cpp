@@ -1,12 +1,12 @@
 #include "wrappers/d3d/capture/frame_start.h"
 
-#include "wrappers/common/clock.h"
 #include "wrappers/d3d/calls/call_text.h"
+#include "wrappers/d3d/capture/snapshot/snapshot.h"
+#include "wrappers/d3d/capture/tracking/objects.h"
 #include "wrappers/d3d/contents/runs.h"
-#include "wrappers/d3d/snapshot/snapshot.h"
 #include "wrappers/d3d/state/state11.h"
 #include "wrappers/d3d/system/text.h"
-#include "wrappers/d3d/tracking/objects.h"
+#include "wrappers/inject/clock.h"
 
 namespace stillframe::d3d {
 
@@ -23,8 +23,8 @@ Ref FrameStart::save(IUnknown* object) {
     const Ref ref = nameOf(object);
     if (!m_saved.insert(ref).second)
         return ref;
-    const common::ClockFreeze freeze;
-    const Finally leave([&] {
+    const inject::ClockFreeze freeze;
+    const ScopeExit leave([&] {
         if (--m_depth == 0)
             m_newDevices.clear();
     });
@@ -98,9 +98,9 @@ void FrameStart::writeDeviceState(IUnknown* device) {
 void FrameStart::noteDraw(const Method& method, const Word* arguments) {
     if (m_unread.empty())
         return;
-    Targets targets = targetsOf(method, arguments);
+    RenderTargets targets = targetsOf(method, arguments);
     targets.colors.push_back(targets.depth);
-    for (const Target& target : targets.colors) {
+    for (const RenderTarget& target : targets.colors) {
         const auto unread =
             target.resource ? m_unread.find(nameOf(target.resource)) : m_unread.end();
         if (unread == m_unread.end())

@@ -31,13 +31,13 @@ void ListTargets::follow(const Method& method, const Word* arguments) {
     } else if (method.action == Action::Dispatch) {
         add(m_dispatched);
     } else if (method.action == Action::Clear || method.action == Action::Blit) {
-        const Targets targets = targetsOf(method, arguments);
+        const RenderTargets targets = targetsOf(method, arguments);
         add(targets.shown());
     }
 }
 
-void ListTargets::add(const Target& target) {
-    const auto same = [&](const Target& one) { return one.isSameAs(target); };
+void ListTargets::add(const RenderTarget& target) {
+    const auto same = [&](const RenderTarget& one) { return one.isSameAs(target); };
     if (target.resource && std::ranges::none_of(m_written, same))
         m_written.push_back(target);
 }

@@ -12,18 +12,18 @@ class ListTargets {
 public:
     // Each of the list's calls in turn. Its objects are pointers.
     void follow(const Method& method, const Word* arguments);
-    const std::vector<Target>& written() const { return m_written; }
+    const std::vector<RenderTarget>& written() const { return m_written; }
 
 private:
     using Slots = std::map<std::size_t, IUnknown*>;
 
-    void add(const Target& target);
+    void add(const RenderTarget& target);
     void add(const Slots& slots);
 
     Slots m_drawn; // the depth target comes after the colours
     Slots m_streamed;
     Slots m_dispatched;
-    std::vector<Target> m_written;
+    std::vector<RenderTarget> m_written;
 };
 
 } // namespace stillframe::d3d

@@ -1,11 +1,11 @@
 #include "wrappers/d3d/capture/managed_copies.h"
 
-#include "wrappers/common/clock.h"
 #include "wrappers/d3d/capture/mappings.h"
+#include "wrappers/d3d/capture/tracking/managed_textures.h"
+#include "wrappers/d3d/capture/tracking/objects.h"
 #include "wrappers/d3d/contents/device_copy9.h"
 #include "wrappers/d3d/state/slots9.h"
-#include "wrappers/d3d/tracking/managed_textures.h"
-#include "wrappers/d3d/tracking/objects.h"
+#include "wrappers/inject/clock.h"
 
 namespace stillframe::d3d {
 
@@ -41,7 +41,7 @@ void ManagedCopies::readBound(const LiveCall& draw,
         device->GetTexture(sampler, texture.put());
         if (!texture || !mayLag(texture) || !m_current.insert(nameOf(texture)).second)
             continue;
-        const common::ClockFreeze freeze;
+        const inject::ClockFreeze freeze;
         readDeviceCopy(texture, [&](std::uint32_t subresource, Bytes bytes) {
             take({texture, subresource, WriteMode::Replace, 0, {}, std::move(bytes)});
         });

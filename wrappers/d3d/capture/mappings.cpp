@@ -1,8 +1,8 @@
 #include "wrappers/d3d/capture/mappings.h"
 
+#include "wrappers/d3d/capture/tracking/objects.h"
 #include "wrappers/d3d/contents/resource.h"
 #include "wrappers/d3d/contents/runs.h"
-#include "wrappers/d3d/tracking/objects.h"
 
 #include <d3d11.h>
 #include <d3d9.h>

@@ -1,15 +1,15 @@
 #include "wrappers/d3d/capture/recording.h"
 
-#include "wrappers/common/clock.h"
 #include "wrappers/d3d/calls/call_text.h"
 #include "wrappers/d3d/capture/list_targets.h"
 #include "wrappers/d3d/capture/mappings.h"
+#include "wrappers/d3d/capture/snapshot/snapshot.h"
+#include "wrappers/d3d/capture/tracking/command_lists.h"
+#include "wrappers/d3d/capture/tracking/objects.h"
 #include "wrappers/d3d/contents/runs.h"
-#include "wrappers/d3d/snapshot/snapshot.h"
 #include "wrappers/d3d/system/process.h"
 #include "wrappers/d3d/system/text.h"
-#include "wrappers/d3d/tracking/command_lists.h"
-#include "wrappers/d3d/tracking/objects.h"
+#include "wrappers/inject/clock.h"
 
 #include <d3d11.h>
 #include <d3d9.h>
@@ -30,7 +30,7 @@ bool goesIntoStateBlock(const LiveCall& call) {
 
 } // namespace
 
-Recording::Recording(common::FrameControl& control, std::uint32_t number, const char* api)
+Recording::Recording(inject::FrameControl& control, std::uint32_t number, const char* api)
     : m_control(control), m_number(number), m_api(api), m_send([this](Block type, ByteView bytes) {
           ++m_progress;
           m_control.sendBlock(m_number, protocol::BlockType(type), bytes);
@@ -256,7 +256,7 @@ void Recording::writeWhole(IUnknown* resource, std::uint32_t subresource) {
                         " is not captured: Direct3D cannot read it back."));
 }
 
-void Recording::savePicture(const Target& target) {
+void Recording::savePicture(const RenderTarget& target) {
     protocol::Image picture;
     try {
         picture = pictureOf(target);
@@ -292,7 +292,7 @@ void Recording::finish() {
 
 void Recording::finishAtPresent(LiveCall& call, IUnknown* backBuffer) {
     locked([&] {
-        const common::ClockFreeze freeze;
+        const inject::ClockFreeze freeze;
         m_written.readDrawn(m_lastDevice, m_implied);
         savePicture(targetOf(backBuffer));
     });
@@ -302,7 +302,7 @@ void Recording::finishAtPresent(LiveCall& call, IUnknown* backBuffer) {
 
 void Recording::finishAtTarget() {
     locked([&] {
-        const common::ClockFreeze freeze;
+        const inject::ClockFreeze freeze;
         m_written.readDrawn(m_lastDevice, m_implied);
         savePicture(boundTargets(m_lastDevice).shown());
         finish();

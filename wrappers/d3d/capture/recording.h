@@ -2,17 +2,17 @@
 // so that they are stored in their true order. It holds no reference between calls.
 #pragma once
 
-#include "wrappers/common/frame_control.h"
 #include "wrappers/d3d/capture/frame_start.h"
 #include "wrappers/d3d/capture/live_call.h"
 #include "wrappers/d3d/capture/managed_copies.h"
 #include "wrappers/d3d/capture/written_targets.h"
+#include "wrappers/inject/frame_control.h"
 
 namespace stillframe::d3d {
 
 class Recording {
 public:
-    Recording(common::FrameControl& control, std::uint32_t number, const char* api);
+    Recording(inject::FrameControl& control, std::uint32_t number, const char* api);
 
     std::uint32_t number() const { return m_number; }
 
@@ -36,10 +36,10 @@ private:
     void recordExecute(LiveCall& call);
     void writeChange(const Written& written);
     void writeWhole(IUnknown* resource, std::uint32_t subresource);
-    void savePicture(const Target& target);
+    void savePicture(const RenderTarget& target);
     void finish();
 
-    common::FrameControl& m_control;
+    inject::FrameControl& m_control;
     std::uint32_t m_number;
     const char* m_api;
     std::recursive_timed_mutex m_mutex;

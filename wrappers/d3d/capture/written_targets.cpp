@@ -1,8 +1,8 @@
 #include "wrappers/d3d/capture/written_targets.h"
 
-#include "wrappers/common/clock.h"
+#include "wrappers/d3d/capture/tracking/objects.h"
 #include "wrappers/d3d/state/digests.h"
-#include "wrappers/d3d/tracking/objects.h"
+#include "wrappers/inject/clock.h"
 
 namespace stillframe::d3d {
 namespace {
@@ -35,7 +35,7 @@ void WrittenTargets::readDrawn(IUnknown* device, const CallWriter& out) {
     readStreamed(device, out);
     if (device == nullptr || !std::exchange(m_drew, false))
         return;
-    const Targets targets = boundTargets(device);
+    const RenderTargets targets = boundTargets(device);
     read(targets.colors, out);
     read(targets.depth, out);
 }
@@ -50,17 +50,17 @@ void WrittenTargets::readStreamed(IUnknown* device, const CallWriter& out) {
         read(streamTargets(device), out);
 }
 
-void WrittenTargets::read(const std::vector<Target>& targets, const CallWriter& out) {
-    for (const Target& target : targets)
+void WrittenTargets::read(const std::vector<RenderTarget>& targets, const CallWriter& out) {
+    for (const RenderTarget& target : targets)
         read(target, out);
 }
 
-void WrittenTargets::read(const Target& target, const CallWriter& out) {
+void WrittenTargets::read(const RenderTarget& target, const CallWriter& out) {
     // A present leaves a back buffer undefined, and what it shows is compared anyway.
     if (!target.resource || isBackBuffer(target.resource) ||
         ++m_readings[{nameOf(target.resource), target.subresource}] > mostReadings)
         return;
-    const common::ClockFreeze freeze;
+    const inject::ClockFreeze freeze;
     if (const std::optional<std::uint32_t> digest = digestOf(target))
         out.add(Id::Stillframe_Digest, nullptr, static_cast<IUnknown*>(target.resource),
                 target.subresource, target.slice,

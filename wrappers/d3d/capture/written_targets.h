@@ -13,12 +13,12 @@ public:
     void foresee(const LiveCall& call, const CallWriter& out);
     // Those that are bound to the device or the context.
     void readDrawn(IUnknown* device, const CallWriter& out);
-    void read(const std::vector<Target>& targets, const CallWriter& out);
+    void read(const std::vector<RenderTarget>& targets, const CallWriter& out);
 
 private:
     void readDispatched(IUnknown* device, const CallWriter& out);
     void readStreamed(IUnknown* device, const CallWriter& out);
-    void read(const Target& target, const CallWriter& out);
+    void read(const RenderTarget& target, const CallWriter& out);
 
     bool m_drew = false;
     bool m_dispatched = false;

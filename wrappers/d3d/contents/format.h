@@ -1,7 +1,7 @@
 // The formats of DXGI and Direct3D 9, worked out from their names. Constant; any thread.
 #pragma once
 
-#include "protocol/inspection_data.h"
+#include "protocol/data/inspection_data.h"
 
 namespace stillframe::d3d {
 

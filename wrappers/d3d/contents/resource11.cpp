@@ -232,7 +232,7 @@ private:
         D3D11_MAPPED_SUBRESOURCE mapped{};
         if (FAILED(m_context->Map(resource, subresource, type, 0, &mapped)))
             return false;
-        const Finally unmap([&] { m_context->Unmap(resource, subresource); });
+        const ScopeExit unmap([&] { m_context->Unmap(resource, subresource); });
         visit({static_cast<std::uint8_t*>(mapped.pData), mapped.RowPitch, mapped.DepthPitch});
         return true;
     }

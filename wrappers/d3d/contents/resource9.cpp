@@ -39,7 +39,7 @@ private:
         void* data = nullptr;
         if (FAILED(m_buffer->Lock(offset, size, &data, flags)))
             return false;
-        const Finally unlock([&] { m_buffer->Unlock(); });
+        const ScopeExit unlock([&] { m_buffer->Unlock(); });
         visit({static_cast<std::uint8_t*>(data) - offset});
         return true;
     }
@@ -52,7 +52,7 @@ bool lockAsReported(IUnknown* part, DWORD flags, const Visitor& visit) {
         D3DLOCKED_BOX box{};
         if (FAILED(volume->LockBox(&box, nullptr, flags)))
             return false;
-        const Finally unlock([&] { volume->UnlockBox(); });
+        const ScopeExit unlock([&] { volume->UnlockBox(); });
         visit({static_cast<std::uint8_t*>(box.pBits), UINT(box.RowPitch), UINT(box.SlicePitch)});
         return true;
     }
@@ -60,7 +60,7 @@ bool lockAsReported(IUnknown* part, DWORD flags, const Visitor& visit) {
     D3DLOCKED_RECT rect{};
     if (!surface || FAILED(surface->LockRect(&rect, nullptr, flags)))
         return false;
-    const Finally unlock([&] { surface->UnlockRect(); });
+    const ScopeExit unlock([&] { surface->UnlockRect(); });
     visit({static_cast<std::uint8_t*>(rect.pBits), UINT(rect.Pitch)});
     return true;
 }

@@ -1,18 +1,18 @@
-// wrappers/common/server_socket.h, on Windows.
-#include "wrappers/common/server_socket.h"
+// wrappers/inject/server_socket.h, on Windows.
+#include "wrappers/inject/server_socket.h"
 
 #include <winsock2.h>
 
-#include "protocol/player_messages.h"
-#include "protocol/target_messages.h"
-#include "wrappers/d3d/bridge/link.h"
+#include "protocol/link/player_messages.h"
+#include "protocol/link/target_messages.h"
 #include "wrappers/d3d/system/process.h"
 #include "wrappers/d3d/system/text.h"
+#include "wrappers/inject/wine/link.h"
 
 #include <algorithm>
 #include <thread>
 
-namespace stillframe::common {
+namespace stillframe::inject {
 
 using namespace d3d;
 
@@ -81,4 +81,4 @@ protocol::PlayerStatus& mapPlayerStatus(const char* file) {
     return *static_cast<protocol::PlayerStatus*>(mapped);
 }
 
-} // namespace stillframe::common
+} // namespace stillframe::inject

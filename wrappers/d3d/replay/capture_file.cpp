@@ -1,8 +1,8 @@
 #include "wrappers/d3d/replay/capture_file.h"
 
-#include "wrappers/common/player_loop.h"
-#include "wrappers/common/server_socket.h"
+#include "player/player_loop.h"
 #include "wrappers/d3d/system/text.h"
+#include "wrappers/inject/server_socket.h"
 
 #include <algorithm>
 
@@ -52,7 +52,7 @@ void forEachRef(const Call& call, bool outputs, const std::function<void(Ref)>& 
 
 StoredBlocks receiveBlocks() {
     StoredBlocks blocks;
-    const protocol::Channel bridge(common::socketOfPlayer());
+    const protocol::Channel bridge(inject::socketOfPlayer());
     for (std::optional<protocol::Message> message;
          (message = bridge.receive()) && message->type == protocol::MessageType::CaptureBlock;)
         blocks.push_back(std::move(message->payload));
@@ -66,7 +66,7 @@ CaptureFile::CaptureFile(StoredBlocks blocks) {
                                                     {Block::State, &state},
                                                     {Block::Frame, &frame}};
     for (Bytes& block : blocks) {
-        common::reportActivity("reading the capture");
+        player::reportActivity("reading the capture");
         const std::uint32_t type = typeOfBlock(block);
         const ByteView body = bodyOfBlock(block);
         if (BlockType(type) == BlockType::Info)
@@ -88,7 +88,7 @@ CaptureFile::CaptureFile(StoredBlocks blocks) {
 
 std::size_t CaptureFile::positionOf(std::uint32_t draw) const {
     if (draw == 0 || draw > draws.size())
-        throw common::BadRequest(
+        throw player::BadRequest(
             concat("there is no draw ", draw, ". Give a number from 1 to ", draws.size(), "."));
     return draws[draw - 1];
 }

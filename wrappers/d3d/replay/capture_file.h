@@ -1,7 +1,7 @@
 // A capture, read into calls. Constant once made.
 #pragma once
 
-#include "protocol/image.h"
+#include "protocol/data/image.h"
 #include "wrappers/d3d/calls/call.h"
 
 namespace stillframe::d3d {

@@ -1,6 +1,6 @@
 #include "wrappers/d3d/replay/executor.h"
 
-#include "wrappers/common/player_loop.h"
+#include "player/player_loop.h"
 #include "wrappers/d3d/calls/call_text.h"
 #include "wrappers/d3d/contents/runs.h"
 #include "wrappers/d3d/replay/capture_file.h"
@@ -81,7 +81,7 @@ std::optional<Words> Executor::bind(const Call& call) {
 
 void Executor::run(const Call& call) {
     const Method& method = *call.method;
-    common::reportActivity(method.name);
+    player::reportActivity(method.name);
     if (method.family == 0)
         return runOwn(call);
     const std::optional<Words> words = bind(call);

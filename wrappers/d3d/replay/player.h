@@ -2,7 +2,7 @@
 // it is the answer to a request.
 #pragma once
 
-#include "wrappers/common/player_loop.h"
+#include "player/player_loop.h"
 #include "wrappers/d3d/replay/replayer.h"
 
 namespace stillframe::d3d {
@@ -39,9 +39,9 @@ private:
     std::exception_ptr m_fault;
 };
 
-void serveFrame(common::PlayerLoop& loop, Player& player);
-void serveInspection(common::PlayerLoop& loop, Player& player);
-void serveDebugging(common::PlayerLoop& loop, Player& player);
-void serveProfiling(common::PlayerLoop& loop, Player& player);
+void serveFrame(player::PlayerLoop& loop, Player& player);
+void serveInspection(player::PlayerLoop& loop, Player& player);
+void serveDebugging(player::PlayerLoop& loop, Player& player);
+void serveProfiling(player::PlayerLoop& loop, Player& player);
 
 } // namespace stillframe::d3d

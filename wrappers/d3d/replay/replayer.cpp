@@ -1,7 +1,7 @@
 #include "wrappers/d3d/replay/replayer.h"
 
-#include "wrappers/common/device_choice.h"
-#include "wrappers/common/player_loop.h"
+#include "player/device_choice.h"
+#include "player/player_loop.h"
 #include "wrappers/d3d/replay/devices.h"
 
 #include <d3d11.h>
@@ -21,12 +21,12 @@ Replayer::Replayer(const CaptureFile& file) : m_file(file) {
             m_driver = adapterName(made->pointer);
             if (!openGlRenderer().empty())
                 m_driver += ", where OpenGL is " + openGlRenderer();
-            common::reportDriver(m_driver);
+            player::reportDriver(m_driver);
         }
     }
     // Only the default adapter is ever used, so another must not be taken for granted.
-    if (const auto asked = common::deviceAskedFor())
-        common::findDevice({m_driver}, *asked);
+    if (const auto asked = player::deviceAskedFor())
+        player::findDevice({m_driver}, *asked);
     findChanges();
 }
 
@@ -45,7 +45,7 @@ void Replayer::findChanges() {
 }
 
 void Replayer::rewind() {
-    common::reportDraw(0);
+    player::reportDraw(0);
     for (const auto& [ref, object] : m_objects.all())
         if (const auto context = classOf(ref) == ObjectClass::Device ? contextOf(object.pointer)
                                                                      : Com<ID3D11DeviceContext>())
@@ -70,21 +70,21 @@ void Replayer::rewind() {
 
 void Replayer::seek(std::size_t position) {
     // It stays so if a call throws.
-    if (std::exchange(m_spoilt, true) || position < m_position)
+    if (std::exchange(m_invalid, true) || position < m_position)
         rewind();
     for (; m_position < position; ++m_position) {
         const Call& call = m_file.frame[m_position];
         const bool isDraw = m_draws < m_file.drawCount() && m_file.draws[m_draws] == m_position;
-        common::reportDraw(m_draws < m_file.drawCount() ? m_draws + 1 : 0);
+        player::reportDraw(m_draws < m_file.drawCount() ? m_draws + 1 : 0);
         if (isDraw ? runs(++m_draws) : isRun(call))
             m_executor.run(call);
     }
-    m_spoilt = false;
+    m_invalid = false;
 }
 
 void Replayer::switchOff(std::set<std::uint32_t> draws) {
     m_off = std::move(draws);
-    spoil();
+    invalidate();
 }
 
 bool Replayer::runs(std::uint32_t draw) const {
@@ -102,18 +102,18 @@ IUnknown* Replayer::deviceOf(std::uint32_t draw) {
     for (const auto& [ref, object] : m_objects.all())
         if (classOf(ref) == ObjectClass::Device)
             return object.pointer;
-    throw common::BadRequest("the frame uses no device. Capture another.");
+    throw player::BadRequest("the frame uses no device. Capture another.");
 }
 
-Targets Replayer::targetsOf(std::uint32_t draw) {
+RenderTargets Replayer::targetsOf(std::uint32_t draw) {
     if (draw == 0)
         return boundTargets(deviceOf(0));
     const Call& call = m_file.draw(draw);
     const std::optional<Words> words = m_executor.bind(call);
-    return words ? d3d::targetsOf(*call.method, words->data()) : Targets();
+    return words ? d3d::targetsOf(*call.method, words->data()) : RenderTargets();
 }
 
-Target Replayer::targetAt(const PictureSource& source) {
+RenderTarget Replayer::targetAt(const PictureSource& source) {
     const Object* object = m_objects.find(source.resource);
     if (object == nullptr || !object->resource)
         return {};

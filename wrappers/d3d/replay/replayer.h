@@ -25,7 +25,7 @@ public:
     void seekAfter(std::uint32_t draw) { seek(draw == 0 ? 0 : m_file.positionOf(draw) + 1); }
     void seekEnd() { seek(m_file.frame.size()); }
     // The next seek starts afresh.
-    void spoil() { m_spoilt = true; }
+    void invalidate() { m_invalid = true; }
 
     void switchOff(std::set<std::uint32_t> draws);
     bool runs(std::uint32_t draw) const;
@@ -35,10 +35,10 @@ public:
     // The device or context that takes the draw; for draw 0, the first draw.
     IUnknown* deviceOf(std::uint32_t draw);
     // What the draw writes, once the replay stands before or after it; for draw 0, what is bound.
-    Targets targetsOf(std::uint32_t draw);
+    RenderTargets targetsOf(std::uint32_t draw);
     // What the program presented; it has no resource if there is none.
-    Target presentedTarget() { return targetAt(m_file.picture); }
-    Target targetAt(const PictureSource& source);
+    RenderTarget presentedTarget() { return targetAt(m_file.picture); }
+    RenderTarget targetAt(const PictureSource& source);
 
 private:
     void rewind();
@@ -54,7 +54,7 @@ private:
     std::size_t m_position = 0;
     std::uint32_t m_draws = 0; // before that position
     bool m_filled = false;
-    bool m_spoilt = true;
+    bool m_invalid = true;
 };
 
 } // namespace stillframe::d3d

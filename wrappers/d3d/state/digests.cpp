@@ -25,7 +25,7 @@ std::optional<std::uint32_t> digestOfBytes(Resource& resource) {
     return digest;
 }
 
-std::optional<std::uint32_t> digestOf(const Target& target) try {
+std::optional<std::uint32_t> digestOf(const RenderTarget& target) try {
     const std::unique_ptr<Resource> resource = openResource(target.resource);
     if (!resource)
         return std::nullopt;

@@ -8,6 +8,6 @@ namespace stillframe::d3d {
 // Both are empty for what cannot be read.
 std::optional<std::uint32_t> digestOfBytes(Resource& resource);
 // Of its picture; for a buffer, of its bytes. Captures store these.
-std::optional<std::uint32_t> digestOf(const Target& target);
+std::optional<std::uint32_t> digestOf(const RenderTarget& target);
 
 } // namespace stillframe::d3d

@@ -2,7 +2,7 @@
 // it must not outlive the hook or the request that reads it.
 #pragma once
 
-#include "protocol/inspection_data.h"
+#include "protocol/data/inspection_data.h"
 #include "wrappers/d3d/calls/api.h"
 #include "wrappers/d3d/system/com.h"
 

@@ -12,7 +12,7 @@ namespace {
 // Each member of a view's union starts with the mip, and then the first layer or slice. Those for
 // multisampling have no mip, and those for one image no layer.
 template <class View, class Desc>
-bool describeView(IUnknown* object, Target& target) {
+bool describeView(IUnknown* object, RenderTarget& target) {
     const auto view = as<View>(object);
     if (!view)
         return false;
@@ -29,16 +29,16 @@ bool describeView(IUnknown* object, Target& target) {
     return true;
 }
 
-std::vector<Target> targetsAmong(const auto& slots) {
-    std::vector<Target> targets;
+std::vector<RenderTarget> targetsAmong(const auto& slots) {
+    std::vector<RenderTarget> targets;
     for (const auto& object : slots)
         if (object)
             targets.push_back(targetOf(object));
     return targets;
 }
 
-Targets targets9(IDirect3DDevice9* device) {
-    Targets targets;
+RenderTargets targets9(IDirect3DDevice9* device) {
+    RenderTargets targets;
     Com<IDirect3DSurface9> surface;
     for (DWORD slot = 0; slot < 4; ++slot) {
         device->GetRenderTarget(slot, surface.put());
@@ -51,8 +51,9 @@ Targets targets9(IDirect3DDevice9* device) {
 
 } // namespace
 
-const Target& Targets::shown() const {
-    const auto bound = std::ranges::find_if(colors, [](const Target& one) { return one.resource; });
+const RenderTarget& RenderTargets::shown() const {
+    const auto bound =
+        std::ranges::find_if(colors, [](const RenderTarget& one) { return one.resource; });
     return bound != colors.end() ? *bound : depth;
 }
 
@@ -63,8 +64,8 @@ Com<ID3D11DeviceContext> contextOf(IUnknown* object) {
     return context;
 }
 
-Target targetOf(IUnknown* object) {
-    Target target;
+RenderTarget targetOf(IUnknown* object) {
+    RenderTarget target;
     if (object == nullptr ||
         describeView<ID3D11RenderTargetView, D3D11_RENDER_TARGET_VIEW_DESC>(object, target) ||
         describeView<ID3D11DepthStencilView, D3D11_DEPTH_STENCIL_VIEW_DESC>(object, target) ||
@@ -74,38 +75,38 @@ Target targetOf(IUnknown* object) {
     return {std::move(part.resource), part.subresource};
 }
 
-Targets boundTargets(IUnknown* device) {
+RenderTargets boundTargets(IUnknown* device) {
     if (const auto nine = as<IDirect3DDevice9>(device))
         return targets9(nine);
     std::array<Com<ID3D11RenderTargetView>, D3D11_SIMULTANEOUS_RENDER_TARGET_COUNT> colors;
     Com<ID3D11DepthStencilView> depth;
     if (const auto context = contextOf(device))
         context->OMGetRenderTargets(UINT(colors.size()), colors[0].put(), depth.put());
-    Targets targets{{}, targetOf(depth)};
+    RenderTargets targets{{}, targetOf(depth)};
     for (const auto& view : colors)
         targets.colors.push_back(targetOf(view));
     return targets;
 }
 
-std::vector<Target> computeTargets(IUnknown* device) {
+std::vector<RenderTarget> computeTargets(IUnknown* device) {
     std::array<Com<ID3D11UnorderedAccessView>, D3D11_PS_CS_UAV_REGISTER_COUNT> views;
     if (const auto context = contextOf(device))
         context->CSGetUnorderedAccessViews(0, UINT(views.size()), views[0].put());
     return targetsAmong(views);
 }
 
-std::vector<Target> streamTargets(IUnknown* device) {
+std::vector<RenderTarget> streamTargets(IUnknown* device) {
     std::array<Com<ID3D11Buffer>, D3D11_SO_BUFFER_SLOT_COUNT> buffers;
     if (const auto context = contextOf(device))
         context->SOGetTargets(UINT(buffers.size()), buffers[0].put());
     return targetsAmong(buffers);
 }
 
-Targets targetsOf(const Method& method, const Word* arguments) {
+RenderTargets targetsOf(const Method& method, const Word* arguments) {
     const auto object = [&](std::size_t at) { return fromWord<IUnknown*>(arguments[at]); };
     if (method.action == Action::Dispatch) {
-        Targets targets{computeTargets(object(0))};
-        std::erase_if(targets.colors, [](const Target& one) {
+        RenderTargets targets{computeTargets(object(0))};
+        std::erase_if(targets.colors, [](const RenderTarget& one) {
             return openResource(one.resource)->shape().isBuffer();
         });
         return targets;
@@ -113,14 +114,14 @@ Targets targetsOf(const Method& method, const Word* arguments) {
     if (method.action == Action::Draw)
         return boundTargets(object(0));
     if (method.id() == Id::IDirect3DDevice9_Clear) {
-        Targets targets = boundTargets(object(0));
+        RenderTargets targets = boundTargets(object(0));
         if ((arguments[3] & D3DCLEAR_TARGET) == 0)
             targets.colors.clear();
         if ((arguments[3] & (D3DCLEAR_ZBUFFER | D3DCLEAR_STENCIL)) == 0)
             targets.depth = {};
         return targets;
     }
-    Target target = targetOf(object(method.id() == Id::IDirect3DDevice9_StretchRect ? 3 : 1));
+    RenderTarget target = targetOf(object(method.id() == Id::IDirect3DDevice9_StretchRect ? 3 : 1));
     const std::unique_ptr<Resource> resource = openResource(target.resource);
     if (!resource)
         return {};
@@ -151,7 +152,7 @@ Com<IUnknown> backBufferOf(IUnknown* chain, std::uint32_t index) {
     return texture;
 }
 
-protocol::Image pictureOf(const Target& target) {
+protocol::Image pictureOf(const RenderTarget& target) {
     const std::unique_ptr<Resource> resource = openResource(target.resource);
     if (!resource || resource->shape().isBuffer())
         throw std::runtime_error("no image is bound as a target");

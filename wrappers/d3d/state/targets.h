@@ -9,37 +9,37 @@ struct ID3D11DeviceContext;
 namespace stillframe::d3d {
 
 // One image of a resource, as a view or a surface shows it.
-struct Target {
+struct RenderTarget {
     Com<IUnknown> resource; // null if nothing is bound
     std::uint32_t subresource = 0;
     std::uint32_t slice = 0;
     const Format* format = nullptr; // the view's
 
-    bool isSameAs(const Target& other) const {
+    bool isSameAs(const RenderTarget& other) const {
         return identityOf(resource) == identityOf(other.resource) &&
                subresource == other.subresource && slice == other.slice;
     }
 };
 
-struct Targets {
-    std::vector<Target> colors; // by slot
-    Target depth;
+struct RenderTargets {
+    std::vector<RenderTarget> colors; // by slot
+    RenderTarget depth;
 
     // The first colour target, or else the depth target.
-    const Target& shown() const;
+    const RenderTarget& shown() const;
 };
 
 // The context that takes the calls of a device or a context of Direct3D 10 or 11; otherwise null.
 Com<ID3D11DeviceContext> contextOf(IUnknown* object);
 
 // For a view, a surface or a resource.
-Target targetOf(IUnknown* object);
-Targets boundTargets(IUnknown* device);
+RenderTarget targetOf(IUnknown* object);
+RenderTargets boundTargets(IUnknown* device);
 // The compute stage's unordered views, and the buffers of stream output. Empty slots are left out.
-std::vector<Target> computeTargets(IUnknown* device);
-std::vector<Target> streamTargets(IUnknown* device);
+std::vector<RenderTarget> computeTargets(IUnknown* device);
+std::vector<RenderTarget> streamTargets(IUnknown* device);
 // What a draw, a clear or a blit writes. Its objects are pointers.
-Targets targetsOf(const Method& method, const Word* arguments);
+RenderTargets targetsOf(const Method& method, const Word* arguments);
 
 // A swap chain itself, or the first of a device of Direct3D 9; otherwise null.
 Com<IUnknown> swapChainOf(IUnknown* object);
@@ -47,7 +47,7 @@ Com<IUnknown> swapChainOf(IUnknown* object);
 Com<IUnknown> backBufferOf(IUnknown* chain, std::uint32_t index);
 
 // Colour if the image has any, or else depth. Throws, saying why, if it cannot be read.
-protocol::Image pictureOf(const Target& target);
+protocol::Image pictureOf(const RenderTarget& target);
 
 // The graphics card that a device says it is on.
 std::string adapterName(IUnknown* device);

@@ -1,6 +1,8 @@
 // Counted references to COM objects. A reference is used by one thread at a time.
 #pragma once
 
+#include "base/scope_exit.h"
+
 #include <unknwn.h>
 
 #include <utility>
@@ -55,16 +57,6 @@ inline IUnknown* identityOf(IUnknown* object) {
     return as<IUnknown>(object);
 }
 
-// Runs the work when its scope ends.
-template <class Work>
-class Finally {
-public:
-    explicit Finally(Work work) : m_work(std::move(work)) {}
-    Finally(const Finally&) = delete;
-    ~Finally() { m_work(); }
-
-private:
-    Work m_work;
-};
+using base::ScopeExit;
 
 } // namespace stillframe::d3d

@@ -2,7 +2,7 @@
 // (docs/capture-format-gl.md). A CallBuffer is used by one thread at a time.
 #pragma once
 
-#include "protocol/wire.h"
+#include "protocol/data/wire.h"
 #include "wrappers/gl/calls/word.h"
 
 #include <array>

@@ -1,7 +1,7 @@
 // Calls as people read them, with enums and masks by name. Any thread.
 #pragma once
 
-#include "protocol/trace.h"
+#include "protocol/data/trace.h"
 #include "wrappers/gl/calls/call.h"
 
 namespace stillframe::gl {

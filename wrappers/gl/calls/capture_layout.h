@@ -2,7 +2,7 @@
 // stored in captures: never renumber or reorder.
 #pragma once
 
-#include "protocol/capture_info.h"
+#include "protocol/data/capture_info.h"
 
 namespace stillframe::gl {
 

@@ -12,7 +12,7 @@ void writeAccumulation(CallBuffer& out, Context& context, const SurfaceLayout& w
     const Size size{GLsizei(window.width), GLsizei(window.height)};
     const bool linearLight = accumulatesInLinearLight(window);
     const Features& features = context.features();
-    const Probe probe(context);
+    const HiddenCalls hidden(context);
     if (getInteger(GL_ACCUM_RED_BITS) == 0 || getInteger(GL_RED_BITS) != 8 ||
         getInteger(GL_SAMPLE_BUFFERS) != 0 || context.condition ||
         context.native.drawSurface != context.native.readSurface ||
@@ -22,7 +22,7 @@ void writeAccumulation(CallBuffer& out, Context& context, const SurfaceLayout& w
     const PlainReading plain(features);
     const ScopedSwitch discard(GL_RASTERIZER_DISCARD, false);
     glPushAttrib(GL_COLOR_BUFFER_BIT | GL_SCISSOR_BIT | GL_PIXEL_MODE_BIT);
-    const Restore pop([] { glPopAttrib(); });
+    const ScopeExit pop([] { glPopAttrib(); });
     for (const GLenum cap : {GL_SCISSOR_TEST, GL_DITHER, GL_FRAMEBUFFER_SRGB})
         glDisable(cap);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);

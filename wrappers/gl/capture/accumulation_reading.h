@@ -2,7 +2,7 @@
 // context's thread, with the window bound.
 #pragma once
 
-#include "wrappers/gl/tracking/context.h"
+#include "wrappers/gl/capture/tracking/context.h"
 
 namespace stillframe::gl {
 

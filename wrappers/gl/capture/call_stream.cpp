@@ -1,6 +1,6 @@
 #include "wrappers/gl/capture/call_stream.h"
 
-#include "wrappers/common/safe_memory.h"
+#include "base/os/safe_memory.h"
 
 #include <algorithm>
 
@@ -71,7 +71,7 @@ void CallStream::writeArray(CallBuffer& out, VertexArray array, Range elements) 
     if (array.buffer != 0)
         readBuffer(m_context.features(), array.buffer, GLint64(array.pointer) + offset, bytes);
     else
-        common::readMemory(fromWord<const void*>(array.pointer + offset), bytes);
+        os::readMemory(fromWord<const void*>(array.pointer + offset), bytes);
 
     // Many draws from one large array would otherwise store it many times.
     Sent& sent = m_sent[{array.array, array.index}];

@@ -58,7 +58,7 @@ void ContextRecorder::writeState(CallBuffer& out) {
     for (const auto& [index, first] : m_context.doubleAttributes) {
         std::array<GLdouble, 4> value{};
         glGetVertexAttribLdv(index, GL_CURRENT_VERTEX_ATTRIB, value.data());
-        if (!failed() && value[0] == first)
+        if (!raisedError() && value[0] == first)
             out.add(Id::glVertexAttribL4dv, index, bytesOf(value));
     }
 }
@@ -66,9 +66,9 @@ void ContextRecorder::writeState(CallBuffer& out) {
 // The player runs none of the program's queries, so it is told what came of this one.
 void ContextRecorder::writeCondition(CallBuffer& out, GLuint query, GLenum mode) {
     const bool inverted = mode >= GL_QUERY_WAIT_INVERTED;
-    failed();
+    clearErrors();
     const bool passed = queryResult(m_context.features(), query) != 0;
-    if (!failed())
+    if (!raisedError())
         out.add(Id::sfCondition, passed != inverted);
 }
 
@@ -88,10 +88,10 @@ void ContextRecorder::writeQueryResult(CallBuffer& out, Arguments call) {
 void ContextRecorder::countFeedbackVertices(Arguments call) {
     if (m_begunFeedbacks.contains(call.at(1)) || m_context.openList)
         return;
-    const Probe probe(m_context);
+    const HiddenCalls hidden(m_context);
     glGenQueries(1, &m_vertexQuery);
     glBeginQuery(GL_VERTICES_SUBMITTED, m_vertexQuery);
-    if (!failed())
+    if (!raisedError())
         return;
     glDeleteQueries(1, &m_vertexQuery);
     m_vertexQuery = 0;
@@ -101,7 +101,7 @@ void ContextRecorder::countFeedbackVertices(Arguments call) {
 }
 
 void ContextRecorder::writeCountedDraw(CallBuffer& out, const SeenCall& seen) {
-    const Probe probe(m_context);
+    const HiddenCalls hidden(m_context);
     glEndQuery(GL_VERTICES_SUBMITTED);
     const Word instances = seen.call.get(Role::Instances, 1U);
     const Word vertices = queryResult(m_context.features(), m_vertexQuery);
@@ -124,7 +124,7 @@ bool ContextRecorder::continuesOldFeedback(const Command& command) {
 }
 
 void ContextRecorder::writeFeedbackBuffers(CallBuffer& out) {
-    const Probe probe(m_context);
+    const HiddenCalls hidden(m_context);
     const Features& features = m_context.features();
     for (GLint index = getInteger(feedbackBuffers.limit); index-- > 0;) {
         const GLuint buffer = getInteger(feedbackBuffers.binding, index);
@@ -137,7 +137,7 @@ void ContextRecorder::writeFeedbackBuffers(CallBuffer& out) {
 
 // A pop may have uncovered state that was pushed before the frame and could not be read then.
 void ContextRecorder::followStacks(CallBuffer& out) {
-    const Probe probe(m_context);
+    const HiddenCalls hidden(m_context);
     const std::vector<DeepStack> now = findDeepStacks(m_context.features());
     bool uncovered = false;
     for (DeepStack& old : m_deepStacks) {
@@ -159,7 +159,7 @@ void ContextRecorder::writeErrorMessage(CallBuffer& out, const SeenCall& seen) {
         worksInPart(seen.call.command()) || m_context.inPrimitive || m_context.openList ||
         m_messages++ >= maxMessages)
         return;
-    const Probe probe(m_context);
+    const HiddenCalls hidden(m_context);
     if (const std::string message = messageOfFailure(m_context.features(), seen.call);
         !message.empty())
         out.add(Id::sfMessage, message);
@@ -183,7 +183,7 @@ void ContextRecorder::before(CallBuffer& out, const SeenCall& seen) {
         countFeedbackVertices(seen.call);
     } else if (seen.call.command().action == Action::BeginCondition && !m_context.condition) {
         // Asked first, so that a mode that does not wait finds the result too.
-        const Probe probe(m_context);
+        const HiddenCalls hidden(m_context);
         writeCondition(out, seen.call.at(0), seen.call.at(1));
     }
 }

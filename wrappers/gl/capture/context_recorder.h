@@ -5,9 +5,9 @@
 #include "wrappers/gl/calls/call_text.h"
 #include "wrappers/gl/capture/call_stream.h"
 #include "wrappers/gl/capture/native.h"
-#include "wrappers/gl/snapshot/snapshot.h"
+#include "wrappers/gl/capture/snapshot/snapshot.h"
+#include "wrappers/gl/capture/tracking/draws.h"
 #include "wrappers/gl/state/context_state.h"
-#include "wrappers/gl/tracking/draws.h"
 
 namespace stillframe::gl {
 

@@ -1,6 +1,6 @@
 #include "wrappers/gl/capture/encoder.h"
 
-#include "wrappers/common/safe_memory.h"
+#include "base/os/safe_memory.h"
 #include "wrappers/gl/calls/sizes.h"
 
 namespace stillframe::gl {
@@ -11,14 +11,13 @@ constexpr std::size_t summaryBytes = 256;
 template <class Item>
 std::vector<Item> readItems(Word address, GLint64 count) {
     std::vector<Item> items(address == 0 ? 0 : std::max<GLint64>(count, 0));
-    common::readMemory(
-        fromWord<const void*>(address),
-        {reinterpret_cast<std::uint8_t*>(items.data()), items.size() * sizeof(Item)});
+    os::readMemory(fromWord<const void*>(address),
+                   {reinterpret_cast<std::uint8_t*>(items.data()), items.size() * sizeof(Item)});
     return items;
 }
 
 std::string readText(const char* address, GLint64 length) {
-    return length < 0 ? common::readString(address)
+    return length < 0 ? os::readString(address)
                       : std::string(readItems<char>(toWord(address), length).data(),
                                     address == nullptr ? 0 : length);
 }
@@ -142,7 +141,7 @@ void encodeCall(CallBuffer& out, Context* context, Arguments call, Encoding enco
             if (parameters[index].scalar == Scalar::Size)
                 encodeSizes(out, call, index, *size);
             else
-                common::readMemory(call.at<const void*>(index), out.addBlock(index, *size));
+                os::readMemory(call.at<const void*>(index), out.addBlock(index, *size));
         }
     }
 }

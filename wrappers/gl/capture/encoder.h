@@ -2,7 +2,7 @@
 // lead to. On the calling thread.
 #pragma once
 
-#include "wrappers/gl/tracking/context.h"
+#include "wrappers/gl/capture/tracking/context.h"
 
 namespace stillframe::gl {
 

@@ -33,7 +33,7 @@ std::string messageOfFailure(const Features& features, Arguments call) {
         glPopDebugGroup();
     }
     glDebugMessageCallback(reinterpret_cast<GLDEBUGPROC>(callback), parameter);
-    failed();
+    clearErrors();
     return message;
 }
 

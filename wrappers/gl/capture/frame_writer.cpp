@@ -1,6 +1,6 @@
 #include "wrappers/gl/capture/frame_writer.h"
 
-#include "wrappers/common/clock.h"
+#include "wrappers/inject/clock.h"
 
 #include <utility>
 
@@ -34,9 +34,9 @@ void FrameWriter::before(Context& context, Arguments call, std::uint8_t flags) {
         settle();
     if (mayUseBuffers(command, flags) && m_uncompared == nullptr && mapped.anyPersistent()) {
         if (m_comparingNanoseconds < comparingBudgetNanoseconds || mapped.anyReadable()) {
-            const std::uint64_t start = common::realNanoseconds();
+            const std::uint64_t start = inject::realNanoseconds();
             mapped.writeChanges(m_calls);
-            m_comparingNanoseconds += common::realNanoseconds() - start;
+            m_comparingNanoseconds += inject::realNanoseconds() - start;
         } else {
             m_uncompared = &mapped;
             m_uncomparedFrom = m_calls.size();

@@ -1,11 +1,11 @@
 #include "wrappers/gl/capture/imported_images.h"
 
-#include "wrappers/common/clock.h"
 #include "wrappers/gl/calls/call_names.h"
 #include "wrappers/gl/capture/native.h"
-#include "wrappers/gl/snapshot/snapshot.h"
+#include "wrappers/gl/capture/snapshot/snapshot.h"
+#include "wrappers/gl/capture/tracking/objects.h"
 #include "wrappers/gl/state/digests.h"
-#include "wrappers/gl/tracking/objects.h"
+#include "wrappers/inject/clock.h"
 
 #include <utility>
 
@@ -71,8 +71,8 @@ void ImportedImages::follow(Context& context, ByteView calls) {
 
 void ImportedImages::writeIfChanged(Context& context, const Key& key, GLenum target,
                                     CallBuffer& out) {
-    const common::ClockFreeze freeze;
-    const Probe probe(context);
+    const inject::ClockFreeze freeze;
+    const HiddenCalls hidden(context);
     Bytes calls;
     Snapshot image([&](ByteView some) { calls.insert(calls.end(), some.begin(), some.end()); });
     writeImage(image, context, target, std::get<2>(key));
@@ -83,7 +83,7 @@ void ImportedImages::writeIfChanged(Context& context, const Key& key, GLenum tar
 }
 
 void ImportedImages::imported(Context& context, Arguments call, CallBuffer& out) {
-    const Probe probe(context);
+    const HiddenCalls hidden(context);
     out.add(Id::sfDoubt,
             std::string("The frame imports an image that is filled elsewhere. If that changes it "
                         "again within the frame, the driver may give only its earlier pixels."));

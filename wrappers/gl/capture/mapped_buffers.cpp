@@ -1,5 +1,5 @@
 #include "wrappers/gl/capture/mapped_buffers.h"
-#include "wrappers/common/clock.h"
+#include "wrappers/inject/clock.h"
 
 #include <algorithm>
 #include <utility>
@@ -64,7 +64,7 @@ void MappedBuffers::before(CallBuffer& out, Context& context, Arguments call) {
             m_entries.erase(names[at]);
         return;
     }
-    const Probe probe(context);
+    const HiddenCalls hidden(context);
     const auto found = m_entries.find(bufferOf(call));
     if (found == m_entries.end() || found->second.readBack)
         return;
@@ -79,7 +79,7 @@ void MappedBuffers::after(CallBuffer& out, Context& context, Arguments call) {
     const Action action = call.command().action;
     if (action != Action::Map && action != Action::Unmap && action != Action::FlushMapping)
         return;
-    const Probe probe(context);
+    const HiddenCalls hidden(context);
     const GLuint buffer = bufferOf(call);
     const ScopedBuffer bound(GL_ARRAY_BUFFER, buffer);
     const std::optional<Mapping> mapping = readMapping(context.features(), buffer);
@@ -115,7 +115,7 @@ void MappedBuffers::keepContents(Context& context, Arguments call) {
     if (ranged ? (access & (others | GL_MAP_WRITE_BIT)) != GL_MAP_WRITE_BIT
                : access == GL_READ_ONLY)
         return;
-    const Probe probe(context);
+    const HiddenCalls hidden(context);
     const GLuint buffer = bufferOf(call);
     if (!glIsBuffer(buffer))
         return;
@@ -142,8 +142,8 @@ void MappedBuffers::writeLentChanges(CallBuffer& out, Context& context) {
     const std::lock_guard lock(context.group->mutex);
     if (context.group->lentBuffers.empty() || m_lentNanoseconds > budgetNanoseconds)
         return;
-    const std::uint64_t start = common::realNanoseconds();
-    const Probe probe(context);
+    const std::uint64_t start = inject::realNanoseconds();
+    const HiddenCalls hidden(context);
     for (const GLuint buffer : context.group->lentBuffers) {
         if (!glIsBuffer(buffer))
             continue;
@@ -158,7 +158,7 @@ void MappedBuffers::writeLentChanges(CallBuffer& out, Context& context) {
         writeChanges(out, entry);
         entry.shadow = std::move(now);
     }
-    m_lentNanoseconds += common::realNanoseconds() - start;
+    m_lentNanoseconds += inject::realNanoseconds() - start;
     if (m_lentNanoseconds > budgetNanoseconds)
         out.add(Id::sfDoubt, std::string("The program lends its own memory to buffers "
                                          "(glBufferData with AMD_pinned_memory). Reading it before "

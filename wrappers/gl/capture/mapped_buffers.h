@@ -2,7 +2,7 @@
 // under the recording's lock; what takes features needs a context of the group.
 #pragma once
 
-#include "wrappers/gl/snapshot/snapshot.h"
+#include "wrappers/gl/capture/snapshot/snapshot.h"
 
 namespace stillframe::gl {
 

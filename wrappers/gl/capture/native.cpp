@@ -1,7 +1,7 @@
 #include "wrappers/gl/capture/native.h"
 
-#include "wrappers/gl/hooks/entries.h"
-#include "wrappers/gl/hooks/errors.h"
+#include "wrappers/gl/capture/hooks/entries.h"
+#include "wrappers/gl/capture/hooks/errors.h"
 
 #include <EGL/egl.h>
 #include <GL/glxtokens.h>

@@ -2,8 +2,8 @@
 // program's threads.
 #pragma once
 
+#include "wrappers/gl/capture/tracking/context.h"
 #include "wrappers/gl/state/blitter.h"
-#include "wrappers/gl/tracking/context.h"
 
 namespace stillframe::gl {
 

@@ -1,5 +1,5 @@
 // Gathers an image from where the unpack state says that its rows lie.
-#include "wrappers/common/safe_memory.h"
+#include "base/os/safe_memory.h"
 #include "wrappers/gl/calls/sizes.h"
 #include "wrappers/gl/capture/encoder.h"
 #include "wrappers/gl/state/pixel_store.h"
@@ -29,7 +29,7 @@ void gather(const Features& features, std::uintptr_t pointer, const Layout& layo
         if (buffer != 0)
             readBuffer(features, buffer, static_cast<GLint64>(pointer + offset), part);
         else
-            common::readMemory(fromWord<const void*>(pointer + offset), part);
+            os::readMemory(fromWord<const void*>(pointer + offset), part);
     };
     if (layout.rowStep == layout.rowSize &&
         (layout.images == 1 || layout.imageStep == layout.rows * layout.rowSize))

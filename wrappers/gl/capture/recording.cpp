@@ -1,12 +1,12 @@
 #include "wrappers/gl/capture/recording.h"
 
-#include "wrappers/common/clock.h"
-#include "wrappers/common/process_info.h"
-#include "wrappers/common/safe_memory.h"
+#include "base/os/safe_memory.h"
+#include "wrappers/gl/capture/hooks/entries.h"
+#include "wrappers/gl/capture/tracking/objects.h"
 #include "wrappers/gl/capture/window_use.h"
-#include "wrappers/gl/hooks/entries.h"
 #include "wrappers/gl/state/digests.h"
-#include "wrappers/gl/tracking/objects.h"
+#include "wrappers/inject/clock.h"
+#include "wrappers/inject/process_info.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -58,13 +58,13 @@ void refuseOsMesa() {
 
 } // namespace
 
-Recording::Recording(common::FrameControl& control, std::uint32_t number)
+Recording::Recording(inject::FrameControl& control, std::uint32_t number)
     : m_control(control), m_number(number),
       m_frame([this](ByteView calls) { send(Block::frame, calls); }),
-      m_info(common::describeProcess()) {
+      m_info(inject::describeProcess()) {
     m_info.api = apiName;
     m_info.frame = control.frame();
-    common::forgetReadablePages();
+    os::forgetReadablePages();
 }
 
 void Recording::warn(const std::string& warning) {
@@ -174,13 +174,13 @@ ContextRecorder* Recording::enter(Context& context, const SeenCall* next) {
         m_frame.settle();
     usePlace(context);
     if (isNew) {
-        const common::ClockFreeze freeze;
-        const Probe probe(context);
+        const inject::ClockFreeze freeze;
+        const HiddenCalls hidden(context);
         join(context, next != nullptr && !reachesWindow(next->call));
         member = m_members.find(context.id);
     } else if (m_inUse[1] != 0 && !std::exchange(member->second.hadSurface, true)) {
         // A context's first surface sets its viewport and buffers.
-        const Probe probe(context);
+        const HiddenCalls hidden(context);
         member->second.recorder.writeState(m_frame.calls());
     }
     m_surfaces.readStale(context, m_frame.calls());
@@ -207,7 +207,7 @@ void Recording::before(SeenCall& seen) {
     seen.recorded = true;
     m_surfaces.foresee(context, seen, m_frame.calls());
     if ((seen.step.flags & CallFlag::DrawBegin) != 0 || command.has(Trait::ReadsTarget)) {
-        common::StallWatch::noteProgress();
+        inject::StallWatch::noteProgress();
         m_imported.beforeDraw(context, m_written, m_frame.calls());
         enter(context, nullptr);
     }
@@ -282,8 +282,8 @@ void Recording::readWritten(Context& context) {
 void Recording::readPresented(Context* context, const NativeSurface& surface) {
     if (context == nullptr || context->inPrimitive || enter(*context, nullptr) == nullptr)
         return;
-    const common::ClockFreeze freeze;
-    const Probe probe(*context);
+    const inject::ClockFreeze freeze;
+    const HiddenCalls hidden(*context);
     readWindowPicture(*context, surface);
     readWritten(*context);
 }
@@ -307,10 +307,10 @@ void Recording::readBoundPicture(Context& context) {
 void Recording::finishAtBoundTarget(Context* context) {
     const Lock held = lock();
     if (context != nullptr && !context->inPrimitive && !context->openList) {
-        const common::ClockFreeze freeze;
+        const inject::ClockFreeze freeze;
         giveWindowBack(*context);
         enter(*context, nullptr);
-        const Probe probe(*context);
+        const HiddenCalls hidden(*context);
         readBoundPicture(*context);
         readWritten(*context);
     }
@@ -318,7 +318,7 @@ void Recording::finishAtBoundTarget(Context* context) {
 }
 
 void Recording::finish() {
-    const common::ClockFreeze freeze;
+    const inject::ClockFreeze freeze;
     m_frame.settle();
     for (const Id id : uncoveredCommands())
         m_frame.calls().add(Id::sfDoubt, uncoveredWarning(describe(id)));

@@ -2,14 +2,14 @@
 // uses it, on the thread that does. Any thread; the caller holds the lock where it says so.
 #pragma once
 
-#include "wrappers/common/call_stack.h"
-#include "wrappers/common/frame_control.h"
 #include "wrappers/gl/capture/context_recorder.h"
 #include "wrappers/gl/capture/frame_writer.h"
 #include "wrappers/gl/capture/imported_images.h"
 #include "wrappers/gl/capture/surfaces.h"
 #include "wrappers/gl/capture/turns.h"
 #include "wrappers/gl/capture/unread_objects.h"
+#include "wrappers/inject/call_stack.h"
+#include "wrappers/inject/frame_control.h"
 
 namespace stillframe::gl {
 
@@ -17,7 +17,7 @@ class Recording {
 public:
     using Lock = std::unique_lock<std::mutex>;
 
-    Recording(common::FrameControl& control, std::uint32_t number);
+    Recording(inject::FrameControl& control, std::uint32_t number);
 
     std::uint32_t number() const { return m_number; }
     Lock lock() { return Lock(m_mutex); }
@@ -55,7 +55,7 @@ private:
     void send(protocol::BlockType type, ByteView bytes);
     void sendTimes();
 
-    common::FrameControl& m_control;
+    inject::FrameControl& m_control;
     std::uint32_t m_number;
     std::mutex m_mutex;
     Turns m_turns;
@@ -66,7 +66,7 @@ private:
     WrittenObjects m_written;
     std::vector<WrittenObject> m_digests;
     std::vector<CallTime> m_times;
-    common::CallStacks m_stacks;
+    inject::CallStacks m_stacks;
     protocol::CaptureInfo m_info;
     CaptureLayout m_layout;
     std::optional<protocol::Image> m_picture;

@@ -1,7 +1,7 @@
 #include "wrappers/gl/capture/surfaces.h"
 
-#include "wrappers/common/clock.h"
 #include "wrappers/gl/capture/accumulation_reading.h"
+#include "wrappers/inject/clock.h"
 
 #include <utility>
 
@@ -28,13 +28,13 @@ void Surfaces::read(Context& context, Key key, CallBuffer& frame) {
     if (handle == 0 || context.inPrimitive || context.withoutWindow ||
         !std::exchange(find(key).stale, false))
         return;
-    const common::ClockFreeze freeze;
+    const inject::ClockFreeze freeze;
     Surface& entry = find(key);
     const bool first = entry.buffer == 0;
     if (second) {
         entry.buffer = find({handle, false}).buffer == GL_FRONT ? GL_BACK : GL_FRONT;
     } else if (first) {
-        const Probe probe(context);
+        const HiddenCalls hidden(context);
         entry.buffer = context.openList ? GL_BACK : windowDrawBuffer(context.features());
     }
     const NativeSurface surface{context.native.system, context.native.display, handle};
@@ -80,7 +80,7 @@ void Surfaces::foresee(Context& context, const SeenCall& seen, CallBuffer& frame
     const bool clears = call.id == Id::glClear && (call.at(0) & GL_ACCUM_BUFFER_BIT) != 0;
     if (!draws && !clears && !command.has(Trait::ReadsTarget))
         return;
-    const Probe probe(context);
+    const HiddenCalls hidden(context);
     const bool drawsToWindow = getInteger(GL_DRAW_FRAMEBUFFER_BINDING) == 0;
     if (draws && drawsToWindow) {
         choice.drawBufferChosen = false;
@@ -95,7 +95,7 @@ void Surfaces::foresee(Context& context, const SeenCall& seen, CallBuffer& frame
         std::exchange(window.hasAccumulation, true))
         return;
     if (glIsEnabled(GL_SCISSOR_TEST) || (!clears && call.at(0) != GL_LOAD)) {
-        const common::ClockFreeze freeze;
+        const inject::ClockFreeze freeze;
         writeAccumulation(frame, context, m_layouts[window.position]);
     }
 }

@@ -1,8 +1,8 @@
 #include "wrappers/gl/capture/unread_objects.h"
 
-#include "wrappers/common/clock.h"
 #include "wrappers/gl/calls/call_names.h"
 #include "wrappers/gl/capture/native.h"
+#include "wrappers/inject/clock.h"
 
 namespace stillframe::gl {
 namespace {
@@ -106,8 +106,8 @@ void UnreadObjects::read(Context& context, Snapshot& out, const Key& key, const 
 void UnreadObjects::readReached(Context& context, Snapshot& out) {
     if (m_reached.empty() || context.inPrimitive)
         return;
-    const common::ClockFreeze freeze;
-    const Probe probe(context);
+    const inject::ClockFreeze freeze;
+    const HiddenCalls hidden(context);
     std::erase_if(m_reached, [&](const auto& entry) {
         if (std::get<0>(entry.first) != context.group->id)
             return false;

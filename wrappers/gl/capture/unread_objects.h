@@ -4,7 +4,7 @@
 // Used under the recording's lock.
 #pragma once
 
-#include "wrappers/gl/snapshot/snapshot.h"
+#include "wrappers/gl/capture/snapshot/snapshot.h"
 
 namespace stillframe::gl {
 

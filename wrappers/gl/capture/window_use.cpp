@@ -1,7 +1,7 @@
 #include "wrappers/gl/capture/window_use.h"
 
+#include "wrappers/gl/capture/hooks/slots.h"
 #include "wrappers/gl/capture/native.h"
-#include "wrappers/gl/hooks/slots.h"
 #include "wrappers/gl/state/targets.h"
 
 #include <utility>

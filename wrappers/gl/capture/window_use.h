@@ -3,7 +3,7 @@
 // back stays without the window until the program itself reaches for it. On the context's thread.
 #pragma once
 
-#include "wrappers/gl/tracking/context.h"
+#include "wrappers/gl/capture/tracking/context.h"
 
 namespace stillframe::gl {
 

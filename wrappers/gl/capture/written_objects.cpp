@@ -121,7 +121,7 @@ void WrittenObjects::followBindings(Context& context, Arguments call) {
     if (!command.has(Trait::Computes | Trait::Allocates) || command.find(NameClass::ByTarget) ||
         context.openList)
         return;
-    const Probe probe(context);
+    const HiddenCalls hidden(context);
     Key key{context.group->id, NameClass::Texture, 0};
     auto& [group, nameClass, name] = key;
     if (command.has(Trait::WritesBuffer)) {

@@ -2,7 +2,7 @@
 // replay must come to, whether or not that shows in the window. Used under the recording's lock.
 #pragma once
 
-#include "wrappers/gl/tracking/context.h"
+#include "wrappers/gl/capture/tracking/context.h"
 
 namespace stillframe::gl {
 

@@ -1,6 +1,6 @@
 #include "wrappers/gl/replay/capture_file.h"
 
-#include "wrappers/common/player_loop.h"
+#include "player/player_loop.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -15,7 +15,7 @@ CaptureFile::CaptureFile(const std::filesystem::path& path)
          protocol::decode<std::vector<std::string>>(readOnly(Block::commandNames)))
         m_ids.push_back(findCommand(name).value_or(Id::Count));
     for (const std::size_t block : blocksOf(Block::frame)) {
-        common::reportActivity("reading the capture");
+        player::reportActivity("reading the capture");
         for (const Call call : CallRange(m_frame.emplace_back(readCalls(block))))
             m_calls.push_back(call);
     }
@@ -95,7 +95,7 @@ std::uint32_t CaptureFile::drawAt(std::size_t position) const {
 
 const DrawSpan& CaptureFile::draw(std::uint32_t number) const {
     if (number > drawCount())
-        throw common::BadRequest(
+        throw player::BadRequest(
             fmt::format("there is no draw {}. Give a number from 0 to {}.", number, drawCount()));
     return m_draws[number];
 }

@@ -2,7 +2,7 @@
 // player's thread.
 #pragma once
 
-#include "protocol/container.h"
+#include "protocol/file/container.h"
 #include "wrappers/gl/calls/call_text.h"
 #include "wrappers/gl/calls/capture_layout.h"
 

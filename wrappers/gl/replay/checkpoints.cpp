@@ -1,6 +1,6 @@
 #include "wrappers/gl/replay/checkpoints.h"
 
-#include "wrappers/common/player_loop.h"
+#include "player/player_loop.h"
 #include "wrappers/gl/calls/call_names.h"
 
 #include <algorithm>
@@ -164,13 +164,13 @@ void Checkpoints::transfer(const Copy& copy, Blitter& blitter, Way way) {
 }
 
 void Checkpoints::save(std::uint32_t draw) {
-    common::reportActivity("copying the targets");
+    player::reportActivity("copying the targets");
     Checkpoint checkpoint = std::move(m_due.extract(draw).mapped());
     std::vector<Copy>& copies = checkpoint.copies;
     bool whole = std::ranges::all_of(checkpoint.framebuffers, [&](GLuint framebuffer) {
         return framebuffer == 0 ? listWindow(copies) : listAttachments(framebuffer, copies);
     });
-    failed();
+    clearErrors();
     for (const Copy& copy : copies)
         m_bytes += copy.format.size.area() * std::max(copy.format.samples, 1) * usualPixelBytes;
     if (!whole || m_bytes > mostBytes)
@@ -178,16 +178,16 @@ void Checkpoints::save(std::uint32_t draw) {
     m_device.withHelper(m_device.place().drawSurface, [&](Blitter& blitter) {
         // Before 4.4, a blit may convert sRGB values.
         whole = blitter.features().since(44, never);
-        failed();
+        clearErrors();
         for (auto copy = copies.begin(); copy != copies.end() && whole; ++copy) {
             const auto [size, format, samples] = copy->format;
             glGenRenderbuffers(1, &copy->renderbuffer);
             glBindRenderbuffer(GL_RENDERBUFFER, copy->renderbuffer);
             glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, size.width,
                                              size.height);
-            whole = !failed();
+            whole = !raisedError();
             transfer(*copy, blitter, Way::Save);
-            whole &= !failed();
+            whole &= !raisedError();
         }
     });
     if (whole)
@@ -197,7 +197,7 @@ void Checkpoints::save(std::uint32_t draw) {
 }
 
 void Checkpoints::restore(std::uint32_t draw) {
-    common::reportActivity("restoring the targets");
+    player::reportActivity("restoring the targets");
     m_device.withHelper(m_device.place().drawSurface, [&](Blitter& blitter) {
         for (const Copy& copy : m_saved.at(draw).copies)
             transfer(copy, blitter, Way::Restore);

@@ -1,8 +1,8 @@
 #include "wrappers/gl/replay/device.h"
 
-#include "wrappers/common/player_loop.h"
-#include "wrappers/common/process_info.h"
+#include "player/player_loop.h"
 #include "wrappers/gl/replay/egl.h"
+#include "wrappers/inject/process_info.h"
 
 #include <cerrno>
 #include <cstring>
@@ -57,7 +57,7 @@ void adoptEnvironment(const protocol::CaptureInfo& info) {
     program_invocation_name = strdup(std::filesystem::path(info.program).filename().c_str());
     for (const std::string& variable : info.environment)
         if (const std::size_t equals = variable.find('=');
-            common::steersDriver(variable) && equals != std::string::npos)
+            inject::steersDriver(variable) && equals != std::string::npos)
             setenv(variable.substr(0, equals).c_str(), variable.substr(equals + 1).c_str(), 1);
     setDriverLoader(
         [](const char* name) { return reinterpret_cast<void*>(eglGetProcAddress(name)); });
@@ -70,7 +70,7 @@ Device::Device(const CaptureFile& file, Warnings& warnings) : m_warnings(warning
                                  "Capture another frame.");
     if (layout.contexts.size() > maxContexts || layout.surfaces.size() > maxSurfaces)
         throw std::runtime_error("the frame is past the limit of 256 contexts or 1,024 surfaces.");
-    common::reportActivity("loading the driver");
+    player::reportActivity("loading the driver");
     m_display = openDisplay(file.info().renderer);
     for (const ContextLayout& context : layout.contexts)
         addContext(context);
@@ -78,7 +78,7 @@ Device::Device(const CaptureFile& file, Warnings& warnings) : m_warnings(warning
         addSurface(surface);
     use({layout.contexts[0].id});
     m_driver = getString(GL_RENDERER) + ", " + getString(GL_VERSION);
-    common::reportDriver(m_driver);
+    player::reportDriver(m_driver);
     const std::string original = file.info().renderer + ", " + file.info().driverVersion;
     for (const ContextLayout& context : layout.contexts)
         compareFeatures(context, featuresOf(context.id), m_driver == original, warnings);
@@ -166,7 +166,7 @@ void Device::withHelper(std::uint32_t surface, const std::function<void(Blitter&
         throw std::runtime_error("the driver refuses a second context, and the player needs one. "
                                  "Try another driver.");
     makeCurrent(helper.handle, surface, surface);
-    const Restore goBack([&] {
+    const ScopeExit goBack([&] {
         glFinish();
         const auto handleOf = [&](std::uint32_t id) {
             return id == 0 ? nullptr : m_surfaces[id].second;

@@ -1,6 +1,6 @@
 #include "wrappers/gl/replay/egl.h"
 
-#include "wrappers/common/device_choice.h"
+#include "player/device_choice.h"
 #include "wrappers/gl/state/driver.h"
 
 #include <EGL/eglext.h>
@@ -70,7 +70,7 @@ std::int64_t distance(const SurfaceLayout& wanted, const SurfaceLayout& offered)
 } // namespace
 
 EGLDisplay openDisplay(const std::string& renderer) {
-    const std::optional<std::string> asked = common::deviceAskedFor();
+    const std::optional<std::string> asked = player::deviceAskedFor();
     std::vector<EGLDisplay> usable;
     std::vector<std::string> names;
     for (EGLDisplay display : candidateDisplays()) {
@@ -88,8 +88,8 @@ EGLDisplay openDisplay(const std::string& renderer) {
     if (usable.empty())
         throw std::runtime_error("no EGL driver here gives an OpenGL context without a window. "
                                  "Install one, such as Debian's libegl-mesa0 and libgl1-mesa-dri.");
-    return usable[asked ? common::findDevice(names, *asked)
-                        : common::nearestDevice(names, renderer)];
+    return usable[asked ? player::findDevice(names, *asked)
+                        : player::nearestDevice(names, renderer)];
 }
 
 EGLContext createContext(EGLDisplay display, const ContextLayout& layout, EGLContext sharedWith) {

@@ -1,6 +1,6 @@
 #include "wrappers/gl/replay/executor.h"
 
-#include "wrappers/common/player_loop.h"
+#include "player/player_loop.h"
 #include "wrappers/gl/state/uniforms.h"
 
 #include <fmt/format.h>
@@ -66,7 +66,7 @@ void Executor::run(Call call) {
     if (call.is(CallFlag::Skipped))
         return;
     const Command& command = call.command();
-    common::reportActivity(command.name);
+    player::reportActivity(command.name);
     if (m_bindless.inUse())
         m_bindless.follow(call);
     const Way way = m_ways[std::size_t(call.id())];

@@ -1,6 +1,6 @@
 #include "wrappers/gl/replay/experiments.h"
 
-#include "wrappers/common/player_loop.h"
+#include "player/player_loop.h"
 
 #include <algorithm>
 #include <utility>
@@ -27,10 +27,10 @@ void DrawExperiments::enter(const Features& features, std::uint32_t draw) {
                 changeState(features, one, m_undo);
             else if (one.kind == Experiment::Kind::Uniform)
                 changeUniform(features, one, m_undo);
-        } catch (const common::BadRequest&) {
+        } catch (const player::BadRequest&) {
             // Another program in the range has a uniform of that name, but of another type.
         }
-        failed();
+        clearErrors();
     }
 }
 

@@ -2,7 +2,7 @@
 // player's thread.
 #pragma once
 
-#include "protocol/debugging_messages.h"
+#include "protocol/link/debugging_messages.h"
 #include "wrappers/gl/state/driver.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "wrappers/gl/replay/object_store.h"
 
-#include "wrappers/common/player_loop.h"
+#include "player/player_loop.h"
 
 #include <fmt/format.h>
 #include <future>
@@ -53,8 +53,8 @@ void ObjectStore::makeReachable(Changes& changes) {
     };
     std::future<Bytes> next = unpack(0);
     for (std::size_t at = 0; at < blocks.size(); ++at) {
-        common::reportProgress("Making the frame's objects", at, blocks.size());
-        common::reportActivity("reading the capture");
+        player::reportProgress("Making the frame's objects", at, blocks.size());
+        player::reportActivity("reading the capture");
         const Bytes bytes = next.get();
         next = unpack(at + 1);
         for (const Call call : CallRange(bytes)) {
@@ -135,7 +135,7 @@ void ObjectStore::runFirstTime(const Section& section, Call call, Changes& chang
         !inList && section.key.name != 0 &&
         command.has(Trait::WritesTexture | Trait::WritesBuffer | Trait::WritesRenderbuffer);
     if (stores)
-        failed();
+        clearErrors();
     m_executor.run(call);
     if (const GLenum error = stores ? glGetError() : GL_NO_ERROR; error != GL_NO_ERROR)
         m_warnings.certain.add(fmt::format("This driver cannot rebuild {} {}: {}({}) raises {}.",
@@ -146,7 +146,7 @@ void ObjectStore::runFirstTime(const Section& section, Call call, Changes& chang
 Bytes ObjectStore::callsOf(const Section& section) {
     Bytes calls;
     for (const Piece& piece : section.pieces) {
-        common::reportActivity("reading the capture");
+        player::reportActivity("reading the capture");
         if (m_lastBlock.first != piece.block || m_lastBlock.second.empty())
             m_lastBlock = {piece.block, m_file.readCalls(piece.block)};
         const ByteView bytes = ByteView(m_lastBlock.second).subspan(piece.offset, piece.size);

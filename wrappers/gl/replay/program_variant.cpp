@@ -117,12 +117,12 @@ ScopedVariant::ScopedVariant(Replayer& replayer, const Variant& variant)
         copyValues(features, m_original, m_variant, variant);
     // A program in use takes the place of a whole pipeline.
     m_alone ? m_executor.run(m_subroutines.bytes()) : use(m_variant, m_stages);
-    failed();
+    clearErrors();
 }
 
 ScopedVariant::~ScopedVariant() {
     use(m_original, m_stages);
-    failed();
+    clearErrors();
 }
 
 void ScopedVariant::use(GLuint program, GLbitfield stages) const {
@@ -148,7 +148,7 @@ std::string simpleFragmentShader(Replayer& replayer, const std::string& body) {
     // After a geometry shader, the number is whatever that has written.
     const bool numbered =
         !programs.linked(programOfStage(features, GL_GEOMETRY_SHADER)).has(GL_GEOMETRY_SHADER);
-    failed();
+    clearErrors();
     // ES links only shaders of one version.
     const int esVersion = esVersionOf(features, vertex);
     const bool es = esVersion != 0;

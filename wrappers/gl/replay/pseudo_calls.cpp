@@ -1,5 +1,5 @@
 // The calls that only captures contain (registry/pseudo_commands.xml).
-#include "wrappers/common/player_loop.h"
+#include "player/player_loop.h"
 #include "wrappers/gl/calls/sizes.h"
 #include "wrappers/gl/replay/egl.h"
 #include "wrappers/gl/replay/executor.h"
@@ -78,7 +78,7 @@ void Executor::setVertexArray(Call call) {
 }
 
 void Executor::paint(Call call) {
-    common::reportActivity("restoring what an image held");
+    player::reportActivity("restoring what an image held");
     const Arguments arguments = call.arguments();
     const auto nameClass = arguments.at<NameClass>(0);
     const auto aspect = arguments.at<Aspect>(3);

@@ -1,6 +1,6 @@
 #include "wrappers/gl/replay/replayer.h"
 
-#include "wrappers/common/player_loop.h"
+#include "player/player_loop.h"
 #include "wrappers/gl/replay/changes.h"
 #include "wrappers/gl/replay/doubts.h"
 #include "wrappers/gl/state/context_state.h"
@@ -66,12 +66,12 @@ void Replayer::resetContexts() {
         // What a context starts with is not the frame's doing.
         m_executor.reset();
         m_executor.run(state);
-        failed();
+        clearErrors();
     }
 }
 
 void Replayer::rewind() {
-    common::reportDraw(0);
+    player::reportDraw(0);
     // A context cannot be left in the middle of a primitive.
     unwind();
     m_experiments.leave();
@@ -90,12 +90,12 @@ void Replayer::rewind() {
 
 void Replayer::seek(std::size_t position) {
     // Stays set if anything throws on the way.
-    if (std::exchange(m_spoiled, true) || position < m_position)
+    if (std::exchange(m_invalid, true) || position < m_position)
         rewind();
     for (const std::vector<Call>& calls = m_file.calls(); m_position < position; ++m_position) {
         const Call call = calls[m_position];
         if (m_position == 0 || m_position == m_file.draw(m_drawsDone).end)
-            common::reportDraw(std::min(m_drawsDone + 1, m_file.drawCount()));
+            player::reportDraw(std::min(m_drawsDone + 1, m_file.drawCount()));
         if (!m_experiments.all().empty()) {
             enterDraw();
             runOfDraw(m_drawsDone + 1, m_position);
@@ -113,18 +113,18 @@ void Replayer::seek(std::size_t position) {
     }
     if (!m_experiments.all().empty())
         enterDraw();
-    m_spoiled = false;
+    m_invalid = false;
 }
 
 void Replayer::skipTo(std::uint32_t checkpoint) {
-    m_spoiled = true;
+    m_invalid = true;
     for (; m_position < m_file.draw(checkpoint).end; ++m_position)
         if (const Call call = m_file.calls()[m_position];
             !m_checkpoints->replaces(checkpoint, call))
             m_executor.run(call);
     m_checkpoints->restore(checkpoint);
     m_drawsDone = checkpoint;
-    m_spoiled = false;
+    m_invalid = false;
 }
 
 void Replayer::jumpAfter(std::uint32_t draw) {
@@ -132,7 +132,7 @@ void Replayer::jumpAfter(std::uint32_t draw) {
     if (goesBack && !m_checkpoints)
         m_checkpoints.emplace(m_file, m_device, m_names);
     if (m_checkpoints && m_experiments.all().empty()) {
-        if (goesBack || m_spoiled)
+        if (goesBack || m_invalid)
             seek(0);
         if (const std::uint32_t saved = m_checkpoints->lastSaved(m_drawsDone, draw))
             skipTo(saved);
@@ -173,7 +173,7 @@ bool Replayer::makeAllObjects() {
     if (m_store.madeAll())
         return false;
     m_wantsAllObjects = true;
-    spoil();
+    invalidate();
     seek(std::size_t(m_position));
     return true;
 }
@@ -190,7 +190,7 @@ void Replayer::experiment(std::vector<protocol::Experiment> experiments,
             m_relinked.insert(key);
     m_executor.programs().setReplacements(std::move(shaders));
     m_experiments.set(std::move(experiments));
-    spoil();
+    invalidate();
 }
 
 void Replayer::runAgain(std::uint32_t draw) {
@@ -205,7 +205,7 @@ void Replayer::runFirstTime(Call call) {
     noteChanges(call, m_names, m_store, m_changes);
     const bool checked = !call.is(CallFlag::Hidden | CallFlag::Skipped) && !m_inDraw;
     if (!wasInDraw && (checked || m_inDraw))
-        failed();
+        clearErrors();
     m_executor.run(call);
     const GLenum error = checked ? glGetError() : GL_NO_ERROR;
     if (checked && error == GL_NO_ERROR && !inList())

@@ -26,7 +26,7 @@ public:
     // As seekAfter, but by way of checkpoints, so not for anything that is timed.
     void jumpAfter(std::uint32_t draw);
     // The next seek starts from the frame's beginning, whatever was done to the driver meanwhile.
-    void spoil() { m_spoiled = true; }
+    void invalidate() { m_invalid = true; }
     // Runs that draw's calls once more, without moving on. Whatever they change stays changed.
     void runAgain(std::uint32_t draw);
     // A display list is being compiled, and would take in our own calls.
@@ -75,7 +75,7 @@ private:
     std::uint32_t m_drawsDone = 0;
     bool m_inDraw = false;
     bool m_conditionPassed = true; // before a draw that is switched off
-    bool m_spoiled = false;
+    bool m_invalid = false;
     bool m_wantsAllObjects = false;
 };
 

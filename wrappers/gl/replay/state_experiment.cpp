@@ -1,5 +1,5 @@
 // Changes one value of the state table, in the context or in a bound texture or sampler.
-#include "wrappers/common/player_loop.h"
+#include "player/player_loop.h"
 #include "wrappers/gl/calls/call_text.h"
 #include "wrappers/gl/replay/experiments.h"
 #include "wrappers/gl/replay/typed_values.h"
@@ -75,7 +75,7 @@ bool changeSampling(const Features& features, const protocol::Experiment& experi
     const GLenum unit = GL_TEXTURE0 + (match[2].matched ? std::stoi(match[2]) : 0);
     const auto onUnit = [unit](const std::function<void()>& work) {
         const GLint active = getInteger(GL_ACTIVE_TEXTURE);
-        const Restore reactivate([&] { glActiveTexture(active); });
+        const ScopeExit reactivate([&] { glActiveTexture(active); });
         glActiveTexture(unit);
         if (getInteger(GL_ACTIVE_TEXTURE) == GLint(unit))
             work();
@@ -90,7 +90,7 @@ bool changeSampling(const Features& features, const protocol::Experiment& experi
                 std::ranges::copy(readObjectSettings(features, textureTable(), point.target),
                                   std::back_inserter(settings));
         change = findChange(settings, experiment, match[1]);
-        failed();
+        clearErrors();
         applySettings(change.after);
     });
     undo.emplace_back([=] { onUnit([&] { applySettings(change.before); }); });
@@ -113,7 +113,7 @@ void checkStateKept(const Features& features, const protocol::Experiment& experi
             if (!std::ranges::equal(readValues(experiment, type),
                                     std::span(setting.values).subspan(value.first, value.count),
                                     kept))
-                throw common::BadRequest("the driver turns '" + experiment.value + "' into " +
+                throw player::BadRequest("the driver turns '" + experiment.value + "' into " +
                                          value.text + " for " + experiment.name +
                                          ". Give a value in its range.");
         }
@@ -135,7 +135,7 @@ bool changeState(const Features& features, const protocol::Experiment& experimen
         [&features, before = group == StateGroup::Output || group == StateGroup::Rasterizer
                                  ? before
                                  : change.before] { applyToContext(features, before); });
-    failed();
+    clearErrors();
     applyToContext(features, change.after);
     return true;
 }

@@ -1,6 +1,6 @@
 #include "wrappers/gl/replay/typed_values.h"
 
-#include "wrappers/common/player_loop.h"
+#include "player/player_loop.h"
 #include "wrappers/gl/calls/word.h"
 #include "wrappers/gl/state/setting_names.h"
 
@@ -12,7 +12,7 @@
 namespace stillframe::gl {
 namespace {
 
-using common::BadRequest;
+using player::BadRequest;
 using Numbers = std::vector<TypedNumber>;
 
 constexpr std::string_view separators = " \t\r\n,;";

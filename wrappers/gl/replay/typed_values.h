@@ -2,7 +2,7 @@
 // names. Any thread.
 #pragma once
 
-#include "protocol/debugging_messages.h"
+#include "protocol/link/debugging_messages.h"
 #include "wrappers/gl/calls/command.h"
 
 namespace stillframe::gl {

@@ -1,5 +1,5 @@
 // Changes one uniform of the programs in use, or one member of a uniform block in its buffer.
-#include "wrappers/common/player_loop.h"
+#include "player/player_loop.h"
 #include "wrappers/gl/replay/experiments.h"
 #include "wrappers/gl/replay/typed_values.h"
 #include "wrappers/gl/state/context_state.h"
@@ -35,7 +35,7 @@ void setMember(const Features& features, GLuint program, const Uniform& uniform,
         return query(glGetActiveUniformsiv, program, 1, &uniform.index, pname);
     };
     if (get(GL_UNIFORM_BLOCK_INDEX) < 0)
-        throw common::BadRequest(uniform.name +
+        throw player::BadRequest(uniform.name +
                                  " is filled by OpenGL itself. Change the state behind it.");
     const GLuint binding = query(glGetActiveUniformBlockiv, program, get(GL_UNIFORM_BLOCK_INDEX),
                                  GL_UNIFORM_BLOCK_BINDING);
@@ -53,7 +53,7 @@ void setMember(const Features& features, GLuint program, const Uniform& uniform,
             start + (byRow ? row * stride + column * size : column * stride + row * size);
         Bytes before(size);
         if (buffer == 0 || !readBuffer(features, buffer, offset, before))
-            throw common::BadRequest("no buffer that is large enough is bound for " + uniform.name +
+            throw player::BadRequest("no buffer that is large enough is bound for " + uniform.name +
                                      ". Choose another draw.");
         undo.emplace_back([=] { writeBuffer(buffer, offset, before); });
         writeBuffer(buffer, offset, ByteView(value).subspan(item * size, size));
@@ -78,7 +78,7 @@ void change(const Features& features, GLuint program, Uniform uniform, GLint ele
         const std::array word{wordOf(type.scalar, number)};
         std::ranges::copy(bytesOf(word).first(sizeOf(type.scalar)), std::back_inserter(value));
     }
-    failed();
+    clearErrors();
     if (uniform.locations.empty())
         return setMember(features, program, uniform, element, value, undo);
     uniform.locations.assign(1, GLint(uniform.locations[element]));

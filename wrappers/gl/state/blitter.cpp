@@ -106,7 +106,7 @@ GLuint buildProgram(const std::vector<std::pair<GLenum, std::string>>& shaders) 
 
 ImageFormat renderbufferFormat(GLuint renderbuffer) {
     const GLint before = getInteger(GL_RENDERBUFFER_BINDING);
-    const Restore rebind([&] { glBindRenderbuffer(GL_RENDERBUFFER, before); });
+    const ScopeExit rebind([&] { glBindRenderbuffer(GL_RENDERBUFFER, before); });
     glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
     const auto get = [](GLenum pname) {
         return query(glGetRenderbufferParameteriv, GL_RENDERBUFFER, pname);
@@ -128,7 +128,7 @@ Blitter::Blitter(Features features)
     glDisable(GL_FRAMEBUFFER_SRGB);
     if (!m_features.es())
         glClampColor(GL_CLAMP_READ_COLOR, GL_FALSE);
-    failed();
+    clearErrors();
 }
 
 Blitter::~Blitter() {
@@ -142,7 +142,7 @@ Blitter::~Blitter() {
 bool Blitter::select(const ImageRef& image, Aspect aspect) {
     m_image = image;
     m_aspect = aspect;
-    failed();
+    clearErrors();
     glBindFramebuffer(GL_FRAMEBUFFER, m_framebuffer);
     for (const Aspect any : {Aspect::Color, Aspect::Depth, Aspect::Stencil})
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachmentPoint(any), GL_RENDERBUFFER, 0);
@@ -154,7 +154,8 @@ bool Blitter::select(const ImageRef& image, Aspect aspect) {
     glDrawBuffers(1, &buffer);
     glReadBuffer(buffer);
     const auto complete = [] {
-        return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE && !failed();
+        return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE &&
+               !raisedError();
     };
     // Some drivers take a packed image only for both aspects at once.
     if (aspect != Aspect::Color) {
@@ -162,7 +163,7 @@ bool Blitter::select(const ImageRef& image, Aspect aspect) {
         if (complete())
             return true;
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER, 0);
-        failed();
+        clearErrors();
     }
     attach(image, attachmentPoint(aspect));
     return complete();
@@ -213,10 +214,10 @@ std::vector<Bytes> Blitter::readSamples(const ImageFormat& format) {
     const Carrier carrier = carrierOf(m_aspect, pixelFormat());
     const ImageRef source = m_image;
     const Aspect aspect = m_aspect;
-    const Restore reselect([&] { select(source, aspect); });
+    const ScopeExit reselect([&] { select(source, aspect); });
     GLuint framebuffer = 0;
     glGenFramebuffers(1, &framebuffer);
-    const Restore deleteFramebuffer([&] { glDeleteFramebuffers(1, &framebuffer); });
+    const ScopeExit deleteFramebuffer([&] { glDeleteFramebuffers(1, &framebuffer); });
 
     // A copy has none of the original's swizzles, and no sRGB decoding.
     const Scratch copy(GL_TEXTURE_2D_MULTISAMPLE);
@@ -260,7 +261,7 @@ std::vector<Bytes> Blitter::readSamples(const ImageFormat& format) {
         glReadPixels(0, 0, width, height, carrier.transfer.format, carrier.transfer.type,
                      samples[sample].data());
     }
-    return failed() ? std::vector<Bytes>() : samples;
+    return raisedError() ? std::vector<Bytes>() : samples;
 }
 
 // For a driver whose shaders can fetch no texel.

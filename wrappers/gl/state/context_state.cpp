@@ -32,9 +32,9 @@ constexpr ShaderStage stages[] = {
 
 // Empty if the context has no such binding point, or it needs no writing.
 std::optional<GLuint> bindingToWrite(GLenum pname, Detail detail) {
-    failed();
+    clearErrors();
     const GLuint name = getInteger(pname);
-    if (failed() || (name == 0 && detail == Detail::Brief))
+    if (raisedError() || (name == 0 && detail == Detail::Brief))
         return std::nullopt;
     return name;
 }
@@ -198,7 +198,7 @@ void writeContextState(CallBuffer& out, const Features& features, Detail detail)
     if (features.fixedFunction())
         writeMatrices(out, features);
     writeBindings(out, features, detail);
-    failed();
+    clearErrors();
 }
 
 } // namespace stillframe::gl

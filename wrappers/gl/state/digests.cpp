@@ -35,7 +35,7 @@ Digest digestOfBuffer(const Features& features, GLuint name) {
 Digest digestOfSamples(Blitter& blitter, const ImageRef& image, const ImageFormat& format,
                        std::uint64_t digest) {
     // An attachment would keep a deleted image alive.
-    const Restore detach([&] { blitter.select({}, Aspect::Color); });
+    const ScopeExit detach([&] { blitter.select({}, Aspect::Color); });
     for (const Aspect aspect : {Aspect::Color, Aspect::Depth, Aspect::Stencil}) {
         if (!blitter.select(image, aspect))
             continue;
@@ -50,7 +50,7 @@ Digest digestOfSamples(Blitter& blitter, const ImageRef& image, const ImageForma
 
 Digest digestOfLevel(const TextureLevel& level, std::uint64_t digest) {
     Bytes pixels(level.byteSize());
-    failed();
+    clearErrors();
     if (level.compressedSize != 0)
         glGetCompressedTexImage(level.target, level.level, pixels.data());
     else
@@ -60,7 +60,7 @@ Digest digestOfLevel(const TextureLevel& level, std::uint64_t digest) {
     if (level.transfer.type == GL_FLOAT_32_UNSIGNED_INT_24_8_REV)
         for (std::size_t at = 0; at < pixels.size(); at += 8)
             std::fill_n(&pixels[at + 5], 3, 0);
-    return failed() ? Digest() : digestOf(pixels, digest);
+    return raisedError() ? Digest() : digestOf(pixels, digest);
 }
 
 Digest digestOfTexture(Blitter& blitter, GLuint name) {
@@ -68,7 +68,7 @@ Digest digestOfTexture(Blitter& blitter, GLuint name) {
     if (target == 0 || target == GL_TEXTURE_BUFFER)
         return std::nullopt;
     glBindTexture(target, name);
-    const Restore unbind([&] { glBindTexture(target, 0); });
+    const ScopeExit unbind([&] { glBindTexture(target, 0); });
     Digest digest = 0;
     for (const TextureLevel& level : readTextureLevels(target, false)) {
         if (digest && level.samples == 0)
@@ -88,7 +88,7 @@ std::uint64_t digestOf(ByteView bytes, std::uint64_t before) {
 }
 
 Digest digestOf(Blitter& blitter, NameClass nameClass, GLuint name) {
-    const Restore clearErrors([] { failed(); });
+    const ScopeExit finally(clearErrors);
     if (nameClass == NameClass::Buffer)
         return glIsBuffer(name) ? digestOfBuffer(blitter.features(), name) : std::nullopt;
     if (nameClass == NameClass::Texture)
@@ -105,11 +105,11 @@ Digest digestOfDepth(const Features& features, const SurfaceLayout& surface) {
     const ScopedFramebuffer window(features, GL_READ_FRAMEBUFFER, 0);
     const bool packed = surface.stencilBits != 0;
     std::vector<GLuint> values(std::size_t{surface.width} * surface.height);
-    failed();
+    clearErrors();
     glReadPixels(0, 0, surface.width, surface.height,
                  packed ? GL_DEPTH_STENCIL : GL_DEPTH_COMPONENT,
                  packed ? GL_UNSIGNED_INT_24_8 : GL_UNSIGNED_INT, values.data());
-    if (failed())
+    if (raisedError())
         return std::nullopt;
     std::uint64_t depths = 0;
     Bytes stencils;

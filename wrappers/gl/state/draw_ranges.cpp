@@ -1,6 +1,6 @@
 #include "wrappers/gl/state/draw_ranges.h"
 
-#include "wrappers/common/safe_memory.h"
+#include "base/os/safe_memory.h"
 #include "wrappers/gl/calls/sizes.h"
 
 #include <algorithm>
@@ -12,8 +12,8 @@ namespace {
 template <class Item>
 Item readItem(Word array, std::size_t index) {
     Item item{};
-    common::readMemory(fromWord<const Item*>(array) + index,
-                       {reinterpret_cast<std::uint8_t*>(&item), sizeof item});
+    os::readMemory(fromWord<const Item*>(array) + index,
+                   {reinterpret_cast<std::uint8_t*>(&item), sizeof item});
     return item;
 }
 
@@ -61,7 +61,7 @@ Bytes readInput(const Features& features, GLenum target, std::uintptr_t pointer,
         readBuffer(features, buffer, static_cast<GLint64>(pointer),
                    std::span(bytes).first(std::clamp<GLint64>(left, 0, std::ssize(bytes))));
     } else {
-        common::readMemory(fromWord<const void*>(pointer), bytes);
+        os::readMemory(fromWord<const void*>(pointer), bytes);
     }
     return bytes;
 }

@@ -131,12 +131,16 @@ GLint fixedTextureUnits(const Features& features) {
     return getInteger(features.es() ? GL_MAX_TEXTURE_UNITS : GL_MAX_TEXTURE_COORDS);
 }
 
-bool failed() {
+bool raisedError() {
     // A lost context reports its error for ever.
     int errors = 0;
     while (errors < 8 && glGetError() != GL_NO_ERROR)
         ++errors;
     return errors > 0;
+}
+
+void clearErrors() {
+    raisedError();
 }
 
 GLint getInteger(GLenum pname) {
@@ -185,7 +189,7 @@ GLuint textureReachedBy(Arguments call) {
     if (!call.command().find("texunit"))
         return boundTexture(call.get(Role::Target));
     const GLint active = getInteger(GL_ACTIVE_TEXTURE);
-    const Restore reactivate([&] { glActiveTexture(active); });
+    const ScopeExit reactivate([&] { glActiveTexture(active); });
     glActiveTexture(call.get("texunit"));
     return boundTexture(call.get(Role::Target));
 }
@@ -230,15 +234,15 @@ bool readBuffer(const Features& features, GLuint buffer, GLint64 offset,
 bool readBoundBuffer(const Features& features, GLenum target, GLint64 offset,
                      std::span<std::uint8_t> into) {
     const auto size = static_cast<GLsizeiptr>(into.size());
-    failed();
+    clearErrors();
     if (!features.es()) {
         glGetBufferSubData(target, offset, size, into.data());
-        return !failed();
+        return !raisedError();
     }
     // ES reads only by mapping, which an immutable or mapped buffer may refuse; a copy never does.
     GLuint copy = 0;
     glGenBuffers(1, &copy);
-    const Restore deleteCopy([&] { glDeleteBuffers(1, &copy); });
+    const ScopeExit deleteCopy([&] { glDeleteBuffers(1, &copy); });
     const ScopedBuffer boundCopy(GL_COPY_WRITE_BUFFER, copy);
     glBufferData(GL_COPY_WRITE_BUFFER, size, nullptr, GL_STREAM_READ);
     glCopyBufferSubData(target, GL_COPY_WRITE_BUFFER, offset, 0, size);
@@ -246,7 +250,7 @@ bool readBoundBuffer(const Features& features, GLenum target, GLint64 offset,
         std::memcpy(into.data(), mapped, into.size());
         glUnmapBuffer(GL_COPY_WRITE_BUFFER);
     }
-    return !failed();
+    return !raisedError();
 }
 
 } // namespace stillframe::gl

@@ -2,6 +2,7 @@
 // a context.
 #pragma once
 
+#include "base/scope_exit.h"
 #include "wrappers/gl/calls/call.h"
 #include "wrappers/gl/calls/capture_layout.h"
 
@@ -44,9 +45,10 @@ int versionIn(const std::string& text);
 Features queryFeatures();
 
 // Whether any call since the last check raised an error. Clears the errors.
-bool failed();
+bool raisedError();
+void clearErrors();
 
-// Each gives 0 for a value that the context lacks, and leaves the error to `failed`.
+// Each gives 0 for a value that the context lacks, and leaves the error to `raisedError`.
 GLint getInteger(GLenum pname);
 GLint getInteger(GLenum pname, GLuint index);
 GLint64 getInteger64(GLenum pname, GLuint index);
@@ -69,18 +71,7 @@ std::string queryText(GLint size, auto getter, auto... arguments) {
     return text;
 }
 
-// Runs `undo` when it goes out of scope.
-template <class Undo>
-class Restore {
-public:
-    explicit Restore(Undo undo) : m_undo(std::move(undo)) {}
-    ~Restore() { m_undo(); }
-    Restore(const Restore&) = delete;
-    Restore& operator=(const Restore&) = delete;
-
-private:
-    Undo m_undo;
-};
+using base::ScopeExit;
 
 // Sets a switch such as GL_SCISSOR_TEST for a while.
 class ScopedSwitch {

@@ -77,7 +77,7 @@ void readField(const StateRow& row, GLuint index, GLenum field, Scalar wanted, s
     if (GLint64 whole = INT32_MAX; getter == Id::glGetIntegerv && values.back() == INT32_MAX) {
         glGetInteger64v(field, &whole);
         values.back() = double(whole);
-        failed();
+        clearErrors();
     }
     if (wanted == Scalar::U32 && values.back() < 0)
         values.back() = GLuint(GLint(values.back()));
@@ -99,7 +99,7 @@ std::optional<Setting> readRow(const StateRow& row, GLuint index) {
             readField(row, index, row.fields[at], parameters[at].scalar, all / row.fields.size(),
                       setting.values);
     }
-    if (failed())
+    if (raisedError())
         return std::nullopt;
     return setting;
 }
@@ -115,7 +115,7 @@ GLint repeatCount(const Features& features, Repeat repeat) {
                         : repeat == Repeat::TextureUnit
                             ? fixedTextureUnits(features)
                             : getInteger(limits[static_cast<int>(repeat)]);
-    return failed() ? 0 : count;
+    return raisedError() ? 0 : count;
 }
 
 void readRepeats(const Features& features, const StateRow& row, std::vector<Setting>& settings) {
@@ -171,7 +171,7 @@ std::vector<Setting> readContextSettings(const Features& features,
     std::optional<UnclampedStencil> stencil;
     if (onlyOf.size() == 0 || std::ranges::count(onlyOf, StateGroup::Output) != 0)
         stencil.emplace(features);
-    failed();
+    clearErrors();
     std::vector<Setting> settings;
     for (const StateRow& row : contextTable())
         if (available(row, features) &&
@@ -187,7 +187,7 @@ std::vector<Setting> readContextSettings(const Features& features,
 std::vector<Setting> readObjectSettings(const Features& features, const StateTable& table,
                                         GLuint openKey) {
     const UnclampedColors unclamped(features);
-    failed();
+    clearErrors();
     std::vector<Setting> settings;
     for (const StateRow& row : table)
         if (available(row, features))
@@ -205,7 +205,7 @@ void writeObjectSettings(CallBuffer& out, const Features& features, const StateT
     std::array<GLint, 4> border{};
     (sampler ? glGetSamplerParameterIiv : glGetTexParameterIiv)(openKey, GL_TEXTURE_BORDER_COLOR,
                                                                 border.data());
-    if (!failed() && looksLikeIntegers(std::bit_cast<std::array<GLfloat, 4>>(border)))
+    if (!raisedError() && looksLikeIntegers(std::bit_cast<std::array<GLfloat, 4>>(border)))
         out.add(sampler ? Id::glSamplerParameterIiv : Id::glTexParameterIiv, openKey,
                 GL_TEXTURE_BORDER_COLOR, bytesOf(border));
 }

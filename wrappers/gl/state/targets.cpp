@@ -51,14 +51,14 @@ std::optional<Image> readStencilPicture(const Features& features, Size size) {
 std::optional<Image> readResolved(const Features& features, Size size, GLenum internalFormat,
                                   GLenum point, auto read) {
     const bool depth = point == GL_DEPTH_ATTACHMENT || point == GL_STENCIL_ATTACHMENT;
-    failed();
+    clearErrors();
     const GLint boundRenderbuffer = getInteger(GL_RENDERBUFFER_BINDING);
     const GLint readBuffer = getInteger(GL_READ_BUFFER);
     GLuint renderbuffer = 0;
     GLuint framebuffer = 0;
     glGenRenderbuffers(1, &renderbuffer);
     glGenFramebuffers(1, &framebuffer);
-    const Restore cleanUp([&] {
+    const ScopeExit cleanUp([&] {
         glBindRenderbuffer(GL_RENDERBUFFER, boundRenderbuffer);
         glDeleteFramebuffers(1, &framebuffer);
         glDeleteRenderbuffers(1, &renderbuffer);
@@ -77,7 +77,7 @@ std::optional<Image> readResolved(const Features& features, Size size, GLenum in
                           GL_NEAREST);
         glReadBuffer(readBuffer);
     }
-    if (failed())
+    if (raisedError())
         return std::nullopt;
     const ScopedFramebuffer reading(features, GL_READ_FRAMEBUFFER, framebuffer);
     return read(GL_COLOR_ATTACHMENT0);
@@ -139,10 +139,10 @@ GLenum findTextureTarget(GLuint texture) {
     if (glIsTexture(texture) == GL_FALSE)
         return 0;
     for (const BindingPoint& point : textureTargets()) {
-        failed();
+        clearErrors();
         const GLuint before = getInteger(point.binding);
         glBindTexture(point.target, texture);
-        if (!failed()) {
+        if (!raisedError()) {
             glBindTexture(point.target, before);
             return point.target;
         }
@@ -153,7 +153,7 @@ GLenum findTextureTarget(GLuint texture) {
 std::pair<Size, GLenum> describeImage(const Attachment& attachment) {
     if (attachment.objectType == GL_RENDERBUFFER && glIsRenderbuffer(attachment.name)) {
         const GLint before = getInteger(GL_RENDERBUFFER_BINDING);
-        const Restore rebind([&] { glBindRenderbuffer(GL_RENDERBUFFER, before); });
+        const ScopeExit rebind([&] { glBindRenderbuffer(GL_RENDERBUFFER, before); });
         glBindRenderbuffer(GL_RENDERBUFFER, attachment.name);
         const auto get = [](GLenum pname) {
             return query(glGetRenderbufferParameteriv, GL_RENDERBUFFER, pname);
@@ -166,7 +166,7 @@ std::pair<Size, GLenum> describeImage(const Attachment& attachment) {
     if (target == 0)
         return {};
     const GLuint before = boundTexture(target);
-    const Restore rebind([&] { glBindTexture(target, before); });
+    const ScopeExit rebind([&] { glBindTexture(target, before); });
     glBindTexture(target, attachment.name);
     const GLenum face = attachment.face != 0 ? attachment.face : GL_TEXTURE_CUBE_MAP_POSITIVE_X;
     const auto get = [&](GLenum pname) {
@@ -218,9 +218,9 @@ Bytes readAspect(const Features& features, Size size, Aspect aspect, PixelFormat
     const Transfer transfer = transferOf(aspect, format);
     Bytes pixels(size.area() * transfer.pixelSize);
     const auto read = [&](GLenum type) {
-        failed();
+        clearErrors();
         glReadPixels(0, 0, size.width, size.height, transfer.format, type, pixels.data());
-        return !failed();
+        return !raisedError();
     };
     if (read(transfer.type))
         return pixels;
@@ -306,7 +306,7 @@ std::optional<Image> readFramebuffer(const Features& features, GLuint framebuffe
         return depths.empty() ? std::nullopt : std::optional(depthPicture(size, depths));
     };
     const bool multisampled = getInteger(GL_SAMPLE_BUFFERS) != 0;
-    failed();
+    clearErrors();
     return multisampled ? readResolved(features, size, internalFormat, attachment.point, read)
                         : read(attachment.point);
 }

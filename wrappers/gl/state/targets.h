@@ -2,7 +2,7 @@
 // contents give equal pictures. Any thread with a context; the context is left as it was found.
 #pragma once
 
-#include "protocol/image.h"
+#include "protocol/data/image.h"
 #include "wrappers/gl/state/driver.h"
 
 namespace stillframe::gl {

@@ -109,7 +109,7 @@ std::vector<TextureLevel> readTextureLevels(GLenum target, bool es) {
     const bool cube = target == GL_TEXTURE_CUBE_MAP;
     const auto levelCount = GLint(std::bit_width(GLuint(getInteger(GL_MAX_TEXTURE_SIZE))));
     std::vector<TextureLevel> levels;
-    failed();
+    clearErrors();
     for (GLint level = 0; level < levelCount; ++level) {
         for (GLenum face = 0; face < (cube ? 6 : 1); ++face) {
             TextureLevel image{cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : target, level};
@@ -117,7 +117,7 @@ std::vector<TextureLevel> readTextureLevels(GLenum target, bool es) {
                 return query(glGetTexLevelParameteriv, image.target, level, pname);
             };
             image.width = get(GL_TEXTURE_WIDTH);
-            if (failed())
+            if (raisedError())
                 return levels;
             if (image.width == 0)
                 continue;
@@ -133,7 +133,7 @@ std::vector<TextureLevel> readTextureLevels(GLenum target, bool es) {
             if (get(GL_TEXTURE_COMPRESSED) != 0)
                 image.compressedSize = get(GL_TEXTURE_COMPRESSED_IMAGE_SIZE);
             image.transfer = chooseTransfer(get, image.internalFormat, es);
-            failed();
+            clearErrors();
             levels.push_back(image);
         }
     }

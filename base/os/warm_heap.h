@@ -1,0 +1,22 @@
+// For the server and the players, which make and drop pictures and blocks of some megabytes all
+// the time. Call it first in `main`.
+#pragma once
+
+#include <malloc.h>
+
+namespace stillframe::os {
+
+// Memory that is fresh from the kernel costs more in page faults than the work that is done in it.
+inline void keepHeapWarm() {
+    ::mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    ::mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    // Only the first arena can be made to give all that back.
+    ::mallopt(M_ARENA_MAX, 1);
+}
+
+// After a burst of work that will not soon come again.
+inline void coolHeap() {
+    ::malloc_trim(0);
+}
+
+} // namespace stillframe::os

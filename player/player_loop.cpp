@@ -1,0 +1,82 @@
+#include "player/player_loop.h"
+
+#include "player/long_work.h"
+#include "wrappers/inject/server_socket.h"
+
+#include <condition_variable>
+
+namespace stillframe::player {
+namespace {
+
+using namespace protocol;
+
+PlayerStatus unsharedStatus;
+PlayerStatus* status = &unsharedStatus;
+Channel channel(inject::socketOfPlayer());
+std::uint32_t currentRequest = 0;
+
+void store(std::span<char> into, std::string_view text) {
+    into[text.copy(into.data(), into.size() - 1)] = '\0';
+}
+
+} // namespace
+
+void reportActivity(std::string_view activity) {
+    store(status->call, activity);
+    status->heartbeat.store(status->heartbeat.load(std::memory_order_relaxed) + 1,
+                            std::memory_order_relaxed);
+}
+
+LongWork::LongWork(std::chrono::seconds allowance) {
+    if (allowance.count() <= 0)
+        return;
+    m_heart = std::jthread(
+        [end = std::chrono::steady_clock::now() + allowance](const std::stop_token& stop) {
+            std::mutex mutex;
+            std::unique_lock lock(mutex);
+            std::condition_variable_any sleeper;
+            while (!stop.stop_requested() && std::chrono::steady_clock::now() < end) {
+                status->heartbeat.fetch_add(1, std::memory_order_relaxed);
+                sleeper.wait_for(lock, stop, std::chrono::milliseconds(250), [] { return false; });
+            }
+        });
+}
+
+void reportDraw(std::uint32_t draw) {
+    status->draw.store(draw, std::memory_order_relaxed);
+}
+
+void reportDriver(std::string_view driver) {
+    store(status->driver, driver);
+}
+
+void reportProgress(const std::string& activity, std::uint64_t done, std::uint64_t total) {
+    if (currentRequest != 0)
+        channel.sendPayload(MessageType::Progress, currentRequest,
+                            encode(Progress{activity, done, total}));
+}
+
+PlayerLoop::PlayerLoop(const char* statusFile) {
+    status = &inject::mapPlayerStatus(statusFile);
+}
+
+void PlayerLoop::run() {
+    while (const std::optional<Message> message = channel.receive()) {
+        currentRequest = message->id;
+        try {
+            const auto handler = m_handlers.find(message->type);
+            if (handler == m_handlers.end())
+                throw BadRequest("this API's player cannot answer that request.");
+            channel.sendPayload(MessageType::Reply, message->id, handler->second(message->payload));
+        } catch (const BadRequest& error) {
+            channel.fail(message->id, {true, error.what()});
+        } catch (const WireError& error) {
+            channel.fail(message->id, {false, std::string("the capture is damaged: ") +
+                                                  error.what() + ". Capture the frame again."});
+        } catch (const std::exception& error) {
+            channel.fail(message->id, {false, error.what()});
+        }
+    }
+}
+
+} // namespace stillframe::player

@@ -1,0 +1,56 @@
+// Times a frame of any API by the wall clock: as a whole, and call by call. The player's thread.
+#pragma once
+
+#include "protocol/link/player_messages.h"
+
+#include <string_view>
+
+namespace stillframe::player {
+
+// One call of the frame, or all those that make up one draw.
+struct FrameStep {
+    enum class Role : std::uint8_t {
+        Call,
+        Draw,
+        MarkerBegin,
+        MarkerEnd,
+        Unrepeatable, // no replay makes it, so it takes the time that it took the program
+    };
+    Role role = Role::Call;
+    protocol::CallCost::Kind kind = protocol::CallCost::Kind::Other;
+    std::string_view name;
+    std::size_t begin = 0; // positions among the frame's calls
+    std::size_t end = 0;
+    std::uint64_t line = 0; // in the capture's log
+    std::uint32_t context = 0;
+    std::optional<std::uint64_t> bytes; // that it moves, where its arguments tell
+    std::optional<double> inProgram;    // milliseconds
+};
+
+// Names for calls that a capture holds but the program did not make.
+constexpr std::string_view mappedWrites = "writes to mapped memory";
+constexpr std::string_view playersOwnCalls = "the player's own calls";
+
+class TimedFrame {
+public:
+    virtual ~TimedFrame() = default;
+
+    // In order. Calls that only ask the driver something are left out.
+    virtual std::vector<FrameStep> listSteps() = 0;
+    virtual std::string textOf(const FrameStep& step) = 0;
+
+    // Afresh, to the frame's start.
+    virtual void restart() = 0;
+    virtual void runTo(std::size_t position) = 0;
+    // At the step's start, reads what the program read there, unless running on will. A replay has
+    // no other need of it. False if it cannot be done.
+    virtual bool readBack(const FrameStep& step) = 0;
+    virtual void awaitIdle() = 0;
+};
+
+// Fills in the frame's time and the other calls, as far as they are asked for. With `timesDraws`,
+// also the times of the table's rows.
+void timeByWallClock(TimedFrame& frame, const protocol::Profile& request, bool timesDraws,
+                     protocol::CounterTable& table);
+
+} // namespace stillframe::player

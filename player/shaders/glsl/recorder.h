@@ -1,0 +1,44 @@
+// The GLSL functions that probes call, and the buffer that they write to. Any thread.
+#pragma once
+
+#include "player/shaders/glsl/tokens.h"
+
+#include <array>
+#include <set>
+
+namespace stillframe::glsl {
+
+// How the buffer starts. Words follow it.
+struct RecordHeader {
+    static constexpr std::uint32_t any = UINT32_MAX;
+    enum class End : std::uint32_t { None, Finished, Discarded };
+
+    // A vertex's id, instance and draw, or an invocation's global id.
+    std::array<std::uint32_t, 3> wanted{any, any, any};
+    std::uint32_t room = 0;    // the last word, which takes all that does not fit
+    std::uint32_t claimed = 0; // counts the wanted invocations; the one that finds 0 is recorded
+    std::uint32_t length = 0;  // just past the last word of the steps
+    End end = End::None;
+};
+
+// A trace's words: the outputs' probes, and from here on all others.
+constexpr std::uint32_t firstStepWord = 4096;
+// A search's words, for each probe: how many invocations it stopped, and the id of one.
+constexpr std::uint32_t wordsPerFinding = 4;
+
+struct Recorder {
+    enum class Task : std::uint8_t { Trace, FindNotFinite };
+    Task task = Task::Trace;
+    Stage stage = Stage::Fragment;
+    bool es = false;
+    std::uint32_t binding = 0;
+    bool knowsDraw = false; // gl_DrawIDARB
+
+    // Both are on one line, and take the names of the types that are recorded.
+    std::string prototypes(const std::set<std::string>& types) const;
+    std::string definitions(const std::set<std::string>& types) const;
+    // For desktop OpenGL, where the definitions are a shader object of their own.
+    std::string extensions(const std::set<std::string>& types) const;
+};
+
+} // namespace stillframe::glsl

@@ -1,0 +1,275 @@
+#include "protocol/file/container.h"
+
+#include "protocol/file/pending_file.h"
+#include "protocol/link/message.h"
+
+#include <algorithm>
+#include <array>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <xxhash.h>
+#include <zstd.h>
+
+namespace stillframe::protocol {
+namespace {
+
+constexpr std::array<std::uint8_t, 8> signature{0x89, 'S', 'F', 'C', '\r', '\n', 0x1a, '\n'};
+constexpr std::uint32_t fileVersion = 1;
+// The user waits while a capture is written. Higher levels take twice the time to save 3%.
+constexpr int compressionLevel = 3;
+// Zstandard's densest coding stores 128 KiB in four bytes.
+constexpr std::uint64_t greatestExpansion = ZSTD_BLOCKSIZE_MAX / 4;
+constexpr std::size_t mostBlocks = 1 << 22;
+constexpr std::uint64_t mostPlainBytes = std::uint64_t(256) << 30;
+constexpr std::uint32_t largestInfo = 64 << 20;
+
+struct FileHeader {
+    std::array<std::uint8_t, 8> start = signature;
+    std::uint32_t version = fileVersion;
+    std::uint32_t invertedVersion = ~fileVersion; // tells a damaged version from a newer one
+};
+
+struct BlockHeader {
+    BlockType type = BlockType::End;
+    std::uint32_t index = 0; // shows up blocks that were lost or swapped whole
+    std::uint32_t storedBytes = 0;
+    std::uint32_t plainBytes = 0;
+    std::uint64_t storedChecksum = 0;
+    std::uint64_t headerChecksum = 0;
+
+    std::uint64_t computeChecksum() const {
+        return XXH3_64bits(this, offsetof(BlockHeader, headerChecksum));
+    }
+};
+static_assert(sizeof(FileHeader) == 16 && sizeof(BlockHeader) == 32);
+
+ByteView bytesOf(const auto& header) {
+    return {reinterpret_cast<const std::uint8_t*>(&header), sizeof header};
+}
+
+} // namespace
+
+struct ContainerWriter::State {
+    State(const std::filesystem::path& path, bool scratch)
+        : file(path, scratch ? PendingFile::Kind::Scratch : PendingFile::Kind::Ordinary) {}
+
+    void writeBlock(BlockType type, ByteView stored, std::size_t plainBytes) {
+        BlockHeader header{type, blocks++, static_cast<std::uint32_t>(stored.size()),
+                           static_cast<std::uint32_t>(plainBytes),
+                           XXH3_64bits(stored.data(), stored.size())};
+        header.headerChecksum = header.computeChecksum();
+        file.write(bytesOf(header));
+        file.write(stored);
+    }
+
+    PendingFile file;
+    std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> compressor{ZSTD_createCCtx(),
+                                                                    ZSTD_freeCCtx};
+    Bytes compressed;
+    std::uint32_t blocks = 0;
+};
+
+ContainerWriter::ContainerWriter(const std::filesystem::path& path, bool scratch)
+    : m_state(std::make_unique<State>(path, scratch)) {
+    m_state->file.write(bytesOf(FileHeader{}));
+}
+
+ContainerWriter::~ContainerWriter() = default;
+
+void ContainerWriter::append(BlockType type, ByteView bytes) {
+    if (type == BlockType::End || bytes.size() > maxPayloadBytes)
+        throw ContainerError("a block of the capture has no type or is larger than 2047 MiB.");
+    Bytes& compressed = m_state->compressed;
+    compressed.resize(std::max(compressed.size(), ZSTD_compressBound(bytes.size())));
+    const std::size_t size =
+        ZSTD_compressCCtx(m_state->compressor.get(), compressed.data(), compressed.size(),
+                          bytes.data(), bytes.size(), compressionLevel);
+    if (ZSTD_isError(size))
+        throw ContainerError(std::string("cannot compress the capture: ") +
+                             ZSTD_getErrorName(size));
+    m_state->writeBlock(type, ByteView(compressed).first(size), bytes.size());
+}
+
+void ContainerWriter::finish() {
+    m_state->writeBlock(BlockType::End, {}, 0);
+    m_state->file.commit();
+}
+
+struct ContainerReader::State {
+    struct Block {
+        BlockHeader header;
+        std::uint64_t offset = 0; // of the stored bytes
+    };
+
+    [[noreturn]] void unreadable(const std::string& cause) const {
+        throw ContainerError("cannot read " + name + ": " + cause + ". Check the path.");
+    }
+    [[noreturn]] void cut() const {
+        throw ContainerError(name + " is cut short: it ends after " + std::to_string(size) +
+                             " bytes, before its last block. Copy or capture it again.");
+    }
+    [[noreturn]] void damaged(const std::string& what) const {
+        throw ContainerError(name + " is damaged: " + what + ". Copy or capture it again.");
+    }
+
+    void read(std::uint64_t offset, void* into, std::size_t bytes) const {
+        for (std::size_t done = 0; done < bytes;) {
+            const ssize_t got =
+                ::pread(file.get(), static_cast<char*>(into) + done, bytes - done, offset + done);
+            if (got == 0)
+                cut();
+            if (got < 0 && errno != EINTR)
+                unreadable(std::generic_category().message(errno));
+            done += std::max<ssize_t>(got, 0);
+        }
+    }
+
+    void open() {
+        // Without O_NONBLOCK, opening a named pipe would wait for its writer.
+        file = os::Descriptor(::open(name.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+        struct stat status {};
+        if (!file.valid() || ::fstat(file.get(), &status) != 0)
+            unreadable(std::generic_category().message(errno));
+        if (!S_ISREG(status.st_mode))
+            unreadable("it is not an ordinary file");
+        size = status.st_size;
+    }
+
+    void checkFileHeader() const {
+        FileHeader header;
+        read(0, &header, std::min<std::uint64_t>(size, sizeof header));
+        if (header.start != signature)
+            throw ContainerError(name + " is not a Stillframe capture. Name an .sfc file.");
+        if (size < sizeof header)
+            cut();
+        if (header.version != ~header.invertedVersion || header.version == 0)
+            damaged("its version number is garbled");
+        if (header.version > fileVersion)
+            throw ContainerError(name + " is from a newer Stillframe: it has file version " +
+                                 std::to_string(header.version) + ", and this one reads up to " +
+                                 std::to_string(fileVersion) + ". Update Stillframe.");
+    }
+
+    void checkLimits(const BlockHeader& header, std::uint64_t plainBytesSoFar) const {
+        const char* passed = nullptr;
+        if (blocks.size() > mostBlocks)
+            passed = "more than 4,194,304 blocks";
+        else if (plainBytesSoFar > mostPlainBytes)
+            passed = "more than 256 GiB of data";
+        else if (header.type == BlockType::Info && header.plainBytes > largestInfo)
+            passed = "a description of more than 64 MiB";
+        if (passed != nullptr)
+            throw ContainerError(name + " claims " + passed +
+                                 ", which is past the limit. Capture a smaller frame.");
+    }
+
+    Bytes readStored(std::size_t index) const {
+        const auto& [header, offset] = blocks.at(index);
+        Bytes stored(header.storedBytes);
+        read(offset, stored.data(), stored.size());
+        if (XXH3_64bits(stored.data(), stored.size()) != header.storedChecksum)
+            damaged("block " + std::to_string(index) + " fails its checksum");
+        if (ZSTD_getFrameContentSize(stored.data(), stored.size()) != header.plainBytes)
+            damaged("block " + std::to_string(index) + " claims an impossible size");
+        return stored;
+    }
+
+    void listBlocks() {
+        std::uint64_t plainBytes = 0;
+        for (std::uint64_t offset = sizeof(FileHeader);;) {
+            BlockHeader header;
+            read(offset, &header, sizeof header);
+            offset += sizeof header;
+            const std::string block = "block " + std::to_string(blocks.size());
+            if (header.headerChecksum != header.computeChecksum() || header.index != blocks.size())
+                damaged("the header of " + block + " fails its check");
+            if (header.plainBytes > maxPayloadBytes ||
+                header.plainBytes > header.storedBytes * greatestExpansion)
+                damaged(block + " claims an impossible size");
+            checkLimits(header, plainBytes += header.plainBytes);
+            if (offset + header.storedBytes > size)
+                cut();
+            if (header.type == BlockType::End) {
+                if (offset != size)
+                    damaged("bytes follow its last block");
+                return;
+            }
+            blocks.push_back({header, offset});
+            offset += header.storedBytes;
+        }
+    }
+
+    std::optional<std::size_t> findSingle(BlockType type) const {
+        std::optional<std::size_t> found;
+        for (std::size_t index = 0; index < blocks.size(); ++index) {
+            if (blocks[index].header.type != type)
+                continue;
+            if (found)
+                damaged("block " + std::to_string(index) + " repeats one that must be single");
+            found = index;
+        }
+        return found;
+    }
+
+    std::string name;
+    os::Descriptor file;
+    std::uint64_t size = 0;
+    std::vector<Block> blocks;
+};
+
+ContainerReader::ContainerReader(const std::filesystem::path& path)
+    : m_state(std::make_unique<State>()) {
+    m_state->name = path.string();
+    m_state->open();
+    m_state->checkFileHeader();
+    m_state->listBlocks();
+}
+
+ContainerReader::~ContainerReader() = default;
+
+std::size_t ContainerReader::blockCount() const {
+    return m_state->blocks.size();
+}
+
+BlockType ContainerReader::blockType(std::size_t index) const {
+    return m_state->blocks.at(index).header.type;
+}
+
+void ContainerReader::checkBlock(std::size_t index) const {
+    m_state->readStored(index);
+}
+
+Bytes ContainerReader::readBlock(std::size_t index) const {
+    const Bytes stored = m_state->readStored(index);
+    Bytes plain(m_state->blocks[index].header.plainBytes);
+    if (ZSTD_decompress(plain.data(), plain.size(), stored.data(), stored.size()) != plain.size())
+        m_state->damaged("block " + std::to_string(index) + " cannot be unpacked");
+    return plain;
+}
+
+CaptureInfo ContainerReader::info() const {
+    const auto index = m_state->findSingle(BlockType::Info);
+    if (!index)
+        m_state->damaged("it has no description");
+    try {
+        return decodeCaptureInfo(readBlock(*index));
+    } catch (const WireError& error) {
+        m_state->damaged(std::string("in its description, ") + error.what());
+    }
+}
+
+std::optional<Image> ContainerReader::presentedImage() const {
+    const auto index = m_state->findSingle(BlockType::Presented);
+    if (!index)
+        return std::nullopt;
+    try {
+        auto image = decode<Image>(readBlock(*index));
+        if (!image.consistent())
+            m_state->damaged("its picture does not have the size that it claims");
+        return image;
+    } catch (const WireError& error) {
+        m_state->damaged(std::string("in its picture, ") + error.what());
+    }
+}
+
+} // namespace stillframe::protocol

@@ -1,0 +1,75 @@
+// What comparing two captures asks of each one's player. Plain values.
+#pragma once
+
+#include "protocol/data/inspection_data.h"
+#include "protocol/link/player_messages.h"
+
+namespace stillframe::protocol {
+
+// One image of a target or of a stored texture, or a stretch of a buffer.
+struct Output {
+    // A longer stretch is cut up, so that no message grows with a buffer.
+    static constexpr std::uint64_t mostBytes = 32U << 20;
+
+    std::string binding;    // as in Resource::bindings
+    std::uint32_t part = 0; // counts the outputs of that binding
+    std::string resource;
+    bool written = false;              // or else it is only tested against
+    std::optional<ImageAspect> aspect; // empty for a buffer
+    std::uint32_t mip = 0;
+    std::uint32_t layer = 0;
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+
+    static auto fields(auto& self) {
+        return std::tie(self.binding, self.part, self.resource, self.written, self.aspect, self.mip,
+                        self.layer, self.offset, self.size);
+    }
+};
+
+struct OutputContents {
+    std::optional<std::uint64_t> hash; // empty if it cannot be read
+    std::vector<Image> images;         // one for each sample, or each slice
+    bool slices = false;
+    Bytes bytes; // of a buffer; with images, whatever the player needs to put them back
+    static auto fields(auto& self) {
+        return std::tie(self.hash, self.images, self.slices, self.bytes);
+    }
+};
+
+// All that the draw may write, and the targets that it only reads.
+struct ListOutputs : Request<MessageType::ListOutputs, std::vector<Output>> {
+    std::uint32_t draw = 0;
+    bool afresh = false; // from the frame's start, which undoes every ReplaceOutput
+    static auto fields(auto& self) { return std::tie(self.draw, self.afresh); }
+};
+
+struct ReadOutput : Request<MessageType::ReadOutput, OutputContents> {
+    enum class When : std::uint8_t { Before, After, FrameEnd };
+    std::uint32_t draw = 1;
+    When when = When::Before;
+    Output output;
+    bool onlyHash = false;
+    static auto fields(auto& self) {
+        return std::tie(self.draw, self.when, self.output, self.onlyHash);
+    }
+};
+
+// Just before the draw, as far as the player can. It holds until the replay goes back.
+struct ReplaceOutput : Request<MessageType::ReplaceOutput> {
+    std::uint32_t draw = 1;
+    Output output;
+    OutputContents contents; // of an output of the same shape
+    static auto fields(auto& self) { return std::tie(self.draw, self.output, self.contents); }
+};
+
+// Appends the outputs for those bytes of a buffer.
+inline void addStretches(std::vector<Output>& all, Output output, std::uint64_t begin,
+                         std::uint64_t end) {
+    for (output.offset = begin; output.offset < end; output.offset += output.size, ++output.part) {
+        output.size = std::min(Output::mostBytes, end - output.offset);
+        all.push_back(output);
+    }
+}
+
+} // namespace stillframe::protocol

@@ -1,0 +1,177 @@
+// What the server and a wrapper say to each other. A wrapper connects at its process's first API
+// call, sends Hello and waits for the answer; when the link closes, it lets the program run on.
+#pragma once
+
+#include "protocol/data/capture_info.h"
+#include "protocol/data/trace.h"
+#include "protocol/link/message.h"
+
+namespace stillframe::protocol {
+
+// Holds the path of the server's Unix socket in a launched program's environment.
+constexpr const char* linkVariable = "STILLFRAME_LINK";
+
+// Set if the program is also hooked inside Wine. A wrapper below then keeps quiet in a process that
+// has Direct3D, since the calls that it sees are Wine's own.
+constexpr const char* yieldVariable = "STILLFRAME_YIELD";
+
+// What ends a frame, and what a capture keeps of it.
+struct FrameRule {
+    std::string function;     // an API function, in any letter case; empty for a present
+    std::uint64_t window = 0; // only this window's presents; 0 for any
+    bool callStacks = false;
+    bool shadowsMaps = false;  // hand the program a copy of mapped memory, where the API allows it
+    bool allResources = false; // keep even the large ones that the frame does not use
+    static auto fields(auto& self) {
+        return std::tie(self.function, self.window, self.callStacks, self.shadowsMaps,
+                        self.allResources);
+    }
+};
+
+struct CapturePlan {
+    enum class Kind : std::uint8_t {
+        Next,  // the next whole frame after skipping `first` frames; lets a held target go first
+        Frame, // frame number `first`
+        Draws, // from draw `first` to draw `last` of the whole run, whatever the frames
+        // Dispatch `first` of `kernel`, or with 0 its next; with no name, of any kernel. The device
+        // has `last` milliseconds to give its output.
+        Kernel,
+    };
+    Kind kind = Kind::Next;
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
+    bool hold = true;      // stop the target after the capture, until Release
+    bool stepping = false; // on a stopped clock, give each frame a sixtieth of a second
+    std::string kernel;
+    static auto fields(auto& self) {
+        return std::tie(self.kind, self.first, self.last, self.hold, self.stepping, self.kernel);
+    }
+};
+
+// Which calls a journal gets besides those that fail.
+enum class TraceDetail : std::uint8_t {
+    Commands, // none
+    Timeline, // all but those that are too quick to time
+    AllCalls,
+};
+
+// For a wrapper whose program runs kernels rather than draws frames.
+struct JournalOrders {
+    TraceDetail detail = TraceDetail::AllCalls;
+    bool captures = true; // whether to keep all that a capture needs
+    std::string path;     // of the file (journal.h), which the server has made
+    static auto fields(auto& self) { return std::tie(self.detail, self.captures, self.path); }
+};
+
+struct Welcome {
+    FrameRule frameRule;
+    std::optional<CapturePlan> plan;
+    JournalOrders journal;
+    static auto fields(auto& self) { return std::tie(self.frameRule, self.plan, self.journal); }
+};
+
+struct Hello : Request<MessageType::Hello, Welcome> {
+    std::uint32_t version = linkVersion;
+    std::uint32_t pid = 0;
+    std::string api;
+    bool runsKernels = false;
+    // Only from a process whose link is relayed, so that the server cannot look it up.
+    std::string path;
+    std::string arguments;
+    std::string folder;
+    static auto fields(auto& self) {
+        return std::tie(self.version, self.pid, self.api, self.runsKernels, self.path,
+                        self.arguments, self.folder);
+    }
+};
+
+// Requests from the server. Each is answered at once, except TraceFrame.
+
+struct SetClock : Request<MessageType::SetClock> {
+    double speed = 1;
+    bool realPause = false;
+    static auto fields(auto& self) { return std::tie(self.speed, self.realPause); }
+};
+
+// Fails if the API has no such function or the program no such window.
+struct SetFrameRule : Request<MessageType::SetFrameRule> {
+    FrameRule rule;
+    static auto fields(auto& self) { return std::tie(self.rule); }
+};
+
+// The capture itself follows as notices. Fails while another capture is planned or running.
+struct ArmCapture : Request<MessageType::ArmCapture> {
+    CapturePlan plan;
+    static auto fields(auto& self) { return std::tie(self.plan); }
+};
+
+// Gives up a planned or running capture (CaptureAbandoned follows if it had started), or else
+// every waiting TraceFrame (each fails).
+struct Cancel : Request<MessageType::Cancel> {
+    bool capture = true;
+    static auto fields(auto& self) { return std::tie(self.capture); }
+};
+
+struct Release : Request<MessageType::Release> {};
+
+// Answered when the next whole frame has ended. Fails if the target is held.
+struct TraceFrame : Request<MessageType::TraceFrame, Trace> {};
+
+struct Window {
+    std::uint64_t id = 0;
+    std::uint32_t width = 0; // 0 until the wrapper has asked the window system
+    std::uint32_t height = 0;
+    std::uint64_t presents = 0;
+    static auto fields(auto& self) {
+        return std::tie(self.id, self.width, self.height, self.presents);
+    }
+};
+
+struct TargetStatus {
+    std::uint64_t frames = 0; // ended so far
+    std::uint64_t draws = 0;  // counted only under a plan of kind Draws
+    bool held = false;
+    std::vector<Window> windows;
+    std::string likelyFrameEnd; // a function that could end the frames of one that never presents
+    static auto fields(auto& self) {
+        return std::tie(self.frames, self.draws, self.held, self.windows, self.likelyFrameEnd);
+    }
+};
+
+struct GetTargetStatus : Request<MessageType::GetTargetStatus, TargetStatus> {};
+
+// Notices from the wrapper. A capture is CaptureStarted, blocks for the file in order (Info among
+// the last), then CaptureFinished or CaptureAbandoned. The program or a key press can start one
+// that the server did not ask for; such a capture does not hold the target.
+
+struct CaptureStarted : Request<MessageType::CaptureStarted> {
+    bool triggered = false; // by the program or a key, rather than by the server's plan
+    static auto fields(auto& self) { return std::tie(self.triggered); }
+};
+
+struct CaptureBlock : Request<MessageType::CaptureBlock> {
+    BlockType blockType = BlockType::End;
+    Bytes bytes;
+    static auto fields(auto& self) { return std::tie(self.blockType, self.bytes); }
+};
+
+// The blocks so far make a capture, which is worth keeping if the program dies before the rest.
+struct CaptureUsable : Request<MessageType::CaptureUsable> {};
+
+struct CaptureFinished : Request<MessageType::CaptureFinished> {
+    bool held = false;
+    static auto fields(auto& self) { return std::tie(self.held); }
+};
+
+struct CaptureAbandoned : Request<MessageType::CaptureAbandoned> {
+    std::string reason;
+    static auto fields(auto& self) { return std::tie(self.reason); }
+};
+
+// Sent from exit(); a program that crashes or calls _exit sends none.
+struct Goodbye : Request<MessageType::Goodbye> {
+    TargetStatus status;
+    static auto fields(auto& self) { return std::tie(self.status); }
+};
+
+} // namespace stillframe::protocol

@@ -1,0 +1,38 @@
+// Compresses and writes a capture's blocks on a thread of its own, so that the program waits only
+// for as long as it takes to hand them over. One other thread uses it.
+#pragma once
+
+#include "protocol/file/container.h"
+
+#include <condition_variable>
+#include <deque>
+#include <thread>
+
+namespace stillframe::server::debuggee {
+
+class BlockQueue {
+public:
+    BlockQueue(const std::filesystem::path& path, bool scratch);
+
+    // Throws unless this is the payload of a CaptureBlock.
+    static void check(protocol::ByteView payload);
+    // Takes the payload of a CaptureBlock message, and waits if too much is queued already. Like
+    // `drain`, it throws if an earlier block could not be written.
+    void push(protocol::Bytes payload);
+    // Waits until every block has been written.
+    protocol::ContainerWriter& drain();
+
+private:
+    void write(const std::stop_token& stop);
+    void awaitAtMost(std::unique_lock<std::mutex>& lock, std::size_t bytes);
+
+    protocol::ContainerWriter m_writer;
+    std::mutex m_mutex;
+    std::condition_variable_any m_changed;
+    std::deque<protocol::Bytes> m_payloads; // the first stays until it is written
+    std::size_t m_queuedBytes = 0;
+    std::exception_ptr m_error;
+    std::jthread m_thread;
+};
+
+} // namespace stillframe::server::debuggee

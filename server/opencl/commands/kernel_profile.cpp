@@ -1,0 +1,142 @@
+// `cl-profile`: a row for each kernel and transfer of a program's whole run.
+#include "protocol/file/pending_file.h"
+#include "protocol/forms/text_forms.h"
+#include "server/commands/watched_program.h"
+#include "server/opencl/journal/reports.h"
+#include "server/opencl/journal/rows.h"
+#include "server/support/error.h"
+#include "server/support/log.h"
+
+#include <algorithm>
+#include <set>
+
+namespace stillframe::server::commands {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t bytesInWrite = 1U << 20;
+
+// Opened before the program starts, so that a bad path shows at once.
+class LongFile {
+public:
+    explicit LongFile(const std::string& path) : m_path(path) {
+        if (!path.empty())
+            m_file.emplace(path);
+    }
+
+    // What a failed run has measured must not take the place of a whole run's.
+    void spareEarlierFile() {
+        if (std::error_code missing; !m_file || fs::file_size(m_path, missing) == 0 || missing)
+            return;
+        fs::path beside = m_path;
+        beside.replace_extension(".failed" + m_path.extension().string());
+        m_file.emplace(beside);
+        tell("the run failed, so {} is left as it was. What was measured is in {}.",
+             m_path.string(), beside.string());
+    }
+
+    void save(const std::function<void(const journal::Sink&)>& write) {
+        if (!m_file)
+            return;
+        std::string waiting;
+        const auto flush = [&] {
+            m_file->write({reinterpret_cast<const std::uint8_t*>(waiting.data()), waiting.size()});
+            waiting.clear();
+        };
+        write([&](std::string_view text) {
+            if ((waiting += text).size() >= bytesInWrite)
+                flush();
+        });
+        flush();
+        m_file->commit();
+    }
+
+private:
+    fs::path m_path;
+    std::optional<protocol::PendingFile> m_file;
+};
+
+void refuseSameFile(const std::vector<std::string>& paths) {
+    std::set<fs::path> seen;
+    for (const std::string& path : paths) {
+        std::error_code unreadable;
+        if (!path.empty() &&
+            !seen.insert(fs::weakly_canonical(fs::absolute(path), unreadable)).second &&
+            !unreadable)
+            throw Error(Fault::BadValue, "{} is named for two outputs. Give each its own file.",
+                        path);
+    }
+}
+
+} // namespace
+
+void tellEndings(const journal::JournalList& journals) {
+    for (const auto& one : journals) {
+        const journal::Ending ending = journal::endingOf(*one);
+        const std::string who = fmt::format("{} (PID {})", one->facts().name(), one->facts().pid);
+        if (!ending.exited && !ending.lastCall.empty())
+            tell("{} ended without exit(). Its last call was {}.", who, ending.lastCall);
+        for (const std::string& remark : ending.remarks)
+            tell("{}: {}", who, remark);
+    }
+}
+
+std::string explainNoCall(const std::string& program, const launch::ExitStatus& status) {
+    return fmt::format("{} {} before any OpenCL call was seen. Check that it uses OpenCL, and that "
+                       "`stillframe doctor` finds a driver. If it brings a loader of its own that "
+                       "knows no layers, name the system's libOpenCL.so.1 in LD_PRELOAD.",
+                       program, status.describe());
+}
+
+int profileKernels(Runtime& runtime, const Options& given) {
+    refuseSameFile({given.output, given.timeline, given.callLog});
+    LongFile table(given.output);
+    LongFile timeline(given.timeline);
+    LongFile calls(given.callLog);
+    Options options = given;
+    using protocol::TraceDetail;
+    options.welcome.journal = {!given.callLog.empty()    ? TraceDetail::AllCalls
+                               : !given.timeline.empty() ? TraceDetail::Timeline
+                                                         : TraceDetail::Commands,
+                               false};
+    options.keepJournals = journal::Journals::Keep::All;
+
+    debuggee::CaptureStore store(runtime);
+    debuggee::ProcessTable processes;
+    WatchedProgram program(runtime, options, processes, store);
+    std::optional<launch::ExitStatus> status;
+    while (!(status = program.finished()) &&
+           !runtime.signals.waitForStop(std::chrono::milliseconds(10))) {
+    }
+    const bool failed = status && status->shellCode() != 0;
+    if (!status)
+        status = program.end(WatchedProgram::Link::KeptOpen);
+
+    const journal::JournalList journals = program.journals();
+    const int code = status ? status->shellCode() : 1;
+    if (journals.empty()) {
+        tell("{}", explainNoCall(program.name(), status.value_or(launch::ExitStatus{0, SIGKILL})));
+        return std::max(code, 1);
+    }
+    for (LongFile* file : {&table, &timeline, &calls}) {
+        if (failed)
+            file->spareEarlierFile();
+    }
+    table.save([&](const auto& sink) { journal::writeCsv(journals, sink); });
+    timeline.save([&](const auto& sink) { journal::writeTimeline(journals, {}, sink); });
+    calls.save([&](const auto& sink) {
+        for (const auto& one : journals)
+            journal::writeCalls(*one, {}, protocol::callLog, sink);
+    });
+    // Standard output is the program's, which may be a file or a pipe.
+    fmt::print(stderr, "\n{}", journal::summaryText(journals, options.top));
+    if (status && code != 0)
+        tell("{} {}.", program.name(), status->describe());
+    tellEndings(journals);
+    const bool whole = std::ranges::none_of(
+        journals, [](const auto& one) { return journal::Reader(*one).stoppedEarly(); });
+    return code != 0 || whole ? code : 1;
+}
+
+} // namespace stillframe::server::commands

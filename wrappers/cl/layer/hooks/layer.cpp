@@ -1,0 +1,183 @@
+// The way in: the loader's layer interface, and an entry for each function.
+#include "wrappers/cl/layer/capture/control.h"
+#include "wrappers/cl/layer/hooks/call.h"
+#include "wrappers/cl/layer/hooks/provisional.h"
+#include "wrappers/cl/layer/trace/journal.h"
+
+#include <utility>
+
+namespace stillframe::cl {
+namespace {
+
+// Each platform has its own pointer for an extension's function.
+constexpr std::size_t platformSlots = 4;
+
+std::array<std::array<std::atomic<void*>, platformSlots>, static_cast<std::size_t>(Id::Count)>
+    reals;
+cl_icd_dispatch entries;
+
+template <class Signature>
+struct Entry;
+
+template <class Result, class... Parameters>
+struct Entry<Result(Parameters...)> {
+    static Word invoke(void* real, const Words& words) {
+        return [&]<std::size_t... At>(std::index_sequence<At...>)->Word {
+            const auto function = reinterpret_cast<Result (*)(Parameters...)>(real);
+            if constexpr (std::is_void_v<Result>)
+                return function(fromWord<Parameters>(words[At])...), 0;
+            else
+                return toWord(function(fromWord<Parameters>(words[At])...));
+        }
+        (std::index_sequence_for<Parameters...>());
+    }
+
+    [[gnu::noinline]] static Result enter(Parameters... values, Id id, std::size_t slot) {
+        void* real = reals[static_cast<std::size_t>(id)][slot].load(std::memory_order_relaxed);
+        return fromWord<Result>(intercept(id, real, invoke, {toWord(values)...}));
+    }
+
+    template <Id Which, std::size_t Slot = 0>
+    static Result hook(Parameters... values) {
+        return enter(values..., Which, Slot);
+    }
+
+    static Result refuse(Parameters...) {
+        if constexpr (std::is_same_v<Result, cl_int>)
+            return CL_INVALID_OPERATION;
+        else
+            return Result();
+    }
+};
+
+// The driver takes less time over this than reading a clock would.
+cl_int setArgumentUnwatched(cl_kernel kernel, cl_uint index, std::size_t size, const void* value) {
+    noteLastFunction(Id::clSetKernelArg);
+    const cl_int error = driver.clSetKernelArg(kernel, index, size, value);
+    if (error == CL_SUCCESS) [[likely]]
+        return error;
+    const auto repeatError = [](void* code, const Words&) { return toWord(code); };
+    intercept(Id::clSetKernelArg, fromWord<void*>(toWord(error)), repeatError,
+              {toWord(kernel), index, size, toWord(value)});
+    return error;
+}
+
+template <class Signature, Id Which>
+void* hookFor(void* real) {
+    using Hooks = Entry<Signature>;
+    constexpr std::array<Signature*, platformSlots> hooks{
+        Hooks::template hook<Which, 0>, Hooks::template hook<Which, 1>,
+        Hooks::template hook<Which, 2>, Hooks::template hook<Which, 3>};
+    for (std::size_t slot = 0; slot < platformSlots; ++slot) {
+        void* taken = nullptr;
+        if (reals[static_cast<std::size_t>(Which)][slot].compare_exchange_strong(taken, real) ||
+            taken == real)
+            return reinterpret_cast<void*>(hooks[slot]);
+    }
+    return real;
+}
+
+// The loader's own pointers lead through the layer; a driver's would pass it by.
+void lookUpExtension(Call& call) {
+    call.forward();
+    if (call.result == 0)
+        return;
+    const std::string_view wanted = call.get<const char*>(call.function.parameterCount - 1);
+    if (!matchesOurHeaders(wanted, call.function.parameterCount == 2 ? call.get<cl_platform_id>(0)
+                                                                     : nullptr))
+        return;
+#define CORE(name)
+#define EXTENSION(name)                                                                            \
+    if (wanted == #name)                                                                           \
+        call.result = toWord(hookFor<decltype(name), Id::name>(fromWord<void*>(call.result)));
+#include "cl_names.inc"
+#undef CORE
+#undef EXTENSION
+}
+
+// An old loader has fewer functions than we may ask for.
+void fillGapsInDriver() {
+#define EXTENSION(name)
+#define CORE(name)                                                                                 \
+    if (driver.name == nullptr)                                                                    \
+        driver.name = Entry<decltype(name)>::refuse;
+#include "cl_names.inc"
+#undef CORE
+#undef EXTENSION
+}
+
+void fillEntries() {
+#define EXTENSION(name)
+#define CORE(name)                                                                                 \
+    reals[static_cast<std::size_t>(Id::name)][0] = reinterpret_cast<void*>(driver.name);           \
+    entries.name = entries.name ? Entry<decltype(name)>::hook<Id::name> : nullptr;
+#include "cl_names.inc"
+#undef CORE
+#undef EXTENSION
+    if (!orders.captures && orders.detail != protocol::TraceDetail::AllCalls)
+        entries.clSetKernelArg = setArgumentUnwatched;
+}
+
+} // namespace
+} // namespace stillframe::cl
+
+#pragma GCC visibility push(default)
+
+cl_int clGetLayerInfo(cl_layer_info name, size_t size, void* value, size_t* sizeOut) {
+    constexpr cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+    constexpr char title[] = "Stillframe";
+    const bool named = name == CL_LAYER_NAME;
+    const size_t needed = named ? sizeof title : sizeof version;
+    if ((!named && name != CL_LAYER_API_VERSION) || (value != nullptr && size < needed))
+        return CL_INVALID_VALUE;
+    if (value != nullptr)
+        std::memcpy(value, named ? static_cast<const void*>(title) : &version, needed);
+    if (sizeOut != nullptr)
+        *sizeOut = needed;
+    return CL_SUCCESS;
+}
+
+// Called again whenever the program loads the loader anew.
+cl_int clInitLayer(cl_uint count, const cl_icd_dispatch* below, cl_uint* countOut,
+                   const cl_icd_dispatch** entriesOut) try {
+    using namespace stillframe::cl;
+    if (below == nullptr || countOut == nullptr || entriesOut == nullptr)
+        return CL_INVALID_VALUE;
+    *countOut = std::min<cl_uint>(count, sizeof driver / sizeof(void*));
+    std::memcpy(&entries, below, *countOut * sizeof(void*));
+    driver = entries;
+    fillGapsInDriver();
+    static const bool watched = [] {
+        installHandlers();
+        handle({Id::clGetExtensionFunctionAddress, Id::clGetExtensionFunctionAddressForPlatform},
+               lookUpExtension);
+        return joinServer();
+    }();
+    if (watched)
+        fillEntries();
+    *entriesOut = &entries;
+    return CL_SUCCESS;
+} catch (const std::exception&) {
+    return CL_OUT_OF_HOST_MEMORY;
+}
+
+// Loaders of 2026 drop a layer that lacks this. The specification defines no property.
+extern "C" cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch* below,
+                                            cl_uint* countOut, const cl_icd_dispatch** entriesOut,
+                                            const cl_properties* /*properties*/) {
+    return clInitLayer(count, below, countOut, entriesOut);
+}
+
+// Those loaders unload their drivers next, and this library stays.
+extern "C" cl_int clDeinitLayer() try {
+    using namespace stillframe::cl;
+    leaveDriver([] {
+        driver = {};
+        fillGapsInDriver();
+    });
+    return CL_SUCCESS;
+} catch (const std::exception&) {
+    return CL_OUT_OF_HOST_MEMORY;
+}
+
+#pragma GCC visibility pop

@@ -1,0 +1,147 @@
+// The calls that enqueue: each kernel and transfer gets a record, and an event to time it by.
+#include "wrappers/cl/layer/capture/control.h"
+#include "wrappers/cl/layer/profile/methods.h"
+#include "wrappers/cl/layer/profile/pending_commands.h"
+#include "wrappers/cl/layer/trace/journal.h"
+
+namespace stillframe::cl {
+namespace {
+
+using protocol::journal::Command;
+
+// The sizes of what is mapped, by address. Under objects.mutex.
+auto& mappings = *new std::multimap<Word, std::uint64_t>;
+
+int positionOf(const Function& function, std::string_view name) {
+    for (std::size_t at = 0; at < function.parameterCount; ++at) {
+        if (function.parameters[at].name == name)
+            return static_cast<int>(at);
+    }
+    return -1;
+}
+
+struct TransferRule {
+    int size = -1;
+    int region = -1;
+    int image = -1;
+};
+
+std::array<TransferRule, static_cast<std::size_t>(Id::Count)> transferRules;
+
+std::uint64_t unmappedBytes(Word address) {
+    const std::lock_guard lock(objects.mutex);
+    const auto mapping = mappings.extract(address);
+    return mapping ? mapping.mapped() : Command::unknown;
+}
+
+std::uint64_t transferredBytes(const Call& call) {
+    if (call.id == Id::clEnqueueUnmapMemObject || call.id == Id::clEnqueueSVMUnmap)
+        return unmappedBytes(call.words[call.id == Id::clEnqueueSVMUnmap ? 1 : 2]);
+    const TransferRule& rule = transferRules[static_cast<std::size_t>(call.id)];
+    std::uint64_t bytes = rule.size >= 0 ? call.words[rule.size] : Command::unknown;
+    if (rule.region >= 0) {
+        const auto* region = call.get<const std::size_t*>(rule.region);
+        bytes = region[0] * region[1] * region[2];
+    }
+    if (rule.region >= 0 && rule.image >= 0) {
+        const auto memory = objects.find(&Objects::memory, call.words[rule.image]);
+        bytes = memory && memory->image ? bytes * memory->image->pixelBytes : Command::unknown;
+    }
+    if (call.function.result.form == Form::Address || call.id == Id::clEnqueueSVMMap) {
+        const std::lock_guard lock(objects.mutex);
+        mappings.emplace(call.id == Id::clEnqueueSVMMap ? call.words[3] : call.result, bytes);
+    }
+    return bytes;
+}
+
+void describeRange(const Call& call, const Queue& queue, Command& command) {
+    const bool task = call.id == Id::clEnqueueTask;
+    const auto* global = task ? nullptr : call.get<const std::size_t*>(4);
+    const auto* group = task ? nullptr : call.get<const std::size_t*>(5);
+    command.dimensions = task ? 1 : std::min<Word>(call.words[2], 3);
+    for (std::size_t axis = 0; axis < command.dimensions; ++axis) {
+        command.global[axis] = global ? global[axis] : task;
+        command.group[axis] = group ? group[axis] : task;
+    }
+    // Local arguments count, so it is asked each time.
+    if (driver.clGetKernelWorkGroupInfo(call.get<cl_kernel>(1), queue.device,
+                                        CL_KERNEL_LOCAL_MEM_SIZE, sizeof command.bytes,
+                                        &command.bytes, nullptr) != CL_SUCCESS ||
+        (command.bytes == 0 && !queue.countsLocalMemory))
+        command.bytes = Command::unknown;
+}
+
+void enqueueMeasured(Call& call) {
+    const bool runsKernel = call.id == Id::clEnqueueNDRangeKernel || call.id == Id::clEnqueueTask;
+    std::unique_lock lock(objects.mutex);
+    const auto queue = objects.queues.find(call.words[0]);
+    const auto kernel = runsKernel ? objects.kernels.find(call.words[1]) : nullptr;
+    lock.unlock();
+    if (!queue || (runsKernel && !kernel)) {
+        if (call.forward())
+            noteOnce(
+                "commands of a queue or a kernel that an unknown extension made have no rows.");
+        return;
+    }
+    cl_event event = nullptr;
+    const int eventAt = call.function.event;
+    if (call.given[eventAt] == 0)
+        call.set(eventAt, &event);
+    call.timed = true;
+    if (!forwardCommand(call, queue.get(), kernel.get()))
+        return;
+    if (call.given[eventAt] != 0 && (event = *call.get<cl_event*>(eventAt)) != nullptr)
+        driver.clRetainEvent(event);
+
+    Command command{0, queue->number, threadId(), 0, call.start, call.end};
+    if (kernel) {
+        command.method = kernelMethod(*kernel, queue->device);
+        describeRange(call, *queue, command);
+    } else {
+        command.method = transferMethod(call.id);
+        command.bytes = transferredBytes(call);
+    }
+    const std::uint64_t number =
+        appendRecord(protocol::journal::RecordType::Command, bytesOf(command));
+    if (event != nullptr && queue->pending)
+        queue->pending->add(event, number);
+    else if (event != nullptr)
+        driver.clReleaseEvent(event);
+    if (orders.captures)
+        noteWrites(call, kernel.get());
+    if (call.function.blocking >= 0 && call.words[call.function.blocking] != CL_FALSE) {
+        collectFinished({&event, 1});
+        settleCapture();
+    }
+}
+
+void enqueueCommandBuffer(Call& call) {
+    if (call.forward()) {
+        noteOnce("the commands inside command buffers have no rows, and cannot be captured.");
+        noteWrites(call, nullptr);
+    }
+}
+
+} // namespace
+
+void handleCommands() {
+    for (Id id{}; id < Id::Count; id = Id(static_cast<int>(id) + 1)) {
+        const Function& function = functionOf(id);
+        const std::string_view name = function.name;
+        const auto has = [&](const char* word) { return name.find(word) != name.npos; };
+        if (!name.starts_with("clEnqueue") || function.event < 0)
+            continue;
+        if (has("Marker") || has("Barrier") || has("Semaphore") || has("Free") || has("Advise")) {
+            handle({id}, [](Call& call) { forwardCommand(call, nullptr, nullptr); });
+            continue;
+        }
+        transferRules[static_cast<std::size_t>(id)] = {
+            positionOf(function, "size"), positionOf(function, "region"),
+            std::max(positionOf(function, "image"),
+                     positionOf(function, has("ToImage") ? "dst_image" : "src_image"))};
+        handle({id}, enqueueMeasured);
+    }
+    handle({Id::clEnqueueCommandBufferKHR}, enqueueCommandBuffer);
+}
+
+} // namespace stillframe::cl

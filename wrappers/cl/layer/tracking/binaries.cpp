@@ -1,0 +1,83 @@
+#include "wrappers/cl/layer/tracking/binaries.h"
+
+#include "base/os/descriptor.h"
+#include "wrappers/cl/layer/trace/journal.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+namespace stillframe::cl {
+namespace {
+
+struct SharedCompilation {
+    std::string source;
+    std::string options;
+    std::string folder;
+    std::vector<SourceFile> headers;
+    static auto fields(auto& self) {
+        return std::tie(self.source, self.options, self.folder, self.headers);
+    }
+};
+
+// By name. Under objects.mutex.
+auto& knownBinaries = *new std::map<std::string, std::vector<Compilation>>;
+
+std::string nameOf(std::string_view binary) {
+    return fmt::format("binary-{:x}-{}", std::hash<std::string_view>()(binary), binary.size());
+}
+
+void share(const std::string& name, const std::vector<Compilation>& compilations) {
+    std::vector<SharedCompilation> shared;
+    for (const Compilation& one : compilations) {
+        shared.push_back({*one.source, one.options, one.folder});
+        for (const auto& [header, text] : one.headers)
+            shared.back().headers.push_back({header, *text});
+    }
+    const protocol::Bytes bytes = protocol::encode(shared);
+    const std::string path = besideJournal(name);
+    const os::Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+    if (file.valid() && ::write(file.get(), bytes.data(), bytes.size()) != std::ssize(bytes))
+        ::unlink(path.c_str());
+}
+
+std::vector<Compilation> sharedUnder(const std::string& name) try {
+    const std::string path = besideJournal(name);
+    const os::Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+    struct stat status {};
+    if (::fstat(file.get(), &status) != 0 || status.st_uid != ::geteuid())
+        return {};
+    protocol::Bytes bytes(status.st_size);
+    bytes.resize(std::max<ssize_t>(::read(file.get(), bytes.data(), bytes.size()), 0));
+    std::vector<Compilation> compilations;
+    for (const auto& one : protocol::decode<std::vector<SharedCompilation>>(bytes)) {
+        compilations.push_back(
+            {std::make_shared<std::string>(one.source), one.options, one.folder});
+        for (const SourceFile& header : one.headers)
+            compilations.back().headers[header.name] = std::make_shared<std::string>(header.text);
+    }
+    return compilations;
+} catch (const protocol::WireError&) {
+    return {}; // its writer was cut short
+}
+
+} // namespace
+
+void rememberBinary(std::string_view binary, const std::vector<Compilation>& compilations) {
+    if (compilations.empty())
+        return;
+    const std::string name = nameOf(binary);
+    if (orders.captures)
+        share(name, compilations);
+    const std::lock_guard lock(objects.mutex);
+    knownBinaries[name] = compilations;
+}
+
+std::vector<Compilation> compilationsOf(std::string_view binary) {
+    const std::string name = nameOf(binary);
+    if (const std::lock_guard lock(objects.mutex); knownBinaries.contains(name))
+        return knownBinaries[name];
+    return orders.captures ? sharedUnder(name) : std::vector<Compilation>();
+}
+
+} // namespace stillframe::cl

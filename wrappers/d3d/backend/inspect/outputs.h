@@ -1,0 +1,13 @@
+// All that a draw writes, image by image and stretch by stretch.
+#pragma once
+
+#include "protocol/link/diff_messages.h"
+#include "wrappers/d3d/replay/replayer.h"
+
+namespace stillframe::d3d {
+
+std::vector<protocol::Output> listOutputs(Replayer& replayer, const protocol::ListOutputs& request);
+protocol::OutputContents readOutput(Replayer& replayer, const protocol::ReadOutput& request);
+void replaceOutput(Replayer& replayer, const protocol::ReplaceOutput& request);
+
+} // namespace stillframe::d3d

@@ -1,0 +1,101 @@
+// The functions by which a program gets its first Direct3D objects, and the markers of d3d9.dll.
+#include "wrappers/d3d/capture/hooks/hooked_api.h"
+#include "wrappers/d3d/capture/hooks/imports.h"
+#include "wrappers/d3d/capture/hooks/intercept.h"
+#include "wrappers/d3d/capture/hooks/vtables.h"
+#include "wrappers/d3d/system/text.h"
+
+#include <d3d11.h>
+
+namespace stillframe::d3d {
+namespace {
+
+using Out = IUnknown**;
+
+// A device leads to its factory with no call that we hook.
+void adoptFactoryOf(IUnknown* device) {
+    Com<IDXGIAdapter> adapter;
+    Com<IDXGIFactory> factory;
+    if (const auto dxgi = as<IDXGIDevice>(device);
+        dxgi && SUCCEEDED(dxgi->GetAdapter(adapter.put())) &&
+        SUCCEEDED(adapter->GetParent(__uuidof(IDXGIFactory), factory.putVoid())))
+        adoptAfresh(factory);
+}
+
+template <class Argument>
+void adoptOutput(Argument argument) {
+    if constexpr (std::is_same_v<Argument, Out>) {
+        if (argument == nullptr || *argument == nullptr)
+            return;
+        adoptAfresh(*argument);
+        Com<ID3D11Device> device = as<ID3D11Device>(*argument);
+        if (const auto context = as<ID3D11DeviceContext>(*argument))
+            context->GetDevice(device.put());
+        if (device) {
+            adoptFactoryOf(device);
+            HookedApi::open(as<ID3D10Device>(device) ? Api::Ten : Api::Eleven);
+        }
+    }
+}
+
+// `tag` only tells apart functions with the same parameters.
+template <int tag, class... Arguments>
+HRESULT onCreate(HRESULT(WINAPI* original)(Arguments...), Arguments... arguments) {
+    const Inside inside;
+    const HRESULT result = original(arguments...);
+    if (result == S_OK)
+        guarded([&] { (adoptOutput(arguments), ...); });
+    return result;
+}
+
+IUnknown* onCreate9(IUnknown*(WINAPI* original)(UINT), UINT version) {
+    const Inside inside;
+    IUnknown* made = original(version);
+    guarded([&] { adoptOutput(&made); });
+    return made;
+}
+
+HRESULT onCreate12(HRESULT(WINAPI* original)(void*, UINT, void*, void*), void* adapter, UINT level,
+                   void* id, void* device) {
+    if (static std::atomic<bool> told; !told.exchange(true))
+        tell("the program asks for Direct3D 12, which is not hooked. If it can use Direct3D 11, "
+             "choose that in its settings.");
+    return original(adapter, level, id, device);
+}
+
+template <Id id, class... Arguments>
+int onMarker(int(WINAPI* original)(Arguments...), Arguments... arguments) {
+    const Word words[] = {0, toWord(arguments)...};
+    const int result = original(arguments...);
+    noteMarker(id, words, Word(result));
+    return result;
+}
+
+} // namespace
+
+std::span<const ImportHook> direct3dHooks() {
+    using P = void*;
+    using Text = const wchar_t*;
+    static const ImportHook hooks[] = {
+        importHook<&onCreate9>("Direct3DCreate9"),
+        importHook<&onCreate<0, UINT, Out>>("Direct3DCreate9Ex"),
+        importHook<&onCreate<0, P, Out>>("CreateDXGIFactory"),
+        importHook<&onCreate<1, P, Out>>("CreateDXGIFactory1"),
+        importHook<&onCreate<0, UINT, P, Out>>("CreateDXGIFactory2"),
+        importHook<&onCreate<0, P, UINT, P, UINT, UINT, Out>>("D3D10CreateDevice"),
+        importHook<&onCreate<0, P, UINT, P, UINT, UINT, UINT, Out>>("D3D10CreateDevice1"),
+        importHook<&onCreate<0, P, UINT, P, UINT, UINT, P, Out, Out>>(
+            "D3D10CreateDeviceAndSwapChain"),
+        importHook<&onCreate<0, P, UINT, P, UINT, UINT, UINT, P, Out, Out>>(
+            "D3D10CreateDeviceAndSwapChain1"),
+        importHook<&onCreate<0, P, UINT, P, UINT, P, UINT, UINT, Out, P, Out>>("D3D11CreateDevice"),
+        importHook<&onCreate<0, P, UINT, P, UINT, P, UINT, UINT, P, Out, Out, P, Out>>(
+            "D3D11CreateDeviceAndSwapChain"),
+        importHook<&onCreate12>("D3D12CreateDevice"),
+        importHook<&onMarker<Id::Stillframe_D3DPERF_BeginEvent, DWORD, Text>>("D3DPERF_BeginEvent"),
+        importHook<&onMarker<Id::Stillframe_D3DPERF_EndEvent>>("D3DPERF_EndEvent"),
+        importHook<&onMarker<Id::Stillframe_D3DPERF_SetMarker, DWORD, Text>>("D3DPERF_SetMarker")};
+    return hooks;
+}
+
+} // namespace stillframe::d3d

@@ -1,0 +1,50 @@
+// The link to the server for one version of Direct3D, with its trace and its running capture. A
+// process has one for each version of which it has made a device. Any thread.
+#pragma once
+
+#include "wrappers/d3d/capture/live_call.h"
+#include "wrappers/inject/frame_control.h"
+
+#include <memory>
+
+namespace stillframe::d3d {
+
+class Recording;
+
+enum class Api : std::uint8_t { Nine, Ten, Eleven };
+
+class HookedApi {
+public:
+    static void open(Api api);
+    // Each is null if the program has made no such device.
+    static HookedApi* find(Api api);
+    static HookedApi* of(const LiveCall& call);
+    static void sayGoodbye();
+
+    // Runs the call, unless nobody is watching.
+    void handle(LiveCall& call);
+
+private:
+    template <Api api>
+    static inject::ApiHooks hooksOf(const char* name);
+
+    void watch(bool on);
+    bool endFramesAt(const std::string& function);
+    inject::TraceToText takeTrace();
+
+    std::shared_ptr<Recording> runningRecording();
+    void traceAndRecord(LiveCall& call, const std::function<void(Recording&)>& finish = {});
+    void present(LiveCall& call);
+
+    const char* m_name = "";
+    std::once_flag m_connecting;
+    std::atomic<inject::FrameControl*> m_control = nullptr;
+    std::array<std::atomic<bool>, std::size_t(Id::Count)> m_endsFrames{};
+
+    std::mutex m_mutex;
+    std::shared_ptr<Recording> m_recording;
+    Bytes m_traced;
+    bool m_traceCut = false;
+};
+
+} // namespace stillframe::d3d

@@ -1,0 +1,63 @@
+// Runs one draw again, under other state or into another target, and leaves the replay as it was.
+// The player's thread.
+#pragma once
+
+#include "wrappers/gl/backend/debug/scratch.h"
+#include "wrappers/gl/replay/program_variant.h"
+#include "wrappers/gl/replay/replayer.h"
+#include "wrappers/gl/state/state_table.h"
+
+namespace stillframe::gl {
+
+// Whether the draw makes fragments, unlike a clear, a copy or a dispatch.
+bool rasterizes(const CaptureFile& file, std::uint32_t draw);
+
+// What the source of the draw's shaders may do; true if there is no source to look at.
+bool mayUse(Replayer& replayer, std::string_view word);
+bool mayDiscard(Replayer& replayer);
+bool mayWriteStorage(Replayer& replayer, bool inFragmentStage);
+Variant whiteFragments(Replayer& replayer);
+// Replaces a fragment shader that may discard or store. False if that is needed and cannot be done.
+bool keepAllFragments(Replayer& replayer, std::optional<ScopedVariant>& variant);
+
+class DrawProbe {
+public:
+    // Goes to just before the draw. While this lives, the caller may change the rasterizer's and
+    // the output's state and the framebuffer bindings.
+    DrawProbe(Replayer& replayer, std::uint32_t draw);
+    ~DrawProbe();
+    DrawProbe(const DrawProbe&) = delete;
+    DrawProbe& operator=(const DrawProbe&) = delete;
+
+    // False while a display list is being compiled, or conditional rendering holds back all draws.
+    bool usable() const { return m_usable; }
+    // Brings back the draw's own state, but not its framebuffers.
+    void restoreState() const { applySettings(m_settings); }
+    void draw();
+    // Begins a query, draws, and ends it. The caller reads it with `anySamples`.
+    GLuint drawInQuery();
+
+private:
+    Replayer& m_replayer;
+    std::uint32_t m_draw;
+    bool m_usable;
+    std::vector<Setting> m_settings;
+    GLuint m_drawFramebuffer = 0;
+    GLuint m_readFramebuffer = 0;
+    bool m_pausedFeedback = false;
+    bool m_twoSidedStencil = false;
+    bool m_leavesTraces = false;
+};
+
+GLuint beginSampleQuery(const Features& features);
+void endSampleQuery(const Features& features);
+// Waits for the query, and deletes it.
+bool anySamples(const Features& features, GLuint name);
+
+void disableWrites();
+// Depth, stencil, and all else that rejects a fragment after its shader, but for the alpha test.
+void disableTargetTests(const Features& features);
+// Every fragment that passes then adds 1 to the stencil.
+void countInStencil(const Features& features);
+
+} // namespace stillframe::gl

@@ -1,0 +1,70 @@
+#include "wrappers/gl/backend/inspect/pictures.h"
+
+#include "player/player_loop.h"
+#include "wrappers/gl/backend/inspect/bindings.h"
+#include "wrappers/gl/backend/inspect/draw_kind.h"
+
+#include <fmt/format.h>
+
+namespace stillframe::gl {
+namespace {
+
+using protocol::Image;
+
+// Framebuffer 0 is the surface.
+std::optional<Image> readTarget(Replayer& replayer, std::uint32_t surface, GLuint framebuffer) {
+    player::reportActivity("reading the picture");
+    Device& device = replayer.device();
+    if (replayer.inList())
+        replayer.invalidate();
+    if (framebuffer != 0) {
+        awaitStores(device.features());
+        // A multisampled image is resolved by a blit, which a condition would hold back.
+        const bool passes = replayer.executor().conditionPasses();
+        replayer.executor().setCondition(true);
+        const ScopeExit restore([&] { replayer.executor().setCondition(passes); });
+        return readFramebuffer(device.features(), framebuffer);
+    }
+    if (surface == 0)
+        return std::nullopt;
+    const Place place = device.place();
+    if (place.readSurface != surface)
+        device.use({place.context, surface, surface});
+    std::optional<Image> image =
+        readWindow(device.features(), device.surfaceSize(surface), GL_BACK);
+    device.use(place);
+    return image;
+}
+
+} // namespace
+
+GLuint framebufferOf(Replayer& replayer, std::uint32_t draw) {
+    return framebufferOf(
+        replayer, draw != 0 ? std::optional(callOf(replayer.file(), draw)) : std::nullopt, false);
+}
+
+Image pictureAfter(Replayer& replayer, std::uint32_t draw) {
+    replayer.jumpAfter(draw);
+    std::optional<Image> image =
+        readTarget(replayer, replayer.device().place().drawSurface, framebufferOf(replayer, draw));
+    if (!image)
+        throw player::BadRequest(fmt::format(
+            "no colour or depth target that can be read is bound at draw {}. Choose another draw.",
+            draw));
+    return std::move(*image);
+}
+
+std::optional<Image> finalPicture(Replayer& replayer) {
+    const PictureSource& source = replayer.file().layout().picture;
+    replayer.seek(replayer.file().calls().size());
+    if (source.context == 0)
+        return std::nullopt;
+    if (replayer.device().place().context != source.context) {
+        replayer.invalidate();
+        replayer.device().use({source.context});
+    }
+    return readTarget(replayer, source.surface,
+                      source.surface != 0 ? 0 : getInteger(GL_DRAW_FRAMEBUFFER_BINDING));
+}
+
+} // namespace stillframe::gl

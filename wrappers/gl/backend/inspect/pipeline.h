@@ -1,0 +1,24 @@
+// The pipeline of a draw, stage by stage, as the draw finds it. The player's thread.
+#pragma once
+
+#include "protocol/link/inspection_messages.h"
+#include "wrappers/gl/replay/replayer.h"
+
+namespace stillframe::gl {
+
+class PipelineReader {
+public:
+    // Goes to the frame's start, to learn what each context holds when it is new.
+    explicit PipelineReader(Replayer& replayer);
+
+    protocol::Pipeline read(const protocol::GetPipeline& request);
+
+private:
+    protocol::Pipeline readAt(std::uint32_t draw);
+    void markDefaults(protocol::Pipeline& pipeline);
+
+    Replayer& m_replayer;
+    std::map<std::uint32_t, std::map<std::string, std::string>> m_defaults; // by context and name
+};
+
+} // namespace stillframe::gl

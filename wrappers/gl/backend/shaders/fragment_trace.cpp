@@ -1,0 +1,293 @@
+// Traces one of the fragments that a draw makes at a pixel.
+#include "player/shaders/glsl/es_upgrade.h"
+#include "wrappers/gl/backend/debug/fragments.h"
+#include "wrappers/gl/backend/shaders/probed_stage.h"
+
+#include <fmt/ranges.h>
+
+namespace stillframe::gl {
+namespace {
+
+using player::BadRequest;
+using protocol::Fate;
+using protocol::Fragment;
+using protocol::Match;
+
+bool isShaded(const Fragment& fragment) {
+    return fragment.fate > Fate::Scissor;
+}
+
+class FragmentTracer {
+public:
+    FragmentTracer(Replayer& replayer, const protocol::TraceShader& request)
+        : m_replayer(replayer), m_draw(request.draw), m_wanted(request.invocation),
+          m_stage(replayer, m_draw, glsl::Stage::Fragment), m_probed(replayer, m_stage, {}),
+          m_target(targetOfDraw(replayer, m_draw, m_wanted.output)), m_at{GLint(m_wanted.x),
+                                                                          m_target.size.height - 1 -
+                                                                              GLint(m_wanted.y)},
+          m_clamps(replayer.device().features().legacy() &&
+                   getInteger(GL_CLAMP_FRAGMENT_COLOR) == GL_TRUE) {}
+
+    protocol::ShaderTrace trace() {
+        checkPlace();
+        m_how.exact = true;
+        if (m_stage.upgraded() && m_stage.esVersionLine().find("320") != std::string::npos)
+            m_how.numbering =
+                m_stage.variant({fmt::format("{}#define HAS_PRIMITIVE_ID\nprecision highp float;\n"
+                                             "out vec4 result;\nvoid main() {{{}\n}}\n",
+                                             m_stage.esVersionLine(), identifyFragment)},
+                                "");
+        // With no sample chosen, the first that the draw covers.
+        for (GLint sample = GLint(m_wanted.sample.value_or(0));; ++sample) {
+            m_how.sample = m_target.samples > 0 ? std::optional(sample) : std::nullopt;
+            listFragments();
+            if (m_wanted.sample || sample + 1 >= m_target.samples || !m_event.fragments.empty())
+                break;
+        }
+        const std::vector<Fragment>& all = m_event.fragments;
+        const std::size_t chosen = choose();
+        const auto earlier =
+            std::count_if(all.begin(), all.begin() + std::ptrdiff_t(chosen), isShaded);
+        const bool winner = m_traced.endsWithWinner && chosen + 1 == all.size();
+        std::optional<glsl::Steps> steps = m_probed.trace([&](std::uint32_t words) {
+            return winner ? recordWinner(words)
+                          : record(earlier, words, m_traced.underlays[chosen]);
+        });
+        if (!steps)
+            throw std::runtime_error("the driver did not run the shader for that fragment once "
+                                     "probes were added. Open the capture on another driver.");
+        check(*steps, all[chosen]);
+        if (m_stores)
+            checkAgainstPixel(steps->trace);
+        protocol::ShaderTrace& trace = steps->trace;
+        trace.fragments = all;
+        trace.fragment = chosen;
+        trace.sample = m_how.sample;
+        trace.samples = m_target.samples;
+        std::ranges::copy(m_event.warnings, std::back_inserter(trace.warnings));
+        if (m_target.layers != 0)
+            trace.warnings.emplace_back("The target is layered: these are the fragments of all "
+                                        "layers, tested against the first.");
+        if (m_stores)
+            trace.warnings.emplace_back("The shader writes to memory. Other pixels are left out of "
+                                        "the trace and its check, so their writes are not seen.");
+        if (m_how.sample && mentions("gl_SampleMaskIn"))
+            trace.warnings.emplace_back("gl_SampleMaskIn may hold only the chosen sample here.");
+        return std::move(trace);
+    }
+
+private:
+    void checkPlace() const {
+        const Size size = m_target.size;
+        if (m_wanted.x >= GLuint(size.width) || m_wanted.y >= GLuint(size.height))
+            throw BadRequest(
+                fmt::format("there is no pixel {},{}. Give x from 0 to {}, and y from 0 to {}.",
+                            m_wanted.x, m_wanted.y, size.width - 1, size.height - 1));
+        if (const GLuint samples = std::max(m_target.samples, 1);
+            m_wanted.sample.value_or(0) >= samples)
+            throw BadRequest(fmt::format("the target has no sample {}. Give a number from 0 to {}.",
+                                         m_wanted.sample.value_or(0), samples - 1));
+    }
+
+    bool mentions(std::string_view word) const {
+        return std::ranges::any_of(m_stage.shader().units, [&](const glsl::Unit& unit) {
+            return std::ranges::count(unit.tokens, word, &glsl::Token::text) != 0;
+        });
+    }
+
+    // `fragment` counts those that are not culled.
+    glsl::Recording record(std::uint32_t fragment, std::uint32_t words,
+                           const Color& underlay = {}) {
+        DrawProbe probe(m_replayer, m_draw);
+        const FragmentSieve sieve(m_replayer, m_target, m_at, m_how, m_target.output);
+        const auto draw = [&] {
+            // Some drivers put off the stencil test until after the alpha test.
+            glDisable(GL_ALPHA_TEST);
+            probe.draw();
+        };
+        // The probes turn on early tests, so the earlier ones would not store what this one finds.
+        if (m_stores && fragment != 0) {
+            sieve.letThrough(fragment);
+            glStencilFunc(GL_GREATER, GLint(fragment), 0xFF);
+            m_probed.record(ProbedStage::anyOne, glsl::firstStepWord + 1, draw);
+        }
+        sieve.letThrough(fragment, underlay);
+        return m_probed.record(ProbedStage::anyOne, words, draw);
+    }
+
+    // Beyond what a stencil can count, the shader counts those that pass the draw's own tests.
+    glsl::Recording recordWinner(std::uint32_t words) {
+        const auto skipping = [&](std::uint32_t skipped, std::uint32_t room) {
+            DrawProbe probe(m_replayer, m_draw);
+            const FragmentSieve sieve(m_replayer, m_target, m_at, m_how, m_target.output);
+            sieve.applyTests(probe, m_event.before);
+            return m_probed.record(
+                ProbedStage::anyOne, room, [&] { probe.draw(); }, skipped);
+        };
+        return skipping(std::max(skipping(0, glsl::firstStepWord + 1).header.claimed, 1U) - 1,
+                        words);
+    }
+
+    void listFragments() {
+        m_how.discarded.clear();
+        while (mentions("discard") && m_how.discarded.size() < FragmentSieve::most) {
+            const auto header = record(m_how.discarded.size(), glsl::firstStepWord + 1).header;
+            if (header.claimed == 0)
+                break;
+            m_how.discarded.push_back(header.end == glsl::RecordHeader::End::Discarded);
+        }
+        m_replayer.seekBefore(m_draw);
+        m_event = {m_draw};
+        if (m_target.depthFormat != 0 || m_target.buffer != GL_NONE)
+            m_event.before = readPixel(m_replayer, m_target, m_at);
+        if (m_how.sample)
+            readSample(m_replayer, m_at, *m_how.sample, m_event.before);
+        m_traced = traceFragments(m_replayer, m_target, m_at, m_event, m_how);
+    }
+
+    // The last of those that came furthest has won.
+    std::size_t choose() const {
+        const std::vector<Fragment>& all = m_event.fragments;
+        const std::string place = fmt::format(
+            "{}pixel {},{}", m_wanted.sample ? fmt::format("sample {} of ", *m_wanted.sample) : "",
+            m_wanted.x, m_wanted.y);
+        if (all.empty())
+            throw BadRequest(fmt::format("draw {} does not cover {}. FD/PixelHistory.xml lists the "
+                                         "draws that do.",
+                                         m_draw, place));
+        std::optional<std::size_t> best;
+        std::set<std::uint32_t> primitives;
+        for (std::size_t at = 0; at < all.size(); ++at) {
+            if (const auto primitive = all[at].primitive)
+                primitives.insert(*primitive);
+            if (m_wanted.fragment.value_or(at) == at &&
+                (!m_wanted.primitive || m_wanted.primitive == all[at].primitive) &&
+                (!best || all[at].fate >= all[*best].fate))
+                best = at;
+        }
+        if (!best && m_wanted.primitive && !primitives.empty())
+            throw BadRequest(fmt::format(
+                "primitive {} of draw {} does not cover {}. Give one of: {}.",
+                m_wanted.primitive.value_or(0), m_draw, place, fmt::join(primitives, ", ")));
+        if (!best)
+            throw BadRequest(
+                fmt::format("{}. Give fragment= from 0 to {}.",
+                            m_wanted.primitive
+                                ? fmt::format("the primitives of draw {} have no numbers", m_draw)
+                                : fmt::format("draw {} has no fragment {} at {}", m_draw,
+                                              m_wanted.fragment.value_or(0), place),
+                            all.size() - 1));
+        if (!isShaded(all[*best]))
+            throw BadRequest(fmt::format(
+                "draw {} does not cover {} with that fragment: it is {} "
+                "before its shader runs. Trace a vertex instead.",
+                m_draw, place,
+                std::array{"clipped", "culled", "scissored"}.at(std::size_t(all[*best].fate))));
+        return *best;
+    }
+
+    static std::uint64_t bitsOf(glsl::Type::Kind kind, double value) {
+        return kind == glsl::Type::Kind::Float ? std::bit_cast<std::uint32_t>(float(value))
+                                               : std::uint32_t(std::int64_t(value));
+    }
+
+    static void clamp(glsl::Output& output) {
+        for (auto& bits : output.scalars)
+            if (bits && output.leaf.type.kind == glsl::Type::Kind::Float)
+                bits = bitsOf(glsl::Type::Kind::Float,
+                              std::clamp(glsl::numberOf(glsl::Type::Kind::Float, *bits), 0.0, 1.0));
+    }
+
+    void checkOutput(protocol::ShaderTrace& trace, glsl::Output output,
+                     const Fragment& real) const {
+        const glsl::Type& type = output.leaf.type;
+        const std::string name = glsl::originalName(output.leaf.path);
+        if (name == "gl_FragDepth" && real.output.depth && !mentions("early_fragment_tests")) {
+            // It is stored in fewer bits than it has.
+            clamp(output);
+            const double traced = glsl::numberOf(type.kind, output.scalars[0].value_or(0));
+            const bool same = std::abs(traced - *real.output.depth) <= 0x1p-23;
+            trace.compared.push_back(glsl::compare(
+                output, {bitsOf(type.kind, same ? traced : *real.output.depth)}, m_tolerance));
+        }
+        const bool integers = m_target.outputFormat() != GL_RGBA32F;
+        if ((name != "gl_FragColor" && m_stage.locationOf(name) != GLint(m_target.output)) ||
+            real.output.color.empty() || integers == (type.kind == glsl::Type::Kind::Float))
+            return;
+        glsl::Scalars values;
+        const std::size_t first = m_stage.shader().variables[output.variable].component;
+        if (m_clamps)
+            clamp(output);
+        for (std::size_t at = 0; at < type.rows; ++at) {
+            const bool known = first + at < real.output.color.size();
+            const double value = known ? real.output.color[first + at] : 0;
+            const double traced = glsl::numberOf(type.kind, output.scalars[at].value_or(0));
+            // That alpha has been multiplied by a coverage, and divided again.
+            const bool same = real.coverage && first + at == 3 &&
+                              (!known || std::abs(traced - value) <= std::abs(value) * 0x1p-21);
+            values.emplace_back(bitsOf(type.kind, same ? traced : value));
+        }
+        trace.compared.push_back(glsl::compare(output, values, m_tolerance));
+    }
+
+    // The fragments were run without the other pixels, whose stores they may have needed.
+    void checkAgainstPixel(protocol::ShaderTrace& trace) {
+        m_replayer.seekBefore(m_draw);
+        m_target = targetOfDraw(m_replayer, m_draw, m_wanted.output);
+        const Blending blending(m_replayer, m_target);
+        m_replayer.seekAfter(m_draw);
+        m_event.after = readPixel(m_replayer, m_target, m_at);
+        if (!blending.known() || !m_traced.complete || m_target.layers != 0 ||
+            blending.explains(m_event))
+            return;
+        trace.match = Match::Differs;
+        trace.warnings.push_back(fmt::format(
+            "The trace differs from the real draw: the pixel would be {:.4g}, but is {:.4g}. The "
+            "shader depends on what other pixels store.",
+            fmt::join(m_traced.expected.color, ", "), fmt::join(m_event.after.color, ", ")));
+    }
+
+    void check(glsl::Steps& steps, const Fragment& real) const {
+        protocol::ShaderTrace& trace = steps.trace;
+        const bool discarded = trace.ending == protocol::ShaderTrace::Ending::Discarded ||
+                               (trace.ending == protocol::ShaderTrace::Ending::Cut &&
+                                trace.outputs.empty() && mentions("discard"));
+        const bool reallyDiscarded = real.fate == Fate::Discarded;
+        if (discarded && !reallyDiscarded && mentions("early_fragment_tests"))
+            return concludeCheck(trace, "a discard after early tests cannot be told from outside.");
+        if (discarded || reallyDiscarded)
+            trace.compared.push_back({discarded == reallyDiscarded ? Match::Equal : Match::Differs,
+                                      "discard", fmt::to_string(discarded),
+                                      fmt::to_string(reallyDiscarded)});
+        else
+            for (const glsl::Output& output : steps.outputs)
+                checkOutput(trace, output, real);
+        // With no output at all, as for a shadow map, its whole result is that it is kept.
+        if (steps.outputs.empty() && trace.compared.empty())
+            trace.compared.push_back({Match::Equal, "discard", "false", "false"});
+        concludeCheck(trace, "the shader sets no output that this target takes.");
+    }
+
+    Replayer& m_replayer;
+    std::uint32_t m_draw;
+    protocol::ShaderInvocation m_wanted;
+    DebuggedStage m_stage;
+    ProbedStage m_probed;
+    DrawTarget m_target;
+    Point m_at;
+    bool m_clamps;
+    bool m_stores = mayWriteStorage(m_replayer, true);
+    double m_tolerance = toleranceOf(m_stage);
+    Scrutiny m_how;
+    protocol::PixelEvent m_event;
+    TracedFragments m_traced;
+};
+
+} // namespace
+
+protocol::ShaderTrace traceFragment(Replayer& replayer, const protocol::TraceShader& request) {
+    seekStage(replayer, request.draw, glsl::Stage::Fragment);
+    return FragmentTracer(replayer, request).trace();
+}
+
+} // namespace stillframe::gl

@@ -1,0 +1,52 @@
+// A stage with probes in it, and the buffer through which they report. The player's thread.
+#pragma once
+
+#include "player/shaders/glsl/steps.h"
+#include "wrappers/gl/backend/shaders/debugged_stage.h"
+
+namespace stillframe::gl {
+
+class ProbedStage {
+public:
+    struct Options {
+        glsl::Recorder::Task task = glsl::Recorder::Task::Trace;
+        bool alone = false;     // a vertex shader with no stage after it
+        bool knowsDraw = false; // which draw of a call that makes several
+    };
+    using Wanted = std::array<std::uint32_t, 3>; // as in the RecordHeader
+    static constexpr Wanted anyOne = glsl::RecordHeader().wanted;
+
+    ProbedStage(Replayer& replayer, const DebuggedStage& stage, Options options);
+
+    const std::vector<glsl::Probe>& probes() const { return m_probed.probes; }
+    // Calls `draw` with the probed shader in use, and with room for that many words.
+    glsl::Recording record(Wanted wanted, std::uint32_t words, const std::function<void()>& draw,
+                           std::uint32_t skipped = 0) const;
+
+    // `run` goes to the draw's start and calls `record`; again if it needs more room. Empty if the
+    // wanted invocation did not run.
+    std::optional<glsl::Steps>
+    trace(const std::function<glsl::Recording(std::uint32_t words)>& run) const;
+
+private:
+    void addUniforms(glsl::Steps& steps) const;
+    void warnOfInactive(glsl::Steps& steps) const;
+
+    Replayer& m_replayer;
+    const DebuggedStage& m_stage;
+    glsl::Recorder m_recorder;
+    glsl::ProbedShader m_probed;
+    Variant m_variant;
+};
+
+// How far a traced float may lie from the real one, as a share of the value, and still be close.
+double toleranceOf(const DebuggedStage& stage);
+// Sets the trace's verdict from its compared outputs. `whyNone` is a warning for when it has none.
+void concludeCheck(protocol::ShaderTrace& trace, const std::string& whyNone);
+
+// The three kinds of trace.
+protocol::ShaderTrace traceFragment(Replayer& replayer, const protocol::TraceShader& request);
+protocol::ShaderTrace traceVertex(Replayer& replayer, const protocol::TraceShader& request);
+protocol::ShaderTrace traceInvocation(Replayer& replayer, const protocol::TraceShader& request);
+
+} // namespace stillframe::gl

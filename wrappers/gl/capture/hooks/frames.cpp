@@ -1,0 +1,204 @@
+#include "wrappers/gl/capture/hooks/frames.h"
+
+#include "base/os/safe_memory.h"
+#include "wrappers/gl/capture/hooks/entries.h"
+#include "wrappers/gl/capture/hooks/packers.h"
+#include "wrappers/gl/capture/hooks/slots.h"
+
+#include <algorithm>
+#include <deque>
+#include <fstream>
+#include <pthread.h>
+#include <strings.h>
+#include <unistd.h>
+
+namespace stillframe::gl {
+namespace {
+
+constexpr std::size_t maxTracedCalls = 5'000'000;
+
+struct TracedCalls {
+    CallBuffer calls;
+    std::deque<CallTime> times;
+};
+
+// A forked child starts with a new one, whatever locks were held in the old.
+struct ProcessState {
+    std::once_flag connecting;
+    std::atomic<inject::FrameControl*> control;
+    std::mutex mutex;
+    bool watching = false;
+    std::shared_ptr<Recording> recording;
+    TracedCalls traced;
+};
+
+std::atomic<bool> marksFrames;
+thread_local std::uint32_t knownThreadId = 0;
+
+ProcessState*& state() {
+    static auto* instance = new ProcessState;
+    return instance;
+}
+
+void watch(bool on) {
+    const std::lock_guard lock(state()->mutex);
+    state()->watching = on;
+    if (on)
+        return addWatcher();
+    removeWatcher();
+    state()->recording.reset();
+}
+
+bool endFramesAt(const std::string& function) {
+    std::size_t id = 0;
+    while (id < entryCount && strcasecmp(describe(Id(id)).name.data(), function.c_str()) != 0)
+        ++id;
+    if (id == entryCount && !function.empty())
+        return false;
+    watchCommand(id == entryCount ? Id::Count : Id(id));
+    return true;
+}
+
+inject::TraceToText takeTrace() {
+    const std::lock_guard lock(state()->mutex);
+    os::forgetReadablePages();
+    return [taken = std::make_shared<TracedCalls>(std::exchange(state()->traced, {}))] {
+        std::vector<protocol::TracedCall> calls;
+        calls.reserve(taken->times.size());
+        for (const Call call : taken->calls.calls())
+            calls.push_back(traceOf(call, taken->times[calls.size()]));
+        if (calls.size() == maxTracedCalls)
+            calls.back().error = "the trace is cut here, at its limit of 5,000,000 calls";
+        return calls;
+    };
+}
+
+// The best first.
+constexpr std::array frameEnds{Id::glReadPixels,      Id::glReadnPixels, Id::glGetTexImage,
+                               Id::glGetTextureImage, Id::glFinish,      Id::glClientWaitSync,
+                               Id::glFlush,           Id::glClear,       Id::glDispatchCompute};
+constexpr int often = 3;
+std::array<std::atomic<int>, frameEnds.size()> frameEndCalls;
+
+std::string likelyFrameEnd() {
+    const auto* most = std::ranges::max_element(
+        frameEndCalls, {}, [](const auto& calls) { return std::min(calls.load(), often); });
+    return *most == 0 ? "" : std::string(describe(frameEnds[most - frameEndCalls.begin()]).name);
+}
+
+// Wine draws Direct3D with OpenGL.
+bool servesDirect3d() {
+    if (std::getenv(protocol::yieldVariable) == nullptr)
+        return false;
+    std::ifstream maps("/proc/self/maps");
+    for (std::string line; std::getline(maps, line);)
+        for (const char* library : {"/d3d9.dll", "/d3d10core.dll", "/d3d11.dll"})
+            if (line.find(library) != std::string::npos)
+                return true;
+    return false;
+}
+
+void leaveParent() {
+    if (inject::FrameControl* control = state()->control)
+        control->disown();
+    if (state()->watching)
+        removeWatcher();
+    state() = new ProcessState;
+    knownThreadId = 0;
+}
+
+[[gnu::constructor]] void followForks() {
+    pthread_atfork(nullptr, nullptr, leaveParent);
+}
+
+[[gnu::destructor]] void sayGoodbye() {
+    if (inject::FrameControl* control = state()->control)
+        control->sayGoodbye();
+}
+
+} // namespace
+
+inject::FrameControl& frameControl() {
+    ProcessState& process = *state();
+    if (process.control.load(std::memory_order_acquire) == nullptr) {
+        std::call_once(process.connecting, [&] {
+            setDriverLoader([](const char* name) {
+                const std::optional<Id> id = findEntry(name);
+                return id ? systemEntry(*id) : nullptr;
+            });
+            process.control = new inject::FrameControl(
+                {apiName, watch, endFramesAt, takeTrace, likelyFrameEnd, servesDirect3d()});
+        });
+    }
+    return *process.control;
+}
+
+const inject::FrameControl* tracingControl() {
+    const inject::FrameControl* control = state()->control.load(std::memory_order_acquire);
+    return control != nullptr && control->tracing() ? control : nullptr;
+}
+
+std::shared_ptr<Recording> runningRecording() {
+    inject::FrameControl& control = frameControl();
+    if (control.capture() == 0)
+        return nullptr;
+    const std::lock_guard lock(state()->mutex);
+    const std::uint32_t number = control.capture();
+    std::shared_ptr<Recording>& recording = state()->recording;
+    if (number != 0 && (!recording || recording->number() != number))
+        recording = std::make_shared<Recording>(control, number);
+    return number != 0 ? recording : nullptr;
+}
+
+void traceCall(Arguments call, const CallTime& time) {
+    const std::lock_guard lock(state()->mutex);
+    if (TracedCalls& traced = state()->traced; traced.times.size() < maxTracedCalls) {
+        traced.times.push_back(time);
+        encodeCall(traced.calls, nullptr, call, Encoding::Summary, 0);
+    }
+}
+
+std::uint32_t threadId() {
+    if (knownThreadId == 0)
+        knownThreadId = gettid();
+    return knownThreadId;
+}
+
+bool countsAsFrameEnd(Id id) {
+    const auto* found = std::ranges::find(frameEnds, id);
+    if (found == frameEnds.end())
+        return false;
+    std::atomic<int>& calls = frameEndCalls[found - frameEnds.begin()];
+    return calls < often && ++calls < often;
+}
+
+void triggerCapture() {
+    frameControl().trigger();
+}
+
+bool programMarksFrames() {
+    return marksFrames;
+}
+
+void endFrameHere() {
+    guarded([] {
+        const std::shared_ptr<Recording> recording = runningRecording();
+        if (recording && frameControl().captureEndsWithFrame())
+            recording->finishAtBoundTarget(currentContext);
+    });
+    frameControl().frameEnded();
+}
+
+// What stillframe.h looks up.
+#pragma GCC visibility push(default)
+extern "C" void stillframe_capture_next_frame() {
+    guarded(triggerCapture);
+}
+
+extern "C" void stillframe_end_frame() {
+    marksFrames = true;
+    guarded(endFrameHere);
+}
+#pragma GCC visibility pop
+
+} // namespace stillframe::gl

@@ -1,0 +1,40 @@
+// The process's one FrameControl, and the recording and the trace that it asks for. Any thread.
+#pragma once
+
+#include "wrappers/gl/capture/recording.h"
+#include "wrappers/inject/linux/loader_error.h"
+
+namespace stillframe::gl {
+
+// Connects to the server the first time.
+inject::FrameControl& frameControl();
+const inject::FrameControl* tracingControl(); // null unless this frame is being traced
+
+// Null unless a capture is running.
+std::shared_ptr<Recording> runningRecording();
+void traceCall(Arguments call, const CallTime& time);
+std::uint32_t threadId();
+
+// Notes a call of what often ends the frames of programs that never present. True until it is known
+// to be made again and again.
+bool countsAsFrameEnd(Id id);
+
+void triggerCapture();
+// Once the program has ended a frame itself, its presents no longer do.
+bool programMarksFrames();
+// With the bound target as the frame's picture. Blocks while the program is held.
+void endFrameHere();
+
+// Runs our own work in a hook. A failure costs the capture, never the program.
+void guarded(auto work) {
+    const inject::KeptLoaderError kept;
+    try {
+        work();
+    } catch (const std::exception& error) {
+        inject::FrameControl& control = frameControl();
+        if (control.capture() != 0)
+            control.abandon(control.capture(), error.what());
+    }
+}
+
+} // namespace stillframe::gl

@@ -1,0 +1,38 @@
+#include "wrappers/gl/capture/hooks/packers.h"
+
+#include "wrappers/gl/capture/hooks/slots.h"
+
+namespace stillframe::gl {
+namespace {
+
+using namespace machine;
+
+template <std::size_t index, class Result, class... Parameters>
+Result pack(Parameters... arguments) {
+    Word words[] = {toWord(arguments)..., 0};
+    intercept(Id(index), words);
+    if constexpr (!std::is_void_v<Result>)
+        return fromWord<Result>(words[sizeof...(arguments)]);
+}
+
+// The loader fills both tables, so they are ready before any constructor makes a call.
+#define ENTRY(name, index, ...) reinterpret_cast<void*>(&pack<index, __VA_ARGS__>),
+void* const packers[] = {
+#include "gl_entries.inc"
+};
+
+} // namespace
+
+extern "C" {
+void* stillframeSlots[] = {
+#include "gl_entries.inc"
+};
+}
+
+const std::size_t entryCount = std::size(packers);
+
+void* packerOf(Id id) {
+    return packers[std::size_t(id)];
+}
+
+} // namespace stillframe::gl

@@ -1,0 +1,90 @@
+// `stillframe-wine PROGRAM ARGS`: runs a Windows program with the wrapper in it. This process
+// becomes Wine, so that its status is the program's. A second one carries links until the server
+// ends.
+#include "protocol/link/channel.h"
+#include "protocol/link/target_messages.h"
+#include "wrappers/inject/wine/link.h"
+#include "wrappers/inject/wine/loopback.h"
+#include "wrappers/inject/wine/peer.h"
+#include "wrappers/inject/wine/wine.h"
+
+#include <csignal>
+#include <fcntl.h>
+#include <iostream>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <thread>
+
+namespace stillframe::d3d {
+namespace {
+
+using namespace protocol;
+
+void carry(const os::Descriptor& program, const std::string& serverPath) try {
+    const std::optional<Message> first = Channel(program.get()).receive();
+    if (!first || first->type != MessageType::Hello)
+        return;
+    // The server may signal this number, so it must never be the one that Windows gives.
+    auto hello = decode<Hello>(first->payload);
+    hello.pid = peerOf(program.get()).value_or(::getpid());
+
+    const os::Descriptor server(::socket(AF_UNIX, SOCK_STREAM, 0));
+    sockaddr_un name{AF_UNIX};
+    serverPath.copy(name.sun_path, sizeof name.sun_path - 1);
+    if (::connect(server.get(), reinterpret_cast<sockaddr*>(&name), sizeof name) == 0 &&
+        Channel(server.get()).send(hello, first->id))
+        relay(program.get(), server.get());
+} catch (const std::exception&) {
+    // The link closes, and the program runs on unwatched.
+}
+
+[[noreturn]] void carryLinks(Loopback& loopback, const std::string& serverPath, pid_t server) {
+    ::setsid();
+    ::prctl(PR_SET_NAME, "stillframe-link"); // by which the server tells it from the program
+    const int nothing = ::open("/dev/null", O_RDWR);
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        ::dup2(nothing, stream);
+    while (::kill(server, 0) == 0 && ::access(serverPath.c_str(), F_OK) == 0) {
+        if (os::Descriptor link = loopback.accept(std::chrono::milliseconds(200)); link.valid())
+            std::thread(carry, std::move(link), serverPath).detach();
+    }
+    std::_Exit(0);
+}
+
+// As a grandchild, so that Wine has no child that it did not start.
+void startCarrying(Loopback& loopback, const std::string& serverPath) {
+    const pid_t server = ::getppid();
+    const pid_t child = ::fork();
+    if (child < 0)
+        throw std::system_error(errno, std::generic_category(), "cannot start the link to Wine");
+    if (child == 0 && ::fork() == 0)
+        carryLinks(loopback, serverPath, server);
+    if (child == 0)
+        std::_Exit(0);
+    ::waitpid(child, nullptr, 0);
+}
+
+} // namespace
+} // namespace stillframe::d3d
+
+int main(int count, char** arguments) try {
+    using namespace stillframe;
+    const char* serverPath = std::getenv(protocol::linkVariable);
+    if (count < 2 || serverPath == nullptr) {
+        std::cerr << "This program is started by `stillframe`; use that command.\n";
+        return 2;
+    }
+    std::vector<std::string> command{
+        d3d::findWine(), d3d::windowsProgram(d3d::prefixIs32Bit() ? "stillframe-start32.exe"
+                                                                  : "stillframe-start64.exe")};
+    command.insert(command.end(), arguments + 1, arguments + count);
+    d3d::Loopback loopback;
+    d3d::startCarrying(loopback, serverPath);
+    ::setenv(d3d::bridgeVariable, loopback.address().c_str(), 1);
+    d3d::become(command);
+} catch (const std::exception& error) {
+    std::cerr << "Error: " << error.what() << '\n';
+    return 1;
+}
