@@ -18,26 +18,38 @@ endif()
 set(below "base|protocol")
 set(player "${below}|player")
 set(wrapper "${below}|wrappers/inject")
+set(check "${below}|wrappers/check")
+set(opencl "${below}|server|wrappers/cl/protocol")
 set(rows
     "base=base"
     "protocol=base"
     "protocol/data=base"
     "player=${below}"
-    "player/player_loop.cpp=${player}|wrappers/inject"
     "wrappers=${below}"
     "wrappers/inject=${below}"
-    "wrappers/probe=${wrapper}"
+    "wrappers/check=${wrapper}"
     "wrappers/gl=${player}"
     "wrappers/gl/calls=${below}"
-    "wrappers/gl/state=${wrapper}|wrappers/gl/calls"
+    "wrappers/gl/state=${below}|wrappers/gl/calls"
     "wrappers/gl/capture=${wrapper}|wrappers/gl/(calls|state)"
-    "wrappers/gl/replay=${player}|wrappers/inject|wrappers/gl/(calls|state)"
-    "wrappers/d3d=${player}|wrappers/inject"
+    "wrappers/gl/replay=${player}|wrappers/gl/(calls|state)"
+    "wrappers/gl/check=${check}"
+    "wrappers/d3d=${player}"
     "wrappers/d3d/capture=${wrapper}|wrappers/d3d/(calls|contents|state|system)"
-    "wrappers/d3d/replay=${player}|wrappers/inject|wrappers/d3d/(calls|contents|state|system)"
-    "wrappers/cl=${player}|wrappers/inject"
-    "server=${below}|wrappers/cl/protocol"
+    "wrappers/d3d/replay=${player}|wrappers/d3d/(calls|contents|state|system)"
+    "wrappers/cl/protocol=${below}"
+    "wrappers/cl/layer=${wrapper}|wrappers/cl/protocol"
+    "wrappers/cl/simulator=${player}|wrappers/cl/protocol"
+    "wrappers/cl/check=${check}"
+    "server=${below}"
+    "server/opencl=${opencl}"
     "client=${below}|wrappers/cl/protocol")
+
+# FOLDER=FILE|FILE... Whatever the rows above allow, only those files may use it from outside.
+set(private_rows
+    "wrappers/gl/capture="
+    "wrappers/d3d/capture="
+    "server/opencl=server/main.cpp|server/commands/serve.cpp")
 
 list(TRANSFORM layers REPLACE "(.+)" "${ROOT}/\\1/*.h;${ROOT}/\\1/*.cpp" OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${patterns})
@@ -45,13 +57,24 @@ list(JOIN layers "|" any_layer)
 foreach(file ${files})
     foreach(row ${rows})
         string(REGEX MATCH "^[^=]+" folder "${row}")
-        if(file MATCHES "^${folder}(/|$)")
+        if(file MATCHES "^${folder}/")
             string(REPLACE "=" "|" allowed "${row}")
         endif()
     endforeach()
     file(STRINGS ${ROOT}/${file} includes REGEX "^#include \"(${any_layer}|tests|\\.\\.)/")
-    list(FILTER includes EXCLUDE REGEX "\"(${allowed})/")
-    foreach(line ${includes})
+    set(forbidden ${includes})
+    list(FILTER forbidden EXCLUDE REGEX "\"(${allowed})/")
+    foreach(row ${private_rows})
+        string(REGEX MATCH "^[^=]+" folder "${row}")
+        string(REPLACE "=" "/.*|" users "${row}")
+        if(NOT file MATCHES "^(${users})$")
+            set(intruders ${includes})
+            list(FILTER intruders INCLUDE REGEX "\"${folder}/")
+            list(APPEND forbidden ${intruders})
+        endif()
+    endforeach()
+    list(REMOVE_DUPLICATES forbidden)
+    foreach(line ${forbidden})
         message(SEND_ERROR "${file} may not have ${line}. Move what both need to a folder that both "
             "may use; cmake/layers.cmake lists those.")
     endforeach()

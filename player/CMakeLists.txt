@@ -4,7 +4,7 @@ pkg_check_modules(DW REQUIRED libdw)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp debug/*.cpp fidelity/*.cpp inspect/*.cpp profile/*.cpp)
 add_library(stillframe_player STATIC ${sources})
 target_compile_options(stillframe_player PRIVATE ${STILLFRAME_QUICK_O1})
-target_link_libraries(stillframe_player PUBLIC stillframe_container stillframe_process fmt::fmt)
+target_link_libraries(stillframe_player PUBLIC stillframe_container fmt::fmt)
 # libdw works only with the libelf of its own release, and a driver may need the system's. So both
 # are linked in, where their archives allow.
 list(REMOVE_ITEM DW_STATIC_LIBRARIES pthread)

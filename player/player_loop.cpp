@@ -1,7 +1,8 @@
 #include "player/player_loop.h"
 
+#include "base/os/file.h"
 #include "player/long_work.h"
-#include "wrappers/inject/server_socket.h"
+#include "protocol/link/server_socket.h"
 
 #include <condition_variable>
 
@@ -12,7 +13,7 @@ using namespace protocol;
 
 PlayerStatus unsharedStatus;
 PlayerStatus* status = &unsharedStatus;
-Channel channel(inject::socketOfPlayer());
+Channel channel(socketOfPlayer());
 std::uint32_t currentRequest = 0;
 
 void store(std::span<char> into, std::string_view text) {
@@ -57,7 +58,7 @@ void reportProgress(const std::string& activity, std::uint64_t done, std::uint64
 }
 
 PlayerLoop::PlayerLoop(const char* statusFile) {
-    status = &inject::mapPlayerStatus(statusFile);
+    status = static_cast<PlayerStatus*>(os::mapShared(statusFile, sizeof(PlayerStatus)));
 }
 
 void PlayerLoop::run() {

@@ -1,16 +1,17 @@
 // The command line of `stillframe`: the only file that includes CLI11.
+#include "base/os/process.h"
 #include "base/os/warm_heap.h"
 #include "server/analysis/counter_choice.h"
 #include "server/commands/commands.h"
 #include "server/http/listener.h"
 #include "server/launch/executable.h"
-#include "server/launch/wine.h"
+#include "server/launch/linux/wine.h"
+#include "server/opencl/opencl.h"
 #include "server/support/error.h"
 #include "server/support/log.h"
 #include "server/support/value.h"
 
 #include <CLI/CLI.hpp>
-#include <fcntl.h>
 
 namespace stillframe::server {
 namespace {
@@ -108,7 +109,7 @@ void addLaunch(CLI::App& app, CommandLine& line) {
     addSeconds(app, "--linger", "How long to wait for processes that the program left behind",
                line.timeouts.linger);
     app.add_flag("--all-drivers", line.options.program.allDrivers,
-                 "Let the program load broken OpenCL drivers too, and probe none");
+                 "Let the program load broken drivers too, and probe none");
     addProbeTimeout(app, line);
     app.footer("End the line with: -- PROGRAM [ARGS]");
 }
@@ -163,7 +164,7 @@ void addRun(CLI::App& app, CommandLine& line) {
     addKernel(run, run, line, "Capture this OpenCL kernel and hold the program there")
         ->excludes("--capture-frame");
     run.add_flag_callback(
-        "--stay", [&line] { line.options.keepJournals = journal::Journals::Keep::AllAndServe; },
+        "--stay", [&line] { line.options.keepJournals = debuggee::Journals::Keep::AllAndServe; },
         "Go on serving an OpenCL program's trace after it has ended");
     run.add_flag("--serve-output", line.options.serveOutput,
                  "Offer what the program prints at /output.txt");
@@ -316,8 +317,7 @@ void addKernelCheck(CLI::App& app, CommandLine& line) {
 
 void addDoctor(CLI::App& app, CommandLine& line) {
     addProbeTimeout(
-        addCommand(app, line, "doctor", "Try each OpenCL and OpenGL driver", commands::doctor),
-        line);
+        addCommand(app, line, "doctor", "Try each driver of each API", commands::doctor), line);
 }
 
 void refuseOverwritingProgram(const commands::Options& options) {
@@ -408,14 +408,6 @@ int parseAndRun(std::vector<std::string> words) {
     return line.command(runtime, line.options);
 }
 
-// Otherwise a socket or a capture could get the number of a closed stream, and its messages.
-void fillClosedStreams() {
-    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-        if (::fcntl(stream, F_GETFD) < 0)
-            ::open("/dev/null", O_RDWR);
-    }
-}
-
 } // namespace
 } // namespace stillframe::server
 
@@ -423,7 +415,7 @@ int main(int argc, char** argv) {
     using namespace stillframe::server;
     try {
         stillframe::os::keepHeapWarm();
-        fillClosedStreams();
+        stillframe::os::fillClosedStreams();
         const int status = parseAndRun({argv + 1, argv + argc});
         if (std::fflush(stdout) != 0)
             throw Error(Fault::Failed, "cannot write the result: {}.", describeErrno());

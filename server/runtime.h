@@ -2,10 +2,9 @@
 // other thread exists, and destroys it last.
 #pragma once
 
-#include "server/launch/children.h"
+#include "base/os/children.h"
 #include "server/launch/private_folder.h"
 #include "server/launch/program_output.h"
-#include "server/launch/signals.h"
 #include "server/launch/wrappers.h"
 #include "server/support/timeouts.h"
 
@@ -15,10 +14,10 @@ struct Runtime {
     Timeouts timeouts;
     bool confinesPlayers = true;
     std::vector<launch::Wrapper> wrappers = launch::installedWrappers();
-    launch::Signals signals;
+    os::Signals signals;
     Janitor janitor;
     PrivateFolder folder{temporaryRoot(), janitor};
-    launch::Children children{signals};
+    os::Children children{signals};
     std::optional<launch::ProgramOutput> programOutput; // only with --serve-output
     std::string device; // for the players; empty for the one that a capture was made on
 };

@@ -1,4 +1,4 @@
-// Owns one file descriptor and closes it. Any thread.
+// Owns one file descriptor or socket, and closes it. Any thread.
 #pragma once
 
 #include <unistd.h>
@@ -6,18 +6,19 @@
 
 namespace stillframe::os {
 
-class Descriptor {
+template <int (*close)(int)>
+class Owned {
 public:
-    Descriptor() = default;
-    explicit Descriptor(int value) : m_value(value) {}
-    Descriptor(Descriptor&& other) noexcept : m_value(other.release()) {}
-    Descriptor& operator=(Descriptor other) noexcept {
+    Owned() = default;
+    explicit Owned(int value) : m_value(value) {}
+    Owned(Owned&& other) noexcept : m_value(other.release()) {}
+    Owned& operator=(Owned other) noexcept {
         std::swap(m_value, other.m_value);
         return *this;
     }
-    ~Descriptor() {
+    ~Owned() {
         if (valid())
-            ::close(m_value);
+            close(m_value);
     }
 
     int get() const { return m_value; }
@@ -27,5 +28,7 @@ public:
 private:
     int m_value = -1;
 };
+
+using Descriptor = Owned<::close>;
 
 } // namespace stillframe::os

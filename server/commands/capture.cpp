@@ -42,7 +42,7 @@ public:
     }
 
     void letFinish() {
-        std::optional<launch::ExitStatus> status;
+        std::optional<os::ExitStatus> status;
         while (!(status = m_program.finished())) {
             if (m_runtime.signals.waitForStop(betweenLooks))
                 return;
@@ -122,7 +122,7 @@ private:
         return (exact ? "" : "at least ") + counted(count(state), countsDraws() ? "draw" : "frame");
     }
 
-    std::string explainEarlyEnd(const launch::ExitStatus& status) {
+    std::string explainEarlyEnd(const os::ExitStatus& status) {
         const std::string end = fmt::format("{} {}", m_program.name(), status.describe());
         if (m_processes.all().empty())
             return fmt::format(

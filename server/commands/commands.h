@@ -3,9 +3,9 @@
 #pragma once
 
 #include "protocol/link/target_messages.h"
+#include "server/debuggee/journal.h"
 #include "server/http/access.h"
 #include "server/launch/program.h"
-#include "server/opencl/journal/journal.h"
 
 namespace stillframe::server::commands {
 
@@ -36,7 +36,7 @@ struct Options {
 
     std::string otherFile; // the capture to compare with
 
-    journal::Journals::Keep keepJournals = journal::Journals::Keep::WhileKnown;
+    debuggee::Journals::Keep keepJournals = debuggee::Journals::Keep::WhileKnown;
     std::string timeline;
     std::string callLog;
     std::uint64_t groups = 0; // to check; 0 for a sample
@@ -50,9 +50,6 @@ int replay(Runtime& runtime, const Options& options);
 int profile(Runtime& runtime, const Options& options);
 int advice(Runtime& runtime, const Options& options);
 int diff(Runtime& runtime, const Options& options);
-int captureKernel(Runtime& runtime, const Options& options);
-int profileKernels(Runtime& runtime, const Options& options);
-int checkKernel(Runtime& runtime, const Options& options);
 int doctor(Runtime& runtime, const Options& options);
 
 // The user at the command line, who leaves by sending a signal.
@@ -65,7 +62,7 @@ public:
     void pause(std::chrono::milliseconds time);
 
 private:
-    launch::Signals& m_signals;
+    os::Signals& m_signals;
 };
 
 } // namespace stillframe::server::commands

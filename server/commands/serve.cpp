@@ -1,7 +1,7 @@
 // `run`, `serve` and `open`: the commands that serve HTTP.
 #include "server/debuggee/launcher.h"
 #include "server/http/http_server.h"
-#include "server/opencl/commands/dispatch_wait.h"
+#include "server/opencl/opencl.h"
 #include "server/routes/routes.h"
 #include "server/support/log.h"
 #include "server/support/words.h"
@@ -69,7 +69,7 @@ int run(Runtime& runtime, const Options& options) {
     WatchedProgram program(runtime, options, processes, store);
 
     DispatchWait wait(program, options);
-    std::optional<launch::ExitStatus> status;
+    std::optional<os::ExitStatus> status;
     while (!status && service.wanted()) {
         wait.remind();
         status = program.finished();

@@ -6,7 +6,7 @@ namespace stillframe::server::commands {
 
 void Terminal::pause(std::chrono::milliseconds time) {
     if (const auto stop = m_signals.waitForStop(time))
-        throw Error(Fault::Interrupted, "interrupted by {}.", launch::signalName(stop->number));
+        throw Error(Fault::Interrupted, "interrupted by {}.", os::signalName(stop->number));
 }
 
 WatchedProgram::WatchedProgram(Runtime& runtime, const Options& options,
@@ -26,7 +26,7 @@ void WatchedProgram::explainIfUnhooked() {
         m_program.explainUnhooked();
 }
 
-std::optional<launch::ExitStatus> WatchedProgram::finished() {
+std::optional<os::ExitStatus> WatchedProgram::finished() {
     m_over = m_over || m_program.finished(m_processes.anyAttached());
     // A launcher that cannot be hooked may yet start a program that can.
     if (m_over || Clock::now() - m_start > m_runtime.timeouts.linger)
@@ -34,7 +34,7 @@ std::optional<launch::ExitStatus> WatchedProgram::finished() {
     return m_over ? m_program.status() : std::nullopt;
 }
 
-std::optional<launch::ExitStatus> WatchedProgram::end(Link link) {
+std::optional<os::ExitStatus> WatchedProgram::end(Link link) {
     if (!std::exchange(m_over, true)) {
         explainIfUnhooked();
         const auto stop = m_runtime.signals.waitForStop({});

@@ -16,12 +16,12 @@ public:
     const std::string& name() const { return m_program.name(); }
     std::string apiNames() const { return m_program.apiNames(); }
     // The first process's status, once it and all hooked ones have ended.
-    std::optional<launch::ExitStatus> finished();
+    std::optional<os::ExitStatus> finished();
     // Passes on the signal that the server got, or else SIGTERM, and waits for the end.
     // The links are closed first, so that a held program can obey, unless its last calls matter.
     enum class Link { Closed, KeptOpen };
-    std::optional<launch::ExitStatus> end(Link link = Link::Closed);
-    journal::JournalList journals() { return m_journals.list(); }
+    std::optional<os::ExitStatus> end(Link link = Link::Closed);
+    debuggee::JournalList journals() { return m_journals.list(); }
 
 private:
     void explainIfUnhooked();
@@ -29,16 +29,12 @@ private:
     Runtime& m_runtime;
     debuggee::ProcessTable& m_processes;
     PrivateFolder m_folder{launch::plainTemporaryRoot(), m_runtime.janitor};
-    journal::Journals m_journals;
+    debuggee::Journals m_journals;
     std::optional<debuggee::WrapperListener> m_listener;
     launch::Program m_program;
     std::optional<Seconds> m_patience;
     Clock::time_point m_start = Clock::now();
     bool m_over = false;
 };
-
-// Of each process: its failed calls, its leaks, and its last call if it did not exit.
-void tellEndings(const journal::JournalList& journals);
-std::string explainNoCall(const std::string& program, const launch::ExitStatus& status);
 
 } // namespace stillframe::server::commands

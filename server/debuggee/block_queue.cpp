@@ -1,7 +1,6 @@
 #include "server/debuggee/block_queue.h"
 
-#include <sys/resource.h>
-#include <unistd.h>
+#include "base/os/process.h"
 
 namespace stillframe::server::debuggee {
 namespace {
@@ -54,7 +53,7 @@ protocol::ContainerWriter& BlockQueue::drain() {
 
 void BlockQueue::write(const std::stop_token& stop) {
     // With few cores, the program and the thread that takes its blocks go first.
-    ::setpriority(PRIO_PROCESS, ::gettid(), ::getpriority(PRIO_PROCESS, 0) + 10);
+    os::lowerThreadPriority();
     std::unique_lock lock(m_mutex);
     while (m_changed.wait(lock, stop, [&] { return !m_payloads.empty(); }) &&
            !stop.stop_requested() && !m_error) {

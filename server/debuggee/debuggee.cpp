@@ -30,9 +30,9 @@ std::string explainNoFrame(const std::string& program, const protocol::FrameRule
                        waited.count(), suggestFrameEnd(status, onCommandLine));
 }
 
-Debuggee::Debuggee(const Timeouts& timeouts, CaptureStore& store, launch::ProcessFacts facts,
-                   std::string api, const protocol::Welcome& welcome, os::Descriptor socket,
-                   std::shared_ptr<const journal::Journal> journal)
+Debuggee::Debuggee(const Timeouts& timeouts, CaptureStore& store, os::ProcessFacts facts,
+                   std::string api, const protocol::Welcome& welcome, os::Socket socket,
+                   std::shared_ptr<const Journal> journal)
     : m_timeouts(timeouts), m_store(&store), m_facts(std::move(facts)), m_api(std::move(api)),
       m_journal(std::move(journal)) {
     m_settings->frameRule = welcome.frameRule;
@@ -43,7 +43,8 @@ Debuggee::Debuggee(const Timeouts& timeouts, CaptureStore& store, launch::Proces
 }
 
 Debuggee::Debuggee(std::shared_ptr<Capture> file)
-    : m_facts{static_cast<pid_t>(file->info().pid), file->info().program, file->info().arguments},
+    : m_facts{static_cast<os::ProcessId>(file->info().pid), file->info().program,
+              file->info().arguments},
       m_api(file->info().api) {
     const auto state = m_state.lock();
     state->life = Life::File;

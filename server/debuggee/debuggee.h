@@ -2,12 +2,12 @@
 // target that never ran. Any thread; notices arrive on the link's.
 #pragma once
 
+#include "base/os/process.h"
 #include "protocol/link/target_messages.h"
 #include "server/debuggee/capture_store.h"
 #include "server/debuggee/earlier_captures.h"
+#include "server/debuggee/journal.h"
 #include "server/debuggee/link.h"
-#include "server/launch/process_facts.h"
-#include "server/opencl/journal/journal.h"
 
 namespace stillframe::server::debuggee {
 
@@ -39,19 +39,19 @@ public:
     };
 
     // For a wrapper that has just been sent `welcome`.
-    Debuggee(const Timeouts& timeouts, CaptureStore& store, launch::ProcessFacts facts,
-             std::string api, const protocol::Welcome& welcome, os::Descriptor socket,
-             std::shared_ptr<const journal::Journal> journal = {});
+    Debuggee(const Timeouts& timeouts, CaptureStore& store, os::ProcessFacts facts, std::string api,
+             const protocol::Welcome& welcome, os::Socket socket,
+             std::shared_ptr<const Journal> journal = {});
     explicit Debuggee(std::shared_ptr<replay::Capture> file);
     ~Debuggee() override;
 
-    const launch::ProcessFacts& facts() const { return m_facts; }
+    const os::ProcessFacts& facts() const { return m_facts; }
     const std::string& api() const { return m_api; }
     std::string title() const; // "glxgears (PID 12)"
     State state() { return m_state.lock().value; }
     Guarded<Settings>& settings() { return m_settings; }
     // Null unless it is a program that runs kernels.
-    const std::shared_ptr<const journal::Journal>& journal() const { return m_journal; }
+    const std::shared_ptr<const Journal>& journal() const { return m_journal; }
 
     // Each of these changes `settings` once the wrapper, if there is one, has agreed.
     void changeClock(Caller& caller, const std::function<void(protocol::SetClock&)>& change);
@@ -100,9 +100,9 @@ private:
 
     Timeouts m_timeouts;
     CaptureStore* m_store = nullptr;
-    launch::ProcessFacts m_facts;
+    os::ProcessFacts m_facts;
     std::string m_api;
-    std::shared_ptr<const journal::Journal> m_journal;
+    std::shared_ptr<const Journal> m_journal;
     Guarded<Settings> m_settings;
     Guarded<State> m_state;
     EarlierCaptures m_earlier; // under the state's lock

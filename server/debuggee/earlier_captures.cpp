@@ -16,7 +16,7 @@ CaptureSummary summaryOf(std::uint32_t id, Capture& capture) {
 
 EarlierCaptures::~EarlierCaptures() {
     for (const auto& [id, entry] : m_entries)
-        ::unlink(entry.path.c_str());
+        os::removeFile(entry.path);
 }
 
 void EarlierCaptures::put(Runtime& runtime, std::uint32_t id, Capture& capture) {
@@ -25,7 +25,9 @@ void EarlierCaptures::put(Runtime& runtime, std::uint32_t id, Capture& capture) 
         summaryOf(id, capture), runtime.folder.newPath("capture.sfc"), {}, capture.breakPoint()};
     entry.experiments = capture.experiments().lock().value;
     // The capture removes its own name once its last request is answered.
-    if (::link(capture.path().c_str(), entry.path.c_str()) != 0)
+    std::error_code unsupported;
+    fs::create_hard_link(capture.path(), entry.path, unsupported);
+    if (unsupported)
         fs::copy_file(capture.path(), entry.path);
     m_entries[id] = std::move(entry);
     // Nothing is lost with one that the user has a file of, and has not experimented on.
@@ -55,7 +57,7 @@ std::shared_ptr<Capture> EarlierCaptures::take(Runtime& runtime, std::uint32_t i
 }
 
 void EarlierCaptures::drop(std::uint32_t id) {
-    ::unlink(find(id).path.c_str());
+    os::removeFile(find(id).path);
     m_entries.erase(id);
 }
 

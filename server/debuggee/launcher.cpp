@@ -22,9 +22,9 @@ struct Launcher::Launched {
     Launched(Launcher& owner, const launch::ProgramLine& line, const protocol::Welcome& welcome)
         : children(owner.m_runtime.children),
           folder(launch::plainTemporaryRoot(), owner.m_runtime.janitor),
-          journals(owner.m_runtime.folder, journal::Journals::Keep::AllAndServe),
-          reception(std::in_place, folder.path() / "link", owner.m_runtime.timeouts, owner.m_table,
-                    owner.m_store, journals, welcome),
+          journals(owner.m_runtime.folder, Journals::Keep::AllAndServe),
+          listener(std::in_place, folder.path() / "link", owner.m_runtime.timeouts, owner.m_table,
+                   owner.m_store, journals, welcome),
           program(owner.m_runtime, writingTo(output, line), folder.path() / "link") {}
     Launched(const Launched&) = delete;
     Launched& operator=(const Launched&) = delete;
@@ -38,24 +38,24 @@ struct Launcher::Launched {
     // False if it had been asked before.
     bool askToEnd() {
         const std::lock_guard lock(mutex);
-        if (!reception)
+        if (!listener)
             return false;
         program.signalAll(SIGTERM);
-        reception.reset(); // so that a held program can obey
+        listener.reset(); // so that a held program can obey
         return true;
     }
 
-    ProcessTable::Debuggees targets() {
+    ProcessTable::Debuggees debuggees() {
         const std::lock_guard lock(mutex);
-        return reception ? reception->targets() : ProcessTable::Debuggees();
+        return listener ? listener->debuggees() : ProcessTable::Debuggees();
     }
 
-    launch::Children& children;
+    os::Children& children;
     PrivateFolder folder;
-    journal::Journals journals;
+    Journals journals;
     launch::ProgramOutput output;
-    std::mutex mutex; // for the reception
-    std::optional<WrapperListener> reception;
+    std::mutex mutex; // for the listener
+    std::optional<WrapperListener> listener;
     launch::Program program;
 };
 
@@ -64,7 +64,7 @@ Launcher::Launcher(Runtime& runtime, ProcessTable& table)
 
 Launcher::~Launcher() = default;
 
-pid_t Launcher::launch(const launch::ProgramLine& line, const protocol::Welcome& welcome) {
+os::ProcessId Launcher::launch(const launch::ProgramLine& line, const protocol::Welcome& welcome) {
     const std::lock_guard turn(m_launching);
     makeRoom();
     const auto launched = std::make_shared<Launched>(*this, line, welcome);
@@ -80,8 +80,8 @@ void Launcher::makeRoom() {
         return;
     const auto spent = std::ranges::find_if(all, [](const auto& one) {
         return one->program.processes().empty() &&
-               std::ranges::none_of(one->targets(), [](const auto& target) {
-                   return bool(target->state().capture);
+               std::ranges::none_of(one->debuggees(), [](const auto& debuggee) {
+                   return bool(debuggee->state().capture);
                });
     });
     if (spent == all.end())
@@ -99,9 +99,9 @@ std::vector<Launcher::Summary> Launcher::list() {
         const launch::Program& program = one->program;
         Summary summary{program.pid(), program.name(), program.status()};
         summary.running = !summary.status || !program.processes().empty();
-        for (const auto& target : one->targets()) {
-            summary.hooked.push_back(target->facts().pid);
-            summary.running = summary.running || target->state().attached();
+        for (const auto& debuggee : one->debuggees()) {
+            summary.hooked.push_back(debuggee->facts().pid);
+            summary.running = summary.running || debuggee->state().attached();
         }
         if (const std::lock_guard lock(one->mutex); !summary.running && summary.hooked.empty())
             one->program.explainUnhooked();
@@ -110,7 +110,7 @@ std::vector<Launcher::Summary> Launcher::list() {
     return summaries;
 }
 
-std::shared_ptr<Launcher::Launched> Launcher::find(pid_t pid) {
+std::shared_ptr<Launcher::Launched> Launcher::find(os::ProcessId pid) {
     const auto all = m_launched.lock();
     for (const auto& one : all.value) {
         if (one->program.pid() == pid)
@@ -120,11 +120,11 @@ std::shared_ptr<Launcher::Launched> Launcher::find(pid_t pid) {
                 "no program {} was launched here. /Launched.xml lists those that were.", pid);
 }
 
-std::string Launcher::outputOf(pid_t pid) {
+std::string Launcher::outputOf(os::ProcessId pid) {
     return find(pid)->output.recent();
 }
 
-void Launcher::close(pid_t pid) {
+void Launcher::close(os::ProcessId pid) {
     const std::shared_ptr<Launched> launched = find(pid); // ends outside the lock
     if (!launched->askToEnd())
         launched->program.kill();

@@ -11,11 +11,11 @@ namespace stillframe::server::debuggee {
 class Launcher {
 public:
     struct Summary {
-        pid_t pid = 0;
+        os::ProcessId pid = 0;
         std::string name;
-        std::optional<launch::ExitStatus> status; // of the first process
-        bool running = false;                     // that process, or any that stems from it
-        std::vector<pid_t> hooked;
+        std::optional<os::ExitStatus> status; // of the first process
+        bool running = false;                 // that process, or any that stems from it
+        std::vector<os::ProcessId> hooked;
     };
 
     Launcher(Runtime& runtime, ProcessTable& table);
@@ -23,18 +23,18 @@ public:
     Launcher& operator=(const Launcher&) = delete;
     ~Launcher();
 
-    pid_t launch(const launch::ProgramLine& line, const protocol::Welcome& welcome);
+    os::ProcessId launch(const launch::ProgramLine& line, const protocol::Welcome& welcome);
     std::vector<Summary> list(); // oldest first
-    std::string outputOf(pid_t pid);
+    std::string outputOf(os::ProcessId pid);
     // Asks the program to end, and drops its captures and its traces. Throws if it runs on; asked
     // again, kills it.
-    void close(pid_t pid);
+    void close(os::ProcessId pid);
 
 private:
     struct Launched;
     using List = std::list<std::shared_ptr<Launched>>;
 
-    std::shared_ptr<Launched> find(pid_t pid);
+    std::shared_ptr<Launched> find(os::ProcessId pid);
     void makeRoom();
 
     Runtime& m_runtime;

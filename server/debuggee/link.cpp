@@ -2,19 +2,17 @@
 
 #include "server/support/log.h"
 
-#include <sys/socket.h>
-
 namespace stillframe::server::debuggee {
 
 using protocol::Message;
 using protocol::MessageType;
 
-Link::Link(os::Descriptor socket, Listener& listener)
+Link::Link(os::Socket socket, Listener& listener)
     : m_socket(std::move(socket)), m_channel(m_socket.get()),
       m_reader([this, &listener] { read(listener); }) {}
 
 Link::~Link() {
-    ::shutdown(m_socket.get(), SHUT_RDWR);
+    os::shutDown(m_socket.get());
     m_reader.join();
 }
 
@@ -56,7 +54,7 @@ void Link::read(Listener& listener) {
     } catch (const std::exception& error) {
         tell("a wrapper sent a faulty message ({}); its program runs on unwatched.", error.what());
     }
-    ::shutdown(m_socket.get(), SHUT_RDWR);
+    os::shutDown(m_socket.get());
     listener.linkClosed();
     const std::lock_guard lock(m_mutex);
     m_closed = true;

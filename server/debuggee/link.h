@@ -2,7 +2,7 @@
 // hands on the notices.
 #pragma once
 
-#include "base/os/descriptor.h"
+#include "base/os/socket.h"
 #include "protocol/link/channel.h"
 #include "server/support/caller.h"
 
@@ -24,7 +24,7 @@ public:
         virtual void linkClosed() = 0;
     };
 
-    Link(os::Descriptor socket, Listener& listener);
+    Link(os::Socket socket, Listener& listener);
     ~Link();
 
     // Returns the Reply or Failure; empty once the link has closed. `whileWaiting` may throw.
@@ -41,7 +41,7 @@ public:
 private:
     void read(Listener& listener);
 
-    os::Descriptor m_socket;
+    os::Socket m_socket;
     protocol::Channel m_channel;
     std::atomic<std::uint32_t> m_lastId = 0;
     std::mutex m_mutex;

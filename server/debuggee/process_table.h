@@ -1,4 +1,4 @@
-// Every target that the server knows, oldest first. Any thread.
+// Every debuggee that the server knows, oldest first. Any thread.
 #pragma once
 
 #include "server/debuggee/debuggee.h"
@@ -19,10 +19,10 @@ public:
     bool anyAttached();
 
     // The newest with that PID and that API, either of which may be empty; null if there is none.
-    std::shared_ptr<Debuggee> find(std::optional<pid_t> pid, std::string_view api);
+    std::shared_ptr<Debuggee> find(std::optional<os::ProcessId> pid, std::string_view api);
 
 private:
-    Guarded<Debuggees> m_targets;
+    Guarded<Debuggees> m_debuggees;
 };
 
 } // namespace stillframe::server::debuggee

@@ -9,23 +9,23 @@ namespace stillframe::server::debuggee {
 class WrapperListener {
 public:
     WrapperListener(const std::filesystem::path& address, const Timeouts& timeouts,
-                    ProcessTable& table, CaptureStore& store, journal::Journals& journals,
+                    ProcessTable& table, CaptureStore& store, Journals& journals,
                     protocol::Welcome welcome);
     // Lets go of every program that it welcomed.
     ~WrapperListener();
 
-    ProcessTable::Debuggees targets(); // those that are still in the table
+    ProcessTable::Debuggees debuggees(); // those that are still in the table
 
 private:
     void serve(const std::stop_token& stop);
-    void greet(os::Descriptor socket);
+    void greet(os::Socket socket);
 
     const Timeouts& m_timeouts;
     ProcessTable& m_table;
     CaptureStore& m_store;
-    journal::Journals& m_journals;
+    Journals& m_journals;
     protocol::Welcome m_welcome;
-    os::Descriptor m_listener;
+    os::Socket m_listener;
     Guarded<std::vector<std::weak_ptr<Debuggee>>> m_welcomed;
     std::jthread m_thread;
 };

@@ -1,33 +1,33 @@
 #include "server/launch/private_folder.h"
 
+#include "base/os/environment.h"
+#include "base/os/file.h"
 #include "server/support/error.h"
-
-#include <cstdlib>
 
 namespace stillframe::server {
 
 namespace fs = std::filesystem;
 
 fs::path temporaryRoot() {
-    const char* chosen = std::getenv("TMPDIR");
-    return fs::absolute(chosen && *chosen ? chosen : "/tmp");
+    return fs::absolute(os::variable("TMPDIR", "/tmp"));
 }
 
 fs::path cacheFolder() {
-    if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache && *cache == '/')
-        return fs::path(cache) / "stillframe";
-    const char* home = std::getenv("HOME");
-    return home && *home == '/' ? fs::path(home) / ".cache" / "stillframe" : fs::path();
+    if (const fs::path cache = os::variable("XDG_CACHE_HOME"); cache.is_absolute())
+        return cache / "stillframe";
+    const fs::path home = os::variable("HOME");
+    return home.is_absolute() ? home / ".cache" / "stillframe" : fs::path();
 }
 
 PrivateFolder::PrivateFolder(const fs::path& parent, const Janitor& janitor) : m_janitor(janitor) {
-    std::string name = parent / "stillframe-XXXXXX";
-    if (!::mkdtemp(name.data()))
+    try {
+        m_path = os::makePrivateFolder(parent / "stillframe-");
+    } catch (const std::system_error& error) {
         throw Error(Fault::Failed,
                     "cannot make a temporary folder in {}: {}. Set TMPDIR to a folder that you "
                     "may write to.",
-                    parent.string(), describeErrno());
-    m_path = name;
+                    parent.string(), error.code().message());
+    }
     m_janitor.watch(m_path);
 }
 

@@ -1,16 +1,15 @@
 #include "server/launch/program.h"
 
+#include "base/os/file.h"
 #include "protocol/link/target_messages.h"
-#include "server/doctor/probes.h"
+#include "server/doctor/driver_check.h"
 #include "server/launch/executable.h"
-#include "server/launch/preload.h"
-#include "server/launch/process_facts.h"
-#include "server/launch/wine.h"
+#include "server/launch/linux/preload.h"
+#include "server/launch/linux/wine.h"
 #include "server/support/error.h"
 #include "server/support/log.h"
 
 #include <algorithm>
-#include <unistd.h>
 
 namespace stillframe::server::launch {
 namespace {
@@ -24,7 +23,7 @@ constexpr std::chrono::milliseconds betweenLooks{5};
 fs::path workingFolder(const std::string& name) {
     std::error_code error;
     fs::path folder = fs::canonical(fs::path(name) / ".", error);
-    if (error || ::access(folder.c_str(), X_OK) != 0)
+    if (error || !os::mayAccess(folder, os::Access::Run))
         throw Error(Fault::CannotRun, "cannot enter the folder {}: {}. Check --cwd.", name,
                     error ? error.message() : describeErrno());
     return folder;
@@ -50,7 +49,7 @@ fs::path plainTemporaryRoot() {
 
 Program::Program(Runtime& runtime, const ProgramLine& line, const fs::path& link)
     : m_runtime(runtime), m_name(line.words.front()), m_ownSession(line.terminal.has_value()) {
-    Spawn spawn{.arguments = line.words, .output = line.terminal, .ownSession = m_ownSession};
+    os::Spawn spawn{.arguments = line.words, .output = line.terminal, .ownSession = m_ownSession};
     for (const std::string& variable : line.variables)
         spawn.environment.set(variable.substr(0, variable.find('=')),
                               variable.substr(variable.find('=') + 1));
@@ -69,11 +68,10 @@ Program::Program(Runtime& runtime, const ProgramLine& line, const fs::path& link
         spawn.arguments.front() = spawn.path;
 
     for (const Wrapper& wrapper : m_wrappers) {
-        if (wrapper.launcher.empty())
-            spawn.environment.prepend(wrapper.variable, preloadable(wrapper.library));
+        addWrapper(spawn.environment, wrapper);
+        if (wrapper.shields && !line.allDrivers)
+            doctor::shieldFromBrokenDrivers(runtime, wrapper, spawn.environment);
     }
-    if (!line.allDrivers && std::ranges::any_of(m_wrappers, &Wrapper::runsKernels))
-        doctor::shieldFromBrokenDrivers(runtime, spawn.environment);
     // AddressSanitizer otherwise refuses to start behind a preloaded library.
     spawn.environment.prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
     spawn.environment.set(protocol::linkVariable, link);
@@ -99,7 +97,7 @@ void Program::explainUnhooked() {
         tell("{}", std::exchange(m_whyUnhooked, {}));
 }
 
-std::optional<ExitStatus> Program::status() const {
+std::optional<os::ExitStatus> Program::status() const {
     return m_runtime.children.waitFor(m_pid);
 }
 
@@ -121,23 +119,24 @@ bool Program::finished(bool anyHooked) {
     return true;
 }
 
-std::vector<pid_t> Program::processes() const {
-    std::vector<pid_t> all = m_runtime.children.programProcesses();
+std::vector<os::ProcessId> Program::processes() const {
+    std::vector<os::ProcessId> all = m_runtime.children.programProcesses(servesWine);
     if (!m_ownSession)
         return all;
     // A child may start a session too, as Wine's processes do.
-    std::set<pid_t> own;
-    for (const pid_t pid : all) {
-        if (::getsid(pid) == m_pid && own.insert(pid).second)
-            std::ranges::copy(descendantsOf(pid, {}), std::inserter(own, own.end()));
+    std::set<os::ProcessId> own;
+    for (const os::ProcessId pid : all) {
+        if (os::sessionOf(pid) == m_pid && own.insert(pid).second)
+            std::ranges::copy(os::descendantsOf(pid, {}, servesWine),
+                              std::inserter(own, own.end()));
     }
-    std::erase_if(all, [&](pid_t pid) { return !own.contains(pid); });
+    std::erase_if(all, [&](os::ProcessId pid) { return !own.contains(pid); });
     return all;
 }
 
 void Program::signalAll(int signal) const {
-    for (const pid_t pid : processes())
-        ::kill(pid, signal);
+    for (const os::ProcessId pid : processes())
+        os::sendSignal(pid, signal);
 }
 
 bool Program::endsWithin(Seconds time) const {

@@ -25,15 +25,15 @@ public:
     Program(Runtime& runtime, const ProgramLine& line, const std::filesystem::path& link);
 
     const std::string& name() const { return m_name; }
-    pid_t pid() const { return m_pid; }
+    os::ProcessId pid() const { return m_pid; }
     // Of the first process; empty while it runs.
-    std::optional<ExitStatus> status() const;
+    std::optional<os::ExitStatus> status() const;
 
     // True once the first process and all hooked ones have ended, and any others have had their
     // time to make an API call.
     bool finished(bool anyHooked);
 
-    std::vector<pid_t> processes() const; // that are alive, parents first
+    std::vector<os::ProcessId> processes() const; // that are alive, parents first
     void signalAll(int signal) const;
     // After it has been asked to end: waits until it has, since it may be saving its work. Kills it
     // only at a further stop signal, or after `patience`.
@@ -51,7 +51,7 @@ private:
     bool m_ownSession;
     std::vector<Wrapper> m_wrappers;
     std::string m_whyUnhooked;
-    pid_t m_pid = 0;
+    os::ProcessId m_pid = 0;
     std::optional<Clock::time_point> m_lingeringSince;
 };
 

@@ -1,5 +1,6 @@
 #include "server/launch/wrappers.h"
 
+#include "base/os/process.h"
 #include "server/support/error.h"
 #include "server/support/words.h"
 
@@ -18,24 +19,28 @@ Wrapper readManifest(const fs::path& file) {
     if (const pugi::xml_parse_result result = document.load_file(file.c_str()); !result)
         throw Error(Fault::Failed, "cannot read {}: {}. {}.", file.string(), result.description(),
                     remedy);
+    const pugi::xml_node root = document.child("wrapper");
     const auto field = [&](const char* tag) {
-        const std::string_view text = trimmed(document.child("wrapper").child_value(tag));
+        const std::string_view text = trimmed(root.child_value(tag));
         if (text.empty())
             throw Error(Fault::Failed, "{} has no <{}>. {}.", file.string(), tag, remedy);
         return std::string(text);
     };
-    Wrapper wrapper{field("name"),
-                    field("API"),
-                    field("Description"),
-                    file.parent_path() / field("library"),
-                    file.parent_path() / field("player"),
-                    document.child("wrapper").child("variable").text().as_string("LD_PRELOAD"),
-                    document.child("wrapper").child_value("work") == std::string_view("kernels")};
-    if (document.child("wrapper").child("launcher"))
+    Wrapper wrapper{field("name"), field("API"), field("Description"),
+                    file.parent_path() / field("library"), file.parent_path() / field("player")};
+    for (const pugi::xml_node variable : root.children("variable"))
+        wrapper.variables.emplace_back(variable.attribute("name").value(), variable.child_value());
+    wrapper.runsKernels = root.child_value("work") == std::string_view("kernels");
+    if (root.child("driverCheck"))
+        wrapper.driverCheck = file.parent_path() / field("driverCheck");
+    wrapper.shields = root.child("driverCheck").attribute("shields").as_bool();
+    for (const pugi::xml_node variable : root.children("cacheVariable"))
+        wrapper.cacheVariables.emplace_back(variable.child_value());
+    if (root.child("launcher"))
         wrapper.launcher = file.parent_path() / field("launcher");
-    for (const pugi::xml_node api : document.child("wrapper").children("partOf"))
+    for (const pugi::xml_node api : root.children("partOf"))
         wrapper.partOf.emplace_back(api.child_value());
-    wrapper.howToGetPlayer = trimmed(document.child("wrapper").child_value("howToGetPlayer"));
+    wrapper.howToGetPlayer = trimmed(root.child_value("howToGetPlayer"));
     return wrapper;
 }
 
@@ -47,12 +52,9 @@ void requirePlayer(const Wrapper& wrapper) {
                     wrapper.howToGetPlayer.empty() ? remedy : wrapper.howToGetPlayer);
 }
 
-fs::path libraryFolder() {
-    return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib" / "stillframe";
-}
-
 std::vector<Wrapper> installedWrappers() {
-    const fs::path folder = libraryFolder();
+    const fs::path folder =
+        fs::path(os::thisProcess().path).parent_path().parent_path() / "lib" / "stillframe";
     std::vector<Wrapper> wrappers;
     std::error_code missing;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, missing)) {
@@ -63,6 +65,20 @@ std::vector<Wrapper> installedWrappers() {
         throw Error(Fault::Failed, "there is no wrapper in {}. {}, and keep bin/ beside lib/.",
                     folder.string(), remedy);
     std::ranges::sort(wrappers, {}, &Wrapper::name);
+    return wrappers;
+}
+
+std::vector<Wrapper> wrappersFor(std::vector<Wrapper> wrappers, bool windows,
+                                 const std::string& api) {
+    std::erase_if(wrappers, [&](const Wrapper& one) {
+        return (!windows && !one.launcher.empty()) || !one.partOf.empty();
+    });
+    const std::string possible = apiNames(wrappers);
+    std::erase_if(wrappers,
+                  [&](const Wrapper& one) { return !api.empty() && !sameName(one.api, api); });
+    if (wrappers.empty())
+        throw Error(Fault::BadValue, "'{}' cannot be hooked in this program. Give --api {}.", api,
+                    possible);
     return wrappers;
 }
 

@@ -12,8 +12,13 @@ struct Wrapper {
     std::string description;
     std::filesystem::path library;
     std::filesystem::path player;
-    std::string variable = "LD_PRELOAD"; // the list by which the library gets into a program
-    bool runsKernels = false;            // rather than draws frames
+    // By which the library gets into a program: each value goes first in the list of that name.
+    // {library} and {folder} stand for the library's path and its folder.
+    std::vector<std::pair<std::string, std::string>> variables;
+    bool runsKernels = false;          // rather than draws frames
+    std::filesystem::path driverCheck; // protocol/link/driver_check.h; empty if it has none
+    bool shields = false; // its programs are kept from the drivers that fail that check
+    std::vector<std::string> cacheVariables; // tell the player's drivers where they may write
     // For Windows programs: runs one, given as its arguments, with the library in it.
     std::filesystem::path launcher;
     std::vector<std::string> partOf; // APIs whose processes and captures are this one's too
@@ -23,11 +28,13 @@ struct Wrapper {
 // Throws, saying how to get it, unless its player is installed.
 void requirePlayer(const Wrapper& wrapper);
 
-// ../lib/stillframe, relative to this program.
-std::filesystem::path libraryFolder();
-
-// Reads the *.wrapper.xml there. Throws if there are none.
+// Reads the *.wrapper.xml in ../lib/stillframe, relative to this program. Throws if there are none.
 std::vector<Wrapper> installedWrappers();
+
+// Those that can get into a Windows program, or into another; of them only `api`, unless that is
+// empty.
+std::vector<Wrapper> wrappersFor(std::vector<Wrapper> wrappers, bool windows,
+                                 const std::string& api);
 
 // The APIs that this one is part of, as DXGI is of DX11.
 std::vector<std::string> hostsOf(const std::vector<Wrapper>& wrappers, const std::string& api);

@@ -3,8 +3,6 @@
 #include "server/support/error.h"
 
 #include <algorithm>
-#include <fcntl.h>
-#include <sys/stat.h>
 
 namespace stillframe::server::replay {
 
@@ -12,19 +10,9 @@ namespace fs = std::filesystem;
 using protocol::Event;
 using protocol::Image;
 
-namespace {
-
-std::tuple<std::uint64_t, std::int64_t, std::int64_t, std::int64_t> stampOf(const fs::path& path) {
-    struct stat status {};
-    ::stat(path.c_str(), &status);
-    return {status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
-}
-
-} // namespace
-
 Capture::Capture(Runtime& runtime, const fs::path& path, File file)
-    : m_path(path), m_file(file), m_stamp(stampOf(path)), m_reader(path),
-      m_descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC)), m_info(m_reader.info()),
+    : m_path(path), m_file(file), m_stamp(os::stampOf(path)), m_reader(path),
+      m_descriptor(os::openToRead(path)), m_info(m_reader.info()),
       m_player([this, &runtime] { return startPlayer(runtime); }, m_idle),
       m_profiler([this, &runtime] { return startPlayer(runtime); }, m_idle) {
     const auto wrapper = std::ranges::find(runtime.wrappers, m_info.api, &launch::Wrapper::api);
@@ -38,7 +26,7 @@ Capture::Capture(Runtime& runtime, const fs::path& path, File file)
 
 Capture::~Capture() {
     if (m_file == File::Temporary)
-        ::unlink(m_path.c_str());
+        os::removeFile(m_path);
 }
 
 std::unique_ptr<PlayerProcess> Capture::startPlayer(Runtime& runtime) const {
@@ -47,7 +35,7 @@ std::unique_ptr<PlayerProcess> Capture::startPlayer(Runtime& runtime) const {
 }
 
 void Capture::requireUnchanged() const {
-    if (m_file == File::Kept && stampOf(m_path) != m_stamp)
+    if (m_file == File::Kept && os::stampOf(m_path) != m_stamp)
         throw Error(Fault::WrongState, "{} was changed or moved while it was open. Open it again.",
                     m_path.string());
 }
@@ -80,19 +68,8 @@ Image Capture::differenceImage(Caller& caller) {
     return protocol::markDifferingPixels(presented, replayed);
 }
 
-// The lock is not held while asking, so each caller can leave on its own. The first answer stays.
-template <class T>
-const typename T::Reply& Capture::remember(Guarded<std::optional<typename T::Reply>>& memory,
-                                           Caller& caller) {
-    if (const auto known = memory.lock(); known.value)
-        return *known.value;
-    typename T::Reply answer = ask(T{}, caller);
-    const auto known = memory.lock();
-    return known.value ? *known.value : known.value.emplace(std::move(answer));
-}
-
 const std::vector<Event>& Capture::events(Caller& caller) {
-    return remember<protocol::GetEvents>(m_events, caller);
+    return askOnce<protocol::GetEvents>(caller);
 }
 
 std::uint32_t Capture::drawCount(Caller& caller) {
@@ -101,12 +78,8 @@ std::uint32_t Capture::drawCount(Caller& caller) {
     return m_drawCount;
 }
 
-const protocol::DispatchInfo& Capture::dispatch(Caller& caller) {
-    return remember<protocol::GetDispatch>(m_dispatch, caller);
-}
-
 const protocol::CounterSet& Capture::counters(Caller& caller) {
-    return remember<protocol::GetCounters>(m_counters, caller);
+    return askOnce<protocol::GetCounters>(caller);
 }
 
 } // namespace stillframe::server::replay

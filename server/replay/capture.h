@@ -2,11 +2,13 @@
 // saved file are both this. Any thread.
 #pragma once
 
+#include "base/os/file.h"
 #include "protocol/file/container.h"
 #include "protocol/link/debugging_messages.h"
 #include "server/replay/player.h"
 #include "server/support/guarded.h"
-#include "wrappers/cl/protocol/kernel_messages.h"
+
+#include <typeindex>
 
 namespace stillframe::server::replay {
 
@@ -24,6 +26,29 @@ public:
         Player& player = protocol::isProfiling(T::type) ? m_profiler : m_player;
         return protocol::decode<typename T::Reply>(
             player.ask({T::type, 0, protocol::encode(request)}, encodedExperiments(), caller));
+    }
+
+    // For an answer that never changes. The lock is not held while asking, so each caller can leave
+    // on its own. The first answer stays.
+    template <class T>
+    const typename T::Reply& askOnce(Caller& caller) {
+        struct Memory : Guarded<std::optional<typename T::Reply>> {};
+        Memory& memory = attachment<Memory>();
+        if (const auto known = memory.lock(); known.value)
+            return *known.value;
+        typename T::Reply answer = ask(T{}, caller);
+        const auto known = memory.lock();
+        return known.value ? *known.value : known.value.emplace(std::move(answer));
+    }
+
+    // The capture's one T, which is made at the first call and lives as long as it does.
+    template <class T>
+    T& attachment() {
+        const auto all = m_attachments.lock();
+        std::shared_ptr<void>& one = all.value[typeid(T)];
+        if (!one)
+            one = std::make_shared<T>();
+        return *static_cast<T*>(one.get());
     }
 
     // Reads every block, so that damage shows at once rather than in some later request.
@@ -52,31 +77,19 @@ public:
     std::uint32_t drawCount(Caller& caller);
     const protocol::CounterSet& counters(Caller& caller);
 
-    // For the capture of a kernel. The session is used only with the turn in hand.
-    const protocol::DispatchInfo& dispatch(Caller& caller);
-    std::timed_mutex& kernelTurn() { return m_kernelTurn; }
-    protocol::KernelSession& kernelSession() { return m_kernelSession; }
-
 private:
-    template <class T>
-    const typename T::Reply& remember(Guarded<std::optional<typename T::Reply>>& memory,
-                                      Caller& caller);
     protocol::Bytes encodedExperiments();
     std::unique_ptr<PlayerProcess> startPlayer(Runtime& runtime) const;
 
     std::filesystem::path m_path;
     File m_file;
-    std::tuple<std::uint64_t, std::int64_t, std::int64_t, std::int64_t> m_stamp;
+    os::FileStamp m_stamp;
     std::atomic<bool> m_saved = false;
     protocol::ContainerReader m_reader;
     os::Descriptor m_descriptor;
     protocol::CaptureInfo m_info;
     launch::Wrapper m_wrapper;
-    Guarded<std::optional<protocol::DispatchInfo>> m_dispatch;
-    std::timed_mutex m_kernelTurn;
-    protocol::KernelSession m_kernelSession;
-    Guarded<std::optional<std::vector<protocol::Event>>> m_events;
-    Guarded<std::optional<protocol::CounterSet>> m_counters;
+    Guarded<std::map<std::type_index, std::shared_ptr<void>>> m_attachments;
     std::atomic<std::uint32_t> m_drawCount = 0; // once it has been counted
     std::atomic<std::uint32_t> m_breakPoint = 0;
     Guarded<Experiments> m_experiments;

@@ -1,19 +1,17 @@
 #include "server/replay/player_process.h"
 
+#include "base/os/file.h"
 #include "protocol/link/player_sandbox.h"
 #include "protocol/link/target_messages.h"
+#include "server/launch/linux/sandbox.h"
 #include "server/support/caller.h"
 #include "server/support/error.h"
-#include "server/support/sockets.h"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/socket.h>
+#include <cstring>
 
 namespace stillframe::server::replay {
 
 namespace fs = std::filesystem;
-using os::Descriptor;
 using protocol::Message;
 using protocol::MessageType;
 using protocol::PlayerStatus;
@@ -26,7 +24,7 @@ fs::path playersCache(Runtime& runtime) {
     fs::path cache = cacheFolder() / "player";
     if (cache.is_absolute())
         fs::create_directories(cache, error);
-    if (cache.is_relative() || ::access(cache.c_str(), W_OK) != 0)
+    if (cache.is_relative() || !os::mayAccess(cache, os::Access::Write))
         fs::create_directories(cache = runtime.folder.path() / "player", error);
     return cache;
 }
@@ -36,21 +34,17 @@ fs::path playersCache(Runtime& runtime) {
 class PlayerProcess::StatusPage {
 public:
     explicit StatusPage(fs::path path) : m_path(std::move(path)) {
-        const os::Descriptor file(
-            ::open(m_path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-        // Allocated now, since a full disk would later show only as SIGBUS.
-        int error = file.valid() ? ::posix_fallocate(file.get(), 0, sizeof(PlayerStatus)) : errno;
-        if (error == 0) {
-            m_memory = ::mmap(nullptr, sizeof(PlayerStatus), PROT_READ, MAP_SHARED, file.get(), 0);
-            error = m_memory == MAP_FAILED ? errno : 0;
-        }
-        if (error != 0)
+        try {
+            os::makePrivateFile(m_path);
+            m_memory = os::mapShared(m_path, sizeof(PlayerStatus));
+        } catch (const std::system_error& error) {
             throw Error(Fault::Failed, "cannot write {}: {}. Set TMPDIR to a folder with room.",
-                        m_path.string(), describeErrno(error));
+                        m_path.string(), error.code().message());
+        }
     }
     ~StatusPage() {
-        ::munmap(m_memory, sizeof(PlayerStatus));
-        ::unlink(m_path.c_str());
+        os::unmapShared(m_memory, sizeof(PlayerStatus));
+        os::removeFile(m_path);
     }
 
     const fs::path& path() const { return m_path; }
@@ -67,29 +61,28 @@ PlayerProcess::PlayerProcess(Runtime& runtime, const launch::Wrapper& wrapper,
       m_status(std::make_unique<StatusPage>(runtime.folder.newPath("player-status"))) {
     const fs::path& player = wrapper.player;
     try {
-        int ends[2];
-        if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-            throw std::system_error(errno, std::generic_category());
-        m_socket = os::Descriptor(ends[0]);
-        const os::Descriptor playersEnd(ends[1]);
-        limitBlocking(m_socket.get(), runtime.timeouts.player);
-        launch::Spawn spawn{.path = player,
-                            .arguments = {player, capture, m_status->path()},
-                            .helperSocket = playersEnd.get()};
+        os::Socket playersEnd;
+        std::tie(m_socket, playersEnd) = os::socketPair();
+        os::limitBlocking(m_socket.get(), runtime.timeouts.player);
+        os::Spawn spawn{.path = player,
+                        .arguments = {player, capture, m_status->path()},
+                        .helperSocket = playersEnd.get()};
         spawn.environment.remove(protocol::linkVariable);
         spawn.environment.set(protocol::deviceVariable, runtime.device);
         std::optional<launch::Sandbox> sandbox;
         spawn.environment.remove(protocol::playerCacheVariable);
         if (runtime.confinesPlayers) {
             const fs::path cache = playersCache(runtime);
-            for (const char* name : {"XDG_CACHE_HOME", "MESA_SHADER_CACHE_DIR", "POCL_CACHE_DIR",
-                                     "__GL_SHADER_DISK_CACHE_PATH", "CUDA_CACHE_PATH"})
+            spawn.environment.set("XDG_CACHE_HOME", cache);
+            for (const std::string& name : wrapper.cacheVariables)
                 spawn.environment.set(name, cache);
             // One that runs Wine must confine Wine's server too, and does so itself.
             const bool runsWine = !wrapper.launcher.empty();
             spawn.environment.set(runsWine ? protocol::playerCacheVariable : "TMPDIR", cache);
-            if (!runsWine)
-                spawn.sandbox = &sandbox.emplace(std::vector{cache, m_status->path()});
+            if (!runsWine) {
+                sandbox.emplace(std::vector{cache, m_status->path()});
+                spawn.confine = [&] { sandbox->enter(); };
+            }
         }
         m_pid = runtime.children.start(spawn);
     } catch (const std::system_error& error) {
@@ -129,7 +122,7 @@ void PlayerProcess::awaitMessage(const std::function<bool()>& unwanted) const {
     for (;;) {
         if (unwanted())
             throw Error(Fault::Interrupted, "nobody waits for the player's answer any longer.");
-        if (readable(m_socket.get(), waitSlice))
+        if (os::awaitInput(m_socket.get(), waitSlice))
             return;
         // A helper that the driver forked can keep the socket open after a crash.
         if (!alive())

@@ -2,7 +2,7 @@
 // and destroyed by one thread, with which the process dies.
 #pragma once
 
-#include "base/os/descriptor.h"
+#include "base/os/socket.h"
 #include "protocol/link/channel.h"
 #include "protocol/link/player_messages.h"
 #include "server/runtime.h"
@@ -33,8 +33,8 @@ private:
 
     Runtime& m_runtime;
     std::unique_ptr<StatusPage> m_status;
-    os::Descriptor m_socket;
-    pid_t m_pid = 0;
+    os::Socket m_socket;
+    os::ProcessId m_pid = 0;
     std::uint32_t m_lastId = 0;
 };
 

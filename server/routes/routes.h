@@ -14,9 +14,8 @@ using routing::Request;
 Node serverRoutes();
 Node processRoutes();
 Node apiRoutes();
-Node kernelRoutes();
 
-// What the two have in common: a root with its stack, and the part of FC that holds a capture.
+// What all APIs have in common: a root with its stack, and the part of FC that holds a capture.
 Node layerStackRoutes();
 void addHolding(Node& fc);
 

@@ -21,7 +21,7 @@ Reply listProcesses(Request& request) {
     protocol::XmlDocument document("ProcessList");
     std::map<pid_t, Element> entries; // a process may use several APIs
     for (const auto& target : request.site().processes.listed()) {
-        const launch::ProcessFacts& facts = target->facts();
+        const os::ProcessFacts& facts = target->facts();
         const Debuggee::State state = target->state();
         const bool isFirst = !entries.contains(facts.pid);
         if (isFirst) {

@@ -2,7 +2,6 @@
 #include "tests/server/helpers.h"
 
 #include <future>
-#include <sys/socket.h>
 
 namespace stillframe::server::debuggee {
 namespace {
@@ -12,13 +11,11 @@ using namespace protocol;
 class MockWrapper : public testing::Test {
 protected:
     MockWrapper() {
-        int ends[2];
-        ::socketpair(AF_UNIX, SOCK_STREAM, 0, ends);
-        socket = os::Descriptor(ends[0]);
-        channel = std::make_unique<Channel>(ends[0]);
-        target =
-            std::make_unique<Debuggee>(Timeouts{}, store, launch::ProcessFacts{12, "/bin/game"},
-                                       "MockAPI", Welcome{}, os::Descriptor(ends[1]));
+        os::Socket serversEnd;
+        std::tie(socket, serversEnd) = os::socketPair();
+        channel = std::make_unique<Channel>(socket.get());
+        target = std::make_unique<Debuggee>(Timeouts{}, store, os::ProcessFacts{12, "/bin/game"},
+                                            "MockAPI", Welcome{}, std::move(serversEnd));
     }
 
     // Agrees to every request up to the first of that type.
@@ -56,7 +53,7 @@ protected:
 
     TestClient client;
     CaptureStore store{testRuntime()};
-    os::Descriptor socket;
+    os::Socket socket;
     std::unique_ptr<Channel> channel;
     std::unique_ptr<Debuggee> target;
 };

@@ -18,8 +18,7 @@ target_compile_definitions(stillframe-cl
     PRIVATE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_0_APIS
         CL_ENABLE_BETA_EXTENSIONS)
 target_compile_options(stillframe-cl PRIVATE -Wno-deprecated-declarations -Wno-ignored-attributes)
-target_link_libraries(stillframe-cl
-    PRIVATE stillframe_process Threads::Threads)
+target_link_libraries(stillframe-cl PRIVATE stillframe_inject)
 target_link_options(stillframe-cl PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/layer/hooks/exports.map)
 stillframe_for_each_platform(stillframe-cl)

@@ -44,21 +44,28 @@ function(windows_part name)
         UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 endfunction()
 
-windows_part(system system/*.cpp)
-windows_part(link link/*.cpp ${root}/protocol/data/*.cpp ${root}/protocol/link/*.cpp)
+set(os ${root}/base/os/windows)
+set(inject ${root}/wrappers/inject)
+windows_part(system system/*.cpp
+    ${os}/clock.cpp ${os}/environment.cpp ${os}/module.cpp ${os}/process.cpp ${os}/text.cpp)
+windows_part(link ${os}/file.cpp ${os}/socket.cpp
+    ${root}/protocol/data/*.cpp ${root}/protocol/link/*.cpp ${root}/protocol/link/windows/*.cpp)
 windows_part(calls calls/*.cpp contents/*.cpp state/*.cpp)
 set(shared system link calls ws2_32 ole32 uuid)
 
+windows_part(injection ${inject}/windows/injection.cpp)
+target_compile_definitions(injection PRIVATE STILLFRAME_WRAPPER="stillframe-d3d${bits}.dll")
+windows_part(inject ${inject}/clock.cpp ${inject}/frame_*.cpp ${inject}/server_link.cpp
+    ${inject}/windows/child_processes.cpp ${inject}/windows/clock_hooks.cpp
+    ${inject}/windows/imports.cpp ${inject}/windows/quiet_thread.cpp)
 windows_part(hooks capture/hooks/*.cpp)
-windows_part(capture capture/*.cpp capture/snapshot/*.cpp capture/tracking/*.cpp
-    ${root}/wrappers/inject/frame_control.cpp ${root}/wrappers/inject/server_link.cpp)
-add_library(stillframe-d3d${bits} MODULE wrapper_main.cpp)
-add_dependencies(stillframe-d3d${bits} tables)
-target_link_libraries(stillframe-d3d${bits} PRIVATE hooks capture ${shared} winmm)
+windows_part(capture capture/*.cpp capture/snapshot/*.cpp capture/tracking/*.cpp)
+add_library(stillframe-d3d${bits} MODULE)
+target_link_libraries(stillframe-d3d${bits} PRIVATE hooks capture inject injection ${shared} winmm)
 target_link_options(stillframe-d3d${bits} PRIVATE LINKER:--exclude-all-symbols)
 
-add_executable(stillframe-start${bits} start_main.cpp)
-target_link_libraries(stillframe-start${bits} PRIVATE system)
+add_executable(stillframe-start${bits} ${inject}/windows/start_main.cpp)
+target_link_libraries(stillframe-start${bits} PRIVATE injection system)
 
 # A capture is the same for either bitness, so one player does.
 if(bits EQUAL 64)

@@ -1,20 +1,20 @@
 // The Direct3D player: answers the server's questions about one capture.
+#include "base/os/process.h"
+#include "protocol/link/bridge.h"
 #include "wrappers/d3d/replay/player.h"
-#include "wrappers/d3d/system/process.h"
 #include "wrappers/d3d/system/text.h"
-#include "wrappers/inject/wine/link.h"
 
 int main() try {
     using namespace stillframe;
     using namespace stillframe::d3d;
-    std::string statusFile = narrow(programArguments());
+    std::string statusFile = os::thisProcess().arguments;
     std::erase(statusFile, '"');
     if (statusFile.empty()) {
         tell("this program is started by `stillframe`; use that command.");
         return 2;
     }
     SetUnhandledExceptionFilter([](EXCEPTION_POINTERS*) -> LONG {
-        return TerminateProcess(GetCurrentProcess(), crashStatus);
+        return TerminateProcess(GetCurrentProcess(), protocol::crashStatus);
     });
     player::PlayerLoop loop(statusFile.c_str());
     Player player(receiveBlocks());

@@ -33,7 +33,7 @@ add_custom_command(OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
 file(GLOB shared CONFIGURE_DEPENDS calls/*.cpp state/*.cpp)
 add_library(stillframe_gl STATIC ${tables} ${generated}/src/gl.c ${shared})
 target_include_directories(stillframe_gl SYSTEM PUBLIC ${generated} ${generated}/include)
-target_link_libraries(stillframe_gl PUBLIC stillframe_process)
+target_link_libraries(stillframe_gl PUBLIC stillframe_protocol)
 target_compile_definitions(stillframe_gl PUBLIC EGL_NO_X11 PRIVATE FMT_HEADER_ONLY)
 
 file(GLOB wrapper CONFIGURE_DEPENDS capture/*.cpp capture/*/*.cpp)

@@ -1,16 +1,14 @@
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
-# What both a wrapper and its player need.
-add_library(stillframe_process STATIC
-    linux/loaded_objects.cpp linux/loader_error.cpp linux/next_function.cpp linux/process_info.cpp
-    server_socket.cpp)
-target_link_libraries(stillframe_process PUBLIC stillframe_protocol)
+# What any wrapper may use.
+add_library(stillframe_inject STATIC process_info.cpp server_link.cpp
+    linux/loaded_objects.cpp linux/loader_error.cpp linux/next_function.cpp linux/quiet_thread.cpp)
+target_link_libraries(stillframe_inject PUBLIC stillframe_protocol Threads::Threads)
 
-# What every wrapper carries into its target. An object library, so that no hook is dropped.
-add_library(stillframe_wrapper OBJECT
-    linux/call_stack.cpp linux/capture_key.cpp clock.cpp linux/clock_hooks.cpp
-    frame_control.cpp server_link.cpp)
-target_link_libraries(stillframe_wrapper PUBLIC stillframe_process Threads::Threads)
+# For a wrapper whose programs draw frames. An object library, so that no hook is dropped.
+add_library(stillframe_wrapper OBJECT clock.cpp frame_control.cpp frame_requests.cpp
+    linux/call_stack.cpp linux/capture_key.cpp linux/clock_hooks.cpp linux/hooked_clocks.cpp)
+target_link_libraries(stillframe_wrapper PUBLIC stillframe_inject)
 
 # A library that goes into other people's programs, which may bring a libstdc++ or an fmt of their
 # own.
@@ -26,7 +24,7 @@ endfunction()
 pkg_check_modules(XCB REQUIRED IMPORTED_TARGET xcb-xinput xcb-res xcb)
 pkg_check_modules(WAYLAND REQUIRED IMPORTED_TARGET wayland-client)
 stillframe_injected_library(stillframe-keys-x11 linux/keys_x11.cpp)
-target_link_libraries(stillframe-keys-x11 PRIVATE PkgConfig::XCB)
+target_link_libraries(stillframe-keys-x11 PRIVATE stillframe_inject PkgConfig::XCB)
 stillframe_injected_library(stillframe-keys-wayland linux/keys_wayland.cpp)
 target_link_libraries(stillframe-keys-wayland PRIVATE PkgConfig::WAYLAND)
 
@@ -39,8 +37,8 @@ if(STILLFRAME_ARCHITECTURE STREQUAL amd64)
 endif()
 
 if(STILLFRAME_I386)
-    stillframe_i386_twin(stillframe_process_i386 STATIC
-        stillframe_process stillframe_protocol stillframe_base)
+    stillframe_i386_twin(stillframe_inject_i386 STATIC
+        stillframe_inject stillframe_protocol stillframe_base)
     set(libraries_x11 xcb-xinput xcb-res xcb)
     set(libraries_wayland wayland-client)
     foreach(system x11 wayland)
@@ -52,7 +50,7 @@ if(STILLFRAME_I386)
         endif()
         set(keys stillframe-keys-${system})
         stillframe_i386_twin(${keys}-i686 MODULE ${keys})
-        target_link_libraries(${keys}-i686 PRIVATE ${libraries_${system}})
+        target_link_libraries(${keys}-i686 PRIVATE stillframe_inject_i386 ${libraries_${system}})
         set_target_properties(${keys}-i686 PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${STILLFRAME_LIB_DIR})
     endforeach()
 endif()

@@ -1,10 +1,8 @@
 // The time that the program sees. It equals real time until it is first changed, never runs back,
-// and leaves out what passed while it was frozen. Any thread; reading is safe in a signal handler.
+// and leaves out what passed while it was frozen. Any thread.
 #pragma once
 
 #include <chrono>
-#include <cstdint>
-#include <ctime>
 
 namespace stillframe::inject {
 
@@ -21,11 +19,5 @@ public:
     ClockFreeze(const ClockFreeze&) = delete;
     ClockFreeze& operator=(const ClockFreeze&) = delete;
 };
-
-std::uint64_t realNanoseconds(clockid_t clock = CLOCK_MONOTONIC);
-
-// For the hooks. False for CPU clocks, and for all until time is first changed.
-bool isVirtual(clockid_t clock);
-std::int64_t virtualNanoseconds(clockid_t clock);
 
 } // namespace stillframe::inject

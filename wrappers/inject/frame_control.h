@@ -1,10 +1,9 @@
-// A wrapper's link to the server, and what the server has asked of it: which frame to capture or
-// trace, and whether the program is held. It knows no API; the wrapper reports frames and draws.
-// Any thread. Its own thread answers the server.
+// What the server has asked of a wrapper: which frame to capture or trace, and whether the program
+// is held. It knows no API; the wrapper reports frames and draws. Any thread. The link's thread
+// answers the server.
 #pragma once
 
-#include "protocol/link/channel.h"
-#include "protocol/link/target_messages.h"
+#include "wrappers/inject/server_link.h"
 #include "wrappers/inject/stall_watch.h"
 
 #include <atomic>
@@ -73,12 +72,12 @@ public:
 
     void sayGoodbye();
     // In a forked child, where the link is the parent's.
-    void disown() const;
+    void disown() { m_link.disown(); }
 
 private:
     using Lock = std::unique_lock<std::mutex>;
 
-    void serve();
+    void linkClosed();
     void answer(const protocol::Message& message);
     void arm(const protocol::CapturePlan& plan);
     void cancel(bool capture);
@@ -94,8 +93,8 @@ private:
     protocol::TargetStatus status() const;
 
     ApiHooks m_hooks;
-    int m_socket;
-    protocol::Channel m_channel;
+    ServerLink m_link;
+    protocol::Channel& m_channel = m_link.channel();
     mutable std::mutex m_mutex;
     std::condition_variable m_released;
 

@@ -5,9 +5,6 @@
 
 namespace stillframe::inject {
 
-// Whether a variable, given as NAME=value, only tunes a driver and is safe to apply from a file.
-bool steersDriver(std::string_view variable);
-
 // Fills in the program, its arguments, its id and its environment.
 protocol::CaptureInfo describeProcess();
 

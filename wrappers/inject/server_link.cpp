@@ -1,203 +1,64 @@
-// The side of FrameControl that talks to the server.
-#include "wrappers/inject/clock.h"
-#include "wrappers/inject/frame_control.h"
-#include "wrappers/inject/server_socket.h"
+#include "wrappers/inject/server_link.h"
 
-#include <algorithm>
-#include <thread>
-#include <utility>
+#include "base/os/clock.h"
+#include "protocol/link/server_socket.h"
+#include "wrappers/inject/quiet_thread.h"
 
 namespace stillframe::inject {
 
 using namespace protocol;
-using namespace std::chrono_literals;
 
-namespace {
+ServerLink::ServerLink(LinkHandlers handlers, bool connects)
+    : m_handlers(std::move(handlers)), m_socket(connects ? connectToServer() : os::Socket()),
+      m_channel(m_socket.get()) {}
 
-constexpr int nudgeIntervalMilliseconds = StallWatch::betweenLooks.count();
-
-} // namespace
-
-FrameControl::FrameControl(const ApiHooks& hooks)
-    : m_hooks(hooks), m_socket(hooks.keepsQuiet ? -1 : connectToServer()), m_channel(m_socket) {
-    StallWatch::noteFrameThread();
-    Hello hello{.api = hooks.name};
+std::optional<Welcome> ServerLink::greet(Hello hello) {
     identifyProcess(hello);
-    if (!m_channel.send(hello, 1))
-        return;
-    // The server's first requests may overtake its welcome.
+    if (!m_socket.valid() || !m_channel.send(hello, 1))
+        return std::nullopt;
     std::optional<Message> message;
-    const Lock lock(m_mutex);
     while ((message = m_channel.receive()) && message->type > MessageType::Progress)
         answer(*message);
     if (!message || message->type != MessageType::Reply)
-        return;
-    const auto welcome = decode<Welcome>(message->payload);
-    m_connected = true;
-    FrameRule anyWindow = welcome.frameRule;
-    anyWindow.window = 0;
-    if (const auto problem = setRule(anyWindow)) {
-        startCapture(false);
-        m_channel.send(CaptureAbandoned{{}, *problem});
-        stopCapture();
-    } else if (welcome.plan) {
-        arm(*welcome.plan);
-    }
-    m_rule.window = welcome.frameRule.window;
-    startWhatIsDue();
-    startLinkThread([this] { serve(); });
+        return std::nullopt;
+    return decode<Welcome>(message->payload);
 }
 
-void FrameControl::serve() {
-    try {
-        for (std::uint64_t nextNudge = 0;;) {
-            const bool ready = awaitInput(m_socket, nudgeIntervalMilliseconds);
-            if (const std::uint64_t now = realNanoseconds(); now >= nextNudge) {
-                nextNudge = now + nudgeIntervalMilliseconds * std::uint64_t{1'000'000};
-                nudgeStoppedClock();
-            }
-            if (!ready)
-                continue;
-            const std::optional<Message> message = m_channel.receive();
-            if (!message)
-                break;
-            const Lock lock(m_mutex);
-            answer(*message);
-        }
-    } catch (const std::exception&) {
-        breakLink(m_socket);
-    }
-    const Lock lock(m_mutex);
-    m_connected = false;
-    m_held = false;
-    cancel(false);
-    stopCapture();
-    setClockSpeed(1, false);
-    m_released.notify_all();
-}
-
-void FrameControl::answer(const Message& message) {
-    const auto refuse = [&](const std::string& why) { m_channel.fail(message.id, {true, why}); };
-    switch (message.type) {
-    case MessageType::SetClock: {
-        const auto request = decode<SetClock>(message.payload);
-        setClockSpeed(request.speed, request.realPause);
-        break;
-    }
-    case MessageType::SetFrameRule:
-        if (const auto problem = setRule(decode<SetFrameRule>(message.payload).rule))
-            return refuse(*problem);
-        break;
-    case MessageType::ArmCapture:
-        if (m_plan || m_capture != 0 || m_written)
-            return refuse("another capture is planned or running. Wait for it, then ask again.");
-        arm(decode<ArmCapture>(message.payload).plan);
-        [[fallthrough]];
-    case MessageType::Release:
-        m_held = false;
-        m_released.notify_all();
-        break;
-    case MessageType::Cancel:
-        cancel(decode<Cancel>(message.payload).capture);
-        break;
-    case MessageType::TraceFrame:
-        if (m_held)
-            return refuse("the program is held, so it makes no calls. Release it first.");
-        m_laterTraceRequests.push_back(message.id);
-        return;
-    case MessageType::GetTargetStatus:
-        m_channel.reply(message.id, status());
-        for (auto& [surface, entry] : m_surfaces)
-            entry.sizeWanted = true;
-        return;
-    default:
-        return refuse("the wrapper does not know this request. Use the server of the same build.");
-    }
-    m_channel.reply(message.id, Empty());
-}
-
-// Making text of the calls takes several times as long as the frame did.
-void FrameControl::sendTraceSoon() {
-    startLinkThread([this, frame = m_frames.load(), toText = m_hooks.takeTrace(),
-                     requests = std::exchange(m_traceRequests, {})] {
+void ServerLink::startServing() {
+    startQuietThread([this] {
         try {
-            const Trace trace{frame, toText()};
-            for (const std::uint32_t id : requests)
-                m_channel.reply(id, trace);
-        } catch (const std::exception& error) {
-            for (const std::uint32_t id : requests)
-                m_channel.fail(id, {false, std::string("the trace is lost: ") + error.what()});
+            serve();
+        } catch (const std::exception&) {
+            os::shutDown(m_socket.get());
         }
-        --m_tracesUnsent;
+        m_handlers.closed();
     });
-    ++m_tracesUnsent;
 }
 
-void FrameControl::arm(const CapturePlan& plan) {
-    m_plan = plan;
-    m_countsDraws = plan.kind == CapturePlan::Kind::Draws;
-    updateWatch();
-}
-
-void FrameControl::cancel(bool capture) {
-    if (capture) {
-        if (m_capture != 0 || m_written)
-            m_channel.send(CaptureAbandoned{{}, "the capture was cancelled"});
-        return stopCapture();
+void ServerLink::serve() {
+    for (std::uint64_t nextTick = 0;;) {
+        const bool ready = listenTo(m_socket.get(), m_handlers.betweenTicks);
+        if (const std::uint64_t now = os::realNanoseconds(); now >= nextTick) {
+            nextTick = now + std::chrono::nanoseconds(m_handlers.betweenTicks).count();
+            m_handlers.tick();
+        }
+        if (!ready)
+            continue;
+        const std::optional<Message> request = m_channel.receive();
+        if (!request)
+            return;
+        answer(*request);
     }
-    m_tracing = false;
-    for (auto* requests : {&m_traceRequests, &m_laterTraceRequests})
-        for (const std::uint32_t id : std::exchange(*requests, {}))
-            m_channel.fail(id, {false, "the program was stopped before a whole frame was traced. "
-                                       "Ask again."});
-    updateWatch();
 }
 
-std::optional<std::string> FrameControl::setRule(const FrameRule& rule) {
-    if (rule.window > m_windowsSeen)
-        return "there is no window " + std::to_string(rule.window) + ": the program has shown " +
-               std::to_string(m_windowsSeen) + ". FC/Windows.xml lists them.";
-    if (!m_hooks.endFramesAt(rule.function))
-        return "'" + rule.function + "' is not a function of " + m_hooks.name +
-               ". Name one that the program calls once a frame.";
-    m_rule = rule;
-    m_callStacks = rule.callStacks;
-    m_allResources = rule.allResources;
-    m_shadowsMaps = rule.shadowsMaps;
-    return std::nullopt;
-}
-
-// A program that waits for its clock to move would never end the frame that we are waiting for.
-void FrameControl::nudgeStoppedClock() {
-    const Lock lock(m_mutex);
-    const bool waiting = m_plan || m_tracing || !m_laterTraceRequests.empty();
-    if (const auto step = m_stall.look(waiting && !m_held && clockIsStopped()); step != 0ms)
-        advanceClock(step);
-}
-
-TargetStatus FrameControl::status() const {
-    TargetStatus status{m_frames, m_draws, m_held};
-    for (const auto& [surface, entry] : m_surfaces)
-        status.windows.push_back(entry.window);
-    std::ranges::sort(status.windows, {}, &Window::id);
-    if (m_hooks.likelyFrameEnd != nullptr && m_windowsSeen == 0)
-        status.likelyFrameEnd = m_hooks.likelyFrameEnd();
-    return status;
-}
-
-void FrameControl::sayGoodbye() {
-    for (int tries = 0; tries < 5000 && m_tracesUnsent > 0; ++tries)
-        std::this_thread::sleep_for(1ms);
-    // A signal handler may have called exit() on a thread that holds the lock.
-    Lock lock(m_mutex, std::defer_lock);
-    for (int tries = 0; tries < 100 && !lock.try_lock(); ++tries)
-        std::this_thread::sleep_for(1ms);
-    if (lock)
-        m_channel.send(Goodbye{{}, status()});
-}
-
-void FrameControl::disown() const {
-    closeLink(m_socket);
+void ServerLink::answer(const Message& request) {
+    try {
+        m_handlers.answer(request);
+    } catch (const std::invalid_argument& error) {
+        m_channel.fail(request.id, {true, error.what()});
+    } catch (const std::exception& error) {
+        m_channel.fail(request.id, {false, error.what()});
+    }
 }
 
 } // namespace stillframe::inject

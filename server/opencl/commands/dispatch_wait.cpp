@@ -1,6 +1,7 @@
 #include "server/opencl/commands/dispatch_wait.h"
 
 #include "base/text.h"
+#include "server/opencl/commands/endings.h"
 #include "server/opencl/journal/rows.h"
 #include "server/support/log.h"
 #include "server/support/words.h"
@@ -34,7 +35,7 @@ void DispatchWait::remind() {
     if (!m_waiting || Clock::now() - m_start < m_nextReminder)
         return;
     m_nextReminder *= 3;
-    const journal::JournalList journals = m_program.journals();
+    const debuggee::JournalList journals = m_program.journals();
     const std::vector<MethodTotal> totals = journal::totalsOf(journals);
     m_waiting = std::ranges::none_of(totals, [&](const MethodTotal& total) {
         return total.kernel && sameName(total.name, m_plan.kernel) && total.count >= m_plan.first;
@@ -48,8 +49,8 @@ void DispatchWait::remind() {
          kernels.empty() ? nothing : "dispatched " + base::printableLine(kernels));
 }
 
-std::string DispatchWait::explainEnd(const launch::ExitStatus& status) const {
-    const journal::JournalList journals = m_program.journals();
+std::string DispatchWait::explainEnd(const os::ExitStatus& status) const {
+    const debuggee::JournalList journals = m_program.journals();
     if (journals.empty())
         return explainNoCall(m_program.name(), status);
     const std::string kernels = kernelsText(journal::totalsOf(journals));

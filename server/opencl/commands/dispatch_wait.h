@@ -11,7 +11,7 @@ public:
 
     // Call it often. At growing intervals, it says what the program has dispatched instead.
     void remind();
-    std::string explainEnd(const launch::ExitStatus& status) const;
+    std::string explainEnd(const os::ExitStatus& status) const;
 
 private:
     WatchedProgram& m_program;

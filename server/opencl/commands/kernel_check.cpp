@@ -1,9 +1,10 @@
 // `cl-check`, and `capture --kernel`: one dispatch, caught on its way to the device.
 #include "base/text.h"
-#include "server/opencl/commands/dispatch_wait.h"
+#include "server/opencl/opencl.h"
 #include "server/support/error.h"
 #include "server/support/log.h"
 #include "wrappers/cl/protocol/kernel_forms.h"
+#include "wrappers/cl/protocol/kernel_messages.h"
 
 namespace stillframe::server::commands {
 namespace {
@@ -16,14 +17,14 @@ std::shared_ptr<Capture> catchDispatch(Runtime& runtime, const Options& given,
                                        const std::string& path) {
     Options options = given;
     options.welcome.journal.detail = protocol::TraceDetail::Commands;
-    options.keepJournals = journal::Journals::Keep::All;
+    options.keepJournals = debuggee::Journals::Keep::All;
     Terminal terminal(runtime);
     debuggee::CaptureStore store(runtime, path, false);
     debuggee::ProcessTable processes;
     WatchedProgram program(runtime, options, processes, store);
     DispatchWait wait(program, options);
     std::shared_ptr<Capture> saved;
-    std::optional<launch::ExitStatus> status;
+    std::optional<os::ExitStatus> status;
     for (; !status && (!saved || options.keepRunning); terminal.pause(betweenLooks)) {
         // In this order, as a capture can become whole just before the program ends.
         status = program.finished();
@@ -64,7 +65,7 @@ int checkKernel(Runtime& runtime, const Options& options) {
             : catchDispatch(runtime, options,
                             options.output.empty() ? runtime.folder.newPath("kernel.sfc").string()
                                                    : options.output);
-    const protocol::DispatchInfo& dispatch = capture->dispatch(terminal);
+    const protocol::DispatchInfo& dispatch = capture->askOnce<protocol::GetDispatch>(terminal);
     if (!dispatch.obstacles.empty()) {
         fmt::print("{} cannot be simulated:\n{}It can still be measured, with cl-profile.\n",
                    base::printableLine(dispatch.kernel),

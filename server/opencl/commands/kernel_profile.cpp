@@ -1,9 +1,9 @@
 // `cl-profile`: a row for each kernel and transfer of a program's whole run.
 #include "protocol/file/pending_file.h"
 #include "protocol/forms/text_forms.h"
-#include "server/commands/watched_program.h"
 #include "server/opencl/journal/reports.h"
 #include "server/opencl/journal/rows.h"
+#include "server/opencl/opencl.h"
 #include "server/support/error.h"
 #include "server/support/log.h"
 
@@ -71,24 +71,6 @@ void refuseSameFile(const std::vector<std::string>& paths) {
 
 } // namespace
 
-void tellEndings(const journal::JournalList& journals) {
-    for (const auto& one : journals) {
-        const journal::Ending ending = journal::endingOf(*one);
-        const std::string who = fmt::format("{} (PID {})", one->facts().name(), one->facts().pid);
-        if (!ending.exited && !ending.lastCall.empty())
-            tell("{} ended without exit(). Its last call was {}.", who, ending.lastCall);
-        for (const std::string& remark : ending.remarks)
-            tell("{}: {}", who, remark);
-    }
-}
-
-std::string explainNoCall(const std::string& program, const launch::ExitStatus& status) {
-    return fmt::format("{} {} before any OpenCL call was seen. Check that it uses OpenCL, and that "
-                       "`stillframe doctor` finds a driver. If it brings a loader of its own that "
-                       "knows no layers, name the system's libOpenCL.so.1 in LD_PRELOAD.",
-                       program, status.describe());
-}
-
 int profileKernels(Runtime& runtime, const Options& given) {
     refuseSameFile({given.output, given.timeline, given.callLog});
     LongFile table(given.output);
@@ -100,12 +82,12 @@ int profileKernels(Runtime& runtime, const Options& given) {
                                : !given.timeline.empty() ? TraceDetail::Timeline
                                                          : TraceDetail::Commands,
                                false};
-    options.keepJournals = journal::Journals::Keep::All;
+    options.keepJournals = debuggee::Journals::Keep::All;
 
     debuggee::CaptureStore store(runtime);
     debuggee::ProcessTable processes;
     WatchedProgram program(runtime, options, processes, store);
-    std::optional<launch::ExitStatus> status;
+    std::optional<os::ExitStatus> status;
     while (!(status = program.finished()) &&
            !runtime.signals.waitForStop(std::chrono::milliseconds(10))) {
     }
@@ -113,10 +95,10 @@ int profileKernels(Runtime& runtime, const Options& given) {
     if (!status)
         status = program.end(WatchedProgram::Link::KeptOpen);
 
-    const journal::JournalList journals = program.journals();
+    const debuggee::JournalList journals = program.journals();
     const int code = status ? status->shellCode() : 1;
     if (journals.empty()) {
-        tell("{}", explainNoCall(program.name(), status.value_or(launch::ExitStatus{0, SIGKILL})));
+        tell("{}", explainNoCall(program.name(), status.value_or(os::ExitStatus{0, SIGKILL})));
         return std::max(code, 1);
     }
     for (LongFile* file : {&table, &timeline, &calls}) {

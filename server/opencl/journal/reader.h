@@ -3,7 +3,7 @@
 #pragma once
 
 #include "protocol/data/trace.h"
-#include "server/opencl/journal/journal.h"
+#include "server/debuggee/journal.h"
 #include "wrappers/cl/protocol/journal.h"
 
 #include <fstream>
@@ -14,6 +14,8 @@
 namespace stillframe::server::journal {
 
 namespace records = protocol::journal;
+using debuggee::Journal;
+using debuggee::JournalList;
 using records::RecordType;
 
 // Takes a long text piece by piece.

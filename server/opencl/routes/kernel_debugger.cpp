@@ -3,6 +3,7 @@
 #include "server/opencl/routes/kernel_routes.h"
 #include "server/support/words.h"
 #include "wrappers/cl/protocol/kernel_forms.h"
+#include "wrappers/cl/protocol/kernel_messages.h"
 
 #include <algorithm>
 
@@ -15,13 +16,20 @@ using routing::Request;
 
 constexpr std::size_t longestHistory = 1000;
 
+const DispatchInfo& dispatchOf(Request& request) {
+    return request.capture().askOnce<GetDispatch>(request.caller());
+}
+
+struct SharedSession : KernelSession {
+    std::timed_mutex turn;
+};
+
 // Holds the capture's session for one request, so that requests take their turns.
 class Debugging {
 public:
     explicit Debugging(Request& request)
-        : m_request(request), m_turn(takeTurn(request.capture().kernelTurn(), request.caller())),
-          m_session(request.capture().kernelSession()),
-          m_dispatch(request.capture().dispatch(request.caller())) {}
+        : m_request(request), m_session(request.capture().attachment<SharedSession>()),
+          m_turn(takeTurn(m_session.turn, request.caller())), m_dispatch(dispatchOf(request)) {}
 
     const DispatchInfo& dispatch() const { return m_dispatch; }
     KernelSession& session() { return m_session; }
@@ -64,8 +72,8 @@ public:
 
 private:
     Request& m_request;
+    SharedSession& m_session;
     std::unique_lock<std::timed_mutex> m_turn;
-    KernelSession& m_session;
     const DispatchInfo& m_dispatch;
 };
 
@@ -184,7 +192,7 @@ void check(Request& request, Element xml) {
     const std::uint64_t most = !groups                           ? 0
                                : sameName(groups->text(), "all") ? UINT64_MAX
                                                                  : groups->integer(1);
-    write(xml, request.capture().dispatch(request.caller()), request.ask(CheckKernel{{}, most}));
+    write(xml, dispatchOf(request), request.ask(CheckKernel{{}, most}));
 }
 
 void addMoves(Node& fd) {
@@ -212,9 +220,7 @@ void addMoves(Node& fd) {
 void addKernelDebugger(Node& api) {
     Node& fd = api.layer("FD", "FrameDebugger", "Kernel Debugger");
     fd.xml("Kernel.xml", "The dispatch: its range, arguments, memory and files",
-           [](Request& request, Element xml) {
-               write(xml, request.capture().dispatch(request.caller()));
-           });
+           [](Request& request, Element xml) { write(xml, dispatchOf(request)); });
     fd.command("Source.txt", "The source, or a file that it includes", [](Request& request) {
           const Debugging debugging(request);
           return routing::textReply(

@@ -1,9 +1,9 @@
 // The root of an API that runs kernels, its FC, and what its layers share.
 #include "server/opencl/routes/kernel_routes.h"
 
+#include "base/os/file.h"
 #include "protocol/forms/xml_forms.h"
-
-#include <fcntl.h>
+#include "server/opencl/opencl.h"
 
 namespace stillframe::server::routes {
 namespace {
@@ -40,7 +40,7 @@ Node kernelRoutes() {
     return api;
 }
 
-std::shared_ptr<const journal::Journal> journalOf(Request& request) {
+std::shared_ptr<const debuggee::Journal> journalOf(Request& request) {
     if (!request.target().journal())
         throw Error(Fault::WrongState,
                     "a saved capture holds one dispatch, and none of the program's "
@@ -59,8 +59,8 @@ Reply spooledReply(Request& request, const std::string& type,
                    const std::function<void(const journal::Sink&)>& write) {
     const std::filesystem::path path = request.site().runtime.folder.newPath("reply");
     std::ofstream stream(path, std::ios::binary);
-    const auto file = std::make_shared<os::Descriptor>(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    ::unlink(path.c_str());
+    const auto file = std::make_shared<os::Descriptor>(os::openToRead(path));
+    os::removeFile(path);
     std::uint16_t pieces = 0;
     write([&](std::string_view text) {
         stream << text;

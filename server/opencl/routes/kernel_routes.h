@@ -14,7 +14,7 @@ void addKernelProfiler(Node& api);
 void addKernelLogger(Node& api);
 
 // With all that has ended so far in it. Throws for a saved capture.
-std::shared_ptr<const journal::Journal> journalOf(Request& request);
+std::shared_ptr<const debuggee::Journal> journalOf(Request& request);
 // From the arguments `first` and `count`.
 journal::Page pageArguments(Request& request, std::uint64_t usualCount, std::uint64_t mostCount);
 // A reply that may be too long to hold in memory.

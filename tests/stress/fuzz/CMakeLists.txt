@@ -14,7 +14,7 @@ add_compile_definitions(EGL_NO_X11 _GLIBCXX_ASSERTIONS)
 include_directories(${root}
     ${STILLFRAME_BUILD}/wrappers/gl/generated ${STILLFRAME_BUILD}/wrappers/gl/generated/include)
 file(GLOB archives ${STILLFRAME_BUILD}/protocol/*.a ${STILLFRAME_BUILD}/server/*.a
-    ${STILLFRAME_BUILD}/wrappers/gl/*_gl.a ${STILLFRAME_BUILD}/wrappers/inject/*_process.a
+    ${STILLFRAME_BUILD}/wrappers/gl/*_gl.a
     ${STILLFRAME_BUILD}/wrappers/cl/protocol/*.a ${STILLFRAME_BUILD}/base/*.a
     ${STILLFRAME_BUILD}/player/*.a)
 

@@ -2,6 +2,7 @@
 #include "server/http/file_part.h"
 #include "server/http/listener.h"
 #include "server/launch/command_words.h"
+#include "server/opencl/opencl.h"
 #include "server/routes/routes.h"
 #include "server/routing/router.h"
 

@@ -20,6 +20,10 @@ GROUPS_BY_NAME = {"execution_status": "execution_status",
                   "command_exec_callback_type": "execution_status"}
 DATA_SIZES = {"param_value": "param_value_size", "arg_value": "arg_size",
               "pattern": "pattern_size", "spec_value": "spec_size"}
+# Of the functions that enqueue; the first that matches counts. See Work in hooks/functions.h.
+WORKS = {"Untimed": "Marker|Barrier|Semaphore|Free|Advise", "Read": "Read",
+         "Copy": "Write|Copy|Fill|Memcpy|Memset", "Other": ""}
+BRINGS_CONTENTS = "From|Properties|Import"
 
 
 @dataclass
@@ -114,14 +118,23 @@ def function_row(headers: Headers, function: Function) -> str:
                      if re.fullmatch(pattern, f"{value.type} {value.name}")
                      and value.stars == stars), -1)
 
+    def named(*names: str) -> int:
+        return next((at for at, value in enumerate(function.parameters) if value.name in names), -1)
+
+    event = where("cl_event event", 1)
+    work = "None"
+    if function.name.startswith("clEnqueue") and event >= 0:
+        work = next(kind for kind, pattern in WORKS.items() if re.search(pattern, function.name))
+    brings_contents = str(bool(re.search(BRINGS_CONTENTS, function.name))).lower()
     rows = [row(value.name, pointer_rule(headers, function, at) if value.stars
                 else value_rule(headers, value)) for at, value in enumerate(function.parameters)]
-    places = [where("cl_int errcode_ret", 1), where("cl_event event", 1),
+    places = [where("cl_int errcode_ret", 1), event,
               where("cl_event event_wait_list", 1), where(r"cl_bool blocking\w*", 0),
-              where(r"size_t param_value_size_ret|cl_uint num_\w+", 1)]
+              where(r"size_t param_value_size_ret|cl_uint num_\w+", 1), named("size"),
+              named("region"), named("image", "src_image", "dst_image")]
     return (f'{{"{function.name}", {row("", result_rule(headers, function.result))}, '
-            f"{lifetime(function)}, {', '.join(map(str, places))}, {len(rows)}, "
-            f"{{{{{', '.join(rows)}}}}}}},")
+            f"{lifetime(function)}, {brings_contents}, Work::{work}, "
+            f"{', '.join(map(str, places))}, {len(rows)}, {{{{{', '.join(rows)}}}}}}},")
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 // A capture's contents, checked so that nothing in it leads out of bounds. Plain values.
 #pragma once
 
-#include "wrappers/cl/layer/capture/dispatch.h"
+#include "wrappers/cl/protocol/dispatch.h"
 #include "wrappers/cl/protocol/kernel_data.h"
 
 namespace stillframe::cl {

@@ -1,5 +1,6 @@
 #include "wrappers/d3d/capture/list_targets.h"
 
+#include <algorithm>
 #include <d3d11.h>
 
 namespace stillframe::d3d {

@@ -1,5 +1,6 @@
 #include "wrappers/d3d/capture/recording.h"
 
+#include "base/os/process.h"
 #include "wrappers/d3d/calls/call_text.h"
 #include "wrappers/d3d/capture/list_targets.h"
 #include "wrappers/d3d/capture/mappings.h"
@@ -7,7 +8,6 @@
 #include "wrappers/d3d/capture/tracking/command_lists.h"
 #include "wrappers/d3d/capture/tracking/objects.h"
 #include "wrappers/d3d/contents/runs.h"
-#include "wrappers/d3d/system/process.h"
 #include "wrappers/d3d/system/text.h"
 #include "wrappers/inject/clock.h"
 
@@ -280,8 +280,8 @@ void Recording::finish() {
     for (const Method& method : methods())
         names.emplace_back(method.name);
     m_send(Block::Names, protocol::encode(names));
-    protocol::CaptureInfo info{m_api, programPath(), narrow(programArguments()),
-                               GetCurrentProcessId()};
+    const os::ProcessFacts process = os::thisProcess();
+    protocol::CaptureInfo info{m_api, process.path, process.arguments, std::uint32_t(process.pid)};
     info.addressBits = sizeof(void*) * 8;
     info.frame = m_control.frame();
     info.renderer = m_start.adapter();

@@ -1,8 +1,8 @@
 #include "wrappers/d3d/replay/capture_file.h"
 
 #include "player/player_loop.h"
+#include "protocol/link/server_socket.h"
 #include "wrappers/d3d/system/text.h"
-#include "wrappers/inject/server_socket.h"
 
 #include <algorithm>
 
@@ -52,7 +52,7 @@ void forEachRef(const Call& call, bool outputs, const std::function<void(Ref)>& 
 
 StoredBlocks receiveBlocks() {
     StoredBlocks blocks;
-    const protocol::Channel bridge(inject::socketOfPlayer());
+    const protocol::Channel bridge(protocol::socketOfPlayer());
     for (std::optional<protocol::Message> message;
          (message = bridge.receive()) && message->type == protocol::MessageType::CaptureBlock;)
         blocks.push_back(std::move(message->payload));

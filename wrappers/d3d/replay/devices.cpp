@@ -1,5 +1,7 @@
 #include "wrappers/d3d/replay/devices.h"
 
+#include "wrappers/d3d/system/wine_version.h"
+
 #include <d3d11.h>
 #include <d3d9.h>
 

@@ -1,9 +1,9 @@
 // Makes the player's devices, and loads the system's libraries for Direct3D.
 #pragma once
 
+#include "base/os/module.h"
 #include "wrappers/d3d/calls/call.h"
 #include "wrappers/d3d/system/com.h"
-#include "wrappers/d3d/system/process.h"
 #include "wrappers/d3d/system/text.h"
 
 namespace stillframe::d3d {
@@ -21,8 +21,7 @@ const std::string& openGlRenderer();
 // A library is loaded only once it is needed, since Wine takes long over each.
 template <class Function>
 Function* systemFunction(const char* library, const char* name) {
-    const HMODULE module = LoadLibraryA(library);
-    Function* function = module != nullptr ? exportOf<Function>(module, name) : nullptr;
+    auto* function = os::exportOf<Function>(os::loadModule(library), name);
     if (function == nullptr)
         throw std::runtime_error(concat(library, " is missing, or lacks ", name,
                                         ". Run `wineboot -u`, or use another WINEPREFIX."));

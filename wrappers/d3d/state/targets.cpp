@@ -1,7 +1,7 @@
 #include "wrappers/d3d/state/targets.h"
 
-#include "wrappers/d3d/system/process.h"
 #include "wrappers/d3d/system/text.h"
+#include "wrappers/d3d/system/wine_version.h"
 
 #include <d3d11.h>
 #include <d3d9.h>

@@ -1,6 +1,7 @@
 #include "wrappers/d3d/system/text.h"
 
-#include <windows.h>
+#include "base/os/environment.h"
+#include "base/os/windows/text.h"
 
 #include <array>
 #include <charconv>
@@ -8,17 +9,11 @@
 namespace stillframe::d3d {
 
 std::string narrow(std::wstring_view wide) {
-    std::string text(wide.size() * 3, '\0');
-    text.resize(WideCharToMultiByte(CP_UTF8, 0, wide.data(), int(wide.size()), text.data(),
-                                    int(text.size()), nullptr, nullptr));
-    return text;
+    return os::narrow(wide);
 }
 
 std::wstring widen(std::string_view text) {
-    std::wstring wide(text.size(), L'\0');
-    wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), int(text.size()), wide.data(),
-                                    int(wide.size())));
-    return wide;
+    return os::widen(text);
 }
 
 std::string floatText(float value) {
@@ -44,15 +39,11 @@ void append(std::string& list, std::string_view item, std::string_view separator
 }
 
 std::string environmentValue(const wchar_t* name) {
-    std::wstring value(GetEnvironmentVariableW(name, nullptr, 0), L'\0');
-    value.resize(GetEnvironmentVariableW(name, value.data(), DWORD(value.size())));
-    return narrow(value);
+    return os::variable(narrow(name).c_str());
 }
 
 void tell(const std::string& message) {
-    const std::string line = "stillframe: " + message + '\n';
-    DWORD written = 0;
-    WriteFile(GetStdHandle(STD_ERROR_HANDLE), line.data(), DWORD(line.size()), &written, nullptr);
+    os::tell(message);
 }
 
 } // namespace stillframe::d3d

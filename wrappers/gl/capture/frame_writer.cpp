@@ -1,6 +1,6 @@
 #include "wrappers/gl/capture/frame_writer.h"
 
-#include "wrappers/inject/clock.h"
+#include "base/os/clock.h"
 
 #include <utility>
 
@@ -34,9 +34,9 @@ void FrameWriter::before(Context& context, Arguments call, std::uint8_t flags) {
         settle();
     if (mayUseBuffers(command, flags) && m_uncompared == nullptr && mapped.anyPersistent()) {
         if (m_comparingNanoseconds < comparingBudgetNanoseconds || mapped.anyReadable()) {
-            const std::uint64_t start = inject::realNanoseconds();
+            const std::uint64_t start = os::realNanoseconds();
             mapped.writeChanges(m_calls);
-            m_comparingNanoseconds += inject::realNanoseconds() - start;
+            m_comparingNanoseconds += os::realNanoseconds() - start;
         } else {
             m_uncompared = &mapped;
             m_uncomparedFrom = m_calls.size();

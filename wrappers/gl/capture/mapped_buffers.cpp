@@ -1,5 +1,5 @@
 #include "wrappers/gl/capture/mapped_buffers.h"
-#include "wrappers/inject/clock.h"
+#include "base/os/clock.h"
 
 #include <algorithm>
 #include <utility>
@@ -142,7 +142,7 @@ void MappedBuffers::writeLentChanges(CallBuffer& out, Context& context) {
     const std::lock_guard lock(context.group->mutex);
     if (context.group->lentBuffers.empty() || m_lentNanoseconds > budgetNanoseconds)
         return;
-    const std::uint64_t start = inject::realNanoseconds();
+    const std::uint64_t start = os::realNanoseconds();
     const HiddenCalls hidden(context);
     for (const GLuint buffer : context.group->lentBuffers) {
         if (!glIsBuffer(buffer))
@@ -158,7 +158,7 @@ void MappedBuffers::writeLentChanges(CallBuffer& out, Context& context) {
         writeChanges(out, entry);
         entry.shadow = std::move(now);
     }
-    m_lentNanoseconds += inject::realNanoseconds() - start;
+    m_lentNanoseconds += os::realNanoseconds() - start;
     if (m_lentNanoseconds > budgetNanoseconds)
         out.add(Id::sfDoubt, std::string("The program lends its own memory to buffers "
                                          "(glBufferData with AMD_pinned_memory). Reading it before "

@@ -1,6 +1,6 @@
 #include "wrappers/gl/capture/turns.h"
 
-#include "wrappers/inject/clock.h"
+#include "base/os/clock.h"
 
 #include <thread>
 
@@ -14,7 +14,7 @@ constexpr std::chrono::nanoseconds longestWait = std::chrono::milliseconds(20);
 } // namespace
 
 void Turns::await(std::uint32_t thread) {
-    const std::uint64_t start = inject::realNanoseconds();
+    const std::uint64_t start = os::realNanoseconds();
     std::uint64_t now = start;
     for (std::uint64_t last = m_lastCall; m_thread != thread; last = m_lastCall) {
         const bool due = now > last + silence.count() || now > start + longestWait.count();
@@ -22,7 +22,7 @@ void Turns::await(std::uint32_t thread) {
             m_thread = thread;
         else if (!due)
             std::this_thread::sleep_for(silence);
-        now = inject::realNanoseconds();
+        now = os::realNanoseconds();
     }
     m_lastCall.store(now, std::memory_order_relaxed);
 }

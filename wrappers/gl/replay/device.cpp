@@ -1,8 +1,8 @@
 #include "wrappers/gl/replay/device.h"
 
 #include "player/player_loop.h"
+#include "protocol/link/driver_variables.h"
 #include "wrappers/gl/replay/egl.h"
-#include "wrappers/inject/process_info.h"
 
 #include <cerrno>
 #include <cstring>
@@ -57,7 +57,7 @@ void adoptEnvironment(const protocol::CaptureInfo& info) {
     program_invocation_name = strdup(std::filesystem::path(info.program).filename().c_str());
     for (const std::string& variable : info.environment)
         if (const std::size_t equals = variable.find('=');
-            inject::steersDriver(variable) && equals != std::string::npos)
+            protocol::steersDriver(variable) && equals != std::string::npos)
             setenv(variable.substr(0, equals).c_str(), variable.substr(equals + 1).c_str(), 1);
     setDriverLoader(
         [](const char* name) { return reinterpret_cast<void*>(eglGetProcAddress(name)); });

@@ -1,5 +1,5 @@
 // The C library's clocks and its waits that end at an absolute time, as the program sees them.
-#include "wrappers/inject/clock.h"
+#include "wrappers/inject/hooked_clocks.h"
 #include "wrappers/inject/linux/loaded_objects.h"
 #include "wrappers/inject/linux/next_function.h"
 
@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdarg>
 #include <cstring>
+#include <ctime>
 #include <linux/futex.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -70,7 +71,6 @@ HOOKED(DECLARE)
 #ifndef STILLFRAME_TIME64_NAMES
     nextSyscall.find();
 #endif
-    realNanoseconds();
 }
 
 #define CALLER __builtin_return_address(0)
@@ -104,8 +104,7 @@ public:
             return;
         const std::int64_t left =
             deadline->tv_sec * second + deadline->tv_nsec - virtualNanoseconds(clock);
-        m_moved = toTimespec(static_cast<std::int64_t>(realNanoseconds(clock)) +
-                             std::max<std::int64_t>(left, 0));
+        m_moved = toTimespec(unhookedNanoseconds(clock) + std::max<std::int64_t>(left, 0));
         m_deadline = &m_moved;
     }
     operator const timespec*() const { return m_deadline; }

@@ -56,7 +56,8 @@ void listen(xcb_connection_t* x, void (*pressed)()) {
     while (xcb_connection_has_error(x) == 0) {
         const auto event = owned(xcb_poll_for_event(x));
         if (!event) {
-            stillframe::inject::listenTo(xcb_get_file_descriptor(x));
+            stillframe::inject::listenTo(xcb_get_file_descriptor(x),
+                                         std::chrono::milliseconds(250));
             continue;
         }
         const auto* key = reinterpret_cast<xcb_input_raw_key_press_event_t*>(event.get());
@@ -71,7 +72,7 @@ void listen(xcb_connection_t* x, void (*pressed)()) {
 void stillframeListen(void* /*display*/, void (*pressed)()) {
     // Here rather than on our thread, since the program may be changing its environment.
     xcb_connection_t* x = xcb_connect(nullptr, nullptr);
-    stillframe::inject::startWithoutSignals([=] {
+    stillframe::inject::startQuietThread([=] {
         listen(x, pressed);
         xcb_disconnect(x);
     });

@@ -1,7 +1,7 @@
 #include "wrappers/inject/wine/confinement.h"
 
 #include "base/os/descriptor.h"
-#include "wrappers/inject/wine/wine.h"
+#include "base/os/environment.h"
 
 #include <array>
 #include <cstring>
@@ -17,11 +17,10 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
-namespace stillframe::d3d {
+namespace stillframe::inject {
 namespace {
 
 namespace fs = std::filesystem;
-using os::Descriptor;
 
 constexpr const char* memoryFolder = "/dev/shm";
 
@@ -33,7 +32,7 @@ int checked(long result) {
 
 // Empty if the display is reached in another way, as through ssh.
 fs::path displaySocket() {
-    const std::string display = variable("DISPLAY", "");
+    const std::string display = os::variable("DISPLAY");
     if (!display.starts_with(':') && !display.starts_with("unix:"))
         return {};
     const std::string number = display.substr(display.find(':') + 1);
@@ -115,13 +114,13 @@ void enter(const Confinement& confinement) {
     const fs::path display = displaySocket();
     const fs::path session = "/run/user/" + std::to_string(::geteuid());
     const fs::path prefix = fs::canonical(confinement.prefix);
-    enterNamespaces(!display.empty() || variable("DISPLAY", "").empty());
+    enterNamespaces(!display.empty() || os::variable("DISPLAY").empty());
     std::vector<Kept> kept(confinement.writable.begin(), confinement.writable.end());
     kept.emplace_back("/proc"); // through which Wine's server and NVIDIA's driver write
     makeAllReadOnly();
     kept.emplace_back("/proc/sys");
-    for (const fs::path& path : {display, fs::path(variable("XAUTHORITY", "")),
-                                 session / variable("WAYLAND_DISPLAY", "wayland-0")}) {
+    for (const fs::path& path : {display, fs::path(os::variable("XAUTHORITY")),
+                                 session / os::variable("WAYLAND_DISPLAY", "wayland-0")}) {
         if (fs::exists(path))
             kept.emplace_back(path);
     }
@@ -161,4 +160,4 @@ void Confinement::enterIfPossible() const {
         enter(*this);
 }
 
-} // namespace stillframe::d3d
+} // namespace stillframe::inject

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <vector>
 
-namespace stillframe::d3d {
+namespace stillframe::inject {
 
 struct Confinement {
     std::filesystem::path prefix;
@@ -17,4 +17,4 @@ struct Confinement {
     void enterIfPossible() const;
 };
 
-} // namespace stillframe::d3d
+} // namespace stillframe::inject

@@ -1,9 +1,10 @@
 // `stillframe-wine PROGRAM ARGS`: runs a Windows program with the wrapper in it. This process
 // becomes Wine, so that its status is the program's. A second one carries links until the server
 // ends.
+#include "base/os/environment.h"
+#include "protocol/link/bridge.h"
 #include "protocol/link/channel.h"
 #include "protocol/link/target_messages.h"
-#include "wrappers/inject/wine/link.h"
 #include "wrappers/inject/wine/loopback.h"
 #include "wrappers/inject/wine/peer.h"
 #include "wrappers/inject/wine/wine.h"
@@ -12,17 +13,15 @@
 #include <fcntl.h>
 #include <iostream>
 #include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 #include <sys/wait.h>
 #include <thread>
 
-namespace stillframe::d3d {
+namespace stillframe::inject {
 namespace {
 
 using namespace protocol;
 
-void carry(const os::Descriptor& program, const std::string& serverPath) try {
+void carry(const os::Socket& program, const std::string& serverPath) try {
     const std::optional<Message> first = Channel(program.get()).receive();
     if (!first || first->type != MessageType::Hello)
         return;
@@ -30,11 +29,8 @@ void carry(const os::Descriptor& program, const std::string& serverPath) try {
     auto hello = decode<Hello>(first->payload);
     hello.pid = peerOf(program.get()).value_or(::getpid());
 
-    const os::Descriptor server(::socket(AF_UNIX, SOCK_STREAM, 0));
-    sockaddr_un name{AF_UNIX};
-    serverPath.copy(name.sun_path, sizeof name.sun_path - 1);
-    if (::connect(server.get(), reinterpret_cast<sockaddr*>(&name), sizeof name) == 0 &&
-        Channel(server.get()).send(hello, first->id))
+    const os::Socket server = os::connectLocal(serverPath);
+    if (Channel(server.get()).send(hello, first->id))
         relay(program.get(), server.get());
 } catch (const std::exception&) {
     // The link closes, and the program runs on unwatched.
@@ -47,7 +43,7 @@ void carry(const os::Descriptor& program, const std::string& serverPath) try {
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
         ::dup2(nothing, stream);
     while (::kill(server, 0) == 0 && ::access(serverPath.c_str(), F_OK) == 0) {
-        if (os::Descriptor link = loopback.accept(std::chrono::milliseconds(200)); link.valid())
+        if (os::Socket link = loopback.accept(std::chrono::milliseconds(200)); link.valid())
             std::thread(carry, std::move(link), serverPath).detach();
     }
     std::_Exit(0);
@@ -67,7 +63,7 @@ void startCarrying(Loopback& loopback, const std::string& serverPath) {
 }
 
 } // namespace
-} // namespace stillframe::d3d
+} // namespace stillframe::inject
 
 int main(int count, char** arguments) try {
     using namespace stillframe;
@@ -76,14 +72,16 @@ int main(int count, char** arguments) try {
         std::cerr << "This program is started by `stillframe`; use that command.\n";
         return 2;
     }
-    std::vector<std::string> command{
-        d3d::findWine(), d3d::windowsProgram(d3d::prefixIs32Bit() ? "stillframe-start32.exe"
-                                                                  : "stillframe-start64.exe")};
+    std::vector<std::string> command{inject::findWine(),
+                                     inject::windowsProgram(inject::prefixIs32Bit()
+                                                                ? "stillframe-start32.exe"
+                                                                : "stillframe-start64.exe")};
     command.insert(command.end(), arguments + 1, arguments + count);
-    d3d::Loopback loopback;
-    d3d::startCarrying(loopback, serverPath);
-    ::setenv(d3d::bridgeVariable, loopback.address().c_str(), 1);
-    d3d::become(command);
+    inject::Loopback loopback;
+    inject::startCarrying(loopback, serverPath);
+    os::setVariable(protocol::bridgeVariable, loopback.address());
+    os::setVariable(protocol::yieldVariable, "1");
+    inject::become(command);
 } catch (const std::exception& error) {
     std::cerr << "Error: " << error.what() << '\n';
     return 1;

@@ -1,18 +1,19 @@
 #include "wrappers/inject/wine/loopback.h"
 
-#include "wrappers/inject/wine/link.h"
+#include "protocol/link/bridge.h"
 
 #include <array>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
-#include <poll.h>
 #include <sys/random.h>
 #include <sys/socket.h>
 #include <system_error>
 #include <thread>
 
-namespace stillframe::d3d {
+namespace stillframe::inject {
 namespace {
+
+using protocol::secretLength;
 
 constexpr std::size_t mostStrangers = 64;
 
@@ -29,12 +30,10 @@ bool sameSecret(const std::string& said, const std::string& secret) {
 }
 
 void pump(int from, int to) {
-    std::vector<char> buffer(1 << 18);
-    for (ssize_t size = 0; (size = ::recv(from, buffer.data(), buffer.size(), 0)) > 0;) {
-        for (ssize_t done = 0, sent = 0; done < size && sent >= 0; done += sent)
-            sent = ::send(to, &buffer[done], size - done, MSG_NOSIGNAL);
-    }
-    ::shutdown(to, SHUT_RDWR);
+    base::Bytes buffer(1 << 18);
+    for (ssize_t size = 0; (size = ::recv(from, buffer.data(), buffer.size(), 0)) > 0;)
+        os::sendAll(to, std::span(buffer).first(size));
+    os::shutDown(to);
 }
 
 } // namespace
@@ -55,15 +54,15 @@ Loopback::Loopback()
     m_address = std::to_string(ntohs(name.sin_port)) + ':' + m_secret;
 }
 
-os::Descriptor Loopback::accept(std::chrono::milliseconds limit) {
-    std::vector<pollfd> watched{{m_listener.get(), POLLIN}};
+os::Socket Loopback::accept(std::chrono::milliseconds limit) {
+    std::vector<int> watched{m_listener.get()};
     for (const Stranger& stranger : m_strangers)
-        watched.push_back({stranger.socket.get(), POLLIN});
-    ::poll(watched.data(), watched.size(), int(limit.count()));
+        watched.push_back(stranger.socket.get());
+    const std::vector<bool> ready = os::awaitAnyInput(watched, limit);
 
-    os::Descriptor known;
+    os::Socket known;
     for (std::size_t at = 1; at < watched.size() && !known.valid(); ++at) {
-        if (watched[at].revents == 0)
+        if (!ready[at])
             continue;
         auto& [socket, said] = m_strangers[at - 1];
         std::array<char, secretLength> piece{};
@@ -76,12 +75,12 @@ os::Descriptor Loopback::accept(std::chrono::milliseconds limit) {
             socket = {};
     }
     std::erase_if(m_strangers, [](const Stranger& one) { return !one.socket.valid(); });
-    if (const int socket = ::accept4(m_listener.get(), {}, {}, SOCK_CLOEXEC); socket >= 0) {
+    if (os::Socket socket = os::acceptWaiting(m_listener.get()); socket.valid()) {
         const int on = 1;
-        ::setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+        ::setsockopt(socket.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
         if (m_strangers.size() == mostStrangers)
             m_strangers.erase(m_strangers.begin());
-        m_strangers.push_back({os::Descriptor(socket)});
+        m_strangers.push_back({std::move(socket)});
     }
     return known;
 }
@@ -91,4 +90,4 @@ void relay(int first, int second) {
     pump(first, second);
 }
 
-} // namespace stillframe::d3d
+} // namespace stillframe::inject

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <netinet/in.h>
 
-namespace stillframe::d3d {
+namespace stillframe::inject {
 namespace {
 
 namespace fs = std::filesystem;
@@ -56,4 +56,4 @@ std::optional<pid_t> peerOf(int socket) {
     return process ? std::optional(std::stoi(process->filename())) : std::nullopt;
 }
 
-} // namespace stillframe::d3d
+} // namespace stillframe::inject

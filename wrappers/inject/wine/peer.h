@@ -4,10 +4,10 @@
 #include <optional>
 #include <sys/types.h>
 
-namespace stillframe::d3d {
+namespace stillframe::inject {
 
 // The process at the other end of a loopback socket, other than Wine's server, which holds them
 // all.
 std::optional<pid_t> peerOf(int socket);
 
-} // namespace stillframe::d3d
+} // namespace stillframe::inject

@@ -1,23 +1,24 @@
 // The player as the server knows it. It runs the real one under Wine, hands it the capture's
 // blocks, since MinGW has no Zstandard to unpack them, and then carries the server's requests.
+#include "base/os/environment.h"
+#include "base/os/file.h"
 #include "protocol/file/container.h"
+#include "protocol/link/bridge.h"
 #include "protocol/link/channel.h"
 #include "protocol/link/player_messages.h"
 #include "protocol/link/player_sandbox.h"
 #include "wrappers/inject/wine/confinement.h"
-#include "wrappers/inject/wine/link.h"
 #include "wrappers/inject/wine/loopback.h"
 #include "wrappers/inject/wine/wine.h"
 
 #include <csignal>
 #include <fcntl.h>
 #include <iostream>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <thread>
 
-namespace stillframe::d3d {
+namespace stillframe::inject {
 namespace {
 
 using namespace protocol;
@@ -25,15 +26,6 @@ using namespace std::chrono_literals;
 
 // Wine may first have to make its prefix.
 constexpr std::chrono::minutes timeToStart{3};
-
-PlayerStatus& mapStatus(const char* file) {
-    const os::Descriptor opened(::open(file, O_RDWR | O_CLOEXEC));
-    void* mapped =
-        ::mmap(nullptr, sizeof(PlayerStatus), PROT_READ | PROT_WRITE, MAP_SHARED, opened.get(), 0);
-    if (mapped == MAP_FAILED)
-        throw std::system_error(errno, std::generic_category(), file);
-    return *static_cast<PlayerStatus*>(mapped);
-}
 
 void putFirst(const char* variable, const std::string& settings) {
     const char* users = std::getenv(variable);
@@ -83,11 +75,11 @@ void makePrefix(const std::string& wine, PlayerStatus& status) {
     }
 }
 
-os::Descriptor awaitPlayer(Loopback& loopback, pid_t player, PlayerStatus& status) {
+os::Socket awaitPlayer(Loopback& loopback, pid_t player, PlayerStatus& status) {
     const auto deadline = std::chrono::steady_clock::now() + timeToStart;
     while (std::chrono::steady_clock::now() < deadline && ::waitpid(player, {}, WNOHANG) == 0) {
         ++status.heartbeat;
-        if (os::Descriptor link = loopback.accept(100ms); link.valid())
+        if (os::Socket link = loopback.accept(100ms); link.valid())
             return link;
     }
     throw std::runtime_error("Wine did not start the player. Check that `wine cmd` runs, and that "
@@ -118,19 +110,19 @@ int endLike(pid_t player) {
 
 int play(const char* file, const char* statusFile) {
     const ContainerReader capture(file);
-    PlayerStatus& status = mapStatus(statusFile);
+    auto& status = *static_cast<PlayerStatus*>(os::mapShared(statusFile, sizeof(PlayerStatus)));
     const std::string wine = std::filesystem::absolute(findWine());
     const std::string program = windowsProgram("stillframe-player.exe");
     const std::string statusPath = std::filesystem::absolute(statusFile);
     setUpWine();
-    if (const std::string cache = variable(playerCacheVariable, ""); !cache.empty()) {
+    if (const std::string cache = os::variable(playerCacheVariable); !cache.empty()) {
         makePrefix(wine, status);
         Confinement{winePrefix(), {cache, statusPath}, {wine, program}}.enterIfPossible();
     }
     std::optional<Loopback> loopback(std::in_place);
-    ::setenv(bridgeVariable, loopback->address().c_str(), 1);
+    os::setVariable(bridgeVariable, loopback->address());
     const pid_t player = start({wine, program, statusPath});
-    const os::Descriptor link = awaitPlayer(*loopback, player, status);
+    const os::Socket link = awaitPlayer(*loopback, player, status);
     loopback.reset();
     sendBlocks(capture, link.get(), status);
     relay(link.get(), STDIN_FILENO);
@@ -138,7 +130,7 @@ int play(const char* file, const char* statusFile) {
 }
 
 } // namespace
-} // namespace stillframe::d3d
+} // namespace stillframe::inject
 
 int main(int count, char** arguments) {
     if (count != 3) {
@@ -146,7 +138,7 @@ int main(int count, char** arguments) {
         return 2;
     }
     try {
-        return stillframe::d3d::play(arguments[1], arguments[2]);
+        return stillframe::inject::play(arguments[1], arguments[2]);
     } catch (const std::exception& error) {
         stillframe::protocol::Channel server(STDIN_FILENO);
         while (const auto request = server.receive())

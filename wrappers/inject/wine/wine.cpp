@@ -1,30 +1,29 @@
 #include "wrappers/inject/wine/wine.h"
 
+#include "base/os/environment.h"
+#include "base/os/file.h"
+#include "base/os/process.h"
+
 #include <fstream>
 #include <sstream>
 #include <unistd.h>
 
-namespace stillframe::d3d {
+namespace stillframe::inject {
 
 namespace fs = std::filesystem;
 
-std::string variable(const char* name, const std::string& otherwise) {
-    const char* value = std::getenv(name);
-    return value != nullptr && *value != '\0' ? value : otherwise;
-}
-
 fs::path winePrefix() {
-    return variable("WINEPREFIX", variable("HOME", "") + "/.wine");
+    return os::variable("WINEPREFIX", os::variable("HOME") + "/.wine");
 }
 
 fs::path findWine() {
-    const std::string name = variable("WINE", "wine");
-    std::istringstream folders(name.find('/') == std::string::npos ? variable("PATH", "/usr/bin")
-                                                                   : ".");
+    const std::string name = os::variable("WINE", "wine");
+    std::istringstream folders(
+        name.find('/') == std::string::npos ? os::variable("PATH", "/usr/bin") : ".");
     for (std::string folder; std::getline(folders, folder, ':');) {
         fs::path path = fs::path(folder) / name;
         if (std::error_code ignored;
-            fs::is_regular_file(path, ignored) && ::access(path.c_str(), X_OK) == 0)
+            fs::is_regular_file(path, ignored) && os::mayAccess(path, os::Access::Run))
             return path;
     }
     throw std::runtime_error("a Windows program needs Wine, and there is no program '" + name +
@@ -37,12 +36,12 @@ bool prefixIs32Bit() {
     for (int left = 8; left > 0 && std::getline(registry, line); --left)
         if (line.starts_with("#arch="))
             return line.ends_with("win32");
-    return variable("WINEARCH", "") == "win32";
+    return os::variable("WINEARCH") == "win32";
 }
 
 fs::path windowsProgram(const std::string& name) {
-    fs::path path = fs::read_symlink("/proc/self/exe").parent_path() / "d3d" / name;
-    if (::access(path.c_str(), R_OK) != 0)
+    fs::path path = fs::path(os::thisProcess().path).parent_path() / "d3d" / name;
+    if (!os::mayAccess(path, os::Access::Read))
         throw std::runtime_error(path.string() + " is missing. Build or install Stillframe again.");
     return path;
 }
@@ -57,4 +56,4 @@ void become(const std::vector<std::string>& command) {
     throw std::system_error(errno, std::generic_category(), "cannot run " + command[0]);
 }
 
-} // namespace stillframe::d3d
+} // namespace stillframe::inject

@@ -4,10 +4,8 @@
 #include <filesystem>
 #include <vector>
 
-namespace stillframe::d3d {
+namespace stillframe::inject {
 
-// One that is empty counts as not set.
-std::string variable(const char* name, const std::string& otherwise);
 std::filesystem::path winePrefix();
 
 // $WINE, or else `wine` in PATH. Throws, with the remedy, if there is none.
@@ -22,4 +20,4 @@ std::filesystem::path windowsProgram(const std::string& name);
 // Turns this process into the command. Throws if it cannot.
 [[noreturn]] void become(const std::vector<std::string>& command);
 
-} // namespace stillframe::d3d
+} // namespace stillframe::inject

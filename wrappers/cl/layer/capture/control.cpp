@@ -57,7 +57,7 @@ std::vector<cl_event> followOutputs(Call& call) {
 
 bool forwardCommand(Call& call, const Queue* queue, const Kernel* kernel) {
     const std::vector<cl_event> waits =
-        serverLink->inFlight ? followOutputs(call) : std::vector<cl_event>();
+        serverLink->capturing ? followOutputs(call) : std::vector<cl_event>();
     const std::uint64_t number = kernel ? ++kernel->name->dispatches : 0;
     if (kernel && serverLink->armed && claimPlan(*kernel, number))
         DispatchCapture::start(call, *queue, *kernel, number);
@@ -72,10 +72,10 @@ bool forwardCommand(Call& call, const Queue* queue, const Kernel* kernel) {
 }
 
 void settleCapture() {
-    if (serverLink->inFlight) {
+    if (serverLink->capturing) {
         std::unique_lock lock(serverLink->mutex);
         if (serverLink->kernelEvent == nullptr || statusOf(serverLink->kernelEvent) <= CL_COMPLETE)
-            serverLink->changed.wait(lock, [] { return !serverLink->inFlight; });
+            serverLink->changed.wait(lock, [] { return !serverLink->capturing; });
     }
     waitWhileHeld();
 }
@@ -83,7 +83,7 @@ void settleCapture() {
 void finishCaptureAtExit() {
     std::unique_lock lock(serverLink->mutex);
     serverLink->changed.wait_for(lock, std::chrono::milliseconds(serverLink->plan.last),
-                                 [] { return !serverLink->inFlight; });
+                                 [] { return !serverLink->capturing; });
 }
 
 } // namespace stillframe::cl

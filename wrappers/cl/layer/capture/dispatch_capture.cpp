@@ -1,11 +1,14 @@
 #include "wrappers/cl/layer/capture/dispatch_capture.h"
 
+#include "base/os/clock.h"
 #include "wrappers/cl/layer/capture/device_macros.h"
 #include "wrappers/cl/layer/capture/link.h"
 #include "wrappers/cl/layer/capture/reachable_svm.h"
 #include "wrappers/cl/layer/capture/sources.h"
 #include "wrappers/cl/layer/trace/journal.h"
 #include "wrappers/inject/quiet_thread.h"
+
+#include <thread>
 
 namespace stillframe::cl {
 namespace {
@@ -34,12 +37,12 @@ void sendContents(BlockType type, std::uint32_t allocation, ByteView rest) {
 }
 
 // Empty if the capture is whole.
-void land(const std::string& failure) {
+void announceEnd(const std::string& failure) {
     const std::lock_guard lock(serverLink->mutex);
     serverLink->held = failure.empty() && serverLink->plan.hold && !serverLink->cancelled;
     serverLink->kernelEvent = nullptr;
     serverLink->outputEvents.clear();
-    serverLink->inFlight = false;
+    serverLink->capturing = false;
     if (failure.empty())
         serverLink->channel.send(CaptureFinished{{}, serverLink->held});
     else
@@ -60,11 +63,11 @@ void DispatchCapture::start(Call& call, const Queue& queue, const Kernel& kernel
         return;
     }
     addRange(capture->m_snapshot.dispatch, call);
-    serverLink->inFlight = true;
+    serverLink->capturing = true;
     serverLink->kernelEvent = capture->m_kernel;
     serverLink->outputEvents = eventsOf(capture->m_outputs);
     // It must be gone before the program may exit, and take the driver with it.
-    inject::startWithoutSignals([self = new std::shared_ptr(capture)] {
+    inject::startQuietThread([self = new std::shared_ptr(capture)] {
         std::string failure;
         try {
             (*self)->deliver();
@@ -72,13 +75,13 @@ void DispatchCapture::start(Call& call, const Queue& queue, const Kernel& kernel
             failure = error.what();
         }
         {
-            const std::lock_guard landing(serverLink->mutex);
+            const std::lock_guard ending(serverLink->mutex);
             serverLink->kernelEvent = nullptr;
             serverLink->outputEvents.clear();
         }
         (*self)->openGate();
         delete self;
-        land(failure);
+        announceEnd(failure);
     });
 }
 
@@ -134,7 +137,7 @@ void DispatchCapture::enqueue(Call& call, const Queue& queue) {
 
 // Polled, since a wait in the driver could not be given up. Returns the first error or state.
 cl_int DispatchCapture::await(const std::vector<cl_event>& events, bool limited) const {
-    const std::uint64_t start = nanoseconds();
+    const std::uint64_t start = os::realNanoseconds();
     for (cl_event event : events) {
         for (cl_int status = 0; (status = statusOf(event)) != CL_COMPLETE;) {
             std::this_thread::sleep_for(std::chrono::microseconds(500));
@@ -144,7 +147,7 @@ cl_int DispatchCapture::await(const std::vector<cl_event>& events, bool limited)
             if (serverLink->cancelled && limited)
                 throw std::runtime_error("the capture was cancelled");
             if (status < 0 ||
-                (limited && nanoseconds() - start > serverLink->plan.last * 1'000'000))
+                (limited && os::realNanoseconds() - start > serverLink->plan.last * 1'000'000))
                 return status;
         }
     }

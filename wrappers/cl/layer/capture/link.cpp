@@ -4,10 +4,8 @@
 #include "wrappers/cl/layer/capture/live_contents.h"
 #include "wrappers/cl/layer/profile/pending_commands.h"
 #include "wrappers/cl/layer/trace/journal.h"
-#include "wrappers/inject/quiet_thread.h"
-#include "wrappers/inject/server_socket.h"
 
-#include <sys/socket.h>
+#include <pthread.h>
 
 namespace stillframe::cl {
 namespace {
@@ -19,7 +17,7 @@ auto& usingDriver = *new std::timed_mutex;
 
 void arm(const CapturePlan& plan) {
     const std::lock_guard lock(serverLink->mutex);
-    if (serverLink->armed || serverLink->inFlight)
+    if (serverLink->armed || serverLink->capturing)
         throw std::invalid_argument(
             "another capture is planned or running. Wait for it, then ask again.");
     serverLink->plan = plan;
@@ -65,7 +63,7 @@ Bytes answerFromDriver(const Message& message) {
     throw std::invalid_argument("the OpenCL wrapper does not know this request.");
 }
 
-void answer(const Message& message) try {
+void answer(const Message& message) {
     Bytes reply;
     if (message.type == MessageType::ArmCapture) {
         const CapturePlan plan = decode<ArmCapture>(message.payload).plan;
@@ -80,21 +78,9 @@ void answer(const Message& message) try {
         reply = answerFromDriver(message);
     }
     serverLink->channel.sendPayload(MessageType::Reply, message.id, reply);
-} catch (const std::invalid_argument& error) {
-    serverLink->channel.fail(message.id, {true, error.what()});
-} catch (const std::exception& error) {
-    serverLink->channel.fail(message.id, {false, error.what()});
 }
 
-std::optional<Message> nextRequest() {
-    while (!inject::listenTo(serverLink->socket)) {
-    }
-    return serverLink->channel.receive();
-}
-
-void serve() {
-    while (const std::optional<Message> message = nextRequest())
-        answer(*message);
+void linkClosed() {
     stopJournal(EPIPE);
     cancel();
     release();
@@ -122,25 +108,19 @@ void atExit() {
 Link* serverLink = nullptr;
 
 bool joinServer() {
-    const int socket = inject::connectToServer();
-    if (socket < 0)
+    serverLink = new Link({answer, linkClosed});
+    const auto welcome = serverLink->server.greet({.api = "OpenCL", .runsKernels = true});
+    if (!welcome) {
+        delete std::exchange(serverLink, nullptr);
         return false;
-    serverLink = new Link(socket);
-    serverLink->channel.send(Hello{{}, linkVersion, std::uint32_t(::getpid()), "OpenCL", true}, 1);
-    const std::optional<Message> message = serverLink->channel.receive();
-    if (!message || message->type != MessageType::Reply)
-        return false;
-    const auto welcome = decode<Welcome>(message->payload);
-    orders = {welcome.journal.detail, welcome.journal.captures};
-    openJournal(welcome.journal.path);
-    if (welcome.plan)
-        arm(*welcome.plan);
-    ::pthread_atfork(nullptr, nullptr, [] {
-        if (const int parents = std::exchange(serverLink->socket, -1); parents >= 0)
-            ::close(parents);
-    });
+    }
+    orders = {welcome->journal.detail, welcome->journal.captures};
+    openJournal(welcome->journal.path);
+    if (welcome->plan)
+        arm(*welcome->plan);
+    ::pthread_atfork(nullptr, nullptr, [] { serverLink->server.disown(); });
     std::atexit(atExit);
-    inject::startWithoutSignals(serve);
+    serverLink->server.startServing();
     return true;
 }
 

@@ -1,21 +1,20 @@
 // What the link's thread and a capture's share.
 #pragma once
 
-#include "protocol/link/channel.h"
-#include "protocol/link/target_messages.h"
 #include "wrappers/cl/layer/hooks/functions.h"
+#include "wrappers/inject/server_link.h"
 
 #include <condition_variable>
 
 namespace stillframe::cl {
 
 struct Link {
-    explicit Link(int descriptor) : socket(descriptor), channel(descriptor) {}
+    explicit Link(inject::LinkHandlers handlers) : server(std::move(handlers)) {}
 
-    int socket;
-    protocol::Channel channel;
-    std::atomic<bool> armed = false;    // there is a plan, and no dispatch has met it yet
-    std::atomic<bool> inFlight = false; // a capture has started and is not yet whole
+    inject::ServerLink server;
+    protocol::Channel& channel = server.channel();
+    std::atomic<bool> armed = false;     // there is a plan, and no dispatch has met it yet
+    std::atomic<bool> capturing = false; // a capture has started and is not yet whole
     std::atomic<bool> held = false;
     std::atomic<bool> exited = false;
     std::atomic<std::uint64_t> progress = 0; // rises while the plan comes nearer

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/data/image.h"
-#include "wrappers/cl/layer/capture/dispatch.h"
+#include "wrappers/cl/protocol/dispatch.h"
 
 namespace stillframe::cl {
 

@@ -1,5 +1,6 @@
 #include "wrappers/cl/layer/capture/reading.h"
 
+#include "base/os/clock.h"
 #include "wrappers/cl/layer/trace/journal.h"
 
 #include <thread>
@@ -79,8 +80,8 @@ cl_int statusOf(cl_event event) {
 }
 
 cl_int awaitBriefly(cl_event event) {
-    const std::uint64_t start = nanoseconds();
-    while (statusOf(event) > CL_COMPLETE && nanoseconds() - start < longestWait)
+    const std::uint64_t start = os::realNanoseconds();
+    while (statusOf(event) > CL_COMPLETE && os::realNanoseconds() - start < longestWait)
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
     return statusOf(event);
 }

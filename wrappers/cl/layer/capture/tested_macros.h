@@ -1,7 +1,7 @@
 // The names by which a source may ask its compiler what it is compiled for. Any thread.
 #pragma once
 
-#include "wrappers/cl/layer/capture/dispatch.h"
+#include "wrappers/cl/protocol/dispatch.h"
 
 #include <set>
 

@@ -44,6 +44,15 @@ inline constexpr std::array kindNames{"context", "queue",         "buffer",   "i
 
 enum class Effect : std::uint8_t { None, Creates, Retains, Releases };
 
+// What a function puts in a queue.
+enum class Work : std::uint8_t {
+    None,
+    Untimed, // such as a marker: it has no row
+    Read,    // a copy that changes no memory object
+    Copy,
+    Other,
+};
+
 // How many items a pointer leads to: `count`, as many as parameter `count` says, or up to a zero.
 enum class Length : std::uint8_t { None, Fixed, Counted, Terminated };
 
@@ -62,12 +71,17 @@ struct Function {
     Parameter result;
     Effect effect;
     Kind kind;
+    bool bringsContents; // what it makes may come from the host or from another API
+    Work work;
     // The positions of these parameters; negative for one that it lacks.
     int errorCode;
     int event;
     int waitList; // its length comes just before it
     int blocking;
     int outputCount;
+    int size;
+    int region;
+    int image; // whose pixels the region counts
     std::size_t parameterCount;
     std::array<Parameter, maxParameters> parameters;
 };

@@ -1,4 +1,5 @@
 // What every call goes through.
+#include "base/os/clock.h"
 #include "wrappers/cl/layer/capture/control.h"
 #include "wrappers/cl/layer/trace/calls.h"
 #include "wrappers/cl/layer/trace/journal.h"
@@ -36,10 +37,10 @@ void createSubDevices(Call& call) {
 
 bool Call::forward() {
     if (timed)
-        start = nanoseconds();
+        start = os::realNanoseconds();
     result = invoke(real, words);
     if (timed)
-        end = nanoseconds();
+        end = os::realNanoseconds();
     answered = true;
     // Only a failed link gives both an object and an error.
     if (function.errorCode >= 0)
@@ -51,7 +52,7 @@ bool Call::forward() {
 }
 
 void Call::answer(cl_int code) {
-    start = end = nanoseconds();
+    start = end = os::realNanoseconds();
     error = code;
     result = toWord(code);
     answered = true;

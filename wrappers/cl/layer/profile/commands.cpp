@@ -12,22 +12,6 @@ using protocol::journal::Command;
 // The sizes of what is mapped, by address. Under objects.mutex.
 auto& mappings = *new std::multimap<Word, std::uint64_t>;
 
-int positionOf(const Function& function, std::string_view name) {
-    for (std::size_t at = 0; at < function.parameterCount; ++at) {
-        if (function.parameters[at].name == name)
-            return static_cast<int>(at);
-    }
-    return -1;
-}
-
-struct TransferRule {
-    int size = -1;
-    int region = -1;
-    int image = -1;
-};
-
-std::array<TransferRule, static_cast<std::size_t>(Id::Count)> transferRules;
-
 std::uint64_t unmappedBytes(Word address) {
     const std::lock_guard lock(objects.mutex);
     const auto mapping = mappings.extract(address);
@@ -37,17 +21,17 @@ std::uint64_t unmappedBytes(Word address) {
 std::uint64_t transferredBytes(const Call& call) {
     if (call.id == Id::clEnqueueUnmapMemObject || call.id == Id::clEnqueueSVMUnmap)
         return unmappedBytes(call.words[call.id == Id::clEnqueueSVMUnmap ? 1 : 2]);
-    const TransferRule& rule = transferRules[static_cast<std::size_t>(call.id)];
-    std::uint64_t bytes = rule.size >= 0 ? call.words[rule.size] : Command::unknown;
-    if (rule.region >= 0) {
-        const auto* region = call.get<const std::size_t*>(rule.region);
+    const Function& function = call.function;
+    std::uint64_t bytes = function.size >= 0 ? call.words[function.size] : Command::unknown;
+    if (function.region >= 0) {
+        const auto* region = call.get<const std::size_t*>(function.region);
         bytes = region[0] * region[1] * region[2];
     }
-    if (rule.region >= 0 && rule.image >= 0) {
-        const auto memory = objects.find(&Objects::memory, call.words[rule.image]);
+    if (function.region >= 0 && function.image >= 0) {
+        const auto memory = objects.find(&Objects::memory, call.words[function.image]);
         bytes = memory && memory->image ? bytes * memory->image->pixelBytes : Command::unknown;
     }
-    if (call.function.result.form == Form::Address || call.id == Id::clEnqueueSVMMap) {
+    if (function.result.form == Form::Address || call.id == Id::clEnqueueSVMMap) {
         const std::lock_guard lock(objects.mutex);
         mappings.emplace(call.id == Id::clEnqueueSVMMap ? call.words[3] : call.result, bytes);
     }
@@ -126,20 +110,11 @@ void enqueueCommandBuffer(Call& call) {
 
 void handleCommands() {
     for (Id id{}; id < Id::Count; id = Id(static_cast<int>(id) + 1)) {
-        const Function& function = functionOf(id);
-        const std::string_view name = function.name;
-        const auto has = [&](const char* word) { return name.find(word) != name.npos; };
-        if (!name.starts_with("clEnqueue") || function.event < 0)
-            continue;
-        if (has("Marker") || has("Barrier") || has("Semaphore") || has("Free") || has("Advise")) {
+        const Work work = functionOf(id).work;
+        if (work == Work::Untimed)
             handle({id}, [](Call& call) { forwardCommand(call, nullptr, nullptr); });
-            continue;
-        }
-        transferRules[static_cast<std::size_t>(id)] = {
-            positionOf(function, "size"), positionOf(function, "region"),
-            std::max(positionOf(function, "image"),
-                     positionOf(function, has("ToImage") ? "dst_image" : "src_image"))};
-        handle({id}, enqueueMeasured);
+        else if (work != Work::None)
+            handle({id}, enqueueMeasured);
     }
     handle({Id::clEnqueueCommandBufferKHR}, enqueueCommandBuffer);
 }

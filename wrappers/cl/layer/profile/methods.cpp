@@ -39,10 +39,9 @@ std::uint32_t transferMethod(Id function) {
     static std::array<std::atomic<std::uint32_t>, static_cast<std::size_t>(Id::Count)> known;
     std::atomic<std::uint32_t>& numberFromOne = known[static_cast<std::size_t>(function)];
     if (numberFromOne == 0) {
-        const std::string name = functionOf(function).name + std::strlen("clEnqueue");
-        bool copies = false;
-        for (const char* word : {"Read", "Write", "Copy", "Fill", "Memcpy", "Memset"})
-            copies = copies || name.find(word) != name.npos;
+        const Function& described = functionOf(function);
+        const std::string name = described.name + std::strlen("clEnqueue");
+        const bool copies = described.work == Work::Read || described.work == Work::Copy;
         numberFromOne = numberOf({name, copies ? Method::Kind::Copy : Method::Kind::Other}) + 1;
     }
     return numberFromOne - 1;

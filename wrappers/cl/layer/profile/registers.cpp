@@ -2,6 +2,7 @@
 // the program's own build log, so it goes to a build of our own, from the program's binary.
 #include "wrappers/cl/layer/profile/registers.h"
 
+#include "base/os/clock.h"
 #include "wrappers/cl/layer/trace/journal.h"
 
 #include <charconv>
@@ -31,7 +32,7 @@ std::string verboseLog(cl_program program, cl_device_id device) {
     std::string binary = binaryFor(program, device);
     // It is PTX, which is text. The driver reports nothing for a text that it has in its cache.
     if (binary.starts_with("//"))
-        binary.insert(binary.rfind('\n') + 1, "// " + std::to_string(nanoseconds()) + '\n');
+        binary.insert(binary.rfind('\n') + 1, "// " + std::to_string(os::realNanoseconds()) + '\n');
     const std::size_t size = binary.size();
     const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
     const auto context = info<cl_context>(driver.clGetProgramInfo, program, CL_PROGRAM_CONTEXT);

@@ -1,5 +1,6 @@
 #include "wrappers/cl/layer/trace/calls.h"
 
+#include "base/os/clock.h"
 #include "base/os/safe_memory.h"
 #include "wrappers/cl/layer/trace/journal.h"
 
@@ -74,7 +75,7 @@ void recordCall(const Call& call) {
         std::memcpy(&record[size], bytes.data(), bytes.size());
         size += bytes.size();
     };
-    const std::uint64_t end = call.end != 0 ? call.end : nanoseconds();
+    const std::uint64_t end = call.end != 0 ? call.end : os::realNanoseconds();
     put(bytesOf(journal::Call{static_cast<std::uint32_t>(call.id), threadId(),
                               call.start != 0 ? call.start : end, end, call.result, call.error}));
     const std::size_t count = call.function.parameterCount;
@@ -102,7 +103,7 @@ OpenCallMark::OpenCallMark(const Call& call) {
     m_slot = &slot;
     slot.thread = thread;
     if (call.timed) {
-        slot.start = nanoseconds();
+        slot.start = os::realNanoseconds();
         slot.words = call.given;
     }
     slot.function.store(static_cast<std::uint32_t>(call.id) + 1, std::memory_order_release);

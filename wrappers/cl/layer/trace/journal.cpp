@@ -1,13 +1,12 @@
 #include "wrappers/cl/layer/trace/journal.h"
 
-#include "base/os/descriptor.h"
+#include "base/os/file.h"
+#include "base/os/process.h"
 
-#include <dlfcn.h>
-#include <fcntl.h>
 #include <mutex>
+#include <pthread.h>
 #include <set>
-#include <sys/mman.h>
-#include <sys/resource.h>
+#include <system_error>
 
 namespace stillframe::cl {
 namespace {
@@ -32,32 +31,23 @@ Header unsharedHeader;
 std::array<std::atomic<std::uint64_t>, kindNames.size()> objectCounts;
 
 // The file is opened anew each time: the program may close descriptors that it does not know.
-// Room is taken beforehand, as a full disk or a size limit would later kill it with a signal.
 void* mapPart(std::uint64_t offset, std::size_t size) {
     const int programsErrno = errno;
-    const os::Descriptor file(::open(writer.path.c_str(), O_RDWR | O_CLOEXEC));
-    int error = file.valid() ? 0 : errno;
-    rlimit limit{};
-    if (::getrlimit(RLIMIT_FSIZE, &limit) == 0 && offset + size > limit.rlim_cur)
-        error = EFBIG;
-    if (error == 0)
-        error = ::posix_fallocate(file.get(), offset, size);
-    void* memory = MAP_FAILED;
-    if (error == 0)
-        memory = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), offset);
-    if (memory == MAP_FAILED)
-        stopJournal(error != 0 ? error : errno);
-    else
-        ::madvise(memory, size, MADV_POPULATE_WRITE); // one system call for many faults
+    void* memory = nullptr;
+    try {
+        memory = os::mapShared(writer.path, size, offset);
+    } catch (const std::system_error& error) {
+        stopJournal(error.code().value());
+    }
     errno = programsErrno;
-    return memory == MAP_FAILED ? nullptr : memory;
+    return memory;
 }
 
 bool write(protocol::ByteView bytes) {
     while (!bytes.empty()) {
         if (writer.used == windowBytes) {
             if (writer.window != nullptr)
-                ::munmap(writer.window, windowBytes);
+                os::unmapShared(writer.window, windowBytes);
             writer.window =
                 static_cast<std::uint8_t*>(mapPart(headerBytes + writer.length, windowBytes));
             if (writer.window == nullptr)
@@ -138,19 +128,9 @@ std::string objectName(Kind kind, std::uint64_t number) {
     return kindNames[static_cast<std::size_t>(kind)] + (':' + std::to_string(number));
 }
 
-std::uint64_t nanoseconds() {
-    static const auto read = [] {
-        void* own = ::dlsym(::dlopen("libc.so.6", RTLD_LAZY | RTLD_NOLOAD), "clock_gettime");
-        return own != nullptr ? reinterpret_cast<decltype(&::clock_gettime)>(own) : ::clock_gettime;
-    }();
-    timespec now{};
-    read(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * std::uint64_t{1'000'000'000} + now.tv_nsec;
-}
-
 std::uint32_t threadId() {
     thread_local std::uint32_t id = 0;
-    return id != 0 ? id : id = ::gettid();
+    return id != 0 ? id : id = os::threadId();
 }
 
 } // namespace stillframe::cl

@@ -46,8 +46,7 @@ inline void noteLastFunction(Id id) {
         journalHeader->lastFunction.store(number, std::memory_order_relaxed);
 }
 
-// The monotonic clock, whatever the program is shown.
-std::uint64_t nanoseconds();
+// Remembered, since each record has one.
 std::uint32_t threadId();
 
 } // namespace stillframe::cl

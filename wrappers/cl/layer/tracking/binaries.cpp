@@ -1,11 +1,10 @@
 #include "wrappers/cl/layer/tracking/binaries.h"
 
-#include "base/os/descriptor.h"
+#include "base/os/file.h"
 #include "wrappers/cl/layer/trace/journal.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
+#include <system_error>
 
 namespace stillframe::cl {
 namespace {
@@ -34,21 +33,15 @@ void share(const std::string& name, const std::vector<Compilation>& compilations
         for (const auto& [header, text] : one.headers)
             shared.back().headers.push_back({header, *text});
     }
-    const protocol::Bytes bytes = protocol::encode(shared);
-    const std::string path = besideJournal(name);
-    const os::Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-    if (file.valid() && ::write(file.get(), bytes.data(), bytes.size()) != std::ssize(bytes))
-        ::unlink(path.c_str());
+    try {
+        os::makePrivateFile(besideJournal(name), protocol::encode(shared));
+    } catch (const std::system_error&) {
+        // Another process has shared it already, or else others must do without its source.
+    }
 }
 
 std::vector<Compilation> sharedUnder(const std::string& name) try {
-    const std::string path = besideJournal(name);
-    const os::Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-    struct stat status {};
-    if (::fstat(file.get(), &status) != 0 || status.st_uid != ::geteuid())
-        return {};
-    protocol::Bytes bytes(status.st_size);
-    bytes.resize(std::max<ssize_t>(::read(file.get(), bytes.data(), bytes.size()), 0));
+    const protocol::Bytes bytes = os::readOwnFile(besideJournal(name));
     std::vector<Compilation> compilations;
     for (const auto& one : protocol::decode<std::vector<SharedCompilation>>(bytes)) {
         compilations.push_back(
@@ -58,7 +51,7 @@ std::vector<Compilation> sharedUnder(const std::string& name) try {
     }
     return compilations;
 } catch (const protocol::WireError&) {
-    return {}; // its writer was cut short
+    return {}; // there is none, or its writer was cut short
 }
 
 } // namespace

@@ -67,10 +67,8 @@ void createMemory(Call& call) {
         memory->size = shape.pixelBytes * shape.width * shape.height * shape.depth * shape.layers;
         memory->image = shape;
     }
-    // What comes from the host or from another API has contents already.
     if ((memory->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0 ||
-        std::strstr(call.function.name, "From") || std::strstr(call.function.name, "Properties") ||
-        std::strstr(call.function.name, "Import"))
+        call.function.bringsContents)
         memory->initialised = {{0, memory->size}};
     objects.put(&Objects::memory, call.result, memory);
     describeObject(call.result, describe(*memory), memory->size);
@@ -191,7 +189,7 @@ void noteWrites(const Call& call, const Kernel* kernel) {
     } else if (call.id == Id::clEnqueueNativeKernel || call.id == Id::clEnqueueCommandBufferKHR) {
         for (const auto& [handle, memory] : objects.memory.entries())
             memory->markInitialised();
-    } else if (!std::strstr(call.function.name, "Read") && call.id != Id::clEnqueueUnmapMemObject) {
+    } else if (call.function.work != Work::Read && call.id != Id::clEnqueueUnmapMemObject) {
         for (const Word word : call.given) {
             if (const auto memory = objects.memory.find(word))
                 memory->markInitialised();

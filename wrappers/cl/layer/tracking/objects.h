@@ -2,8 +2,8 @@
 // until its handle is used again, because a query can bring back an object that others hold.
 #pragma once
 
-#include "wrappers/cl/layer/capture/dispatch.h"
 #include "wrappers/cl/layer/hooks/call.h"
+#include "wrappers/cl/protocol/dispatch.h"
 
 #include <map>
 #include <memory>

@@ -1,9 +1,10 @@
-// The functions by which a program gets its first Direct3D objects, and the markers of d3d9.dll.
+#include "wrappers/d3d/capture/hooks/entry_points.h"
+
 #include "wrappers/d3d/capture/hooks/hooked_api.h"
-#include "wrappers/d3d/capture/hooks/imports.h"
 #include "wrappers/d3d/capture/hooks/intercept.h"
 #include "wrappers/d3d/capture/hooks/vtables.h"
 #include "wrappers/d3d/system/text.h"
+#include "wrappers/inject/windows/imports.h"
 
 #include <d3d11.h>
 
@@ -73,10 +74,11 @@ int onMarker(int(WINAPI* original)(Arguments...), Arguments... arguments) {
 
 } // namespace
 
-std::span<const ImportHook> direct3dHooks() {
+void hookEntryPoints() {
+    using inject::importHook;
     using P = void*;
     using Text = const wchar_t*;
-    static const ImportHook hooks[] = {
+    static const inject::ImportHook hooks[] = {
         importHook<&onCreate9>("Direct3DCreate9"),
         importHook<&onCreate<0, UINT, Out>>("Direct3DCreate9Ex"),
         importHook<&onCreate<0, P, Out>>("CreateDXGIFactory"),
@@ -95,7 +97,9 @@ std::span<const ImportHook> direct3dHooks() {
         importHook<&onMarker<Id::Stillframe_D3DPERF_BeginEvent, DWORD, Text>>("D3DPERF_BeginEvent"),
         importHook<&onMarker<Id::Stillframe_D3DPERF_EndEvent>>("D3DPERF_EndEvent"),
         importHook<&onMarker<Id::Stillframe_D3DPERF_SetMarker, DWORD, Text>>("D3DPERF_SetMarker")};
-    return hooks;
+    static constexpr std::string_view libraries[] = {"wined3d.",   "d3d9.",  "d3d10.", "d3d10_1.",
+                                                     "d3d10core.", "d3d11.", "d3d12",  "dxgi."};
+    inject::hookImports({hooks, libraries});
 }
 
 } // namespace stillframe::d3d

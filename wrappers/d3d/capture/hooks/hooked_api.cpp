@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t mostTracedBytes = 64 << 20;
 
-HookedApi& sessionFor(Api api) {
+HookedApi& instanceFor(Api api) {
     static auto& all = *new std::array<HookedApi, 3>;
     return all.at(std::size_t(api));
 }
@@ -23,24 +23,24 @@ HookedApi& sessionFor(Api api) {
 
 template <Api api>
 inject::ApiHooks HookedApi::hooksOf(const char* name) {
-    return {name, [](bool on) { sessionFor(api).watch(on); },
-            [](const std::string& function) { return sessionFor(api).endFramesAt(function); },
-            [] { return sessionFor(api).takeTrace(); }};
+    return {name, [](bool on) { instanceFor(api).watch(on); },
+            [](const std::string& function) { return instanceFor(api).endFramesAt(function); },
+            [] { return instanceFor(api).takeTrace(); }};
 }
 
 void HookedApi::open(Api api) {
-    HookedApi& session = sessionFor(api);
-    std::call_once(session.m_connecting, [&] {
-        const inject::ApiHooks hooks = api == Api::Nine  ? hooksOf<Api::Nine>("DX9")
-                                       : api == Api::Ten ? hooksOf<Api::Ten>("DX10")
-                                                         : hooksOf<Api::Eleven>("DX11");
-        session.m_name = hooks.name;
-        session.m_control = new inject::FrameControl(hooks);
+    HookedApi& hooked = instanceFor(api);
+    std::call_once(hooked.m_connecting, [&] {
+        const inject::ApiHooks hooks =
+            std::array{hooksOf<Api::Nine>("DX9"), hooksOf<Api::Ten>("DX10"),
+                       hooksOf<Api::Eleven>("DX11")}[std::size_t(api)];
+        hooked.m_name = hooks.name;
+        hooked.m_control = new inject::FrameControl(hooks);
     });
 }
 
 HookedApi* HookedApi::find(Api api) {
-    return sessionFor(api).m_control != nullptr ? &sessionFor(api) : nullptr;
+    return instanceFor(api).m_control != nullptr ? &instanceFor(api) : nullptr;
 }
 
 HookedApi* HookedApi::of(const LiveCall& call) {
@@ -60,8 +60,8 @@ HookedApi* HookedApi::of(const LiveCall& call) {
 
 void HookedApi::sayGoodbye() {
     for (const Api api : {Api::Nine, Api::Ten, Api::Eleven})
-        if (const HookedApi* session = find(api))
-            session->m_control.load()->sayGoodbye();
+        if (const HookedApi* hooked = find(api))
+            hooked->m_control.load()->sayGoodbye();
 }
 
 void HookedApi::watch(bool on) {

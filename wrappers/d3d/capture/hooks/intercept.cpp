@@ -1,12 +1,12 @@
 #include "wrappers/d3d/capture/hooks/intercept.h"
 
+#include "base/os/clock.h"
 #include "wrappers/d3d/capture/hooks/hooked_api.h"
 #include "wrappers/d3d/capture/hooks/vtables.h"
 #include "wrappers/d3d/capture/mappings.h"
 #include "wrappers/d3d/capture/tracking/command_lists.h"
 #include "wrappers/d3d/capture/tracking/managed_textures.h"
 #include "wrappers/d3d/capture/tracking/objects.h"
-#include "wrappers/inject/clock.h"
 
 namespace stillframe::d3d {
 namespace {
@@ -32,7 +32,7 @@ void LiveCall::run() {
     if (method.action == Action::Unmap)
         guarded([&] { closeMapping(*this); });
     SetLastError(lastError);
-    start = timed ? inject::realNanoseconds() : 0;
+    start = timed ? os::realNanoseconds() : 0;
     if (method.action == Action::Reentrant) {
         const Inside outside(false);
         result = method.invoke(function, arguments);
@@ -40,7 +40,7 @@ void LiveCall::run() {
         result = method.invoke(function, arguments);
     }
     lastError = GetLastError();
-    end = timed ? inject::realNanoseconds() : 0;
+    end = timed ? os::realNanoseconds() : 0;
     if (!failed(method, result))
         guarded([&] {
             track(*this);
@@ -58,8 +58,8 @@ Word intercept(Id id, const Word* arguments) {
     LiveCall call{method, arguments, function, GetLastError()};
     guarded([&] {
         call.deferred = deferredContextOf(call);
-        if (HookedApi* session = HookedApi::of(call))
-            session->handle(call);
+        if (HookedApi* hooked = HookedApi::of(call))
+            hooked->handle(call);
     });
     call.run();
     if (call.deferred != nullptr)
@@ -71,11 +71,11 @@ Word intercept(Id id, const Word* arguments) {
 void noteMarker(Id id, const Word* arguments, Word result) {
     const Inside inside;
     LiveCall call{describe(id), arguments, nullptr, GetLastError(), true, result};
-    call.start = call.end = inject::realNanoseconds();
+    call.start = call.end = os::realNanoseconds();
     // Programs of any version use these.
     for (const Api api : {Api::Nine, Api::Ten, Api::Eleven})
-        if (HookedApi* session = HookedApi::find(api))
-            guarded([&] { session->handle(call); });
+        if (HookedApi* hooked = HookedApi::find(api))
+            guarded([&] { hooked->handle(call); });
     SetLastError(call.lastError);
 }
 

@@ -1,9 +1,9 @@
 #include "wrappers/d3d/capture/hooks/vtables.h"
 
+#include "base/os/module.h"
 #include "wrappers/d3d/capture/hooks/intercept.h"
 #include "wrappers/d3d/capture/tracking/managed_textures.h"
 #include "wrappers/d3d/system/com.h"
-#include "wrappers/d3d/system/process.h"
 
 #include <array>
 #include <atomic>
@@ -95,7 +95,7 @@ void patchAll() {
 }
 
 void enrol(std::size_t family, void** vtable, std::size_t slots) {
-    keepLoaded(vtable);
+    os::keepLoaded(vtable);
     const std::lock_guard lock(patching);
     Table* table = tablesOfFamily.at(family);
     while (table != nullptr && table->vtable != vtable)

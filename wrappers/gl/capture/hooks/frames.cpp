@@ -1,5 +1,6 @@
 #include "wrappers/gl/capture/hooks/frames.h"
 
+#include "base/os/process.h"
 #include "base/os/safe_memory.h"
 #include "wrappers/gl/capture/hooks/entries.h"
 #include "wrappers/gl/capture/hooks/packers.h"
@@ -160,7 +161,7 @@ void traceCall(Arguments call, const CallTime& time) {
 
 std::uint32_t threadId() {
     if (knownThreadId == 0)
-        knownThreadId = gettid();
+        knownThreadId = os::threadId();
     return knownThreadId;
 }
 

@@ -1,4 +1,5 @@
 // The one path of every call that does not jump straight to the driver.
+#include "base/os/clock.h"
 #include "wrappers/gl/capture/hooks/entries.h"
 #include "wrappers/gl/capture/hooks/errors.h"
 #include "wrappers/gl/capture/hooks/frames.h"
@@ -7,7 +8,6 @@
 #include "wrappers/gl/capture/tracking/lists.h"
 #include "wrappers/gl/capture/tracking/objects.h"
 #include "wrappers/gl/capture/window_use.h"
-#include "wrappers/inject/clock.h"
 
 namespace stillframe::gl {
 namespace {
@@ -64,10 +64,10 @@ public:
 
     void callDriver() {
         if (m_timed)
-            m_seen.time = {inject::realNanoseconds(), 0, threadId()};
+            m_seen.time = {os::realNanoseconds(), 0, threadId()};
         forward(m_seen.call.id, m_words, nextEntry(m_seen.call.id));
         if (m_timed)
-            m_seen.time.end = inject::realNanoseconds();
+            m_seen.time.end = os::realNanoseconds();
     }
 
     void track() {
@@ -206,10 +206,10 @@ void intercept(Id id, Word* words) {
         return trackWindowSystem(id, words);
     }
     if (isOnlyTraced(id)) {
-        CallTime time{inject::realNanoseconds(), 0, threadId()};
+        CallTime time{os::realNanoseconds(), 0, threadId()};
         forward(id, words, nextEntry(id));
         programsErrno = errno;
-        time.end = inject::realNanoseconds();
+        time.end = os::realNanoseconds();
         return guarded([&] { traceCall({id, words}, time); });
     }
     Interception call(id, words);

@@ -1,0 +1,31 @@
+// Environment variables.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace stillframe::os {
+
+// Of this process. One that is empty counts as not set.
+std::string variable(const char* name, const std::string& otherwise = "");
+// These two only while there is one thread.
+void setVariable(const char* name, const std::string& value);
+void removeVariable(const char* name);
+
+// The variables that a child will get, starting from this process's own. A plain value.
+class Environment {
+public:
+    Environment();
+
+    void set(const std::string& name, const std::string& value);
+    void remove(const std::string& name);
+    // Puts `item` first in a list such as PATH.
+    void prepend(const std::string& name, const std::string& item);
+
+    const std::vector<std::string>& entries() const { return m_entries; } // NAME=value
+
+private:
+    std::vector<std::string> m_entries;
+};
+
+} // namespace stillframe::os

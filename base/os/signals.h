@@ -1,0 +1,36 @@
+// Requests to stop, to this process and from it.
+#pragma once
+
+#include "base/os/process.h"
+
+#include <chrono>
+#include <csignal>
+#include <optional>
+
+namespace stillframe::os {
+
+std::string signalName(int number);
+void sendSignal(ProcessId pid, int number);
+// With every process that it has started, unless one has left its group.
+void killGroup(ProcessId leader);
+
+struct StopSignal {
+    int number = 0;
+    bool fromTerminal = false; // then the children have had it too
+};
+
+// Blocks the signals that the server handles, and remembers what it inherited so that children get
+// exactly that. Made once, before any other thread; any thread may then wait for stop signals.
+class Signals {
+public:
+    Signals();
+
+    // Once one has come, each later call gives it again at once.
+    std::optional<StopSignal> waitForStop(std::chrono::milliseconds limit);
+    // One that has not been given before.
+    std::optional<StopSignal> waitForNewStop(std::chrono::milliseconds limit);
+    // Safe between fork and exec.
+    void restoreInherited() const;
+};
+
+} // namespace stillframe::os

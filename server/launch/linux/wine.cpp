@@ -1,0 +1,61 @@
+#include "server/launch/linux/wine.h"
+
+#include "base/os/environment.h"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+
+namespace stillframe::server::launch {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+// Wine knows where its own drives are.
+bool isOnWindowsDrive(const std::string& name) {
+    return name.find(":\\") == 1 || name.find(":/") == 1;
+}
+
+fs::path fileNamed(const std::string& name, const fs::path& workingFolder) {
+    std::error_code absent;
+    return fs::absolute(fs::exists(name, absent) ? fs::path(name) : workingFolder / name, absent);
+}
+
+} // namespace
+
+bool isWindowsProgram(const std::string& name, const fs::path& workingFolder) {
+    constexpr std::streamoff headerOffsetAt = 0x3C;
+    const fs::path path = fileNamed(name, workingFolder);
+    if (std::error_code absent; !fs::is_regular_file(path, absent))
+        return isOnWindowsDrive(name);
+    std::ifstream file(path, std::ios::binary);
+    std::array<char, 4> start{};
+    std::array<char, 4> signature{};
+    std::uint32_t headerOffset = 0;
+    file.read(start.data(), 2);
+    file.seekg(headerOffsetAt).read(reinterpret_cast<char*>(&headerOffset), sizeof headerOffset);
+    file.seekg(headerOffset).read(signature.data(), signature.size());
+    return file && start == std::array<char, 4>{'M', 'Z'} &&
+           signature == std::array<char, 4>{'P', 'E'};
+}
+
+os::Spawn throughWine(const std::vector<Wrapper>& wrappers, os::Spawn spawn) {
+    std::vector<std::string>& words = spawn.arguments;
+    if (!isOnWindowsDrive(words.front()))
+        words.front() = fileNamed(words.front(), spawn.folder);
+    const auto inWindows =
+        std::ranges::find_if(wrappers, [](const Wrapper& one) { return !one.launcher.empty(); });
+    words.insert(words.begin(), inWindows != wrappers.end() ? inWindows->launcher.string()
+                                                            : os::variable("WINE", "wine"));
+    return spawn;
+}
+
+bool servesWine(std::string_view name) {
+    constexpr std::string_view names[] = {"wineboot.exe", "services.exe",   "svchost.exe",
+                                          "rpcss.exe",    "plugplay.exe",   "winedevice.exe",
+                                          "explorer.exe", "stillframe-link"};
+    return name.starts_with("wineserver") || std::ranges::count(names, name) > 0;
+}
+
+} // namespace stillframe::server::launch

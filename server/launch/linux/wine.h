@@ -1,0 +1,19 @@
+// What launching a Windows program takes. Any thread.
+#pragma once
+
+#include "base/os/children.h"
+#include "server/launch/wrappers.h"
+
+namespace stillframe::server::launch {
+
+// By the file's bytes, whatever it is called.
+bool isWindowsProgram(const std::string& name, const std::filesystem::path& workingFolder);
+
+// Runs the same arguments under Wine, by way of a wrapper's launcher if one has any.
+os::Spawn throughWine(const std::vector<Wrapper>& wrappers, os::Spawn spawn);
+
+// Whether the process of this name is one that Wine starts for all the programs of a
+// prefix, or the one that carries their links. These end by themselves, and must not be killed.
+bool servesWine(std::string_view name);
+
+} // namespace stillframe::server::launch

@@ -1,0 +1,20 @@
+#include "wrappers/inject/process_info.h"
+
+#include "base/os/environment.h"
+#include "base/os/process.h"
+#include "protocol/link/driver_variables.h"
+
+namespace stillframe::inject {
+
+protocol::CaptureInfo describeProcess() {
+    const os::ProcessFacts facts = os::thisProcess();
+    protocol::CaptureInfo info{.program = facts.path,
+                               .arguments = facts.arguments,
+                               .pid = std::uint32_t(facts.pid),
+                               .addressBits = 8 * sizeof(void*),
+                               .environment = os::Environment().entries()};
+    std::erase_if(info.environment, [](const auto& one) { return !protocol::steersDriver(one); });
+    return info;
+}
+
+} // namespace stillframe::inject
