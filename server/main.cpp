@@ -3,7 +3,7 @@
 #include "base/os/warm_heap.h"
 #include "server/analysis/counter_choice.h"
 #include "server/commands/commands.h"
-#include "server/http/listener.h"
+#include "server/http/addresses.h"
 #include "server/launch/executable.h"
 #include "server/launch/linux/wine.h"
 #include "server/opencl/opencl.h"

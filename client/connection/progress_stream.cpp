@@ -1,7 +1,9 @@
 #include "client/connection/progress_stream.h"
 
+#include "client/connection/replies.h"
+#include "protocol/forms/xml_forms.h"
+
 #include <QRegularExpression>
-#include <pugixml.hpp>
 
 namespace stillframe::client::connection {
 namespace {
@@ -16,20 +18,28 @@ std::optional<QByteArrayView> firstPart(const QByteArray& stream) {
     return QByteArrayView(stream).sliced(header.capturedEnd(), length);
 }
 
+// Empty for any other part, which is then the result.
+std::optional<protocol::Progress> reportIn(QByteArrayView part) {
+    constexpr qsizetype longestReport = 4096;
+    if (part.size() > longestReport)
+        return std::nullopt;
+    try {
+        return readReply<protocol::Progress>(part.toByteArray());
+    } catch (const std::runtime_error&) {
+        return std::nullopt;
+    }
+}
+
 } // namespace
 
 std::optional<Progress> takeProgress(QByteArray& stream) {
-    constexpr qsizetype longestReport = 4096;
+
     std::optional<Progress> newest;
     while (const auto part = firstPart(stream)) {
-        pugi::xml_document document;
-        if (part->size() <= longestReport)
-            document.load_buffer(part->data(), part->size());
-        const pugi::xml_node report = document.child("XML").child("Progress");
+        const std::optional<protocol::Progress> report = reportIn(*part);
         if (!report)
             break;
-        newest = {report.child_value("Activity"), report.child("Done").text().as_llong(),
-                  report.child("Total").text().as_llong()};
+        newest = {toQt(report->activity), qint64(report->done), qint64(report->total)};
         stream.remove(0, part->end() - stream.constData());
     }
     return newest;

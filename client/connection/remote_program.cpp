@@ -1,6 +1,6 @@
 #include "client/connection/remote_program.h"
 
-#include "client/connection/xml_reply.h"
+#include "client/connection/replies.h"
 
 #include <QEventLoop>
 #include <QNetworkReply>
@@ -13,17 +13,12 @@ constexpr int closingMilliseconds = 3000;
 constexpr qsizetype keptLines = 4;
 
 RemoteProgram::State readState(const QByteArray& xml, qint64 pid) {
-    const XmlReply reply(xml);
-    for (const pugi::xml_node program : reply.root().children("Program")) {
-        if (program.child("PID").text().as_llong() != pid)
-            continue;
-        RemoteProgram::State state{program.child("Running").text().as_bool(),
-                                   program.child_value("Ending")};
-        for (const pugi::xml_node hooked : program.children("Hooked"))
-            state.hooked << hooked.text().as_llong();
-        return state;
+    for (const RemoteProgram::State& program : readReply<std::vector<RemoteProgram::State>>(xml)) {
+        if (program.pid == pid)
+            return program;
     }
-    return {false, QObject::tr("is no longer known to the server")};
+    return {.running = false,
+            .ending = QObject::tr("is no longer known to the server").toStdString()};
 }
 
 } // namespace
@@ -40,10 +35,9 @@ void RemoteProgram::launch(const Launch& launch, const std::function<void()>& do
     else if (launch.captureFrame > 0)
         path = withArgument(path, "frame", launch.captureFrame);
     m_lane.get(
-        {path},
-        [](const QByteArray& xml) { return XmlReply(xml).required("PID").text().as_llong(); },
-        [this, done](qint64 pid) {
-            m_pid = pid;
+        {path}, readReply<protocol::StartedProgram>,
+        [this, done](protocol::StartedProgram program) {
+            m_pid = program.pid;
             done();
         },
         failed);
@@ -61,7 +55,7 @@ void RemoteProgram::refresh(const std::function<void()>& done, const RequestLane
 }
 
 void RemoteProgram::explain(const std::function<void(const QString&)>& done) {
-    const QString summary = QObject::tr("The program %1.").arg(m_state.ending);
+    const QString summary = QObject::tr("The program %1.").arg(toQt(m_state.ending));
     m_lane.get(
         {.path = outputRoute(), .patience = patienceMilliseconds},
         [](const QByteArray& text) {

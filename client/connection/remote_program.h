@@ -3,16 +3,13 @@
 
 #include "client/connection/launch.h"
 #include "client/connection/request_lane.h"
+#include "protocol/forms/server_forms.h"
 
 namespace stillframe::client::connection {
 
 class RemoteProgram : public QObject {
 public:
-    struct State {
-        bool running = true;
-        QString ending; // follows a subject; empty while its first process runs
-        QList<qint64> hooked;
-    };
+    using State = protocol::LaunchedProgram;
 
     explicit RemoteProgram(ServerLink& link) : m_lane(link) {}
 

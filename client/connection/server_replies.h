@@ -1,12 +1,9 @@
-// What a server says of itself and its processes. Like every reader in this folder, these run on
-// any thread, and throw on a reply of another form.
+// A server's processes, their speed and their pictures. Any thread.
 #pragma once
 
-#include <QByteArray>
+#include "client/connection/replies.h"
+
 #include <QImage>
-#include <QString>
-#include <QStringList>
-#include <vector>
 
 namespace stillframe::client::connection {
 
@@ -24,23 +21,9 @@ struct Process {
     bool operator==(const Process&) const = default;
 };
 
-// A command, or a node that holds others.
-struct Command {
-    QString name;
-    QString url;
-    QString help;
-    QStringList arguments;
-    bool takesValue = false;
-    bool isSetting = false; // without a value, it reads the value
-    bool takesBody = false;
-    std::vector<Command> children;
-};
-
 std::vector<Process> readProcesses(const QByteArray& xml);
 double readSpeed(const QByteArray& xml);
-Command readCommandTree(const QByteArray& xml);
 
 QImage readPicture(const QByteArray& png);
-QString indentedXml(const QByteArray& xml); // empty if it is not XML
 
 } // namespace stillframe::client::connection

@@ -10,7 +10,14 @@ struct SourcePlace {
     QString file;
     int line = 0;
     QString text; // a function, a condition, or what happened there
-    QString item;
+};
+
+// One run of a shader within a draw, as the user names it.
+struct ShaderRun {
+    enum class Kind { Pixel, Vertex, Invocation };
+    Kind kind = Kind::Pixel;
+    QString numbers; // with commas between them; empty if there is no run
+    int output = 0;
 };
 
 struct Variable {

@@ -10,12 +10,6 @@
 namespace stillframe::client::connection {
 namespace {
 
-std::string_view takeLine(std::string_view& text) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    return line;
-}
-
 qint64 takeNumber(std::string_view& line) {
     qint64 number = 0;
     const auto [end, error] = std::from_chars(line.begin(), line.end(), number);
@@ -42,14 +36,13 @@ void sortIntoThreads(Trace& trace) {
 
 // A call may read like a draw and be none, as when it is only stored for later. So the draws are
 // matched from the front and from the back, and only those count on which the two agree.
-void findDraws(Trace& trace, const std::vector<Draw>& draws) {
+void findDraws(Trace& trace, const std::vector<protocol::Event>& draws) {
     const auto match = [&](int at, int step) {
         std::vector<int> places(draws.size(), -1);
         const auto inside = [&] { return at >= 0 && at < std::ssize(trace.calls); };
         for (std::size_t turn = 0; turn < draws.size(); ++turn, at += step) {
             const std::size_t draw = step > 0 ? turn : draws.size() - 1 - turn;
-            const std::string text =
-                (draws[draw].call + '(' + draws[draw].parameters + ')').toStdString();
+            const std::string text = draws[draw].call + '(' + draws[draw].parameters + ')';
             while (inside() && !trace.textOf(trace.calls[at]).starts_with(text))
                 at += step;
             places[draw] = inside() ? at : -1;
@@ -67,13 +60,13 @@ void findDraws(Trace& trace, const std::vector<Draw>& draws) {
 } // namespace
 
 Trace readCaptureTrace(const QByteArray& log, const QByteArray& times,
-                       const std::vector<Draw>& draws) {
+                       const std::vector<protocol::Event>& draws) {
     Trace trace{log};
     trace.calls.reserve(log.count('\n'));
     std::string_view timesLeft(times.constData(), times.size());
     for (std::string_view left(trace.text.constData(), log.size()); !left.empty();) {
-        std::string_view line = takeLine(left);
-        std::string_view timing = takeLine(timesLeft);
+        std::string_view line = protocol::takeUpTo('\n', left);
+        std::string_view timing = protocol::takeUpTo('\n', timesLeft);
         takeNumber(line);
         const auto thread = static_cast<unsigned>(takeNumber(timing));
         const qint64 start = takeNumber(timing);

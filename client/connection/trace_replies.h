@@ -1,7 +1,8 @@
 // One frame's API calls. There may be millions, so their text stays in one block. Any thread.
 #pragma once
 
-#include "client/connection/frame_replies.h"
+#include "client/connection/replies.h"
+#include "protocol/data/frame_data.h"
 
 #include <map>
 #include <string_view>
@@ -32,7 +33,7 @@ struct Trace {
 
 // The draws are found among the calls.
 Trace readCaptureTrace(const QByteArray& log, const QByteArray& times,
-                       const std::vector<Draw>& draws);
+                       const std::vector<protocol::Event>& draws);
 Trace readLiveTrace(const QByteArray& json);
 // The same with the devices' commands, each of which passes for a draw.
 Trace readTimeline(const QByteArray& json);

@@ -1,11 +1,13 @@
 #include "client/models/capture_list.h"
 
+#include "client/connection/replies.h"
+
 namespace stillframe::client::models {
 
 void CaptureList::refresh(const QString& root) {
     m_lane.get(
-        {root + "FC/Captures.xml"}, connection::readCaptures,
-        [this](std::vector<connection::ListedCapture> captures) {
+        {root + "FC/Captures.xml"}, connection::readReply<std::vector<protocol::ListedCapture>>,
+        [this](std::vector<protocol::ListedCapture> captures) {
             m_all = std::move(captures);
             emit changed();
         },

@@ -2,8 +2,8 @@
 // save. UI thread.
 #pragma once
 
-#include "client/connection/frame_replies.h"
 #include "client/connection/request_lane.h"
+#include "protocol/forms/server_forms.h"
 
 #include <QHash>
 
@@ -23,7 +23,7 @@ public:
     bool enter(const QString& root, qint64 frame);
     void clear();
 
-    const std::vector<connection::ListedCapture>& all() const { return m_all; }
+    const std::vector<protocol::ListedCapture>& all() const { return m_all; }
     // Of all processes, without the one that is shown.
     qsizetype unsavedCount() const { return m_unsaved.keys(true).size(); }
 
@@ -32,7 +32,7 @@ signals:
 
 private:
     connection::RequestLane m_lane;
-    std::vector<connection::ListedCapture> m_all;
+    std::vector<protocol::ListedCapture> m_all;
     QHash<std::pair<QString, qint64>, bool> m_unsaved;
 };
 

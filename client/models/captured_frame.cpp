@@ -1,10 +1,16 @@
 #include "client/models/captured_frame.h"
 
+#include "protocol/forms/debugging_forms.h"
+#include "protocol/forms/outline_forms.h"
+#include "protocol/forms/xml_forms.h"
+
 #include <utility>
 
 namespace stillframe::client::models {
 
-using connection::Change;
+using connection::readReply;
+using protocol::Event;
+using protocol::Experiment;
 
 CapturedFrame::CapturedFrame(connection::ServerLink& link)
     : m_loadLane(link), m_fidelityLane(link), m_experimentLane(link), m_changesLane(link),
@@ -49,8 +55,14 @@ void CapturedFrame::listDraws() {
         return emit changed();
     }
     m_loadLane.get(
-        {m_root + "FD/DrawCallList.xml", tr("Listing the draws")}, connection::readDraws,
-        [this](std::vector<connection::Draw> draws) {
+        {m_root + "FD/DrawCallList.xml", tr("Listing the draws")},
+        [](const QByteArray& xml) {
+            auto events = readReply<std::vector<Event>>(xml);
+            std::erase_if(events,
+                          [](const Event& event) { return event.kind != Event::Kind::Draw; });
+            return events;
+        },
+        [this](std::vector<Event> draws) {
             m_open = true;
             m_selected = static_cast<int>(draws.size());
             m_draws.setDraws(std::move(draws));
@@ -65,16 +77,17 @@ void CapturedFrame::listDraws() {
 
 void CapturedFrame::readOutline() {
     const QString activity = tr("Finding the passes");
-    const auto takePasses = [this](connection::Outline passes) {
-        m_draws.setPasses(std::move(passes.passes));
+    const auto takePasses = [this](std::vector<protocol::Pass> passes) {
+        m_draws.setPasses(std::move(passes));
     };
     m_loadLane.get(
-        {m_root + "FD/Outline.xml", activity}, connection::readOutline,
-        [=, this](connection::Outline outline) {
+        {m_root + "FD/Outline.xml", activity}, readReply<protocol::Outline>,
+        [=, this](protocol::Outline outline) {
             // One that does not fit is of a newer capture, which is about to be loaded.
-            if (m_draws.setOutline(std::move(outline)) && !m_draws.outline().passesComplete)
-                m_loadLane.get({m_root + "FD/Passes.xml", activity}, connection::readOutline,
-                               takePasses, offerRetry(&CapturedFrame::readOutline));
+            if (m_draws.setOutline(std::move(outline)) && !m_draws.showsAllPasses())
+                m_loadLane.get({m_root + "FD/Passes.xml", activity},
+                               readReply<std::vector<protocol::Pass>>, takePasses,
+                               offerRetry(&CapturedFrame::readOutline));
         },
         offerRetry(&CapturedFrame::readOutline));
 }
@@ -86,8 +99,8 @@ void CapturedFrame::checkFidelity() {
     if (!m_open || !m_changes.empty() || !m_offers("FC/Fidelity.xml"))
         return;
     m_fidelityLane.get(
-        {m_root + "FC/Fidelity.xml", tr("Checking the replay")}, connection::readFidelity,
-        [this](connection::Fidelity fidelity) {
+        {m_root + "FC/Fidelity.xml", tr("Checking the replay")}, readReply<protocol::Fidelity>,
+        [this](protocol::Fidelity fidelity) {
             m_fidelity = std::move(fidelity);
             emit changed();
         },
@@ -116,13 +129,13 @@ void CapturedFrame::experiment(const QString& command) {
 void CapturedFrame::readChanges() {
     if (m_open && m_offers("FD/Experiments/List.xml"))
         m_changesLane.get(
-            {m_root + "FD/Experiments/List.xml"}, connection::readChanges,
-            [this](std::vector<Change> changes) { takeChanges(std::move(changes)); },
+            {m_root + "FD/Experiments/List.xml"}, readReply<std::vector<Experiment>>,
+            [this](std::vector<Experiment> changes) { takeChanges(std::move(changes)); },
             connection::ignoreFailure);
 }
 
-void CapturedFrame::takeChanges(std::vector<Change> changes) {
-    if (changes == m_changes)
+void CapturedFrame::takeChanges(std::vector<Experiment> changes) {
+    if (protocol::encode(changes) == protocol::encode(m_changes))
         return;
     m_changes = std::move(changes);
     m_profile.outdate();
@@ -131,8 +144,9 @@ void CapturedFrame::takeChanges(std::vector<Change> changes) {
 }
 
 bool CapturedFrame::isSwitchedOff(int draw) const {
-    return std::ranges::any_of(m_changes, [draw](const Change& change) {
-        return change.kind == "off" && change.draw <= draw && draw <= change.last;
+    return std::ranges::any_of(m_changes, [draw](const Experiment& change) {
+        return change.kind == Experiment::Kind::SwitchOff && int(change.firstDraw) <= draw &&
+               draw <= int(change.lastDraw);
     });
 }
 

@@ -4,6 +4,7 @@
 
 #include "client/models/problem.h"
 #include "client/models/profile.h"
+#include "protocol/data/debugging_data.h"
 
 namespace stillframe::client::models {
 
@@ -29,8 +30,8 @@ public:
     int selected() const { return m_selected; }
     DrawTree& draws() { return m_draws; }
     Profile& profile() { return m_profile; }
-    const std::optional<connection::Fidelity>& fidelity() const { return m_fidelity; }
-    const std::vector<connection::Change>& changes() const { return m_changes; }
+    const std::optional<protocol::Fidelity>& fidelity() const { return m_fidelity; }
+    const std::vector<protocol::Experiment>& changes() const { return m_changes; }
     bool isSwitchedOff(int draw) const;
 
 signals:
@@ -43,7 +44,7 @@ signals:
 private:
     void listDraws();
     void readOutline();
-    void takeChanges(std::vector<connection::Change> changes);
+    void takeChanges(std::vector<protocol::Experiment> changes);
     connection::RequestLane::Failed offerRetry(void (CapturedFrame::*step)());
 
     connection::RequestLane m_loadLane;
@@ -56,8 +57,8 @@ private:
     int m_selected = 0;
     DrawTree m_draws;
     Profile m_profile;
-    std::optional<connection::Fidelity> m_fidelity;
-    std::vector<connection::Change> m_changes;
+    std::optional<protocol::Fidelity> m_fidelity;
+    std::vector<protocol::Experiment> m_changes;
 };
 
 } // namespace stillframe::client::models

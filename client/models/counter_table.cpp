@@ -12,29 +12,44 @@ using Kind = DrawTree::Node::Kind;
 
 // Tells `add` each group that a draw belongs to. A marker's path names it, and includes the
 // markers inside it.
-void forEachMember(const connection::Outline& outline, Grouping grouping,
+void forEachMember(const DrawTree& draws, Grouping grouping,
                    const std::function<void(const QString&, int)>& add) {
+    const protocol::Outline& outline = draws.outline();
     if (grouping == Grouping::Pass) {
-        for (const DrawTree::Node& pass : outline.passes) {
-            for (int draw = pass.first; draw <= pass.last; ++draw)
-                add(pass.name, draw);
+        for (const protocol::Pass& pass : outline.passes) {
+            const QString name = toQt(pass.name);
+            for (int draw = rangeOf(pass).first;
+                 draw <= std::min(rangeOf(pass).last, draws.drawCount()); ++draw)
+                add(name, draw);
         }
         return;
     }
+    constexpr std::size_t top = DrawTree::Node::top;
     std::vector<QString> paths(outline.nodes.size());
     for (std::size_t at = 0; at < paths.size(); ++at) {
         const DrawTree::Node& node = outline.nodes[at];
+        const int draw = rangeOf(node).last;
         if (node.kind == Kind::Group)
-            paths[at] = node.parent < 0 ? node.name : paths[node.parent] + " / " + node.name;
-        if (node.kind == Kind::Draw && grouping == Grouping::Program)
-            add(node.program.isEmpty() ? QObject::tr("No program") : node.program, node.last);
+            paths[at] = (node.parent == top ? "" : paths[node.parent] + " / ") + toQt(node.name);
+        if (node.kind == Kind::Draw && grouping == Grouping::Program) {
+            const QString program = draws.programOf(draw);
+            add(program.isEmpty() ? QObject::tr("No program") : program, draw);
+        }
         if (node.kind != Kind::Draw || grouping != Grouping::Marker)
             continue;
-        for (int above = node.parent; above >= 0; above = outline.nodes[above].parent) {
+        for (std::size_t above = node.parent; above != top; above = outline.nodes[above].parent) {
             if (outline.nodes[above].kind == Kind::Group)
-                add(paths[above], node.last);
+                add(paths[above], draw);
         }
     }
+}
+
+bool isWhole(const protocol::Counter& counter) {
+    return counter.dataType == "UInt64";
+}
+
+bool addsUp(const protocol::Counter& counter) {
+    return isTime(counter) || counter.usage == "items";
 }
 
 double rank(double value) {
@@ -43,7 +58,23 @@ double rank(double value) {
 
 } // namespace
 
-void CounterTable::setMeasurements(connection::Measurements measured) {
+Spread Spread::of(const protocol::Times& times) {
+    return times.empty() ? Spread{NAN, NAN, NAN}
+                         : Spread{times.median(), times.lowest(), times.highest()};
+}
+
+Spread& Spread::operator+=(const Spread& other) {
+    return *this = {time + other.time, shortest + other.shortest, longest + other.longest};
+}
+
+QString Spread::text() const {
+    const auto number = [this](double value) {
+        return QLocale().toString(value, 'f', time < 10 ? 3 : 1);
+    };
+    return QString("%1 (%2–%3)").arg(millisecondsText(time), number(shortest), number(longest));
+}
+
+void CounterTable::setMeasurements(protocol::CounterTable measured) {
     beginResetModel();
     m_measured = std::move(measured);
     makeRows();
@@ -61,9 +92,9 @@ void CounterTable::makeRows() {
     m_rows.clear();
     QHash<QString, std::size_t> rowOfName;
     const auto add = [&](const QString& name, int draw) {
-        const auto found =
-            std::ranges::lower_bound(m_measured.draws, draw, {}, &connection::MeasuredDraw::draw);
-        if (found == m_measured.draws.end() || found->draw != draw)
+        const auto found = std::ranges::lower_bound(m_measured.rows, std::uint32_t(draw), {},
+                                                    &protocol::CounterRow::draw);
+        if (found == m_measured.rows.end() || int(found->draw) != draw)
             return;
         if (!rowOfName.contains(name)) {
             rowOfName[name] = m_rows.size();
@@ -72,16 +103,20 @@ void CounterTable::makeRows() {
         Row& row = m_rows[rowOfName[name]];
         ++row.draws;
         row.last = draw;
-        row.shortest += found->shortest;
-        row.longest += found->longest;
+        row.spread += Spread::of(found->times);
         for (std::size_t at = 0; at < row.values.size(); ++at)
-            row.values[at] += m_measured.counters[at].addsUp ? found->values[at] : NAN;
+            row.values[at] +=
+                addsUp(m_measured.columns[at]) ? found->values[at].value_or(NAN) : NAN;
     };
     if (m_grouping == Grouping::Draw) {
-        for (const connection::MeasuredDraw& draw : m_measured.draws)
-            m_rows.push_back({{}, 1, draw.draw, draw.values, draw.shortest, draw.longest});
+        for (const protocol::CounterRow& measured : m_measured.rows) {
+            Row& row =
+                m_rows.emplace_back(Row{{}, 1, int(measured.draw), {}, Spread::of(measured.times)});
+            for (const std::optional<double>& value : measured.values)
+                row.values.push_back(value.value_or(NAN));
+        }
     } else {
-        forEachMember(m_draws.outline(), m_grouping, add);
+        forEachMember(m_draws, m_grouping, add);
     }
     sortRows();
 }
@@ -96,7 +131,7 @@ void CounterTable::sort(int column, Qt::SortOrder order) {
 
 void CounterTable::sortRows() {
     const int counter = m_sortColumn - FirstCounter;
-    const bool byCounter = counter >= 0 && counter < std::ssize(m_measured.counters);
+    const bool byCounter = counter >= 0 && counter < std::ssize(m_measured.columns);
     const auto less = [&](const Row& a, const Row& b) {
         if (byCounter)
             return rank(a.values[counter]) < rank(b.values[counter]);
@@ -110,11 +145,11 @@ void CounterTable::sortRows() {
 }
 
 bool CounterTable::hasSpreads() const {
-    return std::ranges::any_of(m_rows, [](const Row& row) { return row.longest > 0; });
+    return std::ranges::any_of(m_rows, [](const Row& row) { return row.spread.longest > 0; });
 }
 
 QString CounterTable::nameOf(const Row& row) const {
-    return m_grouping == Grouping::Draw ? m_draws.draw(row.last).call : row.name;
+    return m_grouping == Grouping::Draw ? toQt(m_draws.draw(row.last).call) : row.name;
 }
 
 QString CounterTable::title(const Row& row) const {
@@ -140,13 +175,13 @@ std::function<QByteArray()> CounterTable::csv() const {
     std::vector<Row> rows = m_rows;
     for (Row& row : rows)
         row.name = nameOf(row);
-    return [rows, counters = m_measured.counters, byDraw = m_grouping == Grouping::Draw,
+    return [rows, counters = m_measured.columns, byDraw = m_grouping == Grouping::Draw,
             spreads = hasSpreads()] {
-        const auto cell = [](const QString& text) {
-            return ',' + QByteArray::fromStdString(base::csvCell(text.toStdString()));
+        const auto cell = [](const std::string& text) {
+            return ',' + QByteArray::fromStdString(base::csvCell(text));
         };
         QByteArray csv = byDraw ? "Draw,Call" : "Draws,Name";
-        for (const connection::Counter& counter : counters)
+        for (const protocol::Counter& counter : counters)
             csv += cell(counter.name);
         const auto number = [](double value, bool whole) {
             return ',' + (std::isnan(value) ? QByteArray()
@@ -155,11 +190,12 @@ std::function<QByteArray()> CounterTable::csv() const {
         if (spreads)
             csv += cell(counters.front().name + "Min") + cell(counters.front().name + "Max");
         for (const Row& row : rows) {
-            csv += '\n' + QByteArray::number(byDraw ? row.last : row.draws) + cell(row.name);
+            csv += '\n' + QByteArray::number(byDraw ? row.last : row.draws) +
+                   cell(row.name.toStdString());
             for (std::size_t at = 0; at < counters.size(); ++at)
-                csv += number(row.values[at], counters[at].whole);
+                csv += number(row.values[at], isWhole(counters[at]));
             if (spreads)
-                csv += number(row.shortest, false) + number(row.longest, false);
+                csv += number(row.spread.shortest, false) + number(row.spread.longest, false);
         }
         return csv + '\n';
     };
@@ -170,7 +206,7 @@ int CounterTable::rowCount(const QModelIndex& parent) const {
 }
 
 int CounterTable::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : FirstCounter + static_cast<int>(m_measured.counters.size());
+    return parent.isValid() ? 0 : FirstCounter + static_cast<int>(m_measured.columns.size());
 }
 
 QVariant CounterTable::data(const QModelIndex& index, int role) const {
@@ -192,12 +228,12 @@ QVariant CounterTable::data(const QModelIndex& index, int role) const {
     const int counter = index.column() - FirstCounter;
     if (std::isnan(row.values[counter]))
         return m_grouping == Grouping::Draw ? tr("not measured") : tr("no total");
-    const auto text = [whole = m_measured.counters[counter].whole](double value) {
+    const auto text = [whole = isWhole(m_measured.columns[counter])](double value) {
         return QLocale().toString(value, 'f', whole ? 0 : 4);
     };
-    if (m_measured.counters[counter].isTime && row.longest > 0)
+    if (isTime(m_measured.columns[counter]) && row.spread.longest > 0)
         return QString("%1 (%2–%3)")
-            .arg(text(row.values[counter]), text(row.shortest), text(row.longest));
+            .arg(text(row.values[counter]), text(row.spread.shortest), text(row.spread.longest));
     return text(row.values[counter]);
 }
 
@@ -210,10 +246,10 @@ QVariant CounterTable::headerData(int section, Qt::Orientation orientation, int 
                                        : QStringList{tr("Draws"), tr("Name")};
         return role == Qt::DisplayRole ? titles[section] : QVariant();
     }
-    const connection::Counter& counter = m_measured.counters[section - FirstCounter];
+    const protocol::Counter& counter = m_measured.columns[section - FirstCounter];
     if (role == Qt::DisplayRole)
-        return counter.name + (counter.isTime ? " (ms)" : "");
-    return role == Qt::ToolTipRole ? plainToolTip(counter.description) : QVariant();
+        return toQt(counter.name) + (isTime(counter) ? " (ms)" : "");
+    return role == Qt::ToolTipRole ? plainToolTip(toQt(counter.description)) : QVariant();
 }
 
 } // namespace stillframe::client::models

@@ -1,13 +1,27 @@
 // Measured counters, with a row for each draw or each group of draws. UI thread.
 #pragma once
 
-#include "client/connection/profile_replies.h"
 #include "client/models/draw_tree.h"
 
 #include <QAbstractTableModel>
 #include <functional>
 
 namespace stillframe::client::models {
+
+inline bool isTime(const protocol::Counter& counter) {
+    return counter.usage == "milliseconds";
+}
+
+// In milliseconds: a median, and the shortest and the longest of its runs.
+struct Spread {
+    double time = 0;
+    double shortest = 0;
+    double longest = 0;
+
+    static Spread of(const protocol::Times& times); // NaN if it was not measured
+    Spread& operator+=(const Spread& other);
+    QString text() const;
+};
 
 class CounterTable : public QAbstractTableModel {
 public:
@@ -19,15 +33,14 @@ public:
         int draws = 0; // how many
         int last = 0;
         std::vector<double> values; // NaN if one of its draws lacks it, or it does not add up
-        double shortest = 0;        // of the runs behind its time, added up
-        double longest = 0;
+        Spread spread;              // of its time, added up
     };
 
     explicit CounterTable(const DrawTree& draws) : m_draws(draws) {}
 
-    void setMeasurements(connection::Measurements measured);
+    void setMeasurements(protocol::CounterTable measured);
     void setGrouping(Grouping grouping);
-    const connection::Measurements& measurements() const { return m_measured; }
+    const protocol::CounterTable& measurements() const { return m_measured; }
     Grouping grouping() const { return m_grouping; }
     QModelIndex indexOfDraw(int draw) const; // invalid while draws are grouped
     QString title(const Row& row) const;
@@ -47,7 +60,7 @@ private:
     QString nameOf(const Row& row) const;
 
     const DrawTree& m_draws;
-    connection::Measurements m_measured;
+    protocol::CounterTable m_measured;
     Grouping m_grouping = Grouping::Draw;
     std::vector<Row> m_rows;
     int m_sortColumn = Number;

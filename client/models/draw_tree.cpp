@@ -4,25 +4,30 @@ namespace stillframe::client::models {
 
 using NodeKind = DrawTree::Node::Kind;
 
-void DrawTree::setDraws(std::vector<connection::Draw> draws) {
+void DrawTree::setDraws(std::vector<protocol::Event> draws) {
     beginResetModel();
     m_draws = std::move(draws);
     m_outline = {};
-    for (int draw = 1; draw <= drawCount(); ++draw)
-        m_outline.nodes.push_back({NodeKind::Draw, -1, draw, draw});
+    for (std::uint32_t before = 0; before < m_draws.size(); ++before) {
+        m_outline.nodes.push_back({.draws = {before + 1, before + 1, 1}, .after = before});
+        m_outline.draws.push_back({before});
+    }
     arrange();
     endResetModel();
 }
 
-bool DrawTree::setOutline(connection::Outline outline) {
+bool DrawTree::setOutline(protocol::Outline outline) {
     const auto strays = [&](const Node& node) {
-        return node.first < 1 || node.last < 0 || node.last > drawCount();
+        return std::max(node.after, node.draws.last) > m_draws.size();
     };
-    if (std::ranges::any_of(outline.nodes, strays) ||
-        std::ranges::count(outline.nodes, NodeKind::Draw, &Node::kind) != drawCount())
+    if (std::ranges::any_of(outline.nodes, strays) || outline.draws.size() != m_draws.size())
         return false;
     beginResetModel();
     m_outline = std::move(outline);
+    for (const Node& node : m_outline.nodes) {
+        if (node.kind == NodeKind::Pass)
+            m_outline.passes.push_back({node.name, node.draws});
+    }
     arrange();
     endResetModel();
     return true;
@@ -35,12 +40,22 @@ void DrawTree::setFilter(const QString& words) {
     endResetModel();
 }
 
+bool DrawTree::showsAllPasses() const {
+    return std::ranges::all_of(m_outline.draws, [this](const protocol::OutlinedDraw& draw) {
+        const std::size_t parent = m_outline.nodes[draw.node].parent;
+        return parent != Node::top && m_outline.nodes[parent].kind == NodeKind::Pass;
+    });
+}
+
 bool DrawTree::matches(const Node& node) const {
-    if (m_filter.empty() || node.kind != NodeKind::Draw)
-        return m_filter.matches({node.name});
-    const connection::Draw& one = draw(node.last);
-    return m_filter.matches(
-        {one.call, one.parameters, one.error, node.program, QString::number(node.last)});
+    if (m_filter.empty())
+        return true;
+    if (node.kind != NodeKind::Draw)
+        return m_filter.matches({toQt(node.name)});
+    const int number = rangeOf(node).last;
+    const protocol::Event& one = draw(number);
+    return m_filter.matches({toQt(one.call), toQt(one.parameters), toQt(one.error),
+                             programOf(number), QString::number(number)});
 }
 
 // A match shows all that is inside it, and the groups around it.
@@ -49,36 +64,41 @@ void DrawTree::arrange() {
     const int count = static_cast<int>(nodes.size());
     std::vector<bool> shown(count);
     for (int at = 0; at < count; ++at)
-        shown[at] = (nodes[at].parent >= 0 && shown[nodes[at].parent]) || matches(nodes[at]);
+        shown[at] =
+            (nodes[at].parent != Node::top && shown[nodes[at].parent]) || matches(nodes[at]);
     for (int at = count - 1; at >= 0; --at) {
-        if (shown[at] && nodes[at].parent >= 0)
+        if (shown[at] && nodes[at].parent != Node::top)
             shown[nodes[at].parent] = true;
     }
     m_children.assign(count + 1, {});
     m_rowOfNode.assign(count, -1);
-    m_nodeOfDraw.assign(drawCount() + 1, -1);
     for (int at = 0; at < count; ++at) {
         if (!shown[at])
             continue;
-        std::vector<int>& siblings = m_children[nodes[at].parent + 1];
+        std::vector<int>& siblings =
+            m_children[nodes[at].parent == Node::top ? 0 : nodes[at].parent + 1];
         m_rowOfNode[at] = static_cast<int>(siblings.size());
         siblings.push_back(at);
-        if (nodes[at].kind == NodeKind::Draw)
-            m_nodeOfDraw[nodes[at].last] = at;
     }
 }
 
-const connection::Draw& DrawTree::draw(int number) const {
-    static const connection::Draw none;
+QString DrawTree::programOf(int draw) const {
+    return draw >= 1 && draw <= drawCount() ? toQt(m_outline.draws[draw - 1].program) : QString();
+}
+
+const protocol::Event& DrawTree::draw(int number) const {
+    static const protocol::Event none;
     return number >= 1 && number <= drawCount() ? m_draws[number - 1] : none;
 }
 
 QModelIndex DrawTree::indexOfDraw(int draw) const {
-    return draw >= 1 && draw <= drawCount() ? indexOfNode(m_nodeOfDraw[draw]) : QModelIndex();
+    return draw >= 1 && draw <= drawCount() ? indexOfNode(m_outline.draws[draw - 1].node)
+                                            : QModelIndex();
 }
 
-QModelIndex DrawTree::indexOfNode(int node) const {
-    return node < 0 ? QModelIndex() : createIndex(m_rowOfNode[node], 0, node);
+QModelIndex DrawTree::indexOfNode(std::size_t node) const {
+    return node == Node::top || m_rowOfNode[node] < 0 ? QModelIndex()
+                                                      : createIndex(m_rowOfNode[node], 0, node);
 }
 
 const std::vector<int>& DrawTree::childrenOf(const QModelIndex& parent) const {
@@ -112,16 +132,18 @@ QVariant DrawTree::data(const QModelIndex& index, int role) const {
     if (!index.isValid())
         return {};
     const Node& one = node(index);
-    const connection::Draw& last = draw(one.last);
+    const int number = rangeOf(one).last;
+    const protocol::Event& last = draw(number);
     const bool isDraw = one.kind == NodeKind::Draw;
     if (role == Qt::DisplayRole)
-        return isDraw ? last.call : one.name;
+        return toQt(isDraw ? last.call : one.name);
     if (role == Qt::ToolTipRole)
         return plainToolTip(isDraw ? QString("%1(%2)\n%3\n%4")
-                                         .arg(last.call, last.parameters, one.program, last.error)
+                                         .arg(toQt(last.call), toQt(last.parameters),
+                                              programOf(number), toQt(last.error))
                                          .trimmed()
-                                   : one.name);
-    return role == drawRole ? one.last : QVariant();
+                                   : toQt(one.name));
+    return role == drawRole ? number : QVariant();
 }
 
 } // namespace stillframe::client::models

@@ -2,7 +2,7 @@
 // thread.
 #pragma once
 
-#include "client/connection/shader_replies.h"
+#include "client/connection/stepping.h"
 
 #include <QObject>
 #include <QPoint>
@@ -24,8 +24,8 @@ public:
 
     // The draws that use the resource that is being looked at.
     struct Uses {
-        std::vector<int> reads;
-        std::vector<int> writes;
+        std::vector<std::uint32_t> reads;
+        std::vector<std::uint32_t> writes;
     };
 
     void pick(const std::optional<Pixel>& pixel) {

@@ -1,14 +1,13 @@
 #include "client/models/profile.h"
 
+#include "protocol/forms/profile_forms.h"
+
 namespace stillframe::client::models {
 
-using connection::Counter;
+using protocol::Counter;
 
-QString Spread::text() const {
-    const auto number = [this](double value) {
-        return QLocale().toString(value, 'f', time < 10 ? 3 : 1);
-    };
-    return QString("%1 (%2–%3)").arg(millisecondsText(time), number(shortest), number(longest));
+protocol::CounterTable readMeasurements(const QByteArray& xml, const std::vector<Counter>& chosen) {
+    return protocol::read(connection::viewOf(xml), protocol::CounterTable{chosen});
 }
 
 void Profile::reset(const QString& root) {
@@ -30,9 +29,10 @@ void Profile::listCounters(const std::function<void()>& then) {
     if (!m_counters.empty())
         return then();
     m_lane.get(
-        {m_root + "FP/CounterInfo.xml", tr("Listing the counters")}, connection::readCounters,
-        [this, then](std::vector<Counter> counters) {
-            m_counters = std::move(counters);
+        {m_root + "FP/CounterInfo.xml", tr("Listing the counters")},
+        connection::readReply<protocol::CounterSet>,
+        [this, then](protocol::CounterSet set) {
+            m_counters = std::move(set.counters);
             emit changed();
             then();
         },
@@ -42,7 +42,7 @@ void Profile::listCounters(const std::function<void()>& then) {
 
 // The first counter is the time, which the other views show too.
 bool Profile::isChosen(const Counter& counter) const {
-    return counter.name == m_counters.front().name || m_chosen.contains(counter.name);
+    return counter.name == m_counters.front().name || m_chosen.contains(toQt(counter.name));
 }
 
 void Profile::run() {
@@ -62,24 +62,24 @@ void Profile::run() {
         m_lane.get(
             {m_root + "FP/CounterSelect.txt=" + positions.join(',') + "&Profiler.xml",
              tr("Profiling"), true},
-            [chosen](const QByteArray& xml) { return connection::readMeasurements(xml, chosen); },
-            [this](connection::Measurements measured) { take(std::move(measured)); }, report());
+            [chosen](const QByteArray& xml) { return readMeasurements(xml, chosen); },
+            [this](protocol::CounterTable measured) { take(std::move(measured)); }, report());
         emit changed();
     });
 }
 
-void Profile::take(connection::Measurements measured) {
+void Profile::take(protocol::CounterTable measured) {
     m_outdated = false;
     m_longestTime = 0;
     m_timeUpTo.clear();
-    if (!measured.counters.empty() && measured.counters.front().isTime &&
-        std::ssize(measured.draws) == m_draws.drawCount()) {
+    if (!measured.columns.empty() && isTime(measured.columns.front()) &&
+        std::ssize(measured.rows) == m_draws.drawCount()) {
         m_timeUpTo.emplace_back();
-        for (const connection::MeasuredDraw& draw : measured.draws) {
-            const Spread sum = m_timeUpTo.back();
-            m_timeUpTo.push_back({sum.time + draw.values.front(), sum.shortest + draw.shortest,
-                                  sum.longest + draw.longest});
-            m_longestTime = std::max(m_longestTime, draw.values.front());
+        for (const protocol::CounterRow& row : measured.rows) {
+            Spread spread = Spread::of(row.times);
+            spread.time = row.values.front().value_or(NAN);
+            m_longestTime = std::max(m_longestTime, spread.time);
+            m_timeUpTo.push_back(spread += m_timeUpTo.back());
         }
         if (std::isnan(m_timeUpTo.back().time))
             m_timeUpTo.clear();
@@ -99,8 +99,10 @@ Spread Profile::spreadOf(int first, int last) const {
 
 Spread Profile::spreadOfOtherCalls() const {
     Spread sum;
-    for (const connection::MeasuredCall& call : m_table.measurements().otherCalls)
-        sum = {sum.time + call.time, sum.shortest + call.shortest, sum.longest + call.longest};
+    if (const auto& calls = m_table.measurements().otherCalls) {
+        for (const protocol::CallCost& call : *calls)
+            sum += Spread::of(call.times);
+    }
     return sum;
 }
 

@@ -6,14 +6,9 @@
 
 namespace stillframe::client::models {
 
-// In milliseconds: a median, and the shortest and the longest of its runs.
-struct Spread {
-    double time = 0;
-    double shortest = 0;
-    double longest = 0;
-
-    QString text() const;
-};
+// The reply to a request for those counters.
+protocol::CounterTable readMeasurements(const QByteArray& xml,
+                                        const std::vector<protocol::Counter>& chosen);
 
 class Profile : public QObject {
     Q_OBJECT
@@ -27,15 +22,15 @@ public:
     void listCounters(const std::function<void()>& then);
     void run();
 
-    const std::vector<connection::Counter>& counters() const { return m_counters; }
-    bool isChosen(const connection::Counter& counter) const;
+    const std::vector<protocol::Counter>& counters() const { return m_counters; }
+    bool isChosen(const protocol::Counter& counter) const;
     void choose(const QStringList& names) { m_chosen = names; }
 
     bool busy() const { return m_lane.busy(); }
     const QString& problem() const { return m_problem; }
     const connection::Request& request() const { return m_lane.newest(); }
     CounterTable& table() { return m_table; }
-    bool isMeasured() const { return !m_table.measurements().draws.empty(); }
+    bool isMeasured() const { return !m_table.measurements().rows.empty(); }
     bool isOutdated() const { return m_outdated; }
 
     // In milliseconds. There are none unless every draw was timed in the replay as it is now.
@@ -50,7 +45,7 @@ signals:
     void changed();
 
 private:
-    void take(connection::Measurements measured);
+    void take(protocol::CounterTable measured);
     connection::RequestLane::Failed report();
 
     connection::RequestLane m_lane;
@@ -58,7 +53,7 @@ private:
     CounterTable m_table;
     QString m_root;
     QString m_problem;
-    std::vector<connection::Counter> m_counters;
+    std::vector<protocol::Counter> m_counters;
     QStringList m_chosen{"SamplesPassed", "AnySamplesPassed", "PrimitivesSubmitted",
                          "PrimitivesGenerated", "PSInvocations"};
     bool m_outdated = false;

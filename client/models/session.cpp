@@ -143,8 +143,9 @@ void Session::takeProcesses(std::vector<Process> processes) {
     }
     if (m_remote.launched()) {
         const connection::RemoteProgram::State& ours = m_remote.state();
-        std::erase_if(processes,
-                      [&](const Process& one) { return !ours.hooked.contains(one.pid); });
+        std::erase_if(processes, [&](const Process& one) {
+            return std::ranges::count(ours.hooked, one.pid) == 0;
+        });
         if (processes.empty() && !ours.running)
             return m_remote.explain([this](const QString& reason) { endWith(reason); });
     }
@@ -308,14 +309,14 @@ void Session::readBack() {
         m_speed = m_clockStopped ? m_speed : speed;
         readProcesses();
     };
-    const auto takeTree = [=, this](connection::Command tree) {
+    const auto takeTree = [=, this](protocol::CommandTree tree) {
         takeCommands(std::move(tree));
         if (!offers("TC/Speed"))
             return readProcesses();
         m_commands.get({m_root + "TC/Settings.xml"}, connection::readSpeed, takeSpeed, tell);
     };
-    m_commands.get({m_root + "CommandTree.xml?details=1"}, connection::readCommandTree, takeTree,
-                   tell);
+    m_commands.get({m_root + "CommandTree.xml?details=1"},
+                   connection::readReply<protocol::CommandTree>, takeTree, tell);
 }
 
 void Session::setState(State state) {

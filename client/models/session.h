@@ -72,8 +72,9 @@ public:
 
     connection::ServerLink& link() { return m_link; }
     const QString& root() const { return m_root; } // /PID/API/ of the chosen process
-    const connection::Command& commands() const { return m_commandTree; }
-    bool offers(const QString& route) const; // one such as FD/Stats.xml, in the command tree
+    const protocol::CommandTree& commands() const { return m_commandTree; }
+    // Whether the command tree has a route such as FD/Stats.xml, or FD/Pixel.xml?sample.
+    bool offers(const QString& route) const;
 
     CapturedFrame& frame() { return m_frame; }
     Focus& focus() { return m_focus; }
@@ -110,7 +111,7 @@ private:
     Problem withWayOn(const QString& reason, bool hadCapture);
     void forgetProcess();
     void command(const QString& activity, const QString& chain, bool reportsProgress = false);
-    void takeCommands(connection::Command tree);
+    void takeCommands(protocol::CommandTree tree);
     void setState(State state);
 
     QString m_serverExecutable;
@@ -133,7 +134,7 @@ private:
     QByteArray m_identity;                    // of the server that the processes are of
     std::vector<connection::Process> m_processes;
     QString m_root;
-    connection::Command m_commandTree;
+    protocol::CommandTree m_commandTree;
     QSet<QString> m_routes;
     double m_speed = 1;
     bool m_clockStopped = false;

@@ -6,10 +6,13 @@
 namespace stillframe::client::models {
 namespace {
 
-void collectRoutes(const connection::Command& node, QSet<QString>& routes) {
-    for (const connection::Command& child : node.children) {
-        routes << child.url.mid(1).toLower();
-        collectRoutes(child, routes);
+void collectRoutes(const std::vector<protocol::ListedCommand>& commands, QSet<QString>& routes) {
+    for (const protocol::ListedCommand& command : commands) {
+        const QString route = toQt(command.url).mid(1).toLower();
+        routes << route;
+        for (const std::string& argument : command.arguments)
+            routes << route + '?' + toQt(argument).toLower();
+        collectRoutes(command.children, routes);
     }
 }
 
@@ -90,9 +93,9 @@ void Session::command(const QString& activity, const QString& chain, bool report
         });
 }
 
-void Session::takeCommands(connection::Command tree) {
+void Session::takeCommands(protocol::CommandTree tree) {
     QSet<QString> routes;
-    collectRoutes(tree, routes);
+    collectRoutes(tree.children, routes);
     if (routes == m_routes)
         return;
     m_routes = routes;

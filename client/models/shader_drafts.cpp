@@ -8,19 +8,21 @@
 
 namespace stillframe::client::models {
 
-ShaderDrafts::Draft& ShaderDrafts::of(const connection::Stage& stage) {
-    const QString source = stage.sources.join('\n');
+ShaderDrafts::Draft& ShaderDrafts::of(const protocol::TitledStage& stage) {
+    const QString source = sourcesOf(stage).join('\n');
+    const QString program = toQt(stage.program);
+    const QString name = toQt(stage.name());
     // The server evens out the ends of lines.
     const auto isShown = [&](QString text) {
         return text.replace("\r\n", "\n").replace('\r', '\n') == source;
     };
     for (Draft& draft : m_drafts) {
-        if (draft.program == stage.program && draft.stage == stage.name &&
+        if (draft.program == program && draft.stage == name &&
             (draft.original == source ||
-             (stage.replaced && std::ranges::any_of(draft.applied, isShown))))
+             (isReplaced(stage) && std::ranges::any_of(draft.applied, isShown))))
             return draft;
     }
-    return m_drafts.emplace_back(Draft{stage.program, stage.name, source, source});
+    return m_drafts.emplace_back(Draft{program, name, source, source});
 }
 
 int ShaderDrafts::unsavedCount() const {

@@ -2,7 +2,7 @@
 // shader is shown again. UI thread.
 #pragma once
 
-#include "client/connection/inspection_replies.h"
+#include "client/models/pipeline_facts.h"
 
 #include <list>
 
@@ -23,7 +23,7 @@ public:
     };
 
     // Makes one if that shader has none. It stays valid for as long as this object does.
-    Draft& of(const connection::Stage& stage);
+    Draft& of(const protocol::TitledStage& stage);
     int unsavedCount() const;
     // Writes each unsaved one to a new file. Returns what went wrong; empty if nothing.
     QString saveAll(const QString& folder);

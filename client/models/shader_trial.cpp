@@ -6,8 +6,8 @@
 namespace stillframe::client::models {
 namespace {
 
-using connection::MeasuredDraw;
 using connection::withArgument;
+using protocol::CounterRow;
 
 QMap<int, QString> errorLinesOf(const QString& message) {
     static const QRegularExpression located(R"(^line (\d+): (.*)$)",
@@ -20,25 +20,18 @@ QMap<int, QString> errorLinesOf(const QString& message) {
     return errors;
 }
 
-QString timeInWords(const MeasuredDraw& time) {
+QString timeInWords(const CounterRow& row) {
     return QObject::tr("%1 (%2 to %3)")
-        .arg(millisecondsText(time.values.front()), QLocale().toString(time.shortest, 'f', 3),
-             QLocale().toString(time.longest, 'f', 3));
+        .arg(millisecondsText(row.times.median()), QLocale().toString(row.times.lowest(), 'f', 3),
+             QLocale().toString(row.times.highest(), 'f', 3));
 }
 
-QString changeInWords(const MeasuredDraw& before, const MeasuredDraw& after) {
-    const bool overlap = before.shortest <= after.longest && after.shortest <= before.longest;
+QString changeInWords(const CounterRow& before, const CounterRow& after) {
+    const bool overlap = before.times.lowest() <= after.times.highest() &&
+                         after.times.lowest() <= before.times.highest();
     return QObject::tr("Applied. Draw %1 took %2 before, and takes %3 now.")
                .arg(QString::number(after.draw), timeInWords(before), timeInWords(after)) +
            (overlap ? ' ' + QObject::tr("The difference is within the noise.") : QString());
-}
-
-QString programOf(const DrawTree& draws, int draw) {
-    for (const DrawTree::Node& node : draws.outline().nodes) {
-        if (node.kind == DrawTree::Node::Kind::Draw && node.last == draw)
-            return node.program;
-    }
-    return {};
 }
 
 } // namespace
@@ -57,11 +50,9 @@ void ShaderTrial::measure(int draw, const std::function<void(Time)>& then) {
     m_lane.get(
         {m_session.root() + "FP/CounterSelect.txt=0&DrawcallProfiler.xml=" + QString::number(draw),
          tr("Timing the draw")},
-        [](const QByteArray& xml) {
-            return connection::readMeasurements(xml, {{"GPUTime"}}).draws;
-        },
-        [then](const std::vector<MeasuredDraw>& draws) {
-            then(draws.empty() || std::isnan(draws[0].values[0]) ? Time() : draws[0]);
+        [](const QByteArray& xml) { return readMeasurements(xml, {{"GPUTime"}}).rows; },
+        [then](const std::vector<CounterRow>& draws) {
+            then(draws.empty() || draws[0].times.empty() ? Time() : draws[0]);
         },
         [this, then](const connection::Failure& failure) {
             failure.cancelled ? emit reported(failure.message) : then({});
@@ -91,21 +82,22 @@ void ShaderTrial::apply(int draw, const QString& stage, const QString& source) {
                 emit refused(failure.message, errorLinesOf(failure.message));
             });
     };
-    if (m_before && m_before->draw == draw)
+    if (m_before && int(m_before->draw) == draw)
         replace(Time(m_before));
     else
         measure(draw, replace);
 }
 
-void ShaderTrial::revert(int draw, const connection::Stage& stage) {
+void ShaderTrial::revert(int draw, const protocol::TitledStage& stage) {
     const DrawTree& draws = m_session.frame().draws();
     QList<int> ids;
-    for (const connection::Change& change : m_session.frame().changes()) {
-        const bool ofStage = change.name.compare(stage.name, Qt::CaseInsensitive) == 0 ||
-                             stage.sources.contains(change.value);
-        if (change.kind == "shader" && ofStage &&
-            programOf(draws, change.draw) == programOf(draws, draw))
-            ids << change.id;
+    for (const protocol::Experiment& change : m_session.frame().changes()) {
+        const bool ofStage =
+            toQt(change.name).compare(toQt(stage.name()), Qt::CaseInsensitive) == 0 ||
+            sourcesOf(stage).contains(toQt(change.value));
+        if (change.kind == protocol::Experiment::Kind::Shader && ofStage &&
+            draws.programOf(int(change.firstDraw)) == draws.programOf(draw))
+            ids << int(change.id);
     }
     undo(ids);
 }

@@ -15,7 +15,7 @@ public:
     explicit ShaderTrial(Session& session);
 
     void apply(int draw, const QString& stage, const QString& source);
-    void revert(int draw, const connection::Stage& stage);
+    void revert(int draw, const protocol::TitledStage& stage);
     bool busy() const { return m_lane.busy(); }
     const connection::Request& request() const { return m_request; } // the last that was applied
 
@@ -25,7 +25,7 @@ signals:
     void reported(const QString& text);
 
 private:
-    using Time = std::optional<connection::MeasuredDraw>;
+    using Time = std::optional<protocol::CounterRow>;
     void measure(int draw, const std::function<void(Time)>& then);
     void undo(QList<int> ids);
 

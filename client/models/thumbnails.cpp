@@ -53,9 +53,10 @@ Thumbnails::Pair Thumbnails::of(int draw) const {
 }
 
 bool Thumbnails::continuesPass(int draw) const {
-    return std::ranges::any_of(
-        m_session.frame().draws().outline().passes,
-        [draw](const DrawTree::Node& pass) { return pass.first < draw && draw <= pass.last; });
+    return std::ranges::any_of(m_session.frame().draws().outline().passes,
+                               [draw](const protocol::Pass& pass) {
+                                   return rangeOf(pass).first < draw && draw <= rangeOf(pass).last;
+                               });
 }
 
 void Thumbnails::forget() {

@@ -1,6 +1,7 @@
 #include "client/models/trace_walk.h"
 
-#include <QHash>
+#include "client/connection/replies.h"
+
 #include <QObject>
 #include <algorithm>
 #include <map>
@@ -9,8 +10,27 @@
 namespace stillframe::client::models {
 namespace {
 
-using connection::ShaderStep;
 using connection::Variable;
+using protocol::ShaderStep;
+using protocol::ShaderVariable;
+
+// The trace names a part by its whole path, which starts with that of the variable around it.
+Variable variableOf(const ShaderVariable& traced, qsizetype pathAround = 0) {
+    const QString path = toQt(traced.name);
+    const QString own = path.mid(pathAround);
+    Variable variable{own.startsWith('.') ? own.mid(1) : own, toQt(traced.type),
+                      toQt(traced.value)};
+    for (const ShaderVariable& part : traced.parts)
+        variable.members.push_back(variableOf(part, path.size()));
+    return variable;
+}
+
+Variable heading(const QString& title, const std::vector<ShaderVariable>& traced) {
+    Variable group{title};
+    for (const ShaderVariable& one : traced)
+        group.members.push_back(variableOf(one));
+    return group;
+}
 
 bool isWithin(const QString& part, const QString& whole) {
     return part.startsWith(whole) &&
@@ -47,7 +67,7 @@ void merge(std::vector<Variable>& variables, const Variable& newer) {
 
 } // namespace
 
-void TraceWalk::setTrace(connection::ShaderTrace trace) {
+void TraceWalk::setTrace(protocol::ShaderTrace trace) {
     m_trace = std::move(trace);
     m_position = 0;
 }
@@ -57,12 +77,12 @@ void TraceWalk::goTo(int position) {
 }
 
 int TraceWalk::depthAt(int position) const {
-    return position < end() ? m_trace.steps[position].depth : 0;
+    return position < end() ? int(m_trace.steps[position].depth) : 0;
 }
 
 bool TraceWalk::breaksAt(int position) const {
-    return position < end() &&
-           m_breakPoints.contains({m_trace.steps[position].source, m_trace.steps[position].line});
+    return position < end() && m_breakPoints.contains({int(m_trace.steps[position].source),
+                                                       int(m_trace.steps[position].line)});
 }
 
 bool TraceWalk::atBreakPoint() const {
@@ -96,26 +116,28 @@ void TraceWalk::toggleBreakPoint(Line line) {
 
 std::vector<int> TraceWalk::stack() const {
     std::vector<int> steps;
-    for (int at = m_position; at >= 0 && at < end(); at = m_trace.steps[at].caller)
-        steps.push_back(at);
+    for (std::optional<std::uint32_t> at = m_position; at && int(*at) < end();
+         at = m_trace.steps[*at].caller)
+        steps.push_back(int(*at));
     return steps;
 }
 
 std::vector<TraceWalk::Written> TraceWalk::writesInSight(int frame) const {
-    std::map<int, QHash<QString, Written>> newest; // by local, and then by path
+    std::map<std::uint32_t, std::map<std::string_view, Written>>
+        newest; // by local, and then by path
     std::vector<int> running;
     int order = 0;
     const auto finish = [&](int depth) {
         for (; !running.empty() && depthAt(running.back()) >= depth; running.pop_back())
-            for (const ShaderStep::Write& write : m_trace.steps[running.back()].writes)
-                newest[write.local][write.variable.name] = {&write, running.back(), ++order};
+            for (const ShaderVariable& set : m_trace.steps[running.back()].set)
+                newest[set.local][set.name] = {&set, running.back(), ++order};
     };
     for (int at = 0; at <= m_position && at < end(); ++at) {
         finish(depthAt(at));
-        for (const int local : m_trace.steps[at].forgotten)
+        for (const std::uint32_t local : m_trace.steps[at].forgotten)
             newest.erase(local);
         running.push_back(at);
-        if (m_trace.steps[at].kind == "call") // it comes with its parameters set
+        if (m_trace.steps[at].kind == ShaderStep::Kind::Call) // it comes with its parameters set
             finish(depthAt(at));
     }
     if (m_position == end())
@@ -124,41 +146,38 @@ std::vector<TraceWalk::Written> TraceWalk::writesInSight(int frame) const {
     const int depth = frame >= 0 && frame < std::ssize(calls) ? depthAt(calls[frame]) : 0;
     std::vector<Written> writes;
     for (const auto& [local, byPath] : newest)
-        for (const Written& one : byPath)
-            if (one.write->variable.name == "return" ? one.step == m_position - 1
-                                                     : local == 0 || depthAt(one.step) == depth)
+        for (const auto& [path, one] : byPath)
+            if (path == "return" ? one.step == m_position - 1
+                                 : local == 0 || depthAt(one.step) == depth)
                 writes.push_back(one);
     std::ranges::sort(writes, {}, &Written::order);
     return writes;
 }
 
 std::vector<Variable> TraceWalk::variables(int frame) const {
-    std::map<int, std::vector<Variable>> byLocal;
+    std::map<std::uint32_t, std::vector<Variable>> byLocal;
     for (const Written& one : writesInSight(frame))
-        merge(byLocal[one.write->variable.name == "return" ? INT_MAX : one.write->local],
-              one.write->variable);
+        merge(byLocal[one.variable->name == "return" ? UINT32_MAX : one.variable->local],
+              variableOf(*one.variable));
     std::vector<Variable> globals = std::exchange(byLocal[0], {});
     std::ranges::stable_sort(globals, {}, &Variable::name);
     std::vector<Variable> locals;
     for (const auto& [local, parts] : byLocal) // an inner one comes later, and hides the outer
         for (const Variable& part : parts)
             merge(locals, part);
-    const bool ended = m_position == end();
-    std::vector<Variable> groups{{QObject::tr("Outputs at the end"),
-                                  {},
-                                  {},
-                                  ended ? m_trace.outputs : std::vector<Variable>()},
+    Variable outputs;
+    if (m_position == end())
+        outputs = heading(QObject::tr("Outputs at the end"), m_trace.outputs);
+    std::erase_if(globals, [&](const Variable& one) {
+        return std::ranges::any_of(outputs.members, [&](const Variable& output) {
+            return isWithin(one.name, output.name);
+        });
+    });
+    std::vector<Variable> groups{outputs,
                                  {QObject::tr("Locals"), {}, {}, locals},
                                  {QObject::tr("Globals and outputs"), {}, {}, globals},
-                                 {QObject::tr("Inputs"), {}, {}, m_trace.inputs},
-                                 {QObject::tr("Uniforms"), {}, {}, m_trace.uniforms}};
-    if (ended) {
-        std::erase_if(groups[2].members, [&](const Variable& one) {
-            return std::ranges::any_of(m_trace.outputs, [&](const Variable& output) {
-                return isWithin(one.name, output.name);
-            });
-        });
-    }
+                                 heading(QObject::tr("Inputs"), m_trace.inputs),
+                                 heading(QObject::tr("Uniforms"), m_trace.uniforms)};
     std::erase_if(groups, [](const Variable& group) { return group.members.empty(); });
     return groups;
 }
@@ -166,7 +185,8 @@ std::vector<Variable> TraceWalk::variables(int frame) const {
 int TraceWalk::writerOf(const QString& path, int frame) const {
     int step = -1;
     for (const Written& one : writesInSight(frame))
-        if (isWithin(path, one.write->variable.name) || isWithin(one.write->variable.name, path))
+        if (const QString name = toQt(one.variable->name);
+            isWithin(path, name) || isWithin(name, path))
             step = one.step;
     return step;
 }

@@ -1,7 +1,8 @@
 // A place in a shader's trace, the moves from it, and what the variables hold there. UI thread.
 #pragma once
 
-#include "client/connection/shader_replies.h"
+#include "client/connection/stepping.h"
+#include "protocol/data/shader_data.h"
 
 #include <set>
 
@@ -15,8 +16,8 @@ public:
         auto operator<=>(const Line&) const = default;
     };
 
-    void setTrace(connection::ShaderTrace trace); // at its start; break points stay
-    const connection::ShaderTrace& trace() const { return m_trace; }
+    void setTrace(protocol::ShaderTrace trace); // at its start; break points stay
+    const protocol::ShaderTrace& trace() const { return m_trace; }
 
     // The step that is about to run, or `end()` once all have.
     int position() const { return m_position; }
@@ -40,7 +41,7 @@ public:
 
 private:
     struct Written {
-        const connection::ShaderStep::Write* write;
+        const protocol::ShaderVariable* variable;
         int step;
         int order;
     };
@@ -50,7 +51,7 @@ private:
     int depthAt(int position) const;
     bool breaksAt(int position) const;
 
-    connection::ShaderTrace m_trace;
+    protocol::ShaderTrace m_trace;
     int m_position = 0;
     std::set<Line> m_breakPoints;
 };

@@ -73,10 +73,6 @@ bool View::needsCapture() {
         showNotice({tr("Listing the draws…")});
     else if (state == State::Lost)
         showNotice({tr("The server does not answer.")});
-    else if (state == State::Waiting && !session.ownsProgram())
-        showNotice({tr("No program on this server has drawn yet.")});
-    else if (state == State::Waiting)
-        showNotice({tr("Waiting for the program to start drawing. The Log view has its output.")});
     else if (state == State::Ended)
         showNotice({tr("No capture is open, and no program is running.")});
     else if (!session.acceptsCommands())

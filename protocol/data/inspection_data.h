@@ -11,21 +11,12 @@ namespace stillframe::protocol {
 
 struct StageName {
     std::string_view name;
-    std::string_view title;
 };
 
 enum class StageId : std::uint8_t { IA, VS, HS, DS, GS, SO, RS, PS, OM, CS };
 
-constexpr std::array<StageName, 10> stageNames{{{"IA", "Input Assembler"},
-                                                {"VS", "Vertex Shader"},
-                                                {"HS", "Tessellation Control Shader"},
-                                                {"DS", "Tessellation Evaluation Shader"},
-                                                {"GS", "Geometry Shader"},
-                                                {"SO", "Stream Output"},
-                                                {"RS", "Rasterizer"},
-                                                {"PS", "Fragment Shader"},
-                                                {"OM", "Output Merger"},
-                                                {"CS", "Compute Shader"}}};
+constexpr std::array<StageName, 10> stageNames{
+    {{"IA"}, {"VS"}, {"HS"}, {"DS"}, {"GS"}, {"SO"}, {"RS"}, {"PS"}, {"OM"}, {"CS"}}};
 
 enum class Section : std::uint8_t { State, Constants, Textures, Buffers };
 

@@ -6,10 +6,14 @@
 #include <fmt/ranges.h>
 
 namespace stillframe::protocol {
+namespace {
+
+constexpr std::array severities{"error", "warning", "note"};
+
+} // namespace
 
 const char* nameOf(Finding::Severity severity) {
-    constexpr std::array names{"error", "warning", "note"};
-    return names.at(std::size_t(severity));
+    return severities.at(std::size_t(severity));
 }
 
 std::vector<std::string> drawRanges(const FindingGroup& group) {
@@ -24,20 +28,22 @@ std::vector<std::string> drawRanges(const FindingGroup& group) {
     return ranges;
 }
 
-Element write(Element parent, const Finding& finding) {
-    Element element = parent.add("Finding", finding.text);
-    element.attribute("draw", std::to_string(finding.draw))
-        .attribute("severity", nameOf(finding.severity))
-        .attribute("kind", finding.kind);
-    return finding.cause.empty() ? element : element.attribute("cause", finding.cause);
+ListedFinding folded(const FindingGroup& group) {
+    return {group.front(), 0, group.size(), fmt::to_string(fmt::join(drawRanges(group), ","))};
 }
 
-Element write(Element parent, const FindingGroup& group) {
-    Element element = write(parent, group.front());
-    if (group.size() > 1)
-        element.attribute("count", std::to_string(group.size()))
-            .attribute("draws", fmt::to_string(fmt::join(drawRanges(group), ",")));
-    return element;
+void describe(Form form, std::vector<ListedFinding>& findings) {
+    form.each("Finding", findings, [](Form one, ListedFinding& listed) {
+        Finding& finding = listed.finding;
+        one.text(finding.text)
+            .attribute("draw", finding.draw)
+            .attribute("severity", oneOf(finding.severity, severities))
+            .attribute("kind", finding.kind)
+            .attribute("cause", unlessEmpty(finding.cause))
+            .attribute("group", unlessEmpty(listed.group))
+            .attribute("count", onlyIf(listed.count > 1, listed.count))
+            .attribute("draws", onlyIf(listed.count > 1, listed.draws));
+    });
 }
 
 std::string adviceJson(const std::vector<FindingGroup>& groups) {

@@ -7,97 +7,114 @@
 namespace stillframe::protocol {
 namespace {
 
-const char* nameOf(Fate fate) {
-    constexpr std::array names{"clipped", "culled",  "scissor", "discarded",
-                               "alpha",   "stencil", "depth",   "passed"};
-    return names.at(std::size_t(fate));
+constexpr std::array fates{"clipped", "culled",  "scissor", "discarded",
+                           "alpha",   "stencil", "depth",   "passed"};
+constexpr std::array experimentKinds{"shader", "off", "state", "uniform"};
+
+Field channelField(double& value) {
+    return decimal(value, channelText);
 }
 
-// A float without the digits that widening it would add; an integer with all of its own.
-std::string numberText(double value) {
+void describeColor(Form form, std::vector<double>& color) {
+    constexpr std::array channels{"r", "g", "b", "a"};
+    for (std::size_t at = 0; at < channels.size(); ++at) {
+        std::optional<double> value = at < color.size() ? std::optional(color[at]) : std::nullopt;
+        form.attribute(channels[at], Field::ifAny(value, channelField));
+        if (form.reading() && value)
+            color.push_back(*value);
+    }
+}
+
+void describeOutputs(Form form, Fragment& fragment) {
+    describe(form.child("Output"), fragment.output);
+    describeColor(form.childIf(!fragment.secondOutput.empty(), "SecondOutput"),
+                  fragment.secondOutput);
+}
+
+void describeEvent(Form form, PixelEvent& event) {
+    static constexpr std::array whens{"at", "before", "after"};
+    form.attribute("draw", event.draw)
+        .attribute("result", oneOf(event.fate, fates))
+        .attribute("call", event.call)
+        .attribute("when", onlyIf(event.when != PixelEvent::When::At, oneOf(event.when, whens)));
+    describe(form.child("Before"), event.before);
+    // Only repeats what follows, for scripts.
+    if (const Fragment* decisive = decisiveFragment(event)) {
+        Fragment repeated = *decisive;
+        describeOutputs(form, repeated);
+    }
+    describe(form.child("After"), event.after);
+    describe(form, event.fragments);
+    form.elements("Warning", event.warnings);
+}
+
+} // namespace
+
+const char* nameOf(Fate fate) {
+    return fates.at(std::size_t(fate));
+}
+
+const char* nameOf(Experiment::Kind kind) {
+    return experimentKinds.at(std::size_t(kind));
+}
+
+std::string channelText(double value) {
     if (std::isnan(value))
         return "nan";
     return value == std::floor(value) && std::abs(value) < 1e10 ? fmt::to_string(value)
                                                                 : fmt::to_string(float(value));
 }
 
-void write(Element parent, const char* tag, const PixelValue& value) {
-    constexpr std::array channels{"r", "g", "b", "a"};
-    Element element = parent.add(tag);
-    for (std::size_t channel = 0; channel < value.color.size(); ++channel)
-        element.attribute(channels.at(channel), numberText(value.color[channel]));
-    if (value.depth)
-        element.attribute("depth", numberText(*value.depth));
-    if (value.stencil)
-        element.attribute("stencil", std::to_string(*value.stencil));
-}
-
-void writeOutputs(Element parent, const Fragment& fragment) {
-    write(parent, "Output", fragment.output);
-    if (!fragment.secondOutput.empty())
-        write(parent, "SecondOutput", {fragment.secondOutput});
-}
-
-void write(Element parent, const PixelEvent& event) {
-    Element element = parent.add("Event");
-    element.attribute("draw", std::to_string(event.draw))
-        .attribute("result", nameOf(event.fate))
-        .attribute("call", event.call);
-    if (event.when != PixelEvent::When::At)
-        element.attribute("when", event.when == PixelEvent::When::Before ? "before" : "after");
-    write(element, "Before", event.before);
+const Fragment* decisiveFragment(const PixelEvent& event) {
     const Fragment* decisive = nullptr;
     for (const Fragment& fragment : event.fragments)
         decisive = fragment.fate == event.fate ? &fragment : decisive;
-    if (decisive != nullptr)
-        writeOutputs(element, *decisive);
-    write(element, "After", event.after);
-    for (const Fragment& fragment : event.fragments)
-        protocol::write(element, fragment);
-    for (const std::string& warning : event.warnings)
-        element.add("Warning", warning);
+    return decisive;
 }
 
-} // namespace
-
-void write(Element parent, const Fragment& fragment) {
-    Element element = parent.add("Fragment").attribute("result", nameOf(fragment.fate));
-    if (fragment.primitive)
-        element.attribute("primitive", std::to_string(*fragment.primitive));
-    if (fragment.frontFacing)
-        element.attribute("face", *fragment.frontFacing ? "front" : "back");
-    if (fragment.coverage)
-        element.attribute("coverage", numberText(*fragment.coverage));
-    writeOutputs(element, fragment);
+void describe(Form form, PixelValue& value) {
+    describeColor(form, value.color);
+    form.attribute("depth", Field::ifAny(value.depth, channelField))
+        .attribute("stencil", value.stencil);
 }
 
-void write(Element parent, const Experiment& experiment) {
-    constexpr std::array kinds{"shader", "off", "state", "uniform"};
-    parent.add("Experiment", experiment.value)
-        .attribute("id", std::to_string(experiment.id))
-        .attribute("kind", kinds.at(std::size_t(experiment.kind)))
-        .attribute("draw", std::to_string(experiment.firstDraw))
-        .attribute("last", std::to_string(experiment.lastDraw))
-        .attribute("name", experiment.name);
+void describe(Form form, std::vector<Fragment>& fragments) {
+    static constexpr std::array faces{"back", "front"};
+    form.each("Fragment", fragments, [](Form one, Fragment& fragment) {
+        one.attribute("result", oneOf(fragment.fate, fates))
+            .attribute("primitive", fragment.primitive)
+            .attribute("face", Field::ifAny(fragment.frontFacing,
+                                            [](bool& front) { return oneOf(front, faces); }))
+            .attribute("coverage", Field::ifAny(fragment.coverage, channelField));
+        describeOutputs(one, fragment);
+    });
 }
 
-void write(Element parent, const PixelHistory& history) {
-    parent.add("Target", history.target);
-    for (const PixelEvent& event : history.events)
-        write(parent, event);
+void describe(Form form, PixelHistory& history) {
+    form.required("Target").text(history.target);
+    form.each("Event", history.events, describeEvent);
 }
 
-void write(Element parent, const CallNote& note) {
-    Element element = parent.add("Call");
-    element.attribute("line", std::to_string(note.line))
-        .attribute("draw", std::to_string(note.draw));
-    element.add("Text", note.call);
-    if (!note.error.empty())
-        element.add("Error", note.error);
-    for (const std::string& message : note.messages)
-        element.add("Message", message);
-    for (const std::string& frame : note.stack)
-        element.add("Frame", frame);
+void describe(Form form, std::vector<Experiment>& experiments) {
+    form.each("Experiment", experiments, [](Form one, Experiment& experiment) {
+        one.text(experiment.value)
+            .attribute("id", experiment.id)
+            .attribute("kind", oneOf(experiment.kind, experimentKinds))
+            .attribute("draw", experiment.firstDraw)
+            .attribute("last", experiment.lastDraw)
+            .attribute("name", experiment.name);
+    });
+}
+
+void describe(Form form, std::vector<CallNote>& notes) {
+    form.each("Call", notes, [](Form one, CallNote& note) {
+        one.attribute("line", note.line)
+            .attribute("draw", note.draw)
+            .element("Text", note.call)
+            .element("Error", unlessEmpty(note.error))
+            .elements("Message", note.messages)
+            .elements("Frame", note.stack);
+    });
 }
 
 } // namespace stillframe::protocol

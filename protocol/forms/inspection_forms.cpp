@@ -8,18 +8,39 @@
 namespace stillframe::protocol {
 namespace {
 
-void writeProperty(Element parent, const Property& property) {
-    Element value = parent.add("Value", property.value).attribute("name", property.name);
-    if (!property.type.empty())
-        value.attribute("type", property.type);
-    if (property.defaultValue)
-        value.attribute("default", *property.defaultValue);
-    if (property.previousValue)
-        value.attribute("previous", *property.previousValue);
+void describeResource(Form form, Resource& resource) {
+    form.attribute("id", resource.id)
+        .attribute("kind", resource.kind)
+        .element("Label", resource.label);
+    if (resource.width != 0 || form.reading())
+        form.element("Format", resource.format)
+            .element("Width", resource.width)
+            .element("Height", resource.height)
+            .element("Layers", resource.layers)
+            .element("Mips", resource.mips)
+            .element("Samples", resource.samples);
+    form.element("Bytes", resource.bytes)
+        .element("LeftOut", unlessEmpty(resource.leftOut))
+        .element("ReadBy", listOf(resource.readBy))
+        .element("WrittenBy", listOf(resource.writtenBy))
+        .elements("Binding", resource.bindings)
+        .element("Digest", Field::ifAny(resource.digest, hexadecimal));
 }
 
-std::string drawsText(const std::vector<std::uint32_t>& draws) {
-    return fmt::format("{}", fmt::join(draws, " "));
+RowPage pageOf(const Table& table, const std::vector<std::string>& notes) {
+    RowPage page{table.totalRows, std::vector<RowPage::Row>(table.rowCount()), notes};
+    const double* value = table.values.data();
+    std::uint64_t number = table.firstRow;
+    for (RowPage::Row& row : page.rows) {
+        row.number = number++;
+        for (const Column& column : table.columns) {
+            std::string text;
+            for (std::size_t component = 0; component < column.components; ++component)
+                text += (component == 0 ? "" : ", ") + numberText(*value++, column.single);
+            row.cells.push_back({column.name, std::move(text)});
+        }
+    }
+    return page;
 }
 
 std::string componentName(const Column& column, std::size_t component) {
@@ -37,92 +58,25 @@ std::string numberText(double value, bool single) {
     return single ? fmt::to_string(static_cast<float>(value)) : fmt::to_string(value);
 }
 
-Element addStage(Element parent, const Stage& stage) {
-    const StageName& names = stageNames.at(std::size_t(stage.id));
-    Element element = parent.add("Stage")
-                          .attribute("name", names.name)
-                          .attribute("title", names.title)
-                          .attribute("used", stage.used ? "TRUE" : "FALSE");
-    return stage.program.empty() ? element : element.attribute("program", stage.program);
-}
-
-void writeSection(Element parent, const Stage& stage, Section section, bool onlyMarked) {
-    Element group = parent;
-    std::string_view groupName;
-    for (const Property& property : stage.properties) {
-        const bool marked = property.defaultValue || property.previousValue;
-        if (property.section != section || (onlyMarked && !marked))
-            continue;
-        if (property.group != groupName) {
-            groupName = property.group;
-            group = groupName.empty() ? parent : parent.add("Group").attribute("name", groupName);
-        }
-        writeProperty(group, property);
-    }
-}
-
-void writeShaders(Element parent, const Stage& stage) {
-    for (const Shader& shader : stage.shaders) {
-        Element element = parent.add("Shader")
-                              .attribute("language", shader.language)
-                              .attribute("replaced", shader.replaced ? "TRUE" : "FALSE");
-        if (!shader.source.empty())
-            element.add("Source", shader.source);
-        element.add("Log", shader.log);
-    }
-    if (!stage.program.empty())
-        parent.add("LinkLog", stage.linkLog);
-    if (!stage.noSource.empty())
-        parent.add("NoSource", stage.noSource);
-}
-
-void writeNotes(Element parent, const std::vector<std::string>& notes) {
-    for (const std::string& note : notes)
-        parent.add("Note", note);
-}
-
-void write(Element parent, const Pipeline& pipeline, bool onlyMarked) {
-    parent.add("Draw", pipeline.draw);
-    for (const Stage& stage : pipeline.stages) {
-        Element element = addStage(parent, stage);
-        if (!onlyMarked)
-            writeShaders(element, stage);
-        for (std::size_t section = 0; section < sectionNames.size(); ++section)
-            writeSection(element.add(sectionNames.at(section)), stage, Section(section),
-                         onlyMarked);
-    }
-    writeNotes(parent, pipeline.notes);
-}
-
-void write(Element parent, const std::vector<Resource>& resources) {
+void describe(Form form, std::vector<Resource>& resources) {
+    form.each("Resource", resources, describeResource);
     std::uint64_t total = 0;
-    for (const Resource& resource : resources) {
-        Element element =
-            parent.add("Resource").attribute("id", resource.id).attribute("kind", resource.kind);
-        element.add("Label", resource.label);
-        if (resource.width != 0) {
-            element.add("Format", resource.format);
-            element.add("Width", resource.width);
-            element.add("Height", resource.height);
-            element.add("Layers", resource.layers);
-            element.add("Mips", resource.mips);
-            element.add("Samples", resource.samples);
-        }
-        element.add("Bytes", resource.bytes);
-        if (!resource.leftOut.empty())
-            element.add("LeftOut", resource.leftOut);
-        element.add("ReadBy", drawsText(resource.readBy));
-        element.add("WrittenBy", drawsText(resource.writtenBy));
-        for (const std::string& binding : resource.bindings)
-            element.add("Binding", binding);
-        if (resource.digest)
-            element.add("Digest", fmt::format("{:016x}", *resource.digest));
+    for (const Resource& resource : resources)
         total += resource.bytes;
-    }
-    parent.add("TotalBytes", total);
+    form.element("TotalBytes", total);
 }
 
-void describe(Element parent, const Texels& texels) {
+void describe(Form form, RowPage& page) {
+    form.elements("Note", page.notes).required("TotalRows").text(page.totalRows);
+    form.each("Row", page.rows, [](Form one, RowPage::Row& row) {
+        one.attribute("number", row.number)
+            .each("Value", row.cells, [](Form value, RowPage::Cell& cell) {
+                value.text(cell.text).attribute("name", cell.name);
+            });
+    });
+}
+
+void writeHeading(Element parent, const Texels& texels) {
     constexpr std::array aspects{"color", "depth", "stencil"};
     parent.add("Resource", texels.resource);
     parent.add("Format", texels.format);
@@ -149,18 +103,7 @@ void writeChannels(Element element, const Texels& texels, std::size_t pixel) {
 }
 
 void write(Element parent, const Table& table) {
-    parent.add("TotalRows", table.totalRows);
-    const double* value = table.values.data();
-    for (std::size_t row = 0, rows = table.rowCount(); row < rows; ++row) {
-        Element element =
-            parent.add("Row").attribute("number", std::to_string(table.firstRow + row));
-        for (const Column& column : table.columns) {
-            std::string text;
-            for (std::size_t component = 0; component < column.components; ++component)
-                text += (component == 0 ? "" : ", ") + numberText(*value++, column.single);
-            element.add("Value", text).attribute("name", column.name);
-        }
-    }
+    write(parent, pageOf(table, {}));
 }
 
 std::string tableCsv(const Table& table) {
@@ -182,8 +125,7 @@ void write(Element parent, const Mesh& mesh) {
     parent.add("Topology", mesh.topology);
     parent.add("Primitives", mesh.primitiveCount);
     parent.add("Position", mesh.position);
-    writeNotes(parent, mesh.notes);
-    write(parent, mesh.vertices);
+    write(parent, pageOf(mesh.vertices, mesh.notes));
 }
 
 std::string meshObj(const Mesh& mesh, bool clipSpace) {

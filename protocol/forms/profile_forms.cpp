@@ -1,131 +1,166 @@
 #include "protocol/forms/profile_forms.h"
 
 #include "base/text.h"
+#include "protocol/forms/outline_forms.h"
 #include "protocol/forms/text_forms.h"
 #include "protocol/forms/xml_forms.h"
 
 #include <array>
 #include <fmt/core.h>
+#include <set>
 
 namespace stillframe::protocol {
 namespace {
 
-Element addNamed(Element parent, std::string_view tag, const std::string& name,
-                 const DrawSet& draws) {
-    Element element =
-        parent.add(tag).attribute("name", name).attribute("draws", std::to_string(draws.count));
-    if (draws.count != 0)
-        element.attribute("first", std::to_string(draws.first))
-            .attribute("last", std::to_string(draws.last));
-    return element;
+constexpr std::array callKinds{"upload",   "read-back", "copy",   "mipmaps", "compile",
+                               "creation", "wait",      "submit", "other"};
+
+Field milliseconds(std::optional<double>& time) {
+    return Field::ifAny(time, [](double& value) { return decimal(value, millisecondsText); });
 }
 
-Element addNode(Element parent, const OutlineNode& node, const Outline& outline) {
-    switch (node.kind) {
-    case OutlineNode::Kind::Pass:
-        return addNamed(parent, "Pass", node.name, node.draws);
-    case OutlineNode::Kind::Group: {
-        Element group = addNamed(parent, "Group", node.name, node.draws);
-        return node.unclosed ? group.attribute("unclosed", "TRUE") : group;
-    }
-    case OutlineNode::Kind::Marker:
-        return parent.add("Marker")
-            .attribute("name", node.name)
-            .attribute("after", std::to_string(node.after));
-    default:
-        const OutlinedDraw& draw = outline.draws[node.after];
-        return parent.add("Draw")
-            .attribute("index", std::to_string(node.draws.first))
-            .attribute("call", node.name)
-            .attribute("program", draw.program)
-            .attribute("pass", std::to_string(draw.pass + 1));
+void describeTimes(Form form, Times& times) {
+    std::optional<double> lowest;
+    std::optional<double> median;
+    std::optional<double> highest;
+    if (!times.empty())
+        std::tie(lowest, median, highest) =
+            std::tuple(times.lowest(), times.median(), times.highest());
+    form.attribute("median", milliseconds(median))
+        .attribute("min", milliseconds(lowest))
+        .attribute("max", milliseconds(highest));
+    if (form.reading() && lowest && median && highest)
+        times.runs = {*lowest, *median, *highest};
+}
+
+void describeCells(Form form, const CounterTable& table, CounterRow& row) {
+    if (form.reading())
+        row.values.resize(table.columns.size());
+    for (std::size_t column = 0; column < table.columns.size(); ++column)
+        form.element(table.columns[column].name, {[&] { return counterCell(table, row, column); },
+                                                  [&](std::string_view text) {
+                                                      if (!text.empty())
+                                                          row.values[column] =
+                                                              numberFrom<double>(text);
+                                                  }});
+}
+
+void describeSpreads(Form form, std::vector<CounterRow>& rows) {
+    const std::vector<Form> found = form.children();
+    for (std::size_t at = 0; at < rows.size() && (!form.reading() || at < found.size()); ++at) {
+        const Form spread = form.reading() ? found[at] : form.child("spread");
+        describeTimes(spread.attribute("draw", rows[at].draw), rows[at].times);
     }
 }
 
-void forEachTotal(const Totals& totals, const auto& visit) {
+void describeCost(Form form, CallCost& cost) {
+    form.text(cost.call)
+        .attribute("kind", oneOf(cost.kind, callKinds))
+        .attribute("count", cost.count)
+        .attribute("line", cost.line)
+        .attribute("draw", cost.draw);
+    describeTimes(form, cost.times);
+    form.attribute("inProgram", milliseconds(cost.inProgram))
+        .attribute("replayed", onlyIf(!cost.replayed, cost.replayed));
+}
+
+void describeTiming(Form form, std::string& method, std::string& reason, const Field& repeats) {
+    form.childIf(!method.empty(), "timing")
+        .element("method", method)
+        .element("reason", reason)
+        .element("repeats", repeats);
+}
+
+void describeConditions(Form form, CounterTable& table) {
+    describeTimes(form.childIf(!table.frameTime.empty(), "FrameTime"), table.frameTime);
+    describeTiming(form, table.timingMethod, table.timingReason, table.repeats);
+    form.elements("Warning", table.warnings);
+    describeExperimentCount(form, table.experiments);
+}
+
+void describeTrial(Form form, const char* name, Trial& trial) {
+    const Form element = form.childNamed("Trial", name);
+    describeTimes(element, trial.times);
+    element.attribute("samples", trial.samplesPassed)
+        .attribute("skipped", onlyIf(trial.times.empty(), trial.whyNot));
+}
+
+void forEachTotal(auto& totals, const auto& visit) {
     visit("All", totals.all);
     for (const auto& [kind, list] :
          {std::pair("Pass", &totals.passes), std::pair("Marker", &totals.markers),
           std::pair("Program", &totals.programs)})
-        for (const Total& total : *list)
+        for (auto& total : *list)
             visit(kind, total);
-}
-
-void addTrial(Element parent, const char* name, const Trial& trial) {
-    Element element = parent.add("Trial").attribute("name", name);
-    write(element, trial.times);
-    if (trial.samplesPassed)
-        element.attribute("samples", std::to_string(*trial.samplesPassed));
-    if (trial.times.empty())
-        element.attribute("skipped", trial.whyNot);
 }
 
 } // namespace
 
-void write(Element element, const Times& times) {
-    if (!times.empty())
-        element.attribute("median", millisecondsText(times.median()))
-            .attribute("min", millisecondsText(times.lowest()))
-            .attribute("max", millisecondsText(times.highest()));
-}
-
 const char* nameOf(CallCost::Kind kind) {
-    constexpr std::array names{"upload",   "read-back", "copy",   "mipmaps", "compile",
-                               "creation", "wait",      "submit", "other"};
-    return names.at(std::size_t(kind));
+    return callKinds.at(std::size_t(kind));
 }
 
-void write(Element parent, const CallCost& cost) {
-    Element element = parent.add("call", cost.call);
-    element.attribute("kind", nameOf(cost.kind))
-        .attribute("count", std::to_string(cost.count))
-        .attribute("line", std::to_string(cost.line))
-        .attribute("draw", std::to_string(cost.draw));
-    write(element, cost.times);
-    if (cost.inProgram)
-        element.attribute("inProgram", millisecondsText(*cost.inProgram));
-    if (!cost.replayed)
-        element.attribute("replayed", "FALSE");
+void describe(Form form, CounterSet& set) {
+    form.required("counterset").each("counter", set.counters, [](Form one, Counter& counter) {
+        one.element("name", counter.name)
+            .element("description", counter.description)
+            .element("datatype", counter.dataType)
+            .element("usage", counter.usage);
+    });
+    form.child("hwinfo").element("devicedesc", set.device);
 }
 
-void write(Element parent, const Outline& outline) {
-    std::vector<Element> elements;
-    elements.reserve(outline.nodes.size());
-    for (const OutlineNode& node : outline.nodes)
-        elements.push_back(addNode(node.parent == OutlineNode::top ? parent : elements[node.parent],
-                                   node, outline));
-    for (const std::string& warning : outline.warnings)
-        parent.add("Warning", warning);
+void describe(Form form, CounterTable& table, std::vector<Event>& events) {
+    std::set<std::uint32_t> measured;
+    form.required("frame").each("DrawCall", table.rows, [&](Form one, CounterRow& row) {
+        describeCells(one.element("Index", row.draw), table, row);
+        measured.insert(row.draw);
+    });
+    const Form list = form.child("drawcalllist");
+    for (Event& event : events) {
+        if (event.kind == Event::Kind::Draw && measured.contains(event.draw))
+            describe(list.child("drawcall"), event);
+    }
+    // Apart from <frame>, where PerfStudio's clients expect nothing but counters.
+    describeSpreads(form.childIf(table.repeats != 0, "spreads"), table.rows);
+    form.optional("othercalls", table.otherCalls, [](Form all, std::vector<CallCost>& costs) {
+        all.each("call", costs, describeCost);
+    });
+    describeConditions(form, table);
 }
 
-void write(Element parent, const std::vector<Pass>& passes) {
-    for (const Pass& pass : passes)
-        addNamed(parent, "Pass", pass.name, pass.draws);
+void describe(Form form, CounterTable& table) {
+    std::vector<Event> none;
+    describe(form, table, none);
 }
 
-void write(Element parent, const Totals& totals, const CounterTable& table) {
-    forEachTotal(totals, [&](const char* kind, const Total& total) {
-        Element element = addNamed(parent, kind, total.name, total.draws);
-        for (std::size_t column = 0; column < table.columns.size(); ++column)
-            element.add(table.columns[column].name, counterCell(table, total.sums, column));
-        if (!total.sums.times.empty())
-            write(element.add("spread"), total.sums.times);
-        if (!total.otherCalls.empty())
-            write(element.add("OtherCalls"), total.otherCalls);
+void describe(Form form, JudgedBounds& judged) {
+    Bounds& bounds = judged.bounds;
+    form.required("Bound").text(judged.verdict.bound);
+    form.element("Reason", judged.verdict.reason);
+    describeTrial(form, "Unchanged", bounds.unchanged);
+    describeTrial(form, "TinyTextures", bounds.tinyTextures);
+    describeTrial(form, "TrivialShader", bounds.trivialShader);
+    describeTrial(form, "OnePixel", bounds.onePixel);
+    describeTiming(form, bounds.timingMethod, bounds.timingReason,
+                   derived(std::to_string(bounds.unchanged.times.runs.size())));
+    form.elements("Warning", judged.warnings);
+    describeExperimentCount(form, judged.experiments);
+}
+
+void writeConditions(Element parent, CounterTable table) {
+    describeConditions(parent, table);
+}
+
+void writeTotals(Element parent, Totals totals, const CounterTable& table) {
+    forEachTotal(totals, [&](const char* kind, Total& total) {
+        const Form form = parent.add(kind);
+        describeDraws(form, total.name, total.draws);
+        describeCells(form, table, total.sums);
+        describeTimes(form.childIf(!total.sums.times.empty(), "spread"), total.sums.times);
+        describeTimes(form.childIf(!total.otherCalls.empty(), "OtherCalls"), total.otherCalls);
     });
     writeConditions(parent, table);
-}
-
-void write(Element parent, const Bounds& bounds, const Verdict& verdict) {
-    parent.add("Bound", verdict.bound);
-    parent.add("Reason", verdict.reason);
-    addTrial(parent, "Unchanged", bounds.unchanged);
-    addTrial(parent, "TinyTextures", bounds.tinyTextures);
-    addTrial(parent, "TrivialShader", bounds.trivialShader);
-    addTrial(parent, "OnePixel", bounds.onePixel);
-    writeConditions(parent, {.timingMethod = bounds.timingMethod,
-                             .timingReason = bounds.timingReason,
-                             .repeats = std::uint32_t(bounds.unchanged.times.runs.size())});
 }
 
 std::string totalsCsv(const Totals& totals, const CounterTable& table) {

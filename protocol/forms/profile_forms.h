@@ -1,19 +1,29 @@
-// The XML and CSV forms of outlines, totals and bounds (docs/profiling.md). Any thread.
+// The XML and CSV forms of counters, totals and bounds (docs/profiling.md). Any thread.
 #pragma once
 
 #include "protocol/data/outline.h"
 #include "protocol/data/profile_data.h"
-#include "protocol/forms/xml.h"
+#include "protocol/forms/form.h"
 
 namespace stillframe::protocol {
 
-void write(Element parent, const Outline& outline);
-void write(Element parent, const std::vector<Pass>& passes);
-void write(Element parent, const Totals& totals, const CounterTable& table);
-void write(Element parent, const Bounds& bounds, const Verdict& verdict);
-void write(Element parent, const CallCost& cost);
-// As attributes: median, min and max.
-void write(Element element, const Times& times);
+struct JudgedBounds {
+    Verdict verdict;
+    Bounds bounds;
+    std::uint32_t experiments = 0;
+    std::vector<std::string> warnings;
+};
+
+// Times travel as their lowest, their median and their highest, and are read as those three runs.
+void describe(Form form, CounterSet& set);
+// The reply does not say what its columns are, so a table that is read must have them already.
+void describe(Form form, CounterTable& table, std::vector<Event>& events);
+void describe(Form form, CounterTable& table);
+void describe(Form form, JudgedBounds& judged);
+
+// Only how a table was timed, the whole frame's time, and the warnings.
+void writeConditions(Element parent, CounterTable table);
+void writeTotals(Element parent, Totals totals, const CounterTable& table);
 
 const char* nameOf(CallCost::Kind kind);
 std::string totalsCsv(const Totals& totals, const CounterTable& table);

@@ -3,108 +3,129 @@
 #include "protocol/forms/debugging_forms.h"
 
 #include <array>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 namespace stillframe::protocol {
 namespace {
 
-using std::to_string;
+constexpr std::array matches{"equal", "close", "unchecked", "differs"};
 
-const char* nameOf(Match match) {
-    constexpr std::array names{"equal", "close", "unchecked", "differs"};
-    return names.at(std::size_t(match));
+void describeVariables(Form form, std::vector<ShaderVariable>& variables) {
+    form.each("Variable", variables, [](Form one, ShaderVariable& variable) {
+        one.attribute("name", variable.name)
+            .attribute("type", variable.type)
+            .attribute("value", variable.value)
+            .attribute("local", unlessEmpty(variable.local));
+        describeVariables(one, variable.parts);
+    });
 }
 
-void write(Element parent, const std::vector<ShaderVariable>& variables) {
-    for (const ShaderVariable& variable : variables) {
-        Element element = parent.add("Variable")
-                              .attribute("name", variable.name)
-                              .attribute("type", variable.type)
-                              .attribute("value", variable.value);
-        if (variable.local != 0)
-            element.attribute("local", to_string(variable.local));
-        write(element, variable.parts);
-    }
-}
-
-void write(Element parent, const ShaderStep& step) {
-    constexpr std::array kinds{"statement", "call", "return", "discard", "test", "loop-cut"};
-    Element element = parent.add("Step").attribute("line", to_string(step.line));
-    if (step.source != 0)
-        element.attribute("source", to_string(step.source));
-    element.attribute("kind", kinds.at(std::size_t(step.kind)))
+void describeStep(Form form, ShaderStep& step) {
+    static constexpr std::array kinds{"statement", "call", "return", "discard", "test", "loop-cut"};
+    form.attribute("line", step.line)
+        .attribute("source", unlessEmpty(step.source))
+        .attribute("kind", oneOf(step.kind, kinds))
         .attribute("function", step.function)
-        .attribute("depth", to_string(step.depth));
-    if (step.caller)
-        element.attribute("caller", to_string(*step.caller));
-    if (!step.condition.empty())
-        element.attribute("condition", step.condition);
-    if (!step.forgotten.empty())
-        element.attribute("forgets", fmt::to_string(fmt::join(step.forgotten, " ")));
-    write(element, step.set);
+        .attribute("depth", step.depth)
+        .attribute("caller", step.caller)
+        .attribute("condition", unlessEmpty(step.condition))
+        .attribute("forgets", onlyIf(!step.forgotten.empty(), listOf(step.forgotten)));
+    describeVariables(form, step.set);
 }
 
-// As the arguments that trace it.
-void write(Element element, const ShaderInvocation& one) {
-    if (one.kind == ShaderInvocation::Kind::Fragment)
-        element.attribute("x", to_string(one.x)).attribute("y", to_string(one.y));
-    else if (one.kind == ShaderInvocation::Kind::Vertex)
-        element.attribute("vertex", to_string(one.x));
-    else
-        element.attribute("invocation", fmt::format("{},{},{}", one.x, one.y, one.z));
+Field globalId(ShaderInvocation& run) {
+    return {[&run] { return fmt::format("{},{},{}", run.x, run.y, run.z); },
+            [&run](std::string_view text) {
+                for (std::uint32_t* axis : {&run.x, &run.y, &run.z})
+                    *axis = numberFrom<std::uint32_t>(takeUpTo(',', text));
+            }};
+}
+
+// As the arguments that trace it. Their names tell its kind.
+void describeExample(Form form, std::optional<ShaderInvocation>& example) {
+    using enum ShaderInvocation::Kind;
+    const auto argument = [&](const char* name, ShaderInvocation::Kind kind, auto fieldOf) {
+        form.attribute(name, {[&] {
+                                  return example && example->kind == kind ? fieldOf(*example).get()
+                                                                          : std::nullopt;
+                              },
+                              [&](std::string_view text) {
+                                  fieldOf(example ? *example : example.emplace()).set(text);
+                                  example->kind = kind;
+                              }});
+    };
+    const auto x = [](ShaderInvocation& run) { return Field(run.x); };
+    argument("x", Fragment, x);
+    argument("y", Fragment, [](ShaderInvocation& run) { return Field(run.y); });
+    argument("vertex", Vertex, x);
+    argument("invocation", Compute, globalId);
+}
+
+// Whoever walks the trace follows these numbers.
+void checkReferences(const ShaderTrace& trace) {
+    for (std::size_t at = 0; at < trace.steps.size(); ++at) {
+        const ShaderStep& step = trace.steps[at];
+        if ((step.caller && *step.caller >= at) || step.source >= trace.sources.size())
+            throw std::runtime_error("a step names a caller or a source that is not there");
+    }
+    if (trace.notFinite && trace.notFinite->step >= trace.steps.size())
+        throw std::runtime_error("it names a step that is not there");
 }
 
 } // namespace
 
-void write(Element parent, const ShaderTrace& trace) {
-    constexpr std::array endings{"finished", "discarded", "cut"};
-    Element summary = parent.add("Trace")
-                          .attribute("stage", trace.stage)
-                          .attribute("steps", to_string(trace.steps.size()))
-                          .attribute("end", endings.at(std::size_t(trace.ending)));
-    if (trace.fragment)
-        summary.attribute("fragment", to_string(*trace.fragment));
-    if (trace.sample)
-        summary.attribute("sample", to_string(*trace.sample))
-            .attribute("samples", to_string(trace.samples));
-    Element check = parent.add("Check").attribute("result", nameOf(trace.match));
-    for (const ComparedOutput& one : trace.compared)
-        check.add("Output")
-            .attribute("name", one.name)
-            .attribute("result", nameOf(one.match))
-            .attribute("traced", one.traced)
-            .attribute("real", one.real);
-    for (const std::string& warning : trace.warnings)
-        parent.add("Warning", warning);
-    if (trace.notFinite)
-        parent.add("NotFinite")
-            .attribute("line", to_string(trace.steps.at(trace.notFinite->step).line))
-            .attribute("step", to_string(trace.notFinite->step))
-            .attribute("name", trace.notFinite->name);
-    for (const Fragment& fragment : trace.fragments)
-        write(parent, fragment);
-    for (const std::string& source : trace.sources)
-        parent.add("Source", source);
-    write(parent.add("Inputs"), trace.inputs);
-    write(parent.add("Uniforms"), trace.uniforms);
-    for (const ShaderStep& step : trace.steps)
-        write(parent, step);
-    write(parent.add("Outputs"), trace.outputs);
+void describe(Form form, ShaderTrace& trace) {
+    static constexpr std::array endings{"finished", "discarded", "cut"};
+    form.required("Trace")
+        .attribute("stage", trace.stage)
+        .attribute("steps", derived(std::to_string(trace.steps.size())))
+        .attribute("end", oneOf(trace.ending, endings))
+        .attribute("fragment", trace.fragment)
+        .attribute("sample", trace.sample)
+        .attribute("samples", onlyIf(trace.sample.has_value(), trace.samples));
+    form.required("Check")
+        .attribute("result", oneOf(trace.match, matches))
+        .each("Output", trace.compared, [](Form one, ComparedOutput& output) {
+            one.attribute("name", output.name)
+                .attribute("result", oneOf(output.match, matches))
+                .attribute("traced", output.traced)
+                .attribute("real", output.real);
+        });
+    form.elements("Warning", trace.warnings)
+        .optional("NotFinite", trace.notFinite, [&](Form one, FirstNotFinite& first) {
+            if (!one.reading())
+                one.attribute("line", trace.steps.at(first.step).line);
+            one.attribute("step", first.step).attribute("name", first.name);
+        });
+    describe(form, trace.fragments);
+    form.elements("Source", trace.sources);
+    describeVariables(form.child("Inputs"), trace.inputs);
+    describeVariables(form.child("Uniforms"), trace.uniforms);
+    form.each("Step", trace.steps, describeStep);
+    describeVariables(form.child("Outputs"), trace.outputs);
+    if (form.reading())
+        checkReferences(trace);
 }
 
-void write(Element parent, const NotFiniteLines& found) {
-    for (const NotFiniteLine& one : found.lines) {
-        Element element = parent.add("NotFinite")
-                              .attribute("stage", one.stage)
-                              .attribute("line", to_string(one.line))
-                              .attribute("count", to_string(one.count));
-        if (one.source != 0)
-            element.attribute("source", to_string(one.source));
-        if (one.example)
-            write(element, *one.example);
-    }
-    for (const std::string& warning : found.warnings)
-        parent.add("Warning", warning);
+void describe(Form form, NotFiniteLines& found) {
+    form.each("NotFinite", found.lines, [](Form one, NotFiniteLine& line) {
+        one.attribute("stage", line.stage)
+            .attribute("line", line.line)
+            .attribute("count", line.count)
+            .attribute("source", unlessEmpty(line.source));
+        describeExample(one, line.example);
+    });
+    form.elements("Warning", found.warnings);
+}
+
+void describe(Form form, ValuesSummary& summary) {
+    form.required("Values")
+        .attribute("type", summary.type)
+        .attribute("pixels", summary.pixels)
+        .attribute("notfinite", summary.notFinite)
+        .attribute("min", unlessEmpty(summary.lowest))
+        .attribute("max", unlessEmpty(summary.highest));
+    form.elements("Warning", summary.warnings);
 }
 
 } // namespace stillframe::protocol

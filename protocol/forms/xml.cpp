@@ -9,7 +9,14 @@
 namespace stillframe::protocol {
 namespace {
 
-// Some tags come from a driver, such as the names of its counters.
+std::string print(const pugi::xml_document& document, unsigned format) {
+    std::ostringstream stream;
+    document.print(stream, "", format | pugi::format_raw | pugi::format_attribute_single_quote);
+    return std::move(stream).str();
+}
+
+} // namespace
+
 std::string validTag(std::string_view wanted) {
     std::string tag(wanted);
     std::ranges::replace_if(
@@ -18,14 +25,6 @@ std::string validTag(std::string_view wanted) {
         tag.insert(0, "_");
     return tag;
 }
-
-std::string print(const pugi::xml_document& document, unsigned format) {
-    std::ostringstream stream;
-    document.print(stream, "", format | pugi::format_raw | pugi::format_attribute_single_quote);
-    return std::move(stream).str();
-}
-
-} // namespace
 
 Element Element::add(std::string_view tag) {
     return Element(m_node.append_child(validTag(tag).c_str()));

@@ -8,10 +8,15 @@
 
 namespace stillframe::protocol {
 
+// Some tags come from a driver, such as the names of its counters.
+std::string validTag(std::string_view wanted);
+
 // A handle to an element of an XmlDocument.
 class Element {
 public:
     explicit Element(pugi::xml_node node) : m_node(node) {}
+
+    pugi::xml_node node() const { return m_node; }
 
     // Each returns the new child.
     Element add(std::string_view tag);

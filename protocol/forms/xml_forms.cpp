@@ -1,142 +1,72 @@
 #include "protocol/forms/xml_forms.h"
 
-#include "protocol/forms/profile_forms.h"
-#include "protocol/forms/text_forms.h"
-
-#include <fmt/core.h>
-#include <set>
+#include <array>
 
 namespace stillframe::protocol {
-namespace {
 
-void addEach(Element parent, std::string_view tag, const std::vector<std::string>& texts) {
-    for (const std::string& text : texts)
-        parent.add(tag, text);
+void describe(Form form, Event& event) {
+    static constexpr std::array kinds{"draw", "begin", "end", "point"};
+    form.element("kind", onlyIf(event.kind != Event::Kind::Draw, oneOf(event.kind, kinds)));
+    const bool isDraw = event.kind == Event::Kind::Draw;
+    form.element(isDraw ? "index" : "after", event.draw)
+        .element("call", event.call)
+        .element(isDraw ? "parameters" : "text", event.parameters)
+        .element("hash", onlyIf(isDraw, hexadecimal(event.hash)))
+        .element("error", unlessEmpty(event.error));
 }
 
-const char* markerKind(Event::Kind kind) {
-    if (kind == Event::Kind::MarkerBegin)
-        return "begin";
-    return kind == Event::Kind::MarkerEnd ? "end" : "point";
+void describe(Form form, std::vector<Event>& events) {
+    form.eachTagged(
+        events,
+        [](const Event& event) { return event.kind == Event::Kind::Draw ? "drawcall" : "marker"; },
+        [](Form one, Event& event) { describe(one, event); });
 }
 
-} // namespace
-
-void write(Element parent, const Event& event) {
-    if (event.kind == Event::Kind::Draw) {
-        parent.add("index", event.draw);
-        parent.add("call", event.call);
-        parent.add("parameters", event.parameters);
-        parent.add("hash", fmt::format("{:016x}", event.hash));
-    } else {
-        parent.add("kind", markerKind(event.kind));
-        parent.add("after", event.draw);
-        parent.add("call", event.call);
-        parent.add("text", event.parameters);
-    }
-    if (!event.error.empty())
-        parent.add("error", event.error);
+void describe(Form form, Fidelity& fidelity) {
+    form.element("DifferingPixels", fidelity.differingPixels);
+    form.required("TotalPixels").text(fidelity.totalPixels);
+    form.element("ReplayDriver", fidelity.replayDriver)
+        .element("Exact", derived(fidelity.exact() ? "TRUE" : "FALSE"))
+        .element("CheckedResources", fidelity.checkedResources)
+        .elements("DifferingResource", fidelity.differingResources)
+        .elements("MissingResource", fidelity.missingResources)
+        .elements("Warning", fidelity.warnings);
 }
 
-void write(Element parent, const std::vector<Event>& events) {
-    for (const Event& event : events)
-        write(parent.add(event.kind == Event::Kind::Draw ? "drawcall" : "marker"), event);
+void describe(Form form, CaptureInfo& info) {
+    form.element("API", info.api)
+        .element("Program", info.program)
+        .element("Args", info.arguments)
+        .element("PID", info.pid)
+        .element("Frame", info.frame)
+        .element("Vendor", info.vendor)
+        .element("Renderer", info.renderer)
+        .element("DriverVersion", info.driverVersion)
+        .elements("Environment", info.environment)
+        .elements("Warning", info.warnings);
 }
 
-void write(Element parent, const Fidelity& fidelity) {
-    if (fidelity.differingPixels)
-        parent.add("DifferingPixels", *fidelity.differingPixels);
-    parent.add("TotalPixels", fidelity.totalPixels);
-    parent.add("ReplayDriver", fidelity.replayDriver);
-    parent.add("Exact", fidelity.exact() ? "TRUE" : "FALSE");
-    parent.add("CheckedResources", fidelity.checkedResources);
-    addEach(parent, "DifferingResource", fidelity.differingResources);
-    addEach(parent, "MissingResource", fidelity.missingResources);
-    addEach(parent, "Warning", fidelity.warnings);
+void describe(Form form, TargetStatus& status) {
+    form.element("Frames", status.frames)
+        .each("Window", status.windows, [](Form one, Window& window) {
+            one.element("ID", window.id)
+                .element("Width", window.width)
+                .element("Height", window.height)
+                .element("Presents", window.presents);
+        });
 }
 
-void write(Element parent, const CounterSet& set) {
-    Element counters = parent.add("counterset");
-    for (const Counter& counter : set.counters) {
-        Element element = counters.add("counter");
-        element.add("name", counter.name);
-        element.add("description", counter.description);
-        element.add("datatype", counter.dataType);
-        element.add("usage", counter.usage);
-    }
-    parent.add("hwinfo").add("devicedesc", set.device);
+void describe(Form form, Progress& progress) {
+    form.required("Progress")
+        .element("Activity", progress.activity)
+        .element("Done", progress.done)
+        .element("Total", progress.total);
 }
 
-void write(Element parent, const CounterTable& table, const std::vector<Event>& events) {
-    std::set<std::uint32_t> measured;
-    Element frame = parent.add("frame");
-    for (const CounterRow& row : table.rows) {
-        measured.insert(row.draw);
-        Element draw = frame.add("DrawCall");
-        draw.add("Index", row.draw);
-        for (std::size_t column = 0; column < table.columns.size(); ++column)
-            draw.add(table.columns[column].name, counterCell(table, row, column));
-    }
-    Element list = parent.add("drawcalllist");
-    for (const Event& event : events) {
-        if (event.kind == Event::Kind::Draw && measured.contains(event.draw))
-            write(list.add("drawcall"), event);
-    }
-    // Apart from <frame>, where PerfStudio's clients expect nothing but counters.
-    if (table.repeats != 0) {
-        Element spreads = parent.add("spreads");
-        for (const CounterRow& row : table.rows)
-            write(spreads.add("spread").attribute("draw", std::to_string(row.draw)), row.times);
-    }
-    if (table.otherCalls) {
-        Element calls = parent.add("othercalls");
-        for (const CallCost& cost : *table.otherCalls)
-            write(calls, cost);
-    }
-    writeConditions(parent, table);
-}
-
-void writeConditions(Element parent, const CounterTable& table) {
-    if (!table.frameTime.empty())
-        write(parent.add("FrameTime"), table.frameTime);
-    if (!table.timingMethod.empty()) {
-        Element timing = parent.add("timing");
-        timing.add("method", table.timingMethod);
-        timing.add("reason", table.timingReason);
-        timing.add("repeats", table.repeats);
-    }
-    addEach(parent, "Warning", table.warnings);
-}
-
-void write(Element parent, const CaptureInfo& info) {
-    parent.add("API", info.api);
-    parent.add("Program", info.program);
-    parent.add("Args", info.arguments);
-    parent.add("PID", info.pid);
-    parent.add("Frame", info.frame);
-    parent.add("Vendor", info.vendor);
-    parent.add("Renderer", info.renderer);
-    parent.add("DriverVersion", info.driverVersion);
-    addEach(parent, "Environment", info.environment);
-    addEach(parent, "Warning", info.warnings);
-}
-
-void write(Element parent, const TargetStatus& status) {
-    parent.add("Frames", status.frames);
-    for (const Window& window : status.windows) {
-        Element element = parent.add("Window");
-        element.add("ID", window.id);
-        element.add("Width", window.width);
-        element.add("Height", window.height);
-        element.add("Presents", window.presents);
-    }
-}
-
-void write(Element parent, const Progress& progress) {
-    Element element = parent.add("Progress");
-    element.add("Activity", progress.activity);
-    element.add("Done", progress.done);
-    element.add("Total", progress.total);
+void describeExperimentCount(Form form, std::uint32_t& count) {
+    form.element("Experiments", unlessEmpty(count))
+        .element("Warning", onlyIf(count != 0, derived("Experiments are changing this replay. "
+                                                       "FD/Experiments/Reset takes them back.")));
 }
 
 } // namespace stillframe::protocol

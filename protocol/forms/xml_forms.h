@@ -1,21 +1,20 @@
-// The XML form of each neutral data type (docs/commands.md), added to `parent`. Any thread.
+// The XML form of a capture and its frame (docs/protocol.md). Any thread.
 #pragma once
 
 #include "protocol/data/frame_data.h"
-#include "protocol/forms/xml.h"
+#include "protocol/forms/form.h"
 #include "protocol/link/target_messages.h"
 
 namespace stillframe::protocol {
 
-void write(Element parent, const Event& event); // its members, with no element around them
-void write(Element parent, const std::vector<Event>& events);
-void write(Element parent, const Fidelity& fidelity);
-void write(Element parent, const CounterSet& set);
-void write(Element parent, const CounterTable& table, const std::vector<Event>& events);
-// How a table was timed, the whole frame's time, and the warnings.
-void writeConditions(Element parent, const CounterTable& table);
-void write(Element parent, const CaptureInfo& info);
-void write(Element parent, const TargetStatus& status);
-void write(Element parent, const Progress& progress);
+void describe(Form form, Event& event); // its members, with no element around them
+void describe(Form form, std::vector<Event>& events);
+void describe(Form form, Fidelity& fidelity);
+void describe(Form form, CaptureInfo& info);
+void describe(Form form, TargetStatus& status);
+void describe(Form form, Progress& progress);
+
+// Says that a reply is not of the frame as the program made it. Adds nothing for 0.
+void describeExperimentCount(Form form, std::uint32_t& count);
 
 } // namespace stillframe::protocol

@@ -2,10 +2,11 @@
 
 #include "protocol/file/container.h"
 #include "protocol/file/pending_file.h"
-#include "server/http/listener.h"
-#include "server/http/openssl.h"
+#include "server/http/addresses.h"
 #include "server/support/error.h"
 
+#include <memory>
+#include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
 
@@ -17,10 +18,20 @@ namespace fs = std::filesystem;
 // Trust rests on the fingerprint, so an expiry would only teach users to confirm new ones.
 constexpr int validDays = 20 * 365;
 
+template <auto Free>
+struct Freeing {
+    void operator()(auto* object) const { Free(object); }
+};
+
+template <class T, auto Free>
+using Owned = std::unique_ptr<T, Freeing<Free>>;
+
 void require(bool worked) {
-    if (!worked)
-        throw Error(Fault::Failed, "cannot make a certificate: {}. Give one with --certificate.",
-                    takeOpenSslError());
+    if (worked)
+        return;
+    const char* reason = ERR_reason_error_string(ERR_get_error());
+    throw Error(Fault::Failed, "cannot make a certificate: {}. Give one with --certificate.",
+                reason != nullptr ? reason : "OpenSSL gives no reason");
 }
 
 fs::path settingsFolder() {

@@ -1,4 +1,4 @@
-// The only file that includes Beast, which is slow to compile.
+// The only file that includes Beast's HTTP, which is slow to compile.
 #include "server/http/connection.h"
 
 #include "server/http/limits.h"
@@ -56,21 +56,20 @@ std::string currentDate() {
 
 class Connection : public Wire {
 public:
-    Connection(int socket, const Gate& gate, Seconds patience)
-        : m_gate(gate), m_transport(socket, patience) {}
+    Connection(Transport& transport, const Gate& gate) : m_gate(gate), m_transport(transport) {}
 
-    void serve(Seats::Seat& seat, bool fromOwner, routing::Site& site,
+    void serve(ConnectionLimit::Slot& slot, bool fromOwner, routing::Site& site,
                const std::stop_token& stop) {
         const Seconds idle = m_gate.access().longestIdle;
         const Seconds forHeader = std::min<Seconds>(timeForHeader, idle);
-        if (!m_transport.awaitInput(after(fromOwner ? idle : forHeader)))
+        if (!receive(after(fromOwner ? idle : forHeader)))
             return;
         Clock::time_point deadline = after(forHeader);
         agreeOnTls(deadline);
         do {
-            answer(site, read(seat, fromOwner, deadline), *this, stop);
-            seat.endRequest();
-            m_keepAlive = m_keepAlive && (!m_unread.empty() || m_transport.awaitInput(after(idle)));
+            answer(site, read(slot, fromOwner, deadline), *this, stop);
+            slot.endRequest();
+            m_keepAlive = m_keepAlive && (!m_unread.empty() || receive(after(idle)));
             deadline = after(forHeader);
         } while (m_keepAlive);
     }
@@ -115,15 +114,22 @@ public:
 
 private:
     void agreeOnTls(Clock::time_point deadline) {
-        const bool offered = m_transport.greetsWithTls();
+        constexpr char handshakeRecord = 22;
+        const bool offered = m_unread.front() == handshakeRecord;
         if (const std::optional<Tls>& tls = m_gate.tls(); tls && offered)
-            m_transport.startTls(*tls, deadline);
-        else if (tls && !m_transport.clientLeft())
-            throw Error(Fault::NeedsTls, "this server speaks only TLS. Use https://.");
+            m_transport.startTls(*tls, std::exchange(m_unread, {}), deadline);
         else if (tls)
-            throw ConnectionLost();
+            throw Error(Fault::NeedsTls, "this server speaks only TLS. Use https://.");
         else if (offered)
             throw Error(Fault::BadValue, "this server speaks plain HTTP. Use http://.");
+    }
+
+    // False if nothing came in time.
+    bool receive(Clock::time_point deadline) {
+        std::array<char, 16 << 10> piece; // NOLINT(*-member-init): only what is read is used
+        const std::size_t size = m_transport.read(piece, deadline);
+        m_unread.append(piece.data(), size);
+        return size != 0;
     }
 
     // Gives the parser what has come, after waiting for more if it could use none of that.
@@ -140,15 +146,12 @@ private:
         // Beast limits neither a chunk's own header nor the trailer.
         if (m_unread.size() > largestHeader)
             failToParse(beast::http::error::header_limit);
-        std::array<char, 16 << 10> piece; // NOLINT(*-member-init): only what is read is used
-        const std::size_t size = m_transport.read(piece, deadline);
-        if (size == 0)
+        if (!receive(deadline))
             throw Error(Fault::TooSlow, "the request did not arrive in time. Send it again.");
-        m_unread.append(piece.data(), size);
     }
 
     // No memory goes to a body before its sender has been admitted.
-    Incoming read(Seats::Seat& seat, bool fromOwner, Clock::time_point deadline) {
+    Incoming read(ConnectionLimit::Slot& slot, bool fromOwner, Clock::time_point deadline) {
         m_requestLine.clear();
         m_isHead = false;
         Parser parser;
@@ -167,7 +170,7 @@ private:
         m_gate.admit(request, fromOwner);
         if (message.version() >= 11 && request.host.empty())
             throw Error(Fault::BadValue, "HTTP/1.1 needs a Host header. Send 'Host: HOST:PORT'.");
-        if (!seat.beginRequest(parser.chunked() ? largestBody
+        if (!slot.beginRequest(parser.chunked() ? largestBody
                                                 : parser.content_length().value_or(0)))
             throw Error(Fault::Interrupted,
                         "other requests' bodies take up the server's {} MiB. Send this one again "
@@ -183,7 +186,7 @@ private:
     }
 
     const Gate& m_gate;
-    Transport m_transport;
+    Transport& m_transport;
     std::string m_unread;
     std::string m_requestLine; // empty until a header has been read
     bool m_keepAlive = false;
@@ -192,15 +195,15 @@ private:
 
 } // namespace
 
-void serveConnection(Seats::Seat& seat, bool fromOwner, const Gate& gate, routing::Site& site,
-                     const std::stop_token& stop) {
-    Connection connection(seat.socket(), gate, gate.access().longestIdle);
+void serveConnection(ConnectionLimit::Slot& slot, bool fromOwner, const Gate& gate,
+                     routing::Site& site, const std::stop_token& stop) {
+    Connection connection(slot.transport(), gate);
     try {
         try {
-            connection.serve(seat, fromOwner, site, stop);
+            connection.serve(slot, fromOwner, site, stop);
             connection.transport().finish(false);
         } catch (const Error& error) {
-            seat.endRequest();
+            slot.endRequest();
             connection.refuse(error);
             connection.transport().finish(true);
         }
@@ -209,15 +212,17 @@ void serveConnection(Seats::Seat& seat, bool fromOwner, const Gate& gate, routin
     }
 }
 
-void turnAway(int socket, const Gate& gate) {
+void turnAway(Transport& transport, const Gate& gate) {
     const Error full(Fault::Interrupted,
                      "the server is busy with {} requests, or out of memory for another. Ask "
                      "again when some have ended.",
                      mostConnections);
-    if (gate.tls()) // a handshake is more than a full server can afford
-        return tell("refused a connection: {}", full.what());
     try {
-        Connection(socket, gate, Seconds(0)).refuse(full);
+        if (gate.tls()) // a handshake is more than a full server can afford
+            tell("refused a connection: {}", full.what());
+        else
+            Connection(transport, gate).refuse(full);
+        transport.finish(false);
     } catch (const ConnectionLost&) {
         // It has left by itself.
     }

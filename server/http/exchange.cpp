@@ -2,8 +2,11 @@
 
 #include "base/text.h"
 #include "protocol/forms/xml_forms.h"
+#include "server/http/peer_user.h"
 #include "server/routing/router.h"
 #include "server/support/error.h"
+
+#include <unistd.h>
 
 namespace stillframe::server::http {
 namespace {
@@ -21,6 +24,20 @@ FilePart partOf(const Reply& reply, int status, const Incoming& request) {
                       : FilePart{status, 0, reply.body.size()};
 }
 
+void writeFile(Transport& transport, int file, std::uint64_t offset, std::uint64_t size) {
+    constexpr std::uint64_t largestPiece = 256 << 10;
+    std::string piece(std::min(size, largestPiece), '\0');
+    while (size > 0) {
+        const ssize_t got = ::pread(file, piece.data(), std::min<std::uint64_t>(size, piece.size()),
+                                    static_cast<off_t>(offset));
+        if (got <= 0)
+            throw ConnectionLost(); // the header has promised more, so only hanging up is honest
+        transport.write({piece.data(), static_cast<std::size_t>(got)});
+        offset += got;
+        size -= got;
+    }
+}
+
 void writeBody(Wire& wire, const std::string& header, const Reply& reply, const FilePart& part) {
     constexpr std::size_t worthOneWrite = 64 << 10;
     if (!wire.wantsBody())
@@ -29,7 +46,7 @@ void writeBody(Wire& wire, const std::string& header, const Reply& reply, const 
         return wire.transport().write(header + reply.body);
     wire.transport().write(header);
     if (reply.file)
-        wire.transport().sendFile(reply.file->descriptor, part.offset, part.size);
+        writeFile(wire.transport(), reply.file->descriptor, part.offset, part.size);
     else
         wire.transport().write(reply.body);
 }
@@ -42,7 +59,7 @@ public:
         if (m_stop.stop_requested())
             throw Error(Fault::Interrupted, "the server is ending: it was told to, or the program "
                                             "ended with no capture open. Run it again.");
-        if (m_wire.transport().clientLeft())
+        if (otherEndHasClosed(m_wire.transport().socket()))
             throw Error(Fault::Interrupted, "the client closed its end of the connection.");
     }
 

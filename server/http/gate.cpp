@@ -1,12 +1,13 @@
 #include "server/http/gate.h"
 
-#include "server/http/listener.h"
+#include "server/http/addresses.h"
 #include "server/http/peer_user.h"
 #include "server/support/error.h"
 #include "server/support/log.h"
 #include "server/support/words.h"
 
 #include <algorithm>
+#include <unistd.h>
 
 namespace stillframe::server::http {
 

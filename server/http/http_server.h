@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/http/connection.h"
+#include "server/http/listener.h"
 
 #include <deque>
 #include <future>
@@ -18,20 +19,20 @@ public:
     // Requests that are still waiting are answered with an error.
     ~HttpServer();
 
-    std::uint16_t port() const;
+    std::uint16_t port() const { return m_listener.port(); }
 
 private:
     void acceptAll(const std::stop_token& stop);
-    void seat(os::Descriptor socket, const std::stop_token& stop);
-    void refuse(os::Descriptor socket);
+    void serve(std::unique_ptr<Transport> transport, const std::stop_token& stop);
+    void refuse(std::unique_ptr<Transport> transport);
 
     routing::Site& m_site;
     Gate m_gate;
-    os::Descriptor m_listener;
-    Seats m_seats;
+    Listener m_listener;
+    ConnectionLimit m_limit;
     // These two are used only by `m_thread`, for as long as that runs.
     std::list<std::future<void>> m_served; // each waits for its thread when destroyed
-    std::deque<os::Descriptor> m_refused;
+    std::deque<std::unique_ptr<Transport>> m_refused;
     std::jthread m_thread;
 };
 

@@ -1,88 +1,112 @@
 #include "server/http/listener.h"
 
+#include "server/http/stream_transport.h"
 #include "server/support/error.h"
 
-#include <algorithm>
-#include <arpa/inet.h>
-#include <array>
-#include <climits>
-#include <memory>
-#include <netdb.h>
-
 namespace stillframe::server::http {
+namespace {
 
-HostAndPort splitAuthority(std::string_view text) {
-    if (const std::size_t close = text.find(']'); text.starts_with('[') && close != text.npos) {
-        if (close + 1 == text.size())
-            return {std::string(text.substr(1, close - 1))};
-        if (text[close + 1] == ':')
-            return {std::string(text.substr(1, close - 1)), std::string(text.substr(close + 2))};
-    }
-    if (std::ranges::count(text, ':') != 1)
-        return {std::string(text)};
-    const std::size_t colon = text.find(':');
-    return {std::string(text.substr(0, colon)), std::string(text.substr(colon + 1))};
+// One that Asio has no name for.
+template <int Name>
+struct TcpOption {
+    int value;
+
+    int level(const Tcp& /*protocol*/) const { return IPPROTO_TCP; }
+    int name(const Tcp& /*protocol*/) const { return Name; }
+    const int* data(const Tcp& /*protocol*/) const { return &value; }
+    std::size_t size(const Tcp& /*protocol*/) const { return sizeof value; }
+};
+
+void tune(Tcp::socket& socket) {
+    ErrorCode ignored;
+    socket.set_option(Tcp::no_delay(true), ignored);
+    // A machine that drops off the network never says that it has left.
+    socket.set_option(Tcp::socket::keep_alive(true), ignored);
+    socket.set_option(TcpOption<TCP_KEEPIDLE>{60}, ignored);
+    socket.set_option(TcpOption<TCP_KEEPINTVL>{10}, ignored);
 }
 
-bool isIpAddress(const std::string& host) {
-    in6_addr parsed{};
-    return ::inet_pton(AF_INET, host.c_str(), &parsed) == 1 ||
-           ::inet_pton(AF_INET6, host.c_str(), &parsed) == 1;
-}
-
-std::string machineName() {
-    std::array<char, HOST_NAME_MAX + 1> name{};
-    ::gethostname(name.data(), name.size() - 1);
-    return name.data();
-}
-
-os::Descriptor listenOn(const Access& access) {
+Tcp::acceptor listenOn(asio::io_context& context, const Access& access) {
     const std::string host = access.remote() ? access.address : "127.0.0.1";
-    const addrinfo wanted{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
-    addrinfo* first = nullptr;
-    if (const int error =
-            ::getaddrinfo(host.c_str(), std::to_string(access.port).c_str(), &wanted, &first))
+    ErrorCode error;
+    const auto found = Tcp::resolver(context).resolve(host, std::to_string(access.port),
+                                                      Tcp::resolver::numeric_service, error);
+    if (error)
         throw Error(Fault::BadValue,
                     "cannot listen on '{}': {}. Give --listen an address of this machine, or "
                     "0.0.0.0 for all of them.",
-                    host, ::gai_strerror(error));
-    const std::unique_ptr<addrinfo, decltype(&::freeaddrinfo)> found(first, ::freeaddrinfo);
-    int error = 0;
-    for (const addrinfo* one = first; one != nullptr && error != EADDRINUSE; one = one->ai_next) {
-        os::Descriptor socket(
-            ::socket(one->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-        const int on = 1;
-        if (socket.valid() &&
-            ::setsockopt(socket.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 &&
-            ::bind(socket.get(), one->ai_addr, one->ai_addrlen) == 0 &&
-            ::listen(socket.get(), SOMAXCONN) == 0)
-            return socket;
-        error = errno;
+                    host, error.message());
+    for (auto one = found.begin(); one != found.end() && error != asio::error::address_in_use;
+         ++one) {
+        try {
+            return {context, one->endpoint()};
+        } catch (const boost::system::system_error& failure) {
+            error = failure.code();
+        }
     }
-    if (error == EADDRNOTAVAIL || error == EAFNOSUPPORT)
+    if (error == boost::system::errc::address_not_available ||
+        error == asio::error::address_family_not_supported)
         throw Error(Fault::Failed,
                     "cannot listen on {}: it is not an address of this machine. Give one that is, "
                     "or 0.0.0.0 for all of them.",
                     host);
     throw Error(Fault::Failed,
                 "cannot listen on port {}: {}. Choose another with --port; 0 picks a free one.",
-                access.port, describeErrno(error));
+                access.port, error.message());
 }
 
-std::uint16_t portOf(int socket) {
-    sockaddr_in6 address{}; // both families have the port in the same place
-    socklen_t size = sizeof address;
-    ::getsockname(socket, reinterpret_cast<sockaddr*>(&address), &size);
-    return ntohs(address.sin6_port);
+} // namespace
+
+struct Listener::Sockets {
+    explicit Sockets(const Access& access) : acceptor(listenOn(io.context(), access)) {}
+
+    IoThread io;
+    Tcp::acceptor acceptor;
+    Tcp protocol = acceptor.local_endpoint().protocol();
+};
+
+Listener::Listener(const Access& access)
+    : m_sockets(std::make_unique<Sockets>(access)), m_longestIdle(access.longestIdle),
+      m_port(m_sockets->acceptor.local_endpoint().port()) {
+    m_sockets->acceptor.non_blocking(true);
+    ::fcntl(m_sockets->acceptor.native_handle(), F_SETFD, FD_CLOEXEC);
 }
 
-std::string publicUrl(const Access& access, std::uint16_t port) {
-    std::string host = access.address;
-    if (host == "0.0.0.0" || host == "::")
-        host = machineName();
-    else if (host.find(':') != std::string::npos)
-        host = '[' + host + ']';
-    return fmt::format("{}://{}:{}", access.encrypted() ? "https" : "http", host, port);
+Listener::~Listener() = default;
+
+std::unique_ptr<Transport> Listener::accept(Seconds limit) {
+    IoThread& io = m_sockets->io;
+    Tcp::acceptor& acceptor = m_sockets->acceptor;
+    ErrorCode closed;
+    auto knock = io.start(
+        [&](const IoThread::Done& done) { acceptor.async_wait(Tcp::acceptor::wait_read, done); });
+    if (knock.wait_until(after(limit)) == std::future_status::timeout)
+        io.call([&] { acceptor.cancel(closed); });
+    if (knock.get().error)
+        return nullptr;
+
+    // Asio's own accept would let a player or a program that starts just then inherit the socket.
+    int accepted = -1;
+    int cause = 0;
+    io.call([&] {
+        accepted = ::accept4(acceptor.native_handle(), nullptr, nullptr, SOCK_CLOEXEC);
+        cause = errno;
+    });
+    if (accepted < 0 && (cause == EMFILE || cause == ENFILE))
+        throw std::system_error(cause, std::generic_category());
+    if (accepted < 0)
+        return nullptr;
+    Tcp::socket socket(io.context());
+    if (socket.assign(m_sockets->protocol, accepted, closed)) {
+        ::close(accepted);
+        return nullptr;
+    }
+    tune(socket);
+    return std::make_unique<StreamTransport>(io, std::move(socket), m_longestIdle);
+}
+
+void Listener::close() {
+    m_sockets->io.call([this] { m_sockets->acceptor.close(); });
 }
 
 } // namespace stillframe::server::http

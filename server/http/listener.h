@@ -1,27 +1,29 @@
-// The server's listening socket, and the text forms of addresses. Any thread.
+// The server's listening socket. It must outlive the connections that it gives. Any thread.
 #pragma once
 
-#include "base/os/descriptor.h"
-#include "server/http/access.h"
-
-#include <optional>
+#include "server/http/transport.h"
 
 namespace stillframe::server::http {
 
-struct HostAndPort {
-    std::string host; // an IPv6 address has no brackets
-    std::optional<std::string> port;
+class Listener {
+public:
+    // Throws if the address or the port cannot be had.
+    explicit Listener(const Access& access);
+    Listener(const Listener&) = delete;
+    Listener& operator=(const Listener&) = delete;
+    ~Listener();
+
+    std::uint16_t port() const { return m_port; }
+    // Null if nobody came in that time, or after `close`. Throws when out of descriptors.
+    std::unique_ptr<Transport> accept(Seconds limit);
+    void close();
+
+private:
+    struct Sockets;
+
+    std::unique_ptr<Sockets> m_sockets;
+    Seconds m_longestIdle;
+    std::uint16_t m_port = 0;
 };
-
-// Reads HOST, HOST:PORT, an IPv6 address, or one in brackets with or without a port.
-HostAndPort splitAuthority(std::string_view text);
-bool isIpAddress(const std::string& host);
-std::string machineName();
-
-// Throws if the address or the port cannot be had. The socket does not block.
-os::Descriptor listenOn(const Access& access);
-std::uint16_t portOf(int socket);
-// What to type on another machine.
-std::string publicUrl(const Access& access, std::uint16_t port);
 
 } // namespace stillframe::server::http

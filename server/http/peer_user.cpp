@@ -10,6 +10,7 @@
 #include <linux/sock_diag.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <poll.h>
 #include <sstream>
 #include <sys/socket.h>
 
@@ -91,6 +92,11 @@ std::optional<uid_t> userAtOtherEnd(int socket) {
     if (!owner)
         owner = searchSocketTables(ends);
     return owner && owner->inode != 0 ? std::optional(owner->user) : std::nullopt;
+}
+
+bool otherEndHasClosed(int socket) {
+    pollfd watch{socket, POLLRDHUP};
+    return socket < 0 || ::poll(&watch, 1, 0) > 0;
 }
 
 } // namespace stillframe::server::http

@@ -1,4 +1,4 @@
-// Asks the kernel who is at the other end of a TCP connection over 127.0.0.1. Any thread.
+// Asks the kernel about the other end of a TCP connection. Any thread.
 #pragma once
 
 #include <optional>
@@ -6,7 +6,9 @@
 
 namespace stillframe::server::http {
 
-// Empty if that end has been closed, or is not on this machine.
+// Empty if that end has been closed, or is not reached over 127.0.0.1.
 std::optional<uid_t> userAtOtherEnd(int socket);
+// Even if what it sent before is still unread, which Asio cannot tell.
+bool otherEndHasClosed(int socket);
 
 } // namespace stillframe::server::http

@@ -1,6 +1,6 @@
 #include "server/http/request_target.h"
 
-#include "server/http/listener.h"
+#include "server/http/addresses.h"
 #include "server/support/error.h"
 #include "server/support/words.h"
 

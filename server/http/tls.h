@@ -5,7 +5,9 @@
 
 #include <memory>
 
-struct ssl_ctx_st;
+namespace boost::asio::ssl {
+class context;
+}
 
 namespace stillframe::server::http {
 
@@ -14,13 +16,13 @@ public:
     // Throws if the certificate or its key cannot be used.
     explicit Tls(const Access& access);
 
-    ssl_ctx_st* context() const { return m_context.get(); }
+    boost::asio::ssl::context& context() const { return *m_context; }
     std::string fingerprint() const; // the certificate's SHA-256, as AB:CD:…
     std::string pinnedKey() const;   // for curl's --pinnedpubkey
     bool names(const std::string& host) const;
 
 private:
-    std::shared_ptr<ssl_ctx_st> m_context;
+    std::shared_ptr<boost::asio::ssl::context> m_context;
 };
 
 } // namespace stillframe::server::http

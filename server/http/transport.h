@@ -1,13 +1,11 @@
 // The bytes of one connection, with or without TLS. No call waits without a limit. Only on the
-// connection's thread.
+// connection's thread, but for `stopReading` and `hangUp`.
 #pragma once
 
 #include "server/http/tls.h"
 #include "server/support/caller.h"
 
 #include <span>
-
-struct ssl_st;
 
 namespace stillframe::server::http {
 
@@ -19,29 +17,21 @@ public:
 
 class Transport {
 public:
-    // The socket must not block. A write fails once the client has taken nothing for `patience`.
-    Transport(int socket, Seconds patience) : m_socket(socket), m_patience(patience) {}
+    virtual ~Transport() = default;
 
-    bool awaitInput(Clock::time_point deadline) const;
-    bool greetsWithTls() const; // by the first byte, which must have come
-    void startTls(const Tls& tls, Clock::time_point deadline);
-
-    // 0 if nothing came in time.
-    std::size_t read(std::span<char> into, Clock::time_point deadline);
-    void write(std::string_view bytes);
-    void sendFile(int file, std::uint64_t offset, std::uint64_t size);
-    bool clientLeft() const;
+    virtual int socket() = 0;
+    // `greeting` is what has been read so far.
+    virtual void startTls(const Tls& tls, std::string_view greeting,
+                          Clock::time_point deadline) = 0;
+    // 0 if nothing came in time. An answer can then still be written.
+    virtual std::size_t read(std::span<char> into, Clock::time_point deadline) = 0;
+    // Fails once the client has taken nothing for the server's longest idle time.
+    virtual void write(std::string_view bytes) = 0;
     // Closing with input unread would reset the connection, and with it the last answer.
-    void finish(bool inputRemains);
+    virtual void finish(bool inputRemains) = 0;
 
-private:
-    bool await(short events, Clock::time_point deadline) const;
-    // Repeats a call of the socket or of TLS until it moves something. 0 if that takes too long.
-    std::size_t persist(short events, Clock::time_point deadline, const auto& attempt);
-
-    int m_socket;
-    Seconds m_patience;
-    std::shared_ptr<ssl_st> m_tls;
+    virtual void stopReading() = 0;
+    virtual void hangUp() = 0;
 };
 
 inline Clock::time_point after(Seconds time) {

@@ -41,6 +41,7 @@ Wrapper readManifest(const fs::path& file) {
     for (const pugi::xml_node api : root.children("partOf"))
         wrapper.partOf.emplace_back(api.child_value());
     wrapper.howToGetPlayer = trimmed(root.child_value("howToGetPlayer"));
+    wrapper.capabilities = readCapabilities(file);
     return wrapper;
 }
 

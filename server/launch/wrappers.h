@@ -1,6 +1,8 @@
 // The wrappers that are installed, as their manifests describe them. Plain values.
 #pragma once
 
+#include "server/support/capabilities.h"
+
 #include <filesystem>
 #include <vector>
 
@@ -23,6 +25,7 @@ struct Wrapper {
     std::filesystem::path launcher;
     std::vector<std::string> partOf; // APIs whose processes and captures are this one's too
     std::string howToGetPlayer;      // for a player that may be left out
+    Capabilities capabilities;
 };
 
 // Throws, saying how to get it, unless its player is installed.

@@ -54,6 +54,32 @@ Reply stepFrame(Request& request) {
     return routing::textReply("OK");
 }
 
+Node frameRoutes(const launch::Wrapper& wrapper) {
+    Node api = layerStackRoutes();
+    api.command("StepFrame", "Runs FrameCount frames, and captures the last", stepFrame)
+        .withArguments({"FrameCount"})
+        .acting();
+    addTimeControl(api);
+    addFrameCapture(api);
+    addFrameDebugger(api, wrapper);
+    addFrameProfiler(api);
+    addLogger(api);
+    return api;
+}
+
+void prune(Node& node, const launch::Wrapper& wrapper) {
+    const auto absent = [&](const routing::Command& command) {
+        return command.needs && !wrapper.capabilities.features.contains(*command.needs);
+    };
+    for (const routing::Command& command : node.commands) {
+        if (absent(command))
+            node.lacks.push_back({command.name, explainLack(*command.needs, wrapper.api)});
+    }
+    node.commands.remove_if(absent);
+    for (Node& child : node.children)
+        prune(child, wrapper);
+}
+
 } // namespace
 
 Node layerStackRoutes() {
@@ -64,17 +90,14 @@ Node layerStackRoutes() {
     return api;
 }
 
-Node apiRoutes() {
-    Node api = layerStackRoutes();
-    api.command("StepFrame", "Runs FrameCount frames, and captures the last", stepFrame)
-        .withArguments({"FrameCount"})
-        .acting();
-    addTimeControl(api);
-    addFrameCapture(api);
-    addFrameDebugger(api);
-    addFrameProfiler(api);
-    addLogger(api);
-    return api;
+std::map<std::string, Node> apiRoutes(const std::vector<launch::Wrapper>& wrappers,
+                                      Node (*forKernels)()) {
+    std::map<std::string, Node> roots;
+    for (const launch::Wrapper& wrapper : wrappers) {
+        roots[wrapper.api] = wrapper.runsKernels ? forKernels() : frameRoutes(wrapper);
+        prune(roots[wrapper.api], wrapper);
+    }
+    return roots;
 }
 
 } // namespace stillframe::server::routes

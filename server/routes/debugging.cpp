@@ -55,23 +55,26 @@ void advice(Request& request, Element xml) {
     const std::uint32_t experiments = countExperiments(request.capture());
     const std::vector<protocol::FindingGroup> groups = analysis::rankFindings(
         request.ask(protocol::GetAdvice{}), request.capture().events(request.caller()));
-    for (std::size_t at = 0; at < groups.size(); ++at) {
+    std::vector<protocol::ListedFinding> listed;
+    for (std::uint32_t at = 0; at < groups.size(); ++at) {
         if (folds) {
-            write(xml, groups[at]);
+            listed.push_back(folded(groups[at]));
             continue;
         }
         for (const protocol::Finding& finding : groups[at])
             if (finding.draw == only.value_or(finding.draw))
-                write(xml, finding).attribute("group", std::to_string(at + 1));
+                listed.push_back({finding, at + 1});
     }
+    write(xml, listed);
     mentionExperiments(xml, experiments);
 }
 
 void messages(Request& request, Element xml) {
     const std::optional<std::uint32_t> only = drawAskedFor(request);
-    for (const protocol::CallNote& note : request.ask(protocol::GetMessages{}))
-        if (note.draw == only.value_or(note.draw))
-            write(xml, note);
+    std::vector<protocol::CallNote> notes = request.ask(protocol::GetMessages{});
+    std::erase_if(notes,
+                  [&](const protocol::CallNote& note) { return only && note.draw != *only; });
+    write(xml, notes);
 }
 
 } // namespace
@@ -88,8 +91,10 @@ void addDebugging(Node& fd) {
     fd.xml("Messages.xml", "Errors and the driver's messages, by call", messages);
     fd.xml("CallStack.xml", "Where the program made the selected draw",
            [](Request& request, Element xml) {
-               write(xml, request.ask(protocol::GetCallStack{{}, selectedDraw(request)}));
-           });
+               write(xml,
+                     std::vector{request.ask(protocol::GetCallStack{{}, selectedDraw(request)})});
+           })
+        .needing(Feature::CallStacks);
     addShaderDebugger(fd);
     addExperiments(fd);
 }

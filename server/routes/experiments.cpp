@@ -47,7 +47,7 @@ void add(Request& request, Element xml, Experiment::Kind kind, std::string name,
         experiment.id = ++all.value.lastId;
         all.value.inEffect.push_back(experiment);
     }
-    write(xml, experiment);
+    write(xml, std::vector{experiment});
 }
 
 void addSetter(Node& node, const char* name, const char* help, Experiment::Kind kind) {
@@ -62,8 +62,7 @@ void addSetter(Node& node, const char* name, const char* help, Experiment::Kind 
 
 void list(Request& request, Element xml) {
     const auto all = request.capture().experiments().lock();
-    for (const Experiment& experiment : all.value.inEffect)
-        write(xml, experiment);
+    write(xml, all.value.inEffect);
 }
 
 void undo(Request& request, Element xml) {

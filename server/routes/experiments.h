@@ -1,7 +1,7 @@
 // How a reply says that it is not of the frame as the program made it. Any thread.
 #pragma once
 
-#include "protocol/forms/xml.h"
+#include "protocol/forms/xml_forms.h"
 #include "server/replay/capture.h"
 
 namespace stillframe::server::routes {
@@ -12,11 +12,7 @@ inline std::uint32_t countExperiments(replay::Capture& capture) {
 
 // Adds nothing if there are none.
 inline void mentionExperiments(protocol::Element xml, std::uint32_t count) {
-    if (count == 0)
-        return;
-    xml.add("Experiments", count);
-    xml.add("Warning",
-            "Experiments are changing this replay. FD/Experiments/Reset takes them back.");
+    describeExperimentCount(xml, count);
 }
 
 } // namespace stillframe::server::routes

@@ -1,4 +1,5 @@
 // FC: taking a capture, and the proof that its replay is right.
+#include "protocol/forms/server_forms.h"
 #include "protocol/forms/text_forms.h"
 #include "protocol/forms/xml_forms.h"
 #include "server/routes/experiments.h"
@@ -40,14 +41,10 @@ Reply save(Request& request) {
 }
 
 void listCaptures(Request& request, Element xml) {
-    for (const debuggee::CaptureSummary& one : request.target().captures()) {
-        xml.add("Capture")
-            .attribute("id", std::to_string(one.id))
-            .attribute("frame", std::to_string(one.frame))
-            .attribute("experiments", std::to_string(one.experiments))
-            .attribute("saved", routing::booleanText(one.saved))
-            .attribute("selected", routing::booleanText(one.selected));
-    }
+    std::vector<protocol::ListedCapture> captures;
+    for (const debuggee::CaptureSummary& one : request.target().captures())
+        captures.push_back({one.id, one.frame, one.experiments, one.saved, one.selected});
+    write(xml, captures);
 }
 
 Reply selectCapture(Request& request) {
@@ -106,23 +103,25 @@ void addSettings(Node& fc) {
         [](Request& request) { return std::to_string(request.settings()->frameRule.window); },
         setWindow);
     fc.setting(
-        "CallStacks", "Whether captures record where each draw and each error is made",
-        [](Request& request) {
-            return routing::booleanText(request.settings()->frameRule.callStacks);
-        },
-        [](Request& request, const Value& value) {
-            request.target().changeFrameRule(
-                request.caller(), [&](FrameRule& rule) { rule.callStacks = value.boolean(); });
-        });
+          "CallStacks", "Whether captures record where each draw and each error is made",
+          [](Request& request) {
+              return routing::booleanText(request.settings()->frameRule.callStacks);
+          },
+          [](Request& request, const Value& value) {
+              request.target().changeFrameRule(
+                  request.caller(), [&](FrameRule& rule) { rule.callStacks = value.boolean(); });
+          })
+        .needing(Feature::CallStacks);
     fc.setting(
-        "AllResources", "Whether captures hold even large buffers and textures that are not used",
-        [](Request& request) {
-            return routing::booleanText(request.settings()->frameRule.allResources);
-        },
-        [](Request& request, const Value& value) {
-            request.target().changeFrameRule(
-                request.caller(), [&](FrameRule& rule) { rule.allResources = value.boolean(); });
-        });
+          "AllResources", "Whether captures hold even large buffers and textures that are not used",
+          [](Request& request) {
+              return routing::booleanText(request.settings()->frameRule.allResources);
+          },
+          [](Request& request, const Value& value) {
+              request.target().changeFrameRule(
+                  request.caller(), [&](FrameRule& rule) { rule.allResources = value.boolean(); });
+          })
+        .needing(Feature::AllResources);
     fc.setting(
         "HandleMapsOnCPU", "Whether mapped memory is shadowed, where the API allows, or read back",
         [](Request& request) {

@@ -35,7 +35,7 @@ std::uint32_t selectedDraw(Request& request) {
     return draw ? readDraw(request, *draw) : request.capture().breakPoint().load();
 }
 
-void addFrameDebugger(Node& api) {
+void addFrameDebugger(Node& api, const launch::Wrapper& wrapper) {
     Node& fd = api.layer("FD", "FrameDebugger", "Frame Debugger");
     fd.arguments = {"draw"};
     fd.setting(
@@ -49,7 +49,7 @@ void addFrameDebugger(Node& api) {
     fd.xml("CurrentDrawCall.xml", "The selected draw", currentDrawCall);
 
     addOutline(fd);
-    addInspection(fd);
+    addInspection(fd, wrapper);
     addDebugging(fd);
 }
 

@@ -2,7 +2,6 @@
 #include "protocol/data/counter_passes.h"
 #include "protocol/forms/profile_forms.h"
 #include "protocol/forms/text_forms.h"
-#include "protocol/forms/xml_forms.h"
 #include "server/analysis/counter_choice.h"
 #include "server/analysis/outline.h"
 #include "server/analysis/totals.h"
@@ -107,7 +106,6 @@ protocol::CounterTable measure(Request& request, const protocol::Profile& questi
 void writeMeasured(Request& request, Element xml, const protocol::Profile& question) {
     const protocol::CounterTable table = measure(request, question);
     write(xml, table, request.capture().events(request.caller()));
-    mentionExperiments(xml, table.experiments);
 }
 
 void profileDraw(Request& request, Element xml) {
@@ -125,8 +123,7 @@ protocol::Totals totalsOf(Request& request, const protocol::CounterTable& table)
 
 void totalsXml(Request& request, Element xml) {
     const protocol::CounterTable table = measure(request, withOtherCalls(ofRequest(request)));
-    write(xml, totalsOf(request, table), table);
-    mentionExperiments(xml, table.experiments);
+    writeTotals(xml, totalsOf(request, table), table);
 }
 
 Reply totalsTable(Request& request) {
@@ -138,7 +135,6 @@ void frameTime(Request& request, Element xml) {
     const protocol::CounterTable table =
         measure(request, withRepeats(request, protocol::Profile{.wholeFrame = true}));
     writeConditions(xml, table);
-    mentionExperiments(xml, table.experiments);
 }
 
 void bounds(Request& request, Element xml) {
@@ -146,8 +142,7 @@ void bounds(Request& request, Element xml) {
     const std::uint32_t experiments = countExperiments(request.capture());
     const protocol::Bounds trials =
         request.ask(withRepeats(request, protocol::GetBounds{{}, draw}));
-    write(xml, trials, analysis::judge(trials));
-    mentionExperiments(xml, experiments);
+    write(xml, protocol::JudgedBounds{analysis::judge(trials), trials, experiments});
 }
 
 } // namespace

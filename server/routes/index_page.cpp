@@ -47,7 +47,7 @@ Reply indexPage(Request& request) {
         body.add("p", "No process has used an API yet.");
     for (const auto& target : targets) {
         body.add("h2", fmt::format("{}, {}", target->title(), target->api()));
-        listTree(body, *target, site.routesOf(target->api()),
+        listTree(body, *target, site.apiRoutes.at(target->api()),
                  fmt::format("/{}/{}", target->facts().pid, target->api()));
     }
     return routing::textReply(page.html(), "text/html");

@@ -29,15 +29,15 @@ std::optional<std::uint32_t> choiceArgument(Request& request, std::string_view n
     given->reject("one of " + join(words));
 }
 
-void addInspection(Node& fd) {
-    addPipeline(fd);
+void addInspection(Node& fd, const launch::Wrapper& wrapper) {
+    addPipeline(fd, wrapper);
     fd.xml("Resources.xml", "Each resource, its memory and the draws that read or write it",
            [](Request& request, Element xml) {
                write(xml, request.ask(protocol::GetResources{
                               {}, selectedDraw(request), flagArgument(request, "used")}));
            })
         .withArguments({"used"});
-    addTextures(fd);
+    addTextures(fd, wrapper);
     addTables(fd);
 }
 

@@ -7,8 +7,8 @@
 
 namespace stillframe::server::routes {
 
-void addPipeline(Node& fd);
-void addTextures(Node& fd);
+void addPipeline(Node& fd, const launch::Wrapper& wrapper);
+void addTextures(Node& fd, const launch::Wrapper& wrapper);
 void addTables(Node& fd);
 // Buffer.bin, .xml and .csv, over any source of bytes.
 using BufferSource = protocol::BufferData (*)(Request&, const protocol::GetBufferData&);

@@ -82,7 +82,7 @@ void summary(Request& request, Element xml) {
     const Texels texels = request.ask(imageRequest(request));
     const bool single = texels.image.format < protocol::PixelFormat::RgbaInt;
     const auto text = [&](double value) { return protocol::numberText(value, single); };
-    describe(xml, texels);
+    writeHeading(xml, texels);
     std::size_t channel = 0;
     for (const char* name : channelNames(texels)) {
         const std::optional<ValueRange> found = finiteRange(texels.image, {channel});
@@ -110,7 +110,7 @@ void listTexels(Request& request, Element xml) {
     wanted.region.width = numberArgument(request, "width", 1, maxListedSide).value_or(1);
     wanted.region.height = numberArgument(request, "height", 1, maxListedSide).value_or(1);
     const Texels texels = request.ask(wanted);
-    describe(xml, texels);
+    writeHeading(xml, texels);
     for (std::size_t at = 0; at < texels.image.pixelCount(); ++at)
         writeChannels(
             xml.add("Texel")
@@ -146,7 +146,7 @@ void pixel(Request& request, Element xml) {
 
 } // namespace
 
-void addTextures(Node& fd) {
+void addTextures(Node& fd, const launch::Wrapper& wrapper) {
     takeImageArguments(addPicture(fd, "Texture.png", "Any texture or target", mappedPicture)
                            .withTag("TexturePicture"),
                        {"channels", "range", "flip"});
@@ -161,6 +161,11 @@ void addTextures(Node& fd) {
                        {"x", "y", "width", "height"});
     fd.xml("Pixel.xml", "The colour, depth and stencil of one pixel", pixel)
         .withArguments({"x", "y", "sample", "target"});
+    if (wrapper.capabilities.features.contains(Feature::SingleSamples))
+        return;
+    for (routing::Command& command : fd.commands)
+        std::erase(command.arguments, "sample");
+    fd.lacks.push_back({"sample", explainLack(Feature::SingleSamples, wrapper.api)});
 }
 
 } // namespace stillframe::server::routes

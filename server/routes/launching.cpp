@@ -1,5 +1,6 @@
 // The routes by which a client starts programs on the server's machine, and follows them.
 #include "base/text.h"
+#include "protocol/forms/server_forms.h"
 #include "server/debuggee/launcher.h"
 #include "server/launch/command_words.h"
 #include "server/routes/routes.h"
@@ -61,22 +62,17 @@ protocol::Welcome welcomeOf(Request& request) {
 }
 
 void inject(Request& request, Element reply) {
-    reply.add("PID", request.site().launcher->launch(programOf(request), welcomeOf(request)));
+    write(reply, protocol::StartedProgram{
+                     request.site().launcher->launch(programOf(request), welcomeOf(request))});
 }
 
 void listLaunched(Request& request, Element reply) {
-    for (const debuggee::Launcher::Summary& program : request.site().launcher->list()) {
-        Element entry = reply.add("Program");
-        entry.add("PID", program.pid);
-        entry.add("Name", program.name);
-        entry.add("Running", routing::booleanText(program.running));
-        if (program.status) {
-            entry.add("Status", program.status->shellCode());
-            entry.add("Ending", program.status->describe());
-        }
-        for (const pid_t pid : program.hooked)
-            entry.add("Hooked", pid);
-    }
+    std::vector<protocol::LaunchedProgram> programs;
+    for (const debuggee::Launcher::Summary& one : request.site().launcher->list())
+        programs.push_back({one.pid, one.name, one.running,
+                            one.status ? std::optional(one.status->shellCode()) : std::nullopt,
+                            one.status ? one.status->describe() : "", one.hooked});
+    write(reply, programs);
 }
 
 pid_t pidOf(Request& request) {

@@ -1,7 +1,7 @@
 // FD: the frame's markers and passes.
 #include "server/analysis/outline.h"
 
-#include "protocol/forms/profile_forms.h"
+#include "protocol/forms/outline_forms.h"
 #include "server/routes/routes.h"
 
 namespace stillframe::server::routes {

@@ -13,7 +13,9 @@ using routing::Request;
 
 Node serverRoutes();
 Node processRoutes();
-Node apiRoutes();
+// For each API, only what it can do. `forKernels` makes those of an API that runs kernels.
+std::map<std::string, Node> apiRoutes(const std::vector<launch::Wrapper>& wrappers,
+                                      Node (*forKernels)());
 
 // What all APIs have in common: a root with its stack, and the part of FC that holds a capture.
 Node layerStackRoutes();
@@ -22,13 +24,13 @@ void addHolding(Node& fc);
 // Each adds its layer to the API's root.
 void addTimeControl(Node& api);
 void addFrameCapture(Node& api);
-void addFrameDebugger(Node& api);
+void addFrameDebugger(Node& api, const launch::Wrapper& wrapper);
 void addFrameProfiler(Node& api);
 void addLogger(Node& api);
 
 // Each adds its part of FD.
 void addOutline(Node& fd);
-void addInspection(Node& fd);
+void addInspection(Node& fd, const launch::Wrapper& wrapper);
 void addDebugging(Node& fd);
 void addShaderDebugger(Node& fd);
 void addExperiments(Node& fd);

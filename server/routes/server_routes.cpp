@@ -1,10 +1,10 @@
 // The routes at / and at /PID/.
 #include "base/text.h"
+#include "protocol/forms/server_forms.h"
 #include "server/routes/routes.h"
 #include "server/support/log.h"
 
 #include <algorithm>
-#include <map>
 
 namespace stillframe::server::routes {
 namespace {
@@ -12,46 +12,34 @@ namespace {
 using debuggee::Debuggee;
 using routing::textReply;
 
-const char* stateName(Debuggee::Life life) {
-    constexpr const char* names[] = {"running", "held", "ended", "file"};
-    return names[static_cast<int>(life)];
+protocol::ProcessState stateOf(Debuggee::Life life) {
+    using enum protocol::ProcessState;
+    constexpr std::array states{Running, Held, Ended, File};
+    return states.at(std::size_t(life));
 }
 
 Reply listProcesses(Request& request) {
-    protocol::XmlDocument document("ProcessList");
-    std::map<pid_t, Element> entries; // a process may use several APIs
+    std::vector<protocol::ListedProcess> processes;
     for (const auto& target : request.site().processes.listed()) {
         const os::ProcessFacts& facts = target->facts();
         const Debuggee::State state = target->state();
-        const bool isFirst = !entries.contains(facts.pid);
-        if (isFirst) {
-            Element entry = document.root().add("Process");
-            entry.add("Name", facts.name());
-            entry.add("PID", facts.pid);
-            entry.add("Path", facts.path);
-            entry.add("Args", facts.arguments);
-            entry.add("WDir", facts.folder);
-            entry.add("State", stateName(state.life));
-            if (state.capture)
-                entry.add("CapturedFrame", state.capture->info().frame);
-            entries.emplace(facts.pid, entry);
-        }
-        Element api = entries.at(facts.pid).add("API", target->api());
-        api.attribute("attached", routing::booleanText(state.life != Debuggee::Life::Ended));
-        // The entry's own elements describe its first API.
-        if (!isFirst)
-            api.attribute("state", stateName(state.life))
-                .attribute("capturedFrame",
-                           state.capture ? std::to_string(state.capture->info().frame) : "");
+        const bool attached = state.life != Debuggee::Life::Ended;
+        // A process may use several APIs.
+        auto entry = std::ranges::find(processes, facts.pid, &protocol::ListedProcess::pid);
+        if (entry == processes.end())
+            entry = processes.insert(
+                entry, {facts.name(), facts.pid, facts.path, facts.arguments, facts.folder});
+        entry->apis.push_back(
+            {target->api(), attached, stateOf(state.life),
+             state.capture ? std::optional(state.capture->info().frame) : std::nullopt});
         for (const launch::Wrapper& part : request.site().runtime.wrappers) {
             if (std::ranges::count(part.partOf, target->api()) > 0)
-                entries.at(facts.pid)
-                    .add("API", part.api)
-                    .attribute("attached",
-                               routing::booleanText(state.life != Debuggee::Life::Ended))
-                    .attribute("partOf", target->api());
+                entry->apis.push_back(
+                    {.name = part.api, .attached = attached, .partOf = target->api()});
         }
     }
+    protocol::XmlDocument document(protocol::processListTag);
+    write(document.root(), processes);
     return routing::xmlReply(document);
 }
 

@@ -1,4 +1,5 @@
 // FD: stepping through a shader (docs/shaders.md).
+#include "protocol/forms/inspection_forms.h"
 #include "protocol/forms/shader_forms.h"
 #include "protocol/link/shader_messages.h"
 #include "server/images/picture.h"
@@ -121,19 +122,14 @@ void describeValues(Request& request, Element xml) {
     const ShaderValues values = valuesOf(request);
     const auto text = [&](double value) {
         return values.image.format == protocol::PixelFormat::RgbaFloat
-                   ? std::isnan(value) ? "nan" : fmt::to_string(float(value))
+                   ? protocol::numberText(value, true)
                    : fmt::to_string(std::int64_t(value));
     };
     const Summary summary = summarise(values, values.components);
-    Element all = xml.add("Values")
-                      .attribute("type", values.type)
-                      .attribute("pixels", std::to_string(summary.pixels))
-                      .attribute("notfinite", std::to_string(summary.notFinite));
-    if (summary.range)
-        all.attribute("min", text(summary.range->lowest))
-            .attribute("max", text(summary.range->highest));
-    for (const std::string& warning : values.warnings)
-        xml.add("Warning", warning);
+    write(xml, protocol::ValuesSummary{values.type, summary.pixels, summary.notFinite,
+                                       summary.range ? text(summary.range->lowest) : "",
+                                       summary.range ? text(summary.range->highest) : "",
+                                       values.warnings});
     if (!request.argument("x") && !request.argument("y"))
         return;
     const std::size_t pixel =
@@ -159,17 +155,21 @@ void addShaderDebugger(Node& fd) {
               write(xml, request.ask(protocol::TraceShader{{}, selectedDraw(request), invocation}));
           })
         .withArguments({"x", "y", "fragment", "primitive", "sample", "output", "vertex", "instance",
-                        "invocation"});
+                        "invocation"})
+        .needing(Feature::ShaderDebugger);
     fd.command("ShaderValues.png", "A variable of the fragment shader, over the whole draw",
                valuesPicture)
         .withArguments({"line", "name", "source", "turn", "range"})
-        .withTag("ShaderValuesPicture");
+        .withTag("ShaderValuesPicture")
+        .needing(Feature::ShaderDebugger);
     fd.xml("ShaderValues.xml", "That variable's range, and its value at a pixel", describeValues)
-        .withArguments({"line", "name", "source", "turn", "x", "y"});
+        .withArguments({"line", "name", "source", "turn", "x", "y"})
+        .needing(Feature::ShaderDebugger);
     fd.xml("ShaderNaN.xml", "The lines that are first to make a NaN or an infinity in the draw",
            [](Request& request, Element xml) {
                write(xml, request.ask(protocol::FindNotFinite{{}, selectedDraw(request)}));
-           });
+           })
+        .needing(Feature::ShaderDebugger);
 }
 
 } // namespace stillframe::server::routes

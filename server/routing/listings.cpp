@@ -1,22 +1,23 @@
 #include "server/routing/listings.h"
 
+#include "protocol/forms/server_forms.h"
 #include "server/routing/request.h"
-
-#include <fmt/ranges.h>
 
 namespace stillframe::server::routing {
 namespace {
 
 using protocol::Element;
+using protocol::ListedCommand;
 
 void writeSettings(Request& request, Element parent) {
     const std::string url = request.nodeUrl();
+    std::vector<protocol::ListedSetting> settings;
     for (const Command& command : request.node().commands) {
         if (command.get)
-            parent.add(command.tag, command.get(request))
-                .attribute("name", command.name)
-                .attribute("url", url.empty() ? "/" : url);
+            settings.push_back(
+                {command.tag, command.name, url.empty() ? "/" : url, command.get(request)});
     }
+    write(parent, settings);
 }
 
 Reply listCommands(Request& request) {
@@ -30,38 +31,33 @@ Reply listCommands(Request& request) {
     return textReply(list);
 }
 
-// What a form needs to ask for before it can send the command.
-void describe(Element element, const Command& command, std::vector<std::string> arguments) {
-    arguments.insert(arguments.end(), command.arguments.begin(), command.arguments.end());
-    element.attribute("help", command.help)
-        .attribute("arguments", fmt::to_string(fmt::join(arguments, " ")));
-    if (command.get)
-        element.attribute("setting", "TRUE");
-    if (command.needsBody)
-        element.attribute("body", "TRUE");
-}
-
-// `inherited` holds the arguments of the nodes above, and is empty if no details are wanted.
-void writeTree(const Request& request, const Node& node, const std::string& url, Element parent,
-               std::optional<std::vector<std::string>> inherited) {
-    if (inherited)
-        inherited->insert(inherited->end(), node.arguments.begin(), node.arguments.end());
+// `inherited` holds the arguments of the nodes above.
+std::vector<ListedCommand> listTree(const Request& request, const Node& node,
+                                    const std::string& url, std::vector<std::string> inherited,
+                                    bool details) {
+    inherited.insert(inherited.end(), node.arguments.begin(), node.arguments.end());
+    std::vector<ListedCommand> listed;
     for (const Command& command : node.commands) {
-        Element element = parent.add(command.tag);
-        element.attribute("name", command.name).attribute("url", url + '/' + command.name);
-        if (command.get || command.needsValue)
-            element.attribute("editable", "TRUE");
-        if (inherited)
-            describe(element, command, *inherited);
+        std::vector<std::string> arguments = inherited;
+        arguments.insert(arguments.end(), command.arguments.begin(), command.arguments.end());
+        listed.push_back({.tag = command.tag,
+                          .name = command.name,
+                          .url = url + '/' + command.name,
+                          .takesValue = command.get || command.needsValue,
+                          .help = details ? std::optional(command.help) : std::nullopt,
+                          .arguments = std::move(arguments),
+                          .isSetting = bool(command.get),
+                          .takesBody = command.needsBody});
     }
     for (const Node& child : node.children) {
         const std::string childUrl = url + '/' + child.name;
         if (request.reachable(child))
-            writeTree(
-                request, child, childUrl,
-                parent.add(child.tag).attribute("name", child.title).attribute("url", childUrl),
-                inherited);
+            listed.push_back({.tag = child.tag,
+                              .name = child.title,
+                              .url = childUrl,
+                              .children = listTree(request, child, childUrl, inherited, details)});
     }
+    return listed;
 }
 
 } // namespace
@@ -73,11 +69,9 @@ void addListings(Node& node) {
     node.xml("CommandTree.xml", "The commands here and below",
              [](Request& request, Element xml) {
                  const auto details = request.argument("details");
-                 std::optional<std::vector<std::string>> inherited;
-                 if (details && details->boolean())
-                     inherited.emplace();
-                 writeTree(request, request.node(), request.nodeUrl(), xml.add("CommandTree"),
-                           inherited);
+                 write(xml,
+                       protocol::CommandTree{listTree(request, request.node(), request.nodeUrl(),
+                                                      {}, details && details->boolean())});
              })
         .withTag("Tree")
         .withArguments({"details"});

@@ -42,6 +42,11 @@ Command& Command::acting() {
     return *this;
 }
 
+Command& Command::needing(Feature feature) {
+    needs = feature;
+    return *this;
+}
+
 Node makeRoot(std::string title) {
     Node root{.title = std::move(title)};
     addListings(root);
@@ -94,6 +99,10 @@ const Node* Node::findChild(std::string_view wanted) const {
 
 const Command* Node::findCommand(std::string_view wanted) const {
     return findNamed(commands, wanted);
+}
+
+const Lack* Node::findLack(std::string_view wanted) const {
+    return findNamed(lacks, wanted);
 }
 
 } // namespace stillframe::server::routing

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/routing/reply.h"
+#include "server/support/capabilities.h"
 #include "server/support/value.h"
 
 #include <functional>
@@ -24,16 +25,24 @@ struct Command {
     std::string tag; // its element in settings.xml and CommandTree.xml
     Getter get;      // only for a setting
     std::vector<std::string> arguments;
-    bool needsValue = false; // as in PushLayer=NAME
-    bool needsBody = false;  // must be a POST
-    bool acts = false;       // changes something, so that no page should link to it
-    bool launches = false;   // needs --allow-launch
+    bool needsValue = false;      // as in PushLayer=NAME
+    bool needsBody = false;       // must be a POST
+    bool acts = false;            // changes something, so that no page should link to it
+    bool launches = false;        // needs --allow-launch
+    std::optional<Feature> needs; // it is there only for an API that has this
 
     Command& withArguments(std::vector<std::string> names);
     Command& withValue();
     Command& withBody();
     Command& withTag(std::string name);
     Command& acting();
+    Command& needing(Feature feature);
+};
+
+// A command, a node or an argument that only other APIs have.
+struct Lack {
+    std::string name;
+    std::string explanation;
 };
 
 struct Node {
@@ -46,6 +55,7 @@ struct Node {
     std::vector<std::string> arguments;  // taken by every command here and below
     std::list<Command> commands;
     std::list<Node> children;
+    std::vector<Lack> lacks;
 
     // Each child comes with settings.xml, commands and CommandTree.xml.
     Node& child(std::string urlName, std::string tagName, std::string shownTitle);
@@ -59,6 +69,7 @@ struct Node {
     // Letter case does not count. Null if there is none.
     const Node* findChild(std::string_view wanted) const;
     const Command* findCommand(std::string_view wanted) const;
+    const Lack* findLack(std::string_view wanted) const;
 };
 
 Node makeRoot(std::string title);

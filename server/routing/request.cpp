@@ -7,11 +7,6 @@
 
 namespace stillframe::server::routing {
 
-const Node& Site::routesOf(std::string_view api) const {
-    const auto wrapper = std::ranges::find(runtime.wrappers, api, &launch::Wrapper::api);
-    return wrapper != runtime.wrappers.end() && wrapper->runsKernels ? kernelRoutes : apiRoutes;
-}
-
 bool isPushed(debuggee::Debuggee& target, const Node& layer) {
     return std::ranges::count(target.settings()->layers, layer.tag) > 0;
 }

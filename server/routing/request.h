@@ -17,13 +17,10 @@ struct Site {
     debuggee::ProcessTable& processes;
     Node serverRoutes;                      // at /
     Node processRoutes;                     // at /PID/
-    Node apiRoutes;                         // at /PID/API/
-    Node kernelRoutes;                      // in their place, for an API that runs kernels
+    std::map<std::string, Node> apiRoutes;  // at /PID/API/
     debuggee::Launcher* launcher = nullptr; // only with --allow-launch
     std::string identity; // tells a client that a server it had lost is still the same one
     std::atomic<bool> shutdownWanted = false;
-
-    const Node& routesOf(std::string_view api) const;
 };
 
 // One command of a request's chain.

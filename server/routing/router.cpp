@@ -35,7 +35,7 @@ Address readAddress(const Site& site, const std::vector<Step>& steps) {
         return address;
     for (const launch::Wrapper& wrapper : site.runtime.wrappers) {
         if (sameName(wrapper.api, steps[1].name) && !steps[1].value)
-            return {&site.routesOf(wrapper.api), address.pid, wrapper.api, 2};
+            return {&site.apiRoutes.at(wrapper.api), address.pid, wrapper.api, 2};
     }
     throw Error(Fault::NotFound, "there is no wrapper for the API '{}'. After the PID, name {}.",
                 steps[1].name, launch::apiNames(site.runtime.wrappers));
@@ -74,6 +74,10 @@ std::vector<std::string> argumentsAt(const Path& path, const Chain& chain) {
 }
 
 [[noreturn]] void failUnknown(const Step& step, const Path& path, const Chain& chain) {
+    for (const Node* above : path) {
+        if (const Lack* lack = above->findLack(step.name))
+            throw Error(Fault::NotFound, "{}", lack->explanation);
+    }
     const Node& node = *path.back();
     std::vector<std::string> names;
     for (const Node& child : node.children)
@@ -164,13 +168,17 @@ Reply route(Site& site, std::string_view url, std::optional<std::string_view> bo
             Client& client) {
     const std::vector<Step> steps = parseSteps(url);
     const Address address = steps.empty() ? Address{&site.serverRoutes} : readAddress(site, steps);
-    const Chain chain = readChain(site, *address.root, std::span(steps).subspan(address.steps));
+    const auto commands = std::span(steps).subspan(address.steps);
+    Chain chain = readChain(site, *address.root, commands);
     checkMethod(chain, body.has_value(), client.onlyLooks());
     for (const Step& step : chain.arguments) {
         if (sameName(step.name, "Stream"))
             client.wantProgress(Value("Stream", step.value.value_or("")).number(0, 1e6));
     }
     const auto target = address.steps > 0 ? findTarget(site, address, client) : nullptr;
+    // An API that is part of several can do only what the one at hand can.
+    if (target && !address.api.empty() && target->api() != address.api)
+        chain = readChain(site, site.apiRoutes.at(target->api()), commands);
     Reply reply;
     for (const Call& call : chain.calls) {
         if (target)

@@ -1,6 +1,7 @@
 #include "client/models/counter_table.h"
 #include "client/models/mesh_picture.h"
 #include "client/models/shader_drafts.h"
+#include "protocol/forms/outline_forms.h"
 
 #include <QAbstractItemModelTester>
 #include <QDir>
@@ -18,14 +19,17 @@ constexpr auto fatal = QAbstractItemModelTester::FailureReportingMode::Fatal;
 class Frame : public testing::Test {
 protected:
     void SetUp() override {
-        tree.setDraws({{"clear"}, {"first", "TRIANGLES"}, {"second", "LINES"}});
-        ASSERT_TRUE(tree.setOutline(connection::readOutline(
-            "<XML><Pass name='Pass 1' first='1' last='1'><Draw index='1'/></Pass>"
-            "<Group name='=Shadows, &lt;img&gt;' first='2' last='3'><Draw index='2' program='p'/>"
-            "<Group name='Near' first='3' last='3'><Draw index='3' "
+        tree.setDraws({{.call = "clear"},
+                       {.call = "first", .parameters = "TRIANGLES"},
+                       {.call = "second", .parameters = "LINES"}});
+        ASSERT_TRUE(tree.setOutline(protocol::read<protocol::Outline>(
+            "<XML><Pass name='Pass 1' draws='1' first='1' last='1'><Draw index='1'/></Pass>"
+            "<Group name='=Shadows, &lt;img&gt;' draws='2' first='2' last='3'>"
+            "<Draw index='2' program='p'/>"
+            "<Group name='Near' draws='1' first='3' last='3'><Draw index='3' "
             "program='p'/></Group></Group></XML>")));
-        table.setMeasurements({{{"Time", "", false, true, true}, {"Busy", "", true, false, false}},
-                               {{1, {9, 1}}, {2, {100, NAN}}, {3, {20.5, 3}}}});
+        table.setMeasurements({{time, {"Busy", "", "UInt64", "percentage"}},
+                               {{1, {9, 1}}, {2, {100, std::nullopt}}, {3, {20.5, 3}}}});
     }
     QStringList column(int number) const {
         QStringList texts;
@@ -34,6 +38,7 @@ protected:
         return texts;
     }
 
+    const protocol::Counter time{"Time", "", "Float64", "milliseconds"};
     DrawTree tree;
     CounterTable table{tree};
     QAbstractItemModelTester treeTester{&tree, fatal};
@@ -62,7 +67,7 @@ TEST_F(Frame, AFilterKeepsTheGroupsAroundAMatchAndAllInsideOne) {
 
 TEST_F(Frame, AnOutlineOfOtherDrawsIsRefused) {
     EXPECT_FALSE(tree.setOutline(
-        connection::readOutline("<XML><Draw index='1'/><Draw index='2'/><Draw index='9'/></XML>")));
+        protocol::read<protocol::Outline>("<XML><Draw index='1'/><Draw index='2'/></XML>")));
     EXPECT_EQ(tree.rowCount(), 2);
 }
 
@@ -86,8 +91,9 @@ TEST_F(Frame, GroupsAddUpOnlyWhatCanBeAddedAndExportSafely) {
 }
 
 TEST_F(Frame, TimesComeWithTheirSpreadsWhichAddUp) {
-    table.setMeasurements({{{"Time", "", false, true, true}},
-                           {{1, {9}, 8, 12}, {2, {100}, 90, 101}, {3, {20}, 20, 25}}});
+    table.setMeasurements(
+        {{time},
+         {{1, {9}, {{8, 9, 12}}}, {2, {100}, {{90, 100, 101}}}, {3, {20}, {{20, 20, 25}}}}});
     table.setGrouping(Grouping::Program);
     EXPECT_EQ(column(CounterTable::FirstCounter),
               (QStringList{"9.0000 (8.0000–12.0000)", "120.0000 (110.0000–126.0000)"}));
@@ -101,13 +107,14 @@ TEST(Numbers, MayBeTypedWithAPointOrAComma) {
 
 TEST(ShaderDrafts, AnEditReturnsWithItsShaderAndSavingOverwritesNothing) {
     ShaderDrafts drafts;
-    connection::Stage stage{.name = "PS", .program = "program:1", .sources = {"old"}};
+    protocol::TitledStage stage{
+        {.id = protocol::StageId::PS, .program = "program:1", .shaders = {{"GLSL", "old"}}}};
     ShaderDrafts::Draft& draft = drafts.of(stage);
     draft.applied << (draft.text = "new\r\n");
-    stage.sources = {"another program's"};
+    stage.shaders[0].source = "another program's";
     EXPECT_FALSE(drafts.of(stage).isEdited());
-    stage.sources = {"new\n"};
-    stage.replaced = true;
+    stage.shaders[0].source = "new\n";
+    stage.shaders[0].replaced = true;
     EXPECT_EQ(&drafts.of(stage), &draft);
 
     const QTemporaryDir folder;

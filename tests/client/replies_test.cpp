@@ -1,6 +1,5 @@
 #include "client/connection/inspection_replies.h"
 #include "client/connection/launch.h"
-#include "client/connection/profile_replies.h"
 #include "client/connection/progress_stream.h"
 #include "client/connection/server_link.h"
 #include "client/connection/server_replies.h"
@@ -14,7 +13,7 @@ namespace stillframe::client {
 namespace {
 
 using namespace connection;
-using protocol::Event;
+
 using testing::ElementsAre;
 
 QByteArray part(const QByteArray& body) {
@@ -22,47 +21,20 @@ QByteArray part(const QByteArray& body) {
            QByteArray::number(body.size()) + "\r\n\r\n" + body + "\r\n";
 }
 
-TEST(Replies, DrawsComeBackAsTheyWereWritten) {
-    const auto draws = readDraws(
-        xmlReply(std::vector<Event>{{Event::Kind::MarkerBegin, 0, "push", "group"},
-                                    {Event::Kind::Draw, 1, "draw", "<a> & 'é'", 0, "INVALID"}}));
-    ASSERT_EQ(draws.size(), 1);
-    EXPECT_EQ((QStringList{draws[0].call, draws[0].parameters, draws[0].error}),
-              (QStringList{"draw", "<a> & 'é'", "INVALID"}));
-}
-
-TEST(Replies, NestingPastTheLimitIsRefused) {
-    const auto nested = [](int depth) {
-        return "<XML>" + QByteArray("<a>").repeated(depth) + QByteArray("</a>").repeated(depth) +
-               "</XML>";
-    };
-    EXPECT_TRUE(readDraws(nested(255)).empty());
-    EXPECT_THAT([&] { readDraws(nested(1'000'000)); },
-                testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("256 elements")));
-    EXPECT_EQ(indentedXml(nested(1'000'000)), "");
-}
-
-TEST(Replies, AReplayThatWasNotComparedIsNotExact) {
-    const Fidelity read = readFidelity(xmlReply(protocol::Fidelity{{}, 0, "driver", {"why"}}));
-    EXPECT_EQ(read.differingPixels, std::nullopt);
-    EXPECT_EQ(read.warnings, QStringList("why"));
-}
-
-TEST(Replies, WhatWasNotMeasuredStaysAGap) {
-    const protocol::CounterTable table{{{"GPUTime", "", "Float64"}, {"Samples", "", "UInt64"}},
-                                       {{1, {0.25, std::nullopt}}, {2, {1, 64}}}};
-    const Measurements read =
-        readMeasurements(xmlReply(table, std::vector<Event>()), {{"GPUTime"}, {"Samples"}});
-    ASSERT_EQ(read.draws.size(), 2);
-    EXPECT_THAT(read.draws[0].values, ElementsAre(0.25, testing::IsNan()));
-    EXPECT_THAT(read.draws[1].values, ElementsAre(1, 64));
+TEST(Replies, EachApiOfAProcessIsListedButNotItsOtherNames) {
+    const std::vector<Process> processes = readProcesses(
+        "<ProcessList><Process><PID>7</PID><State>held</State><CapturedFrame>3</CapturedFrame>"
+        "<API attached='TRUE'>A</API><API attached='TRUE' partOf='A'>B</API>"
+        "<API attached='TRUE' state='running' capturedFrame=''>C</API></Process></ProcessList>");
+    EXPECT_TRUE((processes == std::vector<Process>{{"", 7, "A", " ", true, true, false, 3},
+                                                   {"", 7, "C", " ", true}}));
 }
 
 TEST(Replies, OtherDocumentsAreRefused) {
     EXPECT_ANY_THROW(readProcesses("<html>Welcome</html>"));
-    EXPECT_ANY_THROW(readDraws("<XML><drawcall>"));
+    EXPECT_ANY_THROW(readRows("<XML><Row>"));
     EXPECT_ANY_THROW(readSpeed("<XML/>"));
-    EXPECT_ANY_THROW(readPipeline("<XML/>"));
+    EXPECT_ANY_THROW(readPixel("<XML/>"));
     EXPECT_ANY_THROW(readPicture("\x89PNG, but no more"));
     EXPECT_ANY_THROW(readShape("v 0 0 0\nf 1 2 3\n"));
     EXPECT_ANY_THROW(readCaptureTrace("7 a() = void\n7 b() = void\n", "7 1 2\n", {}));
@@ -89,7 +61,8 @@ TEST(Replies, AStreamIsReadHoweverItIsCut) {
 TEST(Trace, ACallIsADrawOnlyIfNoOtherCouldBe) {
     const Trace trace = readCaptureTrace(
         "7 clear(1) = void\n7 draw(3) = void\n8 draw(3) = void\n7 end() = 0 // BAD\n",
-        "7 100 110\n7 120 130\n8 125 150\n7 160 170\n", {{"clear", "1"}, {"draw", "3"}});
+        "7 100 110\n7 120 130\n8 125 150\n7 160 170\n",
+        {{.call = "clear", .parameters = "1"}, {.call = "draw", .parameters = "3"}});
     ASSERT_EQ(trace.calls.size(), 4);
     EXPECT_THAT((std::array{trace.calls[0].draw, trace.calls[1].draw, trace.calls[2].draw}),
                 ElementsAre(1, 0, 0));

@@ -1,5 +1,7 @@
 #include "client/models/trace_walk.h"
 
+#include "protocol/forms/shader_forms.h"
+
 #include <gtest/gtest.h>
 
 namespace stillframe::client {
@@ -20,7 +22,7 @@ constexpr const char* traceXml = R"xml(<XML><Trace end="finished"/><Check result
 
 models::TraceWalk newWalk() {
     models::TraceWalk walk;
-    walk.setTrace(connection::readShaderTrace(traceXml));
+    walk.setTrace(protocol::read<protocol::ShaderTrace>(traceXml));
     return walk;
 }
 
@@ -58,12 +60,6 @@ TEST(TraceWalk, StepsOverCallsButNotOverTheirBreakPoints) {
     EXPECT_EQ(walk.position(), 4);
     walk.runToBreakPoint(1);
     EXPECT_EQ(walk.position(), walk.end());
-}
-
-TEST(TraceWalk, AStepThatCallsItselfIsRefused) {
-    EXPECT_THROW(
-        connection::readShaderTrace(R"(<XML><Trace/><Check/><Source/><Step caller="0"/></XML>)"),
-        std::runtime_error);
 }
 
 } // namespace

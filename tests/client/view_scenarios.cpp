@@ -222,7 +222,7 @@ void Scenarios::browseResourcesAndCalls() {
     user.clickRow("state", "texture:", 1);
     auto& texture = user.find<views::ImageCanvas>("canvas", "resources");
     QCOMPARE(texture.image().size(), QSize(2, 2));
-    QCOMPARE(user.session.focus().uses().reads, std::vector{3});
+    QCOMPARE(user.session.focus().uses().reads, std::vector{3U});
     user.clickRow("resources", "buffer:2");
     user.type("rowFormat", "index:ushort3\r");
     EVENTUALLY(user.rows("rows") == QStringList{"0, 1, 2", "2, 1, 3"});

@@ -8,6 +8,7 @@
 #include <QApplication>
 #include <QBuffer>
 #include <QCheckBox>
+#include <QDockWidget>
 #include <QLabel>
 #include <QSlider>
 #include <gtest/gtest.h>
@@ -36,13 +37,9 @@ protected:
     void SetUp() override {
         setProcess("running", 0);
         setSpeed("1.000000");
-        QByteArray tree;
-        for (const char* route :
-             {"CommandTree.xml", "TC/Speed", "FC/Capture", "FC/Fidelity.xml", "FD/DrawCallList.xml",
-              "FD/GetFrameBufferImage.png", "FP/CounterInfo.xml", "FP/Profiler.xml"})
-            tree += QByteArray("<Command url='/") + route + "'/>";
-        server.set(root + "CommandTree.xml?details=1",
-                   "<XML><CommandTree>" + tree + "</CommandTree></XML>");
+        setRoutes({"CommandTree.xml", "TC/Speed", "FC/Capture", "FC/Fidelity.xml",
+                   "FD/DrawCallList.xml", "FD/GetFrameBufferImage.png", "FP/CounterInfo.xml",
+                   "FP/Profiler.xml"});
         std::vector<Event> events;
         for (int draw = 1; draw <= drawCount; ++draw) {
             events.push_back({Event::Kind::Draw, static_cast<std::uint32_t>(draw), "paint"});
@@ -56,6 +53,31 @@ protected:
         server.set(root + "FC/Fidelity.xml", xmlReply(protocol::Fidelity{0, 256, "driver"}));
     }
 
+    void setRoutes(const std::vector<std::string>& routes) {
+        protocol::CommandTree tree;
+        for (const std::string& route : routes)
+            tree.children.push_back({.tag = "Command", .url = '/' + route});
+        server.set(root + "CommandTree.xml?details=1", xmlReply(tree));
+    }
+    // The open docks, and the items of the menus.
+    QStringList offered() const {
+        QStringList names;
+        for (const QDockWidget* dock : user.window.findChildren<QDockWidget*>()) {
+            if (!dock->isHidden())
+                names << dock->objectName();
+        }
+        for (const QMenu* menu : user.window.findChildren<QMenu*>()) {
+            for (const QAction* action : menu->actions()) {
+                if (action->isVisible())
+                    names << action->objectName();
+            }
+        }
+        for (const char* always : {"", "open", "saveEdits", "close", "resetLayout", "dark"})
+            names.removeAll(always);
+        names.removeDuplicates();
+        names.sort();
+        return names;
+    }
     void setProcess(const QString& state, int capturedFrame) {
         const QString xml = "<ProcessList><Process><Name>game</Name><PID>42</PID><State>%1</State>"
                             "<CapturedFrame>%2</CapturedFrame><API attached='%3'>Imaginary</API>"
@@ -95,6 +117,49 @@ TEST_F(Window, ConnectingLeavesTheProgramAloneAndOffersOnlyItsViews) {
     EXPECT_TRUE(user.can("profilerAction"));
     EXPECT_FALSE(user.can("meshAction"));
     EXPECT_TRUE(user.window.findChild<QWidget*>("meshDock")->isHidden());
+}
+
+TEST_F(Window, AnEmptyServerOffersOnlyItsOwnViewsUntilAProcessComes) {
+    server.set("/Process.xml", "<ProcessList/>");
+    session.connectTo(server.address());
+    EVENTUALLY(session.state() == State::Waiting);
+    EXPECT_EQ(offered().join(' ').toStdString(), "commandsAction commandsDock logAction logDock");
+    for (const char* name : {"scrubber", "speed", "processes", "badge"})
+        EXPECT_FALSE(user.window.findChild<QWidget*>(name)->isVisible()) << name;
+    EXPECT_TRUE(user.find("serverLog").isVisible());
+
+    setProcess("running", 0);
+    EVENTUALLY(user.text("noticeButton", "picture") == "Capture");
+    EXPECT_GE(user.find("drawsDock").width(), user.window.width() / 5);
+}
+
+TEST_F(Window, AnApiWithNeitherClocksNorDrawsOffersNothingForThem) {
+    setRoutes({"CommandTree.xml", "FC/Capture", "FC/Release", "FD/Check.xml"});
+    attach();
+    EXPECT_EQ(offered().join(' ').toStdString(),
+              "capture commandsAction commandsDock findingsAction findingsDock logAction logDock");
+    for (const char* name : {"scrubber", "speed"})
+        EXPECT_FALSE(user.window.findChild<QWidget*>(name)->isVisible()) << name;
+    setProcess("held", 0);
+    EVENTUALLY(user.can("pause"));
+}
+
+TEST_F(Window, NothingLeadsToAShaderDebuggerThatTheApiLacks) {
+    std::vector<std::string> routes{"FC/Capture", "TC/Speed", "FD/DrawCallList.xml", "FD/Mesh.xml"};
+    const auto leadsThere = [&] {
+        user.show("mesh");
+        user.settle();
+        return std::pair(user.can("stepsAction"), !user.text("debugVertex").isEmpty());
+    };
+    setRoutes(routes);
+    capture();
+    EXPECT_EQ(leadsThere(), std::pair(false, false));
+    routes.emplace_back("FD/ShaderTrace.xml");
+    setRoutes(routes);
+    session.readBack();
+    EVENTUALLY(session.offers("FD/ShaderTrace.xml"));
+    session.frame().select(1);
+    EXPECT_EQ(leadsThere(), std::pair(true, true));
 }
 
 TEST_F(Window, ResumesAtTheEarlierSpeed) {

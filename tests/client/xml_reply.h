@@ -9,7 +9,7 @@ namespace stillframe::client {
 
 QByteArray xmlReply(const auto&... values) {
     protocol::XmlDocument document("XML");
-    protocol::write(document.root(), values...);
+    write(document.root(), values...);
     return QByteArray::fromStdString(document.str());
 }
 

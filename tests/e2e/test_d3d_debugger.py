@@ -22,7 +22,7 @@ def known(module_wine, request):
 
 
 def test_shaders_cannot_be_stepped(known):
-    assert "only OpenGL" in known.error("FD/ShaderTrace.xml?draw=3&x=64&y=64", 400)
+    assert "cannot be stepped" in known.error("FD/ShaderTrace.xml?draw=3&x=64&y=64", 404)
 
 
 def test_draws_markers_and_pictures(known):

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "protocol/forms/profile_forms.h"
 #include "protocol/forms/text_forms.h"
 #include "protocol/forms/xml_forms.h"
 
@@ -34,7 +35,8 @@ TEST(Xml, GivesMarkupBackAsText) {
 
 TEST(Counters, AnyNameMakesAValidTag) {
     XmlDocument document("XML");
-    write(document.root(), table, {{.draw = 1, .call = "skipped"}, {.draw = 2, .call = "listed"}});
+    write(document.root(), table,
+          std::vector<Event>{{.draw = 1, .call = "skipped"}, {.draw = 2, .call = "listed"}});
     EXPECT_THAT(document.str(), HasSubstr("<DrawCall><Index>2</Index><GPUTime>0.250000</GPUTime>"
                                           "<_3D___odd_>12345678901</_3D___odd_></DrawCall>"));
     EXPECT_THAT(document.str(), HasSubstr("<drawcalllist><drawcall><index>2</index><call>listed"));

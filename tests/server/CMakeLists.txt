@@ -1,4 +1,4 @@
-stillframe_unit_test(server_test alignment_test.cpp analysis_test.cpp
+stillframe_unit_test(server_test alignment_test.cpp analysis_test.cpp capabilities_test.cpp
     routing_test.cpp target_test.cpp value_test.cpp
     LIBRARIES stillframe_server)
 

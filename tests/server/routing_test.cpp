@@ -50,7 +50,8 @@ protected:
     }
 
     debuggee::ProcessTable processes;
-    Site site{testRuntime(), processes, makeRoot("the root"), makeRoot(""), makeRoot("")};
+    Site site{
+        testRuntime(), processes, makeRoot("the root"), makeRoot(""), {{"MockAPI", makeRoot("")}}};
     TestClient client;
     std::string level = "low";
 };

@@ -1,24 +1,53 @@
 // What looks wrong or wasteful in the frame, and what the driver says of it.
-#include "client/connection/debugging_replies.h"
 #include "client/views/view.h"
 #include "client/views/widgets/card_list.h"
+#include "protocol/forms/advice_forms.h"
+#include "protocol/forms/debugging_forms.h"
 
-#include <QHash>
 #include <utility>
 
 namespace stillframe::client::views {
 namespace {
 
-using connection::Finding;
+// A finding, or a message of the driver's.
+struct Remark {
+    enum Rank { Error, Warning, Driver, Note };
+    Rank rank = Driver;
+    int draw = 0;
+    QString text;
+    int group = 0; // the same for those that are alike; 0 for none
+};
 
-Card cardOf(const Finding& finding) {
-    static const QHash<QString, Tone> tones{{"error", Tone::Bad}, {"warning", Tone::Warning}};
-    return {finding.draw == 0 ? QObject::tr("Frame") : QObject::tr("Draw %1").arg(finding.draw),
-            finding.severity,
-            tones.value(finding.severity, Tone::Dim),
-            finding.text,
+std::vector<Remark> readAdvice(const QByteArray& xml) {
+    constexpr std::array ranks{Remark::Error, Remark::Warning, Remark::Note};
+    std::vector<Remark> remarks;
+    for (const protocol::ListedFinding& one :
+         connection::readReply<std::vector<protocol::ListedFinding>>(xml))
+        remarks.push_back({ranks.at(std::size_t(one.finding.severity)), int(one.finding.draw),
+                           toQt(one.finding.text), int(one.group)});
+    return remarks;
+}
+
+std::vector<Remark> readDriverMessages(const QByteArray& xml) {
+    std::vector<Remark> remarks;
+    for (const protocol::CallNote& note :
+         connection::readReply<std::vector<protocol::CallNote>>(xml)) {
+        for (const std::string& message : note.messages)
+            remarks.push_back(
+                {Remark::Driver, int(note.draw), toQt(message) + '\n' + toQt(note.call)});
+    }
+    return remarks;
+}
+
+Card cardOf(const Remark& remark) {
+    constexpr std::array tags{"error", "warning", "driver", "note"};
+    constexpr std::array tones{Tone::Bad, Tone::Warning, Tone::Dim, Tone::Dim};
+    return {remark.draw == 0 ? QObject::tr("Frame") : QObject::tr("Draw %1").arg(remark.draw),
+            tags.at(remark.rank),
+            tones.at(remark.rank),
+            remark.text,
             {},
-            finding.draw};
+            remark.draw};
 }
 
 class AdviceView : public View {
@@ -39,25 +68,21 @@ private:
     void refresh() override {
         m_findings.reset();
         m_messageLane.cancel();
-        fetch({session.root() + "FD/Advice.xml?all=1", tr("Examining each draw"), true},
-              connection::readAdvice,
-              [this](const std::vector<Finding>& advice) { addMessages(advice); });
+        fetch({session.root() + "FD/Advice.xml?all=1", tr("Examining each draw"), true}, readAdvice,
+              [this](const std::vector<Remark>& advice) { addMessages(advice); });
     }
 
-    void addMessages(const std::vector<Finding>& advice) {
-        const auto take = [this, advice](std::vector<Finding> findings) {
+    void addMessages(const std::vector<Remark>& advice) {
+        const auto take = [this, advice](std::vector<Remark> findings) {
             findings.insert(findings.begin(), advice.begin(), advice.end());
-            const QStringList order{"error", "warning", "driver", "note"};
-            std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {
-                return order.indexOf(finding.severity);
-            });
+            std::ranges::stable_sort(findings, {}, &Remark::rank);
             m_findings = std::move(findings);
             list();
         };
         m_messageLane.get(
-            {session.root() + "FD/Messages.xml", tr("Asking the driver")},
-            connection::readDriverMessages, take, [take](const connection::Failure& failure) {
-                take({{0, "driver",
+            {session.root() + "FD/Messages.xml", tr("Asking the driver")}, readDriverMessages, take,
+            [take](const connection::Failure& failure) {
+                take({{Remark::Driver, 0,
                        tr("The driver's messages could not be read. %1").arg(failure.message)}});
             });
     }
@@ -70,9 +95,9 @@ private:
         qint64 count = 0;
         int group = 0;
         int alike = 0; // on the last card, besides the first
-        for (const Finding& finding : *m_findings) {
+        for (const Remark& finding : *m_findings) {
             if ((scope == "draw" && finding.draw != frame.selected()) ||
-                (scope == "errors" && finding.severity != "error"))
+                (scope == "errors" && finding.rank != Remark::Error))
                 continue;
             ++count;
             const bool folds = std::exchange(group, finding.group) == finding.group && group != 0 &&
@@ -92,7 +117,7 @@ private:
     }
 
     connection::RequestLane& m_messageLane = newLane();
-    std::optional<std::vector<Finding>> m_findings;
+    std::optional<std::vector<Remark>> m_findings;
     QComboBox* m_scope = newChoice("adviceScope", {{tr("The whole frame"), "all"},
                                                    {tr("The whole frame, ungrouped"), "each"},
                                                    {tr("Only errors"), "errors"},

@@ -2,20 +2,29 @@
 #include "client/views/view.h"
 #include "client/views/widgets/card_list.h"
 #include "client/views/widgets/image_canvas.h"
+#include "protocol/forms/debugging_forms.h"
 
 namespace stillframe::client::views {
 namespace {
 
-Card cardOf(const connection::Change& change) {
-    const QString draws = change.draw == change.last
-                              ? QObject::tr("Draw %1").arg(change.draw)
-                              : QObject::tr("Draws %1–%2").arg(change.draw).arg(change.last);
-    const QString text =
-        change.kind == "shader"
-            ? QObject::tr("An edited shader for %1, wherever its program is used").arg(change.name)
-        : change.kind == "off" ? QObject::tr("Switched off")
-                               : change.name + " = " + change.value;
-    return {draws, change.kind, Tone::Dim, text, {}, change.id};
+QString effectOf(const protocol::Experiment& change) {
+    switch (change.kind) {
+    case protocol::Experiment::Kind::Shader:
+        return QObject::tr("An edited shader for %1, wherever its program is used")
+            .arg(toQt(change.name));
+    case protocol::Experiment::Kind::SwitchOff:
+        return QObject::tr("Switched off");
+    default:
+        return toQt(change.name + " = " + change.value);
+    }
+}
+
+Card cardOf(const protocol::Experiment& change) {
+    const QString draws =
+        change.firstDraw == change.lastDraw
+            ? QObject::tr("Draw %1").arg(change.firstDraw)
+            : QObject::tr("Draws %1–%2").arg(change.firstDraw).arg(change.lastDraw);
+    return {draws, nameOf(change.kind), Tone::Dim, effectOf(change), {}, int(change.id)};
 }
 
 class ChangesView : public View {

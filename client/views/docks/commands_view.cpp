@@ -10,7 +10,7 @@
 namespace stillframe::client::views {
 namespace {
 
-using connection::Command;
+using Command = protocol::ListedCommand;
 
 struct Answer {
     QByteArray bytes;
@@ -24,7 +24,7 @@ Answer readAnswer(const QByteArray& bytes) {
         return {bytes, connection::readPicture(bytes)};
     if (bytes.left(mostShown).contains('\0'))
         return {bytes, {}, QObject::tr("This is not text. Save the reply to use it.")};
-    QString text = connection::indentedXml(bytes);
+    QString text = toQt(protocol::indentedXml(connection::viewOf(bytes)));
     text = text.isEmpty() ? QString::fromUtf8(bytes.left(mostShown + 1)) : text;
     return {bytes,
             {},
@@ -57,10 +57,10 @@ public:
     }
 
     QString curl() const override {
-        return m_command.url.isEmpty() ? QString()
-                                       : session.link().curl(request(
-                                             m_command.takesValue &&
-                                             !(m_command.isSetting && m_value->text().isEmpty())));
+        return m_command.url.empty() ? QString()
+                                     : session.link().curl(request(
+                                           m_command.takesValue &&
+                                           !(m_command.isSetting && m_value->text().isEmpty())));
     }
 
 private:
@@ -68,14 +68,14 @@ private:
         if (session.state() == models::Session::State::Idle ||
             session.state() == models::Session::State::Connecting)
             return;
-        if (session.root() != std::exchange(m_root, session.root()) || m_command.url.isEmpty()) {
+        if (session.root() != std::exchange(m_root, session.root()) || m_command.url.empty()) {
             m_commandLane.cancel();
             m_command = {};
             m_form->showNotice(
                 {tr("Choose a command to run it, or a setting to read or change it.")});
         }
         fetch({"/CommandTree.xml?details=1", tr("Listing the commands")},
-              connection::readCommandTree, [this](Command tree) {
+              connection::readReply<protocol::CommandTree>, [this](protocol::CommandTree tree) {
                   m_serverCommands = std::move(tree);
                   showContent(tr("All that the server offers to a script"));
                   list();
@@ -86,24 +86,25 @@ private:
         const QSignalBlocker quiet(m_tree);
         m_tree->clear();
         m_listed.clear();
-        add(*m_tree->invisibleRootItem(), session.commands(), tr("This process"),
+        add(*m_tree->invisibleRootItem(), session.commands().children, tr("This process"),
             m_root.chopped(m_root.isEmpty() ? 0 : 1));
-        add(*m_tree->invisibleRootItem(), m_serverCommands, tr("Server"), {});
+        add(*m_tree->invisibleRootItem(), m_serverCommands.children, tr("Server"), {});
         m_filter->text().isEmpty() ? m_tree->expandToDepth(0) : m_tree->expandAll();
     }
 
-    void add(QTreeWidgetItem& parent, const Command& node, const QString& title,
+    void add(QTreeWidgetItem& parent, const std::vector<Command>& commands, const QString& title,
              const QString& prefix) {
         auto* branch = new QTreeWidgetItem(&parent, {title});
         const models::WordFilter filter(m_filter->text());
-        for (const Command& child : node.children) {
+        for (const Command& child : commands) {
+            const QString help = toQt(child.help.value_or(""));
             if (!child.children.empty()) {
-                add(*branch, child, child.name, prefix);
-            } else if (filter.matches({child.url, child.help})) {
-                auto* item = new QTreeWidgetItem(branch, {child.name});
-                item->setToolTip(0, models::plainToolTip(child.help));
+                add(*branch, child.children, toQt(child.name), prefix);
+            } else if (filter.matches({toQt(child.url), help})) {
+                auto* item = new QTreeWidgetItem(branch, {toQt(child.name)});
+                item->setToolTip(0, models::plainToolTip(help));
                 item->setData(0, Qt::UserRole, static_cast<int>(m_listed.size()));
-                m_listed.emplace_back(child).url.prepend(prefix);
+                m_listed.emplace_back(child).url.insert(0, prefix.toStdString());
             }
         }
         if (branch->childCount() == 0)
@@ -123,9 +124,9 @@ private:
         m_command = command;
         qDeleteAll(m_fields->findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
         m_value = command.takesValue ? addField("commandValue", tr("Value"), 28) : nullptr;
-        for (const QString& argument : command.arguments)
+        for (const QString& argument : toQt(command.arguments))
             addField("argument:" + argument, argument, 12);
-        m_help->setText(command.url + '\n' + command.help);
+        m_help->setText(toQt(command.url + '\n' + command.help.value_or("")));
         m_body->setVisible(command.takesBody);
         m_run->setText(command.isSetting ? tr("Set") : tr("Run"));
         m_read->setVisible(command.isSetting);
@@ -134,10 +135,11 @@ private:
     }
 
     connection::Request request(bool withValue) const {
-        connection::Request request{m_command.url, tr("Running %1").arg(m_command.name)};
+        connection::Request request{toQt(m_command.url),
+                                    tr("Running %1").arg(toQt(m_command.name))};
         if (withValue)
             request.path += '=' + QUrl::toPercentEncoding(m_value->text().trimmed(), ",");
-        for (const QString& argument : m_command.arguments) {
+        for (const QString& argument : toQt(m_command.arguments)) {
             if (const QString value =
                     m_fields->findChild<QLineEdit*>("argument:" + argument)->text().trimmed();
                 !value.isEmpty())
@@ -180,7 +182,7 @@ private:
 
     void save() {
         chooseFile(this, FileWish::Save, tr("Save the reply"), {},
-                   QFileInfo(m_command.name).fileName(),
+                   QFileInfo(toQt(m_command.name)).fileName(),
                    [this, bytes = m_bytes](const QString& path) {
                        m_writer.run([bytes, path] { return models::writeFile(path, bytes); },
                                     [this](const QString& problem) { session.report(problem); });
@@ -190,7 +192,7 @@ private:
     connection::RequestLane& m_commandLane = newLane();
     connection::Worker m_writer;
     QString m_root;
-    Command m_serverCommands;
+    protocol::CommandTree m_serverCommands;
     std::vector<Command> m_listed; // with their whole paths
     Command m_command;
     QByteArray m_bytes;

@@ -82,19 +82,20 @@ private:
         using connection::withArgument;
         if (!currentIndex().isValid())
             return;
-        const models::DrawTree::Node node = m_frame.draws().node(currentIndex());
+        const models::DrawRange range = models::rangeOf(m_frame.draws().node(currentIndex()));
         auto* menu = new QMenu(this);
         menu->setAttribute(Qt::WA_DeleteOnClose);
-        menu->addAction(
-                node.first == node.last ? tr("Switch off this draw") : tr("Switch off these draws"),
-                this,
-                [this, node] {
-                    m_frame.experiment(withArgument(withArgument("SwitchOff", "draw", node.first),
-                                                    "last", node.last));
-                })
-            ->setEnabled(node.first <= node.last && m_session.offers("FD/Experiments/SwitchOff"));
-        menu->addAction(tr("Copy the call"), this, [draw = m_frame.draws().draw(node.last)] {
-            QApplication::clipboard()->setText(draw.call + '(' + draw.parameters + ')');
+        menu->addAction(range.first == range.last ? tr("Switch off this draw")
+                                                  : tr("Switch off these draws"),
+                        this,
+                        [this, range] {
+                            m_frame.experiment(
+                                withArgument(withArgument("SwitchOff", "draw", range.first), "last",
+                                             range.last));
+                        })
+            ->setEnabled(range.first <= range.last && m_session.offers("FD/Experiments/SwitchOff"));
+        menu->addAction(tr("Copy the call"), this, [draw = m_frame.draws().draw(range.last)] {
+            QApplication::clipboard()->setText(toQt(draw.call + '(' + draw.parameters + ')'));
         });
         menu->addAction(tr("Collapse all"), this, &QTreeView::collapseAll);
         menu->addAction(tr("Expand all"), this, &QTreeView::expandAll);

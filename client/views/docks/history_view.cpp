@@ -2,48 +2,60 @@
 #include "client/views/view.h"
 #include "client/views/widgets/card_list.h"
 #include "client/views/widgets/pixel_text.h"
+#include "protocol/forms/inspection_forms.h"
 
 namespace stillframe::client::views {
 namespace {
 
-using connection::PixelEvent;
-using connection::Resource;
+using protocol::Fate;
+using protocol::PixelEvent;
+using protocol::Resource;
 
-QString resultInWords(const QString& result) {
-    if (result == "depth" || result == "stencil" || result == "alpha" || result == "scissor")
-        return QObject::tr("failed %1 test").arg(result);
-    return result;
+QString resultInWords(Fate fate) {
+    if (fate == Fate::Depth || fate == Fate::Stencil || fate == Fate::Alpha ||
+        fate == Fate::Scissor)
+        return QObject::tr("failed %1 test").arg(nameOf(fate));
+    return nameOf(fate);
+}
+
+bool isDraw(const PixelEvent& event) {
+    return event.when == PixelEvent::When::At;
+}
+
+// A NaN that stays one is no change.
+bool changesColour(const PixelEvent& event) {
+    return !std::ranges::equal(event.before.color, event.after.color, {}, protocol::channelText,
+                               protocol::channelText);
 }
 
 QString titleOf(const PixelEvent& event) {
-    if (event.when.isEmpty())
-        return QObject::tr("Draw %1").arg(event.draw);
-    return (event.when == "before" ? QObject::tr("Before draw %1") : QObject::tr("After draw %1"))
-        .arg(event.draw);
+    const QStringList titles{QObject::tr("Draw %1"), QObject::tr("Before draw %1"),
+                             QObject::tr("After draw %1")};
+    return titles[int(event.when)].arg(event.draw);
 }
 
 QString detailsOf(const PixelEvent& event) {
     QStringList lines;
-    for (const QString& warning : event.warnings)
+    for (const QString& warning : toQt(event.warnings))
         lines << QObject::tr("Warning: %1").arg(warning);
-    const auto add = [&](const QString& title, const connection::PixelValue& value) {
+    const auto add = [&](const QString& title, const protocol::PixelValue& value) {
         const QString text = pixelText(value, "\n   ", 4);
         lines << (text.isEmpty() ? title : title + "\n   " + text);
     };
     add(QObject::tr("Before"), event.before);
-    if (!event.output.colour.empty())
-        add(QObject::tr("Shader's output"), event.output);
-    if (!event.secondOutput.colour.empty())
-        add(QObject::tr("Its second blend source"), event.secondOutput);
+    const protocol::Fragment* decisive = decisiveFragment(event);
+    if (decisive && !decisive->output.color.empty())
+        add(QObject::tr("Shader's output"), decisive->output);
+    if (decisive && !decisive->secondOutput.empty())
+        add(QObject::tr("Its second blend source"), {decisive->secondOutput});
     add(QObject::tr("After"), event.after);
-    for (const connection::Fragment& fragment : event.fragments) {
-        QStringList facts{fragment.primitive.isEmpty()
-                              ? QObject::tr("Fragment")
-                              : QObject::tr("Primitive %1").arg(fragment.primitive)};
-        if (!fragment.face.isEmpty())
-            facts << QObject::tr("%1 face").arg(fragment.face);
-        add(facts.join(", ") + ": " + resultInWords(fragment.result),
-            event.fragments.size() > 1 ? fragment.output : connection::PixelValue());
+    for (const protocol::Fragment& fragment : event.fragments) {
+        QStringList facts{fragment.primitive ? QObject::tr("Primitive %1").arg(*fragment.primitive)
+                                             : QObject::tr("Fragment")};
+        if (fragment.frontFacing)
+            facts << (*fragment.frontFacing ? QObject::tr("front face") : QObject::tr("back face"));
+        add(facts.join(", ") + ": " + resultInWords(fragment.fate),
+            event.fragments.size() > 1 ? fragment.output : protocol::PixelValue());
     }
     return lines.join('\n');
 }
@@ -83,8 +95,8 @@ private:
         path = withArgument(withArgument(path, "x", pixel->at.x()), "y", pixel->at.y());
         fetch({pixel->output == 0 ? path : withArgument(path, "output", pixel->output),
                tr("Following the pixel"), true},
-              connection::readPixelHistory,
-              [this, at = pixel->at](connection::PixelHistory history) {
+              connection::readReply<protocol::PixelHistory>,
+              [this, at = pixel->at](protocol::PixelHistory history) {
                   m_history = std::move(history);
                   list(at);
               });
@@ -94,34 +106,34 @@ private:
         const QString place = QString("x %1, y %2").arg(pixel.x()).arg(pixel.y());
         if (m_history.events.empty())
             return showNotice(
-                {tr("No draw of this frame reaches %1 of %2.").arg(place, m_history.target)});
+                {tr("No draw of this frame reaches %1 of %2.").arg(place, toQt(m_history.target))});
         std::vector<Card> cards;
         int lastChange = -1;
         int lastPassed = -1;
         for (const PixelEvent& event : m_history.events) {
-            const bool passed = event.result == "passed";
-            const bool changed = event.before.colour != event.after.colour;
+            const bool passed = event.fate == Fate::Passed;
+            const bool changed = changesColour(event);
             lastChange = changed ? static_cast<int>(cards.size()) : lastChange;
             lastPassed = passed ? static_cast<int>(cards.size()) : lastPassed;
-            cards.push_back(
-                {titleOf(event), resultInWords(event.result) + (event.warnings.empty() ? "" : " ⚠"),
-                 passed ? Tone::Good : Tone::Bad, event.call, colourOf(event.after), event.draw});
+            cards.push_back({titleOf(event),
+                             resultInWords(event.fate) + (event.warnings.empty() ? "" : " ⚠"),
+                             passed ? Tone::Good : Tone::Bad, toQt(event.call),
+                             colourOf(event.after), int(event.draw)});
         }
-        const bool onlyDraws =
-            std::ranges::all_of(m_history.events, &QString::isEmpty, &PixelEvent::when);
+        const bool onlyDraws = std::ranges::all_of(m_history.events, isDraw);
         m_summary->setText(
             tr("%1 reached this pixel of %2.")
                 .arg(models::counted(std::ssize(cards), onlyDraws ? tr("draw") : tr("call")),
-                     m_history.target));
+                     toQt(m_history.target)));
         // In a still scene, a draw that covers all writes what the frame before left there.
         const int writer = lastChange >= 0 ? lastChange : lastPassed;
         if (writer >= 0)
             cards[writer].text += '\n' + (lastChange >= 0 ? tr("Last to change the colour")
                                                           : tr("Last to pass; the colour stayed"));
         m_events->setCards(std::move(cards));
-        m_writer = writer < 0 || !m_history.events[writer].when.isEmpty()
+        m_writer = writer < 0 || !isDraw(m_history.events[writer])
                        ? 0
-                       : m_history.events[writer].draw;
+                       : int(m_history.events[writer].draw);
         findSource(m_writer);
         showContent(place);
         follow();
@@ -130,23 +142,23 @@ private:
 
     // A frame often ends by copying a picture that earlier passes made, so its history says little.
     // This finds the newest such picture that the draw read, and that lies pixel on pixel.
-    void offerSource(int draw) {
+    void offerSource(std::uint32_t draw) {
         m_source->hide();
         const auto target = std::ranges::find(m_resources, m_history.target, &Resource::id);
         m_sourceDraw = 0;
         for (const Resource& one : m_resources) {
             const auto later = std::ranges::lower_bound(one.writtenBy, draw);
-            if (target == m_resources.end() || one.size != target->size ||
-                later == one.writtenBy.begin() || later[-1] <= m_sourceDraw ||
-                !std::ranges::binary_search(one.readBy, draw) ||
+            if (target == m_resources.end() || one.width != target->width ||
+                one.height != target->height || later == one.writtenBy.begin() ||
+                int(later[-1]) <= m_sourceDraw || !std::ranges::binary_search(one.readBy, draw) ||
                 std::ranges::binary_search(one.writtenBy, draw) ||
                 std::ranges::binary_search(target->writtenBy, later[-1]))
                 continue;
-            m_sourceDraw = later[-1];
+            m_sourceDraw = int(later[-1]);
             m_source->setText(tr("Go on into what draw %1 read").arg(draw));
             m_source->setToolTip(models::plainToolTip(
                 tr("Draw %1 read %2. See the same x and y after draw %3, which last wrote that.")
-                    .arg(QString::number(draw), one.id, QString::number(m_sourceDraw))));
+                    .arg(QString::number(draw), toQt(one.id), QString::number(m_sourceDraw))));
             m_source->show();
         }
     }
@@ -157,7 +169,7 @@ private:
         if (m_resources.empty() && frame.draws().outline().passes.size() > 1)
             m_resourceLane.get(
                 {connection::withArgument(session.root() + "FD/Resources.xml", "draw", draw)},
-                connection::readResources,
+                connection::readReply<std::vector<Resource>>,
                 [this, draw](std::vector<Resource> resources) {
                     m_resources = std::move(resources);
                     offerSource(draw);
@@ -176,12 +188,12 @@ private:
         QStringList details;
         m_debugged = m_writer;
         for (const PixelEvent& event : m_history.events) {
-            if (event.draw != frame.selected())
+            if (int(event.draw) != frame.selected())
                 continue;
-            details << (event.when.isEmpty() ? QString()
-                                             : titleOf(event) + ": " + event.call + '\n') +
+            details << (isDraw(event) ? QString()
+                                      : titleOf(event) + ": " + toQt(event.call) + '\n') +
                            detailsOf(event);
-            m_debugged = event.when.isEmpty() ? event.draw : m_debugged;
+            m_debugged = isDraw(event) ? int(event.draw) : m_debugged;
         }
         m_details->setPlainText(details.join("\n\n"));
         m_debug->setText(tr("Step through draw %1's shader").arg(m_debugged));
@@ -196,7 +208,7 @@ private:
                  QString("%1,%2").arg(pixel->at.x()).arg(pixel->at.y()), pixel->output});
     }
 
-    connection::PixelHistory m_history;
+    protocol::PixelHistory m_history;
     QLabel* m_summary = wrappedLabel("historySummary");
     connection::RequestLane m_resourceLane{session.link()};
     std::vector<Resource> m_resources;

@@ -17,6 +17,7 @@ public:
                      newButton("resetCamera", tr("Reset view"), tr("Look at it from the front"),
                                [this] { m_canvas->resetCamera(); }),
                      m_debug});
+        m_debug->hide();
         m_shape->setContent(m_canvas);
         setContent(newSplitter(Qt::Vertical, {m_shape, m_rows}, {3, 2}));
         connect(m_stage, &QComboBox::activated, this, &MeshView::invalidate);

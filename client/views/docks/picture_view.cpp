@@ -64,30 +64,36 @@ private:
     }
 
     // It names the draw that is shown, which may not yet be the one selected.
-    QString subject(QSize size) const {
+    QString subject() const {
         const ImageSource& shown = m_viewer->shown();
-        const QString what =
-            shown.id == "FC/Presented.png" ? tr("What the program showed")
-            : shown.kind == ImageSource::Kind::Route
-                ? tr("Red where the replay differs from what the program showed")
-            : shown.draw == 0
-                ? tr("At the start of the frame")
-                : tr("After draw %1, %2").arg(shown.draw).arg(frame.draws().draw(shown.draw).call);
+        if (shown.id == "FC/Presented.png")
+            return tr("What the program showed");
+        if (shown.kind == ImageSource::Kind::Route)
+            return tr("Red where the replay differs from what the program showed");
+        if (shown.draw == 0)
+            return tr("At the start of the frame");
+        return tr("After draw %1, %2")
+            .arg(shown.draw)
+            .arg(toQt(frame.draws().draw(shown.draw).call));
+    }
+
+    QString subject(QSize size) const {
+        const QString what = subject();
         return size.isEmpty() ? what
                               : what + QString(", %1 × %2").arg(size.width()).arg(size.height());
     }
 
     void listTargets() {
         m_targetLane.get(
-            {atDraw("FD/Pipeline/OM/Textures.xml")}, connection::readPipeline,
-            [this](const connection::Pipeline& pipeline) {
+            {atDraw("FD/Pipeline/OM/Textures.xml")}, connection::readReply<protocol::StagePage>,
+            [this](const protocol::StagePage& page) {
                 const int before = m_target->count();
-                for (const connection::Property& property : pipeline.stages.front().properties) {
-                    const int output =
-                        property.group.startsWith("color") ? property.group.mid(5).toInt() : 0;
-                    if (output > 0 && m_target->findData(property.group) < 0)
+                for (const protocol::Property& property : page.stage.properties) {
+                    const QString slot = toQt(property.group);
+                    const int output = slot.startsWith("color") ? slot.mid(5).toInt() : 0;
+                    if (output > 0 && m_target->findData(slot) < 0)
                         m_target->insertItem(m_target->findData("depth"),
-                                             tr("Colour %1").arg(output), property.group);
+                                             tr("Colour %1").arg(output), slot);
                 }
                 if (m_target->count() != before && m_target->view()->isVisible())
                     m_target->QComboBox::showPopup();

@@ -6,8 +6,9 @@
 namespace stillframe::client::views {
 namespace {
 
-using connection::Property;
-using connection::Stage;
+using protocol::Property;
+using protocol::StageId;
+using Stage = protocol::TitledStage;
 
 class PipelineView : public View {
 public:
@@ -16,7 +17,7 @@ public:
         controls->add({m_filter, labelled(tr("Show"), m_scope), m_shader});
         m_values->setContent(m_tree);
         setContent(newColumn({m_diagram, controls, m_notes, m_values}, 3));
-        m_diagram->chosen = [this](const QString& stage) {
+        m_diagram->chosen = [this](StageId stage) {
             m_stage = stage;
             list();
         };
@@ -28,8 +29,8 @@ private:
     void refresh() override {
         fetch(
             {atDraw("FD/Pipeline/Pipeline.xml"), tr("Reading the pipeline")},
-            connection::readPipeline,
-            [this, draw = frame.selected()](connection::Pipeline pipeline) {
+            connection::readReply<protocol::TitledPipeline>,
+            [this, draw = frame.selected()](protocol::TitledPipeline pipeline) {
                 m_pipeline = std::move(pipeline);
                 m_draw = draw;
                 showContent(
@@ -41,12 +42,13 @@ private:
     // Until the user chooses one, it is the stage that most questions are about.
     const Stage& shownStage() const {
         const std::vector<Stage>& stages = m_pipeline.stages;
-        if (const auto chosen = std::ranges::find(stages, m_stage, &Stage::name);
+        if (const auto chosen = std::ranges::find_if(
+                stages, [this](const Stage& one) { return one.id == m_stage; });
             chosen != stages.end())
             return *chosen;
         const auto lastUsed =
             std::find_if(stages.rbegin(), stages.rend(), std::mem_fn(&Stage::used));
-        const auto pixels = std::ranges::find(stages, "PS", &Stage::name);
+        const auto pixels = std::ranges::find(stages, StageId::PS, &Stage::id);
         return pixels != stages.end() && pixels->used ? *pixels
                : lastUsed != stages.rend()            ? *lastUsed
                                                       : stages.front();
@@ -54,17 +56,18 @@ private:
 
     void list() {
         const Stage& stage = shownStage();
-        m_diagram->showStages(m_pipeline.stages, stage.name);
-        m_shader->setVisible(!stage.sources.empty());
-        m_notes->setText(m_pipeline.notes.join(' '));
+        m_diagram->showStages(m_pipeline.stages, stage.id);
+        m_shader->setVisible(!models::sourcesOf(stage).empty());
+        m_notes->setText(toQt(m_pipeline.notes).join(' '));
         m_notes->setVisible(!m_pipeline.notes.empty());
         const models::WordFilter filter(m_filter->text());
         const QString scope = m_scope->currentData().toString();
         m_values->showContent();
         const int count = m_tree->showStages(m_draw, {stage}, [&](const Property& property) {
-            const bool isSet = !property.isAtDefault() || !filter.empty();
-            return (scope == "all" || property.isChanged() || (scope == "set" && isSet)) &&
-                   filter.matches({property.name, property.group, property.value});
+            const bool isSet = !models::isAtDefault(property) || !filter.empty();
+            return (scope == "all" || models::isChanged(property) || (scope == "set" && isSet)) &&
+                   filter.matches(
+                       {toQt(property.name), toQt(property.group), toQt(property.value)});
         });
         if (count == 0 && stage.properties.empty())
             m_values->showNotice({stage.used
@@ -79,9 +82,9 @@ private:
                  }});
     }
 
-    connection::Pipeline m_pipeline;
+    protocol::TitledPipeline m_pipeline;
     int m_draw = 0;
-    QString m_stage;
+    std::optional<StageId> m_stage;
     StageDiagram* m_diagram = new StageDiagram;
     QLineEdit* m_filter = newFilter("stateFilter", tr("Filter values"));
     QComboBox* m_scope = newChoice("stateScope", {{tr("All but defaults"), "set"},
@@ -89,7 +92,7 @@ private:
                                                   {tr("All"), "all"}});
     QPushButton* m_shader =
         newButton("editShader", tr("Edit shader"), tr("Open this stage's source"),
-                  [this] { emit session.focus().shaderWanted(shownStage().name); });
+                  [this] { emit session.focus().shaderWanted(toQt(shownStage().name())); });
     QLabel* m_notes = wrappedLabel("pipelineNotes");
     Pane* m_values = new Pane;
     PropertyTree* m_tree = new PropertyTree("state", session);

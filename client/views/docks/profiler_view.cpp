@@ -3,6 +3,7 @@
 #include "client/views/view.h"
 #include "client/views/widgets/counter_chart.h"
 #include "client/views/widgets/counter_picker.h"
+#include "protocol/forms/profile_forms.h"
 
 #include <QHeaderView>
 #include <QItemSelection>
@@ -13,6 +14,30 @@ namespace stillframe::client::views {
 namespace {
 
 using models::CounterTable;
+
+QStringList warningsInWords(const std::vector<std::string>& warnings) {
+    QStringList sentences;
+    for (const QString& warning : toQt(warnings))
+        sentences << QObject::tr("Warning: %1").arg(warning);
+    return sentences;
+}
+
+QString conditionsOf(const protocol::CounterTable& table) {
+    const QMap<QString, QString> methods{{"WallClock", QObject::tr("the wall clock")},
+                                         {"TimerQuery", QObject::tr("the GPU's timer")}};
+    QStringList sentences;
+    if (const QString method = toQt(table.timingMethod); !method.isEmpty())
+        sentences << QObject::tr("Timed by %1; each time is the median of %2 runs.")
+                         .arg(methods.value(method, method), QString::number(table.repeats))
+                  << toQt(table.timingReason);
+    return (sentences + warningsInWords(table.warnings)).join(' ').trimmed();
+}
+
+QString readVerdict(const QByteArray& xml) {
+    const auto judged = connection::readReply<protocol::JudgedBounds>(xml);
+    const QString verdict = toQt(judged.verdict.bound + ". " + judged.verdict.reason);
+    return (QStringList(verdict) + warningsInWords(judged.warnings)).join(' ');
+}
 
 class ProfilerView : public View {
 public:
@@ -73,7 +98,7 @@ private:
             return showNotice({tr("This frame has no such groups. Group by something else.")});
         showContent(summary());
         listOtherCalls();
-        m_conditions->setText(table.measurements().conditions);
+        m_conditions->setText(conditionsOf(table.measurements()));
         if (!std::exchange(m_rowsAreNew, false))
             return;
         m_table->resizeColumnsToContents();
@@ -93,7 +118,7 @@ private:
             text = tr("The draws take %1, other calls %2")
                        .arg(m_profile.spreadOf(1, frame.draws().drawCount()).text(),
                             m_profile.spreadOfOtherCalls().text());
-        if (const int count = m_profile.table().measurements().experiments)
+        if (const qint64 count = m_profile.table().measurements().experiments)
             return tr("With %1 on. %2").arg(models::counted(count, tr("experiment")), text);
         return text;
     }
@@ -105,15 +130,15 @@ private:
             (m_profile.timeOf(1, frame.draws().drawCount()) + m_profile.spreadOfOtherCalls().time) /
             50;
         QStringList lines;
-        for (const connection::MeasuredCall& call : m_profile.table().measurements().otherCalls) {
-            if (call.time < least || lines.size() == mostLines)
+        for (const protocol::CallCost& call : m_profile.table().measurements().otherCalls.value_or(
+                 std::vector<protocol::CallCost>())) {
+            const models::Spread spread = models::Spread::of(call.times);
+            if (spread.time < least || lines.size() == mostLines)
                 break;
-            const QString time = models::Spread{call.time, call.shortest, call.longest}.text();
-            lines
-                << (call.count == 1
-                        ? tr("%1: %2, at draw %3").arg(time, call.call, QString::number(call.draw))
-                        : tr("%1: %2, %3")
-                              .arg(time, call.call, models::counted(call.count, tr("call"))));
+            const QString what = spread.text() + ": " + toQt(call.call);
+            lines << (call.count == 1
+                          ? tr("%1, at draw %2").arg(what, QString::number(call.draw))
+                          : what + ", " + models::counted(qint64(call.count), tr("call")));
         }
         m_otherCalls->setText(lines.join('\n'));
         m_otherCalls->setVisible(!lines.empty());
@@ -133,7 +158,7 @@ private:
         tell("…");
         lane().get({session.root() + "FP/Bounds.xml=" + QString::number(draw),
                     tr("Trying the draw in four ways"), true},
-                   connection::readBounds, tell,
+                   readVerdict, tell,
                    [tell](const connection::Failure& failure) { tell(failure.message); });
     }
 

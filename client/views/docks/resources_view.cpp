@@ -3,24 +3,25 @@
 #include "client/views/widgets/card_list.h"
 #include "client/views/widgets/image_viewer.h"
 #include "client/views/widgets/row_pages.h"
+#include "protocol/forms/inspection_forms.h"
 
 #include <utility>
 
 namespace stillframe::client::views {
 namespace {
 
-using connection::Resource;
 using connection::withArgument;
+using protocol::Resource;
 
 QString factsOf(const Resource& resource) {
-    QStringList facts{resource.kind};
-    if (!resource.size.isEmpty())
-        facts << QString("%1×%2").arg(resource.size.width()).arg(resource.size.height());
+    QStringList facts{toQt(resource.kind)};
+    if (resource.width != 0)
+        facts << QString("%1×%2").arg(resource.width).arg(resource.height);
     if (resource.bytes > 0)
-        facts << QLocale().formattedDataSize(resource.bytes, 1);
-    if (resource.leftOut)
+        facts << QLocale().formattedDataSize(qint64(resource.bytes), 1);
+    if (!resource.leftOut.empty())
         facts << QObject::tr("not captured");
-    return (resource.label.isEmpty() ? "" : resource.label + '\n') + facts.join(", ");
+    return (resource.label.empty() ? "" : toQt(resource.label) + '\n') + facts.join(", ");
 }
 
 class ResourcesView : public View {
@@ -59,7 +60,7 @@ public:
         connect(&session.focus(), &models::Focus::resourceWanted, this, [this](const QString& id) {
             m_filter->clear();
             m_onlyUsed->setChecked(false);
-            choose(id);
+            choose(id.toStdString());
             emit wantsSight();
         });
     }
@@ -82,37 +83,35 @@ private:
             fetch({withArgument(session.root() + "FD/Resources.xml", "draw",
                                 frame.draws().drawCount()),
                    tr("Listing the resources")},
-                  connection::readResources, [this](std::vector<Resource> resources) {
+                  connection::readReply<std::vector<Resource>>,
+                  [this](std::vector<Resource> resources) {
                       m_resources = std::move(resources);
                       m_listed = true;
                       refresh();
                   });
     }
 
-    QString useOf(const Resource& resource) const {
-        const bool read = std::ranges::binary_search(resource.readBy, frame.selected());
-        const bool written = std::ranges::binary_search(resource.writtenBy, frame.selected());
-        return read && written ? tr("read, written")
-               : read          ? tr("read")
-               : written       ? tr("written")
-                               : QString();
+    bool selectedIsAmong(const std::vector<std::uint32_t>& draws) const {
+        return std::ranges::binary_search(draws, std::uint32_t(frame.selected()));
     }
 
     void list() {
         if (!m_listed)
             return;
         const models::WordFilter filter(m_filter->text());
+        const QStringList uses{"", tr("read"), tr("written"), tr("read, written")};
         std::vector<Card> cards;
         qint64 bytes = 0;
         for (int at = 0; at < std::ssize(m_resources); ++at) {
             const Resource& one = m_resources[at];
-            const QString use = useOf(one);
+            const bool written = selectedIsAmong(one.writtenBy);
+            const QString& use = uses[int(selectedIsAmong(one.readBy)) + 2 * int(written)];
             if ((use.isEmpty() && m_onlyUsed->isChecked()) ||
-                !filter.matches({one.id, one.label, one.kind, one.format}))
+                !filter.matches({toQt(one.id), toQt(one.label), toQt(one.kind), toQt(one.format)}))
                 continue;
             cards.push_back(
-                {one.id, use, use == tr("read") ? Tone::Good : Tone::Bad, factsOf(one), {}, at});
-            bytes += one.bytes;
+                {toQt(one.id), use, written ? Tone::Bad : Tone::Good, factsOf(one), {}, at});
+            bytes += qint64(one.bytes);
         }
         if (m_order->currentData() == "size")
             std::ranges::stable_sort(cards, std::greater(),
@@ -133,7 +132,7 @@ private:
         return found == m_resources.end() ? nullptr : &*found;
     }
 
-    void choose(const QString& id) {
+    void choose(const std::string& id) {
         if (std::exchange(m_chosen, id) != id) {
             m_contentLane.cancel();
             m_image->forget();
@@ -147,7 +146,7 @@ private:
     // The nearest draw that way which uses it; 0 if there is none.
     int nextUse(int direction) const {
         int nearest = 0;
-        for (const std::vector<int>* draws : {&chosen()->readBy, &chosen()->writtenBy}) {
+        for (const auto* draws : {&chosen()->readBy, &chosen()->writtenBy}) {
             for (const int draw : *draws) {
                 if ((draw - frame.selected()) * direction > 0 &&
                     (nearest == 0 || (nearest - draw) * direction > 0))
@@ -168,25 +167,26 @@ private:
         m_details->showContent();
         m_about->setText(tr("%1 after draw %2%3. Read by %4 (green on the scrubber) and written "
                             "by %5 (red).")
-                             .arg(resource->id, QString::number(frame.selected()),
-                                  resource->format.isEmpty() ? "" : ", " + resource->format,
+                             .arg(toQt(resource->id), QString::number(frame.selected()),
+                                  resource->format.empty() ? "" : ", " + toQt(resource->format),
                                   models::counted(std::ssize(resource->readBy), tr("draw")),
                                   QString::number(resource->writtenBy.size())));
         m_earlier->setEnabled(nextUse(-1) != 0);
         m_later->setEnabled(nextUse(1) != 0);
-        const bool isImage = !resource->size.isEmpty();
+        const bool isImage = resource->width != 0;
         m_contents->setCurrentIndex(isImage ? 0 : resource->kind == "Buffer" ? 1 : 2);
         if (isImage)
-            m_image->showImage({ImageSource::Kind::Resource, resource->id, frame.selected(),
-                                resource->mips, resource->layers, resource->samples});
+            m_image->showImage({ImageSource::Kind::Resource, toQt(resource->id), frame.selected(),
+                                int(resource->mips), int(resource->layers),
+                                int(resource->samples)});
         showBuffer(keepPlace);
     }
 
     void showBuffer(bool keepPlace) {
         if (!chosen() || chosen()->kind != "Buffer")
             return;
-        QString path = withArgument(withArgument(atDraw("FD/Buffer.xml"), "id", m_chosen), "format",
-                                    m_format->text());
+        QString path = withArgument(withArgument(atDraw("FD/Buffer.xml"), "id", toQt(m_chosen)),
+                                    "format", m_format->text());
         path = withArgument(path, "offset", m_offset->value());
         m_rows->showRows(m_stride->value() == 0 ? path
                                                 : withArgument(path, "stride", m_stride->value()),
@@ -196,7 +196,7 @@ private:
     connection::RequestLane& m_contentLane = newLane();
     std::vector<Resource> m_resources;
     bool m_listed = false;
-    QString m_chosen;
+    std::string m_chosen;
     QLineEdit* m_filter = newFilter("resourceFilter", tr("Filter resources"));
     QCheckBox* m_onlyUsed = named("onlyUsed", new QCheckBox(tr("Only this draw's")));
     QComboBox* m_order =

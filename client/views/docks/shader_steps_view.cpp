@@ -4,6 +4,8 @@
 #include "client/views/debugger_view.h"
 #include "client/views/widgets/variable_picture.h"
 #include "client/views/widgets/variable_tree.h"
+#include "protocol/forms/debugging_forms.h"
+#include "protocol/forms/shader_forms.h"
 
 #include <QRegularExpression>
 #include <QSlider>
@@ -13,31 +15,42 @@ namespace stillframe::client::views {
 namespace {
 
 using connection::ShaderRun;
-using connection::ShaderStep;
-using connection::ShaderTrace;
 using connection::withArgument;
+using protocol::ShaderStep;
+using protocol::ShaderTrace;
 
 QString fileOf(int source) {
     return QObject::tr("Source %1").arg(source + 1);
 }
 
 connection::SourcePlace placeOf(const ShaderStep& step) {
-    return {fileOf(step.source), step.line,
-            step.function.isEmpty() ? QObject::tr("before main") : step.function};
+    return {fileOf(int(step.source)), int(step.line),
+            step.function.empty() ? QObject::tr("before main") : toQt(step.function)};
+}
+
+ShaderRun runOf(const protocol::ShaderInvocation& one) {
+    switch (one.kind) {
+    case protocol::ShaderInvocation::Kind::Fragment:
+        return {ShaderRun::Kind::Pixel, QString("%1,%2").arg(one.x).arg(one.y)};
+    case protocol::ShaderInvocation::Kind::Vertex:
+        return {ShaderRun::Kind::Vertex, QString::number(one.x)};
+    default:
+        return {ShaderRun::Kind::Invocation, QString("%1,%2,%3").arg(one.x).arg(one.y).arg(one.z)};
+    }
 }
 
 // Where the check has failed or is missing, a warning says so.
 QStringList remarksOn(const ShaderTrace& trace) {
     QStringList remarks;
-    if (trace.check == "equal")
+    if (trace.match == protocol::Match::Equal)
         remarks << QObject::tr("Its outputs equal the real draw's.");
-    else if (trace.check == "close")
+    else if (trace.match == protocol::Match::Close)
         remarks << QObject::tr("Its outputs differ from the real draw's, but only by rounding.");
-    if (trace.notFiniteStep >= 0)
+    if (trace.notFinite)
         remarks << QObject::tr("Line %1 is the first to make a NaN or an infinity, in %2.")
-                       .arg(trace.steps[trace.notFiniteStep].line)
-                       .arg(trace.notFiniteName);
-    for (const QString& warning : trace.warnings)
+                       .arg(trace.steps[trace.notFinite->step].line)
+                       .arg(toQt(trace.notFinite->name));
+    for (const QString& warning : toQt(trace.warnings))
         remarks << "⚠ " + warning;
     return remarks;
 }
@@ -130,22 +143,21 @@ private:
                        "and Mesh each have a button that leads here.")});
         if (m_run.numbers.isEmpty())
             return lane().cancel();
-        fetch({tracePath(), tr("Tracing the shader")}, connection::readShaderTrace,
+        fetch({tracePath(), tr("Tracing the shader")}, connection::readReply<ShaderTrace>,
               [this, path = tracePath()](ShaderTrace trace) { take(std::move(trace), path); });
     }
 
     void offerFragments(const ShaderTrace& trace) {
         m_fragments->clear();
-        for (const connection::TracedFragment& one : trace.fragments)
-            m_fragments->addItem((one.primitive.isEmpty()
-                                      ? tr("Fragment %1").arg(m_fragments->count())
-                                      : tr("Primitive %1").arg(one.primitive)) +
-                                 ": " + one.result);
-        m_fragments->setCurrentIndex(trace.fragment);
+        for (const protocol::Fragment& one : trace.fragments)
+            m_fragments->addItem((one.primitive ? tr("Primitive %1").arg(*one.primitive)
+                                                : tr("Fragment %1").arg(m_fragments->count())) +
+                                 ": " + nameOf(one.fate));
+        m_fragments->setCurrentIndex(int(trace.fragment.value_or(0)));
         m_fragments->setVisible(trace.fragments.size() > 1);
         const QSignalBlocker quiet(m_sample);
-        m_sample->setMaximum(std::max(trace.samples - 1, 0));
-        m_sample->setValue(trace.sample);
+        m_sample->setMaximum(std::max(int(trace.samples) - 1, 0));
+        m_sample->setValue(int(trace.sample.value_or(0)));
         m_sample->parentWidget()->setVisible(trace.samples > 1);
     }
 
@@ -155,13 +167,13 @@ private:
             m_walk.clearBreakPoints();
         offerFragments(trace);
         QStringList names;
-        while (names.size() < trace.sources.size())
+        while (names.size() < std::ssize(trace.sources))
             names << fileOf(int(names.size()));
         offerFiles(names);
         m_walk.setTrace(std::move(trace));
-        const int notFinite =
-            std::exchange(m_seeksNotFinite, false) ? m_walk.trace().notFiniteStep : -1;
-        m_walk.goTo(notFinite >= 0 ? notFinite : position);
+        const auto& notFinite = m_walk.trace().notFinite;
+        m_walk.goTo(std::exchange(m_seeksNotFinite, false) && notFinite ? int(notFinite->step)
+                                                                        : position);
         const QStringList place = m_run.numbers.split(',');
         m_picture->setDraw(session.root() + "FD/", m_draw,
                            m_run.kind == ShaderRun::Kind::Pixel
@@ -200,11 +212,11 @@ private:
 
     void showPosition() {
         const ShaderTrace& trace = m_walk.trace();
-        const QMap<QString, QString> endings{{"discarded", tr("The fragment is discarded.")},
-                                             {"cut", tr("The trace ends here.")}};
+        const QStringList endings{tr("The shader has finished."), tr("The fragment is discarded."),
+                                  tr("The trace ends here.")};
         const QString where =
             m_walk.position() == m_walk.end()
-                ? endings.value(trace.ending, tr("The shader has finished."))
+                ? endings[int(trace.ending)]
                 : (m_walk.atBreakPoint() ? tr("Step %L1 of %L2, at a break point.")
                                          : tr("Step %L1 of %L2."))
                       .arg(m_walk.position() + 1)
@@ -231,7 +243,7 @@ private:
     void showFile(const QString& file) override {
         files->setCurrentText(file);
         if (file != source->file())
-            source->showFile(file, m_walk.trace().sources.value(files->currentIndex()));
+            source->showFile(file, toQt(m_walk.trace().sources).value(files->currentIndex()));
     }
 
     void toggleBreakPoint(int line) override {
@@ -249,33 +261,38 @@ private:
     // At the line that gave it its value, or else at the present one.
     void showPicture(const QString& name) {
         const int writer = m_walk.writerOf(name, stack->currentIndex());
-        const int at = writer >= 0 && !m_walk.trace().steps[writer].function.isEmpty()
+        const int at = writer >= 0 && !m_walk.trace().steps[writer].function.empty()
                            ? writer
                            : std::min(m_walk.position(), m_walk.end() - 1);
         if (at < 0)
             return;
-        m_picture->showVariable(name, m_walk.trace().steps[at].source,
-                                m_walk.trace().steps[at].line);
+        m_picture->showVariable(name, int(m_walk.trace().steps[at].source),
+                                int(m_walk.trace().steps[at].line));
         m_inspector->setCurrentWidget(m_picture);
     }
 
     void findNotFinite() {
-        if (const int step = m_walk.trace().notFiniteStep;
-            step >= 0 && m_shownPath == tracePath()) {
-            m_walk.goTo(step);
+        if (const auto& first = m_walk.trace().notFinite; first && m_shownPath == tracePath()) {
+            m_walk.goTo(int(first->step));
             return showPosition();
         }
         const auto tell = [this](const QString& text) {
             state->isVisible() ? state->setText(text) : showNotice({text});
         };
         m_searchLane.get(
-            {atDraw("FD/ShaderNaN.xml"), tr("Searching the draw")}, connection::readNotFiniteSearch,
-            [this, tell](const connection::NotFiniteSearch& search) {
-                if (!search.example.numbers.isEmpty())
-                    return open(search.example, true);
-                tell(search.warnings.empty()
-                         ? tr("No line makes a NaN or an infinity in this draw.")
-                         : tr("There is none to go to. ") + search.warnings.join(' '));
+            {atDraw("FD/ShaderNaN.xml"), tr("Searching the draw")},
+            connection::readReply<protocol::NotFiniteLines>,
+            [this, tell](const protocol::NotFiniteLines& found) {
+                QStringList warnings = toQt(found.warnings);
+                for (const protocol::NotFiniteLine& one : found.lines) {
+                    if (one.example)
+                        return open(runOf(*one.example), true);
+                    warnings << tr("Line %1 of %2 makes one, in a run that has no number.")
+                                    .arg(one.line)
+                                    .arg(toQt(one.stage));
+                }
+                tell(warnings.empty() ? tr("No line makes a NaN or an infinity in this draw.")
+                                      : tr("There is none to go to. ") + warnings.join(' '));
             },
             [tell](const connection::Failure& failure) { tell(failure.message); });
     }

@@ -10,8 +10,17 @@
 namespace stillframe::client::views {
 namespace {
 
-using connection::Stage;
+using models::isReplaced;
 using models::ShaderTrial;
+using models::sourcesOf;
+using Stage = protocol::TitledStage;
+
+QString logOf(const Stage& stage) {
+    std::string log;
+    for (const protocol::Shader& shader : stage.shaders)
+        log += shader.log;
+    return toQt(log + stage.linkLog).trimmed();
+}
 
 class ShaderView : public View {
 public:
@@ -51,7 +60,7 @@ public:
             return View::curl();
         if (m_draft == m_tried && !m_trial.request().path.isEmpty())
             return session.link().curl(m_trial.request());
-        return session.link().curl({atDraw("FD/Pipeline/" + m_stage.name + "/Shader.txt")});
+        return session.link().curl({atDraw("FD/Pipeline/" + toQt(m_stage.name()) + "/Shader.txt")});
     }
 
 private:
@@ -62,13 +71,14 @@ private:
 
     void refresh() override {
         fetch({atDraw("FD/Pipeline/Pipeline.xml"), tr("Reading the shaders")},
-              connection::readPipeline,
-              [this, draw = frame.selected()](connection::Pipeline pipeline) {
+              connection::readReply<protocol::TitledPipeline>,
+              [this, draw = frame.selected()](protocol::TitledPipeline pipeline) {
                   m_draw = draw;
-                  const auto pixels = std::ranges::find(pipeline.stages, "PS", &Stage::name);
-                  m_noSource = pixels == pipeline.stages.end() ? QString() : pixels->noSource;
+                  const auto pixels =
+                      std::ranges::find(pipeline.stages, protocol::StageId::PS, &Stage::id);
+                  m_noSource = pixels == pipeline.stages.end() ? QString() : toQt(pixels->noSource);
                   std::erase_if(pipeline.stages,
-                                [](const Stage& stage) { return stage.sources.empty(); });
+                                [](const Stage& stage) { return sourcesOf(stage).empty(); });
                   m_stages = std::move(pipeline.stages);
                   chooseStage(m_wanted);
               });
@@ -78,7 +88,7 @@ private:
         m_wanted = name;
         m_stageChoice->clear();
         for (const Stage& stage : m_stages)
-            m_stageChoice->addItem(stage.title, stage.name);
+            m_stageChoice->addItem(toQt(stage.title), toQt(stage.name()));
         if (m_stages.empty()) {
             m_draft = nullptr;
             showNotice({tr("Draw %1 has no shader to edit: %2. Choose another draw, or change its "
@@ -99,10 +109,10 @@ private:
             if (const int line = int(draft->text.left(std::max<qsizetype>(entry, 0)).count('\n'));
                 line > 25)
                 m_editor->setFirstVisibleLine(line - 10);
-            m_messages->setPlainText(m_stage.sources.size() > 1
+            m_messages->setPlainText(sourcesOf(m_stage).size() > 1
                                          ? tr("This stage is linked from several sources. Apply "
                                               "compiles them as one, so remove what they repeat.")
-                                         : m_stage.log.trimmed());
+                                         : logOf(m_stage));
         }
         m_draft = &session.drafts().of(m_stage);
         offerActions();
@@ -111,16 +121,17 @@ private:
     void offerActions() {
         const bool ready =
             m_draft && !m_trial.busy() && session.offers("FD/Experiments/ReplaceShader");
-        const bool pending = m_draft && m_draft->text != m_stage.sources.join('\n');
+        const bool pending = m_draft && m_draft->text != sourcesOf(m_stage).join('\n');
         m_apply->setEnabled(ready && pending);
-        m_revert->setEnabled(ready && (m_stage.replaced || m_draft->isEdited()));
+        m_revert->setEnabled(ready && (isReplaced(m_stage) || m_draft->isEdited()));
         m_save->setEnabled(m_draft != nullptr);
         if (m_draft)
             showContent(tr("%1 of %2, in draw %3%4")
-                            .arg(m_stage.language, m_stage.program, QString::number(m_draw),
-                                 pending            ? tr(": edited, not applied")
-                                 : m_stage.replaced ? tr(": your edit is in effect")
-                                                    : ""));
+                            .arg(toQt(m_stage.shaders.back().language), toQt(m_stage.program),
+                                 QString::number(m_draw),
+                                 pending               ? tr(": edited, not applied")
+                                 : isReplaced(m_stage) ? tr(": your edit is in effect")
+                                                       : ""));
     }
 
     void apply() {
@@ -128,7 +139,7 @@ private:
         m_draft->applied << m_draft->text;
         m_editor->showErrors({});
         m_messages->setPlainText(tr("Timing the draw, then compiling…"));
-        m_trial.apply(m_draw, m_stage.name, m_draft->text);
+        m_trial.apply(m_draw, toQt(m_stage.name()), m_draft->text);
     }
 
     void revert() {
@@ -140,7 +151,7 @@ private:
 
     void save() {
         chooseFile(this, FileWish::Save, tr("Save the shader"), {},
-                   models::fileNameFor(m_stage.program + ' ' + m_stage.name) + ".txt",
+                   models::fileNameFor(toQt(m_stage.program) + ' ' + toQt(m_stage.name())) + ".txt",
                    [this, draft = m_draft](const QString& path) {
                        if (session.report(models::writeFile(path, draft->text.toUtf8())))
                            draft->saved = draft->text;

@@ -1,7 +1,7 @@
 // Every API call of the captured frame, or of a frame of the running program.
-#include "client/connection/debugging_replies.h"
 #include "client/views/view.h"
 #include "client/views/widgets/call_timeline.h"
+#include "protocol/forms/debugging_forms.h"
 
 #include <QHeaderView>
 #include <QItemSelection>
@@ -121,8 +121,10 @@ private:
         if (!session.offers("FD/CallStack.xml") || path == m_stackLane.newest().path)
             return;
         m_stackLane.get(
-            {path}, connection::readCallStack,
-            [this, draw = frame.selected()](const QStringList& frames) {
+            {path}, connection::readReply<std::vector<protocol::CallNote>>,
+            [this, draw = frame.selected()](const std::vector<protocol::CallNote>& notes) {
+                const QStringList frames =
+                    notes.empty() ? QStringList() : toQt(notes.front().stack);
                 m_stack->setPlainText(tr("Draw %1 was made in:").arg(draw) + '\n' +
                                       frames.join('\n'));
                 m_stack->setVisible(!frames.empty());

@@ -21,8 +21,8 @@ private:
 
     void refresh() override {
         fetch({atDraw("FD/Pipeline/Pipeline.xml"), tr("Reading the uniforms")},
-              connection::readPipeline,
-              [this, draw = frame.selected()](connection::Pipeline pipeline) {
+              connection::readReply<protocol::TitledPipeline>,
+              [this, draw = frame.selected()](protocol::TitledPipeline pipeline) {
                   m_pipeline = std::move(pipeline);
                   m_draw = draw;
                   list();
@@ -35,12 +35,12 @@ private:
         showContent(tr("Of draw %1. Double-click one to try another value.").arg(m_draw));
         const models::WordFilter filter(m_filter->text());
         bool any = false;
-        const int count = m_tree->showStages(
-            m_draw, m_pipeline.stages, [&](const connection::Property& property) {
-                any = any || property.section == "Constants";
-                return property.section == "Constants" &&
-                       (property.isChanged() || !m_onlyChanged->isChecked()) &&
-                       filter.matches({property.name, property.group});
+        const int count =
+            m_tree->showStages(m_draw, m_pipeline.stages, [&](const protocol::Property& property) {
+                any = any || property.section == protocol::Section::Constants;
+                return property.section == protocol::Section::Constants &&
+                       (models::isChanged(property) || !m_onlyChanged->isChecked()) &&
+                       filter.matches({toQt(property.name), toQt(property.group)});
             });
         if (count == 0)
             showNotice({any ? tr("No uniform of draw %1 matches.").arg(m_draw)
@@ -49,7 +49,7 @@ private:
                                   .arg(m_draw)});
     }
 
-    connection::Pipeline m_pipeline;
+    protocol::TitledPipeline m_pipeline;
     int m_draw = 0;
     QLineEdit* m_filter = newFilter("uniformFilter", tr("Filter uniforms"));
     QCheckBox* m_onlyChanged = new QCheckBox(tr("Only those changed by this draw"));

@@ -37,12 +37,13 @@ void CounterChart::showCounter(int counter) {
         delete axis;
     }
     chart()->setBackgroundBrush(QApplication::palette().base());
-    if (counter >= std::ssize(m_table.measurements().counters))
+    if (counter >= std::ssize(m_table.measurements().columns))
         return;
-    const connection::Counter& shown = m_table.measurements().counters[counter];
+    const protocol::Counter& shown = m_table.measurements().columns[counter];
     // Qt Charts takes all of its text for HTML.
     chart()->setTitle(
-        tr("Highest %1%2").arg(shown.name.toHtmlEscaped(), shown.isTime ? tr(", in ms") : ""));
+        tr("Highest %1%2")
+            .arg(toQt(shown.name).toHtmlEscaped(), models::isTime(shown) ? tr(", in ms") : ""));
     chart()->setTitleBrush(colourOf(Tone::Plain));
 
     std::vector<models::CounterTable::Row> rows = m_table.highest(counter, m_room);

@@ -19,10 +19,10 @@ void pickCounters(QWidget* parent, models::Profile& profile) {
     list->setRootIsDecorated(false);
     list->setWordWrap(true);
     list->setAlternatingRowColors(true);
-    for (const connection::Counter& counter : profile.counters()) {
-        auto* item = new QTreeWidgetItem(list, {counter.name, counter.description});
+    for (const protocol::Counter& counter : profile.counters()) {
+        auto* item = new QTreeWidgetItem(list, {toQt(counter.name), toQt(counter.description)});
         item->setCheckState(0, profile.isChosen(counter) ? Qt::Checked : Qt::Unchecked);
-        item->setToolTip(1, models::plainToolTip(counter.description));
+        item->setToolTip(1, models::plainToolTip(toQt(counter.description)));
         if (list->topLevelItemCount() == 1) // the time is always measured
             item->setFlags(Qt::ItemIsEnabled);
     }

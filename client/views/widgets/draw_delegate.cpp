@@ -32,9 +32,10 @@ void DrawDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                          const QModelIndex& index) const {
     using Kind = models::DrawTree::Node::Kind;
     const models::DrawTree::Node& node = m_frame.draws().node(index);
-    const connection::Draw& draw = m_frame.draws().draw(node.last);
+    const models::DrawRange range = models::rangeOf(node);
+    const protocol::Event& draw = m_frame.draws().draw(range.last);
     const bool isDraw = node.kind == Kind::Draw;
-    const bool hasDraws = node.first <= node.last;
+    const bool hasDraws = range.first <= range.last;
     const bool selected = option.state.testFlag(QStyle::State_Selected);
     painter->save();
     if (selected)
@@ -42,7 +43,7 @@ void DrawDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     QRect area = option.rect.adjusted(2, 2, -4, -2);
     if (showsThumbnails && hasDraws) {
         const QRect picture(area.topLeft(), thumbnailSize(option.fontMetrics));
-        const models::Thumbnails::Pair images = m_thumbnails.of(node.last);
+        const models::Thumbnails::Pair images = m_thumbnails.of(range.last);
         paintThumbnail(*painter, picture, isDraw ? images.closeUp : images.whole);
         area.setLeft(picture.right() + 7);
     }
@@ -59,7 +60,7 @@ void DrawDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
 
     // A draw's bar is measured against the costliest draw, and a group's against the whole frame.
     if (const models::Profile& profile = m_frame.profile(); profile.hasTimes() && hasDraws) {
-        const auto [time, shortest, longest] = profile.spreadOf(node.first, node.last);
+        const auto [time, shortest, longest] = profile.spreadOf(range.first, range.last);
         const double most =
             isDraw ? profile.longestTime() : profile.timeOf(1, m_frame.draws().drawCount());
         painter->fillRect(
@@ -72,25 +73,22 @@ void DrawDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
         write(line, text, Tone::Plain, Qt::AlignRight);
         line.adjust(0, 0, -option.fontMetrics.horizontalAdvance(text + "  "), 0);
     }
-    const bool off = isDraw && m_frame.isSwitchedOff(node.last);
-    const bool failed = isDraw && !draw.error.isEmpty();
+    const bool off = isDraw && m_frame.isSwitchedOff(range.last);
+    const bool failed = isDraw && !draw.error.empty();
     if (showsThumbnails && isDraw)
-        write(second,
-              off      ? tr("switched off")
-              : failed ? draw.error
-                       : draw.parameters,
+        write(second, off ? tr("switched off") : toQt(failed ? draw.error : draw.parameters),
               failed ? Tone::Bad : Tone::Dim);
     else if (showsThumbnails && hasDraws)
         write(second,
-              node.first == node.last ? tr("draw %1").arg(node.last)
-                                      : tr("draws %1–%2").arg(node.first).arg(node.last),
+              range.first == range.last ? tr("draw %1").arg(range.last)
+                                        : tr("draws %1–%2").arg(range.first).arg(range.last),
               Tone::Dim);
     QFont font = option.font;
     font.setBold(!isDraw && node.kind != Kind::Marker);
     font.setItalic(node.kind == Kind::Marker);
     font.setStrikeOut(off);
     painter->setFont(font);
-    write(first, isDraw ? QString::number(node.last) + ' ' + draw.call : node.name,
+    write(first, isDraw ? QString::number(range.last) + ' ' + toQt(draw.call) : toQt(node.name),
           failed ? Tone::Bad : Tone::Plain);
     painter->restore();
 }

@@ -1,5 +1,6 @@
 #include "client/views/widgets/image_viewer.h"
 
+#include "client/connection/inspection_replies.h"
 #include "client/models/files.h"
 #include "client/views/widgets/controls.h"
 #include "client/views/widgets/pixel_text.h"
@@ -153,7 +154,8 @@ void ImageViewer::offerControls() {
         field->setEnabled(adjustable && !m_autoRange->isChecked());
     m_mip->parentWidget()->setVisible(m_source.mips > 1);
     m_layer->parentWidget()->setVisible(m_source.layers > 1);
-    m_sample->parentWidget()->setVisible(m_source.samples > 1);
+    m_sample->parentWidget()->setVisible(m_source.samples > 1 &&
+                                         m_session.offers("FD/Texture.png?sample"));
 }
 
 QString ImageViewer::imageArguments(const QString& route) const {
@@ -267,7 +269,7 @@ void ImageViewer::readValue() {
         m_valueLane.get(
             {withArgument(withArgument(m_valuePath, "x", pixel.x()), "y", pixel.y())},
             connection::readPixel,
-            [this, place](const connection::PixelValue& value) {
+            [this, place](const protocol::PixelValue& value) {
                 m_value->setText(place + " · " + pixelText(value, " · ", 4));
             },
             [this, place](const connection::Failure& failure) {

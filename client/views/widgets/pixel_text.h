@@ -1,37 +1,39 @@
 // A pixel's values, in words and as a colour. UI thread.
 #pragma once
 
-#include "client/connection/debugging_replies.h"
+#include "client/connection/replies.h"
+#include "protocol/forms/debugging_forms.h"
+
+#include <QColor>
+#include <QObject>
+#include <cmath>
 
 namespace stillframe::client::views {
 
 // Fractions are cut to that many digits; whole numbers, infinities and NaN stay as they are.
-inline QString pixelText(const connection::PixelValue& value, const QString& separator,
-                         int digits) {
-    const auto shortened = [](const QString& number, int most) {
-        return number.contains('.') ? QString::number(number.toDouble(), 'g', most) : number;
-    };
+inline QString pixelText(const protocol::PixelValue& value, const QString& separator, int digits) {
     QStringList channels;
-    for (const QString& channel : value.colour)
-        channels << shortened(channel, digits);
+    for (const double level : value.color) {
+        const bool stays = std::isnan(level) || level == std::floor(level);
+        channels << (stays ? toQt(protocol::channelText(level))
+                           : QString::number(level, 'g', digits));
+    }
     QStringList parts;
     if (!channels.empty())
         parts << "RGBA " + channels.join(", ");
-    if (!value.depth.isEmpty())
-        parts << QObject::tr("depth %1").arg(value.depth); // whose last digits decide a test
-    if (!value.stencil.isEmpty())
-        parts << QObject::tr("stencil %1").arg(value.stencil);
+    if (value.depth) // whose last digits decide a test
+        parts << QObject::tr("depth %1").arg(toQt(protocol::channelText(*value.depth)));
+    if (value.stencil)
+        parts << QObject::tr("stencil %1").arg(*value.stencil);
     return parts.join(separator);
 }
 
 // Invalid if it has none.
-inline QColor colourOf(const connection::PixelValue& value) {
+inline QColor colourOf(const protocol::PixelValue& value) {
     const auto channel = [&](int at) {
-        const float level = value.colour[at].toFloat();
-        return level > 0 ? std::min(level, 1.0F) : 0;
+        return value.color[at] > 0 ? float(std::min(value.color[at], 1.0)) : 0;
     };
-    return value.colour.size() < 3 ? QColor()
-                                   : QColor::fromRgbF(channel(0), channel(1), channel(2));
+    return value.color.size() < 3 ? QColor() : QColor::fromRgbF(channel(0), channel(1), channel(2));
 }
 
 } // namespace stillframe::client::views

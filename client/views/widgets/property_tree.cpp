@@ -11,8 +11,10 @@
 namespace stillframe::client::views {
 namespace {
 
-using connection::Property;
 using connection::withArgument;
+using models::isChanged;
+using protocol::Property;
+using protocol::Section;
 
 constexpr int resourceRole = Qt::UserRole;
 constexpr int commandRole = Qt::UserRole + 1; // that sets the value, but for its last arguments
@@ -31,26 +33,42 @@ QString inLines(const QString& value) {
 }
 
 QString noteOn(const Property& property) {
-    if (const QString before = property.previousValue.value_or(QString()); property.isChanged())
+    if (const QString before = toQt(property.previousValue.value_or("")); isChanged(property))
         return before.isEmpty() ? QObject::tr("new in this draw")
                                 : QObject::tr("was %1").arg(before);
     if (property.defaultValue)
-        return QObject::tr("default %1").arg(*property.defaultValue);
-    return property.type == "resource" ? QString() : property.type;
+        return QObject::tr("default %1").arg(toQt(*property.defaultValue));
+    return property.type == "resource" ? QString() : toQt(property.type);
 }
 
 // Empty for what only describes a binding.
-QString setterOf(const connection::Stage& stage, const Property& property) {
-    if (property.section == "Constants")
-        return withArgument("SetUniform", "name", property.name);
-    if (property.section == "State")
-        return withArgument("SetState", "name", property.name);
+QString setterOf(const protocol::Stage& stage, const Property& property) {
+    if (property.section == Section::Constants)
+        return withArgument("SetUniform", "name", toQt(property.name));
+    if (property.section == Section::State)
+        return withArgument("SetState", "name", toQt(property.name));
     // Sampling state is named with its unit.
     for (const Property& other : stage.properties) {
-        if (other.group == property.group && other.name == "unit" && property.name.isUpper())
-            return withArgument("SetState", "name", property.name + '[' + other.value + ']');
+        if (other.group == property.group && other.name == "unit" && models::namesState(property))
+            return withArgument("SetState", "name", toQt(property.name + '[' + other.value + ']'));
     }
     return {};
+}
+
+// What is bound comes first, and in each section the values that stand alone.
+std::vector<Property> inShownOrder(std::vector<Property> properties) {
+    std::ranges::stable_sort(properties, {}, [](const Property& property) {
+        constexpr std::array order{Section::Textures, Section::Buffers, Section::Constants,
+                                   Section::State};
+        return std::pair(std::ranges::find(order, property.section) - order.begin(),
+                         !property.group.empty());
+    });
+    return properties;
+}
+
+QString titleOf(Section section) {
+    return section == Section::Constants ? QObject::tr("Uniforms")
+                                         : toQt(protocol::sectionNames.at(std::size_t(section)));
 }
 
 QTreeWidgetItem* newHeading(QTreeWidgetItem& parent, const QString& text, bool bold) {
@@ -79,29 +97,28 @@ PropertyTree::PropertyTree(const char* name, models::Session& session) : m_sessi
     });
 }
 
-int PropertyTree::showStages(int draw, const std::vector<connection::Stage>& stages,
+int PropertyTree::showStages(int draw, const std::vector<protocol::TitledStage>& stages,
                              const Wanted& wanted) {
     constexpr int mostValues = 1500;
     m_draw = draw;
     const int place = verticalScrollBar()->value();
     clear();
     int count = 0;
-    for (const connection::Stage& stage : stages) {
+    for (const protocol::TitledStage& stage : stages) {
         QTreeWidgetItem* heading = nullptr;
         QTreeWidgetItem* group = nullptr;
-        for (const Property& property : stage.properties) {
+        for (const Property& property : inShownOrder(stage.properties)) {
             if (!wanted(property) || ++count > mostValues)
                 continue;
-            const QString title = stages.size() > 1                 ? stage.title
-                                  : property.section == "Constants" ? tr("Uniforms")
-                                                                    : property.section;
+            const QString title = stages.size() > 1 ? toQt(stage.title) : titleOf(property.section);
+            const QString groupName = toQt(property.group);
             if (!heading || heading->text(Name) != title) {
                 heading = newHeading(*invisibleRootItem(), title, true);
                 group = nullptr;
             }
-            if (!property.group.isEmpty() && (!group || group->text(Name) != property.group))
-                group = newHeading(*heading, property.group, false);
-            addValue(property.group.isEmpty() ? *heading : *group, stage, property);
+            if (!groupName.isEmpty() && (!group || group->text(Name) != groupName))
+                group = newHeading(*heading, groupName, false);
+            addValue(groupName.isEmpty() ? *heading : *group, stage, property);
         }
     }
     if (count > mostValues)
@@ -116,29 +133,31 @@ int PropertyTree::showStages(int draw, const std::vector<connection::Stage>& sta
     return count;
 }
 
-void PropertyTree::addValue(QTreeWidgetItem& parent, const connection::Stage& stage,
+void PropertyTree::addValue(QTreeWidgetItem& parent, const protocol::Stage& stage,
                             const Property& property) {
     const QString note = noteOn(property);
-    auto* item = new QTreeWidgetItem(&parent, {property.name, inLines(property.value), note});
+    const QString name = toQt(property.name);
+    const QString value = toQt(property.value);
+    auto* item = new QTreeWidgetItem(&parent, {name, inLines(value), note});
     QString help;
     if (property.type == "resource") {
         QFont link;
         link.setUnderline(true);
         item->setFont(Value, link);
         item->setForeground(Value, colourOf(Tone::Accent));
-        item->setData(Name, resourceRole, property.value);
+        item->setData(Name, resourceRole, value);
         help = tr("Click to see it.");
     } else if (const QString setter = setterOf(stage, property); !setter.isEmpty()) {
         item->setData(Name, commandRole, setter);
-        item->setData(Name, valueRole, property.value);
+        item->setData(Name, valueRole, value);
         help = tr("Double-click to try another value.");
     }
-    item->setForeground(Note, colourOf(property.isChanged() ? Tone::Warning : Tone::Dim));
-    const QString tip = models::plainToolTip(
-        QStringList{property.name + " = " + property.value, note, help}.join('\n').trimmed());
+    item->setForeground(Note, colourOf(isChanged(property) ? Tone::Warning : Tone::Dim));
+    const QString tip =
+        models::plainToolTip(QStringList{name + " = " + value, note, help}.join('\n').trimmed());
     for (const int column : {Name, Value, Note}) {
         item->setToolTip(column, tip);
-        if (property.isChanged())
+        if (isChanged(property))
             item->setBackground(column, washOf(Tone::Warning));
     }
 }

@@ -10,17 +10,18 @@ namespace stillframe::client::views {
 
 class PropertyTree : public QTreeWidget {
 public:
-    using Wanted = std::function<bool(const connection::Property&)>;
+    using Wanted = std::function<bool(const protocol::Property&)>;
 
     PropertyTree(const char* name, models::Session& session);
 
     // One stage is grouped by section, and several by stage. Returns how many values it shows.
-    int showStages(int draw, const std::vector<connection::Stage>& stages, const Wanted& wanted);
+    int showStages(int draw, const std::vector<protocol::TitledStage>& stages,
+                   const Wanted& wanted);
 
 private:
     enum Column { Name, Value, Note };
-    void addValue(QTreeWidgetItem& parent, const connection::Stage& stage,
-                  const connection::Property& property);
+    void addValue(QTreeWidgetItem& parent, const protocol::Stage& stage,
+                  const protocol::Property& property);
     void activate(const QTreeWidgetItem& item);
 
     models::Session& m_session;

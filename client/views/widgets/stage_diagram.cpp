@@ -15,6 +15,14 @@ namespace {
 constexpr int boxesInRow = 5;
 constexpr int boxGap = 14;
 
+QString statusOf(const protocol::Stage& stage) {
+    if (!stage.used)
+        return QObject::tr("not used");
+    if (const auto changes = std::ranges::count_if(stage.properties, models::isChanged))
+        return QObject::tr("%1 changed").arg(changes);
+    return models::isReplaced(stage) ? QObject::tr("edited") : QString();
+}
+
 } // namespace
 
 class StageDiagram::Box : public QAbstractButton {
@@ -26,16 +34,14 @@ public:
         setMinimumWidth(fontMetrics().horizontalAdvance("Tessellation") + 8);
     }
 
-    void show(const connection::Stage& stage) {
-        const auto changes =
-            std::ranges::count_if(stage.properties, &connection::Property::isChanged);
-        setObjectName(stage.name);
-        setText(stage.title);
+    protocol::StageId id() const { return m_id; }
+
+    void show(const protocol::TitledStage& stage) {
+        setObjectName(toQt(stage.name()));
+        setText(toQt(stage.title));
+        m_id = stage.id;
         m_used = stage.used;
-        m_status = !m_used          ? tr("not used")
-                   : changes > 0    ? tr("%1 changed").arg(changes)
-                   : stage.replaced ? tr("edited")
-                                    : QString();
+        m_status = statusOf(stage);
         setAccessibleDescription(m_status);
         update();
     }
@@ -60,6 +66,7 @@ private:
         painter.drawText(inside, Qt::AlignHCenter | Qt::AlignBottom, m_status);
     }
 
+    protocol::StageId m_id{};
     bool m_used = false;
     QString m_status;
 };
@@ -70,19 +77,18 @@ StageDiagram::StageDiagram() {
     grid->setSpacing(boxGap);
 }
 
-void StageDiagram::showStages(const std::vector<connection::Stage>& stages,
-                              const QString& chosenName) {
+void StageDiagram::showStages(const std::vector<protocol::TitledStage>& stages,
+                              protocol::StageId shown) {
     for (; m_boxes.size() > stages.size(); m_boxes.pop_back())
         delete m_boxes.back();
     for (int at = 0; at < std::ssize(stages); ++at) {
         if (at == std::ssize(m_boxes)) {
             Box* box = m_boxes.emplace_back(new Box);
             static_cast<QGridLayout*>(layout())->addWidget(box, at / boxesInRow, at % boxesInRow);
-            connect(box, &QAbstractButton::clicked, this,
-                    [this, box] { chosen(box->objectName()); });
+            connect(box, &QAbstractButton::clicked, this, [this, box] { chosen(box->id()); });
         }
         m_boxes[at]->show(stages[at]);
-        m_boxes[at]->setChecked(stages[at].name == chosenName);
+        m_boxes[at]->setChecked(stages[at].id == shown);
     }
     update();
 }
@@ -92,7 +98,7 @@ void StageDiagram::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(QPen(colourOf(Tone::Dim), 1.5));
     for (std::size_t at = 1; at < m_boxes.size(); ++at) {
-        if (m_boxes[at]->objectName() == "CS") // no stage feeds it
+        if (m_boxes[at]->id() == protocol::StageId::CS) // no stage feeds it
             continue;
         const QRectF from = m_boxes[at - 1]->geometry();
         const QRectF to = m_boxes[at]->geometry();

@@ -2,7 +2,7 @@
 // differs from the draw before says in how many values. UI thread.
 #pragma once
 
-#include "client/connection/inspection_replies.h"
+#include "client/models/pipeline_facts.h"
 
 #include <QPaintEvent>
 #include <QWidget>
@@ -14,9 +14,9 @@ class StageDiagram : public QWidget {
 public:
     StageDiagram();
 
-    void showStages(const std::vector<connection::Stage>& stages, const QString& chosenName);
+    void showStages(const std::vector<protocol::TitledStage>& stages, protocol::StageId shown);
 
-    std::function<void(const QString&)> chosen;
+    std::function<void(protocol::StageId)> chosen;
 
 private:
     class Box;

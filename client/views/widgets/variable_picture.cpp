@@ -1,7 +1,8 @@
 #include "client/views/widgets/variable_picture.h"
 
-#include "client/connection/shader_replies.h"
+#include "client/connection/replies.h"
 #include "client/views/widgets/control_bar.h"
+#include "protocol/forms/shader_forms.h"
 
 #include <QBoxLayout>
 
@@ -13,6 +14,16 @@ QImage readPicture(const QByteArray& png) {
     if (picture.isNull())
         throw std::runtime_error("it is not a picture");
     return picture;
+}
+
+QString readSummary(const QByteArray& xml) {
+    const auto values = connection::readReply<protocol::ValuesSummary>(xml);
+    QString summary = QObject::tr("%1 in %2 pixels").arg(toQt(values.type)).arg(values.pixels);
+    if (!values.lowest.empty())
+        summary += QObject::tr(", from %1 to %2").arg(toQt(values.lowest), toQt(values.highest));
+    if (values.notFinite != 0)
+        summary += QObject::tr("; %1 are NaN or infinite").arg(values.notFinite);
+    return (QStringList(summary + '.') + toQt(values.warnings)).join(' ');
 }
 
 } // namespace
@@ -84,11 +95,8 @@ void VariablePicture::refresh() {
         },
         failed);
     m_summaryLane.get(
-        {route("ShaderValues.xml"), tr("Drawing the variable")}, connection::readShaderValues,
-        [this](const connection::ShaderValues& values) {
-            m_summary->setText((QStringList(values.summary) + values.warnings).join(' '));
-        },
-        failed);
+        {route("ShaderValues.xml"), tr("Drawing the variable")}, readSummary,
+        [this](const QString& summary) { m_summary->setText(summary); }, failed);
 }
 
 } // namespace stillframe::client::views

@@ -30,17 +30,17 @@ Verdict judge(const models::CapturedFrame& frame) {
                             "view shows where, under Replay errors.")
                     .arg(*fidelity->differingPixels)
                     .arg(fidelity->totalPixels)
-                    .arg(fidelity->driver)};
+                    .arg(toQt(fidelity->replayDriver))};
     if (!fidelity->missingResources.empty())
         return {"#b3261e", QObject::tr("Not exact"),
                 QObject::tr("The picture matches, but draws use what the capture lacks: %1.")
-                    .arg(fidelity->missingResources.join(", "))};
+                    .arg(toQt(fidelity->missingResources).join(", "))};
     if (!fidelity->differingResources.empty())
         return {"#b3261e", QObject::tr("Not exact"),
                 QObject::tr("The picture matches, but these end unlike the program's: %1.")
-                    .arg(fidelity->differingResources.join(", "))};
-    const QString exact =
-        QObject::tr("The replay equals what the program showed, on %1.").arg(fidelity->driver);
+                    .arg(toQt(fidelity->differingResources).join(", "))};
+    const QString exact = QObject::tr("The replay equals what the program showed, on %1.")
+                              .arg(toQt(fidelity->replayDriver));
     if (!fidelity->warnings.empty())
         return {"#955f00", QObject::tr("Exact, with warnings"), exact};
     return {"#1e7a3c", QObject::tr("Exact replay"), exact};
@@ -49,8 +49,8 @@ Verdict judge(const models::CapturedFrame& frame) {
 QString explanationOf(models::CapturedFrame& frame) {
     const auto& fidelity = frame.fidelity();
     QString text = judge(frame).reason;
-    for (const QString& warning :
-         (fidelity ? fidelity->warnings : QStringList()) + frame.draws().outline().warnings)
+    for (const QString& warning : (fidelity ? toQt(fidelity->warnings) : QStringList()) +
+                                      toQt(frame.draws().outline().warnings))
         text += "\n\n• " + warning;
     return text;
 }
@@ -70,7 +70,7 @@ QWidget* newFidelityBadge(models::Session& session) {
                                      .arg(verdict.colour));
         badge->setText(verdict.title);
         badge->setToolTip(models::plainToolTip(explanationOf(frame)));
-        badge->setVisible(frame.isOpen() && !session.offers("FD/Kernel.xml"));
+        badge->setVisible(frame.isOpen() && session.offers("FC/Fidelity.xml"));
     });
     QObject::connect(badge, &QPushButton::clicked, badge, [badge, &frame] {
         auto* box = new QMessageBox(QMessageBox::NoIcon, badge->text(), {}, QMessageBox::Close,

@@ -41,7 +41,8 @@ MainWindow::MainWindow(Session& session) : m_session(session) {
     QWidget* scrubBar = newScrubBar(session);
     m_pages->addWidget(newColumn({m_workspace, scrubBar}, 0));
     connect(&session, &models::Session::commandsChanged, scrubBar,
-            [scrubBar, &session] { scrubBar->setHidden(session.offers("FD/Kernel.xml")); });
+            [scrubBar, &session] { scrubBar->setVisible(session.offers("FD/DrawCallList.xml")); });
+    scrubBar->hide();
     setCentralWidget(newColumn({newMessageBar(session), m_pages}, 1));
     setStatusBar(newStatusBar(session));
     connect(&session, &Session::tokenWanted, this, &MainWindow::askForToken);
@@ -81,6 +82,7 @@ void MainWindow::refresh() {
     m_pages->setCurrentIndex(active ? 1 : 0);
     m_programBar->setVisible(active);
     m_save->setEnabled(m_session.copies().canSave());
+    m_save->setVisible(m_session.copies().canSave() || m_session.offers("FC/Save.sfc"));
     m_close->setText(m_session.ownsProgram() || !active ? tr("Close") : tr("Disconnect"));
     m_close->setToolTip(m_session.ownsProgram()
                             ? tr("End the program, and go back to the start page (Ctrl+W)")

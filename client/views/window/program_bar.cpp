@@ -20,7 +20,7 @@ QString speedText(double speed) {
 
 ProgramBar::ProgramBar(Session& session, QMenu& menu, QAction& save, QAction& close)
     : m_session(session), m_processes(newChoice("processes", {})), m_speed(newChoice("speed", {})),
-      m_captures(newChoice("captures", {})) {
+      m_captures(newChoice("captures", {})), m_menu(menu.menuAction()) {
     const auto add = [&](const char* name, const QString& text, const QKeySequence& keys,
                          const QString& tip, const std::function<void()>& act) {
         QAction* action = named(name, menu.addAction(text, keys, this, [act] { act(); }));
@@ -43,16 +43,14 @@ ProgramBar::ProgramBar(Session& session, QMenu& menu, QAction& save, QAction& cl
     for (const double speed : {0.01, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0})
         m_speed->addItem(speedText(speed), speed);
     m_speed->setToolTip(tr("How fast time passes for the program"));
-    m_processes->setPlaceholderText(tr("No process"));
     m_processes->setMaximumWidth(45 * fontMetrics().averageCharWidth());
 
     setObjectName("programBar");
     setMovable(false);
     toggleViewAction()->setVisible(false);
     layout()->setSpacing(6);
-    addWidget(labelled(tr("Process"), m_processes));
-    addWidget(labelled(tr("Speed"), m_speed));
-    addSeparator();
+    m_processesPlace = addWidget(labelled(tr("Process"), m_processes));
+    m_speedPlace = addWidget(labelled(tr("Speed"), m_speed));
     addActions({m_pause, m_capture, m_step});
     m_captures->setToolTip(tr("Earlier captures stay open, with their experiments"));
     m_captures->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -74,6 +72,7 @@ ProgramBar::ProgramBar(Session& session, QMenu& menu, QAction& save, QAction& cl
     connect(&session.captures(), &models::CaptureList::changed, this, &ProgramBar::listCaptures);
     listCaptures();
     connect(&session, &Session::processesChanged, this, &ProgramBar::listProcesses);
+    connect(&session, &Session::commandsChanged, this, &ProgramBar::refresh);
     connect(&session, &Session::changed, this, &ProgramBar::refresh);
     connect(&session.frame().profile(), &models::Profile::changed, this, &ProgramBar::refresh);
     refresh();
@@ -92,11 +91,11 @@ void ProgramBar::listProcesses() {
 
 void ProgramBar::listCaptures() {
     m_captures->clear();
-    for (const connection::ListedCapture& capture : m_session.captures().all()) {
+    for (const protocol::ListedCapture& capture : m_session.captures().all()) {
         m_captures->addItem((m_session.offers("FD/Kernel.xml") ? tr("Dispatch %1") : tr("Frame %1"))
                                 .arg(capture.frame),
                             capture.id);
-        if (capture.frame == m_session.shownFrame())
+        if (qint64(capture.frame) == m_session.shownFrame())
             m_captures->setCurrentIndex(m_captures->count() - 1);
     }
     m_capturesPlace->setVisible(m_captures->count() > 1);
@@ -108,14 +107,22 @@ void ProgramBar::refresh() {
     if (m_speed->findText(speedText(m_session.speed())) < 0) // a script may set any
         m_speed->addItem(speedText(m_session.speed()), m_session.speed());
     m_speed->setCurrentText(speedText(m_session.speed()));
-    m_speed->setEnabled(ready && m_session.offers("TC/Speed"));
-    m_pause->setText(m_session.state() == Session::State::Paused ? tr("Resume") : tr("Pause"));
-    m_pause->setEnabled(m_speed->isEnabled() ||
-                        (ready && m_session.state() == Session::State::Paused));
-    m_capture->setEnabled(ready && m_session.offers("FC/Capture"));
-    m_step->setEnabled(m_capture->isEnabled() && m_session.offers("StepFrame"));
-    m_profile->setEnabled(m_session.frame().isOpen() && !m_session.frame().profile().busy() &&
-                          m_session.offers("FP/CounterInfo.xml"));
+    m_speed->setEnabled(ready);
+    const bool paused = m_session.state() == Session::State::Paused;
+    m_pause->setText(paused ? tr("Resume") : tr("Pause"));
+    for (QAction* action : {m_pause, m_capture, m_step})
+        action->setEnabled(ready);
+    m_profile->setEnabled(m_session.frame().isOpen() && !m_session.frame().profile().busy());
+
+    // What has to wait is grey. What this process can never do is not shown.
+    m_processesPlace->setVisible(m_processes->count() > 0);
+    m_speedPlace->setVisible(m_session.offers("TC/Speed"));
+    m_pause->setVisible(m_session.offers("TC/Speed") || (paused && m_session.offers("FC/Release")));
+    m_capture->setVisible(m_session.offers("FC/Capture"));
+    m_step->setVisible(m_session.offers("StepFrame"));
+    m_profile->setVisible(m_session.offers("FP/CounterInfo.xml"));
+    m_menu->setVisible(std::ranges::any_of(std::array{m_pause, m_capture, m_step, m_profile},
+                                           &QAction::isVisible));
 }
 
 } // namespace stillframe::client::views

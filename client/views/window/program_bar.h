@@ -23,6 +23,9 @@ private:
     QComboBox* m_processes;
     QComboBox* m_speed;
     QComboBox* m_captures;
+    QAction* m_menu; // its title in the menu bar
+    QAction* m_processesPlace = nullptr;
+    QAction* m_speedPlace = nullptr;
     QAction* m_capturesPlace = nullptr;
     QAction* m_pause = nullptr;
     QAction* m_capture = nullptr;

@@ -50,14 +50,15 @@ private:
     void paintPasses(QPainter& painter) const {
         bool shaded = true;
         painter.setPen(colourOf(Tone::Plain));
-        for (const models::DrawTree::Node& pass : m_frame.draws().outline().passes) {
-            const QRectF band = stretchOf(pass.first, pass.last, 0, height());
+        for (const protocol::Pass& pass : m_frame.draws().outline().passes) {
+            const auto [first, last] = models::rangeOf(pass);
+            const QRectF band = stretchOf(first, last, 0, height());
             painter.fillRect(band,
                              washOf(std::exchange(shaded, !shaded) ? Tone::Accent : Tone::Dim));
             if (band.width() > 50)
                 painter.drawText(band.adjusted(5, 1, 0, 0), Qt::AlignTop,
-                                 fontMetrics().elidedText(pass.name.simplified(), Qt::ElideRight,
-                                                          int(band.width()) - 10));
+                                 fontMetrics().elidedText(toQt(pass.name).simplified(),
+                                                          Qt::ElideRight, int(band.width()) - 10));
         }
     }
 
@@ -78,7 +79,8 @@ private:
         }
     }
 
-    void paintUses(QPainter& painter, const std::vector<int>& draws, Tone tone, int top) const {
+    void paintUses(QPainter& painter, const std::vector<std::uint32_t>& draws, Tone tone,
+                   int top) const {
         double painted = -1;
         for (const int draw : draws) {
             if (const QRectF mark = stretchOf(draw, draw, top, 4); mark.right() > painted + 1) {

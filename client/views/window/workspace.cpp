@@ -42,6 +42,7 @@ Workspace::Workspace(models::Session& session, QMenu& menu) : m_session(session)
         offerViews();
     }));
     connect(&session, &models::Session::commandsChanged, this, &Workspace::offerViews);
+    connect(&session, &models::Session::processesChanged, this, &Workspace::offerViews);
 }
 
 void Workspace::addView(const ViewEntry& entry, QMenu& menu) {
@@ -97,6 +98,7 @@ QWidget* Workspace::newTitleBar(const ViewEntry& entry, QDockWidget& dock, View&
 }
 
 void Workspace::arrangeAsAtFirst() {
+    m_fullLayout.clear();
     QList<QDockWidget*> firsts(3);
     for (Dock& dock : m_docks) {
         removeDockWidget(dock.widget);
@@ -143,12 +145,30 @@ void Workspace::hideEvent(QHideEvent* event) {
     }
 }
 
-void Workspace::offerViews() {
-    if (!m_arranged || m_session.commands().children.empty())
+// Showing the docks again would bring back neither their sizes nor the tab that was in front.
+void Workspace::restoreFullLayout() {
+    if (m_fullLayout.isEmpty())
         return;
+    restoreState(std::exchange(m_fullLayout, {}), layoutVersion);
+    for (Dock& dock : m_docks)
+        dock.withheld = dock.withheld && dock.widget->isHidden();
+}
+
+void Workspace::offerViews() {
+    const bool hasProcess = !m_session.processes().empty();
+    if (!m_arranged || (hasProcess && m_session.commands().children.empty()))
+        return;
+    const bool emptied = !hasProcess && m_fullLayout.isEmpty();
+    if (hasProcess)
+        restoreFullLayout();
+    else if (emptied)
+        m_fullLayout = saveState(layoutVersion);
     for (Dock& dock : m_docks) {
-        const bool offered = m_session.offers(dock.entry->route);
+        // Any node has a command tree, the server's root too.
+        const bool offered = hasProcess ? m_session.offers(dock.entry->route)
+                                        : dock.entry->route == std::string_view("CommandTree.xml");
         dock.action->setEnabled(offered);
+        dock.action->setVisible(offered);
         if (offered && std::exchange(dock.withheld, false))
             dock.widget->show();
         if (!offered && !dock.widget->isHidden()) {
@@ -156,11 +176,14 @@ void Workspace::offerViews() {
             dock.widget->hide();
         }
     }
+    if (emptied) // the program's output may tell why it does not draw
+        findChild<QDockWidget*>("logDock")->raise();
 }
 
 void Workspace::saveLayout() {
     if (!m_arranged)
         return;
+    restoreFullLayout();
     for (const Dock& dock : m_docks) {
         if (dock.withheld || dock.waitsAfloat)
             dock.widget->show();

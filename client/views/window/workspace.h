@@ -33,11 +33,13 @@ private:
     QWidget* newTitleBar(const ViewEntry& entry, QDockWidget& dock, View& view);
     void arrangeAsAtFirst();
     void offerViews();
+    void restoreFullLayout();
 
     models::Session& m_session;
     std::vector<Dock> m_docks;
 
     bool m_arranged = false;
+    QByteArray m_fullLayout; // kept while there is no process, and so hardly any view
 };
 
 } // namespace stillframe::client::views

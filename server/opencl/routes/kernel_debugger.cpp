@@ -121,8 +121,7 @@ void restart(Request& request, Debugging& debugging) {
 }
 
 void writeBreakPoints(Debugging& debugging, Element xml) {
-    for (const BreakPoint& point : debugging.session().breakPoints)
-        withPlace(xml.add("BreakPoint", point.condition), debugging.dispatch(), point.place);
+    write(xml, debugging.dispatch(), debugging.session().breakPoints);
 }
 
 BreakPoint placed(Request& request, Debugging& debugging) {
@@ -163,10 +162,7 @@ void variables(Request& request, Element xml) {
 void acrossGroup(Request& request, Element xml) {
     const std::string name = request.requiredArgument("name").text();
     Debugging debugging(request);
-    for (const auto& [item, value] : request.ask(GetAcrossGroup{{}, debugging.inspection(name)}))
-        xml.add("WorkItem", value.value_or(""))
-            .attribute("id", item.text(debugging.dispatch().dimensions))
-            .attribute("reached", routing::booleanText(value.has_value()));
+    write(xml, debugging.dispatch(), request.ask(GetAcrossGroup{{}, debugging.inspection(name)}));
 }
 
 void memory(Request& request, Element xml) {
@@ -174,17 +170,7 @@ void memory(Request& request, Element xml) {
     auto [first, count] = pageArguments(request, 1000, 100'000);
     const MemoryRows table =
         request.ask(GetKernelMemory{{}, Debugging(request).stop().moment, name, first, count});
-    xml.add("Space", table.memory.space);
-    xml.add("Type", table.memory.type);
-    xml.add("TotalRows", table.memory.count);
-    for (const MemoryRow& row : table.rows) {
-        Element element = xml.add("Row").attribute("number", std::to_string(first++));
-        for (const auto& [state, text] :
-             {std::pair("before", row.before), {"now", row.now}, {"device", row.device}}) {
-            if (!text.empty())
-                element.add("Value", text).attribute("name", state);
-        }
-    }
+    write(xml, table, first);
 }
 
 void check(Request& request, Element xml) {

@@ -31,7 +31,7 @@ endfunction()
 fuzzer(capture protocol/file/container.cpp protocol/data/capture_info.cpp protocol/data/image.cpp
     wrappers/gl/calls/*.cpp wrappers/gl/replay/capture_file.cpp)
 fuzzer(wire protocol/link/channel.cpp protocol/data/image.cpp base/text.cpp protocol/forms/xml.cpp
-    protocol/forms/xml_forms.cpp protocol/forms/text_forms.cpp)
+    protocol/forms/form.cpp protocol/forms/xml_forms.cpp protocol/forms/text_forms.cpp)
 fuzzer(url server/routing/url.cpp server/routing/router.cpp server/routing/request.cpp
     server/support/value.cpp server/support/words.cpp server/launch/command_words.cpp server/http/file_part.cpp
-    server/http/listener.cpp)
+    server/http/addresses.cpp)

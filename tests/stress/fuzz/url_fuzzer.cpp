@@ -1,6 +1,6 @@
 // Each input is a URL, put to the real routes of a server that has no process.
+#include "server/http/addresses.h"
 #include "server/http/file_part.h"
-#include "server/http/listener.h"
 #include "server/launch/command_words.h"
 #include "server/opencl/opencl.h"
 #include "server/routes/routes.h"
@@ -32,12 +32,8 @@ void request(std::string_view url) {
     static Runtime runtime{
         {}, true, {{"GL", "OpenGL"}, {.name = "CL", .api = "OpenCL", .runsKernels = true}}};
     static debuggee::ProcessTable processes;
-    static routing::Site site{runtime,
-                              processes,
-                              routes::serverRoutes(),
-                              routes::processRoutes(),
-                              routes::apiRoutes(),
-                              routes::kernelRoutes()};
+    static routing::Site site{runtime, processes, routes::serverRoutes(), routes::processRoutes(),
+                              routes::apiRoutes(runtime.wrappers, routes::kernelRoutes)};
     ImpatientClient client;
     attempt([&] { route(site, url, std::nullopt, client); });
     attempt([&] {

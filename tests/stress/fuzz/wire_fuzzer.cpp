@@ -1,5 +1,6 @@
 // Each input is what a wrapper or a player might send. Its first byte chooses the message.
 #include "base/os/descriptor.h"
+#include "protocol/forms/profile_forms.h"
 #include "protocol/forms/text_forms.h"
 #include "protocol/forms/xml_forms.h"
 #include "protocol/link/channel.h"

@@ -1,191 +1,156 @@
 #include "wrappers/cl/protocol/kernel_forms.h"
 
-#include "base/text.h"
+#include "protocol/forms/inspection_forms.h"
 
 #include <algorithm>
-#include <fmt/core.h>
 
 namespace stillframe::protocol {
 namespace {
 
-constexpr std::size_t longestQuotation = 160;
-
-std::string placeText(const DispatchInfo& dispatch, SourceLine place) {
-    if (place.line == 0 || place.file >= dispatch.files.size())
-        return "no line";
-    return fmt::format("line {}{}", place.line,
-                       place.file == 0 ? "" : " of " + dispatch.files[place.file].name);
+Field indexIn(DispatchInfo& dispatch, Index3& index) {
+    return {[&] { return index.text(dispatch.dimensions); },
+            [&](std::string_view text) {
+                std::uint32_t axis = 0;
+                for (; axis < index.at.size() && !text.empty(); ++axis)
+                    index.at[axis] = numberFrom<std::uint64_t>(takeUpTo(',', text));
+                dispatch.dimensions = std::max(axis, 1U);
+            }};
 }
 
-std::string sourceAt(const DispatchInfo& dispatch, SourceLine place) {
-    if (place.line == 0 || place.file >= dispatch.files.size())
-        return "";
-    std::string_view text = dispatch.files[place.file].text;
-    for (std::uint32_t line = 1; line < place.line && !text.empty(); ++line)
-        text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
-    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-    std::string line(text.substr(0, text.find_first_of("\r\n")));
-    std::ranges::replace(line, '\t', ' ');
-    return line.size() > longestQuotation ? line.substr(0, longestQuotation) + "..." : line;
+Form withPlace(Form form, DispatchInfo& dispatch, SourceLine& place) {
+    const Field file([&] { return fileOf(dispatch, place); },
+                     [&](std::string_view name) {
+                         std::vector<KernelFile>& files = dispatch.files;
+                         place.file =
+                             std::ranges::find(files, name, &KernelFile::name) - files.begin();
+                         if (place.file == files.size() && !name.empty())
+                             files.push_back({std::string(name)});
+                         else if (name.empty())
+                             place.file = UINT32_MAX;
+                     });
+    return form.attribute("file", file).attribute("line", place.line);
 }
 
-std::string quotation(const DispatchInfo& dispatch, SourceLine place) {
-    const std::string source = sourceAt(dispatch, place);
-    return source.empty() ? "" : "      " + base::printableLine(source) + '\n';
+void describeObstacles(Form form, DispatchInfo& dispatch, std::vector<Obstacle>& obstacles) {
+    form.each("Obstacle", obstacles, [&](Form one, Obstacle& obstacle) {
+        withPlace(one.text(obstacle.feature), dispatch, obstacle.place);
+    });
 }
 
-// Runs of neighbours are written as their ends.
-std::string coverageText(const DispatchInfo& dispatch, const KernelReport& report) {
-    if (report.checkedGroups == report.totalGroups)
-        return report.totalGroups == 1 ? "its one work-group"
-                                       : fmt::format("all {} work-groups", report.totalGroups);
-    std::string list;
-    const std::vector<Index3>& groups = report.groups;
-    const auto follows = [&](std::size_t at) {
-        Index3 next = groups[at - 1];
-        ++next.at[0];
-        return next == groups[at];
-    };
-    for (std::size_t first = 0, end = 1; first < groups.size(); first = end++) {
-        while (end < groups.size() && follows(end))
-            ++end;
-        list += (first == 0 ? ": " : "; ") + groups[first].text(dispatch.dimensions);
-        if (end - first > 1)
-            list += " to " + groups[end - 1].text(dispatch.dimensions);
+void describeVariable(Form form, Variable& variable) {
+    form.attribute("name", variable.name)
+        .attribute("type", variable.type)
+        .attribute("value", variable.value);
+}
+
+void readVariables(Form form, std::vector<Variable>& variables, std::uint32_t depth) {
+    for (const Form one : form.children("Variable")) {
+        describeVariable(one, variables.emplace_back(Variable{.depth = depth}));
+        readVariables(one, variables, depth + 1);
     }
-    return fmt::format("a sample of {} of the {} work-groups{}", report.checkedGroups,
-                       report.totalGroups, list);
-}
-
-void writeObstacles(Element parent, const DispatchInfo& dispatch,
-                    const std::vector<Obstacle>& obstacles) {
-    for (const Obstacle& obstacle : obstacles)
-        withPlace(parent.add("Obstacle", obstacle.feature), dispatch, obstacle.place);
 }
 
 } // namespace
 
-Element withPlace(Element element, const DispatchInfo& dispatch, SourceLine place) {
-    return element
-        .attribute("file",
-                   place.file < dispatch.files.size() ? dispatch.files[place.file].name : "")
-        .attribute("line", std::to_string(place.line));
+void describe(Form form, std::vector<Variable>& variables) {
+    if (form.reading())
+        return readVariables(form, variables, 0);
+    std::vector<Form> open{form};
+    for (Variable& variable : variables) {
+        open.resize(std::min<std::size_t>(open.size(), variable.depth + 1), form);
+        describeVariable(open.emplace_back(open.back().child("Variable")), variable);
+    }
 }
 
-void write(Element parent, const DispatchInfo& dispatch) {
-    parent.add("Kernel", dispatch.kernel);
-    parent.add("Dispatch", dispatch.number);
-    parent.add("GlobalOffset", dispatch.offset.text(dispatch.dimensions));
-    parent.add("GlobalSize", dispatch.global.text(dispatch.dimensions));
-    parent.add("GroupSize", dispatch.group.text(dispatch.dimensions));
-    parent.add("Options", dispatch.options);
-    for (const KernelFile& file : dispatch.files)
-        parent.add("File", file.name);
-    write(parent.add("Arguments"), dispatch.arguments);
-    for (const KernelMemory& memory : dispatch.memories)
-        parent.add("Memory")
-            .attribute("name", memory.name)
+void describe(Form form, DispatchInfo& dispatch) {
+    form.required("Kernel").text(dispatch.kernel);
+    form.element("Dispatch", dispatch.number)
+        .element("GlobalOffset", indexIn(dispatch, dispatch.offset))
+        .element("GlobalSize", indexIn(dispatch, dispatch.global))
+        .element("GroupSize", indexIn(dispatch, dispatch.group))
+        .element("Options", dispatch.options)
+        .each("File", dispatch.files, [](Form one, KernelFile& file) { one.text(file.name); });
+    describe(form.child("Arguments"), dispatch.arguments);
+    form.each("Memory", dispatch.memories, [](Form one, KernelMemory& memory) {
+        one.attribute("name", memory.name)
             .attribute("space", memory.space)
             .attribute("type", memory.type)
-            .attribute("count", std::to_string(memory.count));
-    writeObstacles(parent, dispatch, dispatch.obstacles);
-    for (const std::string& note : dispatch.notes)
-        parent.add("Note", note);
+            .attribute("count", memory.count);
+    });
+    describeObstacles(form, dispatch, dispatch.obstacles);
+    form.elements("Note", dispatch.notes);
+}
+
+void describe(Form form, KernelCheck& check) {
+    KernelReport& report = check.report;
+    form.required("Checked")
+        .text(check.coverage)
+        .attribute("groups", report.checkedGroups)
+        .attribute("of", report.totalGroups);
+    form.each("Finding", report.findings, [&](Form one, KernelFinding& finding) {
+        one.attribute("kind", finding.kind)
+            .attribute("count", finding.count)
+            .element("Summary", finding.summary)
+            .each("Witness", finding.witnesses, [&](Form seen, Witness& witness) {
+                withPlace(seen.text(witness.action), check.dispatch, witness.place)
+                    .attribute("item", indexIn(check.dispatch, witness.item));
+            });
+    });
+    form.each("Output", report.outputs, [](Form one, OutputComparison& output) {
+        one.text(output.detail)
+            .attribute("name", output.name)
+            .attribute("compared", output.compared)
+            .attribute("differing", output.differing);
+    });
+    describeObstacles(form, check.dispatch, report.obstacles);
+    form.element("Printed", unlessEmpty(report.printed)).elements("Note", report.notes);
+}
+
+void describe(Form form, DispatchInfo& dispatch, KernelStop& stop) {
+    form.required("Reason").text(stop.reason);
+    form.element("WorkItem", indexIn(dispatch, stop.moment.item))
+        .element("LocalItem", indexIn(dispatch, stop.localItem))
+        .element("WorkGroup", indexIn(dispatch, stop.group))
+        .each("Frame", stop.stack,
+              [&](Form one, StackFrame& frame) {
+                  withPlace(one.text(derived(sourceAt(dispatch, frame.place))), dispatch,
+                            frame.place)
+                      .attribute("function", frame.function);
+              })
+        .element("Note", unlessEmpty(stop.note));
+}
+
+void describe(Form form, DispatchInfo& dispatch, std::vector<BreakPoint>& points) {
+    form.each("BreakPoint", points, [&](Form one, BreakPoint& point) {
+        withPlace(one.text(point.condition), dispatch, point.place);
+    });
+}
+
+void describe(Form form, DispatchInfo& dispatch, std::vector<ItemValue>& values) {
+    form.each("WorkItem", values, [&](Form one, ItemValue& entry) {
+        std::string text = entry.value.value_or("");
+        bool reached = entry.value.has_value();
+        one.text(text).attribute("id", indexIn(dispatch, entry.item)).attribute("reached", reached);
+        if (one.reading() && reached)
+            entry.value = text;
+    });
 }
 
 void write(Element parent, const DispatchInfo& dispatch, const KernelReport& report) {
-    parent.add("Checked", coverageText(dispatch, report))
-        .attribute("groups", std::to_string(report.checkedGroups))
-        .attribute("of", std::to_string(report.totalGroups));
-    for (const KernelFinding& finding : report.findings) {
-        Element element = parent.add("Finding")
-                              .attribute("kind", finding.kind)
-                              .attribute("count", std::to_string(finding.count));
-        element.add("Summary", finding.summary);
-        for (const Witness& witness : finding.witnesses)
-            withPlace(element.add("Witness", witness.action), dispatch, witness.place)
-                .attribute("item", witness.item.text(dispatch.dimensions));
-    }
-    for (const OutputComparison& output : report.outputs)
-        parent.add("Output", output.detail)
-            .attribute("name", output.name)
-            .attribute("compared", std::to_string(output.compared))
-            .attribute("differing", std::to_string(output.differing));
-    writeObstacles(parent, dispatch, report.obstacles);
-    if (!report.printed.empty())
-        parent.add("Printed", report.printed);
-    for (const std::string& note : report.notes)
-        parent.add("Note", note);
+    write(parent, KernelCheck{dispatch, report, coverageText(dispatch, report)});
 }
 
-void write(Element parent, const DispatchInfo& dispatch, const KernelStop& stop) {
-    parent.add("Reason", stop.reason);
-    parent.add("WorkItem", stop.moment.item.text(dispatch.dimensions));
-    parent.add("LocalItem", stop.localItem.text(dispatch.dimensions));
-    parent.add("WorkGroup", stop.group.text(dispatch.dimensions));
-    for (const StackFrame& frame : stop.stack)
-        withPlace(parent.add("Frame", sourceAt(dispatch, frame.place)), dispatch, frame.place)
-            .attribute("function", frame.function);
-    if (!stop.note.empty())
-        parent.add("Note", stop.note);
-}
-
-void write(Element parent, const std::vector<Variable>& variables) {
-    std::vector<Element> open{parent};
-    for (const Variable& variable : variables) {
-        open.resize(std::min<std::size_t>(open.size(), variable.depth + 1), parent);
-        open.push_back(open.back()
-                           .add("Variable")
-                           .attribute("name", variable.name)
-                           .attribute("type", variable.type)
-                           .attribute("value", variable.value));
+void write(Element parent, const MemoryRows& table, std::uint64_t firstRow) {
+    RowPage page{table.memory.count};
+    for (const MemoryRow& row : table.rows) {
+        page.rows.push_back(
+            {firstRow++, {{"before", row.before}, {"now", row.now}, {"device", row.device}}});
+        std::erase_if(page.rows.back().cells,
+                      [](const RowPage::Cell& cell) { return cell.text.empty(); });
     }
-}
-
-std::string obstaclesText(const DispatchInfo& dispatch, const std::vector<Obstacle>& obstacles) {
-    std::string text;
-    for (const auto& [feature, place] : obstacles)
-        text += "  " +
-                base::printableLine((place.line == 0 ? "" : placeText(dispatch, place) + ": ") +
-                                    feature) +
-                '\n' + quotation(dispatch, place);
-    return text;
-}
-
-std::string reportText(const DispatchInfo& dispatch, const KernelReport& report) {
-    const std::size_t axes = dispatch.dimensions;
-    std::string text = fmt::format("{}, dispatch {}: {} work-items in groups of {}.\nChecked {}.\n",
-                                   base::printableLine(dispatch.kernel), dispatch.number,
-                                   dispatch.global.text(axes, 'x'), dispatch.group.text(axes, 'x'),
-                                   coverageText(dispatch, report));
-    for (const KernelFinding& finding : report.findings) {
-        text += base::printable(
-            fmt::format("\n{}: {}{}\n", finding.kind, finding.summary,
-                        finding.count > 1 ? fmt::format(" ({} times)", finding.count) : ""));
-        for (const Witness& witness : finding.witnesses)
-            text += base::printable(fmt::format("  {}: work-item ({}) {}\n",
-                                                placeText(dispatch, witness.place),
-                                                witness.item.text(axes), witness.action)) +
-                    quotation(dispatch, witness.place);
-    }
-    text += '\n';
-    for (const OutputComparison& output : report.outputs) {
-        text += base::printable(
-            output.differing == 0
-                ? fmt::format("{}: all {} simulated elements equal the device's.\n", output.name,
-                              output.compared)
-                : fmt::format("{}: {} of {} simulated elements differ from the device's. {}\n",
-                              output.name, output.differing, output.compared, output.detail));
-    }
-    for (const auto* notes : {&dispatch.notes, &report.notes}) {
-        for (const std::string& note : *notes)
-            text += "Note: " + base::printableLine(note) + '\n';
-    }
-    if (!report.obstacles.empty())
-        text += "The simulation stopped early:\n" + obstaclesText(dispatch, report.obstacles);
-    const std::size_t count = report.findings.size();
-    return text + (count == 0 ? "No findings.\n"
-                              : fmt::format("{} finding{}.\n", count, count == 1 ? "" : "s"));
+    parent.add("Space", table.memory.space);
+    parent.add("Type", table.memory.type);
+    write(parent, page);
 }
 
 } // namespace stillframe::protocol

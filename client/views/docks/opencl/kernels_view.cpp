@@ -1,5 +1,5 @@
 // What each kernel and kind of transfer has cost so far, and a row for each command.
-#include "client/connection/kernel_replies.h"
+#include "client/connection/opencl/journal_replies.h"
 #include "client/models/plain_text.h"
 #include "client/views/view.h"
 #include "client/views/widgets/row_pages.h"

@@ -2,7 +2,7 @@
 // thread.
 #pragma once
 
-#include "client/connection/kernel_replies.h"
+#include "client/connection/opencl/kernel_replies.h"
 #include "client/views/widgets/controls.h"
 #include "client/views/widgets/row_pages.h"
 #include "client/views/widgets/variable_tree.h"

@@ -1,4 +1,4 @@
-#include "client/views/widgets/kernel_inspector.h"
+#include "client/views/widgets/opencl/kernel_inspector.h"
 
 #include <QHeaderView>
 

@@ -1,5 +1,5 @@
 // The program's buffers, images and other objects, with what they hold now; and its programs.
-#include "client/connection/kernel_replies.h"
+#include "client/connection/opencl/journal_replies.h"
 #include "client/models/plain_text.h"
 #include "client/views/view.h"
 #include "client/views/widgets/card_list.h"

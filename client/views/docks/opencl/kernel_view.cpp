@@ -1,6 +1,6 @@
 // The captured kernel's source, in which one work-item is stepped.
 #include "client/views/debugger_view.h"
-#include "client/views/widgets/kernel_inspector.h"
+#include "client/views/widgets/opencl/kernel_inspector.h"
 
 #include <QInputDialog>
 #include <QRegularExpression>
@@ -8,10 +8,28 @@
 namespace stillframe::client::views {
 namespace {
 
-using connection::KernelInfo;
-using connection::KernelStop;
+using connection::itemIn;
+using connection::placeIn;
 using connection::SourcePlace;
 using connection::withArgument;
+using protocol::DispatchInfo;
+using KernelStop = protocol::InDispatch<protocol::KernelStop>;
+
+QStringList namesOf(const auto& items) {
+    QStringList names;
+    for (const auto& item : items)
+        names << toQt(item.name);
+    return names;
+}
+
+QString titleOf(const DispatchInfo& info) {
+    const auto sizes = [&](const protocol::Index3& size) {
+        return itemIn(info, size).replace(',', "×");
+    };
+    return QObject::tr("%1, dispatch %2: %3 work-items")
+               .arg(toQt(info.kernel), QString::number(info.number), sizes(info.global)) +
+           (info.obstacles.empty() ? QObject::tr(" in groups of %1").arg(sizes(info.group)) : "");
+}
 
 class KernelView : public DebuggerView {
 public:
@@ -64,13 +82,13 @@ private:
     }
 
     void refresh() override {
-        fetch({routes() + "Kernel.xml", tr("Compiling the kernel")}, connection::readKernelInfo,
-              [this](KernelInfo info) {
+        fetch({routes() + "Kernel.xml", tr("Compiling the kernel")},
+              connection::readReply<DispatchInfo>, [this](DispatchInfo info) {
                   m_info = std::move(info);
-                  offerFiles(m_info.files);
-                  m_inspector->setMemories(m_info.memories);
+                  offerFiles(namesOf(m_info.files));
+                  m_inspector->setMemories(namesOf(m_info.memories));
                   m_inspector->parentWidget()->setVisible(m_info.obstacles.empty());
-                  showContent(m_info.description);
+                  showContent(titleOf(m_info));
                   if (!m_info.obstacles.empty())
                       return showObstacles();
                   changeBreakPoints("BreakPoints.xml");
@@ -80,12 +98,13 @@ private:
 
     void showObstacles() {
         QStringList lines{tr("This kernel cannot be simulated, but it can be profiled.")};
-        for (const SourcePlace& obstacle : m_info.obstacles)
-            lines << (obstacle.line > 0 ? tr("Line %1: %2").arg(obstacle.line).arg(obstacle.text)
-                                        : obstacle.text);
+        for (const auto& [feature, place] : m_info.obstacles)
+            lines << (place.line > 0 ? tr("Line %1: %2").arg(place.line).arg(toQt(feature))
+                                     : toQt(feature));
         state->setText(lines.join('\n'));
-        source->markCurrent(m_info.obstacles.front());
-        showFile(m_info.obstacles.front().file);
+        const SourcePlace first = placeIn(m_info, m_info.obstacles.front().place, {});
+        source->markCurrent(first);
+        showFile(first.file);
     }
 
     // Every move counts, so they wait their turn, where a lane would keep only the newest.
@@ -95,11 +114,11 @@ private:
     }
 
     void goOn() {
-        if (m_waitingMoves.empty() || m_moveLane.busy() || m_info.name.isEmpty())
+        if (m_waitingMoves.empty() || m_moveLane.busy() || m_info.kernel.empty())
             return;
         m_moveLane.get(
             {routes() + m_waitingMoves.takeFirst(), tr("Running the kernel")},
-            connection::readKernelStop,
+            connection::readReply<KernelStop>,
             [this](KernelStop stop) {
                 m_stop = std::move(stop);
                 m_waitingMoves.empty() ? showStop()
@@ -116,16 +135,21 @@ private:
                                              {"breakpoint", tr("is at a break point")},
                                              {"paused", tr("is paused")},
                                              {"finished", tr("has finished")}};
-        m_item->setText(m_stop.item);
+        const auto& [dispatch, stop] = m_stop;
+        m_item->setText(itemIn(dispatch, stop.moment.item));
         state->setText(tr("Work-item (%1) of group (%2) %3. %4")
-                           .arg(m_stop.item, m_stop.group,
-                                reasons.value(m_stop.reason, tr("has stopped")), m_stop.note));
-        showStack(m_stop.stack);
+                           .arg(m_item->text(), itemIn(dispatch, stop.group),
+                                reasons.value(toQt(stop.reason), tr("has stopped")),
+                                toQt(stop.note)));
+        m_calls.clear();
+        for (const protocol::StackFrame& call : stop.stack)
+            m_calls.push_back(placeIn(dispatch, call.place, call.function));
+        showStack(m_calls);
     }
 
     void showFrame(int position) override {
         const SourcePlace place =
-            position < 0 ? SourcePlace{files->currentText()} : m_stop.stack[position];
+            position < 0 ? SourcePlace{files->currentText()} : m_calls[position];
         source->markCurrent(place);
         showFile(place.file);
         m_inspector->showMoment(routes(), position);
@@ -178,8 +202,9 @@ private:
     connection::RequestLane& m_moveLane = newLane();
     connection::RequestLane& m_sourceLane = newLane();
     connection::RequestLane& m_breakLane = newLane();
-    KernelInfo m_info;
+    DispatchInfo m_info;
     KernelStop m_stop;
+    std::vector<SourcePlace> m_calls; // as the stack shows them
     QStringList m_waitingMoves;
     QLineEdit* m_item = named("workItem", new QLineEdit);
     KernelInspector* m_inspector = new KernelInspector(newLane(), newLane(), newLane());

@@ -1,5 +1,4 @@
 // The host's calls and the devices' commands over time.
-#include "client/connection/kernel_replies.h"
 #include "client/models/plain_text.h"
 #include "client/views/view.h"
 #include "client/views/widgets/call_timeline.h"
