@@ -6,7 +6,7 @@ find_package(tinyexr REQUIRED)
 pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
 
 # Everything but the command line, so that tests can link it.
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp launch/linux/*.cpp opencl/*/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp */linux/*.cpp opencl/*/*.cpp)
 add_library(stillframe_server STATIC ${sources})
 target_compile_definitions(stillframe_server PUBLIC STILLFRAME_VERSION="${PROJECT_VERSION}")
 # The server mostly waits. Its few loops stay fast in a quick build too.

@@ -5,7 +5,6 @@
 #include "base/bytes.h"
 #include "base/os/descriptor.h"
 
-#include <array>
 #include <string>
 
 namespace stillframe::os {
@@ -19,7 +18,7 @@ void unmapShared(void* memory, std::size_t size);
 void makePrivateFile(const std::string& path, base::ByteView content = {});
 std::string makePrivateFolder(const std::string& start);
 
-// Invalid if it cannot be opened.
+// Invalid, with errno, if it cannot be opened.
 Descriptor openToRead(const std::string& path);
 // Empty if it is missing, or another user's.
 base::Bytes readOwnFile(const std::string& path);
@@ -30,8 +29,19 @@ enum class Access { Read, Write, Run };
 // If not, errno says why.
 bool mayAccess(const std::string& path, Access access);
 
-// Differs once a file has been changed or replaced.
-using FileStamp = std::array<std::int64_t, 4>;
+// How many bytes came, which is fewer only at the file's end. Negative, with errno, on a failure.
+std::int64_t readAt(int file, std::uint64_t offset, void* into, std::size_t size);
+
+// Differs once a file has been changed or replaced. All 0 for one that is missing.
+struct FileStamp {
+    bool ordinary = false; // not a folder, a device or a pipe
+    std::uint64_t number = 0;
+    std::uint64_t size = 0;
+    std::int64_t changed = 0; // in nanoseconds
+
+    bool operator==(const FileStamp&) const = default;
+};
+FileStamp stampOf(int file);
 FileStamp stampOf(const std::string& path);
 
 } // namespace stillframe::os

@@ -10,7 +10,8 @@
 namespace stillframe::os {
 
 std::string signalName(int number);
-void sendSignal(ProcessId pid, int number);
+// False, with errno, if it cannot.
+bool sendSignal(ProcessId pid, int number);
 // With every process that it has started, unless one has left its group.
 void killGroup(ProcessId leader);
 

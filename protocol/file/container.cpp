@@ -1,12 +1,11 @@
 #include "protocol/file/container.h"
 
+#include "base/os/file.h"
 #include "protocol/file/pending_file.h"
 #include "protocol/link/message.h"
 
 #include <algorithm>
 #include <array>
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <xxhash.h>
 #include <zstd.h>
 
@@ -113,26 +112,21 @@ struct ContainerReader::State {
     }
 
     void read(std::uint64_t offset, void* into, std::size_t bytes) const {
-        for (std::size_t done = 0; done < bytes;) {
-            const ssize_t got =
-                ::pread(file.get(), static_cast<char*>(into) + done, bytes - done, offset + done);
-            if (got == 0)
-                cut();
-            if (got < 0 && errno != EINTR)
-                unreadable(std::generic_category().message(errno));
-            done += std::max<ssize_t>(got, 0);
-        }
+        const std::int64_t got = os::readAt(file.get(), offset, into, bytes);
+        if (got < 0)
+            unreadable(std::generic_category().message(errno));
+        if (std::uint64_t(got) < bytes)
+            cut();
     }
 
     void open() {
-        // Without O_NONBLOCK, opening a named pipe would wait for its writer.
-        file = os::Descriptor(::open(name.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-        struct stat status {};
-        if (!file.valid() || ::fstat(file.get(), &status) != 0)
+        file = os::openToRead(name);
+        if (!file.valid())
             unreadable(std::generic_category().message(errno));
-        if (!S_ISREG(status.st_mode))
+        const os::FileStamp stamp = os::stampOf(file.get());
+        if (!stamp.ordinary)
             unreadable("it is not an ordinary file");
-        size = status.st_size;
+        size = stamp.size;
     }
 
     void checkFileHeader() const {

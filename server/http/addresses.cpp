@@ -1,11 +1,10 @@
 #include "server/http/addresses.h"
 
+#include "base/os/machine.h"
+
 #include <algorithm>
 #include <arpa/inet.h>
-#include <array>
-#include <climits>
 #include <fmt/core.h>
-#include <unistd.h>
 
 namespace stillframe::server::http {
 
@@ -28,16 +27,10 @@ bool isIpAddress(const std::string& host) {
            ::inet_pton(AF_INET6, host.c_str(), &parsed) == 1;
 }
 
-std::string machineName() {
-    std::array<char, HOST_NAME_MAX + 1> name{};
-    ::gethostname(name.data(), name.size() - 1);
-    return name.data();
-}
-
 std::string publicUrl(const Access& access, std::uint16_t port) {
     std::string host = access.address;
     if (host == "0.0.0.0" || host == "::")
-        host = machineName();
+        host = os::machineName();
     else if (host.find(':') != std::string::npos)
         host = '[' + host + ']';
     return fmt::format("{}://{}:{}", access.encrypted() ? "https" : "http", host, port);

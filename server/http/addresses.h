@@ -15,7 +15,6 @@ struct HostAndPort {
 // Reads HOST, HOST:PORT, an IPv6 address, or one in brackets with or without a port.
 HostAndPort splitAuthority(std::string_view text);
 bool isIpAddress(const std::string& host);
-std::string machineName();
 
 // What to type on another machine.
 std::string publicUrl(const Access& access, std::uint16_t port);

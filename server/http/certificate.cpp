@@ -1,8 +1,9 @@
 #include "server/http/certificate.h"
 
+#include "base/os/environment.h"
+#include "base/os/machine.h"
 #include "protocol/file/container.h"
 #include "protocol/file/pending_file.h"
-#include "server/http/addresses.h"
 #include "server/support/error.h"
 
 #include <memory>
@@ -35,10 +36,10 @@ void require(bool worked) {
 }
 
 fs::path settingsFolder() {
-    if (const char* chosen = std::getenv("XDG_CONFIG_HOME"); chosen && *chosen == '/')
-        return fs::path(chosen) / "stillframe";
-    if (const char* home = std::getenv("HOME"); home && *home)
-        return fs::path(home) / ".config/stillframe";
+    if (const fs::path chosen = os::variable("XDG_CONFIG_HOME"); chosen.is_absolute())
+        return chosen / "stillframe";
+    if (const fs::path home = os::variable("HOME"); !home.empty())
+        return home / ".config/stillframe";
     throw Error(Fault::Failed, "HOME is not set, so a generated certificate cannot be kept. Set "
                                "it, or give one with --certificate.");
 }
@@ -77,7 +78,7 @@ protocol::Bytes generate(const std::string& host) {
 
 fs::path ownCertificate() {
     // Machines that share a home folder must not be able to pass for one another.
-    const std::string host = machineName();
+    const std::string host = os::machineName();
     fs::path file = settingsFolder() / ("server-" + host + ".pem");
     std::error_code ignored; // writing the file says what is wrong
     if (fs::exists(file, ignored))

@@ -1,12 +1,11 @@
 #include "server/http/exchange.h"
 
+#include "base/os/file.h"
 #include "base/text.h"
 #include "protocol/forms/xml_forms.h"
 #include "server/http/peer_user.h"
 #include "server/routing/router.h"
 #include "server/support/error.h"
-
-#include <unistd.h>
 
 namespace stillframe::server::http {
 namespace {
@@ -28,8 +27,8 @@ void writeFile(Transport& transport, int file, std::uint64_t offset, std::uint64
     constexpr std::uint64_t largestPiece = 256 << 10;
     std::string piece(std::min(size, largestPiece), '\0');
     while (size > 0) {
-        const ssize_t got = ::pread(file, piece.data(), std::min<std::uint64_t>(size, piece.size()),
-                                    static_cast<off_t>(offset));
+        const std::int64_t got =
+            os::readAt(file, offset, piece.data(), std::min<std::uint64_t>(size, piece.size()));
         if (got <= 0)
             throw ConnectionLost(); // the header has promised more, so only hanging up is honest
         transport.write({piece.data(), static_cast<std::size_t>(got)});

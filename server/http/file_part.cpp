@@ -1,12 +1,12 @@
 #include "server/http/file_part.h"
 
+#include "base/os/file.h"
 #include "server/support/words.h"
 
 #include <algorithm>
 #include <charconv>
 #include <fmt/core.h>
 #include <optional>
-#include <sys/stat.h>
 
 namespace stillframe::server::http {
 namespace {
@@ -45,11 +45,8 @@ std::optional<Range> readRange(std::string_view header, std::uint64_t size) {
 } // namespace
 
 FilePart partOf(int file, const Incoming& request) {
-    struct stat status {};
-    ::fstat(file, &status);
-    const std::uint64_t size = status.st_size;
-    const std::string version = fmt::format("\"{:x}-{:x}-{:x}.{:x}\"", status.st_ino, size,
-                                            status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+    const auto [ordinary, number, size, changed] = os::stampOf(file);
+    const std::string version = fmt::format("\"{:x}-{:x}-{:x}\"", number, size, changed);
     Headers headers{{"Accept-Ranges", "bytes"}, {"ETag", version}};
     const std::optional<Range> range = readRange(request.range, size);
     if (!range || (!request.ifRange.empty() && request.ifRange != version))

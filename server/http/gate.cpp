@@ -1,5 +1,6 @@
 #include "server/http/gate.h"
 
+#include "base/os/machine.h"
 #include "server/http/addresses.h"
 #include "server/http/peer_user.h"
 #include "server/support/error.h"
@@ -7,7 +8,6 @@
 #include "server/support/words.h"
 
 #include <algorithm>
-#include <unistd.h>
 
 namespace stillframe::server::http {
 
@@ -16,7 +16,7 @@ Gate::Gate(Access access, PrivateFolder& folder) : m_access(std::move(access)) {
     if (m_access.remote()) {
         m_token.emplace(m_access.tokenFile, folder);
         m_access.hosts.insert(m_access.hosts.end(),
-                              {m_access.address, machineName(), machineName() + ".local"});
+                              {m_access.address, os::machineName(), os::machineName() + ".local"});
     }
     if (m_access.encrypted())
         m_tls.emplace(m_access);
@@ -37,7 +37,7 @@ void Gate::announce(std::uint16_t port) const {
 }
 
 bool Gate::isOwner(int socket) const {
-    return !m_access.remote() && userAtOtherEnd(socket) == ::geteuid();
+    return !m_access.remote() && otherEndIsSameUser(socket);
 }
 
 void Gate::admit(const Incoming& request, bool fromOwner) const {

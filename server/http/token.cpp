@@ -1,5 +1,6 @@
 #include "server/http/token.h"
 
+#include "base/os/machine.h"
 #include "base/token_text.h"
 #include "protocol/file/pending_file.h"
 #include "server/support/error.h"
@@ -7,7 +8,6 @@
 
 #include <fmt/ranges.h>
 #include <fstream>
-#include <sys/random.h>
 
 namespace stillframe::server::http {
 namespace {
@@ -39,9 +39,7 @@ std::string readToken(const fs::path& file) {
 } // namespace
 
 std::string randomWord(std::size_t bytes) {
-    protocol::Bytes random(bytes);
-    if (::getentropy(random.data(), random.size()) != 0)
-        throw Error(Fault::Failed, "the kernel gives no random numbers: {}.", describeErrno());
+    const base::Bytes random = os::randomBytes(bytes);
     return fmt::format("{:02x}", fmt::join(random, ""));
 }
 

@@ -75,8 +75,8 @@ void listLaunched(Request& request, Element reply) {
     write(reply, programs);
 }
 
-pid_t pidOf(Request& request) {
-    return static_cast<pid_t>(request.value().integer(1, INT32_MAX));
+os::ProcessId pidOf(Request& request) {
+    return static_cast<os::ProcessId>(request.value().integer(1, INT32_MAX));
 }
 
 Reply outputOf(Request& request) {

@@ -74,7 +74,7 @@ Reply killProcess(Request& request) {
     if (!target.state().attached())
         throw Error(Fault::WrongState, "{} is not running. To end the server, send /Shutdown.",
                     target.title());
-    if (::kill(target.facts().pid, SIGKILL) != 0)
+    if (!os::sendSignal(target.facts().pid, SIGKILL))
         throw Error(Fault::Failed, "cannot kill {}: {}.", target.title(), describeErrno());
     return textReply("OK");
 }

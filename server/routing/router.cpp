@@ -13,9 +13,9 @@ using Path = std::vector<const Node*>;
 
 struct Address {
     const Node* root = nullptr;
-    std::optional<pid_t> pid; // empty for `latest`
-    std::string api;          // empty for any
-    std::size_t steps = 0;    // how many it took
+    std::optional<os::ProcessId> pid; // empty for `latest`
+    std::string api;                  // empty for any
+    std::size_t steps = 0;            // how many it took
 };
 
 struct Chain {

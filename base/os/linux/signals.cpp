@@ -21,8 +21,8 @@ std::string signalName(int number) {
     return name ? "SIG" + (name + (" (" + plain)) + ", " + ::sigdescr_np(number) + ')' : plain;
 }
 
-void sendSignal(ProcessId pid, int number) {
-    ::kill(pid, number);
+bool sendSignal(ProcessId pid, int number) {
+    return ::kill(pid, number) == 0;
 }
 
 void killGroup(ProcessId leader) {

@@ -8,6 +8,14 @@
 #include <sys/stat.h>
 
 namespace stillframe::os {
+namespace {
+
+FileStamp stampFrom(const struct stat& status) {
+    return {S_ISREG(status.st_mode), status.st_ino, std::uint64_t(status.st_size),
+            status.st_mtim.tv_sec * std::int64_t{1'000'000'000} + status.st_mtim.tv_nsec};
+}
+
+} // namespace
 
 void* mapShared(const std::string& path, std::size_t size, std::uint64_t offset) {
     const Descriptor file(checked(::open(path.c_str(), O_RDWR | O_CLOEXEC), path.c_str()));
@@ -67,11 +75,25 @@ bool mayAccess(const std::string& path, Access access) {
     return ::access(path.c_str(), modes[std::size_t(access)]) == 0;
 }
 
+std::int64_t readAt(int file, std::uint64_t offset, void* into, std::size_t size) {
+    std::size_t done = 0;
+    for (ssize_t got = 1; got > 0 && done < size; done += got) {
+        got = TEMP_FAILURE_RETRY(
+            ::pread(file, static_cast<char*>(into) + done, size - done, offset + done));
+        if (got < 0)
+            return -1;
+    }
+    return std::int64_t(done);
+}
+
+FileStamp stampOf(int file) {
+    struct stat status {};
+    return ::fstat(file, &status) == 0 ? stampFrom(status) : FileStamp();
+}
+
 FileStamp stampOf(const std::string& path) {
     struct stat status {};
-    ::stat(path.c_str(), &status);
-    return {std::int64_t(status.st_ino), status.st_size, status.st_mtim.tv_sec,
-            status.st_mtim.tv_nsec};
+    return ::stat(path.c_str(), &status) == 0 ? stampFrom(status) : FileStamp();
 }
 
 } // namespace stillframe::os

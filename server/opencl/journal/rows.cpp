@@ -76,7 +76,7 @@ private:
     }
 
     Reader m_reader;
-    pid_t m_pid;
+    os::ProcessId m_pid;
     std::uint64_t& m_order;
     const std::function<void(const Row&)>& m_take;
     std::deque<records::Method> m_methods;

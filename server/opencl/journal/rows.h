@@ -12,7 +12,7 @@ struct Row {
     const std::string* device = nullptr;
     std::uint64_t order = 0;    // from 1, through all journals
     std::uint64_t dispatch = 0; // from 1, among those of its name in its process
-    pid_t pid = 0;
+    os::ProcessId pid = 0;
     std::string status;
     // Its start on the host's clock: the device's is tied to that by each command's enqueuing.
     std::uint64_t hostStart = 0;

@@ -47,7 +47,7 @@ public:
     }
 
     void addCalls(const Journal& journal) {
-        const pid_t pid = journal.facts().pid;
+        const os::ProcessId pid = journal.facts().pid;
         name("process_name", pid, pid, journal.facts().name());
         std::set<std::uint32_t> threads;
         for (Reader reader(journal); reader.next();) {
@@ -76,13 +76,14 @@ private:
         m_sink(event);
     }
 
-    void name(const char* what, pid_t pid, std::uint64_t track, const std::string& text) {
+    void name(const char* what, os::ProcessId pid, std::uint64_t track, const std::string& text) {
         add(fmt::format(R"({{"name":"{}","ph":"M","pid":{},"tid":{},"args":{{"name":{}}}}})", what,
                         pid, track, base::jsonString(text)));
     }
 
-    void slice(const std::string& title, const char* category, pid_t pid, std::uint64_t track,
-               std::uint64_t start, std::uint64_t length, const std::string& details) {
+    void slice(const std::string& title, const char* category, os::ProcessId pid,
+               std::uint64_t track, std::uint64_t start, std::uint64_t length,
+               const std::string& details) {
         const std::uint64_t since = std::max(start, m_origin) - m_origin;
         add(fmt::format(
             R"({{"name":{},"cat":"{}","ph":"X","pid":{},"tid":{},"ts":{}.{:03},"dur":{}.{:03},"args":{{{}}}}})",
@@ -93,7 +94,7 @@ private:
     const Sink& m_sink;
     std::uint64_t m_origin;
     bool m_empty = true;
-    std::map<std::pair<pid_t, std::uint32_t>, std::vector<Lane>> m_lanes;
+    std::map<std::pair<os::ProcessId, std::uint32_t>, std::vector<Lane>> m_lanes;
     std::uint64_t m_laneCount = 0;
 };
 

@@ -10,6 +10,7 @@
 #include <linux/sock_diag.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <optional>
 #include <poll.h>
 #include <sstream>
 #include <sys/socket.h>
@@ -82,16 +83,16 @@ std::optional<Owner> searchSocketTables(const Ends& ends) {
 
 } // namespace
 
-std::optional<uid_t> userAtOtherEnd(int socket) {
+bool otherEndIsSameUser(int socket) {
     Ends ends;
     socklen_t size = sizeof(sockaddr_in);
     if (::getpeername(socket, reinterpret_cast<sockaddr*>(&ends.theirs), &size) != 0 ||
         ::getsockname(socket, reinterpret_cast<sockaddr*>(&ends.ours), &size) != 0)
-        return std::nullopt;
+        return false;
     std::optional<Owner> owner = askSocketDiagnostics(ends);
     if (!owner)
         owner = searchSocketTables(ends);
-    return owner && owner->inode != 0 ? std::optional(owner->user) : std::nullopt;
+    return owner && owner->inode != 0 && owner->user == ::geteuid();
 }
 
 bool otherEndHasClosed(int socket) {
