@@ -10,6 +10,7 @@ function(stillframe_unit_test name)
 endfunction()
 
 add_subdirectory(programs)
+add_subdirectory(base)
 add_subdirectory(protocol)
 if(STILLFRAME_SERVER)
     add_subdirectory(server)

@@ -7,48 +7,23 @@
 
 namespace stillframe::server {
 
-struct NumberType {
-    std::string_view name;
-    std::size_t size;
-    bool single;
-    double (*read)(const std::uint8_t*); // null for bytes to pass over
-};
-
 namespace {
+
+using enum base::Encoding;
 
 constexpr std::size_t maxComponents = 256;
 
-template <class T>
-double plain(const std::uint8_t* bytes) {
-    T value{};
-    std::memcpy(&value, bytes, sizeof value);
-    return value;
-}
-
-template <class T>
-double normalized(const std::uint8_t* bytes) {
-    return std::max(plain<T>(bytes) / std::numeric_limits<T>::max(), -1.0);
-}
-
-double half(const std::uint8_t* bytes) {
-    return protocol::smallFloat(static_cast<std::uint32_t>(plain<std::uint16_t>(bytes)), 10);
-}
+struct NumberType {
+    std::string_view name;
+    std::uint32_t size;
+    base::Encoding encoding; // Typeless for bytes to pass over
+};
 
 constexpr NumberType types[] = {
-    {"float", 4, true, plain<float>},
-    {"double", 8, false, plain<double>},
-    {"half", 2, true, half},
-    {"int", 4, false, plain<std::int32_t>},
-    {"uint", 4, false, plain<std::uint32_t>},
-    {"short", 2, false, plain<std::int16_t>},
-    {"ushort", 2, false, plain<std::uint16_t>},
-    {"byte", 1, false, plain<std::int8_t>},
-    {"ubyte", 1, false, plain<std::uint8_t>},
-    {"nshort", 2, true, normalized<std::int16_t>},
-    {"nushort", 2, true, normalized<std::uint16_t>},
-    {"nbyte", 1, true, normalized<std::int8_t>},
-    {"nubyte", 1, true, normalized<std::uint8_t>},
-    {"skip", 1, false, nullptr},
+    {"float", 4, Float},  {"double", 8, Float},  {"half", 2, Float},    {"int", 4, Sint},
+    {"uint", 4, Uint},    {"short", 2, Sint},    {"ushort", 2, Uint},   {"byte", 1, Sint},
+    {"ubyte", 1, Uint},   {"nshort", 2, Snorm},  {"nushort", 2, Unorm}, {"nbyte", 1, Snorm},
+    {"nubyte", 1, Unorm}, {"skip", 1, Typeless},
 };
 
 [[noreturn]] void rejectField(const Value& field) {
@@ -79,14 +54,15 @@ void RowFormat::add(const Value& field) {
     const char* end = spelled.data() + spelled.size();
     const auto [stop, error] = std::from_chars(spelled.data() + word.size(), end, count);
     if (type == std::end(types) || stop != end || error == std::errc::result_out_of_range ||
-        count == 0 || count > (type->read ? maxComponents : UINT16_MAX))
+        count == 0 || count > (type->encoding != Typeless ? maxComponents : UINT16_MAX))
         rejectField(field);
-    if (type->read) {
+    if (type->encoding != Typeless) {
+        const base::Channel channel{'R', 0, 8 * type->size, type->encoding};
         m_columns.push_back({colon == std::string::npos ? "field" + std::to_string(m_columns.size())
                                                         : std::string(whole.substr(0, colon)),
-                             count, type->single});
+                             count, !channel.isInteger() && type->size < sizeof(double)});
         for (std::size_t component = 0; component < count; ++component)
-            m_fields.push_back({type, m_size + component * type->size});
+            m_fields.push_back({channel, m_size + component * type->size});
     }
     m_size += count * type->size;
 }
@@ -95,7 +71,7 @@ protocol::Table RowFormat::decode(protocol::ByteView bytes, std::size_t stride) 
     protocol::Table table{m_columns};
     for (std::size_t row = 0; row + m_size <= bytes.size(); row += stride)
         for (const Field& field : m_fields)
-            table.values.push_back(field.type->read(&bytes[row + field.offset]));
+            table.values.push_back(valueOf(field.channel, &bytes[row + field.offset]));
     return table;
 }
 

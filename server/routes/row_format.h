@@ -2,12 +2,11 @@
 // thread.
 #pragma once
 
+#include "base/format.h"
 #include "protocol/data/inspection_data.h"
 #include "server/support/value.h"
 
 namespace stillframe::server {
-
-struct NumberType;
 
 class RowFormat {
 public:
@@ -20,7 +19,7 @@ public:
 
 private:
     struct Field {
-        const NumberType* type;
+        base::Channel channel;
         std::size_t offset;
     };
 

@@ -46,7 +46,7 @@ endfunction()
 
 set(os ${root}/base/os/windows)
 set(inject ${root}/wrappers/inject)
-windows_part(system system/*.cpp
+windows_part(system system/*.cpp ${root}/base/format.cpp
     ${os}/clock.cpp ${os}/environment.cpp ${os}/module.cpp ${os}/process.cpp ${os}/text.cpp)
 windows_part(link ${os}/file.cpp ${os}/socket.cpp
     ${root}/protocol/data/*.cpp ${root}/protocol/link/*.cpp ${root}/protocol/link/windows/*.cpp)

@@ -1,6 +1,9 @@
 #include "wrappers/cl/simulator/types.h"
 
-#include "protocol/data/inspection_data.h"
+#include "base/format.h"
+
+#include <algorithm>
+#include <bit>
 
 namespace stillframe::cl {
 
@@ -35,10 +38,9 @@ double Value::real() const {
     if (type->kind != Type::Kind::Float)
         return type->kind == Type::Kind::Signed ? double(integer())
                                                 : double(std::uint64_t(integer()));
-    const auto bits = std::uint32_t(integer());
-    return type->size == 8   ? std::bit_cast<double>(integer())
-           : type->size == 4 ? std::bit_cast<float>(bits)
-                             : protocol::smallFloat(bits, 10);
+    const auto word = std::bit_cast<std::array<std::uint8_t, 8>>(integer());
+    return base::valueOf({'R', 0, std::uint32_t(8 * type->size), base::Encoding::Float},
+                         word.data());
 }
 
 } // namespace stillframe::cl

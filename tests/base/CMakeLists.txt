@@ -1,0 +1,1 @@
+stillframe_unit_test(base_test format_test.cpp LIBRARIES stillframe_protocol)
