@@ -19,6 +19,18 @@ TEST(Tables, FindEveryCommandByItsName) {
     EXPECT_FALSE(findCommand("glNothing"));
 }
 
+TEST(Tables, TellCommandsOfSimilarNamesApart) {
+    const auto only = [](std::uint64_t trait, Id has, Id lacks) {
+        return describe(has).has(trait) && !describe(lacks).has(trait);
+    };
+    EXPECT_TRUE(only(Trait::Clears, Id::glClearBufferfv, Id::glClearBufferData));
+    EXPECT_TRUE(only(Trait::OnFramebuffer, Id::glBlitFramebuffer, Id::glBindFramebufferEXT));
+    EXPECT_TRUE(only(Trait::WorksInPart, Id::glVertexArrayVertexBuffers, Id::glBindVertexBuffer));
+    EXPECT_TRUE(
+        only(Trait::WritesAssemblyProgram, Id::glProgramStringARB, Id::glGetProgramStringARB));
+    EXPECT_TRUE(only(Trait::Glx, Id::glXSwapBuffers, Id::eglSwapBuffers));
+}
+
 TEST(Sizes, FollowTheArguments) {
     EXPECT_EQ(sizeOfInput(Id::glUniformMatrix3x2fv, {0, 5, GL_FALSE, 1}), 5 * 6 * 4);
     EXPECT_EQ(sizeOfInput(Id::glLightfv, {GL_LIGHT0, GL_SPOT_DIRECTION, 1}), 12);

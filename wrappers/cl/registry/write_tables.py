@@ -23,6 +23,8 @@ DATA_SIZES = {"param_value": "param_value_size", "arg_value": "arg_size",
 # Of the functions that enqueue; the first that matches counts. See Work in hooks/functions.h.
 WORKS = {"Untimed": "Marker|Barrier|Semaphore|Free|Advise", "Read": "Read",
          "Copy": "Write|Copy|Fill|Memcpy|Memset", "Other": ""}
+PROVISIONAL = {"CommandBuffer": "clCommand", "MutableDispatch": "clUpdateMutableCommands",
+               "None": ""}
 BRINGS_CONTENTS = "From|Properties|Import"
 
 
@@ -125,6 +127,8 @@ def function_row(headers: Headers, function: Function) -> str:
     work = "None"
     if function.name.startswith("clEnqueue") and event >= 0:
         work = next(kind for kind, pattern in WORKS.items() if re.search(pattern, function.name))
+    provisional = next(kind for kind, start in PROVISIONAL.items()
+                       if function.name.startswith(start))
     brings_contents = str(bool(re.search(BRINGS_CONTENTS, function.name))).lower()
     rows = [row(value.name, pointer_rule(headers, function, at) if value.stars
                 else value_rule(headers, value)) for at, value in enumerate(function.parameters)]
@@ -134,6 +138,7 @@ def function_row(headers: Headers, function: Function) -> str:
               named("region"), named("image", "src_image", "dst_image")]
     return (f'{{"{function.name}", {row("", result_rule(headers, function.result))}, '
             f"{lifetime(function)}, {brings_contents}, Work::{work}, "
+            f"Provisional::{provisional}, "
             f"{', '.join(map(str, places))}, {len(rows)}, {{{{{', '.join(rows)}}}}}}},")
 
 

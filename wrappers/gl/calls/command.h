@@ -105,30 +105,39 @@ enum class Action : std::uint8_t {
 };
 
 struct Trait {
-    enum : std::uint32_t {
-        Tracked = 1U << 0,     // hooked even when idle: GL cannot be asked later
-        Inert = 1U << 1,       // left out of a replay
-        Draw = 1U << 2,        // writes a target
-        Arrays = 1U << 3,      // reads the vertex arrays
-        InPrimitive = 1U << 4, // allowed between glBegin and glEnd
-        ArrayState = 1U << 5,  // may change the vertex arrays
-        Immediate = 1U << 6,   // never compiled into a display list
-        WritesTexture = 1U << 7,
-        WritesBuffer = 1U << 8,
-        WritesRenderbuffer = 1U << 9,
-        WritesProgram = 1U << 10,
-        BindsBuffer = 1U << 11,
-        Syncs = 1U << 12,        // may tell the program that the GPU is done with its memory
-        Uncapturable = 1U << 13, // uses something that exists only in the program's process
-        Foreign = 1U << 14,      // of an extension whose state a snapshot lacks
-        WindowSystem = 1U << 15,
-        Pseudo = 1U << 16,      // found only in captures
-        Attaches = 1U << 17,    // changes what a vertex array, framebuffer or texture holds
-        SetsDoubles = 1U << 18, // an attribute's current value, whose type GL does not tell
-        Computes = 1U << 19,    // has the GPU fill an object from others
-        ReadsTarget = 1U << 20, // from the read framebuffer
-        Allocates = 1U << 21,   // storage, whose contents are undefined unless it is given some
-        Discards = 1U << 22,    // leaves contents undefined
+    enum : std::uint64_t {
+        Tracked = 1ULL << 0,     // hooked even when idle: GL cannot be asked later
+        Inert = 1ULL << 1,       // left out of a replay
+        Draw = 1ULL << 2,        // writes a target
+        Arrays = 1ULL << 3,      // reads the vertex arrays
+        InPrimitive = 1ULL << 4, // allowed between glBegin and glEnd
+        ArrayState = 1ULL << 5,  // may change the vertex arrays
+        Immediate = 1ULL << 6,   // never compiled into a display list
+        WritesTexture = 1ULL << 7,
+        WritesBuffer = 1ULL << 8,
+        WritesRenderbuffer = 1ULL << 9,
+        WritesProgram = 1ULL << 10,
+        BindsBuffer = 1ULL << 11,
+        Syncs = 1ULL << 12,        // may tell the program that the GPU is done with its memory
+        Uncapturable = 1ULL << 13, // uses something that exists only in the program's process
+        Foreign = 1ULL << 14,      // of an extension whose state a snapshot lacks
+        WindowSystem = 1ULL << 15,
+        Pseudo = 1ULL << 16,      // found only in captures
+        Attaches = 1ULL << 17,    // changes what a vertex array, framebuffer or texture holds
+        SetsDoubles = 1ULL << 18, // an attribute's current value, whose type GL does not tell
+        Computes = 1ULL << 19,    // has the GPU fill an object from others
+        ReadsTarget = 1ULL << 20, // from the read framebuffer
+        Allocates = 1ULL << 21,   // storage, whose contents are undefined unless it is given some
+        Discards = 1ULL << 22,    // leaves contents undefined
+        WritesAssemblyProgram = 1ULL << 23,
+        BindsVertexArray = 1ULL << 24,
+        Clears = 1ULL << 25,        // the bound framebuffer
+        OnFramebuffer = 1ULL << 26, // does anything to one but bind it
+        ChoosesDrawBuffers = 1ULL << 27,
+        WorksInPart = 1ULL << 28, // goes on after an error
+        WideResult = 1ULL << 29,  // gives a query's result in 64 bits
+        DebugOutput = 1ULL << 30,
+        Glx = 1ULL << 31,
     };
 };
 
@@ -148,9 +157,9 @@ struct Command {
     std::uint32_t firstParameter;
     std::uint8_t parameterCount;
     Action action;
-    std::uint32_t traits;
+    std::uint64_t traits;
 
-    bool has(std::uint32_t anyOfTraits) const { return (traits & anyOfTraits) != 0; }
+    bool has(std::uint64_t anyOfTraits) const { return (traits & anyOfTraits) != 0; }
     std::span<const Parameter> parameters() const;
     const Parameter& result() const;
 

@@ -21,13 +21,6 @@ GLuint queryResult(const Features& features, GLuint name) {
     return query<GLuint>(glGetQueryObjectuiv, name, GL_QUERY_RESULT);
 }
 
-// These go on after an error, so part of their work is done.
-bool worksInPart(const Command& command) {
-    const bool bindsMany = command.name.starts_with("glBind") && command.find("first");
-    return command.action == Action::CallList || command.action == Action::End ||
-           command.action == Action::EndList || command.action == Action::Pop || bindsMany;
-}
-
 GLuint boundFeedback(const Features& features) {
     return features.since(40, 30, "GL_ARB_transform_feedback2")
                ? getInteger(GL_TRANSFORM_FEEDBACK_BINDING)
@@ -80,7 +73,7 @@ void ContextRecorder::writeQueryResult(CallBuffer& out, Arguments call) {
                                                           : 0;
     if (buffer != 0)
         writeBufferPart(out, features, buffer, call.at<GLint64>(command.parameterCount - 1),
-                        command.name.find("64") != std::string::npos ? 8 : 4);
+                        command.has(Trait::WideResult) ? 8 : 4);
 }
 
 // How many vertices an earlier frame fed back can be learned only by counting them as they are
@@ -156,8 +149,8 @@ void ContextRecorder::followStacks(CallBuffer& out) {
 void ContextRecorder::writeErrorMessage(CallBuffer& out, const SeenCall& seen) {
     constexpr int maxMessages = 1000;
     if (seen.error == GL_OUT_OF_MEMORY || seen.error == GL_CONTEXT_LOST ||
-        worksInPart(seen.call.command()) || m_context.inPrimitive || m_context.openList ||
-        m_messages++ >= maxMessages)
+        seen.call.command().has(Trait::WorksInPart) || m_context.inPrimitive ||
+        m_context.openList || m_messages++ >= maxMessages)
         return;
     const HiddenCalls hidden(m_context);
     if (const std::string message = messageOfFailure(m_context.features(), seen.call);
@@ -167,7 +160,8 @@ void ContextRecorder::writeErrorMessage(CallBuffer& out, const SeenCall& seen) {
 
 bool ContextRecorder::isReplayed(const SeenCall& seen) {
     const Command& command = seen.call.command();
-    if (command.has(Trait::Uncapturable) || (seen.error != GL_NO_ERROR && !worksInPart(command)))
+    if (command.has(Trait::Uncapturable) ||
+        (seen.error != GL_NO_ERROR && !command.has(Trait::WorksInPart)))
         return false;
     if (command.find(Data::PackOutput) && !m_context.inPrimitive &&
         m_context.features().since(21, 30, "GL_NV_pixel_buffer_object"))

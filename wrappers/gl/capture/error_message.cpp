@@ -14,7 +14,7 @@ void keepError(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum /*severity*
 } // namespace
 
 std::string messageOfFailure(const Features& features, Arguments call) {
-    if (!features.since(43, 32) || call.command().name.find("Debug") != std::string::npos ||
+    if (!features.since(43, 32) || call.command().has(Trait::DebugOutput) ||
         getInteger(GL_DEBUG_GROUP_STACK_DEPTH) >= getInteger(GL_MAX_DEBUG_GROUP_STACK_DEPTH))
         return {};
     void* callback = nullptr;

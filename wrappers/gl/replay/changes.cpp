@@ -5,17 +5,12 @@ namespace {
 
 constexpr GLuint maxDeletedLists = 1U << 20;
 
-bool changesAssemblyProgram(const Command& command) {
-    return command.name.find("ProgramLocalParameter") != std::string::npos ||
-           command.name.find("ProgramString") != std::string::npos;
-}
-
 bool changesVertexArray(Arguments call) {
     const Command& command = call.command();
     return call.id == Id::sfVertexArray ||
            (command.has(Trait::BindsBuffer) && call.get(Role::Target) == GL_ELEMENT_ARRAY_BUFFER) ||
            (command.has(Trait::ArrayState) && command.action != Action::Delete &&
-            !command.name.starts_with("glBindVertexArray"));
+            !command.has(Trait::BindsVertexArray));
 }
 
 // Whether the call changes the objects of that class that it names.
@@ -34,7 +29,7 @@ bool writesNamed(Arguments call, NameClass nameClass) {
     case NameClass::Program:
         return command.has(Trait::WritesProgram);
     case NameClass::AssemblyProgram:
-        return changesAssemblyProgram(command);
+        return command.has(Trait::WritesAssemblyProgram);
     case NameClass::List:
         return command.action == Action::NewList;
     case NameClass::VertexArray:
@@ -61,7 +56,7 @@ void noteBound(Arguments call, Names& names, Changes& changes) {
         note(NameClass::Renderbuffer, [] { return getInteger(GL_RENDERBUFFER_BINDING); });
     if (changesVertexArray(call))
         note(NameClass::VertexArray, [] { return getInteger(GL_VERTEX_ARRAY_BINDING); });
-    if (!command.has(Trait::InPrimitive) && changesAssemblyProgram(command))
+    if (command.has(Trait::WritesAssemblyProgram))
         note(NameClass::AssemblyProgram, [&] {
             return query(glGetProgramivARB, call.get(Role::Target), GL_PROGRAM_BINDING_ARB);
         });

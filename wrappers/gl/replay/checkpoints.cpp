@@ -16,8 +16,7 @@ constexpr std::size_t usualPixelBytes = 6;
 bool onlyWritesTargets(const Command& command) {
     return (command.has(Trait::Arrays) && command.has(Trait::Draw) &&
             command.action == Action::None) ||
-           (command.has(Trait::Draw) &&
-            (command.name == "glClear" || command.name.starts_with("glClearBuffer")));
+           command.has(Trait::Clears);
 }
 
 bool paintsWindow(Call call) {
@@ -29,11 +28,10 @@ bool paintsWindow(Call call) {
 bool spreadsDraws(const Command& command) {
     constexpr std::array actions{Action::Delete,  Action::Begin,        Action::CallList,
                                  Action::NewList, Action::ResultBuffer, Action::BeginFeedback};
-    return command.has(Trait::WritesTexture | Trait::WritesRenderbuffer | Trait::Foreign) ||
+    return command.has(Trait::WritesTexture | Trait::WritesRenderbuffer | Trait::OnFramebuffer |
+                       Trait::Foreign) ||
            std::ranges::count(actions, command.action) != 0 || command.find(Data::PackOutput) ||
-           (command.has(Trait::Draw) && !onlyWritesTargets(command)) ||
-           (command.name.find("Framebuffer") != std::string::npos &&
-            !command.name.starts_with("glBindFramebuffer"));
+           (command.has(Trait::Draw) && !onlyWritesTargets(command));
 }
 
 bool bindsWritableBuffer(Call call) {

@@ -46,7 +46,7 @@ void doubtColours(GLuint name, const LinkedProgram& program, const Features& fea
 
 void doubtCompression(Call call, Warnings& warnings) {
     const GLenum target = call.arguments().get(Role::Target);
-    if (call.command().name.starts_with("glCompressed") || boundTexture(target) == 0)
+    if (call.command().find(Data::Compressed) || boundTexture(target) == 0)
         return;
     if (query(glGetTexLevelParameteriv, target, 0, GL_TEXTURE_COMPRESSED) != 0)
         warnings.ifPixelsDiffer.add(fmt::format(

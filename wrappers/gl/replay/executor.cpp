@@ -147,7 +147,7 @@ bool Executor::replace(Call call, PreparedCall& prepared) {
 bool Executor::chooseBuffers(Call call, PreparedCall& prepared) {
     const Command& command = call.command();
     const std::size_t last = command.parameterCount - 1;
-    const bool draws = command.name.find("Draw") != std::string::npos;
+    const bool draws = command.has(Trait::ChoosesDrawBuffers);
     bool window = false;
     const auto translate = [&](GLenum buffer) -> GLenum {
         if (!isWindowBuffer(buffer))

@@ -31,7 +31,7 @@ bool LinkedProgram::has(GLenum type) const {
 
 bool Programs::handles(const Command& command) {
     return command.action == Action::Link || command.action == Action::LinkInput ||
-           command.action == Action::LoadProgram || command.name == "glProgramStringARB" ||
+           command.action == Action::LoadProgram || &command == &describe(Id::glProgramStringARB) ||
            (command.action == Action::Create && command.result().nameClass == NameClass::Program);
 }
 

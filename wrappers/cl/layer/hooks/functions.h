@@ -53,6 +53,9 @@ enum class Work : std::uint8_t {
     Other,
 };
 
+// A provisional extension whose functions have changed their parameters.
+enum class Provisional : std::uint8_t { None, CommandBuffer, MutableDispatch };
+
 // How many items a pointer leads to: `count`, as many as parameter `count` says, or up to a zero.
 enum class Length : std::uint8_t { None, Fixed, Counted, Terminated };
 
@@ -73,6 +76,7 @@ struct Function {
     Kind kind;
     bool bringsContents; // what it makes may come from the host or from another API
     Work work;
+    Provisional provisional;
     // The positions of these parameters; negative for one that it lacks.
     int errorCode;
     int event;

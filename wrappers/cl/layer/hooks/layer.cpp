@@ -83,12 +83,11 @@ void lookUpExtension(Call& call) {
     if (call.result == 0)
         return;
     const std::string_view wanted = call.get<const char*>(call.function.parameterCount - 1);
-    if (!matchesOurHeaders(wanted, call.function.parameterCount == 2 ? call.get<cl_platform_id>(0)
-                                                                     : nullptr))
-        return;
+    cl_platform_id platform =
+        call.function.parameterCount == 2 ? call.get<cl_platform_id>(0) : nullptr;
 #define CORE(name)
 #define EXTENSION(name)                                                                            \
-    if (wanted == #name)                                                                           \
+    if (wanted == #name && matchesOurHeaders(Id::name, platform))                                  \
         call.result = toWord(hookFor<decltype(name), Id::name>(fromWord<void*>(call.result)));
 #include "cl_names.inc"
 #undef CORE

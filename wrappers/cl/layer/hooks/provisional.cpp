@@ -4,7 +4,7 @@ namespace stillframe::cl {
 namespace {
 
 struct Change {
-    std::string_view prefix; // of the functions that changed
+    Provisional functions;
     std::string_view extension;
     cl_version since;
     Id sample;
@@ -12,10 +12,10 @@ struct Change {
 };
 
 constexpr Change changes[] = {
-    {"clCommand", "cl_khr_command_buffer", CL_MAKE_VERSION(0, 9, 5), Id::clCommandCopyBufferKHR,
-     12},
-    {"clUpdateMutableCommands", "cl_khr_command_buffer_mutable_dispatch", CL_MAKE_VERSION(0, 9, 2),
-     Id::clUpdateMutableCommandsKHR, 4},
+    {Provisional::CommandBuffer, "cl_khr_command_buffer", CL_MAKE_VERSION(0, 9, 5),
+     Id::clCommandCopyBufferKHR, 12},
+    {Provisional::MutableDispatch, "cl_khr_command_buffer_mutable_dispatch",
+     CL_MAKE_VERSION(0, 9, 2), Id::clUpdateMutableCommandsKHR, 4},
 };
 
 std::vector<cl_version> versionsOf(std::string_view extension, cl_platform_id platform) {
@@ -35,9 +35,9 @@ std::vector<cl_version> versionsOf(std::string_view extension, cl_platform_id pl
 
 } // namespace
 
-bool matchesOurHeaders(std::string_view function, cl_platform_id platform) {
+bool matchesOurHeaders(Id function, cl_platform_id platform) {
     for (const Change& change : changes) {
-        if (!function.starts_with(change.prefix))
+        if (functionOf(function).provisional != change.functions)
             continue;
         if (platform == nullptr)
             return false;

@@ -37,11 +37,12 @@ void* exportOf(std::size_t library, const char* name) {
     return handle != nullptr ? lookUp(handle, name) : nullptr;
 }
 
-void* findInSystem(const char* name) {
+void* findInSystem(const Command& command) {
+    const char* name = command.name.data();
     for (std::size_t library = 0; library < handles.size(); ++library)
         if (void* found = exportOf(library, name))
             return found;
-    const char* getter = std::string_view(name).starts_with("glX") ? nullptr : "eglGetProcAddress";
+    const char* getter = command.has(Trait::Glx) ? nullptr : "eglGetProcAddress";
     for (const char* getterName : {getter, "glXGetProcAddressARB"})
         for (std::size_t library = 0; getterName != nullptr && library < handles.size(); ++library)
             if (void* function = exportOf(library, getterName))
@@ -83,8 +84,7 @@ std::optional<Id> findEntry(const char* name) {
 }
 
 void* systemEntry(Id id) {
-    return remembered(systemEntries[std::size_t(id)],
-                      [&] { return findInSystem(describe(id).name.data()); });
+    return remembered(systemEntries[std::size_t(id)], [&] { return findInSystem(describe(id)); });
 }
 
 void* nextEntry(Id id) {

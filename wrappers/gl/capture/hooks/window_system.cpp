@@ -23,7 +23,7 @@ constexpr std::size_t maxAttributeWords = 256;
 std::atomic<void*> waylandDisplay;
 
 System systemOf(Arguments call) {
-    return call.command().name.starts_with("glX") ? System::Glx : System::Egl;
+    return call.command().has(Trait::Glx) ? System::Glx : System::Egl;
 }
 
 // The first of these parameters that the command has.
