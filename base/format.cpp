@@ -138,6 +138,10 @@ double valueOf(const Channel& channel, const std::uint8_t* texel) {
     }
 }
 
+double encodeSrgb(double linear) {
+    return linear <= 0.0031308 ? linear * 12.92 : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
+}
+
 Vector4 decodeTexel(const Format& format, const std::uint8_t* block, std::uint32_t inBlock) {
     return format.compression != 0 ? compressedTexel(format, block, inBlock)
                                    : plainTexel(format, block);

@@ -53,6 +53,7 @@ Format packedFormat(std::string_view names, Encoding encoding,
 using Vector4 = std::array<double, 4>;
 
 double valueOf(const Channel& channel, const std::uint8_t* texel);
+double encodeSrgb(double linear);
 // Filled up with 0, 0, 0, 1. `inBlock` counts through a compressed block, row by row.
 Vector4 decodeTexel(const Format& format, const std::uint8_t* block, std::uint32_t inBlock = 0);
 

@@ -75,13 +75,11 @@ std::optional<RecentEntry> readCommandLine(const QStringList& arguments, QByteAr
     }
     RecentEntry entry{RecentEntry::Kind::Program,
                       {},
-                      {arguments.mid(dashes + 1),
-                       parser.value("cwd"),
-                       parser.values("env"),
-                       parser.value("capture-frame").toInt(),
-                       {},
-                       1,
-                       places.value(0)}};
+                      {.command = arguments.mid(dashes + 1),
+                       .folder = parser.value("cwd"),
+                       .environment = parser.values("env"),
+                       .captureFrame = parser.value("capture-frame").toInt(),
+                       .server = places.value(0)}};
     if (parser.isSet("capture-frame") && entry.launch.captureFrame < 1)
         throw std::runtime_error("--capture-frame takes a number from 1.");
     if (const QString fault = faultOf(entry.launch); !fault.isEmpty())

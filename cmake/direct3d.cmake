@@ -11,6 +11,7 @@ endif()
 
 add_subdirectory(wrappers/inject/wine)
 
+find_path(STILLFRAME_FMT_INCLUDE fmt/format.h HINTS ${fmt_DIR}/../../../include REQUIRED)
 include(ExternalProject)
 foreach(bits 64 32)
     ExternalProject_Add(windows${bits}
@@ -21,6 +22,7 @@ foreach(bits 64 32)
             -DCMAKE_SYSTEM_NAME=Windows
             -DCMAKE_CXX_COMPILER=${STILLFRAME_MINGW${bits}}
             -DSTILLFRAME_BUILD=${PROJECT_BINARY_DIR}
+            -DSTILLFRAME_FMT_INCLUDE=${STILLFRAME_FMT_INCLUDE}
             -DSTILLFRAME_PYTHON=${STILLFRAME_PYTHON}
             -DSTILLFRAME_QUICK_COMPILE=${STILLFRAME_QUICK_COMPILE}
             -DSTILLFRAME_TESTS=${STILLFRAME_TESTS}

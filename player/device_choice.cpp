@@ -1,5 +1,6 @@
 #include "player/device_choice.h"
 
+#include "base/text.h"
 #include "player/player_loop.h"
 
 #include <algorithm>
@@ -10,18 +11,12 @@
 namespace stillframe::player {
 namespace {
 
-std::string lowered(std::string text) {
-    for (char& letter : text)
-        letter = char(std::tolower(static_cast<unsigned char>(letter)));
-    return text;
-}
-
 // Those of "AMD Radeon RX 6800 (radeonsi, navi21, LLVM 15.0.6, DRM 3.49, 6.1.0-13-amd64)" end with
 // navi21: the rest changes with an update.
 std::set<std::string> tellingWords(const std::string& name) {
     static const std::set<std::string> commonplace{
         "aco", "bits", "dri", "drm", "graphics", "llvm", "mesa", "pcie", "r", "sse2", "tm"};
-    const std::string text = lowered(name);
+    const std::string text = base::lowerCase(name);
     std::set<std::string> words;
     for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
         end = std::min(text.find_first_of(" ,()/", begin), text.size());
@@ -52,9 +47,9 @@ std::optional<std::string> deviceAskedFor() {
 std::size_t findDevice(const std::vector<std::string>& offered, const std::string& text) {
     std::map<std::string, std::size_t> matches;
     for (std::size_t at = 0; at < offered.size(); ++at) {
-        if (lowered(offered[at]) == lowered(text))
+        if (base::lowerCase(offered[at]) == base::lowerCase(text))
             return at;
-        if (lowered(offered[at]).find(lowered(text)) != std::string::npos)
+        if (base::lowerCase(offered[at]).find(base::lowerCase(text)) != std::string::npos)
             matches.try_emplace(offered[at], at);
     }
     if (matches.size() == 1)

@@ -12,7 +12,7 @@ target_compile_definitions(stillframe_server PUBLIC STILLFRAME_VERSION="${PROJEC
 # The server mostly waits. Its few loops stay fast in a quick build too.
 target_compile_options(stillframe_server PUBLIC ${STILLFRAME_QUICK_O0})
 file(GLOB journal_readers CONFIGURE_DEPENDS opencl/journal/*.cpp)
-set_source_files_properties(images/picture.cpp images/png.cpp images/texel_views.cpp
+set_source_files_properties(images/picture.cpp images/texel_views.cpp
     replay/capture.cpp ${journal_readers}
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 target_link_libraries(stillframe_server

@@ -6,9 +6,22 @@
 #include "server/launch/private_folder.h"
 #include "server/launch/program_output.h"
 #include "server/launch/wrappers.h"
-#include "server/support/timeouts.h"
+
+#include <chrono>
 
 namespace stillframe::server {
+
+// The limits on waiting that the user can set.
+struct Timeouts {
+    // For a program to appear, to answer, or to get any nearer to the wanted frame.
+    std::chrono::duration<double> target{30};
+    // For a player to finish one call.
+    std::chrono::duration<double> player{30};
+    // For a process that the program left behind to make its first API call.
+    std::chrono::duration<double> linger{5};
+    // For a driver that is being probed to finish one step.
+    std::chrono::duration<double> probe{10};
+};
 
 struct Runtime {
     Timeouts timeouts;

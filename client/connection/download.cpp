@@ -42,7 +42,7 @@ std::optional<Failure> Download::commit() {
 }
 
 // Without the file's version, the rest could be of another file.
-bool Download::mayGoOn() {
+bool Download::mayResume() {
     return !m_version.isEmpty() && ++m_fruitlessTries <= mostFruitlessTries;
 }
 

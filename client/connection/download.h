@@ -20,7 +20,7 @@ public:
     std::optional<Failure> take(QNetworkReply& reply);
     std::optional<Failure> commit(); // which waits for the disk
     // After a connection has broken. False once that has happened too often with no gain.
-    bool mayGoOn();
+    bool mayResume();
 
     qint64 done() const { return m_done; }
     qint64 total() const { return m_total; }

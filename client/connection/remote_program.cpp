@@ -25,13 +25,12 @@ RemoteProgram::State readState(const QByteArray& xml, qint64 pid) {
 
 void RemoteProgram::launch(const Launch& launch, const std::function<void()>& done,
                            const RequestLane::Failed& failed) {
-    QString path = withArgument("/inject", "app", launch.command.value(0));
-    path = withArgument(path, "args", joinWords(launch.command.mid(1)));
-    path = withArgument(path, "env", joinWords(launch.environment));
-    path = withArgument(path, "cwd", launch.folder);
+    QString path = withArguments("/inject", {{"app", launch.command.value(0)},
+                                             {"args", joinWords(launch.command.mid(1))},
+                                             {"env", joinWords(launch.environment)},
+                                             {"cwd", launch.folder}});
     if (!launch.kernel.isEmpty())
-        path =
-            withArgument(withArgument(path, "kernel", launch.kernel), "dispatch", launch.dispatch);
+        path = withArguments(path, {{"kernel", launch.kernel}, {"dispatch", launch.dispatch}});
     else if (launch.captureFrame > 0)
         path = withArgument(path, "frame", launch.captureFrame);
     m_lane.get(

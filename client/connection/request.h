@@ -4,6 +4,7 @@
 #include <QByteArray>
 #include <QList>
 #include <QString>
+#include <QVariant>
 #include <optional>
 
 namespace stillframe::client::connection {
@@ -33,6 +34,7 @@ struct Progress {
 // The path with one more argument, whose value may be any text.
 QString withArgument(const QString& path, const QString& name, const QString& value);
 QString withArgument(const QString& path, const QString& name, qint64 value);
+QString withArguments(QString path, std::initializer_list<std::pair<const char*, QVariant>> list);
 
 // A word that a shell takes for exactly that text.
 QString shellWord(const QString& text);

@@ -141,7 +141,7 @@ void RequestLane::complete(const Job& job) {
     if (m_reply != reply)
         return;
     const bool broken = reply->error() != QNetworkReply::NoError && statusOf(*reply) < 300;
-    if (broken && m_download && m_download->mayGoOn()) {
+    if (broken && m_download && m_download->mayResume()) {
         dropReply();
         return m_resumeTimer.start(resumeMilliseconds);
     }

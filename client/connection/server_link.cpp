@@ -1,6 +1,5 @@
 #include "client/connection/server_link.h"
 
-#include "client/connection/certificates.h"
 #include "client/connection/request_lane.h"
 
 #include <QHostAddress>
@@ -9,6 +8,7 @@
 #include <QNetworkReply>
 #include <QNetworkRequest>
 #include <QRegularExpression>
+#include <QSettings>
 #include <QSslConfiguration>
 #include <QSslKey>
 
@@ -16,6 +16,14 @@ namespace stillframe::client::connection {
 
 bool isThisMachine(const QString& host) {
     return host == "localhost" || QHostAddress(host).isLoopback();
+}
+
+QStringList confirmedCertificates(const QString& host) {
+    return QSettings().value("certificates/" + host).toStringList();
+}
+
+void confirmCertificate(const QString& host, const QString& fingerprint) {
+    QSettings().setValue("certificates/" + host, confirmedCertificates(host) << fingerprint);
 }
 
 void ServerLink::setAddress(const QUrl& address) {
@@ -26,7 +34,7 @@ void ServerLink::setAddress(const QUrl& address) {
 }
 
 // Until this has let it pass, nothing is sent on the connection.
-void ServerLink::judgeCertificate(QNetworkReply& reply) {
+void ServerLink::checkCertificate(QNetworkReply& reply) {
     const QSslCertificate shown = reply.sslConfiguration().peerCertificate();
     if (shown.isNull())
         return;
@@ -72,7 +80,7 @@ QNetworkReply* ServerLink::send(const Request& request) {
     if (request.body)
         http.setHeader(QNetworkRequest::ContentTypeHeader, "text/plain; charset=utf-8");
     QNetworkReply* reply = request.body ? manager.post(http, *request.body) : manager.get(http);
-    connect(reply, &QNetworkReply::sslErrors, this, [this, reply] { judgeCertificate(*reply); });
+    connect(reply, &QNetworkReply::sslErrors, this, [this, reply] { checkCertificate(*reply); });
     connect(reply, &QNetworkReply::metaDataChanged, this, [this, reply] {
         if (reply->hasRawHeader("Stillframe-Server") &&
             reply->url().authority() == m_address.authority())

@@ -16,6 +16,10 @@ class RequestLane;
 
 bool isThisMachine(const QString& host);
 
+// The fingerprints of the certificates that the user has confirmed, by machine, kept between runs.
+QStringList confirmedCertificates(const QString& host);
+void confirmCertificate(const QString& host, const QString& fingerprint);
+
 class ServerLink : public QObject {
     Q_OBJECT
 
@@ -48,7 +52,7 @@ signals:
 private:
     friend class RequestLane;
     QNetworkAccessManager& freeManager();
-    void judgeCertificate(QNetworkReply& reply);
+    void checkCertificate(QNetworkReply& reply);
     QUrl urlOf(const Request& request) const;
 
     QUrl m_address;

@@ -57,6 +57,24 @@ void findDraws(Trace& trace, const std::vector<protocol::Event>& draws) {
     }
 }
 
+QJsonArray eventsIn(const QByteArray& json) {
+    const QJsonValue events = QJsonDocument::fromJson(json)["traceEvents"];
+    if (!events.isArray())
+        throw std::runtime_error("it is not a trace");
+    return events.toArray();
+}
+
+// `rest` is what follows the function's name in the call's text.
+TracedCall& addCall(Trace& trace, const QJsonValue& event, const QString& rest) {
+    const QByteArray text = (event["name"].toString() + rest).toUtf8();
+    const qint64 start = qRound64(event["ts"].toDouble() * 1000);
+    trace.calls.push_back({trace.text.size(), static_cast<int>(text.size()),
+                           static_cast<unsigned>(event["tid"].toInteger()), start,
+                           start + qRound64(event["dur"].toDouble() * 1000)});
+    trace.text += text;
+    return trace.calls.back();
+}
+
 } // namespace
 
 Trace readCaptureTrace(const QByteArray& log, const QByteArray& times,
@@ -82,53 +100,36 @@ Trace readCaptureTrace(const QByteArray& log, const QByteArray& times,
 }
 
 Trace readLiveTrace(const QByteArray& json) {
-    const QJsonValue events = QJsonDocument::fromJson(json)["traceEvents"];
-    if (!events.isArray())
-        throw std::runtime_error("it is not a trace");
     Trace trace;
-    for (const QJsonValue event : events.toArray()) {
+    for (const QJsonValue event : eventsIn(json)) {
         const QString result = event["args"]["result"].toString();
-        const QByteArray text =
-            (event["name"].toString() + '(' + event["args"]["arguments"].toString() + ')' +
-             (result.isEmpty() ? "" : " = " + result))
-                .toUtf8();
-        const qint64 start = qRound64(event["ts"].toDouble() * 1000);
-        trace.calls.push_back({trace.text.size(), static_cast<int>(text.size()),
-                               static_cast<unsigned>(event["tid"].toInteger()), start,
-                               start + qRound64(event["dur"].toDouble() * 1000)});
-        trace.text += text;
+        addCall(trace, event,
+                '(' + event["args"]["arguments"].toString() + ')' +
+                    (result.isEmpty() ? "" : " = " + result));
     }
     sortIntoThreads(trace);
     return trace;
 }
 
 Trace readTimeline(const QByteArray& json) {
-    const QJsonValue events = QJsonDocument::fromJson(json)["traceEvents"];
-    if (!events.isArray())
-        throw std::runtime_error("it is not a trace");
     Trace trace;
-    for (const QJsonValue event : events.toArray()) {
+    for (const QJsonValue event : eventsIn(json)) {
         const QJsonValue details = event["args"];
-        const auto lane = static_cast<unsigned>(event["tid"].toInteger());
         if (event["ph"] == "M") {
             if (const QString name = details["name"].toString(); name.startsWith("queue:"))
-                trace.laneNames[lane] = name.section(' ', 0, 0);
+                trace.laneNames[static_cast<unsigned>(event["tid"].toInteger())] =
+                    name.section(' ', 0, 0);
             continue;
         }
         const bool onHost = event["cat"] == "host";
         const QString size =
             details["GlobalWorkSize"].toString(details["DataTransferSize"].toString());
-        const QByteArray text =
-            (event["name"].toString() + '(' +
-             (onHost ? details["arguments"].toString() + ") = " + details["result"].toString()
-                     : size + ") on queue:" + details["Queue"].toString()))
-                .toUtf8();
-        const qint64 start = qRound64(event["ts"].toDouble() * 1000);
-        trace.calls.push_back({trace.text.size(), static_cast<int>(text.size()), lane, start,
-                               start + qRound64(event["dur"].toDouble() * 1000),
-                               details["ExecutionOrder"].toString().toInt(),
-                               details["failed"].toBool()});
-        trace.text += text;
+        TracedCall& call = addCall(
+            trace, event,
+            onHost ? '(' + details["arguments"].toString() + ") = " + details["result"].toString()
+                   : '(' + size + ") on queue:" + details["Queue"].toString());
+        call.draw = details["ExecutionOrder"].toString().toInt();
+        call.failed = details["failed"].toBool();
     }
     std::ranges::stable_sort(trace.calls, {}, &TracedCall::start);
     sortIntoThreads(trace);
@@ -139,9 +140,7 @@ std::vector<int> findCalls(const Trace& trace, const QString& words) {
     const QStringList wanted = words.simplified().split(' ', Qt::SkipEmptyParts);
     std::vector<int> found;
     for (int at = 0; at < std::ssize(trace.calls); ++at) {
-        const std::string_view bytes = trace.textOf(trace.calls[at]);
-        const QString text =
-            wanted.empty() ? QString() : QString::fromUtf8(bytes.data(), std::ssize(bytes));
+        const QString text = wanted.empty() ? QString() : toQt(trace.textOf(trace.calls[at]));
         if (std::ranges::all_of(wanted, [&](const QString& word) {
                 return text.contains(word, Qt::CaseInsensitive);
             }))

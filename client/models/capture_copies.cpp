@@ -13,7 +13,7 @@ bool CaptureCopies::isCopy(const QString& file) const {
     return m_folder.isValid() && file.startsWith(m_folder.path() + '/');
 }
 
-void CaptureCopies::moveOn() {
+void CaptureCopies::retireNewest() {
     giveUp();
     ++m_count;
     m_unsaved = false;
@@ -25,7 +25,7 @@ void CaptureCopies::moveOn() {
 }
 
 void CaptureCopies::fetch(const QString& root, bool unsaved) {
-    moveOn();
+    retireNewest();
     m_route = root + "FC/Save.sfc";
     m_unsaved = unsaved;
     download({});
@@ -42,7 +42,7 @@ void CaptureCopies::adopt(const QString& file) {
         return;
     if (file == m_previous)
         m_previous.clear();
-    moveOn();
+    retireNewest();
     m_newest = file;
     m_unsaved = isCopy(file);
     emit changed();
@@ -56,7 +56,7 @@ void CaptureCopies::giveUp() {
 }
 
 void CaptureCopies::discard() {
-    moveOn();
+    retireNewest();
     emit changed();
 }
 

@@ -43,7 +43,7 @@ private:
         connection::RequestLane::Failed failed;
     };
 
-    void moveOn();
+    void retireNewest();
     void download(const QString& activity);
     void failWaiters(const connection::Failure& failure);
 

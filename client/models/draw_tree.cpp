@@ -17,10 +17,10 @@ void DrawTree::setDraws(std::vector<protocol::Event> draws) {
 }
 
 bool DrawTree::setOutline(protocol::Outline outline) {
-    const auto strays = [&](const Node& node) {
+    const auto outOfRange = [&](const Node& node) {
         return std::max(node.after, node.draws.last) > m_draws.size();
     };
-    if (std::ranges::any_of(outline.nodes, strays) || outline.draws.size() != m_draws.size())
+    if (std::ranges::any_of(outline.nodes, outOfRange) || outline.draws.size() != m_draws.size())
         return false;
     beginResetModel();
     m_outline = std::move(outline);

@@ -20,13 +20,11 @@ std::vector<RecentEntry> recentEntries() {
         settings.setArrayIndex(at);
         const RecentEntry entry{RecentEntry::Kind(std::clamp(settings.value("kind").toInt(), 0, 2)),
                                 settings.value("place").toString(),
-                                {settings.value("command").toStringList(),
-                                 settings.value("folder").toString(),
-                                 settings.value("environment").toStringList(),
-                                 settings.value("frame").toInt(),
-                                 {},
-                                 1,
-                                 settings.value("server").toString()}};
+                                {.command = settings.value("command").toStringList(),
+                                 .folder = settings.value("folder").toString(),
+                                 .environment = settings.value("environment").toStringList(),
+                                 .captureFrame = settings.value("frame").toInt(),
+                                 .server = settings.value("server").toString()}};
         if (entry.text().isEmpty())
             break;
         entries.push_back(entry);

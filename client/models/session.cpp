@@ -104,7 +104,7 @@ void Session::leave() {
 void Session::endWith(const QString& reason) {
     const bool hadCapture = m_shownFrame != 0 || m_state == State::Lost;
     leave();
-    emit failed(withWayOn(reason, hadCapture));
+    emit failed(withRemedy(reason, hadCapture));
 }
 
 void Session::begin(const QUrl& address) {
@@ -213,7 +213,7 @@ void Session::loseServer(const Failure& failure) {
     if (failure.status == 401) {
         m_remote.forget();
         const Problem problem =
-            withWayOn(tr("The server has been started again, with a new token."), hadCapture);
+            withRemedy(tr("The server has been started again, with a new token."), hadCapture);
         // Connecting again would leave the copy behind.
         if (hadCapture && !m_copies.newest().isEmpty())
             return emit failed(problem);
@@ -222,7 +222,7 @@ void Session::loseServer(const Failure& failure) {
     }
     m_pollTimer.start(pollMilliseconds);
     if (isNews)
-        emit failed(withWayOn(failure.message + ' ' + tr("It is being tried again."), hadCapture));
+        emit failed(withRemedy(failure.message + ' ' + tr("It is being tried again."), hadCapture));
 }
 
 void Session::regainServer() {
@@ -240,7 +240,7 @@ QString Session::outputRoute() const {
     return m_remote.launched() ? m_remote.outputRoute() : "/output.txt";
 }
 
-Problem Session::withWayOn(const QString& reason, bool hadCapture) {
+Problem Session::withRemedy(const QString& reason, bool hadCapture) {
     const QString edits =
         m_drafts.unsavedCount() == 0 ? "" : '\n' + tr("Your shader edits are kept.");
     if (const QString copy = m_copies.newest(); hadCapture && !copy.isEmpty())

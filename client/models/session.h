@@ -108,7 +108,7 @@ private:
     void loseServer(const connection::Failure& failure);
     void regainServer();
     void endWith(const QString& reason);
-    Problem withWayOn(const QString& reason, bool hadCapture);
+    Problem withRemedy(const QString& reason, bool hadCapture);
     void forgetProcess();
     void command(const QString& activity, const QString& chain, bool reportsProgress = false);
     void takeCommands(protocol::CommandTree tree);

@@ -1,6 +1,5 @@
 // The part of Session that gets in at a server: its address, its certificate and its token.
 #include "base/token_text.h"
-#include "client/connection/certificates.h"
 #include "client/models/session.h"
 
 namespace stillframe::client::models {

@@ -67,7 +67,6 @@ void Thumbnails::forget() {
 }
 
 void Thumbnails::fetchNext() {
-    using connection::withArgument;
     const auto missing =
         std::ranges::find_if(m_wanted, [this](int draw) { return !m_images.contains(draw); });
     if (missing == m_wanted.end() || m_lane.busy() || m_quiet.isActive() ||
@@ -78,10 +77,10 @@ void Thumbnails::fetchNext() {
     const bool onlyToCompare = continuesPass(*missing) && m_newestDraw != *missing - 1;
     const int draw = onlyToCompare ? *missing - 1 : *missing;
     const QSize size = m_pixels * closestZoom;
-    const QString path =
-        withArgument(m_session.root() + "FD/GetFrameBufferImage.png", "draw", draw);
     m_lane.get(
-        {withArgument(withArgument(path, "width", size.width()), "height", size.height())},
+        {connection::withArguments(
+            m_session.root() + "FD/GetFrameBufferImage.png",
+            {{"draw", draw}, {"width", size.width()}, {"height", size.height()}})},
         connection::readPicture,
         [=, this](const QImage& image) { take(draw, image, onlyToCompare); },
         [=, this](const connection::Failure&) { take(draw, {}, onlyToCompare); });

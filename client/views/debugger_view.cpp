@@ -51,10 +51,19 @@ void DebuggerView::offerFiles(const QStringList& names) {
 }
 
 void DebuggerView::showStack(const std::vector<connection::SourcePlace>& calls) {
+    m_calls = calls;
     stack->clear();
     for (const connection::SourcePlace& call : calls)
         stack->addItem(tr("%1, line %2").arg(call.text, QString::number(call.line)));
     showFrame(stack->currentIndex());
+}
+
+void DebuggerView::showFrame(int position) {
+    const connection::SourcePlace place =
+        position < 0 ? connection::SourcePlace{files->currentText()} : m_calls[position];
+    source->markCurrent(place);
+    showFile(place.file);
+    inspectFrame(position);
 }
 
 // F10 also steps a frame, which would end the capture. So while a debugger is in sight, its keys

@@ -16,7 +16,7 @@ protected:
 
     virtual void makeMove(Move move) = 0;
     virtual void toggleBreakPoint(int line) = 0;
-    virtual void showFrame(int position) = 0; // of the stack; negative if that is empty
+    virtual void inspectFrame(int position) = 0; // of the stack; negative if that is empty
     virtual void showFile(const QString& file) = 0;
 
     // The moves go between the two lists of controls, and the inspector lies beside the source.
@@ -32,8 +32,10 @@ protected:
     QComboBox* const stack;
 
 private:
+    void showFrame(int position);
     bool eventFilter(QObject* watched, QEvent* event) override;
 
+    std::vector<connection::SourcePlace> m_calls; // as the stack shows them
     QMap<int, QPushButton*> m_buttonOfKeys;
 };
 

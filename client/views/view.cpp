@@ -1,6 +1,6 @@
 #include "client/views/view.h"
 
-#include <QBoxLayout>
+#include <QEvent>
 #include <utility>
 
 namespace stillframe::client::views {
@@ -11,11 +11,7 @@ using models::Session;
 View::View(Session& session, Follows follows)
     : session(session), frame(session.frame()), m_follows(follows) {
     newLane();
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 2, 4, 4);
-    layout->setSpacing(4);
-    layout->addWidget(m_controls);
-    layout->addWidget(m_pane, 1);
+    layOutColumn(this, {m_controls, m_pane}, 1)->setContentsMargins(4, 2, 4, 4);
     m_controls->hide();
 
     connect(&frame, &CapturedFrame::captureChanged, this, [this] {
@@ -49,6 +45,13 @@ void View::invalidate() {
     catchUp();
 }
 
+void View::followState() {
+    connect(&session, &Session::changed, this, [this] {
+        if (std::exchange(m_state, session.state()) != session.state())
+            invalidate();
+    });
+}
+
 void View::catchUp() {
     if (!m_inSight || !std::exchange(m_stale, false))
         return;
@@ -80,11 +83,11 @@ bool View::needsCapture() {
     else if (session.plannedFrame() > 0)
         showNotice({tr("Waiting for frame %1.").arg(session.plannedFrame())});
     else
-        showNotice(invitation());
+        showNotice(capturePrompt());
     return true;
 }
 
-models::Problem View::invitation() const {
+models::Problem View::capturePrompt() const {
     return {tr("Press Capture (F12) to fill this view.")};
 }
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "client/models/session.h"
-#include "client/views/widgets/control_bar.h"
 #include "client/views/widgets/controls.h"
 #include "client/views/widgets/pane.h"
 
@@ -23,7 +22,7 @@ public:
     virtual QString curl() const; // its newest requests; empty if it has made none
 
 signals:
-    void wantsSight();
+    void raiseRequested();
     void captionChanged();
 
 protected:
@@ -32,14 +31,15 @@ protected:
     virtual void refresh() = 0;
     virtual void forget() {} // the capture has closed, or given way to another
     void invalidate();       // refreshes now, or on coming into sight
+    void followState();      // refreshes too when the program pauses, resumes or ends
     bool inSight() const { return m_inSight; }
 
     void addControls(const QList<QWidget*>& controls);
     void setContent(QWidget* content) { m_pane->setContent(content); }
     void showContent(const QString& subject); // which says what the content is of
     void showNotice(const models::Problem& notice);
-    virtual models::Problem invitation() const; // to take a capture
-    bool needsCapture();                        // says how to get one, unless there is one
+    virtual models::Problem capturePrompt() const;
+    bool needsCapture(); // says how to get one, unless there is one
 
     // The path of a route, at the selected draw.
     QString atDraw(const QString& route) const;
@@ -63,6 +63,7 @@ private:
     connection::RequestLane::Failed showFailure();
 
     Follows m_follows;
+    models::Session::State m_state = models::Session::State::Idle;
     bool m_inSight = false;
     bool m_stale = true;
     QString m_subject;

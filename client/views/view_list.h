@@ -14,7 +14,7 @@ struct ViewEntry {
     Place place;
     const char* route; // it is offered only if the process's command tree has this
     View* (*make)(models::Session&);
-    bool openAtFirst = true; // or else when another view or the menu leads to it
+    bool openByDefault = true; // or else when another view or the menu leads to it
 };
 
 std::span<const ViewEntry> viewList();

@@ -24,6 +24,7 @@ struct FrameStep {
     std::uint64_t line = 0; // in the capture's log
     std::uint32_t context = 0;
     std::optional<std::uint64_t> bytes; // that it moves, where its arguments tell
+    std::uint64_t given = 0;            // of the program's memory, that it hands over
     std::optional<double> inProgram;    // milliseconds
 };
 

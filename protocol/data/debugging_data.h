@@ -14,10 +14,6 @@ struct Experiment {
     std::uint32_t lastDraw = 0;
     std::string name;  // of the stage, the state or the uniform
     std::string value; // the source, or values separated by commas
-
-    static auto fields(auto& self) {
-        return std::tie(self.kind, self.id, self.firstDraw, self.lastDraw, self.name, self.value);
-    }
 };
 
 enum class Overlay : std::uint8_t { Draw, Wireframe, Depth, Stencil, Overdraw, NotFinite };
@@ -29,7 +25,6 @@ struct PixelValue {
     std::optional<std::uint32_t> stencil;
 
     bool operator==(const PixelValue&) const = default;
-    static auto fields(auto& self) { return std::tie(self.color, self.depth, self.stencil); }
 };
 
 // In the order in which a fragment meets them.
@@ -51,11 +46,6 @@ struct Fragment {
     PixelValue output;                // of the shader, before blending
     std::vector<double> secondOutput; // if blending takes one
     std::optional<double> coverage;   // of a smoothed edge, by which its alpha is multiplied
-
-    static auto fields(auto& self) {
-        return std::tie(self.fate, self.primitive, self.frontFacing, self.output, self.secondOutput,
-                        self.coverage);
-    }
 };
 
 struct PixelEvent {
@@ -69,17 +59,11 @@ struct PixelEvent {
     std::vector<Fragment> fragments; // none for a clear or a copy
     std::vector<std::string> warnings;
     When when = When::At;
-
-    static auto fields(auto& self) {
-        return std::tie(self.draw, self.call, self.fate, self.before, self.after, self.fragments,
-                        self.warnings, self.when);
-    }
 };
 
 struct PixelHistory {
     std::string target; // a resource's id
     std::vector<PixelEvent> events;
-    static auto fields(auto& self) { return std::tie(self.target, self.events); }
 };
 
 struct Finding {
@@ -95,11 +79,6 @@ struct Finding {
     std::string text;
     std::string subject;        // what is at fault; findings about different ones are never folded
     bool mayBeOrdinary = false; // the draw is out of sight, as many are in any large scene
-
-    static auto fields(auto& self) {
-        return std::tie(self.draw, self.severity, self.kind, self.cause, self.text, self.subject,
-                        self.mayBeOrdinary);
-    }
 };
 
 // What is known of one call beyond its arguments.
@@ -110,10 +89,6 @@ struct CallNote {
     std::string error;
     std::vector<std::string> messages;
     std::vector<std::string> stack; // innermost first
-
-    static auto fields(auto& self) {
-        return std::tie(self.line, self.draw, self.call, self.error, self.messages, self.stack);
-    }
 };
 
 } // namespace stillframe::protocol

@@ -14,11 +14,6 @@ struct Event {
     std::uint64_t hash = 0;    // equal for draws with the same program and targets
     std::string error;         // what the call raised in the program, if anything
     std::uint32_t context = 0; // markers nest within one context only
-
-    static auto fields(auto& self) {
-        return std::tie(self.kind, self.draw, self.call, self.parameters, self.hash, self.error,
-                        self.context);
-    }
 };
 
 struct Fidelity {
@@ -36,11 +31,6 @@ struct Fidelity {
     bool exact() const {
         return differingPixels == 0 && differingResources.empty() && missingResources.empty();
     }
-
-    static auto fields(auto& self) {
-        return std::tie(self.differingPixels, self.totalPixels, self.replayDriver, self.warnings,
-                        self.checkedResources, self.differingResources, self.missingResources);
-    }
 };
 
 struct Counter {
@@ -52,17 +42,11 @@ struct Counter {
     std::uint32_t group = 0; // but of those in one group,
     std::uint32_t groupLimit = UINT32_MAX; // only so many at once
     bool vendor = false;                   // named and defined by the driver
-
-    static auto fields(auto& self) {
-        return std::tie(self.name, self.description, self.dataType, self.usage, self.pass,
-                        self.group, self.groupLimit, self.vendor);
-    }
 };
 
 struct CounterSet {
     std::vector<Counter> counters; // GPUTime first
     std::string device;
-    static auto fields(auto& self) { return std::tie(self.counters, self.device); }
 };
 
 // Repeated measurements of one time. Only `empty` may be asked of one that was not measured.
@@ -73,15 +57,12 @@ struct Times {
     double lowest() const { return runs.front(); }
     double highest() const { return runs.back(); }
     double median() const { return (runs[(runs.size() - 1) / 2] + runs[runs.size() / 2]) / 2; }
-
-    static auto fields(auto& self) { return std::tie(self.runs); }
 };
 
 struct CounterRow {
     std::uint32_t draw = 0;
     std::vector<std::optional<double>> values; // one for each column; empty if not measured
     Times times;                               // behind the value of GPUTime
-    static auto fields(auto& self) { return std::tie(self.draw, self.values, self.times); }
 };
 
 // What one call takes that is no draw, or all the quick calls of one function together.
@@ -109,11 +90,6 @@ struct CallCost {
     Times times;
     std::optional<double> inProgram; // milliseconds, as captured
     bool replayed = true;            // if not, each of its times is that of the program
-
-    static auto fields(auto& self) {
-        return std::tie(self.kind, self.call, self.count, self.byItself, self.line, self.draw,
-                        self.group, self.times, self.inProgram, self.replayed);
-    }
 };
 
 struct CounterTable {
@@ -126,11 +102,6 @@ struct CounterTable {
     Times frameTime; // of all the frame's calls run back to back, by the wall clock
     std::optional<std::vector<CallCost>> otherCalls; // if they were timed; the costliest first
     std::uint32_t experiments = 0;                   // how many were in effect; the server's to set
-
-    static auto fields(auto& self) {
-        return std::tie(self.columns, self.rows, self.timingMethod, self.timingReason, self.repeats,
-                        self.warnings, self.frameTime, self.otherCalls, self.experiments);
-    }
 };
 
 } // namespace stillframe::protocol

@@ -9,14 +9,10 @@
 
 namespace stillframe::protocol {
 
-struct StageName {
-    std::string_view name;
-};
-
 enum class StageId : std::uint8_t { IA, VS, HS, DS, GS, SO, RS, PS, OM, CS };
 
-constexpr std::array<StageName, 10> stageNames{
-    {{"IA"}, {"VS"}, {"HS"}, {"DS"}, {"GS"}, {"SO"}, {"RS"}, {"PS"}, {"OM"}, {"CS"}}};
+constexpr std::array<std::string_view, 10> stageNames{"IA", "VS", "HS", "DS", "GS",
+                                                      "SO", "RS", "PS", "OM", "CS"};
 
 enum class Section : std::uint8_t { State, Constants, Textures, Buffers };
 
@@ -31,11 +27,6 @@ struct Property {
     std::string type; // of a constant; `resource` if the value is the id of one
     std::optional<std::string> defaultValue;  // only if it differs
     std::optional<std::string> previousValue; // only if it differs; empty if there was none
-
-    static auto fields(auto& self) {
-        return std::tie(self.section, self.group, self.name, self.value, self.type,
-                        self.defaultValue, self.previousValue);
-    }
 };
 
 struct Shader {
@@ -43,9 +34,6 @@ struct Shader {
     std::string source; // empty if the capture has none
     std::string log;
     bool replaced = false; // by an experiment
-    static auto fields(auto& self) {
-        return std::tie(self.language, self.source, self.log, self.replaced);
-    }
 };
 
 struct Stage {
@@ -56,18 +44,12 @@ struct Stage {
     std::string linkLog;
     std::string noSource; // why the stage has no source to show; empty if it has
     std::vector<Property> properties;
-
-    static auto fields(auto& self) {
-        return std::tie(self.id, self.used, self.program, self.shaders, self.linkLog, self.noSource,
-                        self.properties);
-    }
 };
 
 struct Pipeline {
     std::uint32_t draw = 0;
     std::vector<Stage> stages; // all of them, in the order of StageId
     std::vector<std::string> notes;
-    static auto fields(auto& self) { return std::tie(self.draw, self.stages, self.notes); }
 };
 
 struct Resource {
@@ -87,12 +69,6 @@ struct Resource {
     std::vector<std::string> bindings;
     std::optional<std::uint64_t> digest; // empty for a program, and for what cannot be read
     std::string leftOut;                 // why the capture lacks its contents, if it does
-
-    static auto fields(auto& self) {
-        return std::tie(self.id, self.kind, self.label, self.format, self.width, self.height,
-                        self.layers, self.mips, self.samples, self.bytes, self.readBy,
-                        self.writtenBy, self.bindings, self.digest, self.leftOut);
-    }
 };
 
 enum class ImageAspect : std::uint8_t { Color, Depth, Stencil };
@@ -109,11 +85,6 @@ struct Texels {
     std::uint32_t height = 0;
     Image image;            // depth and stencil fill red, green and blue
     std::string unreadable; // why the image is empty; only for GetTexels::optional
-
-    static auto fields(auto& self) {
-        return std::tie(self.resource, self.format, self.aspect, self.mip, self.layer, self.samples,
-                        self.sample, self.width, self.height, self.image, self.unreadable);
-    }
 };
 
 // One channel of one pixel; bytes count from 0 to 1.
@@ -128,29 +99,16 @@ inline double channelValue(const Image& image, std::size_t pixel, std::size_t ch
     return image.format == PixelFormat::RgbaInt ? double(std::int32_t(bits)) : double(bits);
 }
 
-// A float with five bits of exponent: a half, or a channel of R11G11B10.
-inline double smallFloat(std::uint32_t bits, int mantissaBits) {
-    const std::uint32_t one = 1U << mantissaBits;
-    const std::uint32_t mantissa = bits % one;
-    const int exponent = int(bits / one % 32);
-    const double size = exponent == 31  ? (mantissa == 0 ? INFINITY : NAN)
-                        : exponent == 0 ? std::ldexp(mantissa, -14 - mantissaBits)
-                                        : std::ldexp(one + mantissa, exponent - 15 - mantissaBits);
-    return bits / one / 32 % 2 != 0 ? -size : size;
-}
-
 struct BufferData {
     std::string resource;
     std::uint64_t size = 0; // of the whole buffer
     Bytes bytes;
-    static auto fields(auto& self) { return std::tie(self.resource, self.size, self.bytes); }
 };
 
 struct Column {
     std::string name;
     std::uint32_t components = 1;
     bool single = true; // its values are floats, rather than integers or doubles
-    static auto fields(auto& self) { return std::tie(self.name, self.components, self.single); }
 };
 
 // Some rows of a table of numbers.
@@ -167,10 +125,6 @@ struct Table {
         return size;
     }
     std::size_t rowCount() const { return values.empty() ? 0 : values.size() / rowSize(); }
-
-    static auto fields(auto& self) {
-        return std::tie(self.columns, self.firstRow, self.totalRows, self.values);
-    }
 };
 
 // A point, a line or a triangle, by rows of the whole table.
@@ -189,11 +143,6 @@ struct Mesh {
     std::uint64_t primitiveCount = 0;
     std::vector<Primitive> primitives; // only for GetMesh::shape
     std::vector<std::string> notes;
-
-    static auto fields(auto& self) {
-        return std::tie(self.vertices, self.position, self.topology, self.primitiveCount,
-                        self.primitives, self.notes);
-    }
 };
 
 } // namespace stillframe::protocol

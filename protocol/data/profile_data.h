@@ -11,7 +11,6 @@ struct DrawBindings {
     std::string targets;
     std::uint64_t setUp =
         0; // a hash of its calls and those that lead up to it, to tell like draws apart
-    static auto fields(auto& self) { return std::tie(self.program, self.targets, self.setUp); }
 };
 
 // A draw, timed with some of its work taken away.
@@ -19,7 +18,6 @@ struct Trial {
     Times times;
     std::string whyNot; // if there are no times
     std::optional<std::uint64_t> samplesPassed;
-    static auto fields(auto& self) { return std::tie(self.times, self.whyNot, self.samplesPassed); }
 };
 
 struct Bounds {
@@ -30,11 +28,6 @@ struct Bounds {
     bool hasGeometry = true; // false for a clear, a copy or a dispatch
     std::string timingMethod;
     std::string timingReason;
-
-    static auto fields(auto& self) {
-        return std::tie(self.unchanged, self.tinyTextures, self.trivialShader, self.onePixel,
-                        self.hasGeometry, self.timingMethod, self.timingReason);
-    }
 };
 
 } // namespace stillframe::protocol

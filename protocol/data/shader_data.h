@@ -18,11 +18,6 @@ struct ShaderInvocation {
     std::optional<std::uint32_t> fragment; // among those of the draw there
     std::optional<std::uint32_t> primitive;
     std::optional<std::uint32_t> sample;
-
-    static auto fields(auto& self) {
-        return std::tie(self.kind, self.x, self.y, self.z, self.instance, self.output,
-                        self.fragment, self.primitive, self.sample);
-    }
 };
 
 struct ShaderVariable {
@@ -31,10 +26,6 @@ struct ShaderVariable {
     std::string value;
     std::vector<ShaderVariable> parts;
     std::uint32_t local = 0; // tells locals of one name apart; 0 for any other
-
-    static auto fields(auto& self) {
-        return std::tie(self.name, self.type, self.value, self.parts, self.local);
-    }
 };
 
 struct ShaderStep {
@@ -48,11 +39,6 @@ struct ShaderStep {
     std::string condition;                // what a test came to
     std::vector<ShaderVariable> set;      // by the time that its calls have returned
     std::vector<std::uint32_t> forgotten; // locals whose scope has ended before it
-
-    static auto fields(auto& self) {
-        return std::tie(self.kind, self.source, self.line, self.function, self.depth, self.caller,
-                        self.condition, self.set, self.forgotten);
-    }
 };
 
 enum class Match : std::uint8_t { Equal, Close, Unchecked, Differs };
@@ -63,15 +49,11 @@ struct ComparedOutput {
     std::string name;
     std::string traced;
     std::string real;
-    static auto fields(auto& self) {
-        return std::tie(self.match, self.name, self.traced, self.real);
-    }
 };
 
 struct FirstNotFinite {
     std::uint32_t step = 0;
     std::string name;
-    static auto fields(auto& self) { return std::tie(self.step, self.name); }
 };
 
 struct ShaderTrace {
@@ -91,12 +73,6 @@ struct ShaderTrace {
     std::vector<ComparedOutput> compared;
     std::optional<FirstNotFinite> notFinite;
     std::vector<std::string> warnings;
-
-    static auto fields(auto& self) {
-        return std::tie(self.stage, self.sources, self.fragments, self.fragment, self.sample,
-                        self.samples, self.inputs, self.uniforms, self.steps, self.outputs,
-                        self.ending, self.match, self.compared, self.notFinite, self.warnings);
-    }
 };
 
 struct ShaderValues {
@@ -105,10 +81,6 @@ struct ShaderValues {
     Image image;   // a truth value is 0 or 1, and a double is rounded to a float
     Bytes reached; // for each pixel, whether a fragment that came to the line is seen there
     std::vector<std::string> warnings;
-
-    static auto fields(auto& self) {
-        return std::tie(self.type, self.components, self.image, self.reached, self.warnings);
-    }
 };
 
 // A line that is the first to set a NaN or an infinity, for some of a draw's invocations.
@@ -118,16 +90,11 @@ struct NotFiniteLine {
     std::uint32_t line = 0;
     std::uint32_t count = 0;
     std::optional<ShaderInvocation> example;
-
-    static auto fields(auto& self) {
-        return std::tie(self.stage, self.source, self.line, self.count, self.example);
-    }
 };
 
 struct NotFiniteLines {
     std::vector<NotFiniteLine> lines;
     std::vector<std::string> warnings;
-    static auto fields(auto& self) { return std::tie(self.lines, self.warnings); }
 };
 
 } // namespace stillframe::protocol

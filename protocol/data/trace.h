@@ -13,17 +13,11 @@ struct TracedCall {
     std::string arguments; // on one line, without the brackets
     std::string result;    // empty if the function returns nothing
     std::string error;     // what the call raised; known only in a capture
-
-    static auto fields(auto& self) {
-        return std::tie(self.thread, self.start, self.end, self.function, self.arguments,
-                        self.result, self.error);
-    }
 };
 
 struct Trace {
     std::uint64_t frame = 0;
     std::vector<TracedCall> calls;
-    static auto fields(auto& self) { return std::tie(self.frame, self.calls); }
 };
 
 } // namespace stillframe::protocol

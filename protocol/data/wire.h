@@ -1,9 +1,10 @@
 // The binary form of the neutral data types: little-endian numbers, and a 32-bit count before
-// each string or list. A struct takes part by listing its members in `fields`. Any thread.
+// each string or list. A struct is its members, one after another. Any thread.
 #pragma once
 
 #include "base/bytes.h"
 
+#include "protocol/data/members.h"
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -11,8 +12,6 @@
 #include <span>
 #include <stdexcept>
 #include <string>
-#include <tuple>
-#include <type_traits>
 #include <vector>
 
 namespace stillframe::protocol {
@@ -31,9 +30,7 @@ template <class T>
 concept WireScalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 
 template <class T>
-concept WireStruct = requires(T& value) {
-    T::fields(value);
-};
+concept WireStruct = std::is_aggregate_v<T>;
 
 class WireWriter {
 public:
@@ -57,7 +54,7 @@ public:
     }
     template <WireStruct T>
     void put(const T& value) {
-        std::apply([this](const auto&... member) { (this->put(member), ...); }, T::fields(value));
+        std::apply([this](const auto&... member) { (this->put(member), ...); }, membersOf(value));
     }
 
     Bytes take() { return std::move(m_bytes); }
@@ -101,7 +98,7 @@ public:
     }
     template <WireStruct T>
     void get(T& value) {
-        std::apply([this](auto&... member) { (this->get(member), ...); }, T::fields(value));
+        std::apply([this](auto&... member) { (this->get(member), ...); }, membersOf(value));
     }
 
     bool atEnd() const { return m_rest.empty(); }

@@ -18,8 +18,6 @@ public:
     };
 
     explicit PendingFile(std::filesystem::path path, Kind kind = Kind::Ordinary);
-    PendingFile(const PendingFile&) = delete;
-    PendingFile& operator=(const PendingFile&) = delete;
     ~PendingFile();
 
     void write(ByteView bytes);

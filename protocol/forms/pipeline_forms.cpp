@@ -3,15 +3,8 @@
 namespace stillframe::protocol {
 namespace {
 
-constexpr auto stageIds = [] {
-    std::array<std::string_view, stageNames.size()> names;
-    for (std::size_t at = 0; at < names.size(); ++at)
-        names[at] = stageNames[at].name;
-    return names;
-}();
-
 void describeHeading(Form form, TitledStage& stage) {
-    form.attribute("name", oneOf(stage.id, stageIds))
+    form.attribute("name", oneOf(stage.id, stageNames))
         .attribute("title", stage.title)
         .attribute("used", stage.used)
         .attribute("program", unlessEmpty(stage.program));

@@ -10,7 +10,7 @@ namespace stillframe::protocol {
 struct TitledStage : Stage {
     std::string title;
 
-    std::string_view name() const { return stageNames.at(std::size_t(id)).name; }
+    std::string_view name() const { return stageNames.at(std::size_t(id)); }
 };
 
 // Only the stages that the API has.

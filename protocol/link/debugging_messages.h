@@ -10,13 +10,11 @@ namespace stillframe::protocol {
 // Replaces those in effect. Sent before any other request to a player that has not had them.
 struct SetExperiments : Request<MessageType::SetExperiments> {
     std::vector<Experiment> experiments;
-    static auto fields(auto& self) { return std::tie(self.experiments); }
 };
 
 // Fails, saying why, if it could not be added to those in effect.
 struct CheckExperiment : Request<MessageType::CheckExperiment> {
     Experiment experiment;
-    static auto fields(auto& self) { return std::tie(self.experiment); }
 };
 
 // The picture after a draw, with the overlay on it.
@@ -25,7 +23,6 @@ struct GetOverlay : Request<MessageType::GetOverlay, Image> {
     Overlay overlay = Overlay::Draw;
     // Which of the draw's colour targets. With none: the first, but NaNs are looked for in all.
     std::optional<std::uint32_t> output;
-    static auto fields(auto& self) { return std::tie(self.draw, self.overlay, self.output); }
 };
 
 // Of the whole frame. The image is a target of that draw; for draw 0, the frame's own picture.
@@ -35,9 +32,6 @@ struct GetPixelHistory : Request<MessageType::GetPixelHistory, PixelHistory> {
     std::uint32_t x = 0;
     std::uint32_t y = 0;                // from the top
     std::optional<std::uint32_t> layer; // of a layered target
-    static auto fields(auto& self) {
-        return std::tie(self.draw, self.output, self.x, self.y, self.layer);
-    }
 };
 
 struct GetAdvice : Request<MessageType::GetAdvice, std::vector<Finding>> {};
@@ -47,7 +41,6 @@ struct GetMessages : Request<MessageType::GetMessages, std::vector<CallNote>> {}
 
 struct GetCallStack : Request<MessageType::GetCallStack, CallNote> {
     std::uint32_t draw = 0;
-    static auto fields(auto& self) { return std::tie(self.draw); }
 };
 
 } // namespace stillframe::protocol

@@ -20,28 +20,18 @@ struct Output {
     std::uint32_t layer = 0;
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
-
-    static auto fields(auto& self) {
-        return std::tie(self.binding, self.part, self.resource, self.written, self.aspect, self.mip,
-                        self.layer, self.offset, self.size);
-    }
 };
 
 struct OutputContents {
     std::optional<std::uint64_t> hash; // empty if it cannot be read
-    std::vector<Image> images;         // one for each sample, or each slice
-    bool slices = false;
+    std::vector<Image> images;         // one for each sample
     Bytes bytes; // of a buffer; with images, whatever the player needs to put them back
-    static auto fields(auto& self) {
-        return std::tie(self.hash, self.images, self.slices, self.bytes);
-    }
 };
 
 // All that the draw may write, and the targets that it only reads.
 struct ListOutputs : Request<MessageType::ListOutputs, std::vector<Output>> {
     std::uint32_t draw = 0;
     bool afresh = false; // from the frame's start, which undoes every ReplaceOutput
-    static auto fields(auto& self) { return std::tie(self.draw, self.afresh); }
 };
 
 struct ReadOutput : Request<MessageType::ReadOutput, OutputContents> {
@@ -50,9 +40,6 @@ struct ReadOutput : Request<MessageType::ReadOutput, OutputContents> {
     When when = When::Before;
     Output output;
     bool onlyHash = false;
-    static auto fields(auto& self) {
-        return std::tie(self.draw, self.when, self.output, self.onlyHash);
-    }
 };
 
 // Just before the draw, as far as the player can. It holds until the replay goes back.
@@ -60,7 +47,6 @@ struct ReplaceOutput : Request<MessageType::ReplaceOutput> {
     std::uint32_t draw = 1;
     Output output;
     OutputContents contents; // of an output of the same shape
-    static auto fields(auto& self) { return std::tie(self.draw, self.output, self.contents); }
 };
 
 // Appends the outputs for those bytes of a buffer.

@@ -18,22 +18,17 @@ struct Driver {
     std::string listing; // the file or the variable that names it
     bool listedInFile = false;
     std::string library; // as named there; empty if only the loader knows
-    static auto fields(auto& self) {
-        return std::tie(self.listing, self.listedInFile, self.library);
-    }
 };
 
 // Those that the loader would load.
 struct DriverList {
     std::string source; // where they are listed
     std::vector<Driver> drivers;
-    static auto fields(auto& self) { return std::tie(self.source, self.drivers); }
 };
 
 struct Variable {
     std::string name;
     std::string value; // empty to remove it
-    static auto fields(auto& self) { return std::tie(self.name, self.value); }
 };
 
 constexpr char mark = '\x1e';

@@ -10,7 +10,6 @@ namespace stillframe::protocol {
 struct GetPipeline : Request<MessageType::GetPipeline, Pipeline> {
     std::uint32_t draw = 0;
     bool markChanges = false; // fills Property::previousValue, which takes a step back
-    static auto fields(auto& self) { return std::tie(self.draw, self.markChanges); }
 };
 
 // Each resource of the frame, as it is at the draw if it exists then.
@@ -18,7 +17,6 @@ struct GetResources : Request<MessageType::GetResources, std::vector<Resource>> 
     std::uint32_t draw = 0;
     // Only what that draw uses, with where it is bound and a digest of what it holds beforehand.
     bool onlyUsed = false;
-    static auto fields(auto& self) { return std::tie(self.draw, self.onlyUsed); }
 };
 
 // From the top left; cut off at the image's edges.
@@ -27,7 +25,6 @@ struct Region {
     std::uint32_t y = 0;
     std::uint32_t width = UINT32_MAX;
     std::uint32_t height = UINT32_MAX;
-    static auto fields(auto& self) { return std::tie(self.x, self.y, self.width, self.height); }
 };
 
 // One image, just after the draw.
@@ -43,11 +40,6 @@ struct GetTexels : Request<MessageType::GetTexels, Texels> {
     bool optional = false; // a target that is absent or unreadable gives an empty image
     // For a target: the region is in the pixels of that other one, which may have another size.
     std::string under;
-
-    static auto fields(auto& self) {
-        return std::tie(self.draw, self.resource, self.aspect, self.mip, self.layer, self.face,
-                        self.sample, self.region, self.optional, self.under);
-    }
 };
 
 // Part of a buffer, just after the draw; cut off at its end.
@@ -56,9 +48,6 @@ struct GetBufferData : Request<MessageType::GetBufferData, BufferData> {
     std::string resource;
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
-    static auto fields(auto& self) {
-        return std::tie(self.draw, self.resource, self.offset, self.size);
-    }
 };
 
 struct GetMesh : Request<MessageType::GetMesh, Mesh> {
@@ -67,9 +56,6 @@ struct GetMesh : Request<MessageType::GetMesh, Mesh> {
     std::uint64_t firstRow = 0;
     std::uint64_t rowCount = UINT64_MAX;
     bool shape = false; // only the positions, and the primitives
-    static auto fields(auto& self) {
-        return std::tie(self.draw, self.output, self.firstRow, self.rowCount, self.shape);
-    }
 };
 
 } // namespace stillframe::protocol

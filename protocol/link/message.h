@@ -91,10 +91,6 @@ struct Message {
     Bytes payload;
 };
 
-struct Empty {
-    static auto fields(auto& /*self*/) { return std::tie(); }
-};
-
 // The base of each request and notice. The payload of its Reply message is a `ReplyType`.
 template <MessageType Type, class ReplyType = Empty>
 struct Request : Empty {
@@ -105,14 +101,12 @@ struct Request : Empty {
 struct Failure {
     bool callersFault = false; // a bad value, rather than something that went wrong
     std::string message;       // cause and remedy, for the user
-    static auto fields(auto& self) { return std::tie(self.callersFault, self.message); }
 };
 
 struct Progress {
     std::string activity;
     std::uint64_t done = 0;
     std::uint64_t total = 0; // 0 if unknown
-    static auto fields(auto& self) { return std::tie(self.activity, self.done, self.total); }
 };
 
 } // namespace stillframe::protocol

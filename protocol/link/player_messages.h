@@ -32,7 +32,6 @@ struct GetCallLog : Request<MessageType::GetCallLog, Trace> {};
 // The colour target bound just after a draw; 0 is the frame's start.
 struct GetDrawImage : Request<MessageType::GetDrawImage, Image> {
     std::uint32_t draw = 0;
-    static auto fields(auto& self) { return std::tie(self.draw); }
 };
 
 // The player's counterpart of the capture's Presented block.
@@ -50,10 +49,6 @@ struct Profile : Request<MessageType::Profile, CounterTable> {
     std::uint32_t repeats = 5;  // of each timing
     bool wholeFrame = false;    // also measure CounterTable::frameTime
     bool otherCalls = false;    // and CounterTable::otherCalls: those that lead up to the draws
-    static auto fields(auto& self) {
-        return std::tie(self.counters, self.firstDraw, self.lastDraw, self.repeats, self.wholeFrame,
-                        self.otherCalls);
-    }
 };
 
 } // namespace stillframe::protocol

@@ -12,7 +12,6 @@ struct GetBindings : Request<MessageType::GetBindings, std::vector<DrawBindings>
 struct GetBounds : Request<MessageType::GetBounds, Bounds> {
     std::uint32_t draw = 1;
     std::uint32_t repeats = 9;
-    static auto fields(auto& self) { return std::tie(self.draw, self.repeats); }
 };
 
 } // namespace stillframe::protocol

@@ -9,7 +9,6 @@ namespace stillframe::protocol {
 struct TraceShader : Request<MessageType::TraceShader, ShaderTrace> {
     std::uint32_t draw = 0;
     ShaderInvocation invocation;
-    static auto fields(auto& self) { return std::tie(self.draw, self.invocation); }
 };
 
 // A variable of the fragment shader, at every pixel of the draw.
@@ -19,14 +18,10 @@ struct GetShaderValues : Request<MessageType::GetShaderValues, ShaderValues> {
     std::uint32_t line = 0;
     std::string name;
     std::uint32_t turn = 0; // the how-manyth time that the line runs; 0 for the last
-    static auto fields(auto& self) {
-        return std::tie(self.draw, self.source, self.line, self.name, self.turn);
-    }
 };
 
 struct FindNotFinite : Request<MessageType::FindNotFinite, NotFiniteLines> {
     std::uint32_t draw = 0;
-    static auto fields(auto& self) { return std::tie(self.draw); }
 };
 
 } // namespace stillframe::protocol

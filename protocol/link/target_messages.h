@@ -22,10 +22,6 @@ struct FrameRule {
     bool callStacks = false;
     bool shadowsMaps = false;  // hand the program a copy of mapped memory, where the API allows it
     bool allResources = false; // keep even the large ones that the frame does not use
-    static auto fields(auto& self) {
-        return std::tie(self.function, self.window, self.callStacks, self.shadowsMaps,
-                        self.allResources);
-    }
 };
 
 struct CapturePlan {
@@ -43,9 +39,6 @@ struct CapturePlan {
     bool hold = true;      // stop the target after the capture, until Release
     bool stepping = false; // on a stopped clock, give each frame a sixtieth of a second
     std::string kernel;
-    static auto fields(auto& self) {
-        return std::tie(self.kind, self.first, self.last, self.hold, self.stepping, self.kernel);
-    }
 };
 
 // Which calls a journal gets besides those that fail.
@@ -60,14 +53,12 @@ struct JournalOrders {
     TraceDetail detail = TraceDetail::AllCalls;
     bool captures = true; // whether to keep all that a capture needs
     std::string path;     // of the file (journal.h), which the server has made
-    static auto fields(auto& self) { return std::tie(self.detail, self.captures, self.path); }
 };
 
 struct Welcome {
     FrameRule frameRule;
     std::optional<CapturePlan> plan;
     JournalOrders journal;
-    static auto fields(auto& self) { return std::tie(self.frameRule, self.plan, self.journal); }
 };
 
 struct Hello : Request<MessageType::Hello, Welcome> {
@@ -79,10 +70,6 @@ struct Hello : Request<MessageType::Hello, Welcome> {
     std::string path;
     std::string arguments;
     std::string folder;
-    static auto fields(auto& self) {
-        return std::tie(self.version, self.pid, self.api, self.runsKernels, self.path,
-                        self.arguments, self.folder);
-    }
 };
 
 // Requests from the server. Each is answered at once, except TraceFrame.
@@ -90,26 +77,22 @@ struct Hello : Request<MessageType::Hello, Welcome> {
 struct SetClock : Request<MessageType::SetClock> {
     double speed = 1;
     bool realPause = false;
-    static auto fields(auto& self) { return std::tie(self.speed, self.realPause); }
 };
 
 // Fails if the API has no such function or the program no such window.
 struct SetFrameRule : Request<MessageType::SetFrameRule> {
     FrameRule rule;
-    static auto fields(auto& self) { return std::tie(self.rule); }
 };
 
 // The capture itself follows as notices. Fails while another capture is planned or running.
 struct ArmCapture : Request<MessageType::ArmCapture> {
     CapturePlan plan;
-    static auto fields(auto& self) { return std::tie(self.plan); }
 };
 
 // Gives up a planned or running capture (CaptureAbandoned follows if it had started), or else
 // every waiting TraceFrame (each fails).
 struct Cancel : Request<MessageType::Cancel> {
     bool capture = true;
-    static auto fields(auto& self) { return std::tie(self.capture); }
 };
 
 struct Release : Request<MessageType::Release> {};
@@ -122,9 +105,6 @@ struct Window {
     std::uint32_t width = 0; // 0 until the wrapper has asked the window system
     std::uint32_t height = 0;
     std::uint64_t presents = 0;
-    static auto fields(auto& self) {
-        return std::tie(self.id, self.width, self.height, self.presents);
-    }
 };
 
 struct TargetStatus {
@@ -133,9 +113,6 @@ struct TargetStatus {
     bool held = false;
     std::vector<Window> windows;
     std::string likelyFrameEnd; // a function that could end the frames of one that never presents
-    static auto fields(auto& self) {
-        return std::tie(self.frames, self.draws, self.held, self.windows, self.likelyFrameEnd);
-    }
 };
 
 struct GetTargetStatus : Request<MessageType::GetTargetStatus, TargetStatus> {};
@@ -146,13 +123,11 @@ struct GetTargetStatus : Request<MessageType::GetTargetStatus, TargetStatus> {};
 
 struct CaptureStarted : Request<MessageType::CaptureStarted> {
     bool triggered = false; // by the program or a key, rather than by the server's plan
-    static auto fields(auto& self) { return std::tie(self.triggered); }
 };
 
 struct CaptureBlock : Request<MessageType::CaptureBlock> {
     BlockType blockType = BlockType::End;
     Bytes bytes;
-    static auto fields(auto& self) { return std::tie(self.blockType, self.bytes); }
 };
 
 // The blocks so far make a capture, which is worth keeping if the program dies before the rest.
@@ -160,18 +135,15 @@ struct CaptureUsable : Request<MessageType::CaptureUsable> {};
 
 struct CaptureFinished : Request<MessageType::CaptureFinished> {
     bool held = false;
-    static auto fields(auto& self) { return std::tie(self.held); }
 };
 
 struct CaptureAbandoned : Request<MessageType::CaptureAbandoned> {
     std::string reason;
-    static auto fields(auto& self) { return std::tie(self.reason); }
 };
 
 // Sent from exit(); a program that crashes or calls _exit sends none.
 struct Goodbye : Request<MessageType::Goodbye> {
     TargetStatus status;
-    static auto fields(auto& self) { return std::tie(self.status); }
 };
 
 } // namespace stillframe::protocol

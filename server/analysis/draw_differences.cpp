@@ -20,7 +20,7 @@ std::string changeText(std::string_view what, std::string_view a, std::string_vi
 }
 
 std::string_view nameOf(const Stage& stage) {
-    return protocol::stageNames.at(std::size_t(stage.id)).name;
+    return protocol::stageNames.at(std::size_t(stage.id));
 }
 
 // Things of A and of B, brought together by name in the order in which they come.

@@ -16,10 +16,8 @@ std::string shapeOf(const OutputContents& contents) {
     const protocol::Image& image = contents.images[0];
     const std::string shape =
         fmt::format("{}x{} {}", image.width, image.height, formats.at(std::size_t(image.format)));
-    return contents.images.size() == 1
-               ? shape
-               : shape + ", " +
-                     counted(contents.images.size(), contents.slices ? "slice" : "sample");
+    return contents.images.size() == 1 ? shape
+                                       : shape + ", " + counted(contents.images.size(), "sample");
 }
 
 // A buffer is one plane, of bytes.
@@ -74,11 +72,9 @@ std::string describeDifference(const protocol::Output& output, OutputChange a, O
     if (images.empty())
         return fmt::format("Differing bytes: {}, the first at offset {}, in {}", count,
                            output.offset + firstItem, titleOf(output));
-    return fmt::format(
-        "Differing pixels: {}, the first at x={} y={}{}, in {}", count, firstItem % images[0].width,
-        firstItem / images[0].width,
-        planes == 1 ? "" : fmt::format(" {}={}", a.after->slices ? "slice" : "sample", firstPlane),
-        titleOf(output));
+    return fmt::format("Differing pixels: {}, the first at x={} y={}{}, in {}", count,
+                       firstItem % images[0].width, firstItem / images[0].width,
+                       planes == 1 ? "" : fmt::format(" sample={}", firstPlane), titleOf(output));
 }
 
 } // namespace stillframe::server::analysis

@@ -47,9 +47,9 @@ Total emptyTotal(std::string name, const protocol::CounterTable& table) {
 }
 
 // Totals that are made when their name first comes up.
-class Ledger {
+class TotalsByName {
 public:
-    explicit Ledger(const protocol::CounterTable& table) : m_table(table) {}
+    explicit TotalsByName(const protocol::CounterTable& table) : m_table(table) {}
 
     std::size_t open(const std::string& name) {
         const auto [entry, isNew] = m_positions.try_emplace(name, m_totals.size());
@@ -86,9 +86,9 @@ std::vector<std::size_t> groupNodes(const protocol::Outline& outline) {
 
 protocol::Totals addUp(const protocol::CounterTable& table, const protocol::Outline& outline) {
     Total all = emptyTotal("all draws", table);
-    Ledger passes(table);
-    Ledger markers(table);
-    Ledger programs(table);
+    TotalsByName passes(table);
+    TotalsByName markers(table);
+    TotalsByName programs(table);
     const std::vector<std::size_t> groups = groupNodes(outline);
     std::map<std::size_t, std::size_t> totalOfGroup;
     for (const std::size_t node : std::span(groups).subspan(1))

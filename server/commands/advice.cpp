@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "server/commands/commands.h"
-#include "server/commands/fidelity_warnings.h"
 #include "server/support/words.h"
 
 #include <array>

@@ -16,9 +16,9 @@ constexpr std::chrono::milliseconds betweenLooks{5};
 constexpr std::chrono::milliseconds betweenStatusQuestions{200};
 constexpr std::chrono::seconds timeToExit{1};
 
-class Vigil {
+class CaptureWait {
 public:
-    Vigil(Runtime& runtime, const Options& options)
+    CaptureWait(Runtime& runtime, const Options& options)
         : m_runtime(runtime), m_options(options), m_terminal(runtime),
           m_store(runtime, options.output, options.onTrigger),
           m_program(runtime, options, m_processes, m_store), m_stall(runtime.timeouts.target) {}
@@ -163,13 +163,13 @@ private:
 } // namespace
 
 int capture(Runtime& runtime, const Options& options) {
-    Vigil vigil(runtime, options);
-    const protocol::CaptureInfo info = vigil.awaitCapture();
+    CaptureWait wait(runtime, options);
+    const protocol::CaptureInfo info = wait.awaitCapture();
     tell("saved frame {} in {}.", info.frame, options.output);
     for (const std::string& warning : info.warnings)
         tell("warning: {}", warning);
     if (options.keepRunning)
-        vigil.letFinish();
+        wait.letFinish();
     return 0;
 }
 

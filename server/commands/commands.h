@@ -6,6 +6,7 @@
 #include "server/debuggee/journal.h"
 #include "server/http/access.h"
 #include "server/launch/program.h"
+#include "server/replay/capture.h"
 
 namespace stillframe::server::commands {
 
@@ -51,6 +52,11 @@ int profile(Runtime& runtime, const Options& options);
 int advice(Runtime& runtime, const Options& options);
 int diff(Runtime& runtime, const Options& options);
 int doctor(Runtime& runtime, const Options& options);
+
+// Replays the frame, and says on standard error how that differs from the program's. Each line
+// starts with the label.
+void warnIfUnfaithful(server::replay::Capture& capture, Caller& caller,
+                      std::string_view label = "");
 
 // The user at the command line, who leaves by sending a signal.
 class Terminal : public Caller {

@@ -5,7 +5,6 @@
 #include "server/analysis/first_difference.h"
 #include "server/analysis/outline.h"
 #include "server/commands/commands.h"
-#include "server/support/log.h"
 #include "server/support/words.h"
 
 namespace stillframe::server::commands {
@@ -39,9 +38,9 @@ public:
             fmt::print("\nThe first picture that differs is after draw {} of {}, which {} lacks.\n",
                        a.value_or(b.value_or(0)) + 1, a ? "A" : "B", a ? "B" : "A");
         if (a)
-            fmt::print("  A: {}\n", base::printableLine(describe(m_a, *a)));
+            fmt::print("  A: {}\n", printableLine(describe(m_a, *a)));
         if (b)
-            fmt::print("  B: {}\n", base::printableLine(describe(m_b, *b)));
+            fmt::print("  B: {}\n", printableLine(describe(m_b, *b)));
         printLines(first.outputs, ".");
         if (a && b)
             printInputs(*a + 1, *b + 1, first.blameless);
@@ -88,7 +87,7 @@ private:
 
     void printLines(const Lines& lines, const char* end) const {
         for (const std::string& line : std::span(lines).first(std::min(m_mostLines, lines.size())))
-            fmt::print("  {}{}\n", base::printableLine(line), end);
+            fmt::print("  {}{}\n", printableLine(line), end);
         if (lines.size() > m_mostLines)
             fmt::print("  and {} more; --top shows them\n", lines.size() - m_mostLines);
     }
@@ -132,17 +131,9 @@ private:
 };
 
 void introduce(const char* letter, const std::string& path, const Side& side, Caller& caller) {
-    fmt::print("{}: {}, frame {}, {}\n", letter, base::printableLine(path),
-               side.capture.info().frame, counted(side.draws.size(), "draw"));
-    const protocol::Fidelity fidelity = side.capture.ask(protocol::CheckFidelity{}, caller);
-    for (const std::string& warning : fidelity.warnings)
-        tell("warning: {}: {}", letter, warning);
-    if (const std::uint64_t differing = fidelity.differingPixels.value_or(0); differing != 0)
-        tell("warning: {}: the replay differs from what the program showed in {}.", letter,
-             counted(differing, "pixel"));
-    if (!fidelity.differingResources.empty())
-        tell("warning: {}: the replay leaves these unlike the program's: {}.", letter,
-             join(fidelity.differingResources));
+    fmt::print("{}: {}, frame {}, {}\n", letter, printableLine(path), side.capture.info().frame,
+               counted(side.draws.size(), "draw"));
+    warnIfUnfaithful(side.capture, caller, fmt::format("{}: ", letter));
 }
 
 // Empty if either has no picture.

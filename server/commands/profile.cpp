@@ -6,7 +6,6 @@
 #include "server/analysis/outline.h"
 #include "server/analysis/totals.h"
 #include "server/commands/commands.h"
-#include "server/commands/fidelity_warnings.h"
 #include "server/commands/output_file.h"
 #include "server/support/log.h"
 #include "server/support/words.h"
@@ -40,7 +39,7 @@ void printCostliest(const char* countHeading, const char* nameHeading, std::vect
         fmt::print("{:>6} {:10.4f} {:10.4f} {:10.4f} {:>6}  {}\n", count, times.median(),
                    times.lowest(), times.highest(),
                    whole ? fmt::format("{:.1f}%", 100 * times.median() / sum.median()) : "",
-                   base::printableLine(name));
+                   printableLine(name));
     }
     if (lines.size() > most)
         fmt::print("{:>6} and {} more\n", "", lines.size() - most);
@@ -153,7 +152,7 @@ int profile(Runtime& runtime, const Options& options) {
 
     const std::string text = counterCsv(table);
     csv.save(protocol::Bytes(text.begin(), text.end()));
-    fmt::print("Driver: {}\n", base::printableLine(capture.counters(terminal).device));
+    fmt::print("Driver: {}\n", printableLine(capture.counters(terminal).device));
     fmt::print("Whole frame: {}\n", timesText(table.frameTime));
     printTables(table, outline, options.top);
     return !options.budget || checkBudget(table.frameTime, *options.budget) ? 0 : 1;

@@ -42,6 +42,18 @@ protocol::Fidelity checkRepeatedly(Capture& capture, std::uint64_t times, Caller
 
 } // namespace
 
+void warnIfUnfaithful(Capture& capture, Caller& caller, std::string_view label) {
+    const protocol::Fidelity fidelity = capture.ask(protocol::CheckFidelity{}, caller);
+    for (const std::string& warning : fidelity.warnings)
+        tell("warning: {}{}", label, warning);
+    if (const std::uint64_t differing = fidelity.differingPixels.value_or(0); differing != 0)
+        tell("warning: {}the replay differs from what the program showed in {}.", label,
+             counted(differing, "pixel"));
+    if (!fidelity.differingResources.empty())
+        tell("warning: {}the replay leaves these unlike the program's: {}.", label,
+             join(fidelity.differingResources));
+}
+
 int replay(Runtime& runtime, const Options& options) {
     Terminal terminal(runtime);
     Capture capture(runtime, options.file, Capture::File::Kept);

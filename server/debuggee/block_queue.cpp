@@ -11,7 +11,6 @@ constexpr std::size_t mostQueuedBytes = 256 << 20;
 struct BlockHead {
     protocol::BlockType type{};
     std::uint32_t size = 0;
-    static auto fields(auto& self) { return std::tie(self.type, self.size); }
 };
 
 BlockHead headOf(protocol::ByteView payload) {

@@ -1,6 +1,7 @@
 // The half of Debuggee that runs on its callers' threads: what the server asks of the wrapper.
+#include "server/debuggee/debuggee.h"
+
 #include "protocol/link/inspection_messages.h"
-#include "server/debuggee/arrival.h"
 #include "server/support/error.h"
 
 #include <algorithm>
@@ -53,8 +54,6 @@ Debuggee::Debuggee(std::shared_ptr<Capture> file)
     state->capture = std::move(file);
     state->captureId = 1;
 }
-
-Debuggee::~Debuggee() = default;
 
 std::string Debuggee::title() const {
     return fmt::format("{} (PID {})", m_facts.name(), m_facts.pid);
@@ -221,12 +220,12 @@ void Debuggee::select(State& state, std::uint32_t id, std::shared_ptr<Capture>& 
     state.captureId = id;
 }
 
-std::vector<CaptureSummary> Debuggee::captures() {
+std::vector<protocol::ListedCapture> Debuggee::captures() {
     const auto state = m_state.lock();
-    std::vector<CaptureSummary> all = m_earlier.list();
+    std::vector<protocol::ListedCapture> all = m_earlier.list();
     if (state->capture)
         all.emplace_back(summaryOf(state->captureId, *state->capture)).selected = true;
-    std::ranges::sort(all, {}, &CaptureSummary::id);
+    std::ranges::sort(all, {}, &protocol::ListedCapture::id);
     return all;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/os/process.h"
 #include "protocol/link/target_messages.h"
+#include "server/debuggee/block_queue.h"
 #include "server/debuggee/capture_store.h"
 #include "server/debuggee/earlier_captures.h"
 #include "server/debuggee/journal.h"
@@ -23,7 +24,7 @@ struct Settings {
 
 class Debuggee : Link::Listener {
 public:
-    enum class Life { Running, Held, Ended, File };
+    using Life = protocol::ProcessState;
 
     struct State {
         Life life = Life::Running;
@@ -43,7 +44,6 @@ public:
              const protocol::Welcome& welcome, os::Socket socket,
              std::shared_ptr<const Journal> journal = {});
     explicit Debuggee(std::shared_ptr<replay::Capture> file);
-    ~Debuggee() override;
 
     const os::ProcessFacts& facts() const { return m_facts; }
     const std::string& api() const { return m_api; }
@@ -65,7 +65,7 @@ public:
     enum class IfNone { Take, Fail };
     std::shared_ptr<replay::Capture> openCapture(Caller& caller, IfNone ifNone);
     void release(Caller& caller);
-    std::vector<CaptureSummary> captures(); // oldest first
+    std::vector<protocol::ListedCapture> captures(); // oldest first
     // Each throws if there is no such capture. The selected one cannot be closed.
     void selectCapture(std::uint32_t id);
     void closeCapture(std::uint32_t id);
@@ -79,7 +79,15 @@ public:
     typename T::Reply askLive(const T& request, Caller& caller);
 
 private:
-    struct Arrival;
+    // A capture on its way from the wrapper into a file.
+    struct Arrival {
+        bool triggered = false;
+        bool wanted = false;       // so that its failure is worth a message
+        bool usable = false;       // even if no more of it comes
+        unsigned plansGivenUp = 0; // when it started: one more, and nobody waits for it any longer
+        std::filesystem::path path;
+        std::optional<BlockQueue> writer; // empty while its blocks are thrown away
+    };
 
     // Empty if no wrapper is there, or it goes before it answers.
     template <class T>

@@ -1,6 +1,6 @@
 // The half of Debuggee that runs on its link's thread: what the wrapper says unasked.
 #include "base/os/warm_heap.h"
-#include "server/debuggee/arrival.h"
+#include "server/debuggee/debuggee.h"
 #include "server/support/error.h"
 #include "server/support/log.h"
 

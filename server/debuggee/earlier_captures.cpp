@@ -9,9 +9,8 @@ namespace stillframe::server::debuggee {
 namespace fs = std::filesystem;
 using replay::Capture;
 
-CaptureSummary summaryOf(std::uint32_t id, Capture& capture) {
-    const std::size_t experiments = capture.experiments()->inEffect.size();
-    return {id, capture.info().frame, experiments, capture.saved()};
+protocol::ListedCapture summaryOf(std::uint32_t id, Capture& capture) {
+    return {id, capture.info().frame, capture.experimentCount(), capture.saved()};
 }
 
 EarlierCaptures::~EarlierCaptures() {
@@ -61,8 +60,8 @@ void EarlierCaptures::drop(std::uint32_t id) {
     m_entries.erase(id);
 }
 
-std::vector<CaptureSummary> EarlierCaptures::list() const {
-    std::vector<CaptureSummary> all;
+std::vector<protocol::ListedCapture> EarlierCaptures::list() const {
+    std::vector<protocol::ListedCapture> all;
     all.reserve(m_entries.size() + 1);
     for (const auto& [id, entry] : m_entries)
         all.push_back(entry.summary);

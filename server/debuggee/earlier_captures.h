@@ -2,19 +2,13 @@
 // experiments, with no player. Used under its target's lock.
 #pragma once
 
+#include "protocol/forms/server_forms.h"
 #include "server/replay/capture.h"
 
 namespace stillframe::server::debuggee {
 
-struct CaptureSummary {
-    std::uint32_t id = 0; // from 1, in the order of their taking
-    std::uint64_t frame = 0;
-    std::size_t experiments = 0;
-    bool saved = false;
-    bool selected = false;
-};
-
-CaptureSummary summaryOf(std::uint32_t id, replay::Capture& capture);
+// Ids count from 1, in the order of the captures' taking.
+protocol::ListedCapture summaryOf(std::uint32_t id, replay::Capture& capture);
 
 class EarlierCaptures {
 public:
@@ -27,11 +21,11 @@ public:
     // Each throws if there is no such capture.
     std::shared_ptr<replay::Capture> take(Runtime& runtime, std::uint32_t id);
     void drop(std::uint32_t id);
-    std::vector<CaptureSummary> list() const;
+    std::vector<protocol::ListedCapture> list() const;
 
 private:
     struct Entry {
-        CaptureSummary summary;
+        protocol::ListedCapture summary;
         std::filesystem::path path;
         replay::Capture::Experiments experiments;
         std::uint32_t breakPoint = 0;

@@ -26,8 +26,6 @@ struct Launcher::Launched {
           listener(std::in_place, folder.path() / "link", owner.m_runtime.timeouts, owner.m_table,
                    owner.m_store, journals, welcome),
           program(owner.m_runtime, writingTo(output, line), folder.path() / "link") {}
-    Launched(const Launched&) = delete;
-    Launched& operator=(const Launched&) = delete;
 
     ~Launched() {
         askToEnd();
@@ -92,13 +90,17 @@ void Launcher::makeRoom() {
     m_launched->remove(*spent);
 }
 
-std::vector<Launcher::Summary> Launcher::list() {
-    std::vector<Summary> summaries;
+std::vector<protocol::LaunchedProgram> Launcher::list() {
+    std::vector<protocol::LaunchedProgram> summaries;
     const List all = m_launched.lock().value;
     for (const auto& one : all) {
         const launch::Program& program = one->program;
-        Summary summary{program.pid(), program.name(), program.status()};
-        summary.running = !summary.status || !program.processes().empty();
+        protocol::LaunchedProgram summary{program.pid(), program.name()};
+        if (const auto status = program.status()) {
+            summary.running = !program.processes().empty();
+            summary.status = status->shellCode();
+            summary.ending = status->describe();
+        }
         for (const auto& debuggee : one->debuggees()) {
             summary.hooked.push_back(debuggee->facts().pid);
             summary.running = summary.running || debuggee->state().attached();

@@ -10,21 +10,11 @@ namespace stillframe::server::debuggee {
 
 class Launcher {
 public:
-    struct Summary {
-        os::ProcessId pid = 0;
-        std::string name;
-        std::optional<os::ExitStatus> status; // of the first process
-        bool running = false;                 // that process, or any that stems from it
-        std::vector<os::ProcessId> hooked;
-    };
-
     Launcher(Runtime& runtime, ProcessTable& table);
-    Launcher(const Launcher&) = delete;
-    Launcher& operator=(const Launcher&) = delete;
     ~Launcher();
 
     os::ProcessId launch(const launch::ProgramLine& line, const protocol::Welcome& welcome);
-    std::vector<Summary> list(); // oldest first
+    std::vector<protocol::LaunchedProgram> list(); // oldest first
     std::string outputOf(os::ProcessId pid);
     // Asks the program to end, and drops its captures and its traces. Throws if it runs on; asked
     // again, kills it.

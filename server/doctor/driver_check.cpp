@@ -1,8 +1,11 @@
 #include "server/doctor/driver_check.h"
 
-#include "server/doctor/check_process.h"
+#include "base/os/socket.h"
+#include "protocol/link/channel.h"
+#include "protocol/link/target_messages.h"
 #include "server/support/caller.h"
 #include "server/support/error.h"
+#include "server/support/log.h"
 #include "server/support/words.h"
 
 #include <algorithm>
@@ -24,6 +27,57 @@ os::Environment withHeapChecks() {
     environment.set("MALLOC_CHECK_", "3");
     return environment;
 }
+
+// One run of an API's driver check. Made, used and destroyed by one thread, with which it dies.
+class CheckProcess {
+public:
+    CheckProcess(Runtime& runtime, const launch::Wrapper& wrapper,
+                 std::vector<std::string> arguments, os::Environment environment = {})
+        : m_children(runtime.children), m_program(wrapper.driverCheck) {
+        arguments.insert(arguments.begin(), m_program);
+        environment.remove(protocol::linkVariable);
+        try {
+            os::Socket checksEnd;
+            std::tie(m_socket, checksEnd) = os::socketPair();
+            m_pid = m_children.start({.path = m_program,
+                                      .arguments = std::move(arguments),
+                                      .environment = std::move(environment),
+                                      .helperSocket = checksEnd.get()});
+        } catch (const std::system_error& error) {
+            throw Error(Fault::Failed, "cannot start {}: {}. Check the installation.", m_program,
+                        error.code().message());
+        }
+    }
+
+    // With any process that a driver started.
+    ~CheckProcess() {
+        if (!status())
+            os::killGroup(m_pid);
+        m_children.discard(m_pid);
+    }
+
+    int socket() const { return m_socket.get(); }
+    // Empty while it runs.
+    std::optional<os::ExitStatus> status() const { return m_children.waitFor(m_pid); }
+
+    // Of a run that loads no driver. Throws if it fails.
+    base::Bytes reply() const {
+        os::limitBlocking(socket(), std::chrono::seconds(30));
+        std::optional<protocol::Message> message = protocol::Channel(socket()).receive();
+        if (!message)
+            throw Error(Fault::Failed, "{} gave no answer. Check the installation.", m_program);
+        if (message->type != protocol::MessageType::Reply)
+            throw Error(Fault::Failed, "{}",
+                        protocol::decode<protocol::Failure>(message->payload).message);
+        return std::move(message->payload);
+    }
+
+private:
+    os::Children& m_children;
+    std::string m_program;
+    os::Socket m_socket;
+    os::ProcessId m_pid = 0;
+};
 
 class DriverCheck {
 public:
@@ -154,6 +208,34 @@ Diagnoses checkDrivers(Runtime& runtime, const launch::Wrapper& wrapper, Depth d
     for (const DriverCheck& one : checks)
         diagnoses.drivers.push_back(one.diagnosis());
     return diagnoses;
+}
+
+// A loader loads every driver before any layer, so one that is broken must be left off its list.
+void shieldFromBrokenDrivers(Runtime& runtime, const launch::Wrapper& wrapper,
+                             os::Environment& environment) {
+    const std::vector<Diagnosis> diagnoses = checkDrivers(runtime, wrapper, Depth::Quick).drivers;
+    std::vector<std::string> kept;
+    for (std::size_t position = 0; position < diagnoses.size(); ++position) {
+        const Diagnosis& diagnosis = diagnoses[position];
+        // One that we cannot load stays listed: the program may bring a library path of its own.
+        if (diagnosis.problem.empty() || diagnosis.harmless)
+            kept.push_back(std::to_string(position));
+        if (!diagnosis.problem.empty())
+            tell("the {} driver {} {}. The program runs without it{}. `stillframe doctor` has the "
+                 "remedy.",
+                 wrapper.api, diagnosis.library, diagnosis.problem,
+                 diagnosis.harmless ? "" : "; --all-drivers turns that off");
+    }
+    if (kept.size() == diagnoses.size())
+        return;
+    kept.insert(kept.begin(), {"keep", runtime.folder.newPath("drivers").string()});
+    for (const auto& [name, value] : protocol::decode<std::vector<protocol::check::Variable>>(
+             CheckProcess(runtime, wrapper, kept).reply())) {
+        if (value.empty())
+            environment.remove(name);
+        else
+            environment.set(name, value);
+    }
 }
 
 } // namespace stillframe::server::doctor

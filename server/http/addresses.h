@@ -1,7 +1,8 @@
-// The text forms of addresses. Any thread.
+// The text forms of addresses, and of a request's target (RFC 9112, section 3.2). Any thread.
 #pragma once
 
 #include "server/http/access.h"
+#include "server/http/incoming.h"
 
 #include <optional>
 
@@ -18,5 +19,9 @@ bool isIpAddress(const std::string& host);
 
 // What to type on another machine.
 std::string publicUrl(const Access& access, std::uint16_t port);
+
+// Of an absolute target, leaves the route in `url` and the rest in `targetHost`. Throws if the
+// target or the Host header is malformed, or if the scheme is not the connection's.
+void readTarget(Incoming& request, bool encrypted);
 
 } // namespace stillframe::server::http

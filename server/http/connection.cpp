@@ -1,8 +1,8 @@
 // The only file that includes Beast's HTTP, which is slow to compile.
 #include "server/http/connection.h"
 
+#include "server/http/addresses.h"
 #include "server/http/limits.h"
-#include "server/http/request_target.h"
 #include "server/support/error.h"
 #include "server/support/log.h"
 

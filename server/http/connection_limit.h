@@ -19,8 +19,6 @@ public:
     public:
         Slot(ConnectionLimit& limit, std::unique_ptr<Transport> transport, State state)
             : m_limit(limit), m_transport(std::move(transport)), m_state(state) {}
-        Slot(const Slot&) = delete;
-        Slot& operator=(const Slot&) = delete;
         ~Slot();
 
         Transport& transport() const { return *m_transport; }

@@ -14,8 +14,6 @@ class HttpServer {
 public:
     // Throws if the address, the token or the certificate cannot be had.
     HttpServer(routing::Site& site, const Access& access, PrivateFolder& folder);
-    HttpServer(const HttpServer&) = delete;
-    HttpServer& operator=(const HttpServer&) = delete;
     // Requests that are still waiting are answered with an error.
     ~HttpServer();
 

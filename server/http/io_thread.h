@@ -29,9 +29,6 @@ public:
         }
     };
 
-    IoThread() = default;
-    IoThread(const IoThread&) = delete;
-    IoThread& operator=(const IoThread&) = delete;
     ~IoThread() { m_context.stop(); }
 
     asio::io_context& context() { return m_context; }

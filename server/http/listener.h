@@ -9,8 +9,6 @@ class Listener {
 public:
     // Throws if the address or the port cannot be had.
     explicit Listener(const Access& access);
-    Listener(const Listener&) = delete;
-    Listener& operator=(const Listener&) = delete;
     ~Listener();
 
     std::uint16_t port() const { return m_port; }

@@ -3,6 +3,7 @@
 #include "server/support/error.h"
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <tinyexr.h>
 
@@ -76,10 +77,9 @@ Histogram histogramOf(const Image& image, std::size_t channel, ValueRange range,
 
 std::string encodeExr(const protocol::Texels& texels) {
     const Image& image = texels.image;
-    // The format wants them in the order of their names.
-    const std::string_view names = texels.aspect == protocol::ImageAspect::Color   ? "ABGR"
-                                   : texels.aspect == protocol::ImageAspect::Depth ? "Z"
-                                                                                   : "Y";
+    // For colour, depth and stencil. The format wants the channels in the order of their names.
+    constexpr std::array channelsOfAspect{"ABGR", "Z", "Y"};
+    const std::string_view names = channelsOfAspect.at(std::size_t(texels.aspect));
     const bool whole = image.format == protocol::PixelFormat::RgbaUint;
     std::vector<EXRChannelInfo> channels(names.size());
     std::vector<int> types(names.size(), whole ? TINYEXR_PIXELTYPE_UINT : TINYEXR_PIXELTYPE_FLOAT);

@@ -11,8 +11,6 @@ namespace stillframe::server {
 class Janitor {
 public:
     Janitor();
-    Janitor(const Janitor&) = delete;
-    Janitor& operator=(const Janitor&) = delete;
     ~Janitor();
 
     void watch(const std::filesystem::path& folder) const { send('+', folder); }

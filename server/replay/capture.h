@@ -70,6 +70,7 @@ public:
     };
     // Kept here, so that they reach both players and outlive a crash.
     Guarded<Experiments>& experiments() { return m_experiments; }
+    std::uint32_t experimentCount() { return m_experiments->inEffect.size(); }
 
     protocol::Image presentedImage() const;
     protocol::Image differenceImage(Caller& caller);

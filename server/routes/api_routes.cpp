@@ -47,18 +47,15 @@ void showStack(Request& request, Element xml) {
         stack.add("Layer", name);
 }
 
-Reply stepFrame(Request& request) {
-    const auto count = request.argument("FrameCount");
-    const std::uint64_t frames = count ? count->integer(1, UINT32_MAX) : 1;
+void stepFrame(Request& request) {
+    const std::uint64_t frames = request.number("FrameCount", 1).value_or(1);
     request.target().capture({.first = frames - 1, .stepping = true}, request.caller());
-    return routing::textReply("OK");
 }
 
 Node frameRoutes(const launch::Wrapper& wrapper) {
     Node api = layerStackRoutes();
-    api.command("StepFrame", "Runs FrameCount frames, and captures the last", stepFrame)
-        .withArguments({"FrameCount"})
-        .acting();
+    api.action("StepFrame", "Runs FrameCount frames, and captures the last", stepFrame)
+        .withArguments({"FrameCount"});
     addTimeControl(api);
     addFrameCapture(api);
     addFrameDebugger(api, wrapper);

@@ -1,9 +1,7 @@
 // FD: why a picture is wrong.
 #include "protocol/forms/debugging_forms.h"
-#include "protocol/link/inspection_messages.h"
+#include "protocol/forms/xml_forms.h"
 #include "server/analysis/advice.h"
-#include "server/routes/experiments.h"
-#include "server/routes/inspection.h"
 #include "server/routes/routes.h"
 #include "server/support/words.h"
 
@@ -19,13 +17,9 @@ protocol::Overlay readOverlay(const Value& value) {
     value.reject("none, " + join(names));
 }
 
-std::uint32_t numberOf(const Value& value) {
-    return std::uint32_t(value.integer(0, UINT32_MAX));
-}
-
 protocol::Image pictureOfDraw(Request& request) {
     const std::uint32_t draw = selectedDraw(request);
-    const auto output = numberArgument(request, "output");
+    const auto output = request.number("output");
     const auto overlay = request.argument("overlay");
     if (overlay && !overlay->text().empty() && !sameName(overlay->text(), "none"))
         return request.ask(protocol::GetOverlay{{}, draw, readOverlay(*overlay), output});
@@ -37,10 +31,10 @@ protocol::Image pictureOfDraw(Request& request) {
 void pixelHistory(Request& request, Element xml) {
     write(xml, request.ask(protocol::GetPixelHistory{{},
                                                      selectedDraw(request),
-                                                     numberArgument(request, "output").value_or(0),
-                                                     numberOf(request.requiredArgument("x")),
-                                                     numberOf(request.requiredArgument("y")),
-                                                     numberArgument(request, "layer")}));
+                                                     request.number("output").value_or(0),
+                                                     request.requiredNumber("x"),
+                                                     request.requiredNumber("y"),
+                                                     request.number("layer")}));
 }
 
 // Empty for the whole frame, whatever the break point.
@@ -50,11 +44,10 @@ std::optional<std::uint32_t> drawAskedFor(Request& request) {
 
 void advice(Request& request, Element xml) {
     const std::optional<std::uint32_t> only = drawAskedFor(request);
-    const auto all = request.argument("all");
-    const bool folds = !only && !(all && all->boolean());
-    const std::uint32_t experiments = countExperiments(request.capture());
-    const std::vector<protocol::FindingGroup> groups = analysis::rankFindings(
-        request.ask(protocol::GetAdvice{}), request.capture().events(request.caller()));
+    const bool folds = !only && !request.flag("all");
+    std::uint32_t experiments = request.capture().experimentCount();
+    const std::vector<protocol::FindingGroup> groups =
+        analysis::rankFindings(request.ask(protocol::GetAdvice{}), request.events());
     std::vector<protocol::ListedFinding> listed;
     for (std::uint32_t at = 0; at < groups.size(); ++at) {
         if (folds) {
@@ -66,7 +59,7 @@ void advice(Request& request, Element xml) {
                 listed.push_back({finding, at + 1});
     }
     write(xml, listed);
-    mentionExperiments(xml, experiments);
+    describeExperimentCount(xml, experiments);
 }
 
 void messages(Request& request, Element xml) {
@@ -80,9 +73,9 @@ void messages(Request& request, Element xml) {
 } // namespace
 
 void addDebugging(Node& fd) {
-    routing::Command& picture = addPicture(
-        fd, "GetFrameBufferImage.png", "The colour target after the selected draw", pictureOfDraw);
-    picture.arguments.insert(picture.arguments.end(), {"overlay", "output"});
+    addPicture(fd, "GetFrameBufferImage.png", "The colour target after the selected draw",
+               pictureOfDraw)
+        .withArguments({"overlay", "output"});
     fd.xml("PixelHistory.xml", "Each draw, upload and copy of the frame that reached a pixel",
            pixelHistory)
         .withArguments({"x", "y", "output", "layer"});

@@ -29,18 +29,13 @@ std::string cleanSource(std::string_view body) {
 
 void add(Request& request, Element xml, Experiment::Kind kind, std::string name,
          std::string value) {
-    const std::uint32_t count = request.capture().drawCount(request.caller());
+    const std::uint32_t count = request.drawCount();
     const std::uint32_t first = selectedDraw(request);
     if (first == 0)
         throw Error(Fault::BadValue,
                     "no draw is selected. Set FD/BreakPoint, or add draw=N, from 1 to {}.", count);
-    const auto last = request.argument("last");
-    Experiment experiment{kind,
-                          0,
-                          first,
-                          last ? std::uint32_t(last->integer(first, count)) : first,
-                          std::move(name),
-                          std::move(value)};
+    const std::uint32_t last = request.number("last", first, count).value_or(first);
+    Experiment experiment{kind, 0, first, last, std::move(name), std::move(value)};
     request.ask(protocol::CheckExperiment{{}, experiment});
     {
         const auto all = request.capture().experiments().lock();

@@ -2,7 +2,6 @@
 #include "protocol/forms/server_forms.h"
 #include "protocol/forms/text_forms.h"
 #include "protocol/forms/xml_forms.h"
-#include "server/routes/experiments.h"
 #include "server/routes/routes.h"
 
 #include <algorithm>
@@ -17,44 +16,32 @@ replay::Capture& taken(Request& request) {
     return request.capture(Request::IfNone::Fail);
 }
 
-Reply capture(Request& request) {
+void capture(Request& request) {
     // A file is a process that is paused for good, in the frame that it holds.
     if (request.target().state().life != debuggee::Debuggee::Life::File)
         request.target().capture({}, request.caller());
-    return textReply("OK");
 }
 
-Reply release(Request& request) {
+void release(Request& request) {
     if (request.value().boolean())
         request.target().release(request.caller());
-    return textReply("OK");
 }
 
 Reply save(Request& request) {
     replay::Capture& capture = taken(request);
     capture.requireUnchanged();
-    const auto temporary = request.argument("temporary");
-    if (!(temporary && temporary->boolean()) && !request.onlyLooks())
+    if (!request.flag("temporary") && !request.onlyLooks())
         capture.saved() = true;
     const int descriptor = capture.descriptor();
     return {"application/octet-stream", "", Reply::File{descriptor, request.sharedCapture()}};
 }
 
-void listCaptures(Request& request, Element xml) {
-    std::vector<protocol::ListedCapture> captures;
-    for (const debuggee::CaptureSummary& one : request.target().captures())
-        captures.push_back({one.id, one.frame, one.experiments, one.saved, one.selected});
-    write(xml, captures);
-}
-
-Reply selectCapture(Request& request) {
+void selectCapture(Request& request) {
     request.target().selectCapture(request.value().integer(1, UINT32_MAX));
-    return textReply("OK");
 }
 
-Reply closeCapture(Request& request) {
+void closeCapture(Request& request) {
     request.target().closeCapture(request.value().integer(1, UINT32_MAX));
-    return textReply("OK");
 }
 
 Reply captureLog(Request& request) {
@@ -94,6 +81,27 @@ void setWindow(Request& request, const Value& value) {
     request.target().changeFrameRule(request.caller(), [&](FrameRule& rule) { rule.window = id; });
 }
 
+routing::Getter flagText(bool FrameRule::*flag) {
+    return [flag](Request& request) {
+        return routing::booleanText(request.settings()->frameRule.*flag);
+    };
+}
+
+routing::Setter flagSetter(bool FrameRule::*flag) {
+    return [flag](Request& request, const Value& value) {
+        request.target().changeFrameRule(request.caller(),
+                                         [&](FrameRule& rule) { rule.*flag = value.boolean(); });
+    };
+}
+
+void setShadowsMaps(Request& request, const Value& value) {
+    const routing::Setter setInWrapper = flagSetter(&FrameRule::shadowsMaps);
+    // PerfStudio's client sets it for a saved capture too.
+    if (request.target().state().attached())
+        setInWrapper(request, value);
+    request.settings()->frameRule.shadowsMaps = value.boolean();
+}
+
 void addSettings(Node& fc) {
     fc.setting(
         "FrameEnd", "The function that ends a frame; empty for a present",
@@ -102,47 +110,25 @@ void addSettings(Node& fc) {
         "Window", "The window whose presents end a frame; 0 for any",
         [](Request& request) { return std::to_string(request.settings()->frameRule.window); },
         setWindow);
-    fc.setting(
-          "CallStacks", "Whether captures record where each draw and each error is made",
-          [](Request& request) {
-              return routing::booleanText(request.settings()->frameRule.callStacks);
-          },
-          [](Request& request, const Value& value) {
-              request.target().changeFrameRule(
-                  request.caller(), [&](FrameRule& rule) { rule.callStacks = value.boolean(); });
-          })
+    fc.setting("CallStacks", "Whether captures record where each draw and each error is made",
+               flagText(&FrameRule::callStacks), flagSetter(&FrameRule::callStacks))
         .needing(Feature::CallStacks);
-    fc.setting(
-          "AllResources", "Whether captures hold even large buffers and textures that are not used",
-          [](Request& request) {
-              return routing::booleanText(request.settings()->frameRule.allResources);
-          },
-          [](Request& request, const Value& value) {
-              request.target().changeFrameRule(
-                  request.caller(), [&](FrameRule& rule) { rule.allResources = value.boolean(); });
-          })
+    fc.setting("AllResources",
+               "Whether captures hold even large buffers and textures that are not used",
+               flagText(&FrameRule::allResources), flagSetter(&FrameRule::allResources))
         .needing(Feature::AllResources);
-    fc.setting(
-        "HandleMapsOnCPU", "Whether mapped memory is shadowed, where the API allows, or read back",
-        [](Request& request) {
-            return routing::booleanText(request.settings()->frameRule.shadowsMaps);
-        },
-        [](Request& request, const Value& value) {
-            // PerfStudio's client sets it for a saved capture too.
-            if (request.target().state().attached())
-                request.target().changeFrameRule(
-                    request.caller(), [&](FrameRule& rule) { rule.shadowsMaps = value.boolean(); });
-            request.settings()->frameRule.shadowsMaps = value.boolean();
-        });
+    fc.setting("HandleMapsOnCPU",
+               "Whether mapped memory is shadowed, where the API allows, or read back",
+               flagText(&FrameRule::shadowsMaps), setShadowsMaps);
 }
 
 void addProof(Node& fc) {
     fc.xml("Fidelity.xml", "Replays the frame, and counts the pixels that differ",
            [](Request& request, Element xml) {
                replay::Capture& capture = taken(request);
-               const std::uint32_t experiments = countExperiments(capture);
+               std::uint32_t experiments = capture.experimentCount();
                write(xml, capture.ask(protocol::CheckFidelity{}, request.caller()));
-               mentionExperiments(xml, experiments);
+               describeExperimentCount(xml, experiments);
            });
     addPicture(fc, "Presented.png", "What the program showed",
                [](Request& request) { return taken(request).presentedImage(); });
@@ -157,20 +143,20 @@ void addProof(Node& fc) {
 
 void addHolding(Node& fc) {
     fc.onPop = [](Request& request) { request.target().release(request.caller()); };
-    fc.command("Release", "With 1, lets the program go", release).withValue().acting();
+    fc.action("Release", "With 1, lets the program go", release).withValue();
     fc.command("Save.sfc", "The capture as a file", save).withArguments({"temporary"});
-    fc.xml("Captures.xml", "The captures that are open", listCaptures);
-    fc.command("Select", "Makes that capture the one that requests are about", selectCapture)
-        .withValue()
-        .acting();
-    fc.command("Close", "Drops that earlier capture", closeCapture).withValue().acting();
+    fc.xml("Captures.xml", "The captures that are open",
+           [](Request& request, Element xml) { write(xml, request.target().captures()); });
+    fc.action("Select", "Makes that capture the one that requests are about", selectCapture)
+        .withValue();
+    fc.action("Close", "Drops that earlier capture", closeCapture).withValue();
     fc.xml("Info.xml", "The program, the frame and the driver of the capture",
            [](Request& request, Element xml) { write(xml, taken(request).info()); });
 }
 
 void addFrameCapture(Node& api) {
     Node& fc = api.layer("FC", "FrameCapture", "Frame Capture");
-    fc.command("Capture", "Records the next frame, and holds the program", capture).acting();
+    fc.action("Capture", "Records the next frame, and holds the program", capture);
     addHolding(fc);
     fc.command("CaptureLog.txt", "The captured frame's calls", captureLog);
     fc.command("CaptureTimes.txt", "When each of them started and ended", captureTimes);

@@ -6,7 +6,6 @@
 #include "server/analysis/outline.h"
 #include "server/analysis/totals.h"
 #include "server/analysis/verdict.h"
-#include "server/routes/experiments.h"
 #include "server/routes/routes.h"
 #include "server/support/words.h"
 
@@ -56,10 +55,6 @@ Reply selectCounters(Request& request) {
     return routing::textReply(fmt::format("OK,{}", planPasses(counters, selected(request)).size()));
 }
 
-std::uint32_t drawCount(Request& request) {
-    return request.capture().drawCount(request.caller());
-}
-
 template <class Question>
 Question withRepeats(Request& request, Question question) {
     if (const auto repeats = request.argument("repeats"))
@@ -76,12 +71,12 @@ protocol::Profile ofRequest(Request& request) {
     const std::optional<Value> range =
         request.hasValue() ? request.value() : request.argument("range");
     if (!range)
-        return ofRange(request, 1, drawCount(request));
+        return ofRange(request, 1, request.drawCount());
     const std::vector<Value> ends = range->list();
     if (ends.size() != 2)
         range->reject("the first and the last draw, as in 2,5");
-    const std::uint32_t first = ends[0].integer(1, drawCount(request));
-    return ofRange(request, first, ends[1].integer(first, drawCount(request)));
+    const std::uint32_t first = ends[0].integer(1, request.drawCount());
+    return ofRange(request, first, ends[1].integer(first, request.drawCount()));
 }
 
 // Where times are taken at all, those of the calls between the draws too.
@@ -91,7 +86,7 @@ protocol::Profile withOtherCalls(protocol::Profile question) {
 }
 
 protocol::CounterTable measure(Request& request, const protocol::Profile& question) {
-    const std::uint32_t experiments = countExperiments(request.capture());
+    const std::uint32_t experiments = request.capture().experimentCount();
     protocol::CounterTable table = request.ask(question);
     table.experiments = experiments;
     if (!question.counters.empty() && !request.settings()->countersChosen)
@@ -105,11 +100,11 @@ protocol::CounterTable measure(Request& request, const protocol::Profile& questi
 
 void writeMeasured(Request& request, Element xml, const protocol::Profile& question) {
     const protocol::CounterTable table = measure(request, question);
-    write(xml, table, request.capture().events(request.caller()));
+    write(xml, table, request.events());
 }
 
 void profileDraw(Request& request, Element xml) {
-    const std::uint32_t draw = request.value().integer(1, drawCount(request));
+    const std::uint32_t draw = request.value().integer(1, request.drawCount());
     writeMeasured(request, xml, ofRange(request, draw, draw));
 }
 
@@ -138,8 +133,8 @@ void frameTime(Request& request, Element xml) {
 }
 
 void bounds(Request& request, Element xml) {
-    const std::uint32_t draw = request.value().integer(1, drawCount(request));
-    const std::uint32_t experiments = countExperiments(request.capture());
+    const std::uint32_t draw = request.value().integer(1, request.drawCount());
+    const std::uint32_t experiments = request.capture().experimentCount();
     const protocol::Bounds trials =
         request.ask(withRepeats(request, protocol::GetBounds{{}, draw}));
     write(xml, protocol::JudgedBounds{analysis::judge(trials), trials, experiments});

@@ -1,7 +1,7 @@
 // FD/Pipeline: a node for each stage that the API has.
 #include "base/text.h"
 #include "protocol/forms/pipeline_forms.h"
-#include "server/routes/inspection.h"
+#include "server/routes/routes.h"
 #include "server/support/words.h"
 
 namespace stillframe::server::routes {
@@ -12,7 +12,7 @@ using Titles = std::map<StageId, std::string>;
 
 // The player sends every stage of any API.
 protocol::TitledPipeline pipelineOf(Request& request, const Titles& titles, bool markChanges) {
-    const bool onlyMarked = markChanges && flagArgument(request, "marked");
+    const bool onlyMarked = markChanges && request.flag("marked");
     protocol::Pipeline all =
         request.ask(protocol::GetPipeline{{}, selectedDraw(request), markChanges});
     protocol::TitledPipeline pipeline{all.draw, {}, std::move(all.notes), !onlyMarked};
@@ -74,10 +74,10 @@ void addPipeline(Node& fd, const launch::Wrapper& wrapper) {
         .withTag("AllStages");
     std::vector<std::string> names;
     for (const auto& [id, title] : titles) {
-        const std::string& name = names.emplace_back(protocol::stageNames.at(std::size_t(id)).name);
+        const std::string& name = names.emplace_back(protocol::stageNames.at(std::size_t(id)));
         addStagePages(pipeline.child(name, name, title), {{id, title}});
     }
-    for (const auto& [name] : protocol::stageNames) {
+    for (const std::string_view name : protocol::stageNames) {
         if (!pipeline.findChild(name))
             pipeline.lacks.push_back(
                 {std::string(name), fmt::format("{} has no stage {}. Choose one of: {}.",

@@ -1,5 +1,6 @@
 // FD: buffers and meshes, a page of rows at a time.
-#include "server/routes/inspection.h"
+#include "protocol/forms/inspection_forms.h"
+#include "server/routes/routes.h"
 #include "server/routes/row_format.h"
 
 namespace stillframe::server::routes {
@@ -31,10 +32,9 @@ Reply rawBuffer(Request& request, BufferSource fetch) {
 
 protocol::Table bufferRows(Request& request, BufferSource fetch) {
     const RowFormat format(request.argument("format").value_or(Value("format", "ubyte16")));
-    const std::uint64_t stride =
-        numberArgument(request, "stride", 1, maxBytes).value_or(format.size());
-    const std::uint64_t first = numberArgument(request, "first").value_or(0);
-    const std::uint64_t count = numberArgument(request, "count", 1, maxRows).value_or(usualRows);
+    const std::uint64_t stride = request.number("stride", 1, maxBytes).value_or(format.size());
+    const std::uint64_t first = request.number("first").value_or(0);
+    const std::uint64_t count = request.number("count", 1, maxRows).value_or(usualRows);
     protocol::GetBufferData wanted = bufferRequest(request);
     const protocol::BufferData buffer = fetch(request, wanted);
     const std::uint64_t left = buffer.size - wanted.offset;
@@ -55,13 +55,13 @@ protocol::Table bufferRows(Request& request, BufferSource fetch) {
 }
 
 protocol::GetMesh meshRequest(Request& request) {
-    return {{}, selectedDraw(request), choiceArgument(request, "stage", {"input", "output"}) == 1};
+    return {{}, selectedDraw(request), request.choice("stage", {"input", "output"}) == 1};
 }
 
 protocol::Mesh meshRows(Request& request) {
     protocol::GetMesh wanted = meshRequest(request);
-    wanted.firstRow = numberArgument(request, "first").value_or(0);
-    wanted.rowCount = numberArgument(request, "count", 1, maxRows).value_or(usualRows);
+    wanted.firstRow = request.number("first").value_or(0);
+    wanted.rowCount = request.number("count", 1, maxRows).value_or(usualRows);
     return request.ask(wanted);
 }
 

@@ -1,9 +1,11 @@
 // FD: textures and targets, as pictures and as numbers.
+#include "protocol/forms/inspection_forms.h"
 #include "server/images/texel_views.h"
-#include "server/routes/inspection.h"
+#include "server/routes/routes.h"
 #include "server/support/words.h"
 
 #include <algorithm>
+#include <fmt/ranges.h>
 
 namespace stillframe::server::routes {
 namespace {
@@ -14,35 +16,27 @@ using protocol::Texels;
 constexpr std::uint32_t maxListedSide = 256;
 constexpr double largest = std::numeric_limits<double>::max();
 
-void takeImageArguments(routing::Command& command, std::initializer_list<const char*> more) {
-    command.arguments.insert(command.arguments.end(),
-                             {"id", "aspect", "mip", "layer", "face", "sample"});
-    command.arguments.insert(command.arguments.end(), more.begin(), more.end());
-}
-
 GetTexels imageRequest(Request& request) {
-    const auto id = request.argument("id");
-    GetTexels wanted{{}, selectedDraw(request), id ? id->text() : "color"};
-    if (const auto aspect = choiceArgument(request, "aspect", {"color", "depth", "stencil"}))
+    GetTexels wanted{{}, selectedDraw(request), request.text("id", "color")};
+    if (const auto aspect = request.choice("aspect", {"color", "depth", "stencil"}))
         wanted.aspect = protocol::ImageAspect(*aspect);
-    wanted.mip = numberArgument(request, "mip");
-    wanted.layer = numberArgument(request, "layer");
+    wanted.mip = request.number("mip");
+    wanted.layer = request.number("layer");
     // A plus sign seldom survives in a URL.
-    wanted.face = choiceArgument(request, "face", {"px", "nx", "py", "ny", "pz", "nz"});
-    wanted.sample = numberArgument(request, "sample");
+    wanted.face = request.choice("face", {"px", "nx", "py", "ny", "pz", "nz"});
+    wanted.sample = request.number("sample");
     return wanted;
 }
 
 protocol::Region pixelArguments(Request& request) {
-    return {static_cast<std::uint32_t>(request.requiredArgument("x").integer(0, UINT32_MAX)),
-            static_cast<std::uint32_t>(request.requiredArgument("y").integer(0, UINT32_MAX)), 1, 1};
+    return {request.requiredNumber("x"), request.requiredNumber("y"), 1, 1};
 }
 
 std::vector<std::size_t> channelsArgument(Request& request) {
     const auto given = request.argument("channels");
     if (!given)
-        return flagArgument(request, "alpha") ? std::vector<std::size_t>{0, 1, 2, 3}
-                                              : std::vector<std::size_t>{0, 1, 2};
+        return request.flag("alpha") ? std::vector<std::size_t>{0, 1, 2, 3}
+                                     : std::vector<std::size_t>{0, 1, 2};
     std::vector<std::size_t> channels;
     for (const char letter : given->text())
         channels.push_back(std::string_view("rRgGbBaA").find(letter) / 2);
@@ -72,12 +66,11 @@ protocol::Image mappedPicture(Request& request) {
     std::optional<ValueRange> range = rangeArgument(request, ValueRange{0, integers ? 255.0 : 1});
     if (!range)
         range = finiteRange(image, channels);
-    return mapChannels(image, channels, range.value_or(ValueRange()),
-                       flagArgument(request, "flip"));
+    return mapChannels(image, channels, range.value_or(ValueRange()), request.flag("flip"));
 }
 
 void summary(Request& request, Element xml) {
-    const std::size_t bins = numberArgument(request, "bins", 1, 65536).value_or(256);
+    const std::size_t bins = request.number("bins", 1, 65536).value_or(256);
     const std::optional<ValueRange> wanted = rangeArgument(request, std::nullopt);
     const Texels texels = request.ask(imageRequest(request));
     const bool single = texels.image.format < protocol::PixelFormat::RgbaInt;
@@ -95,10 +88,7 @@ void summary(Request& request, Element xml) {
                 .attribute("mean", text(histogram.mean));
         element.attribute("nan", std::to_string(histogram.nans))
             .attribute("infinite", std::to_string(histogram.infinities));
-        std::string counts;
-        for (const std::uint64_t count : histogram.bins)
-            counts += (counts.empty() ? "" : " ") + std::to_string(count);
-        element.add("Histogram", counts)
+        element.add("Histogram", fmt::to_string(fmt::join(histogram.bins, " ")))
             .attribute("from", text(range.lowest))
             .attribute("to", text(range.highest));
     }
@@ -107,8 +97,8 @@ void summary(Request& request, Element xml) {
 void listTexels(Request& request, Element xml) {
     GetTexels wanted = imageRequest(request);
     wanted.region = pixelArguments(request);
-    wanted.region.width = numberArgument(request, "width", 1, maxListedSide).value_or(1);
-    wanted.region.height = numberArgument(request, "height", 1, maxListedSide).value_or(1);
+    wanted.region.width = request.number("width", 1, maxListedSide).value_or(1);
+    wanted.region.height = request.number("height", 1, maxListedSide).value_or(1);
     const Texels texels = request.ask(wanted);
     writeHeading(xml, texels);
     for (std::size_t at = 0; at < texels.image.pixelCount(); ++at)
@@ -122,8 +112,8 @@ void listTexels(Request& request, Element xml) {
 void pixel(Request& request, Element xml) {
     GetTexels wanted{{}, selectedDraw(request)};
     wanted.region = pixelArguments(request);
-    wanted.sample = numberArgument(request, "sample");
-    const auto target = numberArgument(request, "target");
+    wanted.sample = request.number("sample");
+    const auto target = request.number("target");
     Element element = xml.add("Pixel");
     bool found = false;
     for (const std::string& slot :
@@ -147,18 +137,21 @@ void pixel(Request& request, Element xml) {
 } // namespace
 
 void addTextures(Node& fd, const launch::Wrapper& wrapper) {
-    takeImageArguments(addPicture(fd, "Texture.png", "Any texture or target", mappedPicture)
-                           .withTag("TexturePicture"),
-                       {"channels", "range", "flip"});
+    const std::vector<std::string> image{"id", "aspect", "mip", "layer", "face", "sample"};
+    addPicture(fd, "Texture.png", "Any texture or target", mappedPicture)
+        .withTag("TexturePicture")
+        .withArguments(image)
+        .withArguments({"channels", "range", "flip"});
     const auto exr = [](Request& request) {
         return Reply{"image/x-exr", encodeExr(request.ask(imageRequest(request)))};
     };
-    takeImageArguments(fd.command("Texture.exr", "Its exact values", exr).withTag("TextureExr"),
-                       {});
-    takeImageArguments(fd.xml("Texture.xml", "Its minimum, maximum and histogram", summary),
-                       {"bins", "range"});
-    takeImageArguments(fd.xml("Texels.xml", "Some of its texels", listTexels),
-                       {"x", "y", "width", "height"});
+    fd.command("Texture.exr", "Its exact values", exr).withTag("TextureExr").withArguments(image);
+    fd.xml("Texture.xml", "Its minimum, maximum and histogram", summary)
+        .withArguments(image)
+        .withArguments({"bins", "range"});
+    fd.xml("Texels.xml", "Some of its texels", listTexels)
+        .withArguments(image)
+        .withArguments({"x", "y", "width", "height"});
     fd.xml("Pixel.xml", "The colour, depth and stencil of one pixel", pixel)
         .withArguments({"x", "y", "sample", "target"});
     if (wrapper.capabilities.features.contains(Feature::SingleSamples))

@@ -5,8 +5,6 @@
 #include "server/launch/command_words.h"
 #include "server/routes/routes.h"
 
-#include <algorithm>
-
 namespace stillframe::server::routes {
 namespace {
 
@@ -29,8 +27,7 @@ launch::ProgramLine programOf(Request& request) {
     launch::ProgramLine line{.words = wordsOf(request, "args"),
                              .variables = wordsOf(request, "env")};
     line.words.insert(line.words.begin(), app.text());
-    if (const auto folder = request.argument("cwd"))
-        line.folder = folder->text();
+    line.folder = request.text("cwd");
     for (const std::string& variable : line.variables) {
         if (const std::size_t equals = variable.find('='); equals == 0 || equals == variable.npos)
             Value("env", variable).reject("NAME=VALUE, with quotes around a value that has spaces");
@@ -56,8 +53,7 @@ protocol::Welcome welcomeOf(Request& request) {
     }
     if (welcome.plan)
         welcome.plan->hold = true;
-    if (const auto stacks = request.argument("CallStacks"))
-        welcome.frameRule.callStacks = stacks->boolean();
+    welcome.frameRule.callStacks = request.flag("CallStacks");
     return welcome;
 }
 
@@ -67,12 +63,7 @@ void inject(Request& request, Element reply) {
 }
 
 void listLaunched(Request& request, Element reply) {
-    std::vector<protocol::LaunchedProgram> programs;
-    for (const debuggee::Launcher::Summary& one : request.site().launcher->list())
-        programs.push_back({one.pid, one.name, one.running,
-                            one.status ? std::optional(one.status->shellCode()) : std::nullopt,
-                            one.status ? one.status->describe() : "", one.hooked});
-    write(reply, programs);
+    write(reply, request.site().launcher->list());
 }
 
 os::ProcessId pidOf(Request& request) {
@@ -83,9 +74,8 @@ Reply outputOf(Request& request) {
     return routing::textReply(base::printable(request.site().launcher->outputOf(pidOf(request))));
 }
 
-Reply closeProgram(Request& request) {
+void closeProgram(Request& request) {
     request.site().launcher->close(pidOf(request));
-    return routing::textReply("OK");
 }
 
 } // namespace
@@ -100,9 +90,8 @@ void addLaunching(Node& root) {
           &root.command("LaunchedOutput.txt", "The latest of what that program has printed",
                         outputOf)
                .withValue(),
-          &root.command("Close", "Ends that program, and drops its captures", closeProgram)
-               .withValue()
-               .acting()})
+          &root.action("Close", "Ends that program, and drops its captures", closeProgram)
+               .withValue()})
         command->launches = true;
 }
 

@@ -7,13 +7,9 @@ namespace stillframe::server::routes {
 routing::Command& addPicture(Node& node, std::string name, std::string help,
                              std::function<protocol::Image(Request&)> fetch) {
     routing::Handler run = [fetch = std::move(fetch)](Request& request) {
-        PictureOptions options;
-        if (const auto width = request.argument("width"))
-            options.maxWidth = width->integer(1, UINT32_MAX);
-        if (const auto height = request.argument("height"))
-            options.maxHeight = height->integer(1, UINT32_MAX);
-        if (const auto alpha = request.argument("alpha"))
-            options.keepAlpha = alpha->boolean();
+        const PictureOptions options{request.number("width", 1).value_or(UINT32_MAX),
+                                     request.number("height", 1).value_or(UINT32_MAX),
+                                     request.flag("alpha")};
         return routing::pngReply(encodePng(fetch(request), options));
     };
     return node.command(std::move(name), std::move(help), std::move(run))

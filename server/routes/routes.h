@@ -1,6 +1,7 @@
 // The routing table, a file for each layer (docs/protocol.md). Built once, on the main thread.
 #pragma once
 
+#include "protocol/link/inspection_messages.h"
 #include "server/routing/request.h"
 #include "server/support/error.h"
 
@@ -29,14 +30,19 @@ void addFrameProfiler(Node& api);
 void addLogger(Node& api);
 
 // Each adds its part of FD.
-void addOutline(Node& fd);
-void addInspection(Node& fd, const launch::Wrapper& wrapper);
+void addPipeline(Node& fd, const launch::Wrapper& wrapper);
+void addTextures(Node& fd, const launch::Wrapper& wrapper);
+void addTables(Node& fd);
 void addDebugging(Node& fd);
 void addShaderDebugger(Node& fd);
 void addExperiments(Node& fd);
 
 void addLaunching(Node& root);
 Reply indexPage(Request& request);
+
+// Buffer.bin, .xml and .csv, over any source of bytes.
+using BufferSource = protocol::BufferData (*)(Request&, const protocol::GetBufferData&);
+void addBuffers(Node& node, BufferSource fetch);
 
 // Adds a PNG command that takes width, height and alpha.
 routing::Command& addPicture(Node& node, std::string name, std::string help,

@@ -12,12 +12,6 @@ namespace {
 using debuggee::Debuggee;
 using routing::textReply;
 
-protocol::ProcessState stateOf(Debuggee::Life life) {
-    using enum protocol::ProcessState;
-    constexpr std::array states{Running, Held, Ended, File};
-    return states.at(std::size_t(life));
-}
-
 Reply listProcesses(Request& request) {
     std::vector<protocol::ListedProcess> processes;
     for (const auto& target : request.site().processes.listed()) {
@@ -30,7 +24,7 @@ Reply listProcesses(Request& request) {
             entry = processes.insert(
                 entry, {facts.name(), facts.pid, facts.path, facts.arguments, facts.folder});
         entry->apis.push_back(
-            {target->api(), attached, stateOf(state.life),
+            {target->api(), attached, state.life,
              state.capture ? std::optional(state.capture->info().frame) : std::nullopt});
         for (const launch::Wrapper& part : request.site().runtime.wrappers) {
             if (std::ranges::count(part.partOf, target->api()) > 0)
@@ -63,12 +57,11 @@ Reply programOutput(Request& request) {
     return textReply(base::printable(output->recent()));
 }
 
-Reply shutDown(Request& request) {
+void shutDown(Request& request) {
     request.site().shutdownWanted = true;
-    return textReply("OK");
 }
 
-Reply killProcess(Request& request) {
+void killProcess(Request& request) {
     Debuggee& target = request.target();
     // Once the link is gone, and always for a file, the number may be some other process's.
     if (!target.state().attached())
@@ -76,7 +69,6 @@ Reply killProcess(Request& request) {
                     target.title());
     if (!os::sendSignal(target.facts().pid, SIGKILL))
         throw Error(Fault::Failed, "cannot kill {}: {}.", target.title(), describeErrno());
-    return textReply("OK");
 }
 
 } // namespace
@@ -91,14 +83,14 @@ Node serverRoutes() {
     root.command("log.txt", "The server's latest messages",
                  [](Request&) { return textReply(recentLog()); });
     root.command("output.txt", "The latest of what the program has printed", programOutput);
-    root.command("Shutdown", "Ends the server and the program", shutDown).acting();
+    root.action("Shutdown", "Ends the server and the program", shutDown);
     addLaunching(root);
     return root;
 }
 
 Node processRoutes() {
     Node root = routing::makeRoot("a process");
-    root.command("Kill", "Ends the process at once", killProcess).acting();
+    root.action("Kill", "Ends the process at once", killProcess);
     return root;
 }
 

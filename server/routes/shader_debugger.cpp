@@ -16,17 +16,12 @@ namespace {
 using protocol::ShaderInvocation;
 using protocol::ShaderValues;
 
-std::uint32_t numberIn(const Value& value, std::uint32_t lowest = 0) {
-    return std::uint32_t(value.integer(lowest, UINT32_MAX));
-}
-
-std::optional<std::uint32_t> number(Request& request, const char* name, std::uint32_t lowest = 0) {
-    const auto given = request.argument(name);
-    return given ? std::optional(numberIn(*given, lowest)) : std::nullopt;
+std::uint32_t numberIn(const Value& value) {
+    return std::uint32_t(value.integer(0, UINT32_MAX));
 }
 
 ShaderInvocation chosenInvocation(Request& request) {
-    const auto vertex = number(request, "vertex");
+    const auto vertex = request.number("vertex");
     const auto invocation = request.argument("invocation");
     const bool pixel = request.argument("x") || request.argument("y");
     if (int(pixel) + int(vertex.has_value()) + int(invocation.has_value()) != 1)
@@ -38,7 +33,7 @@ ShaderInvocation chosenInvocation(Request& request) {
             throw Error(Fault::BadValue, "{} goes only with {}. Leave it out.", name,
                         ofVertex ? "vertex=" : "x= and y=");
     if (vertex)
-        return {ShaderInvocation::Kind::Vertex, *vertex, 0, 0, number(request, "instance")};
+        return {ShaderInvocation::Kind::Vertex, *vertex, 0, 0, request.number("instance")};
     if (invocation) {
         std::vector<Value> parts = invocation->list();
         if (parts.empty() || parts.size() > 3)
@@ -49,21 +44,21 @@ ShaderInvocation chosenInvocation(Request& request) {
     }
     if (request.argument("fragment") && request.argument("primitive"))
         throw Error(Fault::BadValue, "fragment and primitive both choose the fragment. Give one.");
-    return {.x = numberIn(request.requiredArgument("x")),
-            .y = numberIn(request.requiredArgument("y")),
-            .output = number(request, "output").value_or(0),
-            .fragment = number(request, "fragment"),
-            .primitive = number(request, "primitive"),
-            .sample = number(request, "sample")};
+    return {.x = request.requiredNumber("x"),
+            .y = request.requiredNumber("y"),
+            .output = request.number("output").value_or(0),
+            .fragment = request.number("fragment"),
+            .primitive = request.number("primitive"),
+            .sample = request.number("sample")};
 }
 
 ShaderValues valuesOf(Request& request) {
     return request.ask(protocol::GetShaderValues{{},
                                                  selectedDraw(request),
-                                                 number(request, "source").value_or(0),
-                                                 numberIn(request.requiredArgument("line"), 1),
+                                                 request.number("source").value_or(0),
+                                                 request.requiredNumber("line", 1),
                                                  request.requiredArgument("name").text(),
-                                                 number(request, "turn", 1).value_or(0)});
+                                                 request.number("turn", 1).value_or(0)});
 }
 
 struct Summary {

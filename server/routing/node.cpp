@@ -1,6 +1,6 @@
 #include "server/routing/node.h"
 
-#include "server/routing/listings.h"
+#include "protocol/forms/server_forms.h"
 #include "server/routing/request.h"
 #include "server/support/words.h"
 
@@ -8,6 +8,76 @@
 
 namespace stillframe::server::routing {
 namespace {
+
+using protocol::Element;
+using protocol::ListedCommand;
+
+void writeSettings(Request& request, Element parent) {
+    const std::string url = request.nodeUrl();
+    std::vector<protocol::ListedSetting> settings;
+    for (const Command& command : request.node().commands) {
+        if (command.get)
+            settings.push_back(
+                {command.tag, command.name, url.empty() ? "/" : url, command.get(request)});
+    }
+    write(parent, settings);
+}
+
+Reply listCommands(Request& request) {
+    std::string list;
+    for (const Command& command : request.node().commands)
+        list += command.name + '\n';
+    for (const Node& child : request.node().children) {
+        if (request.reachable(child))
+            list += child.name + "/\n";
+    }
+    return textReply(list);
+}
+
+// `inherited` holds the arguments of the nodes above.
+std::vector<ListedCommand> listTree(const Request& request, const Node& node,
+                                    const std::string& url, std::vector<std::string> inherited,
+                                    bool details) {
+    inherited.insert(inherited.end(), node.arguments.begin(), node.arguments.end());
+    std::vector<ListedCommand> listed;
+    for (const Command& command : node.commands) {
+        std::vector<std::string> arguments = inherited;
+        arguments.insert(arguments.end(), command.arguments.begin(), command.arguments.end());
+        listed.push_back({.tag = command.tag,
+                          .name = command.name,
+                          .url = url + '/' + command.name,
+                          .takesValue = command.get || command.needsValue,
+                          .help = details ? std::optional(command.help) : std::nullopt,
+                          .arguments = std::move(arguments),
+                          .isSetting = bool(command.get),
+                          .takesBody = command.needsBody});
+    }
+    for (const Node& child : node.children) {
+        const std::string childUrl = url + '/' + child.name;
+        if (request.reachable(child))
+            listed.push_back({.tag = child.tag,
+                              .name = child.title,
+                              .url = childUrl,
+                              .children = listTree(request, child, childUrl, inherited, details)});
+    }
+    return listed;
+}
+
+void writeTree(Request& request, Element xml) {
+    const bool details = request.flag("details");
+    write(xml,
+          protocol::CommandTree{listTree(request, request.node(), request.nodeUrl(), {}, details)});
+}
+
+// The commands with which every node describes itself.
+void addListings(Node& node) {
+    node.xml("settings.xml", "The settings here, with their values", writeSettings);
+    node.command("commands", "The commands here, one a line", listCommands);
+    // Its own tag would be that of the element around it.
+    node.xml("CommandTree.xml", "The commands here and below", writeTree)
+        .withTag("Tree")
+        .withArguments({"details"});
+}
 
 auto findNamed(const auto& items, std::string_view wanted) {
     const auto found =
@@ -17,8 +87,8 @@ auto findNamed(const auto& items, std::string_view wanted) {
 
 } // namespace
 
-Command& Command::withArguments(std::vector<std::string> names) {
-    arguments = std::move(names);
+Command& Command::withArguments(const std::vector<std::string>& names) {
+    arguments.insert(arguments.end(), names.begin(), names.end());
     return *this;
 }
 
@@ -70,6 +140,15 @@ Command& Node::command(std::string commandName, std::string help, Handler run) {
     std::string stem = commandName.substr(0, commandName.find('.'));
     return commands.emplace_back(
         Command{std::move(commandName), std::move(help), std::move(run), std::move(stem)});
+}
+
+Command& Node::action(std::string commandName, std::string help,
+                      std::function<void(Request&)> act) {
+    Handler run = [act = std::move(act)](Request& request) {
+        act(request);
+        return textReply("OK");
+    };
+    return command(std::move(commandName), std::move(help), std::move(run)).acting();
 }
 
 Command& Node::xml(std::string commandName, std::string help, XmlHandler fill) {

@@ -31,7 +31,7 @@ struct Command {
     bool launches = false;        // needs --allow-launch
     std::optional<Feature> needs; // it is there only for an API that has this
 
-    Command& withArguments(std::vector<std::string> names);
+    Command& withArguments(const std::vector<std::string>& names); // after any that it has
     Command& withValue();
     Command& withBody();
     Command& withTag(std::string name);
@@ -62,6 +62,8 @@ struct Node {
     Node& layer(std::string urlName, std::string layerName, std::string shownTitle);
 
     Command& command(std::string commandName, std::string help, Handler run);
+    // One that changes something, and answers OK.
+    Command& action(std::string commandName, std::string help, std::function<void(Request&)> act);
     // The handler fills the <XML src='…'> element.
     Command& xml(std::string commandName, std::string help, XmlHandler fill);
     Command& setting(std::string settingName, std::string help, Getter get, Setter set);

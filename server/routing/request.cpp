@@ -33,6 +33,39 @@ Value Request::requiredArgument(std::string_view name) const {
     throw Error(Fault::BadValue, "{0} needs {1}. Write {0}?{1}=VALUE.", m_call.command->name, name);
 }
 
+std::uint32_t Request::requiredNumber(std::string_view name, std::uint32_t lowest) const {
+    return requiredArgument(name).integer(lowest, UINT32_MAX);
+}
+
+std::string Request::text(std::string_view name, const std::string& otherwise) const {
+    const auto given = argument(name);
+    return given ? given->text() : otherwise;
+}
+
+bool Request::flag(std::string_view name) const {
+    const auto given = argument(name);
+    return given && given->boolean();
+}
+
+std::optional<std::uint32_t> Request::number(std::string_view name, std::uint32_t lowest,
+                                             std::uint32_t highest) const {
+    const auto given = argument(name);
+    if (!given)
+        return std::nullopt;
+    return given->integer(lowest, highest);
+}
+
+std::optional<std::uint32_t> Request::choice(std::string_view name,
+                                             const std::vector<std::string>& words) const {
+    const auto given = argument(name);
+    if (!given)
+        return std::nullopt;
+    for (std::uint32_t at = 0; at < words.size(); ++at)
+        if (sameName(given->text(), words[at]))
+            return at;
+    given->reject("one of " + join(words));
+}
+
 bool Request::reachable(const Node& node) const {
     return !node.isLayer || isPushed(*m_target, node);
 }

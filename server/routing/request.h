@@ -47,6 +47,15 @@ public:
     Value value() const { return {m_call.command->name, m_call.value.value_or("")}; }
     std::optional<Value> argument(std::string_view name) const;
     Value requiredArgument(std::string_view name) const;
+    std::uint32_t requiredNumber(std::string_view name, std::uint32_t lowest = 0) const;
+    // Each reads an argument that may be left out. A flag is then false.
+    std::string text(std::string_view name, const std::string& otherwise = "") const;
+    bool flag(std::string_view name) const;
+    std::optional<std::uint32_t> number(std::string_view name, std::uint32_t lowest = 0,
+                                        std::uint32_t highest = UINT32_MAX) const;
+    // The position of its value among the words, in any letter case.
+    std::optional<std::uint32_t> choice(std::string_view name,
+                                        const std::vector<std::string>& words) const;
     std::string_view body() const { return m_body; }
     // Nobody will get the reply's body, and nothing may change.
     bool onlyLooks() const { return m_onlyLooks; }
@@ -60,6 +69,8 @@ public:
     using IfNone = debuggee::Debuggee::IfNone;
     replay::Capture& capture(IfNone ifNone = IfNone::Take);
     const std::shared_ptr<replay::Capture>& sharedCapture() const { return m_capture; }
+    std::uint32_t drawCount() { return capture().drawCount(m_caller); }
+    const std::vector<protocol::Event>& events() { return capture().events(m_caller); }
     // Puts a question to the capture's player.
     template <class T>
     typename T::Reply ask(const T& question) {

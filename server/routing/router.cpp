@@ -82,10 +82,8 @@ std::vector<std::string> argumentsAt(const Path& path, const Chain& chain) {
     std::vector<std::string> names;
     for (const Node& child : node.children)
         names.push_back(child.name + '/');
-    for (const Command& command : node.commands) {
-        if (!command.name.empty())
-            names.push_back(command.name);
-    }
+    for (const Command& command : node.commands)
+        names.push_back(command.name);
     if (chain.calls.empty())
         throw Error(Fault::NotFound, "there is no '{}' in {}. Use one of: {}.", step.name,
                     node.title, join(names));

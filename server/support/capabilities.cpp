@@ -39,9 +39,8 @@ Capabilities readCapabilities(const std::filesystem::path& manifest) {
         if (std::ranges::count(split(entry.attribute("for").as_string(api.c_str()), ' '), api) == 0)
             continue;
         const std::string_view name = entry.attribute("name").value();
-        const auto positionIn = [&](const auto& known) {
-            const auto found =
-                std::ranges::find_if(known, [&](const auto& one) { return one.name == name; });
+        const auto positionIn = [&](const auto& known, auto nameOf) {
+            const auto found = std::ranges::find(known, name, nameOf);
             if (found == known.end())
                 throw Error(Fault::Failed,
                             "{} has the unknown {} '{}'. Build or install Stillframe again.",
@@ -49,10 +48,11 @@ Capabilities readCapabilities(const std::filesystem::path& manifest) {
             return found - known.begin();
         };
         if (entry.name() == std::string_view("stage"))
-            capabilities.stages[protocol::StageId(positionIn(protocol::stageNames))] =
+            capabilities
+                .stages[protocol::StageId(positionIn(protocol::stageNames, std::identity()))] =
                 trimmed(entry.child_value());
         else
-            capabilities.features.insert(Feature(positionIn(featureNames)));
+            capabilities.features.insert(Feature(positionIn(featureNames, &FeatureName::name)));
     }
     return capabilities;
 }

@@ -5,7 +5,7 @@ import csv
 
 import pytest
 
-from tests.e2e.debugging import colors, differing, findings, history, numbers
+from tests.e2e.debugging import colors, differing, numbers
 from tests.e2e.direct3d import VERSIONS, scene
 from tests.e2e.inspection import groups, resources, stage, table, values
 
@@ -72,7 +72,7 @@ def test_textures_and_buffers(known):
         RED, GREEN, BLUE, WHITE]
     listed = resources(known)[texture]
     assert [listed.findtext(name) for name in ("Width", "Bytes", "ReadBy")] == ["2", "16", "9"]
-    assert "from 0 to 0" in known.error(f"FD/Texture.png?id={texture}&mip=1", 400)
+    assert "no mip 1. Give 0" in known.error(f"FD/Texture.png?id={texture}&mip=1", 400)
     vertices = groups(stage(known, "IA/Buffers.xml?draw=9"))["vertices0"]
     contents = known.bytes("FD/Buffer.bin?id=" + vertices["resource"])
     assert len(contents) == 4 * int(vertices["stride"])
@@ -89,32 +89,42 @@ def test_the_input_mesh(known):
     assert "no mesh" in known.error("FD/Mesh.xml?draw=1", 400)
 
 
-def test_pixel_history_and_advice(known):
-    events = history(known, 40, 40)
-    assert {draw: event.get("result") for draw, event in events.items()} == {
-        1: "passed", 3: "passed", 4: "depth", 5: "culled", 6: "scissor", 7: "stencil", 8: "passed"}
-    assert numbers(events[4].find("Output")) == [0, 1, 0, 1]
-    assert numbers(events[8].find("Before")) == [1, 0, 0, 1]
-    assert numbers(events[8].find("After")) == [0, 0, 1, 1]
-    assert not any(event.findall("Warning") for event in events.values())
-    assert [(draw, cause) for draw, _, _, cause in findings(known)] == [
-        (4, "depth"), (5, "culled"), (7, "stencil")]
-    assert "no pixel" in known.error("FD/PixelHistory.xml?x=128&y=0", 400)
+def test_the_output_mesh_of_a_strip(known):
+    """Direct3D 9 draws it by fixed function, and half a pixel further to the top left."""
+    mesh = table(known, "FD/Mesh.csv?draw=9&stage=output")
+    number, x, y, z, w = list(mesh.values())[1:6]
+    shift = 1 / 128 if known.version == 9 else 0
+    assert (number, z, w) == ([0, 0, 0, 1, 1, 1], [0.5] * 6, [1] * 6)
+    corners = [(right + shift, up - shift) for right, up in zip(x, y)]
+    assert sorted(corners[:3]) == [(0.5, -1), (0.5, -0.5), (1, -0.5)]
+    assert sorted(corners[3:]) == [(0.5, -1), (1, -1), (1, -0.5)]
 
 
-def test_overlays(known):
-    def overlay(name, draw):
-        return colors(known, f"FD/GetFrameBufferImage.png?overlay={name}&draw={draw}")
+def test_states_of_each_sort_can_be_set(known):
+    def with_state(draw, name, value, x, y):
+        known.get(f"FD/Experiments/SetState?draw={draw}&name={name}&value={value}")
+        picture = known.image(f"FD/GetFrameBufferImage.png?draw={draw}").convert("RGB")
+        known.get("FD/Experiments/Reset")
+        return picture.getpixel((x, y))
 
-    assert overlay("draw", 5)[255, 0, 255] == 4096
-    assert overlay("draw", 1) == {(255, 0, 255): 128 * 128}
-    assert 250 < overlay("wireframe", 3)[255, 255, 0] < 400
-    assert overlay("depth", 4)[RED] == overlay("depth", 3)[GREEN] == 4096
-    assert overlay("stencil", 7)[RED] == 4096
-    # Draws 3, 4 and 7 overlap, and 6 and 8 each add one to a part of them.
-    assert overlay("overdraw", 8) == {(0, 0, 0): 12288, GREEN: 4096 - 320, (255, 255, 0): 320}
-    assert RED not in overlay("nan", 3)
-    assert numbers(known.xml("FD/Pixel.xml?draw=8&x=40&y=40").find("Pixel")) == [0, 0, 1, 1]
+    cull, reference, scissor, viewport, mask, filtering = [
+        ("cullmode", "D3DRS_STENCILREF", "scissor.right", "viewport.MaxZ", "D3DRS_COLORWRITEENABLE",
+         "D3DSAMP_MAGFILTER[0]"),
+        ("CullMode", "StencilRef", "Scissor[0].right", "Viewport[0].MaxDepth",
+         "RenderTarget[0].RenderTargetWriteMask", "Filter[0]")][known.version != 9]
+    linear = "linear" if known.version == 9 else "min_mag_mip_linear"
+    assert with_state(5, cull, "none", 40, 40) == with_state(7, reference, 0, 40, 40) == WHITE
+    assert with_state(6, scissor, 50, 40, 20) == WHITE
+    assert with_state(4, viewport, 0.5, 40, 40) == GREEN
+    assert with_state(8, mask, "green|blue", 40, 40) == (255, 0, 255)
+    assert with_state(9, filtering, linear, 111, 111) == pytest.approx((128, 128, 128), abs=9)
+    assert "Give a name such as" in known.error(
+        f"FD/Experiments/SetState?draw=5&name={cull}&value=77", 400)
+    known.get(f"FD/Experiments/SetState?draw=5&name={cull}&value=none")
+    shown = [known.get(f"FD/Pipeline/RS/State.xml?draw={draw}") for draw in (5, 4)]
+    known.get("FD/Experiments/Reset")
+    assert ["CULL_NONE" in text for text in shown] == [True, False]
+    assert differing(known) == 0
 
 
 def test_experiments(known):
@@ -143,7 +153,7 @@ def test_the_profiler(known):
     timing = known.xml("FP/DrawcallProfiler.xml=3").find("timing")
     assert timing.findtext("method") == "WallClock" and "llvmpipe" in timing.findtext("reason")
     assert [trial.get("samples") for trial in known.xml("FP/Bounds.xml=3").findall("Trial")] == [
-        "4096", None, "4096", "0"]
+        "4096", None, "4096", "1"]
 
 
 def test_the_profile_and_diff_commands(known, module_wine):

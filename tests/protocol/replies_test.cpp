@@ -112,7 +112,7 @@ TEST(RoundTrip, Inspection) {
                               {Section::Textures, "", "count", "1"}}},
                             "Pixel Shader"};
     const TitledPipeline pipeline = expectSameXml(TitledPipeline{3, {stage}, {"note"}});
-    EXPECT_EQ(encode(pipeline.stages.at(0)), encode(stage));
+    EXPECT_EQ(encode<Stage>(pipeline.stages.at(0)), encode<Stage>(stage));
     EXPECT_EQ(expectSameXml(StagePage{stage}).stage.properties.size(), 1);
     expectSameValue(std::vector<Resource>{{"texture:1",
                                            "Texture2D",

@@ -17,7 +17,7 @@ TEST(Wire, KeepsEveryByteOfNestedValues) {
     const auto trace = decode<Trace>(encode(sampleTrace));
     EXPECT_EQ(trace.frame, 7U);
     ASSERT_EQ(trace.calls.size(), 1U);
-    EXPECT_EQ(TracedCall::fields(trace.calls[0]), TracedCall::fields(sampleTrace.calls[0]));
+    EXPECT_EQ(membersOf(trace.calls[0]), membersOf(sampleTrace.calls[0]));
 }
 
 TEST(Wire, RefusesDataThatIsShortOrLong) {

@@ -39,7 +39,7 @@ void randomize(std::vector<T>& items) {
 }
 template <protocol::WireStruct T>
 void randomize(T& value) {
-    std::apply([](auto&... member) { (randomize(member), ...); }, T::fields(value));
+    std::apply([](auto&... member) { (randomize(member), ...); }, protocol::membersOf(value));
 }
 
 template <class T>

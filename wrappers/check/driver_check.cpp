@@ -48,7 +48,7 @@ void watchForCrashes() {
 }
 
 // The C library notices damage only in what it touches.
-void stirHeap() {
+void checkHeap() {
     enterStage("checking the heap");
     std::array<void* volatile, 512> blocks{};
     for (std::size_t at = 0; at < blocks.size(); ++at)
@@ -67,7 +67,7 @@ void tryAlone(const DriverCheck& api, const Driver& driver, bool thorough) {
     ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     watchForCrashes();
     api.tryDriver(driver, thorough);
-    stirHeap();
+    checkHeap();
     // A normal exit follows, since a driver may crash in a destructor.
     enterStage(keys::exiting);
 }

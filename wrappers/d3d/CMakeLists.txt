@@ -20,9 +20,14 @@ endif()
 # Direct3D 9 lowers the precision of the x87 unit, so 32-bit code must not compute there.
 add_compile_options($<IF:$<BOOL:${STILLFRAME_QUICK_COMPILE}>,-O1,-O2>
     -Wall -Wextra -Wno-missing-field-initializers -msse2 -mfpmath=sse -ffile-prefix-map=${root}/=)
-add_compile_definitions(WIN32_LEAN_AND_MEAN NOMINMAX=1)
+add_compile_definitions(WIN32_LEAN_AND_MEAN NOMINMAX=1 FMT_HEADER_ONLY)
 add_link_options(-static -s LINKER:--no-insert-timestamp)
 include_directories(${root})
+
+# Only fmt's folder, since the host's other headers would hide MinGW's.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+file(CREATE_LINK ${STILLFRAME_FMT_INCLUDE}/fmt ${PROJECT_BINARY_DIR}/include/fmt SYMBOLIC)
+include_directories(SYSTEM ${PROJECT_BINARY_DIR}/include)
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
 include_directories(SYSTEM ${generated})
@@ -69,13 +74,18 @@ target_link_libraries(stillframe-start${bits} PRIVATE injection system)
 
 # A capture is the same for either bitness, so one player does.
 if(bits EQUAL 64)
-    windows_part(replay replay/*.cpp ${root}/player/player_loop.cpp
-        ${root}/player/device_choice.cpp)
-    windows_part(inspect backend/inspect/*.cpp)
-    windows_part(questions backend/debug/*.cpp backend/profile/*.cpp player_main.cpp
-        ${root}/player/profile/frame_timing.cpp)
+    set(core ${root}/player)
+    windows_part(core ${root}/base/text.cpp ${core}/backend.cpp ${core}/device_choice.cpp
+        ${core}/mesh_builder.cpp ${core}/player_loop.cpp ${core}/recording.cpp ${core}/serve.cpp)
+    windows_part(core_debug ${core}/debug/*.cpp)
+    windows_part(core_inspect ${core}/fidelity/*.cpp ${core}/inspect/*.cpp ${core}/profile/*.cpp)
+    windows_part(replay replay/*.cpp)
+    windows_part(backend backend/*.cpp backend/profile/*.cpp player_main.cpp)
+    windows_part(inspect backend/inspect/*.cpp backend/shaders/*.cpp)
+    windows_part(probes backend/debug/*.cpp backend/mesh/*.cpp)
     add_executable(stillframe-player)
-    target_link_libraries(stillframe-player PRIVATE replay inspect questions ${shared} gdi32)
+    target_link_libraries(stillframe-player PRIVATE
+        core core_debug core_inspect replay backend inspect probes ${shared} gdi32)
 endif()
 
 if(STILLFRAME_TESTS)

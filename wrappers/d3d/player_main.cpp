@@ -1,7 +1,8 @@
 // The Direct3D player: answers the server's questions about one capture.
 #include "base/os/process.h"
+#include "player/serve.h"
 #include "protocol/link/bridge.h"
-#include "wrappers/d3d/replay/player.h"
+#include "wrappers/d3d/backend/player.h"
 #include "wrappers/d3d/system/text.h"
 
 int main() try {
@@ -17,9 +18,9 @@ int main() try {
         return TerminateProcess(GetCurrentProcess(), protocol::crashStatus);
     });
     player::PlayerLoop loop(statusFile.c_str());
-    Player player(receiveBlocks());
-    for (const auto serve : {serveFrame, serveInspection, serveDebugging, serveProfiling})
-        serve(loop, player);
+    Player parts(receiveBlocks());
+    player::serveFrame(loop, {[&]() -> const player::Recording& { return parts.recording(); },
+                              [&]() -> player::Backend& { return parts.backend(); }});
     loop.run();
     // Nothing is left to save, and a driver may take long to tidy up.
     return TerminateProcess(GetCurrentProcess(), 0);

@@ -1,50 +1,58 @@
 // The OpenGL player: answers the server's questions about one capture.
 #include "base/os/warm_heap.h"
-#include "wrappers/gl/backend/inspect/events.h"
-#include "wrappers/gl/backend/inspect/fidelity.h"
-#include "wrappers/gl/backend/inspect/pictures.h"
-#include "wrappers/gl/session.h"
+#include "player/fidelity/fidelity.h"
+#include "player/serve.h"
+#include "wrappers/gl/backend/debug/call_notes.h"
+#include "wrappers/gl/backend/shaders/questions.h"
 
 #include <iostream>
 
 namespace stillframe::gl {
+namespace {
 
-using namespace protocol;
-
-void serveFrame(player::PlayerLoop& loop, Session& session) {
-    loop.on<GetEvents>([&](const auto&) { return listEvents(session.file()); });
-    loop.on<GetCallLog>([&](const auto&) { return listCalls(session.file()); });
-    loop.on<GetDrawImage>(
-        [&](const auto& request) { return pictureAfter(session.replayer(), request.draw); });
-    loop.on<GetReplayedImage>([&](const auto&) {
-        if (const std::optional<Image>& counted = session.unrepeatedPicture())
-            return *counted;
-        if (std::optional<Image> picture = finalPicture(session.replayer()))
-            return std::move(*picture);
-        throw player::BadRequest("the frame ends with no picture. Ask for that of a draw instead.");
+[[noreturn]] void serve(const char* captureFile, const char* statusFile) {
+    using namespace protocol;
+    player::PlayerLoop loop(statusFile);
+    std::optional<Recording> opened;
+    std::optional<Backend> started;
+    const auto recording = [&]() -> const Recording& {
+        if (!opened)
+            adoptEnvironment(opened.emplace(captureFile).info());
+        return *opened;
+    };
+    const auto backend = [&]() -> Backend& {
+        return started ? *started : started.emplace(recording());
+    };
+    const auto backendFor = [&](std::uint32_t draw) -> Backend& {
+        requireCapturedInputs(backend(), draw);
+        return backend();
+    };
+    player::serveFrame(loop, {recording, backend});
+    loop.on<TraceShader>(
+        [&](const auto& asked) { return traceShader(backendFor(asked.draw), asked); });
+    loop.on<GetShaderValues>([&](const auto& asked) {
+        return shaderValues(backendFor(asked.draw).checkedReplayer(), asked);
     });
-    loop.on<CheckFidelity>([&](const auto&) {
-        return checkFidelity(session.replayer(), session.unrepeatedPicture());
+    loop.on<FindNotFinite>([&](const auto& asked) {
+        return findNotFinite(backendFor(asked.draw).checkedReplayer(), asked.draw);
     });
+    loop.on<GetCallStack>(
+        [&](const auto& asked) { return callStackOf(recording().file(), asked.draw); });
+    loop.run();
+    // Nothing is left to save, and a driver may take long to tidy up.
+    std::_Exit(0);
 }
 
+} // namespace
 } // namespace stillframe::gl
 
 int main(int count, char** arguments) try {
-    using namespace stillframe;
     if (count != 3) {
         std::cerr << "This program is started by `stillframe`; use that command.\n";
         return 2;
     }
-    os::keepHeapWarm();
-    player::PlayerLoop loop(arguments[2]);
-    gl::Session session(arguments[1]);
-    for (const auto serve :
-         {gl::serveFrame, gl::serveInspection, gl::serveDebugging, gl::serveProfiling})
-        serve(loop, session);
-    loop.run();
-    // Nothing is left to save, and a driver may take long to tidy up.
-    std::_Exit(0);
+    stillframe::os::keepHeapWarm();
+    stillframe::gl::serve(arguments[1], arguments[2]);
 } catch (const std::exception& error) {
     std::cerr << "Error: " << error.what() << '\n';
     return 1;

@@ -38,7 +38,7 @@ public:
             {1, 1}));
         connect(&frame, &models::CapturedFrame::replayChanged, this, [this] {
             if (!frame.changes().empty())
-                emit wantsSight();
+                emit raiseRequested();
         });
     }
 

@@ -43,8 +43,7 @@ public:
         m_body->setMaximumHeight(6 * fontMetrics().lineSpacing());
         m_reply->addWidget(m_text);
         m_reply->addWidget(m_canvas);
-        auto* buttons = new ControlBar;
-        buttons->add({m_run, m_read, m_save, m_status});
+        auto* buttons = new ControlBar({m_run, m_read, m_save, m_status});
         m_form->setContent(newColumn({m_help, m_fields, m_body, buttons, m_reply}, 4));
         setContent(newSplitter(Qt::Horizontal, {newColumn({m_filter, m_tree}, 1), m_form}, {1, 2}));
         connect(m_filter, &QLineEdit::textChanged, this, &CommandsView::list);
@@ -181,7 +180,7 @@ private:
     }
 
     void save() {
-        chooseFile(this, FileWish::Save, tr("Save the reply"), {},
+        chooseFile(this, FileMode::Save, tr("Save the reply"), {},
                    QFileInfo(toQt(m_command.name)).fileName(),
                    [this, bytes = m_bytes](const QString& path) {
                        m_writer.run([bytes, path] { return models::writeFile(path, bytes); },

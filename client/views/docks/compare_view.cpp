@@ -56,7 +56,7 @@ private:
     }
 
     void chooseOther() {
-        chooseFile(this, FileWish::Open, tr("Compare with"), tr("Captures (*.sfc);;All files (*)"),
+        chooseFile(this, FileMode::Open, tr("Compare with"), tr("Captures (*.sfc);;All files (*)"),
                    {}, [this](const QString& file) { compareWith(file); });
     }
 

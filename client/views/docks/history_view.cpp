@@ -76,7 +76,7 @@ public:
             showNotice({}); // the old history must not pass for the new pixel's
             invalidate();
             if (session.focus().pixel())
-                emit wantsSight();
+                emit raiseRequested();
         });
     }
 
@@ -91,8 +91,9 @@ private:
         const auto& pixel = session.focus().pixel();
         if (!pixel)
             return showNotice({tr("Click a pixel in the picture to see which draws made it.")});
-        QString path = withArgument(session.root() + "FD/PixelHistory.xml", "draw", pixel->draw);
-        path = withArgument(withArgument(path, "x", pixel->at.x()), "y", pixel->at.y());
+        const QString path = connection::withArguments(
+            session.root() + "FD/PixelHistory.xml",
+            {{"draw", pixel->draw}, {"x", pixel->at.x()}, {"y", pixel->at.y()}});
         fetch({pixel->output == 0 ? path : withArgument(path, "output", pixel->output),
                tr("Following the pixel"), true},
               connection::readReply<protocol::PixelHistory>,

@@ -53,8 +53,7 @@ public:
         m_output->setPlaceholderText(tr("The program has printed nothing yet."));
         for (QPlainTextEdit* pane : {m_output, m_log})
             pane->setUndoRedoEnabled(false);
-        auto* heading = new ControlBar;
-        heading->add({plainLabel("", tr("The server's log")), m_requests});
+        auto* heading = new ControlBar({plainLabel("", tr("The server's log")), m_requests});
         setContent(
             newSplitter(Qt::Vertical,
                         {newColumn({plainLabel("", tr("The program's output")), m_output}, 1),

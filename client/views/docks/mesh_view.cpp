@@ -1,12 +1,105 @@
 // The selected draw's vertices, as a shape and as a table.
+#include "client/connection/worker.h"
+#include "client/models/mesh_picture.h"
 #include "client/views/view.h"
-#include "client/views/widgets/mesh_canvas.h"
 #include "client/views/widgets/row_pages.h"
 
 #include <QCheckBox>
+#include <QMouseEvent>
+#include <QPaintEvent>
+#include <QPainter>
+#include <QResizeEvent>
+#include <QWheelEvent>
+#include <QWidget>
+#include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace stillframe::client::views {
 namespace {
+
+// A mesh that can be turned, moved and zoomed. It is drawn on the thread pool.
+class MeshCanvas : public QWidget {
+public:
+    MeshCanvas() {
+        setObjectName("meshCanvas");
+        setMinimumSize(100, 80);
+        setCursor(Qt::OpenHandCursor);
+    }
+
+    void setShape(connection::Shape shape, bool onScreen) {
+        m_scene.shape = std::make_shared<connection::Shape>(std::move(shape));
+        if (std::exchange(m_scene.withScreen, onScreen) != onScreen)
+            m_scene.camera = {};
+        redraw();
+    }
+
+    void setSolid(bool solid) {
+        m_scene.solid = solid;
+        redraw();
+    }
+
+    void markPoint(int point) {
+        if (std::exchange(m_scene.markedPoint, point) != point)
+            redraw();
+    }
+
+    void resetCamera() {
+        m_scene.camera = {};
+        redraw();
+    }
+
+private:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        painter.fillRect(rect(), QColor(0x30, 0x32, 0x36));
+        painter.drawImage(0, 0, m_picture);
+        painter.setPen(Qt::lightGray);
+        painter.drawText(rect().adjusted(6, 0, 0, -4), Qt::AlignBottom,
+                         tr("Drag to turn, right-drag to move, scroll to zoom."));
+    }
+
+    void resizeEvent(QResizeEvent* /*event*/) override { redraw(); }
+
+    void wheelEvent(QWheelEvent* event) override {
+        const float zoom = std::clamp(
+            m_scene.camera.zoom * std::pow(2.0F, event->angleDelta().y() / 360.0F), 1e-3F, 1e3F);
+        m_scene.camera.shift *= zoom / m_scene.camera.zoom;
+        m_scene.camera.zoom = zoom;
+        redraw();
+    }
+
+    void mousePressEvent(QMouseEvent* event) override { m_grip = event->position(); }
+
+    void mouseMoveEvent(QMouseEvent* event) override {
+        const QPointF moved = event->position() - std::exchange(m_grip, event->position());
+        models::MeshCamera& camera = m_scene.camera;
+        if (event->buttons().testFlag(Qt::LeftButton))
+            camera.turn =
+                (QQuaternion::fromEulerAngles(moved.y() / 2, moved.x() / 2, 0) * camera.turn)
+                    .normalized();
+        else
+            camera.shift += moved / std::min(width(), height());
+        redraw();
+    }
+
+    void redraw() {
+        if (!m_scene.shape)
+            return;
+        const qreal ratio = devicePixelRatioF();
+        m_painter.run([scene = m_scene, pixels = size() * ratio,
+                       ratio] { return models::drawMesh(scene, pixels, ratio); },
+                      [this](const QImage& picture) {
+                          m_picture = picture;
+                          update();
+                      });
+    }
+
+    models::MeshScene m_scene;
+    connection::Worker m_painter;
+    QImage m_picture;
+    QPointF m_grip;
+};
 
 class MeshView : public View {
 public:

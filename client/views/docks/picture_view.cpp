@@ -39,12 +39,12 @@ public:
         });
         connect(&frame, &models::CapturedFrame::captureChanged, this, [this] {
             if (frame.isOpen())
-                emit wantsSight();
+                emit raiseRequested();
         });
     }
 
 private:
-    models::Problem invitation() const override {
+    models::Problem capturePrompt() const override {
         return {tr("The program is ready. Capture a frame to take it apart."), tr("Capture"),
                 [this] { session.capture(); }};
     }

@@ -2,12 +2,15 @@
 #include "client/models/files.h"
 #include "client/views/view.h"
 #include "client/views/widgets/counter_chart.h"
-#include "client/views/widgets/counter_picker.h"
 #include "protocol/forms/profile_forms.h"
 
+#include <QBoxLayout>
+#include <QDialog>
+#include <QDialogButtonBox>
 #include <QHeaderView>
 #include <QItemSelection>
 #include <QItemSelectionModel>
+#include <QTreeWidget>
 #include <utility>
 
 namespace stillframe::client::views {
@@ -39,6 +42,65 @@ QString readVerdict(const QByteArray& xml) {
     return (QStringList(verdict) + warningsInWords(judged.warnings)).join(' ');
 }
 
+// The dialog in which the user chooses what the profiler measures.
+void pickCounters(QWidget* parent, models::Profile& profile) {
+    auto* dialog = new QDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(QObject::tr("Choose counters"));
+    dialog->resize(760, 440);
+    auto* list = named("counterList", new QTreeWidget);
+    list->setHeaderLabels({QObject::tr("Counter"), QObject::tr("What it counts")});
+    list->setRootIsDecorated(false);
+    list->setWordWrap(true);
+    list->setAlternatingRowColors(true);
+    for (const protocol::Counter& counter : profile.counters()) {
+        auto* item = new QTreeWidgetItem(list, {toQt(counter.name), toQt(counter.description)});
+        item->setCheckState(0, profile.isChosen(counter) ? Qt::Checked : Qt::Unchecked);
+        item->setToolTip(1, models::plainToolTip(toQt(counter.description)));
+        if (list->topLevelItemCount() == 1) // the time is always measured
+            item->setFlags(Qt::ItemIsEnabled);
+    }
+    list->resizeColumnToContents(0);
+    const QList<QTreeWidgetItem*> items = list->findItems({}, Qt::MatchContains);
+
+    QLineEdit* filter = newFilter("counterFilter", QObject::tr("Filter counters"));
+    QObject::connect(filter, &QLineEdit::textChanged, list, [items](const QString& words) {
+        const models::WordFilter wanted(words);
+        for (QTreeWidgetItem* item : items)
+            item->setHidden(!wanted.matches({item->text(0), item->text(1)}));
+    });
+    const auto checkShown = [items](Qt::CheckState state) {
+        for (QTreeWidgetItem* item : items) {
+            if (!item->isHidden() && item->flags().testFlag(Qt::ItemIsUserCheckable))
+                item->setCheckState(0, state);
+        }
+    };
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    buttons->addButton(
+        newButton("allCounters", QObject::tr("All"), {}, [=] { checkShown(Qt::Checked); }),
+        QDialogButtonBox::ResetRole);
+    buttons->addButton(
+        newButton("noCounters", QObject::tr("None"), {}, [=] { checkShown(Qt::Unchecked); }),
+        QDialogButtonBox::ResetRole);
+    named("profileChosen", buttons->addButton(QObject::tr("Profile"), QDialogButtonBox::AcceptRole))
+        ->setDefault(true);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, [dialog, items, &profile] {
+        QStringList names;
+        for (const QTreeWidgetItem* item : items) {
+            if (item->checkState(0) == Qt::Checked)
+                names << item->text(0);
+        }
+        profile.choose(names);
+        profile.run();
+        dialog->accept();
+    });
+    auto* layout = new QVBoxLayout(dialog);
+    for (QWidget* part : QList<QWidget*>{filter, list, buttons})
+        layout->addWidget(part);
+    dialog->open();
+}
+
 class ProfilerView : public View {
 public:
     explicit ProfilerView(models::Session& owner) : View(owner, Follows::Capture) {
@@ -52,7 +114,7 @@ public:
         m_chart->chosen = [this](int draw) { frame.select(draw); };
 
         connect(&m_profile, &models::Profile::changed, this, &ProfilerView::invalidate);
-        connect(&m_profile, &models::Profile::started, this, &View::wantsSight);
+        connect(&m_profile, &models::Profile::started, this, &View::raiseRequested);
         connect(&frame, &models::CapturedFrame::selectionChanged, this, &ProfilerView::follow);
         connect(&frame, &models::CapturedFrame::replayChanged, m_verdict, &QWidget::hide);
         connect(&m_profile.table(), &QAbstractItemModel::modelReset, this, [this] {
@@ -163,7 +225,7 @@ private:
     }
 
     void exportTable() {
-        chooseFile(this, FileWish::Save, tr("Export the table"), tr("CSV files (*.csv)"),
+        chooseFile(this, FileMode::Save, tr("Export the table"), tr("CSV files (*.csv)"),
                    "counters.csv", [this, csv = m_profile.table().csv()](const QString& path) {
                        m_writer.run([csv, path] { return models::writeFile(path, csv()); },
                                     [this](const QString& problem) { session.report(problem); });

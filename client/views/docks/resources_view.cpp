@@ -28,11 +28,10 @@ class ResourcesView : public View {
 public:
     explicit ResourcesView(models::Session& owner) : View(owner, Follows::Capture) {
         addControls({m_filter, m_onlyUsed, labelled(tr("Sort by"), m_order)});
-        auto* uses = new ControlBar;
-        uses->add({m_earlier, m_later});
-        auto* layout = new ControlBar;
-        layout->add({labelled(tr("Row"), m_format), labelled(tr("Offset"), m_offset),
-                     labelled(tr("Stride"), m_stride)});
+        auto* uses = new ControlBar({m_earlier, m_later});
+        auto* layout =
+            new ControlBar({labelled(tr("Row"), m_format), labelled(tr("Offset"), m_offset),
+                            labelled(tr("Stride"), m_stride)});
         m_format->setMinimumWidth(fontMetrics().horizontalAdvance("position:float3,color:nubyte4") +
                                   20);
         m_format->setToolTip(tr("Fields such as position:float3,skip4,color:nubyte4. The types are "
@@ -61,7 +60,7 @@ public:
             m_filter->clear();
             m_onlyUsed->setChecked(false);
             choose(id.toStdString());
-            emit wantsSight();
+            emit raiseRequested();
         });
     }
 
@@ -185,9 +184,9 @@ private:
     void showBuffer(bool keepPlace) {
         if (!chosen() || chosen()->kind != "Buffer")
             return;
-        QString path = withArgument(withArgument(atDraw("FD/Buffer.xml"), "id", toQt(m_chosen)),
-                                    "format", m_format->text());
-        path = withArgument(path, "offset", m_offset->value());
+        const QString path = connection::withArguments(
+            atDraw("FD/Buffer.xml"),
+            {{"id", toQt(m_chosen)}, {"format", m_format->text()}, {"offset", m_offset->value()}});
         m_rows->showRows(m_stride->value() == 0 ? path
                                                 : withArgument(path, "stride", m_stride->value()),
                          keepPlace);

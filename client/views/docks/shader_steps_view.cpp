@@ -95,7 +95,7 @@ public:
         connect(m_slider, &QSlider::valueChanged, this,
                 [this](int position) { m_walk.goTo(position), showPosition(); });
         connect(&session.focus(), &models::Focus::shaderRunWanted, this,
-                [this](const ShaderRun& run) { open(run), emit wantsSight(); });
+                [this](const ShaderRun& run) { open(run), emit raiseRequested(); });
     }
 
 private:
@@ -231,12 +231,7 @@ private:
         showStack(calls);
     }
 
-    void showFrame(int position) override {
-        const connection::SourcePlace place =
-            position < 0 ? connection::SourcePlace{files->currentText()}
-                         : placeOf(m_walk.trace().steps[m_walk.stack().at(position)]);
-        source->markCurrent(place);
-        showFile(place.file);
+    void inspectFrame(int position) override {
         m_variables->setVariables(m_walk.variables(position));
     }
 

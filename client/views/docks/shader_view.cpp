@@ -35,7 +35,7 @@ public:
                 [this] { chooseStage(m_stageChoice->currentData().toString()); });
         connect(&session.focus(), &models::Focus::shaderWanted, this, [this](const QString& stage) {
             chooseStage(stage);
-            emit wantsSight();
+            emit raiseRequested();
         });
         connect(m_editor, &QsciScintilla::textChanged, this, [this] {
             if (m_draft)
@@ -150,7 +150,7 @@ private:
     }
 
     void save() {
-        chooseFile(this, FileWish::Save, tr("Save the shader"), {},
+        chooseFile(this, FileMode::Save, tr("Save the shader"), {},
                    models::fileNameFor(toQt(m_stage.program) + ' ' + toQt(m_stage.name())) + ".txt",
                    [this, draft = m_draft](const QString& path) {
                        if (session.report(models::writeFile(path, draft->text.toUtf8())))

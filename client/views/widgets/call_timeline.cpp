@@ -105,8 +105,7 @@ void CallTimeline::paintLane(QPainter& painter, const std::vector<int>& calls, i
                                        : call.draw != 0 ? Tone::Good
                                                         : Tone::Accent));
         if (const std::string_view text = trace.textOf(call); box.width() > 40) {
-            const QString name =
-                QString::fromStdString(std::string(text.substr(0, text.find('('))));
+            const QString name = toQt(text.substr(0, text.find('(')));
             painter.drawText(box, Qt::AlignCenter,
                              fontMetrics().elidedText(name, Qt::ElideRight, int(box.width()) - 4));
         }
@@ -133,10 +132,8 @@ bool CallTimeline::event(QEvent* event) {
         const int call = callAt(static_cast<QHelpEvent*>(event)->pos());
         setToolTip(models::plainToolTip(
             call < 0 ? tr("Draws and kernels are green, and calls that failed red. Scroll to zoom, "
-                          "drag to "
-                          "move, double-click to see all.")
-                     : QString::fromStdString(
-                           std::string(m_calls.trace().textOf(m_calls.trace().calls[call])))));
+                          "drag to move, double-click to see all.")
+                     : toQt(m_calls.trace().textOf(m_calls.trace().calls[call]))));
     }
     return QWidget::event(event);
 }

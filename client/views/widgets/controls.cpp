@@ -32,7 +32,62 @@ class ElidedLabel : public QLabel {
     QSize minimumSizeHint() const override { return sizeHint(); }
 };
 
+class WrappingLayout : public QHBoxLayout {
+public:
+    using QHBoxLayout::QHBoxLayout;
+
+    bool hasHeightForWidth() const override { return true; }
+    int heightForWidth(int width) const override { return arrange({0, 0, width, 0}, false); }
+    int minimumHeightForWidth(int width) const override { return heightForWidth(width); }
+    void setGeometry(const QRect& area) override {
+        QLayout::setGeometry(area); // NOLINT(bugprone-parent-virtual-call): the box would not wrap
+        arrange(area, true);
+    }
+    QSize sizeHint() const override { return minimumSize(); }
+    QSize minimumSize() const override {
+        QSize size(0, 0);
+        for (int at = 0; at < count(); ++at)
+            size = size.expandedTo(itemAt(at)->minimumSize());
+        return size;
+    }
+    QSize maximumSize() const override { return {QLAYOUTSIZE_MAX, QLAYOUTSIZE_MAX}; }
+
+private:
+    // Returns the height that it takes.
+    int arrange(const QRect& area, bool place) const {
+        constexpr int across = 8;
+        constexpr int down = 4;
+        int lineHeight = 0;
+        for (int at = 0; at < count(); ++at)
+            lineHeight = std::max(lineHeight, itemAt(at)->sizeHint().height());
+        QPoint next;
+        for (int at = 0; at < count(); ++at) {
+            QLayoutItem* item = itemAt(at);
+            if (item->isEmpty())
+                continue;
+            const QSize size = item->sizeHint();
+            if (next.x() > 0 && next.x() + size.width() > area.width())
+                next = {0, next.y() + lineHeight + down};
+            if (place)
+                item->setGeometry(
+                    {area.topLeft() + next + QPoint(0, (lineHeight - size.height()) / 2), size});
+            next.rx() += size.width() + across;
+        }
+        return next.y() + lineHeight;
+    }
+};
+
 } // namespace
+
+ControlBar::ControlBar(const QList<QWidget*>& controls) {
+    (new WrappingLayout(this))->setContentsMargins({});
+    add(controls);
+}
+
+void ControlBar::add(const QList<QWidget*>& controls) {
+    for (QWidget* control : controls)
+        layout()->addWidget(control);
+}
 
 QLabel* plainLabel(const char* name, const QString& text) {
     auto* label = named(name, new QLabel);
@@ -58,11 +113,9 @@ QLabel* elidedLabel(const char* name) {
 
 QWidget* labelled(const QString& title, QWidget* control) {
     auto* pair = new QWidget;
-    auto* layout = new QHBoxLayout(pair);
+    QBoxLayout* layout = layOutRow(pair, {plainLabel("", title), control});
     layout->setContentsMargins({});
     layout->setSpacing(4);
-    layout->addWidget(plainLabel("", title));
-    layout->addWidget(control);
     control->setAccessibleName(title);
     return pair;
 }
@@ -143,12 +196,23 @@ QSplitter* newSplitter(Qt::Orientation way, const QList<QWidget*>& parts,
 
 QWidget* newColumn(const QList<QWidget*>& parts, int stretched) {
     auto* column = new QWidget;
-    auto* layout = new QVBoxLayout(column);
+    layOutColumn(column, parts, stretched);
+    return column;
+}
+
+QBoxLayout* layOutColumn(QWidget* owner, const QList<QWidget*>& parts, int stretched) {
+    QBoxLayout* layout = layOutRow(owner, parts, stretched);
+    layout->setDirection(QBoxLayout::TopToBottom);
     layout->setContentsMargins({});
     layout->setSpacing(4);
+    return layout;
+}
+
+QBoxLayout* layOutRow(QWidget* owner, const QList<QWidget*>& parts, int stretched) {
+    auto* layout = new QBoxLayout(QBoxLayout::LeftToRight, owner);
     for (int at = 0; at < parts.size(); ++at)
         layout->addWidget(parts[at], at == stretched ? 1 : 0);
-    return column;
+    return layout;
 }
 
 void showRow(QAbstractItemView& view, const QModelIndex& index) {
@@ -166,17 +230,17 @@ void showRow(QAbstractItemView& view, const QModelIndex& index) {
     view.horizontalScrollBar()->setValue(across);
 }
 
-void chooseFile(QWidget* parent, FileWish wish, const QString& title, const QString& filter,
+void chooseFile(QWidget* parent, FileMode mode, const QString& title, const QString& filter,
                 const QString& suggestion, const std::function<void(const QString&)>& chosen) {
     auto* dialog =
         new QFileDialog(parent->window(), title, QSettings().value("folder").toString(), filter);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    if (wish == FileWish::Save) {
+    if (mode == FileMode::Save) {
         dialog->setAcceptMode(QFileDialog::AcceptSave);
         dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
         dialog->selectFile(suggestion);
     } else {
-        dialog->setFileMode(wish == FileWish::Open ? QFileDialog::ExistingFile
+        dialog->setFileMode(mode == FileMode::Open ? QFileDialog::ExistingFile
                                                    : QFileDialog::Directory);
     }
     QObject::connect(dialog, &QFileDialog::fileSelected, parent, [chosen](const QString& path) {
@@ -184,6 +248,18 @@ void chooseFile(QWidget* parent, FileWish wish, const QString& title, const QStr
         chosen(path);
     });
     dialog->open();
+}
+
+QInputDialog* askForText(QWidget* parent, const QString& title, const QString& question,
+                         const QString& text, const std::function<void(const QString&)>& entered) {
+    auto* dialog = new QInputDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(title);
+    dialog->setLabelText(question);
+    dialog->setTextValue(text);
+    QObject::connect(dialog, &QInputDialog::textValueSelected, parent, entered);
+    dialog->open();
+    return dialog;
 }
 
 } // namespace stillframe::client::views

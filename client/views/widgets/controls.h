@@ -4,7 +4,9 @@
 
 #include <QAbstractItemModel>
 #include <QAbstractItemView>
+#include <QBoxLayout>
 #include <QComboBox>
+#include <QInputDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QList>
@@ -27,6 +29,13 @@ Widget* named(const QString& name, Widget* widget) {
     return widget;
 }
 
+// A row of controls that wraps, so that none is ever cut off.
+class ControlBar : public QWidget {
+public:
+    explicit ControlBar(const QList<QWidget*>& controls = {});
+    void add(const QList<QWidget*>& controls);
+};
+
 QLabel* plainLabel(const char* name, const QString& text = {});
 QLabel* wrappedLabel(const char* name, const QString& text = {});
 QLabel* elidedLabel(const char* name); // one line, of any length
@@ -40,15 +49,20 @@ QSpinBox* newCount(const char* name, int highest); // signals only once the numb
 QPlainTextEdit* newTextPane(const char* name, bool monospace = true);
 QTableView* newTable(const char* name, QAbstractItemModel* model);
 QSplitter* newSplitter(Qt::Orientation way, const QList<QWidget*>& parts, const QList<int>& shares);
-// The one at `stretched` takes the spare room.
+// The one at `stretched` takes the spare room. A layout for use within another has no owner.
 QWidget* newColumn(const QList<QWidget*>& parts, int stretched);
+QBoxLayout* layOutColumn(QWidget* owner, const QList<QWidget*>& parts, int stretched);
+QBoxLayout* layOutRow(QWidget* owner, const QList<QWidget*>& parts, int stretched = -1);
 
 // Chooses the row and scrolls to it, but not sideways. An invalid index chooses none.
 void showRow(QAbstractItemView& view, const QModelIndex& index);
 
 // Dialogs that leave the event loop running, and start in the folder that was last used.
-enum class FileWish { Open, Save, Folder };
-void chooseFile(QWidget* parent, FileWish wish, const QString& title, const QString& filter,
+enum class FileMode { Open, Save, Folder };
+void chooseFile(QWidget* parent, FileMode mode, const QString& title, const QString& filter,
                 const QString& suggestion, const std::function<void(const QString&)>& chosen);
+// The question may be taken for markup.
+QInputDialog* askForText(QWidget* parent, const QString& title, const QString& question,
+                         const QString& text, const std::function<void(const QString&)>& entered);
 
 } // namespace stillframe::client::views

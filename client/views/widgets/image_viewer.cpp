@@ -2,7 +2,6 @@
 
 #include "client/connection/inspection_replies.h"
 #include "client/models/files.h"
-#include "client/views/widgets/controls.h"
 #include "client/views/widgets/pixel_text.h"
 
 #include <QBoxLayout>
@@ -14,6 +13,7 @@ namespace stillframe::client::views {
 namespace {
 
 using connection::withArgument;
+using connection::withArguments;
 using SourceKind = ImageSource::Kind;
 
 struct Overlay {
@@ -45,29 +45,20 @@ QLineEdit* newLimit(const char* name, const QString& usual, const QString& tip) 
 
 ImageViewer::ImageViewer(models::Session& session, connection::RequestLane& lane,
                          const QList<QWidget*>& firstControls)
-    : m_session(session), m_lane(lane), m_valueLane(session.link()),
-      m_legend(wrappedLabel("legend")), m_value(elidedLabel("value")) {
+    : m_session(session), m_lane(lane), m_valueLane(session.link()) {
     addControls(firstControls);
     m_pane->setContent(m_canvas);
     QLabel* zoom = plainLabel("zoom");
-    auto* footer = new QHBoxLayout;
-    footer->addWidget(zoom);
-    footer->addWidget(
-        newButton("fit", tr("Fit"), tr("Show the whole picture (0)"), [this] { m_canvas->fit(); }));
-    footer->addWidget(newButton("actualSize", tr("1:1"), tr("One screen pixel for each pixel"),
-                                [this] { m_canvas->setZoom(1); }));
-    footer->addWidget(m_flip);
+    QPushButton* fit =
+        newButton("fit", tr("Fit"), tr("Show the whole picture (0)"), [this] { m_canvas->fit(); });
+    QPushButton* actualSize =
+        newButton("actualSize", tr("1:1"), tr("One screen pixel for each pixel"),
+                  [this] { m_canvas->setZoom(1); });
+    QBoxLayout* footer = layOutRow(nullptr, {zoom, fit, actualSize, m_flip});
     footer->addStretch();
     footer->addWidget(newButton("savePicture", tr("Save picture…"), tr("Save it as it is shown"),
                                 [this] { savePicture(); }));
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(4);
-    layout->addWidget(m_controls);
-    layout->addWidget(m_legend);
-    layout->addWidget(m_pane, 1);
-    layout->addWidget(m_value);
-    layout->addLayout(footer);
+    layOutColumn(this, {m_controls, m_legend, m_pane, m_value}, 2)->addLayout(footer);
     zoom->setMinimumWidth(fontMetrics().horizontalAdvance("1000%"));
 
     connect(m_canvas, &ImageCanvas::zoomChanged, this,
@@ -79,20 +70,11 @@ ImageViewer::ImageViewer(models::Session& session, connection::RequestLane& lane
 }
 
 void ImageViewer::addControls(const QList<QWidget*>& firstControls) {
-    m_overlay = newChoice("overlay", {});
     for (const Overlay& overlay : overlays)
         m_overlay->addItem(tr(overlay.title), overlay.name);
-    m_channels = newChoice(
-        "channels",
-        {{"RGB", ""}, {tr("Red"), "r"}, {tr("Green"), "g"}, {tr("Blue"), "b"}, {tr("Alpha"), "a"}});
     m_black = newLimit("black", "0", tr("The value that is shown as black"));
     m_white = newLimit("white", "1", tr("The value that is shown as white"));
-    m_autoRange = named("autoRange", new QCheckBox(tr("Auto")));
     m_autoRange->setToolTip(tr("From the picture's lowest value to its highest"));
-    m_flip = named("flip", new QCheckBox(tr("Upside down")));
-    m_mip = newCount("mip", 0);
-    m_layer = newCount("layer", 0);
-    m_sample = newCount("sample", 0);
     m_sample->setMinimum(-1);
     m_sample->setSpecialValueText(tr("All"));
     QWidget* range = labelled(tr("Range"), m_black);
@@ -159,8 +141,8 @@ void ImageViewer::offerControls() {
 }
 
 QString ImageViewer::imageArguments(const QString& route) const {
-    QString path = withArgument(withArgument(m_session.root() + route, "draw", m_source.draw), "id",
-                                m_source.id);
+    QString path =
+        withArguments(m_session.root() + route, {{"draw", m_source.draw}, {"id", m_source.id}});
     if (m_source.mips > 1)
         path = withArgument(path, "mip", m_mip->value());
     if (m_source.layers > 1)
@@ -267,7 +249,7 @@ void ImageViewer::readValue() {
         m_value->setText(place);
     if (!m_valuePath.isEmpty())
         m_valueLane.get(
-            {withArgument(withArgument(m_valuePath, "x", pixel.x()), "y", pixel.y())},
+            {withArguments(m_valuePath, {{"x", pixel.x()}, {"y", pixel.y()}})},
             connection::readPixel,
             [this, place](const protocol::PixelValue& value) {
                 m_value->setText(place + " · " + pixelText(value, " · ", 4));
@@ -282,7 +264,7 @@ void ImageViewer::savePicture() {
         return;
     const QString name =
         models::fileNameFor(QString("draw %1 %2").arg(m_shown.draw).arg(m_shown.id));
-    chooseFile(this, FileWish::Save, tr("Save the picture"), tr("PNG images (*.png)"),
+    chooseFile(this, FileMode::Save, tr("Save the picture"), tr("PNG images (*.png)"),
                name + ".png", [this, image = m_canvas->image()](const QString& path) {
                    const auto write = [image, path] {
                        QBuffer png;

@@ -3,14 +3,11 @@
 #pragma once
 
 #include "client/models/session.h"
-#include "client/views/widgets/control_bar.h"
+#include "client/views/widgets/controls.h"
 #include "client/views/widgets/image_canvas.h"
 #include "client/views/widgets/pane.h"
 
 #include <QCheckBox>
-#include <QComboBox>
-#include <QLineEdit>
-#include <QSpinBox>
 
 namespace stillframe::client::views {
 
@@ -63,17 +60,19 @@ private:
     ControlBar* m_controls = new ControlBar;
     Pane* m_pane = new Pane;
     ImageCanvas* m_canvas = new ImageCanvas;
-    QComboBox* m_overlay = nullptr;
-    QComboBox* m_channels = nullptr;
+    QComboBox* m_overlay = newChoice("overlay", {});
+    QComboBox* m_channels = newChoice(
+        "channels",
+        {{"RGB", ""}, {tr("Red"), "r"}, {tr("Green"), "g"}, {tr("Blue"), "b"}, {tr("Alpha"), "a"}});
     QLineEdit* m_black = nullptr;
     QLineEdit* m_white = nullptr;
-    QCheckBox* m_autoRange = nullptr;
-    QCheckBox* m_flip = nullptr;
-    QSpinBox* m_mip = nullptr;
-    QSpinBox* m_layer = nullptr;
-    QSpinBox* m_sample = nullptr;
-    QLabel* m_legend = nullptr;
-    QLabel* m_value = nullptr;
+    QCheckBox* m_autoRange = named("autoRange", new QCheckBox(tr("Auto")));
+    QCheckBox* m_flip = named("flip", new QCheckBox(tr("Upside down")));
+    QSpinBox* m_mip = newCount("mip", 0);
+    QSpinBox* m_layer = newCount("layer", 0);
+    QSpinBox* m_sample = newCount("sample", 0);
+    QLabel* m_legend = wrappedLabel("legend");
+    QLabel* m_value = elidedLabel("value");
 };
 
 } // namespace stillframe::client::views

@@ -3,9 +3,7 @@
 #include "client/views/widgets/controls.h"
 #include "client/views/widgets/theme.h"
 
-#include <QDialog>
 #include <QHeaderView>
-#include <QInputDialog>
 #include <QScrollBar>
 
 namespace stillframe::client::views {
@@ -168,20 +166,16 @@ void PropertyTree::activate(const QTreeWidgetItem& item) {
     const QString setter = item.data(Name, commandRole).toString();
     if (setter.isEmpty() || !m_session.offers("FD/Experiments/SetState"))
         return;
-    auto* dialog = new QInputDialog(this);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Try another value"));
-    dialog->setLabelText(models::plainToolTip(tr("%1 in draw %2, in the replay only.\nPut commas "
-                                                 "between values, and a point in a fraction.")
-                                                  .arg(item.text(Name), QString::number(m_draw))));
-    dialog->setTextValue(item.data(Name, valueRole).toString());
-    connect(dialog, &QInputDialog::textValueSelected, this,
-            [this, setter, draw = m_draw](const QString& value) {
-                m_session.frame().experiment(
-                    withArgument(withArgument(setter, "draw", draw), "value", value.trimmed()));
-            });
+    const QString question = tr("%1 in draw %2, in the replay only.\nPut commas between values, "
+                                "and a point in a fraction.")
+                                 .arg(item.text(Name), QString::number(m_draw));
+    const auto set = [this, setter, draw = m_draw](const QString& value) {
+        m_session.frame().experiment(
+            connection::withArguments(setter, {{"draw", draw}, {"value", value.trimmed()}}));
+    };
+    QDialog* dialog = askForText(this, tr("Try another value"), models::plainToolTip(question),
+                                 item.data(Name, valueRole).toString(), set);
     connect(&m_session.frame(), &models::CapturedFrame::captureChanged, dialog, &QDialog::reject);
-    dialog->open();
 }
 
 } // namespace stillframe::client::views

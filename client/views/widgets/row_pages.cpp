@@ -25,16 +25,9 @@ RowPages::RowPages(connection::RequestLane& lane)
     m_table->verticalHeader()->show();
     m_first->setSingleStep(pageRows);
     m_pane->setContent(m_table);
-    auto* footer = new QHBoxLayout;
-    footer->addWidget(m_count, 1);
-    footer->addWidget(labelled(tr("From row"), m_first));
-    footer->addWidget(m_previous);
-    footer->addWidget(m_next);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(4);
-    layout->addWidget(m_pane, 1);
-    layout->addLayout(footer);
+    QBoxLayout* footer =
+        layOutRow(nullptr, {m_count, labelled(tr("From row"), m_first), m_previous, m_next}, 0);
+    layOutColumn(this, {m_pane}, 0)->addLayout(footer);
     connect(m_first, &QSpinBox::valueChanged, this, &RowPages::fetch);
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& row) {
@@ -51,9 +44,8 @@ void RowPages::showRows(const QString& path, bool keepPlace) {
 }
 
 void RowPages::fetch() {
-    using connection::withArgument;
     m_lane.get(
-        {withArgument(withArgument(m_path, "first", m_first->value()), "count", pageRows),
+        {connection::withArguments(m_path, {{"first", m_first->value()}, {"count", pageRows}}),
          tr("Reading the rows")},
         decode, [this](connection::Rows rows) { take(std::move(rows)); },
         [this](const connection::Failure& failure) {

@@ -38,14 +38,10 @@ public:
         static const QByteArray types = typeNames();
         if (set == 1)
             return "attribute break buffer case cbuffer centroid coherent const constant continue "
-                   "default "
-                   "discard do else false flat for global highp if in inout invariant kernel "
-                   "layout local "
-                   "lowp mediump noperspective out patch precise precision readonly register "
-                   "restrict "
-                   "return shared smooth static struct subroutine switch true uniform varying "
-                   "volatile "
-                   "while writeonly";
+                   "default discard do else false flat for global highp if in inout invariant "
+                   "kernel layout local lowp mediump noperspective out patch precise precision "
+                   "readonly register restrict return shared smooth static struct subroutine "
+                   "switch true uniform varying volatile while writeonly";
         return set == 2 ? types.constData() : nullptr;
     }
 };

@@ -1,7 +1,6 @@
 #include "client/views/widgets/variable_picture.h"
 
 #include "client/connection/replies.h"
-#include "client/views/widgets/control_bar.h"
 #include "protocol/forms/shader_forms.h"
 
 #include <QBoxLayout>
@@ -36,8 +35,8 @@ VariablePicture::VariablePicture(connection::RequestLane& pictureLane,
     m_turn->setToolTip(tr("Which of the times that the line runs"));
     m_canvas->setToolTip(tr("Click a pixel to trace it"));
     m_pane->setContent(newColumn({m_canvas, m_summary}, 0));
-    auto* controls = new ControlBar;
-    controls->add({m_name, labelled(tr("Line"), m_line), labelled(tr("Turn"), m_turn), m_range});
+    auto* controls = new ControlBar(
+        {m_name, labelled(tr("Line"), m_line), labelled(tr("Turn"), m_turn), m_range});
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(2, 2, 2, 2);
     layout->addWidget(controls);
@@ -75,8 +74,9 @@ void VariablePicture::refresh() {
     if (name.isEmpty() || !isVisible())
         return m_pane->showNotice({tr("Name a variable, or double-click one under Variables.")});
     const auto route = [&](const char* file) {
-        QString path = withArgument(withArgument(m_routes + file, "draw", m_draw), "name", name);
-        path = withArgument(withArgument(path, "source", m_source), "line", m_line->value());
+        const QString path = connection::withArguments(
+            m_routes + file,
+            {{"draw", m_draw}, {"name", name}, {"source", m_source}, {"line", m_line->value()}});
         return m_turn->value() == 0 ? path : withArgument(path, "turn", m_turn->value());
     };
     const auto failed = [this](const connection::Failure& failure) {

@@ -3,11 +3,16 @@
 
 #include "client/models/session.h"
 
+class QAction;
+class QMenu;
 class QStatusBar;
+class QToolBar;
 class QWidget;
 
 namespace stillframe::client::views {
 
+// Steers the program, and puts the same commands in the menu.
+QToolBar* newProgramBar(models::Session& session, QMenu& menu, QAction& save, QAction& close);
 // Says what went wrong and offers a way on. Unlike a dialog, it leaves the window usable.
 QWidget* newMessageBar(models::Session& session);
 // Says whether the replay can be trusted; a click gives the reasons.

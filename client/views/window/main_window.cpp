@@ -2,13 +2,10 @@
 
 #include "client/models/files.h"
 #include "client/views/window/bars.h"
-#include "client/views/window/program_bar.h"
 #include "client/views/window/start_page.h"
 #include "client/views/window/workspace.h"
 
-#include <QDialog>
 #include <QFileInfo>
-#include <QInputDialog>
 #include <QKeySequence>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -27,7 +24,7 @@ MainWindow::MainWindow(Session& session) : m_session(session) {
     if (!restoreGeometry(QSettings().value("geometry").toByteArray()))
         resize(screen()->availableSize().boundedTo({1600, 1000}));
     addFileMenu();
-    m_programBar = new ProgramBar(session, *menuBar()->addMenu(tr("&Program")), *m_save, *m_close);
+    m_programBar = newProgramBar(session, *menuBar()->addMenu(tr("&Program")), *m_save, *m_close);
     addToolBar(m_programBar);
     m_viewMenu = menuBar()->addMenu(tr("&View"));
     m_workspace = new Workspace(session, *m_viewMenu);
@@ -54,7 +51,7 @@ MainWindow::MainWindow(Session& session) : m_session(session) {
 void MainWindow::addFileMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&File"));
     m_open = named("open", menu->addAction(tr("Open a capture…"), QKeySequence::Open, this, [this] {
-        chooseFile(this, FileWish::Open, tr("Open a capture"),
+        chooseFile(this, FileMode::Open, tr("Open a capture"),
                    tr("Captures (*.sfc);;All files (*)"), {}, [this](const QString& file) {
                        start({RecentEntry::Kind::File, file});
                    });
@@ -97,16 +94,13 @@ void MainWindow::start(const RecentEntry& entry) {
 }
 
 void MainWindow::askForToken(const QString& question, const RecentEntry& entry) {
-    auto* dialog = named("token", new QInputDialog(this));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Token"));
-    dialog->setLabelText(question); // its only foreign part is a host, which can hold no markup
-    dialog->setTextEchoMode(QLineEdit::Password);
-    connect(dialog, &QInputDialog::textValueSelected, this, [this, entry](const QString& text) {
+    const auto offer = [this, entry](const QString& text) {
         if (m_session.offerToken(text.toUtf8()))
             m_session.start(entry);
-    });
-    dialog->open();
+    };
+    // The question's only foreign part is a host, which can hold no markup.
+    named("token", askForText(this, tr("Token"), question, {}, offer))
+        ->setTextEchoMode(QLineEdit::Password);
 }
 
 void MainWindow::saveCapture(const Then& then) {
@@ -115,7 +109,7 @@ void MainWindow::saveCapture(const Then& then) {
         name = m_session.processes()[chosen].name + " frame " +
                QString::number(m_session.processes()[chosen].capturedFrame);
     chooseFile(
-        this, FileWish::Save, tr("Save the capture"), tr("Captures (*.sfc)"),
+        this, FileMode::Save, tr("Save the capture"), tr("Captures (*.sfc)"),
         models::fileNameFor(name) + ".sfc", [this, then](const QString& path) {
             const auto saved = [then, path] {
                 models::remember({RecentEntry::Kind::File, path});
@@ -129,7 +123,7 @@ void MainWindow::saveCapture(const Then& then) {
 }
 
 void MainWindow::saveEdits(const Then& then) {
-    chooseFile(this, FileWish::Folder, tr("Save the edited shaders in"), {}, {},
+    chooseFile(this, FileMode::Folder, tr("Save the edited shaders in"), {}, {},
                [this, then](const QString& folder) {
                    if (m_session.report(m_session.drafts().saveAll(folder)))
                        then();
@@ -150,32 +144,24 @@ void MainWindow::leaveCapture(const Then& then) {
     const Then leaveEarlier = [this, then] {
         if (!wouldLoseEarlierCaptures())
             return then();
-        auto* box = new QMessageBox(
-            QMessageBox::Question, tr("Discard earlier captures?"),
-            tr("%1 not been saved. To save one, choose it in the list beside Step frame.")
-                .arg(m_session.unsavedEarlierCaptures() == 1
-                         ? tr("An earlier capture has")
-                         : tr("%1 earlier captures have").arg(m_session.unsavedEarlierCaptures())),
-            QMessageBox::Discard | QMessageBox::Cancel, this);
-        box->setAttribute(Qt::WA_DeleteOnClose);
-        box->button(QMessageBox::Discard)->setText(tr("&Discard"));
-        connect(box, &QDialog::finished, this, [then](int answer) {
-            if (answer == QMessageBox::Discard)
-                then();
-        });
-        box->open();
+        const qsizetype count = m_session.unsavedEarlierCaptures();
+        askToDiscard(tr("%1 not been saved. To save one, choose it in the list beside Step frame.")
+                         .arg(count == 1 ? tr("An earlier capture has")
+                                         : tr("%1 earlier captures have").arg(count)),
+                     nullptr, then);
     };
     if (wouldLoseCapture())
-        offerToSave(tr("The capture has not been saved."), &MainWindow::saveCapture, leaveEarlier);
+        askToDiscard(tr("The capture has not been saved."), &MainWindow::saveCapture, leaveEarlier);
     else
         leaveEarlier();
 }
 
-void MainWindow::offerToSave(const QString& question, void (MainWindow::*save)(const Then&),
-                             const Then& then) {
-    auto* box =
-        new QMessageBox(QMessageBox::Question, tr("Save first?"), question,
-                        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+void MainWindow::askToDiscard(const QString& question, void (MainWindow::*save)(const Then&),
+                              const Then& then) {
+    QMessageBox::StandardButtons buttons = QMessageBox::Discard | QMessageBox::Cancel;
+    buttons.setFlag(QMessageBox::Save, save != nullptr);
+    const QString title = save ? tr("Save first?") : tr("Discard earlier captures?");
+    auto* box = new QMessageBox(QMessageBox::Question, title, question, buttons, this);
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->button(QMessageBox::Discard)->setText(tr("&Discard"));
     connect(box, &QDialog::finished, this, [=, this](int answer) {
@@ -202,7 +188,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         });
     };
     if (edits > 0)
-        offerToSave(
+        askToDiscard(
             tr("Your edits of %1 have not been saved.").arg(models::counted(edits, tr("shader"))),
             &MainWindow::saveEdits, quit);
     else

@@ -38,8 +38,9 @@ private:
     bool wouldLoseCapture() const;
     bool wouldLoseEarlierCaptures() const;
     void leaveCapture(const Then& then);
-    void offerToSave(const QString& question, void (MainWindow::*save)(const Then&),
-                     const Then& then);
+    // Without `save`, it is about earlier captures, which cannot be saved from here.
+    void askToDiscard(const QString& question, void (MainWindow::*save)(const Then&),
+                      const Then& then);
 
     models::Session& m_session;
     QStackedWidget* m_pages = new QStackedWidget;

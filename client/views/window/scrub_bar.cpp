@@ -129,13 +129,9 @@ class ScrubBar : public QWidget {
 public:
     explicit ScrubBar(models::Session& session)
         : m_frame(session.frame()), m_scrubber(new Scrubber(session)) {
-        auto* layout = new QHBoxLayout(this);
-        layout->setContentsMargins(4, 2, 4, 0);
-        layout->addWidget(m_previous);
-        layout->addWidget(m_next);
-        layout->addWidget(m_scrubber, 1);
-        layout->addWidget(labelled(tr("Draw"), m_number));
-        layout->addWidget(m_count);
+        layOutRow(this, {m_previous, m_next, m_scrubber, labelled(tr("Draw"), m_number), m_count},
+                  2);
+        layout()->setContentsMargins(4, 2, 4, 0);
         connect(m_scrubber, &QSlider::valueChanged, &m_frame, &models::CapturedFrame::select);
         connect(m_number, &QSpinBox::valueChanged, &m_frame, &models::CapturedFrame::select);
         connect(&m_frame, &models::CapturedFrame::selectionChanged, this, &ScrubBar::follow);

@@ -29,10 +29,7 @@ std::optional<QStringList> pathOrWords(const QString& typed) {
 }
 
 QLayout* newRow(QWidget* field, QWidget* button) {
-    auto* row = new QHBoxLayout;
-    row->addWidget(field, 1);
-    row->addWidget(button);
-    return row;
+    return layOutRow(nullptr, {field, button}, 0);
 }
 
 } // namespace
@@ -88,9 +85,9 @@ QWidget* StartPage::newLaunchForm() {
     m_frame = newCount("captureFrame", 1'000'000'000);
     m_frame->setSpecialValueText(tr("When I press Capture"));
     m_frame->setToolTip(tr("Or the number of a frame, for a program that soon ends"));
-    const auto browse = [this](const char* name, FileWish wish, QLineEdit* field) {
+    const auto browse = [this](const char* name, FileMode mode, QLineEdit* field) {
         return newRow(field, newButton(name, tr("Browse…"), {}, [=, this] {
-                          chooseFile(this, wish, tr("Choose"), {}, {},
+                          chooseFile(this, mode, tr("Choose"), {}, {},
                                      [field](const QString& path) { field->setText(path); });
                       }));
     };
@@ -100,9 +97,9 @@ QWidget* StartPage::newLaunchForm() {
         connect(field, &QLineEdit::returnPressed, button, &QPushButton::click);
     auto* box = new QGroupBox(tr("Launch a program"));
     auto* form = new QFormLayout(box);
-    form->addRow(tr("Program"), browse("browseProgram", FileWish::Open, m_program));
+    form->addRow(tr("Program"), browse("browseProgram", FileMode::Open, m_program));
     form->addRow(tr("Arguments"), m_arguments);
-    form->addRow(tr("Folder"), browse("browseFolder", FileWish::Folder, m_folder));
+    form->addRow(tr("Folder"), browse("browseFolder", FileMode::Folder, m_folder));
     form->addRow(tr("Environment"), m_environment);
     form->addRow(tr("Run on"), m_server);
     form->addRow(tr("Capture frame"), newRow(m_frame, button));

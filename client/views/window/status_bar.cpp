@@ -15,12 +15,9 @@ public:
     explicit StatusBar(Session& session) : m_session(session) {
         m_bar->setFixedSize(140, fontMetrics().height());
         m_bar->setTextVisible(false);
-        auto* layout = new QHBoxLayout(m_progress);
-        layout->setContentsMargins({});
-        layout->addWidget(m_activity);
-        layout->addWidget(m_bar);
-        layout->addWidget(newButton("cancel", tr("Cancel"), tr("Stop waiting"),
-                                    [&session] { session.cancel(); }));
+        QPushButton* cancel =
+            newButton("cancel", tr("Cancel"), tr("Stop waiting"), [&session] { session.cancel(); });
+        layOutRow(m_progress, {m_activity, m_bar, cancel})->setContentsMargins({});
         m_state->setContentsMargins(4, 0, 0, 0);
         m_state->setMinimumHeight(m_progress->sizeHint().height()); // nothing jumps when it shows
         addWidget(m_state, 1);
@@ -65,13 +62,12 @@ private:
         const int chosen = m_session.chosenProcess();
         const connection::Process process =
             chosen < 0 ? connection::Process() : m_session.processes()[chosen];
-        const QString capture =
-            process.capturedFrame == 0
-                ? QString()
-                : (m_session.copies().isUnsaved() ? tr(" %1 %2 is open, and not saved.")
-                                                  : tr(" %1 %2 is open."))
-                      .arg(m_session.offers("FD/Kernel.xml") ? tr("Dispatch") : tr("Frame"))
-                      .arg(process.capturedFrame);
+        QString capture;
+        if (process.capturedFrame != 0)
+            capture = (m_session.copies().isUnsaved() ? tr(" %1 %2 is open, and not saved.")
+                                                      : tr(" %1 %2 is open."))
+                          .arg(m_session.offers("FD/Kernel.xml") ? tr("Dispatch") : tr("Frame"))
+                          .arg(process.capturedFrame);
         switch (m_session.state()) {
         case Idle:
             return tr("Not connected");

@@ -38,7 +38,7 @@ Workspace::Workspace(models::Session& session, QMenu& menu) : m_session(session)
         addView(entry, menu);
     menu.addSeparator();
     named("resetLayout", menu.addAction(tr("Reset the layout"), this, [this] {
-        arrangeAsAtFirst();
+        resetLayout();
         offerViews();
     }));
     connect(&session, &models::Session::commandsChanged, this, &Workspace::offerViews);
@@ -56,7 +56,7 @@ void Workspace::addView(const ViewEntry& entry, QMenu& menu) {
         action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(number)));
     m_docks.push_back({&entry, dock, action});
     connect(dock, &QDockWidget::visibilityChanged, view, &View::setInSight);
-    connect(view, &View::wantsSight, action, &QAction::trigger);
+    connect(view, &View::raiseRequested, action, &QAction::trigger);
 }
 
 QWidget* Workspace::newTitleBar(const ViewEntry& entry, QDockWidget& dock, View& view) {
@@ -67,12 +67,9 @@ QWidget* Workspace::newTitleBar(const ViewEntry& entry, QDockWidget& dock, View&
         newTitleButton("closeView", "×", tr("Close this view; the View menu brings it back"));
     close->setAccessibleName(tr("Close"));
     auto* bar = new QWidget;
-    auto* layout = new QHBoxLayout(bar);
+    QBoxLayout* layout = layOutRow(bar, {caption, copy, close}, 0);
     layout->setContentsMargins(6, 1, 2, 0);
     layout->setSpacing(0);
-    layout->addWidget(caption, 1);
-    layout->addWidget(copy);
-    layout->addWidget(close);
 
     // A tab already has the title.
     const auto retitle = [this, caption, &dock, &view] {
@@ -97,7 +94,7 @@ QWidget* Workspace::newTitleBar(const ViewEntry& entry, QDockWidget& dock, View&
     return bar;
 }
 
-void Workspace::arrangeAsAtFirst() {
+void Workspace::resetLayout() {
     m_fullLayout.clear();
     QList<QDockWidget*> firsts(3);
     for (Dock& dock : m_docks) {
@@ -112,7 +109,7 @@ void Workspace::arrangeAsAtFirst() {
     for (const Dock& dock : m_docks) {
         if (!firsts.contains(dock.widget))
             tabifyDockWidget(firsts[int(dock.entry->place)], dock.widget);
-        dock.widget->setVisible(dock.entry->openAtFirst);
+        dock.widget->setVisible(dock.entry->openByDefault);
     }
     for (QDockWidget* first : firsts)
         first->raise();
@@ -125,12 +122,12 @@ void Workspace::showEvent(QShowEvent* event) {
     if (event->spontaneous())
         return;
     if (!std::exchange(m_arranged, true)) {
-        arrangeAsAtFirst();
+        resetLayout();
         restoreState(QSettings().value("layout").toByteArray(), layoutVersion);
         offerViews();
     }
     for (Dock& dock : m_docks) {
-        if (std::exchange(dock.waitsAfloat, false))
+        if (std::exchange(dock.hiddenFloating, false))
             dock.widget->show();
     }
 }
@@ -139,7 +136,7 @@ void Workspace::showEvent(QShowEvent* event) {
 void Workspace::hideEvent(QHideEvent* event) {
     for (Dock& dock : m_docks) {
         if (!event->spontaneous() && dock.widget->isFloating() && dock.widget->isVisible()) {
-            dock.waitsAfloat = true;
+            dock.hiddenFloating = true;
             dock.widget->hide();
         }
     }
@@ -185,7 +182,7 @@ void Workspace::saveLayout() {
         return;
     restoreFullLayout();
     for (const Dock& dock : m_docks) {
-        if (dock.withheld || dock.waitsAfloat)
+        if (dock.withheld || dock.hiddenFloating)
             dock.widget->show();
     }
     QSettings().setValue("layout", saveState(layoutVersion));

@@ -23,15 +23,15 @@ private:
         const ViewEntry* entry;
         QDockWidget* widget;
         QAction* action;
-        bool withheld = false;    // hidden only because this process lacks its route
-        bool waitsAfloat = false; // hidden only while the start page is shown
+        bool withheld = false;       // hidden only because this process lacks its route
+        bool hiddenFloating = false; // hidden only while the start page is shown
     };
 
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
     void addView(const ViewEntry& entry, QMenu& menu);
     QWidget* newTitleBar(const ViewEntry& entry, QDockWidget& dock, View& view);
-    void arrangeAsAtFirst();
+    void resetLayout();
     void offerViews();
     void restoreFullLayout();
 

@@ -1,4 +1,4 @@
-// Extensions to old versions of GLSL that glslang does not know. Any thread.
+// What glslang does not know: subroutines, and extensions to old versions of GLSL. Any thread.
 #pragma once
 
 #include "player/shaders/glsl/tokens.h"
@@ -8,8 +8,8 @@ namespace stillframe::glsl {
 // GL_EXT_gpu_shader4 spells `uint` in two words. This makes it one token, for the probes too.
 void joinUnsigned(Tokens& tokens);
 
-// Gives glslang words of the newest version that have the same types. `lines[n]` is what it will
-// parse for token n; the driver still gets the user's own.
-void modernize(const Tokens& tokens, std::vector<std::string>& lines);
+// What glslang will parse for each token: words of the newest version that have the same types.
+// The driver still gets the user's own.
+std::vector<std::string> linesToParse(const Tokens& tokens);
 
 } // namespace stillframe::glsl

@@ -165,13 +165,15 @@ Type typeFrom(const glslang::TType& type) {
 
 Variable::Storage storageOf(const glslang::TQualifier& qualifier) {
     using Storage = Variable::Storage;
-    return qualifier.isPipeInput()                    ? Storage::Input
-           : qualifier.isPipeOutput()                 ? Storage::Output
-           : qualifier.storage == glslang::EvqUniform ? Storage::Uniform
-           : qualifier.storage == glslang::EvqBuffer || qualifier.storage == glslang::EvqShared
-               ? Storage::Memory
-           : qualifier.storage == glslang::EvqGlobal ? Storage::Global
-                                                     : Storage::Local;
+    if (qualifier.isPipeInput())
+        return Storage::Input;
+    if (qualifier.isPipeOutput())
+        return Storage::Output;
+    if (qualifier.storage == glslang::EvqUniform)
+        return Storage::Uniform;
+    if (qualifier.storage == glslang::EvqBuffer || qualifier.storage == glslang::EvqShared)
+        return Storage::Memory;
+    return qualifier.storage == glslang::EvqGlobal ? Storage::Global : Storage::Local;
 }
 
 } // namespace stillframe::glsl

@@ -73,17 +73,21 @@ bool is64Bit(const std::string& type) {
     return type.find("64") != std::string::npos;
 }
 
+const char* putScalarForm(const std::string& type) {
+    if (type[0] == 'd')
+        return "sfDouble(unpackDouble2x32({}));";
+    if (is64Bit(type))
+        return "sfWide(unpackUint2x32(uint64_t({})));";
+    return type[0] == 'f' || type[0] == 'v' ? "sfFloat({});" : "sfWord(uint({}));";
+}
+
 std::string putFunction(const std::string& type) {
-    const char* form = type[0] == 'd'                     ? "sfDouble(unpackDouble2x32({}));"
-                       : is64Bit(type)                    ? "sfWide(unpackUint2x32(uint64_t({})));"
-                       : type[0] == 'f' || type[0] == 'v' ? "sfFloat({});"
-                                                          : "sfWord(uint({}));";
     const bool vector = type.find("vec") != std::string::npos;
     std::string body;
     // Not value[0]: Mesa 22 crashes on that index if it has made the vector a scalar.
     for (int at = 0; at < (vector ? type.back() - '0' : 1); ++at)
-        body +=
-            fmt::format(fmt::runtime(form), vector ? fmt::format("value.{}", "xyzw"[at]) : "value");
+        body += fmt::format(fmt::runtime(putScalarForm(type)),
+                            vector ? fmt::format("value.{}", "xyzw"[at]) : "value");
     return fmt::format("bool sfPut_{0}({1}{0} value) {{ {2} return true; }} ", type,
                        type[0] == 'b' ? "" : "$", body);
 }
@@ -117,9 +121,11 @@ std::string Recorder::definitions(const std::set<std::string>& types) const {
         text += "layout(early_fragment_tests) in; ";
     for (const std::string& type : types)
         text += putFunction(type);
+    std::ranges::replace(text, '\n', ' ');
+    const std::string precision = es ? "highp " : "";
     std::string line;
     for (const char letter : text)
-        line += letter == '$' ? es ? "highp " : "" : std::string(1, letter == '\n' ? ' ' : letter);
+        line += letter == '$' ? precision : std::string(1, letter);
     return line;
 }
 

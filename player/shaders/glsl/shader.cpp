@@ -282,12 +282,7 @@ Shader analyse(std::vector<Tokens> sources, Stage stage, bool es, const Limits& 
         // glslang folds a constant away, so each local one is mentioned again after its
         // declaration.
         const Constants constants = findConstants(tokens);
-        std::vector<std::string> lines;
-        lines.reserve(tokens.size());
-        for (const Token& token : tokens)
-            lines.push_back(token.text);
-        hideSubroutines(tokens, lines);
-        modernize(tokens, lines);
+        std::vector<std::string> lines = linesToParse(tokens);
         for (const auto& [semicolon, name] : constants)
             lines.at(semicolon) += tokens[name].text + ';';
         const auto parsed = parse(tokens, lines, stage, es, limits);

@@ -101,8 +101,6 @@ std::vector<Statement> findStatements(const Tokens& tokens);
 // The tokens of the local constants' names, by that of their declaration's semicolon.
 using Constants = std::multimap<std::size_t, std::size_t>;
 Constants findConstants(const Tokens& tokens);
-// `lines[n]` is what glslang will parse for token n.
-void hideSubroutines(const Tokens& tokens, std::vector<std::string>& lines);
 // The tokens in which the local of that name, first met at `use`, is known.
 Span scopeOf(const Unit& unit, std::size_t use, const std::set<std::size_t>& otherUses);
 

@@ -105,19 +105,19 @@ private:
             return label(first);
         if (word == "for" || word == "do")
             return word == "for" ? forLoop(first) : doLoop(first);
+        if (word == "if" || word == "while")
+            return withTest(word == "if" ? Kind::If : Kind::While, first);
         // Until GLSL 1.30, `switch` could be a name.
-        if (word == "if" || word == "while" || (word == "switch" && text(first + 1) == "("))
-            return withTest(word == "if"      ? Kind::If
-                            : word == "while" ? Kind::While
-                                              : Kind::Switch,
-                            first);
-        const bool discards = word == "discard" || (word == "demote" && text(first + 1) == ";");
-        return addUpTo(word == "return"     ? Kind::Return
-                       : word == "break"    ? Kind::Break
-                       : word == "continue" ? Kind::Continue
-                       : discards           ? Kind::Discard
-                                            : Kind::Simple,
-                       first, find(first, ";"));
+        if (word == "switch" && text(first + 1) == "(")
+            return withTest(Kind::Switch, first);
+        if (word == "demote" && text(first + 1) == ";")
+            return addUpTo(Kind::Discard, first, first + 1);
+        static const std::map<std::string, Kind> jumps{{"return", Kind::Return},
+                                                       {"break", Kind::Break},
+                                                       {"continue", Kind::Continue},
+                                                       {"discard", Kind::Discard}};
+        return addUpTo(jumps.contains(word) ? jumps.at(word) : Kind::Simple, first,
+                       find(first, ";"));
     }
 
     const Tokens& m_tokens;

@@ -72,7 +72,11 @@ std::string Type::name() const {
 }
 
 std::size_t Type::elements() const {
-    return kind == Kind::Array ? length : columns > 1 ? columns : rows > 1 ? rows : 0;
+    if (kind == Kind::Array)
+        return length;
+    if (columns > 1)
+        return columns;
+    return rows > 1 ? rows : 0;
 }
 
 Type Type::element() const {

@@ -14,13 +14,14 @@ using ScalarView = std::span<const std::optional<std::uint64_t>>;
 std::string scalarText(Kind kind, std::optional<std::uint64_t> bits) {
     if (!bits)
         return "?";
+    if (kind == Kind::Bool)
+        return *bits != 0 ? "true" : "false";
+    if (kind == Kind::Int64 || kind == Kind::Uint64)
+        return kind == Kind::Int64 ? fmt::to_string(std::int64_t(*bits)) : fmt::to_string(*bits);
     const double number = numberOf(kind, *bits);
-    return kind == Kind::Bool     ? (*bits != 0 ? "true" : "false")
-           : kind == Kind::Uint64 ? fmt::to_string(*bits)
-           : kind == Kind::Int64  ? fmt::to_string(std::int64_t(*bits))
-           : std::isnan(number)   ? "nan"
-           : kind == Kind::Float  ? fmt::to_string(float(number))
-                                  : fmt::to_string(number);
+    if (std::isnan(number))
+        return "nan";
+    return kind == Kind::Float ? fmt::to_string(float(number)) : fmt::to_string(number);
 }
 
 protocol::ShaderVariable describeNext(const std::string& path, const Type& type, ScalarView& rest) {
@@ -62,11 +63,18 @@ Scalars takeScalars(const Type& type, std::span<const std::uint32_t>& words) {
 }
 
 double numberOf(Kind kind, std::uint64_t bits) {
-    return kind == Kind::Float    ? std::bit_cast<float>(std::uint32_t(bits))
-           : kind == Kind::Double ? std::bit_cast<double>(bits)
-           : kind == Kind::Int    ? std::int32_t(bits)
-           : kind == Kind::Int64  ? double(std::int64_t(bits))
-                                  : double(bits);
+    switch (kind) {
+    case Kind::Float:
+        return std::bit_cast<float>(std::uint32_t(bits));
+    case Kind::Double:
+        return std::bit_cast<double>(bits);
+    case Kind::Int:
+        return std::int32_t(bits);
+    case Kind::Int64:
+        return double(std::int64_t(bits));
+    default:
+        return double(bits);
+    }
 }
 
 bool allFinite(const Type& type, const Scalars& scalars) {

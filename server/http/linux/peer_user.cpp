@@ -2,7 +2,6 @@
 
 #include "base/os/descriptor.h"
 
-#include <array>
 #include <fmt/core.h>
 #include <fstream>
 #include <linux/inet_diag.h>

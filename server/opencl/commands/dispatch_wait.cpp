@@ -1,8 +1,7 @@
-#include "server/opencl/commands/dispatch_wait.h"
-
+// Reminds the user of a dispatch that is still awaited, and says why one never came.
 #include "base/text.h"
-#include "server/opencl/commands/endings.h"
 #include "server/opencl/journal/rows.h"
+#include "server/opencl/opencl.h"
 #include "server/support/log.h"
 #include "server/support/words.h"
 

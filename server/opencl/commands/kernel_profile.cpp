@@ -71,6 +71,24 @@ void refuseSameFile(const std::vector<std::string>& paths) {
 
 } // namespace
 
+void tellEndings(const debuggee::JournalList& journals) {
+    for (const auto& one : journals) {
+        const journal::Ending ending = journal::endingOf(*one);
+        const std::string who = fmt::format("{} (PID {})", one->facts().name(), one->facts().pid);
+        if (!ending.exited && !ending.lastCall.empty())
+            tell("{} ended without exit(). Its last call was {}.", who, ending.lastCall);
+        for (const std::string& remark : ending.remarks)
+            tell("{}: {}", who, remark);
+    }
+}
+
+std::string explainNoCall(const std::string& program, const os::ExitStatus& status) {
+    return fmt::format("{} {} before any OpenCL call was seen. Check that it uses OpenCL, and that "
+                       "`stillframe doctor` finds a driver. If it brings a loader of its own that "
+                       "knows no layers, name the system's libOpenCL.so.1 in LD_PRELOAD.",
+                       program, status.describe());
+}
+
 int profileKernels(Runtime& runtime, const Options& given) {
     refuseSameFile({given.output, given.timeline, given.callLog});
     LongFile table(given.output);
@@ -78,10 +96,9 @@ int profileKernels(Runtime& runtime, const Options& given) {
     LongFile calls(given.callLog);
     Options options = given;
     using protocol::TraceDetail;
-    options.welcome.journal = {!given.callLog.empty()    ? TraceDetail::AllCalls
-                               : !given.timeline.empty() ? TraceDetail::Timeline
-                                                         : TraceDetail::Commands,
-                               false};
+    const TraceDetail withoutLog =
+        given.timeline.empty() ? TraceDetail::Commands : TraceDetail::Timeline;
+    options.welcome.journal = {given.callLog.empty() ? withoutLog : TraceDetail::AllCalls, false};
     options.keepJournals = debuggee::Journals::Keep::All;
 
     debuggee::CaptureStore store(runtime);

@@ -29,7 +29,7 @@ std::string addressText(std::uint64_t word) {
     return word == 0 ? "NULL" : fmt::format("{:#x}", word);
 }
 
-struct Wording {
+struct Formatter {
     const Reader& reader;
     std::uint32_t thread;
 
@@ -120,7 +120,7 @@ void addArgument(std::string& list, const Parameter& parameter, const std::strin
 protocol::TracedCall decodeCall(const Reader& reader) {
     const auto call = reader.plain<records::Call>();
     const records::Function& function = reader.vocabulary().functions.at(call.function);
-    const Wording wording{reader, call.thread};
+    const Formatter formatter{reader, call.thread};
     protocol::TracedCall traced{call.thread, call.start, call.end, function.name};
     std::size_t wordAt = sizeof call;
     std::size_t pointeeAt = wordAt + function.parameters.size() * sizeof(std::uint64_t);
@@ -128,7 +128,7 @@ protocol::TracedCall decodeCall(const Reader& reader) {
         const auto word = reader.plain<std::uint64_t>(std::exchange(wordAt, wordAt + 8));
         if (!parameter.indirect) {
             addArgument(traced.arguments, parameter,
-                        wording.value(parameter.form, parameter, word));
+                        formatter.value(parameter.form, parameter, word));
             continue;
         }
         const auto [kept, size] = reader.plain<records::Pointee>(pointeeAt);
@@ -136,10 +136,10 @@ protocol::TracedCall decodeCall(const Reader& reader) {
         const ByteView bytes = rest.first(std::min<std::size_t>(kept, rest.size()));
         pointeeAt += sizeof(records::Pointee) + kept;
         addArgument(traced.arguments, parameter,
-                    bytes.empty() ? addressText(word) : wording.pointee(parameter, bytes, size));
+                    bytes.empty() ? addressText(word) : formatter.pointee(parameter, bytes, size));
     }
     if (function.result.form != Form::Nothing)
-        traced.result = wording.value(function.result.form, function.result, call.result);
+        traced.result = formatter.value(function.result.form, function.result, call.result);
     if (call.error != 0)
         traced.error = reader.errorName(call.error);
     return traced;
@@ -156,9 +156,9 @@ std::vector<protocol::TracedCall> openCalls(const Reader& reader) {
         for (std::size_t at = 0; at < function.parameters.size(); ++at) {
             const Parameter& parameter = function.parameters[at];
             addArgument(call.arguments, parameter,
-                        Wording{reader, open.thread}.value(parameter.indirect ? Form::Address
-                                                                              : parameter.form,
-                                                           parameter, open.words[at]));
+                        Formatter{reader, open.thread}.value(parameter.indirect ? Form::Address
+                                                                                : parameter.form,
+                                                             parameter, open.words[at]));
         }
     }
     std::ranges::sort(calls, {}, &protocol::TracedCall::start);

@@ -10,10 +10,10 @@
 namespace stillframe::server::journal {
 namespace {
 
-class Joiner {
+class RowReader {
 public:
-    Joiner(const Journal& journal, std::uint64_t& order,
-           const std::function<void(const Row&)>& take)
+    RowReader(const Journal& journal, std::uint64_t& order,
+              const std::function<void(const Row&)>& take)
         : m_reader(journal), m_pid(journal.facts().pid), m_order(order), m_take(take) {}
 
     void run() {
@@ -58,10 +58,12 @@ private:
         Queue& queue = m_queues[command.queue];
         Row row{command, outcome, &method, &queue.device, ++m_order, ++m_dispatches[method.name],
                 m_pid};
-        row.status = !outcome              ? "unfinished"
-                     : outcome->error != 0 ? m_reader.errorName(outcome->error)
-                     : row.time()          ? "complete"
-                                           : "untimed";
+        if (!outcome)
+            row.status = "unfinished";
+        else if (outcome->error != 0)
+            row.status = m_reader.errorName(outcome->error);
+        else
+            row.status = row.time() ? "complete" : "untimed";
         if (row.time()) {
             // It was queued during its call. The clocks drift, so the tie moves when it must.
             const std::uint64_t queued = row.waitingTime() ? outcome->queued : outcome->start;
@@ -110,7 +112,7 @@ std::optional<std::uint64_t> Row::waitingTime() const {
 void forEachRow(const JournalList& journals, const std::function<void(const Row&)>& take) {
     std::uint64_t order = 0;
     for (const auto& journal : journals)
-        Joiner(*journal, order, take).run();
+        RowReader(*journal, order, take).run();
 }
 
 std::string milliseconds(double nanoseconds) {

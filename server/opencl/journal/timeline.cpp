@@ -58,8 +58,8 @@ public:
                 name("thread_name", pid, call.thread, fmt::format("host thread {}", call.thread));
             slice(call.function, "host", pid, call.thread, call.start, call.end - call.start,
                   fmt::format(R"("arguments":{},"result":{},"failed":{})",
-                              base::jsonString(call.arguments),
-                              base::jsonString(call.error.empty() ? call.result : call.error),
+                              jsonString(call.arguments),
+                              jsonString(call.error.empty() ? call.result : call.error),
                               !call.error.empty()));
         }
     }
@@ -78,7 +78,7 @@ private:
 
     void name(const char* what, os::ProcessId pid, std::uint64_t track, const std::string& text) {
         add(fmt::format(R"({{"name":"{}","ph":"M","pid":{},"tid":{},"args":{{"name":{}}}}})", what,
-                        pid, track, base::jsonString(text)));
+                        pid, track, jsonString(text)));
     }
 
     void slice(const std::string& title, const char* category, os::ProcessId pid,
@@ -87,8 +87,8 @@ private:
         const std::uint64_t since = std::max(start, m_origin) - m_origin;
         add(fmt::format(
             R"({{"name":{},"cat":"{}","ph":"X","pid":{},"tid":{},"ts":{}.{:03},"dur":{}.{:03},"args":{{{}}}}})",
-            base::jsonString(title), category, pid, track, since / 1000, since % 1000,
-            length / 1000, length % 1000, details));
+            jsonString(title), category, pid, track, since / 1000, since % 1000, length / 1000,
+            length % 1000, details));
     }
 
     const Sink& m_sink;

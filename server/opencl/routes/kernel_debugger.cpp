@@ -52,7 +52,7 @@ public:
     }
 
     Inspection inspection(const std::string& expression) {
-        return {stop().moment, numberArgument(m_request, "frame").value_or(0), expression};
+        return {stop().moment, m_request.number("frame").value_or(0), expression};
     }
 
     // By its whole name, or by the end of its path.
@@ -77,8 +77,10 @@ private:
     const DispatchInfo& m_dispatch;
 };
 
+using Act = void (*)(Request&, Debugging&);
+
 // A command that moves, and answers with where the work-item then is.
-routing::XmlHandler moving(void (*act)(Request&, Debugging&)) {
+routing::XmlHandler moving(Act act) {
     return [act](Request& request, Element xml) {
         Debugging debugging(request);
         act(request, debugging);
@@ -125,9 +127,8 @@ void writeBreakPoints(Debugging& debugging, Element xml) {
 }
 
 BreakPoint placed(Request& request, Debugging& debugging) {
-    const auto condition = request.argument("condition");
     const SourceLine place{debugging.file(), std::uint32_t(request.value().integer(1, UINT32_MAX))};
-    return request.ask(PlaceBreakPoint{{}, {place, condition ? condition->text() : ""}});
+    return request.ask(PlaceBreakPoint{{}, {place, request.text("condition")}});
 }
 
 void runTo(Request& request, Debugging& debugging) {
@@ -154,9 +155,8 @@ void removeBreakPoint(Request& request, Element xml) {
 }
 
 void variables(Request& request, Element xml) {
-    const auto name = request.argument("name");
-    write(xml,
-          request.ask(GetVariables{{}, Debugging(request).inspection(name ? name->text() : "")}));
+    const std::string name = request.text("name");
+    write(xml, request.ask(GetVariables{{}, Debugging(request).inspection(name)}));
 }
 
 void acrossGroup(Request& request, Element xml) {
@@ -174,31 +174,28 @@ void memory(Request& request, Element xml) {
 }
 
 void check(Request& request, Element xml) {
-    const auto groups = request.argument("groups");
-    const std::uint64_t most = !groups                           ? 0
-                               : sameName(groups->text(), "all") ? UINT64_MAX
-                                                                 : groups->integer(1);
+    std::uint64_t most = 0;
+    if (const auto groups = request.argument("groups"))
+        most = sameName(groups->text(), "all") ? UINT64_MAX : groups->integer(1);
     write(xml, dispatchOf(request), request.ask(CheckKernel{{}, most}));
 }
 
 void addMoves(Node& fd) {
     fd.xml("Stack.xml", "Where the work-item is, and how it came there",
            moving([](Request&, Debugging&) {}));
-    fd.xml("Step", "Steps into, over, out or back", moving(step)).withValue().acting();
-    fd.xml("Continue", "Runs the work-item to a break point or its end",
-           moving([](Request&, Debugging& debugging) { debugging.move(Move::Continue); }))
-        .acting();
-    fd.xml("RunTo", "Runs it to that line, past any break point", moving(runTo))
+    const auto add = [&](const char* name, const char* help, Act act) -> routing::Command& {
+        return fd.xml(name, help, moving(act)).acting();
+    };
+    add("Step", "Steps into, over, out or back", step).withValue();
+    add("Continue", "Runs the work-item to a break point or its end",
+        [](Request&, Debugging& debugging) { debugging.move(Move::Continue); });
+    add("RunTo", "Runs it to that line, past any break point", runTo)
         .withValue()
-        .withArguments({"file", "condition"})
-        .acting();
-    fd.xml("Search", "Goes on to the next work-item that meets a break point",
-           moving([](Request&, Debugging& debugging) { debugging.move(Move::Search); }))
-        .acting();
-    fd.xml("Restart", "Goes back to the work-item's first line", moving(restart)).acting();
-    fd.xml("WorkItem", "Changes to that work-item, at the same place", moving(switchItem))
-        .withValue()
-        .acting();
+        .withArguments({"file", "condition"});
+    add("Search", "Goes on to the next work-item that meets a break point",
+        [](Request&, Debugging& debugging) { debugging.move(Move::Search); });
+    add("Restart", "Goes back to the work-item's first line", restart);
+    add("WorkItem", "Changes to that work-item, at the same place", switchItem).withValue();
 }
 
 } // namespace

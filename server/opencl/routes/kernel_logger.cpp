@@ -1,4 +1,5 @@
 // LOG for kernels: every call since the program began, and the objects that they made.
+#include "protocol/forms/inspection_forms.h"
 #include "protocol/forms/text_forms.h"
 #include "server/images/texel_views.h"
 #include "server/opencl/routes/kernel_routes.h"
@@ -69,14 +70,14 @@ void listObjects(Request& request, Element xml) {
 
 protocol::Texels liveImage(Request& request) {
     protocol::GetTexels wanted{.resource = request.requiredArgument("id").text()};
-    wanted.layer = numberArgument(request, "layer");
+    wanted.layer = request.number("layer");
     return request.target().askLive(wanted, request.caller());
 }
 
 protocol::Image picture(Request& request) {
     protocol::Image image = liveImage(request).image;
     const std::vector<std::size_t> colours{0, 1, 2};
-    if (!flagArgument(request, "stretch"))
+    if (!request.flag("stretch"))
         return image;
     return mapChannels(image, colours, finiteRange(image, colours).value_or(ValueRange()), false);
 }
@@ -108,8 +109,8 @@ void addKernelLogger(Node& api) {
     addBuffers(log, [](Request& request, const protocol::GetBufferData& wanted) {
         return request.target().askLive(wanted, request.caller());
     });
-    routing::Command& image = addPicture(log, "Image.png", "What an image holds now", picture);
-    image.arguments.insert(image.arguments.end(), {"id", "layer", "stretch"});
+    addPicture(log, "Image.png", "What an image holds now", picture)
+        .withArguments({"id", "layer", "stretch"});
     log.xml("Pixel.xml", "The values of one of its pixels", pixel)
         .withArguments({"id", "layer", "x", "y"});
 }

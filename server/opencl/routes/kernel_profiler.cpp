@@ -46,7 +46,7 @@ Reply table(Request& request) {
 }
 
 Reply timeline(Request& request) {
-    const auto last = numberArgument(request, "last", 1);
+    const auto last = request.number("last", 1);
     const auto source = journalOf(request);
     return spooledReply(request, "application/json",
                         [&](const auto& sink) { journal::writeTimeline({source}, last, sink); });

@@ -2,15 +2,12 @@
 #include "server/opencl/routes/kernel_routes.h"
 
 #include "base/os/file.h"
-#include "protocol/forms/xml_forms.h"
 #include "server/opencl/opencl.h"
 
 namespace stillframe::server::routes {
 namespace {
 
-using routing::textReply;
-
-Reply captureDispatch(Request& request) {
+void captureDispatch(Request& request) {
     const auto kernel = request.argument("Kernel");
     const auto number = request.argument("Dispatch");
     if (number && !kernel)
@@ -20,23 +17,19 @@ Reply captureDispatch(Request& request) {
                                   .first = number ? number->integer(1) : 0,
                                   .kernel = kernel ? kernel->text() : ""},
                                  request.caller());
-    return textReply("OK");
 }
 
 } // namespace
 
-void addKernelCapture(Node& api) {
-    Node& fc = api.layer("FC", "FrameCapture", "Kernel Capture");
-    addHolding(fc);
-    fc.command("Capture", "Records a kernel's dispatch, and holds the program", captureDispatch)
-        .withArguments({"Kernel", "Dispatch"})
-        .acting();
-}
-
 Node kernelRoutes() {
     Node api = layerStackRoutes();
-    for (const auto add : {addKernelCapture, addKernelDebugger, addKernelProfiler, addKernelLogger})
-        add(api);
+    Node& fc = api.layer("FC", "FrameCapture", "Kernel Capture");
+    addHolding(fc);
+    fc.action("Capture", "Records a kernel's dispatch, and holds the program", captureDispatch)
+        .withArguments({"Kernel", "Dispatch"});
+    addKernelDebugger(api);
+    addKernelProfiler(api);
+    addKernelLogger(api);
     return api;
 }
 

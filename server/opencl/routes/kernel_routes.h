@@ -3,12 +3,11 @@
 #pragma once
 
 #include "server/opencl/journal/reports.h"
-#include "server/routes/inspection.h"
+#include "server/routes/routes.h"
 
 namespace stillframe::server::routes {
 
 // Each adds its layer to the API's root.
-void addKernelCapture(Node& api);
 void addKernelDebugger(Node& api);
 void addKernelProfiler(Node& api);
 void addKernelLogger(Node& api);

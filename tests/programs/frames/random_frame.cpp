@@ -213,6 +213,12 @@ void makeTargets(GLenum format) {
 Frame setUp(const Arguments& arguments) {
     const int seed = arguments.number("--seed", 1);
     constexpr std::array<GLenum, 4> formats{GL_RGBA8, GL_RGBA16F, GL_SRGB8_ALPHA8, GL_RGBA32F};
+    // The frames leave the window alone, and it may start with any pixels.
+    clearBackground(0);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, 0, 8, 8);
+    clearBackground(1);
+    glDisable(GL_SCISSOR_TEST);
     makeTargets(formats.at(seed % formats.size()));
     Dice dice(seed);
     std::vector<Step> steps{

@@ -29,7 +29,7 @@ function(fuzzer name)
 endfunction()
 
 fuzzer(capture protocol/file/container.cpp protocol/data/capture_info.cpp protocol/data/image.cpp
-    wrappers/gl/calls/*.cpp wrappers/gl/replay/capture_file.cpp)
+    wrappers/gl/calls/*.cpp wrappers/gl/replay/capture_file.cpp player/recording.cpp)
 fuzzer(wire protocol/link/channel.cpp protocol/data/image.cpp base/text.cpp protocol/forms/xml.cpp
     protocol/forms/form.cpp protocol/forms/xml_forms.cpp protocol/forms/text_forms.cpp)
 fuzzer(url server/routing/url.cpp server/routing/router.cpp server/routing/request.cpp

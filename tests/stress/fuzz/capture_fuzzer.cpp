@@ -35,7 +35,7 @@ void readCapture(ByteView bytes) try {
     const CaptureFile file(fileWith(bytes));
     for (const Call call : file.calls())
         examine(call);
-    file.draw(file.drawAt(file.calls().size() / 2));
+    file.draw(file.draws().leadUpTo(file.calls().size() / 2));
     file.times();
     for (const std::size_t block : file.objectBlocks()) {
         const Bytes calls = file.readCalls(block);

@@ -122,23 +122,18 @@ struct Parameter {
     std::uint8_t size = 8; // of the value, or of each item that it points at
     std::uint8_t group = 0;
     bool indirect = false;
-    static auto fields(auto& self) {
-        return std::tie(self.name, self.form, self.size, self.group, self.indirect);
-    }
 };
 
 struct Function {
     std::string name;
     Parameter result;
     std::vector<Parameter> parameters;
-    static auto fields(auto& self) { return std::tie(self.name, self.result, self.parameters); }
 };
 
 struct Constant {
     std::uint8_t group = 0; // 0 for errors
     std::uint64_t value = 0;
     std::string name;
-    static auto fields(auto& self) { return std::tie(self.group, self.value, self.name); }
 };
 
 // The first record.
@@ -146,7 +141,6 @@ struct Vocabulary {
     std::vector<Function> functions;
     std::vector<Constant> constants;
     std::vector<std::string> kinds;
-    static auto fields(auto& self) { return std::tie(self.functions, self.constants, self.kinds); }
 };
 
 // What commands run. Methods count from 0.
@@ -156,15 +150,11 @@ struct Method {
     Kind kind = Kind::Other; // only a copy is known to move all its bytes
     std::optional<std::uint32_t> registers;
     std::optional<std::uint32_t> scratchRegisters;
-    static auto fields(auto& self) {
-        return std::tie(self.name, self.kind, self.registers, self.scratchRegisters);
-    }
 };
 
 struct Queue {
     std::uint32_t number = 0;
     std::string device;
-    static auto fields(auto& self) { return std::tie(self.number, self.device); }
 };
 
 // Of an object that has just been created.
@@ -172,7 +162,6 @@ struct Description {
     std::uint64_t handle = 0;
     std::string text;
     std::uint64_t bytes = 0;
-    static auto fields(auto& self) { return std::tie(self.handle, self.text, self.bytes); }
 };
 
 // One build of a program for one device; with no device, the program's creation.
@@ -184,10 +173,6 @@ struct Build {
     std::string options;
     std::string status;
     std::string log;
-    static auto fields(auto& self) {
-        return std::tie(self.program, self.origin, self.source, self.device, self.options,
-                        self.status, self.log);
-    }
 };
 
 } // namespace stillframe::protocol::journal

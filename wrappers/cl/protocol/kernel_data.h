@@ -27,13 +27,11 @@ struct SourceLine {
     std::uint32_t line = 0; // from 1; 0 if unknown
 
     auto operator<=>(const SourceLine&) const = default;
-    static auto fields(auto& self) { return std::tie(self.file, self.line); }
 };
 
 struct KernelFile {
     std::string name;
     std::string text;
-    static auto fields(auto& self) { return std::tie(self.name, self.text); }
 };
 
 // Its members follow it, one level deeper.
@@ -42,16 +40,12 @@ struct Variable {
     std::string type;
     std::string value;
     std::uint32_t depth = 0;
-    static auto fields(auto& self) {
-        return std::tie(self.name, self.type, self.value, self.depth);
-    }
 };
 
 // Something that keeps a kernel from being simulated.
 struct Obstacle {
     std::string feature;
     SourceLine place;
-    static auto fields(auto& self) { return std::tie(self.feature, self.place); }
 };
 
 struct KernelMemory {
@@ -59,9 +53,6 @@ struct KernelMemory {
     std::string space;
     std::string type; // of an element
     std::uint64_t count = 0;
-    static auto fields(auto& self) {
-        return std::tie(self.name, self.space, self.type, self.count);
-    }
 };
 
 struct DispatchInfo {
@@ -77,11 +68,6 @@ struct DispatchInfo {
     std::vector<Variable> arguments;
     std::vector<KernelMemory> memories;
     std::vector<std::string> notes;
-    static auto fields(auto& self) {
-        return std::tie(self.kernel, self.number, self.dimensions, self.offset, self.global,
-                        self.group, self.options, self.files, self.obstacles, self.arguments,
-                        self.memories, self.notes);
-    }
 };
 
 // What one work-item did towards a finding.
@@ -89,7 +75,6 @@ struct Witness {
     SourceLine place;
     Index3 item;
     std::string action;
-    static auto fields(auto& self) { return std::tie(self.place, self.item, self.action); }
 };
 
 struct KernelFinding {
@@ -97,9 +82,6 @@ struct KernelFinding {
     std::string summary;
     std::vector<Witness> witnesses; // of the first time
     std::uint64_t count = 0;
-    static auto fields(auto& self) {
-        return std::tie(self.kind, self.summary, self.witnesses, self.count);
-    }
 };
 
 // Of one argument's elements, as simulated and as the device left them.
@@ -108,9 +90,6 @@ struct OutputComparison {
     std::uint64_t compared = 0;
     std::uint64_t differing = 0;
     std::string detail; // the first difference, and the largest
-    static auto fields(auto& self) {
-        return std::tie(self.name, self.compared, self.differing, self.detail);
-    }
 };
 
 struct KernelReport {
@@ -122,29 +101,22 @@ struct KernelReport {
     std::uint64_t totalGroups = 0;
     std::string printed;
     std::vector<std::string> notes;
-    static auto fields(auto& self) {
-        return std::tie(self.findings, self.outputs, self.obstacles, self.groups,
-                        self.checkedGroups, self.totalGroups, self.printed, self.notes);
-    }
 };
 
 // A simulation repeats exactly, so this is all that it takes to come back to a moment.
 struct KernelMoment {
     Index3 item;
     std::uint64_t steps = 0; // instructions that the item has run
-    static auto fields(auto& self) { return std::tie(self.item, self.steps); }
 };
 
 struct BreakPoint {
     SourceLine place;
     std::string condition;
-    static auto fields(auto& self) { return std::tie(self.place, self.condition); }
 };
 
 struct StackFrame {
     std::string function;
     SourceLine place;
-    static auto fields(auto& self) { return std::tie(self.function, self.place); }
 };
 
 struct KernelStop {
@@ -154,16 +126,11 @@ struct KernelStop {
     std::string reason; // start, step, breakpoint, finished or paused
     std::string note;
     std::vector<StackFrame> stack; // the innermost first; empty once the item has finished
-    static auto fields(auto& self) {
-        return std::tie(self.moment, self.localItem, self.group, self.reason, self.note,
-                        self.stack);
-    }
 };
 
 struct ItemValue {
     Index3 item;
     std::optional<std::string> value; // empty if the item never comes there
-    static auto fields(auto& self) { return std::tie(self.item, self.value); }
 };
 
 // A member is empty where the memory has no such state.
@@ -171,13 +138,11 @@ struct MemoryRow {
     std::string before;
     std::string now;
     std::string device;
-    static auto fields(auto& self) { return std::tie(self.before, self.now, self.device); }
 };
 
 struct MemoryRows {
     KernelMemory memory;
     std::vector<MemoryRow> rows;
-    static auto fields(auto& self) { return std::tie(self.memory, self.rows); }
 };
 
 } // namespace stillframe::protocol

@@ -11,13 +11,11 @@ struct GetDispatch : Request<MessageType::GetDispatch, DispatchInfo> {};
 
 struct CheckKernel : Request<MessageType::CheckKernel, KernelReport> {
     std::uint64_t groups = 0; // at most so many, however long they take; 0 for a quick sample
-    static auto fields(auto& self) { return std::tie(self.groups); }
 };
 
 // Checks the condition, and moves the point on to the first line that has code.
 struct PlaceBreakPoint : Request<MessageType::PlaceBreakPoint, BreakPoint> {
     BreakPoint wanted;
-    static auto fields(auto& self) { return std::tie(self.wanted); }
 };
 
 struct MoveInKernel : Request<MessageType::MoveInKernel, KernelStop> {
@@ -26,28 +24,22 @@ struct MoveInKernel : Request<MessageType::MoveInKernel, KernelStop> {
     Kind kind = Kind::Stay;
     std::vector<BreakPoint> breakPoints;
     Index3 item; // to switch to
-    static auto fields(auto& self) {
-        return std::tie(self.from, self.kind, self.breakPoints, self.item);
-    }
 };
 
 struct Inspection {
     KernelMoment moment;
     std::uint32_t frame = 0;
     std::string expression;
-    static auto fields(auto& self) { return std::tie(self.moment, self.frame, self.expression); }
 };
 
 // With no expression, all that are in scope.
 struct GetVariables : Request<MessageType::GetVariables, std::vector<Variable>> {
     Inspection inspection;
-    static auto fields(auto& self) { return std::tie(self.inspection); }
 };
 
 // What each item of the group has when it comes to the same place for the same time.
 struct GetAcrossGroup : Request<MessageType::GetAcrossGroup, std::vector<ItemValue>> {
     Inspection inspection;
-    static auto fields(auto& self) { return std::tie(self.inspection); }
 };
 
 struct GetKernelMemory : Request<MessageType::GetKernelMemory, MemoryRows> {
@@ -55,9 +47,6 @@ struct GetKernelMemory : Request<MessageType::GetKernelMemory, MemoryRows> {
     std::string name;
     std::uint64_t first = 0;
     std::uint64_t count = 0;
-    static auto fields(auto& self) {
-        return std::tie(self.moment, self.name, self.first, self.count);
-    }
 };
 
 // What the user has set up in one capture. The server keeps it.

@@ -158,7 +158,7 @@ def main() -> None:
                      f"least {fewest}. Use the Khronos headers of 2023.02 or later.")
     tables = {
         "names": [f"{'CORE' if one.name in headers.dispatched else 'EXTENSION'}({one.name})"
-                  for one in functions],
+                  for one in functions] + ["#undef CORE", "#undef EXTENSION"],
         "functions": [function_row(headers, one) for one in functions],
         "constants": [f'{{{position}, {value}, "{name}"}},'
                       for position, group in enumerate(headers.groups.values())

@@ -155,7 +155,7 @@ void Checker::dividedByZero() {
 }
 
 // Of misaligned pointers and of copies that the items disagree on.
-void Checker::complained(const std::string& message) {
+void Checker::errorLogged(const std::string& message) {
     if (!message.ends_with("(barrier)"))
         addHere(
             Kind::BadAccess, 0, [&] { return message; }, [] { return "does that"; });

@@ -33,7 +33,7 @@ private:
     void fenced(bool local, bool global) override { m_races.fenced(local, global); }
     void barrierReached() override;
     void dividedByZero() override;
-    void complained(const std::string& message) override;
+    void errorLogged(const std::string& message) override;
 
     Machine& m_machine;
     SwapGuesses& m_guesses;

@@ -28,7 +28,8 @@ ItemRun& Debugger::seek(const protocol::KernelMoment& moment) {
     return *m_run;
 }
 
-protocol::BreakPoint Debugger::place(protocol::BreakPoint wanted) {
+protocol::BreakPoint Debugger::place(const protocol::PlaceBreakPoint& request) {
+    protocol::BreakPoint wanted = request.wanted;
     const Site* first = nullptr;
     for (const Site& site : m_machine.code().sites()) {
         if (site.stops && site.place.file == wanted.place.file && site.place >= wanted.place &&

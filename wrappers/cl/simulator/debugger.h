@@ -12,11 +12,11 @@ class Debugger {
 public:
     explicit Debugger(Machine& machine) : m_machine(machine) {}
 
-    protocol::BreakPoint place(protocol::BreakPoint wanted);
+    protocol::BreakPoint place(const protocol::PlaceBreakPoint& request);
     protocol::KernelStop move(const protocol::MoveInKernel& request);
 
-    std::vector<protocol::Variable> variables(const protocol::Inspection& inspection);
-    std::vector<protocol::ItemValue> acrossGroup(const protocol::Inspection& inspection);
+    std::vector<protocol::Variable> variables(const protocol::GetVariables& request);
+    std::vector<protocol::ItemValue> acrossGroup(const protocol::GetAcrossGroup& request);
     protocol::MemoryRows memory(const protocol::GetKernelMemory& request);
 
     // After anything else has used the machine, or a run has failed.

@@ -2,7 +2,6 @@
 #include "player/player_loop.h"
 #include "wrappers/cl/simulator/debugger.h"
 #include "wrappers/cl/simulator/operators.h"
-#include "wrappers/cl/simulator/value_text.h"
 
 #include <fmt/core.h>
 
@@ -41,7 +40,8 @@ Scope Debugger::scopeOf(Group& group, const Item& item, std::uint32_t frame) {
             variablesAt(frame == 0 ? *item.next : *item.frames[item.frames.size() - frame].call)};
 }
 
-std::vector<protocol::Variable> Debugger::variables(const protocol::Inspection& inspection) {
+std::vector<protocol::Variable> Debugger::variables(const protocol::GetVariables& request) {
+    const protocol::Inspection& inspection = request.inspection;
     ItemRun& run = seek(inspection.moment);
     const Scope scope = scopeOf(run.group(), run.item(), inspection.frame);
     const PointerNamer namer = namerFor(scope.group, scope.item);
@@ -64,7 +64,8 @@ std::vector<protocol::Variable> Debugger::variables(const protocol::Inspection& 
     return list;
 }
 
-std::vector<protocol::ItemValue> Debugger::acrossGroup(const protocol::Inspection& inspection) {
+std::vector<protocol::ItemValue> Debugger::acrossGroup(const protocol::GetAcrossGroup& request) {
+    const protocol::Inspection& inspection = request.inspection;
     const Expression expression(inspection.expression);
     ItemRun& current = seek(inspection.moment);
     expression.checkNames(scopeOf(current.group(), current.item(), inspection.frame).variables);

@@ -59,11 +59,13 @@ std::vector<bool> Definedness::unsetBytes(const oclgrind::Memory& memory, std::s
 }
 
 void Definedness::accessed(const Access& access, bool valid) {
+    const std::span<Mark> marks =
+        valid ? marksAt(access.memory, access.buffer(), access.offset(), access.size)
+              : std::span<Mark>();
     if (access.writes)
-        store(access, valid);
+        store(access, marks);
     else
-        load(access, valid ? marksAt(access.memory, access.buffer(), access.offset(), access.size)
-                           : std::span<Mark>());
+        load(access, marks);
 }
 
 void Definedness::load(const Access& access, std::span<Mark> marks) {
@@ -90,10 +92,7 @@ void Definedness::load(const Access& access, std::span<Mark> marks) {
         report(std::ranges::max(m_loaded), "updates it atomically");
 }
 
-void Definedness::store(const Access& access, bool valid) {
-    const std::span<Mark> marks =
-        valid ? marksAt(access.memory, access.buffer(), access.offset(), access.size)
-              : std::span<Mark>();
+void Definedness::store(const Access& access, std::span<Mark> marks) {
     if (access.atomic || (!m_loadedUnset && m_taints[m_group->actor().position].empty())) {
         std::ranges::fill(marks, set);
     } else {

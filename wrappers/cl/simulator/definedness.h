@@ -11,7 +11,6 @@
 namespace stillframe::cl {
 
 class Group;
-struct Item;
 
 class Definedness {
 public:
@@ -50,7 +49,7 @@ private:
     std::span<Mark> marksAt(const oclgrind::Memory& memory, std::size_t buffer, std::size_t offset,
                             std::size_t size) const;
     void load(const Access& access, std::span<Mark> marks);
-    void store(const Access& access, bool valid);
+    void store(const Access& access, std::span<Mark> marks);
     void report(Mark origin, const char* use);
 
     Taint taintOf(const llvm::Value* value) const;

@@ -53,7 +53,7 @@ Group::Group(Machine& machine, Definedness& definedness, const Index3& id, Watch
         size.at[axis] =
             std::min(info.group.at[axis], info.global.at[axis] - id.at[axis] * info.group.at[axis]);
     definedness.beginGroup(*this, size.product());
-    machine.listen(this);
+    machine.listen(this, watcher);
     m_state = std::make_unique<oclgrind::WorkGroup>(
         &machine.invocation(), oclgrind::Size3(id.at[0], id.at[1], id.at[2]),
         oclgrind::Size3(size.at[0], size.at[1], size.at[2]));
@@ -70,7 +70,7 @@ Group::Group(Machine& machine, Definedness& definedness, const Index3& id, Watch
 }
 
 Group::~Group() {
-    m_machine.listen(nullptr);
+    m_machine.listen(nullptr, nullptr);
 }
 
 void Group::step(Item& item) {
@@ -134,21 +134,6 @@ void Group::accessed(const Access& access) {
 
 void Group::allocatedUnset(const oclgrind::Memory& memory, std::size_t buffer, std::size_t size) {
     m_definedness.allocated(memory, buffer, size);
-}
-
-void Group::fenced(bool local, bool global) {
-    if (m_watcher)
-        m_watcher->fenced(local, global);
-}
-
-void Group::complained(const std::string& message) {
-    if (m_watcher)
-        m_watcher->complained(message);
-}
-
-void Group::misusedImage(const ImageFault& fault) {
-    if (m_watcher)
-        m_watcher->misusedImage(fault);
 }
 
 const oclgrind::Memory& Group::memoryOf(const Item& item, Space space) const {

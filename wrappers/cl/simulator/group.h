@@ -36,20 +36,6 @@ struct Item {
     std::uint64_t whereabouts() const { return next ? frames.back().path + next->id : 0; }
 };
 
-// What is told of a group's doings; see checks.h.
-class Watcher {
-public:
-    virtual ~Watcher() = default;
-    // Returns whether it is within bounds, which an access to valid memory need not be.
-    virtual bool accessed(const Access& /*access*/, bool valid) { return valid; }
-    virtual void executed(const Item& /*item*/, const Site& /*site*/) {}
-    virtual void misusedImage(const ImageFault& /*fault*/) {}
-    virtual void fenced(bool /*local*/, bool /*global*/) {}
-    virtual void barrierReached() {}
-    virtual void dividedByZero() {}
-    virtual void complained(const std::string& /*message*/) {}
-};
-
 // "a[3]", in elements of that size; or, with 0, in the region's own.
 std::string placeIn(const Region& region, std::uint64_t address, std::size_t elementSize = 0);
 
@@ -89,9 +75,6 @@ private:
     void accessed(const Access& access) override;
     void allocatedUnset(const oclgrind::Memory& memory, std::size_t buffer,
                         std::size_t size) override;
-    void fenced(bool local, bool global) override;
-    void complained(const std::string& message) override;
-    void misusedImage(const ImageFault& fault) override;
 
     Machine& m_machine;
     Definedness& m_definedness;

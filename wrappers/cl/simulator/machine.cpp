@@ -42,6 +42,7 @@ public:
     using Plugin::Plugin;
 
     Listener* listener = nullptr;
+    Watcher* watcher = nullptr;
     bool parking = false;
 
     void workItemBegin(const WorkItem*) override {
@@ -70,13 +71,13 @@ public:
             listener->allocatedUnset(*memory, memory->extractBuffer(address), data ? 0 : size);
     }
     void workGroupBarrier(const WorkGroup*, uint32_t flags) override {
-        if (listener)
-            listener->fenced((flags & CLK_LOCAL_MEM_FENCE) != 0,
-                             (flags & CLK_GLOBAL_MEM_FENCE) != 0);
+        if (watcher)
+            watcher->fenced((flags & CLK_LOCAL_MEM_FENCE) != 0,
+                            (flags & CLK_GLOBAL_MEM_FENCE) != 0);
     }
     void log(oclgrind::MessageType, const char* message) override {
-        if (listener)
-            listener->complained({message, std::strcspn(message, "\n")});
+        if (watcher)
+            watcher->errorLogged({message, std::strcspn(message, "\n")});
     }
 
 private:
@@ -96,8 +97,8 @@ Machine::Machine(const SavedDispatch& saved, protocol::DispatchInfo& info)
     m_context->unloadPlugins();
     m_context->registerPlugin(m_relay = new Relay(m_context));
     guardImageFunctions([relay = m_relay](const ImageFault& fault) {
-        if (relay->listener)
-            relay->listener->misusedImage(fault);
+        if (relay->watcher)
+            relay->watcher->misusedImage(fault);
     });
     oclgrind::Program& program = compile(*m_context, saved, info.files, info.notes);
     const llvm::Function* function = program.m_module->getFunction(saved.kernel);
@@ -182,8 +183,9 @@ void Machine::reset() {
         std::ranges::copy(bytes, globalMemory().getBuffer(address)->data);
 }
 
-void Machine::listen(Listener* listener) {
+void Machine::listen(Listener* listener, Watcher* watcher) {
     m_relay->listener = listener;
+    m_relay->watcher = watcher;
 }
 
 } // namespace stillframe::cl

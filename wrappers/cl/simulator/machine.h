@@ -61,15 +61,29 @@ struct Access {
     std::size_t offset() const { return address - (buffer() << offsetBits(space)); }
 };
 
+struct Item;
+
+// What the running group is told of memory.
 class Listener {
 public:
     virtual ~Listener() = default;
     virtual void accessed(const Access& access) = 0;
     virtual void allocatedUnset(const oclgrind::Memory& memory, std::size_t buffer,
                                 std::size_t size) = 0;
-    virtual void fenced(bool local, bool global) = 0;
-    virtual void complained(const std::string& message) = 0;
+};
+
+// What the checks are told of that group's doings.
+class Watcher {
+public:
+    virtual ~Watcher() = default;
+    // Returns whether it is within bounds, which an access to valid memory need not be.
+    virtual bool accessed(const Access& access, bool valid) = 0;
+    virtual void executed(const Item& item, const Site& site) = 0;
     virtual void misusedImage(const ImageFault& fault) = 0;
+    virtual void fenced(bool local, bool global) = 0;
+    virtual void barrierReached() = 0;
+    virtual void dividedByZero() = 0;
+    virtual void errorLogged(const std::string& message) = 0;
 };
 
 class Machine {
@@ -94,7 +108,7 @@ public:
     // Puts global memory back as it was before the dispatch.
     void reset();
     // Null for none.
-    void listen(Listener* listener);
+    void listen(Listener* listener, Watcher* watcher);
 
 private:
     class Relay;

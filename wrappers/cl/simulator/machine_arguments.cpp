@@ -1,7 +1,6 @@
 // The half of Machine that gives the kernel its arguments and its range.
 #include "wrappers/cl/simulator/machine.h"
 #include "wrappers/cl/simulator/oclgrind.h"
-#include "wrappers/cl/simulator/value_text.h"
 
 #include <fmt/core.h>
 #include <llvm/IR/DebugInfoMetadata.h>

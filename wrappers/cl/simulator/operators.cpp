@@ -160,11 +160,9 @@ Value applyOperator(std::string_view symbol, const Value& left, const Value& rig
         throw BadRequest(fmt::format("{} takes whole numbers.", symbol));
     const bool single =
         !(isReal(left) && left.type->size == 8) && !(isReal(right) && right.type->size == 8);
-    return realNumber(symbol == "+"   ? a + b
-                      : symbol == "-" ? a - b
-                      : symbol == "*" ? a * b
-                                      : a / b,
-                      single);
+    if (symbol == "+" || symbol == "-")
+        return realNumber(symbol == "+" ? a + b : a - b, single);
+    return realNumber(symbol == "*" ? a * b : a / b, single);
 }
 
 } // namespace stillframe::cl

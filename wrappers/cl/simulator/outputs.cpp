@@ -2,7 +2,6 @@
 
 #include "player/player_loop.h"
 #include "wrappers/cl/simulator/oclgrind.h"
-#include "wrappers/cl/simulator/value_text.h"
 
 #include <cmath>
 #include <fmt/core.h>

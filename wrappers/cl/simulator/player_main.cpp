@@ -77,12 +77,12 @@ private:
     std::unique_ptr<Debugger> m_debugger;
 };
 
-template <class Request>
-void onSimulation(player::PlayerLoop& loop, KernelPlayer& session, auto answer) {
+template <class Request, class Reply>
+void onDebugger(player::PlayerLoop& loop, KernelPlayer& session,
+                Reply (Debugger::*answer)(const Request&)) {
     loop.on<Request>([&session, answer](const Request& request) {
-        return session.simulate([&](Machine& machine, Debugger& debugger) {
-            return answer(request, machine, debugger);
-        });
+        return session.simulate(
+            [&](Machine&, Debugger& debugger) { return (debugger.*answer)(request); });
     });
 }
 
@@ -97,29 +97,17 @@ void refuseFrameRequests(player::PlayerLoop& loop) {
 
 void serve(player::PlayerLoop& loop, KernelPlayer& session) {
     loop.on<GetDispatch>([&](const auto&) { return session.info(); });
-    onSimulation<CheckKernel>(loop, session,
-                              [](const auto& request, Machine& machine, Debugger& debugger) {
-                                  debugger.forgetRun();
-                                  return checkKernel(machine, request.groups);
-                              });
-    onSimulation<PlaceBreakPoint>(loop, session,
-                                  [](const auto& request, Machine&, Debugger& debugger) {
-                                      return debugger.place(request.wanted);
-                                  });
-    onSimulation<MoveInKernel>(
-        loop, session,
-        [](const auto& request, Machine&, Debugger& debugger) { return debugger.move(request); });
-    onSimulation<GetVariables>(loop, session,
-                               [](const auto& request, Machine&, Debugger& debugger) {
-                                   return debugger.variables(request.inspection);
-                               });
-    onSimulation<GetAcrossGroup>(loop, session,
-                                 [](const auto& request, Machine&, Debugger& debugger) {
-                                     return debugger.acrossGroup(request.inspection);
-                                 });
-    onSimulation<GetKernelMemory>(
-        loop, session,
-        [](const auto& request, Machine&, Debugger& debugger) { return debugger.memory(request); });
+    loop.on<CheckKernel>([&](const CheckKernel& request) {
+        return session.simulate([&](Machine& machine, Debugger& debugger) {
+            debugger.forgetRun();
+            return checkKernel(machine, request.groups);
+        });
+    });
+    onDebugger(loop, session, &Debugger::place);
+    onDebugger(loop, session, &Debugger::move);
+    onDebugger(loop, session, &Debugger::variables);
+    onDebugger(loop, session, &Debugger::acrossGroup);
+    onDebugger(loop, session, &Debugger::memory);
     refuseFrameRequests<GetEvents, CheckFidelity, GetCounters>(loop);
 }
 

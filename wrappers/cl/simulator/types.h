@@ -1,9 +1,10 @@
-// The types of a kernel's variables, and values of them. Plain values.
+// The types of a kernel's variables, and values of them, also as the user reads them. Plain values.
 #pragma once
 
-#include "protocol/data/wire.h"
+#include "wrappers/cl/protocol/kernel_data.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace stillframe::cl {
 
@@ -59,5 +60,13 @@ struct Value {
     std::int64_t integer() const;
     double real() const;
 };
+
+using PointerNamer = std::function<std::string(const Type& pointer, std::uint64_t address)>;
+
+// On one line, cut short if it is long. `namer` may be empty.
+std::string valueText(const Value& value, const PointerNamer& namer);
+// The value, then its members and first elements.
+void listValue(std::vector<protocol::Variable>& list, const std::string& name, const Value& value,
+               const PointerNamer& namer, std::uint32_t depth = 0);
 
 } // namespace stillframe::cl

@@ -116,17 +116,56 @@ enum class Action : std::uint8_t {
     Uncaptured,
 };
 
+// What else the wrapper and the player must know of a method. A method may have several.
+enum class Trait : std::uint8_t {
+    Sets,        // changes state, and no contents of the objects that it names
+    SetsAlone,   // no other method sets that state
+    SetsByKey,   // its last argument is the value, and those before it say of what
+    IntoBlock,   // goes into a state block that is being recorded
+    ClearsState, // to the defaults
+    BindsShader,
+    BindsTargets,    // of Direct3D 10 and 11, which binds all at once
+    BindsOneTarget,  // of Direct3D 9
+    BindsStreams,    // of stream output
+    BindsDispatched, // the compute stage's unordered views
+    MayKeepViews,    // a count may say to leave what is bound
+    SetsLod,
+    Indexed,
+    Instanced,
+    Indirect,
+    FromMemory,    // draws from the program's memory
+    DrawsStreamed, // as much as stream output has written
+    BeginsQuery,
+    Resolves,
+    Uploads,
+    Copies,
+    ReadsBack,
+    MakesMips,
+    MakesTexture,
+    MakesColorView,
+    GivesBackBuffer,
+    ReleasesContext, // of GDI
+    Releases,
+    Dirties, // a managed texture, which is then uploaded again
+};
+
+constexpr std::uint32_t bitOf(Trait trait) {
+    return 1U << int(trait);
+}
+
 struct Method {
     std::string_view name;
     std::uint16_t family;
     std::uint16_t slot;
     TypeId declarer; // the first version of the interface that has it
     Action action;
+    std::uint32_t traits;
     TypeId result;
     std::span<const Parameter> parameters; // parameter N is argument N + 1, after the object
     Word (*invoke)(void* function, const Word* arguments);
 
     Id id() const;
+    bool has(Trait trait) const { return (traits & bitOf(trait)) != 0; }
     bool replayed() const { return action <= Action::Blit; }
     bool isDraw() const { return action >= Action::Draw && action <= Action::Blit; }
     // Without the interface.
@@ -161,10 +200,11 @@ struct Version {
 struct Family {
     std::string_view name;
     ObjectClass objectClass;
+    std::uint8_t generation; // 9, 10 or 11; 0 for DXGI, and for Stillframe's own calls
     std::uint16_t firstMethod;
     std::span<const Version> versions;
 
-    bool isNine() const { return name.starts_with("IDirect3D"); }
+    bool isNine() const { return generation == 9; }
 };
 
 struct NamedGuid {

@@ -75,7 +75,7 @@ std::uint64_t itemCount(const Method& method, const Parameter& parameter, const 
     case Length::Counted: {
         // The count that says to keep the targets, or the unordered views, as they are.
         const bool keep = number(parameter.source) == D3D11_KEEP_UNORDERED_ACCESS_VIEWS &&
-                          method.name.ends_with("AndUnorderedAccessViews");
+                          method.has(Trait::MayKeepViews);
         return keep ? 0 : number(parameter.source) * parameter.factor;
     }
     case Length::Upload:

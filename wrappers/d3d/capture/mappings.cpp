@@ -146,7 +146,7 @@ std::optional<Mapping> follow(const LiveCall& map, const Part& part, bool shadow
     void** handed = locate(map, mapping);
     if (handed == nullptr)
         return std::nullopt;
-    if (resource->shape().format->hasFalsePitch) {
+    if (hasFalsePitch(*resource->shape().format)) {
         mapping.real = mapping.real.tight(mapping.extent);
         shadow = false; // the program may believe that pitch
     }

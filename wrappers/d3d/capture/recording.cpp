@@ -2,7 +2,6 @@
 
 #include "base/os/process.h"
 #include "wrappers/d3d/calls/call_text.h"
-#include "wrappers/d3d/capture/list_targets.h"
 #include "wrappers/d3d/capture/mappings.h"
 #include "wrappers/d3d/capture/snapshot/snapshot.h"
 #include "wrappers/d3d/capture/tracking/command_lists.h"
@@ -17,15 +16,11 @@
 namespace stillframe::d3d {
 namespace {
 
-constexpr std::chrono::seconds patience{20};
+constexpr std::chrono::seconds lockTimeout{20};
 
 // Such a call goes into the block, and leaves the device as it is.
 bool goesIntoStateBlock(const LiveCall& call) {
-    const std::string_view name = call.method.shortName();
-    return families()[call.method.family].name == "IDirect3DDevice9" &&
-           (name.starts_with("Set") || name == "LightEnable") && name != "SetRenderTarget" &&
-           name != "SetDepthStencilSurface" && name != "SetSoftwareVertexProcessing" &&
-           recordsStateBlock(call.self());
+    return call.method.has(Trait::IntoBlock) && recordsStateBlock(call.self());
 }
 
 } // namespace
@@ -42,7 +37,7 @@ Recording::Recording(inject::FrameControl& control, std::uint32_t number, const 
 // The thread that has our lock may be waiting for one that this thread of the program holds.
 void Recording::locked(const std::function<void()>& work) {
     std::unique_lock lock(m_mutex, std::defer_lock);
-    for (std::uint64_t seen = m_progress; !lock.try_lock_for(patience); seen = m_progress)
+    for (std::uint64_t seen = m_progress; !lock.try_lock_for(lockTimeout); seen = m_progress)
         if (seen == m_progress)
             return m_control.abandon(m_number, "two of the program's threads waited for each other "
                                                "while it was recorded. Capture another frame.");
@@ -81,7 +76,7 @@ void Recording::record(LiveCall& call) {
     if (action == Action::Restate || action == Action::Resize)
         return recordReset(call);
     // Its address must not be used once it is gone.
-    if (call.method.shortName() == "Release" && call.self() == m_lastDevice) {
+    if (call.method.has(Trait::Releases) && call.self() == m_lastDevice) {
         log(call);
         m_lastDevice = ULONG(call.result) != 0 ? m_lastDevice.load() : nullptr;
         return;
@@ -117,7 +112,7 @@ void Recording::recordReset(LiveCall& call) {
 }
 
 void Recording::dispatch(LiveCall& call) {
-    m_written.foresee(call, m_implied);
+    m_written.beforeCall(call, m_implied);
     switch (call.method.action) {
     case Action::Map:
         return recordMap(call);
@@ -141,12 +136,12 @@ void Recording::dispatch(LiveCall& call) {
 
 void Recording::recordReplayed(LiveCall& call) {
     Bytes stored = call.encodedInputs(m_save, false);
-    const std::string_view name = call.method.shortName();
-    m_streamsOut |= name == "SOSetTargets";
-    if (name == "DrawAuto" && !m_streamsOut)
+    m_streamsOut |= call.method.has(Trait::BindsStreams);
+    if (call.method.has(Trait::DrawsStreamed) && !m_streamsOut)
         m_start.warn("DrawAuto draws what an earlier frame streamed out, and how much that was is "
                      "not captured.");
-    if (name.ends_with("SetShader") && call.method.parameters.size() > 1 && call.arguments[3] != 0)
+    if (call.method.has(Trait::BindsShader) && call.method.parameters.size() > 1 &&
+        call.arguments[3] != 0)
         m_start.warn("A shader's class instances are not captured.");
     if (call.method.isDraw()) {
         m_lastDevice = call.self();
@@ -181,7 +176,7 @@ void Recording::recordUnmap(LiveCall& call) {
 void Recording::recordReadBack(LiveCall& call) {
     m_managed.note(call);
     const std::size_t last = call.method.parameters.size();
-    const bool ownSurface = call.method.shortName() == "ReleaseDC";
+    const bool ownSurface = call.method.has(Trait::ReleasesContext);
     const Part part = wholeOf(call.at<IUnknown*>(ownSurface ? 0 : last));
     const std::unique_ptr<Resource> resource = openResource(part.resource);
     // While a device context is out, the surface cannot be read.
@@ -218,7 +213,7 @@ void Recording::recordExecute(LiveCall& call) {
     ListTargets targets;
     const auto noteDraw = [&](const Method& method, const Word* arguments) {
         targets.follow(method, arguments);
-        m_streamsOut |= method.shortName() == "SOSetTargets";
+        m_streamsOut |= method.has(Trait::BindsStreams);
         // Only these name their target; the bindings of a list's draws cannot be asked.
         if (method.action == Action::Clear || method.action == Action::Blit)
             m_start.noteDraw(method, arguments);

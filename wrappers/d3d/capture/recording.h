@@ -4,7 +4,7 @@
 
 #include "wrappers/d3d/capture/frame_start.h"
 #include "wrappers/d3d/capture/live_call.h"
-#include "wrappers/d3d/capture/managed_copies.h"
+#include "wrappers/d3d/capture/tracking/managed_textures.h"
 #include "wrappers/d3d/capture/written_targets.h"
 #include "wrappers/inject/frame_control.h"
 

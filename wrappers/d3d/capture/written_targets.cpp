@@ -4,26 +4,33 @@
 #include "wrappers/d3d/state/digests.h"
 #include "wrappers/inject/clock.h"
 
+#include <algorithm>
+#include <d3d11.h>
+
 namespace stillframe::d3d {
 namespace {
+
+void bindSlots(std::map<std::size_t, IUnknown*>& slots, Word first, Word count, Word objects) {
+    for (UINT at = 0; at < UINT(count); ++at)
+        slots[UINT(first) + at] = objects != 0 ? fromWord<IUnknown**>(objects)[at] : nullptr;
+}
 
 // Of one image. A frame may go back and forth between two for thousands of passes.
 constexpr int mostReadings = 8;
 
-bool unbindsTargets(std::string_view name) {
-    return name.starts_with("OMSetRenderTargets") || name == "SetRenderTarget" ||
-           name == "SetDepthStencilSurface";
+bool unbindsTargets(const Method& method) {
+    return method.has(Trait::BindsTargets) || method.has(Trait::BindsOneTarget) ||
+           method.has(Trait::ClearsState) || method.action == Action::Execute;
 }
 
 } // namespace
 
-void WrittenTargets::foresee(const LiveCall& call, const CallWriter& out) {
-    const std::string_view name = call.method.shortName();
-    if (name == "ClearState" || call.method.action == Action::Execute || unbindsTargets(name))
+void WrittenTargets::beforeCall(const LiveCall& call, const CallWriter& out) {
+    if (unbindsTargets(call.method))
         readDrawn(call.self(), out);
-    if (name == "CSSetUnorderedAccessViews")
+    if (call.method.has(Trait::BindsDispatched))
         readDispatched(call.self(), out);
-    if (name == "SOSetTargets")
+    if (call.method.has(Trait::BindsStreams))
         readStreamed(call.self(), out);
     m_drew |= call.method.action == Action::Draw;
     m_streamed |= call.method.action == Action::Draw;
@@ -65,6 +72,40 @@ void WrittenTargets::read(const RenderTarget& target, const CallWriter& out) {
         out.add(Id::Stillframe_Digest, nullptr, static_cast<IUnknown*>(target.resource),
                 target.subresource, target.slice,
                 target.format != nullptr ? target.format->value : 0, *digest);
+}
+
+void ListTargets::follow(const Method& method, const Word* arguments) {
+    if (method.has(Trait::ClearsState)) {
+        m_drawn = m_streamed = m_dispatched = {};
+    } else if (method.has(Trait::BindsTargets) &&
+               UINT(arguments[1]) != D3D11_KEEP_RENDER_TARGETS_AND_DEPTH_STENCIL) {
+        m_drawn = {{D3D11_SIMULTANEOUS_RENDER_TARGET_COUNT, fromWord<IUnknown*>(arguments[3])}};
+        bindSlots(m_drawn, 0, arguments[1], arguments[2]);
+    } else if (method.has(Trait::BindsStreams)) {
+        m_streamed.clear();
+        bindSlots(m_streamed, 0, arguments[1], arguments[2]);
+    } else if (method.has(Trait::BindsDispatched)) {
+        bindSlots(m_dispatched, arguments[1], arguments[2], arguments[3]);
+    } else if (method.action == Action::Draw) {
+        add(m_drawn);
+        add(m_streamed);
+    } else if (method.action == Action::Dispatch) {
+        add(m_dispatched);
+    } else if (method.action == Action::Clear || method.action == Action::Blit) {
+        const RenderTargets targets = targetsOf(method, arguments);
+        add(targets.shown());
+    }
+}
+
+void ListTargets::add(const RenderTarget& target) {
+    const auto same = [&](const RenderTarget& one) { return one.isSameAs(target); };
+    if (target.resource && std::ranges::none_of(m_written, same))
+        m_written.push_back(target);
+}
+
+void ListTargets::add(const Slots& slots) {
+    for (const auto& [slot, object] : slots)
+        add(targetOf(object));
 }
 
 } // namespace stillframe::d3d

@@ -5,12 +5,14 @@
 #include "wrappers/d3d/capture/live_call.h"
 #include "wrappers/d3d/state/targets.h"
 
+#include <map>
+
 namespace stillframe::d3d {
 
 class WrittenTargets {
 public:
     // Before each call that is replayed, or that presents.
-    void foresee(const LiveCall& call, const CallWriter& out);
+    void beforeCall(const LiveCall& call, const CallWriter& out);
     // Those that are bound to the device or the context.
     void readDrawn(IUnknown* device, const CallWriter& out);
     void read(const std::vector<RenderTarget>& targets, const CallWriter& out);
@@ -24,6 +26,26 @@ private:
     bool m_dispatched = false;
     bool m_streamed = false;
     std::map<std::pair<Ref, std::uint32_t>, int> m_readings;
+};
+
+// What a command list writes. Its bindings cannot be asked for, so they are followed through its
+// calls. It lives within the call that executes the list.
+class ListTargets {
+public:
+    // Each of the list's calls in turn. Its objects are pointers.
+    void follow(const Method& method, const Word* arguments);
+    const std::vector<RenderTarget>& written() const { return m_written; }
+
+private:
+    using Slots = std::map<std::size_t, IUnknown*>;
+
+    void add(const RenderTarget& target);
+    void add(const Slots& slots);
+
+    Slots m_drawn; // the depth target comes after the colours
+    Slots m_streamed;
+    Slots m_dispatched;
+    std::vector<RenderTarget> m_written;
 };
 
 } // namespace stillframe::d3d

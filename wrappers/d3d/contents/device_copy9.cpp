@@ -1,7 +1,7 @@
 #include "wrappers/d3d/contents/device_copy9.h"
 
+#include "wrappers/d3d/contents/own_drawing9.h"
 #include "wrappers/d3d/contents/samples.h"
-#include "wrappers/d3d/system/com.h"
 
 #include <algorithm>
 
@@ -10,7 +10,6 @@ namespace {
 
 constexpr UINT tileSide = 256;
 constexpr D3DFORMAT exactFormat = D3DFMT_A32B32G32R32F;
-constexpr DWORD targetSlots = 4;
 
 using Coordinates = std::array<float, 3>;
 
@@ -19,15 +18,6 @@ struct Corner {
     std::array<float, 4> position;
     Coordinates coordinates;
 };
-
-constexpr std::pair<D3DRENDERSTATETYPE, DWORD> plainStates[] = {
-    {D3DRS_ZENABLE, FALSE},           {D3DRS_STENCILENABLE, FALSE},
-    {D3DRS_ALPHATESTENABLE, FALSE},   {D3DRS_ALPHABLENDENABLE, FALSE},
-    {D3DRS_SCISSORTESTENABLE, FALSE}, {D3DRS_FOGENABLE, FALSE},
-    {D3DRS_SRGBWRITEENABLE, FALSE},   {D3DRS_DITHERENABLE, FALSE},
-    {D3DRS_CLIPPLANEENABLE, 0},       {D3DRS_WRAP0, 0},
-    {D3DRS_CULLMODE, D3DCULL_NONE},   {D3DRS_FILLMODE, D3DFILL_SOLID},
-    {D3DRS_COLORWRITEENABLE, 15},     {D3DRS_MULTISAMPLEMASK, ~0U}};
 
 // The bias leaves the choice of the mip to D3DSAMP_MAXMIPLEVEL.
 constexpr std::pair<D3DSAMPLERSTATETYPE, DWORD> plainSampling[] = {
@@ -62,35 +52,6 @@ Coordinates directionOf(std::uint32_t face, float u, float v) {
     return directions[face];
 }
 
-class SavedState {
-public:
-    explicit SavedState(IDirect3DDevice9* device) : m_device(device) {
-        device->CreateStateBlock(D3DSBT_ALL, m_block.put());
-        for (DWORD slot = 0; slot < targetSlots; ++slot)
-            device->GetRenderTarget(slot, m_colors[slot].put());
-        device->GetDepthStencilSurface(m_depth.put());
-    }
-    SavedState(const SavedState&) = delete;
-    SavedState& operator=(const SavedState&) = delete;
-    // The block comes last, since setting a target resets the viewport.
-    ~SavedState() {
-        if (!m_block)
-            return;
-        for (DWORD slot = 0; slot < targetSlots; ++slot)
-            m_device->SetRenderTarget(slot, m_colors[slot]);
-        m_device->SetDepthStencilSurface(m_depth);
-        m_block->Apply();
-    }
-
-    bool isWhole() const { return bool(m_block); }
-
-private:
-    IDirect3DDevice9* m_device;
-    Com<IDirect3DStateBlock9> m_block;
-    std::array<Com<IDirect3DSurface9>, targetSlots> m_colors;
-    Com<IDirect3DSurface9> m_depth;
-};
-
 class Sampler {
 public:
     Sampler(IDirect3DDevice9* device, IDirect3DBaseTexture9* texture, const Shape& shape)
@@ -107,21 +68,15 @@ public:
     bool bind() const {
         if (!m_shader || !m_target || !m_copy)
             return false;
-        for (DWORD slot = 1; slot < targetSlots; ++slot)
-            m_device->SetRenderTarget(slot, nullptr);
-        m_device->SetDepthStencilSurface(nullptr);
-        for (const auto& [state, value] : plainStates)
-            m_device->SetRenderState(state, value);
         for (const auto& [state, value] : plainSampling)
             m_device->SetSamplerState(0, state, value);
         m_device->SetTextureStageState(0, D3DTSS_TEXCOORDINDEX, 0);
         m_device->SetTextureStageState(0, D3DTSS_TEXTURETRANSFORMFLAGS, D3DTTFF_DISABLE);
-        m_device->SetStreamSourceFreq(0, 1);
         m_device->SetVertexShader(nullptr);
         m_device->SetPixelShader(m_shader);
         m_device->SetFVF(Corner::format);
         m_device->SetTexture(0, m_texture);
-        return SUCCEEDED(m_device->SetRenderTarget(0, m_target));
+        return drawPlainlyTo(m_device, m_target);
     }
 
     // Changes the texels in which the device's copy differs.
@@ -197,7 +152,7 @@ void readDeviceCopy(IDirect3DBaseTexture9* texture,
     Com<IDirect3DDevice9> device;
     texture->GetDevice(device.put());
     const Sampler sampler(device, texture, shape);
-    const SavedState saved(device);
+    const SavedState9 saved(device);
     if (!saved.isWhole() || !sampler.bind())
         return;
     for (std::uint32_t at = 0; at < shape.subresources(); ++at) {

@@ -2,6 +2,8 @@
 
 #include "wrappers/d3d/calls/call_text.h"
 
+#include <d3d9.h>
+
 #include <algorithm>
 #include <map>
 #include <mutex>
@@ -52,6 +54,8 @@ bool setPairs(Format& format, std::string_view name) {
 
 // Channels go from the lowest bits, and each run of them is followed by its encoding.
 void parseDxgi(Format& format, std::string_view name) {
+    format.typeless = name.ends_with("TYPELESS");
+    format.signedBlocks = name.starts_with("BC") && name.ends_with("SNORM");
     if (name.starts_with("BC"))
         return setBlocks(format, name[2] - '0');
     if (setPairs(format, name) || name.find('_') == std::string_view::npos)
@@ -74,8 +78,7 @@ void parseDxgi(Format& format, std::string_view name) {
 void parseNine(Format& format, std::string_view name) {
     if (name.starts_with("DXT"))
         return setBlocks(format, (name[3] - '0' + 2) / 2);
-    format.hasFalsePitch = name.starts_with("ATI");
-    if (format.hasFalsePitch)
+    if (name.starts_with("ATI"))
         return setBlocks(format, name[3] - '0' + 3);
     if (setPairs(format, name))
         return;
@@ -114,22 +117,21 @@ const Format& formatOf(bool nine, std::uint32_t value) {
 
 } // namespace
 
-const Channel* Format::find(char channel) const {
-    const auto found = std::ranges::find(channels, channel, &Channel::name);
-    return found != channels.end() ? &*found : nullptr;
-}
-
-Extent Format::extent(std::uint32_t width, std::uint32_t height, std::uint32_t depth) const {
-    return {(std::uint64_t(width) + blockWidth - 1) / blockWidth * blockBytes,
-            std::uint32_t((std::uint64_t(height) + blockHeight - 1) / blockHeight), depth};
-}
-
 const Format& dxgiFormat(std::uint32_t value) {
     return formatOf(false, value);
 }
 
 const Format& nineFormat(std::uint32_t value) {
     return formatOf(true, value);
+}
+
+bool hasFalsePitch(const Format& format) {
+    return format.value == MAKEFOURCC('A', 'T', 'I', '1') ||
+           format.value == MAKEFOURCC('A', 'T', 'I', '2');
+}
+
+bool isSrgb(const Format& format) {
+    return format.name.ends_with("_SRGB");
 }
 
 const Format& byteFormat() {

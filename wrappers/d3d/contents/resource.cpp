@@ -46,13 +46,10 @@ protocol::Image Resource::image(std::uint32_t subresource, std::uint32_t slice,
                                  std::string(m_shape.samples > 1 ? "multisampled " : "") +
                                  m_shape.kind + " of " + m_shape.format->name);
     const Extent extent = m_shape.extent(subresource);
-    const bool viewed = view != nullptr && m_shape.format->name.ends_with("TYPELESS") &&
-                        view->blockBytes == m_shape.format->blockBytes &&
-                        view->blockWidth == m_shape.format->blockWidth;
-    return decodeImage(viewed ? *view : *m_shape.format,
-                       bytes->data() + slice * extent.rowBytes * extent.rows,
-                       m_shape.atMip(m_shape.width, subresource),
-                       m_shape.atMip(m_shape.height, subresource), aspect);
+    return protocol::decodeImage(m_shape.seenAs(view),
+                                 bytes->data() + slice * extent.rowBytes * extent.rows,
+                                 m_shape.atMip(m_shape.width, subresource),
+                                 m_shape.atMip(m_shape.height, subresource), aspect);
 }
 
 std::unique_ptr<Resource> openResource(IUnknown* object) {

@@ -26,6 +26,13 @@ struct Shape {
     std::uint32_t atMip(std::uint32_t size, std::uint32_t subresource) const {
         return std::max(size >> subresource % mips, 1U);
     }
+    // A view, if there is one, says what the bits of a typeless format mean.
+    const Format& seenAs(const Format* view) const {
+        const bool fits = view != nullptr && format->typeless &&
+                          view->blockBytes == format->blockBytes &&
+                          view->blockWidth == format->blockWidth;
+        return fits ? *view : *format;
+    }
     Extent extent(std::uint32_t subresource) const {
         return format->extent(atMip(width, subresource), atMip(height, subresource),
                               atMip(depth, subresource));

@@ -1,6 +1,6 @@
 // What cannot be mapped goes through a staging copy of one subresource.
 #include "wrappers/d3d/contents/resource.h"
-#include "wrappers/d3d/system/com.h"
+#include "wrappers/d3d/contents/unpredicated.h"
 
 #include <d3d11.h>
 
@@ -124,22 +124,6 @@ public:
     }
 
 private:
-    // The program's predicate would hold back our copies too.
-    struct Unpredicated {
-        explicit Unpredicated(ID3D11DeviceContext* used) : context(used) {
-            context->GetPredication(predicate.put(), &value);
-            if (predicate)
-                context->SetPredication(nullptr, FALSE);
-        }
-        ~Unpredicated() {
-            if (predicate)
-                context->SetPredication(predicate, value);
-        }
-        ID3D11DeviceContext* context;
-        Com<ID3D11Predicate> predicate;
-        BOOL value = FALSE;
-    };
-
     // Wine hands out 24 bits of depth above the stencil, as OpenGL does, and not below it.
     bool rotatesDepth() const {
         if (m_shape.format->value != DXGI_FORMAT_D24_UNORM_S8_UINT || !m_shape.drawnTo)
@@ -186,7 +170,7 @@ private:
     DXGI_FORMAT typedFormat() const {
         if (m_format == DXGI_FORMAT_B8G8R8A8_TYPELESS)
             return DXGI_FORMAT_B8G8R8A8_UNORM;
-        return DXGI_FORMAT(m_format + int(m_shape.format->name.ends_with("TYPELESS")));
+        return DXGI_FORMAT(m_format + int(m_shape.format->typeless));
     }
 
     // The top level of a compressed texture is whole blocks, so a small mip needs a chain above it.

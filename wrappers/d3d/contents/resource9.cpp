@@ -140,8 +140,8 @@ private:
     bool lockPart(std::uint32_t subresource, IUnknown* part, DWORD flags,
                   const Visitor& visit) const {
         return lockAsReported(part, flags, [&](const Mapped& mapped) {
-            visit(m_shape.format->hasFalsePitch ? mapped.tight(m_shape.extent(subresource))
-                                                : mapped);
+            visit(hasFalsePitch(*m_shape.format) ? mapped.tight(m_shape.extent(subresource))
+                                                 : mapped);
         });
     }
 

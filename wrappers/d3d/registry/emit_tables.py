@@ -44,11 +44,14 @@ def main(compiler: str, folder: Path) -> None:
             declarer = next(numbers[one] for one in versions if slot < slots[one])
             signature = model.signature(function)
             shown = function.name if base == "Stillframe" else name
+            traits = " | ".join(f"bitOf(Trait::{rule[2]})" for rule in rules.each("trait", name))
             methods.append(f'{{"{shown}", {len(families)}, {slot}, {declarer}, Action::{action}, '
-                           f'{model.type(function.result)}, {parameters}, invoke<{signature}>}},')
+                           f'{traits or 0}, {model.type(function.result)}, {parameters}, '
+                           f'invoke<{signature}>}},')
             hooks.append(f"reinterpret_cast<void*>(hook<{len(ids)}, {signature}>),")
             ids.append(f"{base}_{function.name}")
-        families.append(f'{{"{base}", ObjectClass::{kind}, {first}, {listed}}},')
+        generation = (rules.find("generation", base) or ["0"])[0]
+        families.append(f'{{"{base}", ObjectClass::{kind}, {generation}, {first}, {listed}}},')
     unhooked = [f'{{"{name}", {guid}}},' for name, guid in headers.guids.items()
                 if re.match("I(D3D|DXGI|Direct3D)", name) and name not in hooked
                 and not rules.matches("harmless", name)]

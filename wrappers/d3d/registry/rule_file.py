@@ -1,6 +1,7 @@
 """What the headers do not say, from rules.txt. A rule that nothing matches fails the build."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 
@@ -14,13 +15,16 @@ class Rules:
         self.unused = {line for line in self.unused if line[0] != kind}
         return [line[1:] for line in self.lines if line[0] == kind]
 
-    def matches(self, kind: str, name: str) -> list[str]:
-        """The first rule whose pattern is the end of the name; nothing if there is none."""
+    def each(self, kind: str, name: str) -> Iterator[list[str]]:
+        """The rules whose pattern is the end of the name."""
         for line in self.lines:
             if line[0] == kind and re.search(rf"(^|::|\.)({line[1]})$", name):
                 self.unused.discard(tuple(line))
-                return line
-        return []
+                yield line
+
+    def matches(self, kind: str, name: str) -> list[str]:
+        """The first of those; nothing if there is none."""
+        return next(self.each(kind, name), [])
 
     def find(self, kind: str, name: str) -> list[str]:
         """What that rule says."""

@@ -8,8 +8,7 @@ namespace stillframe::d3d {
 
 BackBuffers::BackBuffers(const CaptureFile& file) {
     for (const Call& call : file.objects) {
-        const std::string_view name = call.method->shortName();
-        if (name != "CreateRenderTargetView" && name != "CreateShaderResourceView")
+        if (!call.method->has(Trait::MakesColorView))
             continue;
         // Each description of a view starts with its format.
         for (const DXGI_FORMAT format : call.items<DXGI_FORMAT>(2))

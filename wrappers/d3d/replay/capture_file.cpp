@@ -34,6 +34,19 @@ std::vector<const Method*> methodTableOf(const StoredBlocks& blocks) {
     return table;
 }
 
+player::DrawKind kindOfDraw(const Method& method) {
+    switch (method.action) {
+    case Action::Draw:
+        return player::DrawKind::Geometry;
+    case Action::Dispatch:
+        return player::DrawKind::Dispatch;
+    case Action::Clear:
+        return player::DrawKind::Clear;
+    default:
+        return player::DrawKind::Blit;
+    }
+}
+
 void forEachRef(const Call& call, bool outputs, const std::function<void(Ref)>& visit) {
     for (std::size_t at = 1; at < call.arguments.size(); ++at) {
         const Parameter& parameter = call.method->parameters[at - 1];
@@ -81,16 +94,16 @@ CaptureFile::CaptureFile(StoredBlocks blocks) {
     }
     if (presented && !presented->consistent())
         throw protocol::WireError("its picture has the wrong size");
+    draws = {{player::Draw()}, frame.size()};
     for (std::size_t at = 0; at < frame.size(); ++at)
-        if (frame[at].method->isDraw() && !frame[at].has(Skipped))
-            draws.push_back(at);
+        if (const Method& method = *frame[at].method; method.isDraw() && !frame[at].has(Skipped))
+            draws.all.push_back({at, at + 1, 0, kindOfDraw(method), method.shortName()});
 }
 
-std::size_t CaptureFile::positionOf(std::uint32_t draw) const {
-    if (draw == 0 || draw > draws.size())
-        throw player::BadRequest(
-            concat("there is no draw ", draw, ". Give a number from 1 to ", draws.size(), "."));
-    return draws[draw - 1];
+const Call& CaptureFile::draw(std::uint32_t number) const {
+    if (number == 0)
+        throw player::BadRequest("draw 0 is the frame's start. Give a number from 1.");
+    return frame[draws[number].begin];
 }
 
 bool isRun(const Call& call) {

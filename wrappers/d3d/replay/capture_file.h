@@ -1,7 +1,7 @@
 // A capture, read into calls. Constant once made.
 #pragma once
 
-#include "protocol/data/image.h"
+#include "player/recording.h"
 #include "wrappers/d3d/calls/call.h"
 
 namespace stillframe::d3d {
@@ -24,10 +24,8 @@ struct CaptureFile {
     // Throws WireError if the blocks are no capture.
     explicit CaptureFile(StoredBlocks blocks);
 
-    std::uint32_t drawCount() const { return std::uint32_t(draws.size()); }
-    // Where in `frame` a draw is. Throws BadRequest if there is no such one.
-    std::size_t positionOf(std::uint32_t draw) const;
-    const Call& draw(std::uint32_t number) const { return frame[positionOf(number)]; }
+    // Draws count from 1. Throws BadRequest if there is no such one.
+    const Call& draw(std::uint32_t number) const;
 
     protocol::CaptureInfo info;
     std::optional<protocol::Image> presented;
@@ -36,7 +34,7 @@ struct CaptureFile {
     std::vector<Call> contents;
     std::vector<Call> state;
     std::vector<Call> frame;
-    std::vector<std::size_t> draws;
+    player::DrawList draws;
 };
 
 // False for a call that failed, or is only in the log.

@@ -49,7 +49,7 @@ Word Executor::pointerFor(Ref ref, TypeId type) {
 std::optional<Words> Executor::bind(const Call& call) {
     Words words{pointerFor(Ref(call.arguments[0]), call.method->declarer)};
     // Only what binds an object can do without it.
-    const bool needsAll = call.method->shortName().find("Set") == std::string_view::npos;
+    const bool needsAll = !call.method->has(Trait::Sets);
     bool whole = words[0] != 0;
     for (std::size_t at = 1; at < call.arguments.size(); ++at) {
         const Parameter& parameter = call.method->parameters[at - 1];

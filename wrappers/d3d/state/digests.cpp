@@ -12,8 +12,6 @@ std::uint32_t extended(std::uint32_t digest, ByteView bytes) {
     return digest;
 }
 
-} // namespace
-
 std::optional<std::uint32_t> digestOfBytes(Resource& resource) {
     std::uint32_t digest = emptyDigest;
     for (std::uint32_t at = 0; at < resource.shape().subresources(); ++at) {
@@ -24,6 +22,8 @@ std::optional<std::uint32_t> digestOfBytes(Resource& resource) {
     }
     return digest;
 }
+
+} // namespace
 
 std::optional<std::uint32_t> digestOf(const RenderTarget& target) try {
     const std::unique_ptr<Resource> resource = openResource(target.resource);

@@ -5,9 +5,7 @@
 
 namespace stillframe::d3d {
 
-// Both are empty for what cannot be read.
-std::optional<std::uint32_t> digestOfBytes(Resource& resource);
-// Of its picture; for a buffer, of its bytes. Captures store these.
+// Of its picture; for a buffer, of its bytes. Empty if it cannot be read. Captures store these.
 std::optional<std::uint32_t> digestOf(const RenderTarget& target);
 
 } // namespace stillframe::d3d

@@ -10,9 +10,13 @@ namespace stillframe::d3d {
 constexpr DWORD textureStages9 = 8;
 constexpr UINT streams9 = 16;
 constexpr DWORD clipPlanes9 = 6;
+constexpr DWORD shownLights9 = 64; // a light may have any number
 constexpr UINT vertexConstants9 = 256;
 constexpr UINT pixelConstants9 = 224;
 constexpr UINT wholeConstants9 = 16; // of integers, and of booleans
+constexpr std::array<D3DRENDERSTATETYPE, 4> colorMasks9{
+    D3DRS_COLORWRITEENABLE, D3DRS_COLORWRITEENABLE1, D3DRS_COLORWRITEENABLE2,
+    D3DRS_COLORWRITEENABLE3};
 constexpr std::array<DWORD, 20> samplers9{0,
                                           1,
                                           2,

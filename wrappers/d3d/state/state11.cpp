@@ -1,5 +1,7 @@
 #include "wrappers/d3d/state/state11.h"
 
+#include <algorithm>
+
 namespace stillframe::d3d {
 namespace {
 
@@ -65,6 +67,18 @@ State11::State11(ID3D11DeviceContext* context) {
     context->OMGetBlendState(blend.put(), blendFactor.data(), &sampleMask);
     context->OMGetDepthStencilState(depthStencil.put(), &stencilReference);
     context->GetPredication(predicate.put(), &predicateValue);
+}
+
+const StageState& State11::stage(protocol::StageId id) const {
+    return *std::ranges::find(stages, id, [](const StageState& one) { return one.methods->stage; });
+}
+
+IUnknown* State11::lastVertexShader() const {
+    using enum protocol::StageId;
+    for (const protocol::StageId id : {GS, DS})
+        if (stage(id).shader)
+            return stage(id).shader;
+    return stage(VS).shader;
 }
 
 D3D11_RASTERIZER_DESC State11::rasterizerDesc() const {

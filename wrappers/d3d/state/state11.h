@@ -65,11 +65,21 @@ struct State11 {
     Com<ID3D11Predicate> predicate;
     BOOL predicateValue = FALSE;
 
+    const StageState& stage(protocol::StageId id) const;
+    // The one whose outputs go to the rasterizer.
+    IUnknown* lastVertexShader() const;
+
     // With the defaults where no state object is bound.
     D3D11_RASTERIZER_DESC rasterizerDesc() const;
     D3D11_BLEND_DESC blendDesc() const;
     D3D11_DEPTH_STENCIL_DESC depthStencilDesc() const;
 };
+
+inline Com<ID3D11Device> deviceOf(ID3D11DeviceChild* child) {
+    Com<ID3D11Device> device;
+    child->GetDevice(device.put());
+    return device;
+}
 
 // How many slots there are up to the last that is in use.
 template <class T, std::size_t count>

@@ -9,6 +9,19 @@
 namespace stillframe::d3d {
 namespace {
 
+bool hasLayers(D3D11_RTV_DIMENSION dimension) {
+    return dimension == D3D11_RTV_DIMENSION_TEXTURE1DARRAY ||
+           dimension == D3D11_RTV_DIMENSION_TEXTURE2DARRAY ||
+           dimension == D3D11_RTV_DIMENSION_TEXTURE2DMSARRAY ||
+           dimension == D3D11_RTV_DIMENSION_TEXTURE3D;
+}
+
+bool hasLayers(D3D11_DSV_DIMENSION dimension) {
+    return dimension == D3D11_DSV_DIMENSION_TEXTURE1DARRAY ||
+           dimension == D3D11_DSV_DIMENSION_TEXTURE2DARRAY ||
+           dimension == D3D11_DSV_DIMENSION_TEXTURE2DMSARRAY;
+}
+
 // Each member of a view's union starts with the mip, and then the first layer or slice. Those for
 // multisampling have no mip, and those for one image no layer.
 template <class View, class Desc>
@@ -26,6 +39,11 @@ bool describeView(IUnknown* object, RenderTarget& target) {
         shape.samples > 1 ? desc.Texture2DArray.MipSlice : desc.Texture2DArray.FirstArraySlice;
     target = {Com<IUnknown>(resource), (layer < shape.layers ? layer : 0) * shape.mips + mip,
               layer < shape.depth ? layer : 0, &dxgiFormat(desc.Format)};
+    if constexpr (requires { hasLayers(desc.ViewDimension); })
+        if (hasLayers(desc.ViewDimension))
+            target.layers = std::min(shape.samples > 1 ? desc.Texture2DMSArray.ArraySize
+                                                       : desc.Texture2DArray.ArraySize,
+                                     shape.layers * shape.atMip(shape.depth, mip) - layer);
     return true;
 }
 
@@ -125,7 +143,7 @@ RenderTargets targetsOf(const Method& method, const Word* arguments) {
     const std::unique_ptr<Resource> resource = openResource(target.resource);
     if (!resource)
         return {};
-    if (method.shortName() == "ResolveSubresource")
+    if (method.has(Trait::Resolves))
         target.subresource = std::uint32_t(arguments[2]) % resource->shape().subresources();
     if (resource->shape().format->find('D') != nullptr)
         return {.depth = target};

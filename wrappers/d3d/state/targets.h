@@ -14,6 +14,7 @@ struct RenderTarget {
     std::uint32_t subresource = 0;
     std::uint32_t slice = 0;
     const Format* format = nullptr; // the view's
+    std::uint32_t layers = 1;       // among which shaders choose
 
     bool isSameAs(const RenderTarget& other) const {
         return identityOf(resource) == identityOf(other.resource) &&

@@ -131,7 +131,8 @@ void BarrierCheck::checkRead(std::size_t position) {
     for (const Store& store : m_stores)
         if (store.resource == key && (store.visibleTo & read.barrier) == 0 &&
             reaches(read, store.part))
-            return report(m_replayer.file().drawAt(position), store, read.barrier, command.name);
+            return report(m_replayer.file().draws().leadUpTo(position), store, read.barrier,
+                          command.name);
 }
 
 void BarrierCheck::followCall(std::size_t position) {

@@ -1,4 +1,4 @@
-// Whether a draw's framebuffer, textures and blocks are fit for it.
+// Whether a draw's framebuffer and textures are fit for it.
 #include "wrappers/gl/advice/advice.h"
 
 #include "wrappers/gl/backend/inspect/image_objects.h"
@@ -55,10 +55,8 @@ public:
                                  found[0] == 0 ? "is missing" : "has the wrong size or format")}};
             }
             const Image larger = wanted;
-            for (std::size_t axis = 0; axis < (m_target == GL_TEXTURE_3D         ? 3U
-                                               : m_target == GL_TEXTURE_1D_ARRAY ? 1U
-                                                                                 : 2U);
-                 ++axis)
+            const std::size_t axes = m_target == GL_TEXTURE_1D_ARRAY ? 1 : 2;
+            for (std::size_t axis = 0; axis < (m_target == GL_TEXTURE_3D ? 3 : axes); ++axis)
                 wanted.at(axis) = std::max(wanted.at(axis) / 2, 1);
             if (wanted == larger)
                 break;
@@ -208,17 +206,6 @@ void adviseOnTextures(Findings& out, Replayer& replayer, std::uint32_t draw,
     }
     glActiveTexture(active);
     clearErrors();
-}
-
-void adviseOnBlocks(Findings& out, std::uint32_t draw, const std::vector<Binding>& bindings) {
-    for (const Binding& block : bindings)
-        for (const auto& [name, value] : block.details)
-            if (name == "binding" && !block.resource)
-                out.push_back({draw, Severity::Warning, "unbound-buffer", "",
-                               fmt::format("{} has no buffer at its binding, {}. Bind one with "
-                                           "glBindBufferBase, or point the block at another.",
-                                           block.slot, value),
-                               block.slot});
 }
 
 void adviseOnClear(Findings& out, std::uint32_t draw, Call clear,

@@ -37,7 +37,7 @@ UniformCalls findUniformCalls(const CaptureFile& file) {
             continue;
         if (call.id() == Id::sfUseContext) {
             context = &contexts[arguments.at(0)];
-        } else if (call.id() == Id::glUseProgram || call.id() == Id::glUseProgramObjectARB) {
+        } else if (call.command().purpose == Purpose::UseProgram) {
             context->program = arguments.at(0);
         } else if (call.id() == Id::glGetUniformLocation ||
                    call.id() == Id::glGetUniformLocationARB) {
@@ -49,7 +49,7 @@ UniformCalls findUniformCalls(const CaptureFile& file) {
             if (const auto location = arguments.get<GLint>(Role::Location); location == -1)
                 found.strays.push_back({at, program, std::string(name)});
             else
-                found.draws[{program, location}].insert(file.drawAt(at));
+                found.draws[{program, location}].insert(file.draws().leadUpTo(at));
         }
     }
     return found;
@@ -125,7 +125,7 @@ Finding judge(Replayer& replayer, const UniformCalls& calls, const Stray& stray)
         const auto set = calls.draws.find({stray.program, uniform.locations[0]});
         const bool neverSet = set == calls.draws.end();
         if (!stray.name.empty() && looksLike(stray.name, uniform.name) &&
-            (neverSet || !set->second.contains(replayer.file().drawAt(stray.position))))
+            (neverSet || !set->second.contains(replayer.file().draws().leadUpTo(stray.position))))
             return finding(Finding::Severity::Warning, "misspelt",
                            fmt::format("It has \"{}\", which is not set for this draw. Check the "
                                        "spelling.",
@@ -161,7 +161,7 @@ void adviseOnUniforms(Findings& out, Replayer& replayer) {
             clearErrors();
         }
         const Finding& verdict = verdicts[key];
-        if (const std::uint32_t draw = file.drawAt(stray.position);
+        if (const std::uint32_t draw = file.draws().leadUpTo(stray.position);
             told.emplace(draw, &verdict).second)
             out.emplace_back(verdict).draw = draw;
     }

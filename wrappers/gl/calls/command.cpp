@@ -17,7 +17,8 @@ constexpr Parameter parameterTable[] = {
 };
 
 constexpr Command commandTable[] = {
-#define COMMAND(name, first, count, action, traits) {name, first, count, Action::action, traits},
+#define COMMAND(name, first, count, action, purpose, given, components, traits)                    \
+    {name, first, count, Action::action, Purpose::purpose, Given::given, components, traits},
 #include "gl_commands.inc"
 #undef COMMAND
 };
@@ -73,9 +74,7 @@ const Command& describe(Id id) {
 }
 
 std::optional<Id> findCommand(std::string_view name) {
-    const auto* found = std::lower_bound(
-        std::begin(commandTable), std::end(commandTable), name,
-        [](const Command& command, std::string_view wanted) { return command.name < wanted; });
+    const auto* found = std::ranges::lower_bound(commandTable, name, {}, &Command::name);
     if (found == std::end(commandTable) || found->name != name)
         return std::nullopt;
     return static_cast<Id>(found - std::begin(commandTable));

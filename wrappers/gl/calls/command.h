@@ -104,6 +104,19 @@ enum class Action : std::uint8_t {
     // clang-format on
 };
 
+// What the player's questions need to know of a command that the common path replays.
+enum class Purpose : std::uint8_t {
+    // clang-format off
+    None, Clear, ClearTexture, Blit, Dispatch, Accumulate, DrawPixels, Rectangle, Evaluate,
+    EvaluateMesh, BindFramebuffer, UseProgram, BindPipeline, BeginQuery, EndQuery, TextureBarrier,
+    SetAttribute, SetPosition, SetNormal, SetColor, SetSecondaryColor, SetFogCoord, SetTexCoord,
+    SetUnitsTexCoord
+    // clang-format on
+};
+
+// What the numbers of a command that sets an attribute mean, where their C type does not tell.
+enum class Given : std::uint8_t { Plain, Halves, FixedPoint, Normalized, Integers };
+
 struct Trait {
     enum : std::uint64_t {
         Tracked = 1ULL << 0,     // hooked even when idle: GL cannot be asked later
@@ -138,6 +151,9 @@ struct Trait {
         WideResult = 1ULL << 29,  // gives a query's result in 64 bits
         DebugOutput = 1ULL << 30,
         Glx = 1ULL << 31,
+        SelectsResources = 1ULL << 32, // in a display list, decides what its draws read and write
+        OnlyTransforms = 1ULL << 33,   // changes no more than matrices or shading
+        KeepsSettings = 1ULL << 34,    // changes no binding, switch or fragment test
     };
 };
 
@@ -157,6 +173,9 @@ struct Command {
     std::uint32_t firstParameter;
     std::uint8_t parameterCount;
     Action action;
+    Purpose purpose;
+    Given given;
+    std::uint8_t components; // of the attribute that it sets
     std::uint64_t traits;
 
     bool has(std::uint64_t anyOfTraits) const { return (traits & anyOfTraits) != 0; }

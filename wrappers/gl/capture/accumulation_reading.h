@@ -1,12 +1,12 @@
-// Reads the accumulation buffer, which OpenGL shows only by drawing it into the window. On the
-// context's thread, with the window bound.
+// Reads a window's accumulation buffer, which OpenGL shows only by drawing it into the window. On
+// the thread of the context.
 #pragma once
 
 #include "wrappers/gl/capture/tracking/context.h"
 
 namespace stillframe::gl {
 
-// As an sfAccumulation; nothing if it cannot be read. Both buffers are left as they were.
-void writeAccumulation(CallBuffer& out, Context& context, const SurfaceLayout& window);
+// The window must be bound. Both are left as they were. Writes nothing if it cannot be read.
+void writeAccumulation(CallBuffer& out, Context& context, const SurfaceLayout& layout);
 
 } // namespace stillframe::gl

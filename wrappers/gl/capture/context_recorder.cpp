@@ -1,6 +1,5 @@
 #include "wrappers/gl/capture/context_recorder.h"
 
-#include "wrappers/gl/capture/error_message.h"
 #include "wrappers/gl/capture/mapped_buffers.h"
 
 #include <algorithm>
@@ -31,6 +30,39 @@ bool isLinked(GLuint program) {
     return glIsProgram(program) && query(glGetProgramiv, program, GL_LINK_STATUS) != GL_FALSE;
 }
 
+void keepError(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum /*severity*/,
+               GLsizei /*length*/, const GLchar* text, const void* message) {
+    if (type == GL_DEBUG_TYPE_ERROR)
+        *static_cast<std::string*>(const_cast<void*>(message)) = text;
+}
+
+// What the driver has to say of a call that has just failed; empty if it has no debug output. Makes
+// the call again while listening, so it must be one that changes nothing when it fails. The
+// program's callback, log and filters see none of this.
+std::string messageOfFailure(const Features& features, Arguments call) {
+    if (!features.since(43, 32) || call.command().has(Trait::DebugOutput) ||
+        getInteger(GL_DEBUG_GROUP_STACK_DEPTH) >= getInteger(GL_MAX_DEBUG_GROUP_STACK_DEPTH))
+        return {};
+    void* callback = nullptr;
+    void* parameter = nullptr;
+    glGetPointerv(GL_DEBUG_CALLBACK_FUNCTION, &callback);
+    glGetPointerv(GL_DEBUG_CALLBACK_USER_PARAM, &parameter);
+    std::string message;
+    const ScopedSwitch synchronous(GL_DEBUG_OUTPUT_SYNCHRONOUS, true);
+    glDebugMessageCallback(keepError, &message);
+    {
+        const ScopedSwitch output(GL_DEBUG_OUTPUT, true);
+        // Leaving the group brings back the program's filters.
+        glPushDebugGroup(GL_DEBUG_SOURCE_THIRD_PARTY, 0, -1, "Stillframe");
+        glDebugMessageControl(GL_DONT_CARE, GL_DEBUG_TYPE_ERROR, GL_DONT_CARE, 0, nullptr, GL_TRUE);
+        callDriver(call.id, call.words);
+        glPopDebugGroup();
+    }
+    glDebugMessageCallback(reinterpret_cast<GLDEBUGPROC>(callback), parameter);
+    clearErrors();
+    return message;
+}
+
 } // namespace
 
 ContextRecorder::ContextRecorder(Context& context, Warn warn)
@@ -43,7 +75,7 @@ void ContextRecorder::writeState(CallBuffer& out) {
     if (std::exchange(m_joined, true))
         return writeContextState(out, features, Detail::Complete);
     m_deepStacks = findDeepStacks(features);
-    writePushes(out, m_deepStacks);
+    writeStackSteps(out, m_deepStacks, StackStep::Push);
     writeContextState(out, features, Detail::Brief);
     if (m_context.condition)
         writeCondition(out, m_context.condition->first, m_context.condition->second);

@@ -84,9 +84,6 @@ void ImportedImages::writeIfChanged(Context& context, const Key& key, GLenum tar
 
 void ImportedImages::imported(Context& context, Arguments call, CallBuffer& out) {
     const HiddenCalls hidden(context);
-    out.add(Id::sfDoubt,
-            std::string("The frame imports an image that is filled elsewhere. If that changes it "
-                        "again within the frame, the driver may give only its earlier pixels."));
     for (const ImportedImage& image : imagesImportedBy(call)) {
         const Key key{context.group->id, image.nameClass, image.name};
         m_digests.erase(key);

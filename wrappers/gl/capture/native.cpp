@@ -36,8 +36,6 @@ public:
         callXlib<Handler>("XSetErrorHandler", programsHandler.load());
         quiet = false;
     }
-    QuietX(const QuietX&) = delete;
-    QuietX& operator=(const QuietX&) = delete;
 
 private:
     using Handler = int (*)(void* display, void* error);
@@ -149,7 +147,7 @@ HelperContext::HelperContext(Context& program, const Context& other) : m_program
 }
 
 void HelperContext::open(Context& program, const Context& sharing, Word surface, Api api) {
-    if (program.doomed)
+    if (program.destroyedWhileCurrent)
         throw std::runtime_error("the program is using a context or surface that it has destroyed, "
                                  "and reading it would end that. Capture another frame.");
     if (program.withoutWindow)

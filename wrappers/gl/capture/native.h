@@ -31,8 +31,6 @@ public:
     // For the objects of a context that is current nowhere.
     HelperContext(Context& program, const Context& other);
     ~HelperContext();
-    HelperContext(const HelperContext&) = delete;
-    HelperContext& operator=(const HelperContext&) = delete;
 
     Blitter& blitter() { return *m_blitter; }
 

@@ -1,6 +1,7 @@
 #include "wrappers/gl/capture/surfaces.h"
 
 #include "wrappers/gl/capture/accumulation_reading.h"
+#include "wrappers/gl/state/pixel_store.h"
 #include "wrappers/inject/clock.h"
 
 #include <utility>

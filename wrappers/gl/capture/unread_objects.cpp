@@ -94,7 +94,8 @@ void UnreadObjects::read(Context& context, Snapshot& out, const Key& key, const 
         out.missing(nameClass, name, "another context deleted it before it could be read");
     } else if (nameClass == NameClass::Buffer) {
         out.section(group, nameClass, name, SectionPart::Storage);
-        writeBufferContents(out, context.features(), name, unread.size);
+        const ScopedBuffer bound(GL_ARRAY_BUFFER, name);
+        writeBufferContents(out, context.features(), GL_ARRAY_BUFFER, name, unread.size);
     } else if (context.features().profile == unread.profile && canRebind(context, target)) {
         writeLateTexture(out, context.features(), group, target, name);
     } else {

@@ -47,7 +47,7 @@ bool reachesWindow(Arguments call) {
 void takeWindowAway(Context& context) {
     const NativeContext& native = context.native;
     if (native.drawSurface == 0 || native.drawSurface != context.presentedSurface ||
-        context.doomed || !context.features().since(30, 30) ||
+        context.destroyedWhileCurrent || !context.features().since(30, 30) ||
         getString(GL_VERSION).find("Mesa") == std::string::npos || wouldLoseAccumulation(context) ||
         !rebind(native, 0, 0))
         return;

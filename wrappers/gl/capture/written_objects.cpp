@@ -107,6 +107,9 @@ void WrittenObjects::follow(Context& context, ByteView calls, bool inFrame) {
                     targets.images.erase(targets.images.lower_bound({name, 0}),
                                          targets.images.upper_bound({name, ~GLenum{0}}));
             });
+        } else if (command.action == Action::TextureView) {
+            if (m_allocated.contains({group, NameClass::Texture, arguments.at(2)}))
+                m_allocated.insert({group, NameClass::Texture, arguments.at(0)});
         } else if (inFrame && (command.has(Trait::Computes) || bindsForWriting(call))) {
             forEachName(call, [&](NameClass nameClass, GLuint name) {
                 if (holdsData(nameClass))
@@ -147,7 +150,8 @@ std::vector<WrittenObject> WrittenObjects::read(Context& context) const {
         const auto [group, nameClass, name] = key;
         const bool sameSystem = writer->native.system == context.native.system &&
                                 writer->native.display == context.native.display;
-        if (writer.get() != &context && (writer->isCurrent || writer->doomed || !sameSystem))
+        if (writer.get() != &context &&
+            (writer->isCurrent || writer->destroyedWhileCurrent || !sameSystem))
             continue;
         if (std::exchange(helpersGroup, group) != group) {
             helper.reset();

@@ -32,7 +32,8 @@ def descriptor_tables(commands: list[Command], groups: list[str]) -> tuple[list[
     for command in commands:
         flags = " | ".join(f"Trait::{flag}" for flag in sorted(command.flags)) or "0"
         rows.append(f'COMMAND("{command.name}", {len(parameters)}, {len(command.parameters)}, '
-                    f"{command.action}, {flags})")
+                    f"{command.action}, {command.purpose}, {command.given}, {command.components}, "
+                    f"{flags})")
         if command.result.pointers:
             command.result.scalar = "Handle"
         parameters += [parameter_row(command, p, groups)

@@ -60,6 +60,9 @@ class Command:
     alias: str
     core: bool = False
     action: str = "None"
+    purpose: str = "None"
+    given: str = "Plain"
+    components: str = "0"
     flags: set[str] = field(default_factory=set)
 
     @property

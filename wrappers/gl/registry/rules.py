@@ -38,8 +38,8 @@ def apply_directive(command: Command, directive: str) -> bool:
         command.flags.add(directive[1:])
     elif directive.startswith("-"):
         command.flags.discard(directive[1:])
-    elif directive.startswith("action="):
-        command.action = directive.removeprefix("action=")
+    elif re.match("(action|purpose|given|components)=", directive):
+        setattr(command, *directive.split("="))
     else:
         pattern, _, assignment = directive.partition(":")
         key, _, value = assignment.partition("=")

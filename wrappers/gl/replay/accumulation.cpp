@@ -5,10 +5,39 @@
 namespace stillframe::gl {
 namespace {
 
-constexpr GLfloat one = accumulationOne;
+// NVIDIA keeps half floats, and Mesa 16-bit integers. Both round towards zero.
+struct Arithmetic {
+    bool halves = getString(GL_VENDOR).starts_with("NVIDIA");
+    GLfloat one = halves ? 1 : accumulationOne;
 
-std::int16_t truncated(GLfloat value) {
-    return static_cast<std::int16_t>(static_cast<std::int32_t>(value));
+    static GLfloat stepOfHalf(GLfloat value) {
+        return std::ldexp(1.0F, std::max(std::ilogb(value), -14) - 10);
+    }
+    GLfloat cut(GLfloat value) const {
+        if (halves)
+            return std::trunc(value / stepOfHalf(value)) * stepOfHalf(value);
+        return static_cast<std::int16_t>(static_cast<std::int32_t>(value));
+    }
+    GLfloat add(GLfloat sum, GLfloat share) const {
+        return cut(sum + (halves ? share : cut(share)));
+    }
+    GLfloat ofCaptured(std::int16_t captured) const {
+        const GLfloat value = GLfloat(captured) / accumulationOne;
+        return halves ? std::round(value / stepOfHalf(value)) * stepOfHalf(value)
+                      : GLfloat(captured);
+    }
+};
+
+// Over those pixels. The GPU then rounds them as it would for glAccum.
+void paintFloats(Blitter& blitter, Size size, const Bytes& pixels,
+                 const std::vector<std::pair<std::size_t, GLfloat>>& channels) {
+    std::vector<GLfloat> lights(pixels.size());
+    for (std::size_t at = 0; at < pixels.size(); ++at)
+        lights[at] = windowValue(pixels[at], at, false);
+    for (const auto& [at, light] : channels)
+        lights[at] = light;
+    blitter.select({}, Aspect::Color);
+    blitter.paint(size, -1, protocol::PixelFormat::RgbaFloat, bytesOf(lights));
 }
 
 } // namespace
@@ -20,9 +49,9 @@ bool Accumulation::available() const {
     return false;
 }
 
-void Accumulation::forEachChannel(const std::function<void(std::int16_t&, std::size_t)>& visit) {
+void Accumulation::forEachChannel(const std::function<void(GLfloat&, std::size_t)>& visit) {
     const Size size = m_device.surfaceSize(m_device.place().drawSurface);
-    std::vector<std::int16_t>& buffer = m_buffers[m_device.place().drawSurface];
+    std::vector<GLfloat>& buffer = m_buffers[m_device.place().drawSurface];
     buffer.resize(size.area() * 4);
     std::array<GLint, 4> box{0, 0, size.width, size.height};
     if (glIsEnabled(GL_SCISSOR_TEST))
@@ -36,9 +65,11 @@ void Accumulation::forEachChannel(const std::function<void(std::int16_t&, std::s
 }
 
 void Accumulation::load(ByteView values) {
-    std::vector<std::int16_t>& buffer = m_buffers[m_device.place().drawSurface];
+    const Arithmetic driver;
+    std::vector<GLfloat>& buffer = m_buffers[m_device.place().drawSurface];
     buffer.resize(values.size() / sizeof(std::int16_t));
-    std::memcpy(buffer.data(), values.data(), bytesOf(buffer).size());
+    for (std::size_t at = 0; at < buffer.size(); ++at)
+        buffer[at] = driver.ofCaptured(std::int16_t(loadWord(Scalar::I16, values.data(), at)));
 }
 
 void Accumulation::clear() {
@@ -46,8 +77,9 @@ void Accumulation::clear() {
         return;
     std::array<GLfloat, 4> color{};
     glGetFloatv(GL_ACCUM_CLEAR_VALUE, color.data());
+    const Arithmetic driver;
     forEachChannel(
-        [&](std::int16_t& sum, std::size_t at) { sum = truncated(color.at(at % 4) * one); });
+        [&](GLfloat& sum, std::size_t at) { sum = driver.cut(color.at(at % 4) * driver.one); });
 }
 
 // The driver's own rounding is not exact, so it is asked where the value lies near the middle.
@@ -59,10 +91,7 @@ std::uint8_t Accumulation::encoded(Blitter& blitter, GLfloat light) {
     const auto [known, isNew] = m_encoded.try_emplace(light, std::lrint(level));
     if (!isNew)
         return known->second;
-    GLuint pixel = 0;
-    glGenRenderbuffers(1, &pixel);
-    glBindRenderbuffer(GL_RENDERBUFFER, pixel);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_SRGB8_ALPHA8, 1, 1);
+    const GLuint pixel = bindNewRenderbuffer(GL_SRGB8_ALPHA8, {1, 1});
     if (blitter.select({GL_RENDERBUFFER, pixel}, Aspect::Color)) {
         const ScopedSwitch encoding(GL_FRAMEBUFFER_SRGB, true);
         const std::array color{light, light, light, 1.0F};
@@ -85,10 +114,11 @@ void Accumulation::apply(GLenum operation, GLfloat value) {
     if (operation != GL_LOAD && !m_buffers.contains(surface))
         m_warnings.certain.add("glAccum uses what the accumulation buffer held before the frame, "
                                "which the capture does not hold.");
+    const Arithmetic driver;
     if (operation == GL_ADD || operation == GL_MULT)
-        return forEachChannel([&](std::int16_t& sum, std::size_t) {
-            sum = operation == GL_ADD ? std::int16_t(sum + truncated(value * one))
-                                      : truncated(GLfloat(sum) * value);
+        return forEachChannel([&](GLfloat& sum, std::size_t) {
+            sum =
+                operation == GL_ADD ? driver.add(sum, value * driver.one) : driver.cut(sum * value);
         });
     const Size size = m_device.surfaceSize(surface);
     std::optional<protocol::Image> window = readWindow(m_device.features(), size, GL_BACK);
@@ -98,19 +128,20 @@ void Accumulation::apply(GLenum operation, GLfloat value) {
     Bytes& pixels = window->pixels;
     const bool linearLight = accumulatesInLinearLight(m_device.surface(surface));
     if (operation != GL_RETURN)
-        return forEachChannel([&](std::int16_t& sum, std::size_t at) {
-            const std::int16_t share =
-                truncated(windowValue(pixels[at], at, linearLight) * (value * one));
-            sum = operation == GL_LOAD ? share : std::int16_t(sum + share);
+        return forEachChannel([&](GLfloat& sum, std::size_t at) {
+            const GLfloat share = windowValue(pixels[at], at, linearLight) * (value * driver.one);
+            sum = driver.add(operation == GL_LOAD ? 0 : sum, share);
         });
     std::array<GLboolean, 4> mask{};
     glGetBooleanv(GL_COLOR_WRITEMASK, mask.data());
     std::vector<std::pair<std::size_t, GLfloat>> returned;
-    forEachChannel([&](std::int16_t& sum, std::size_t at) {
+    forEachChannel([&](GLfloat& sum, std::size_t at) {
         if (mask.at(at % 4) != GL_FALSE)
-            returned.emplace_back(at, std::clamp(GLfloat(sum) * (value / one), 0.0F, 1.0F));
+            returned.emplace_back(at, std::clamp(sum * (value / driver.one), 0.0F, 1.0F));
     });
     m_device.withHelper(surface, [&](Blitter& blitter) {
+        if (driver.halves)
+            return paintFloats(blitter, size, pixels, returned);
         for (const auto& [at, light] : returned)
             pixels[at] = linearLight && at % 4 != 3 ? encoded(blitter, light)
                                                     : std::uint8_t(std::lrint(light * 255));

@@ -1,5 +1,5 @@
-// The accumulation buffer, which no EGL surface has: kept in memory, as 16-bit signed channels.
-// The player's thread.
+// The accumulation buffer, which no EGL surface has: kept in memory, and rounded as the driver
+// would. The player's thread.
 #pragma once
 
 #include "wrappers/gl/replay/device.h"
@@ -18,13 +18,13 @@ public:
 
 private:
     // Calls `visit` with the position of each channel that the scissor test lets through.
-    void forEachChannel(const std::function<void(std::int16_t&, std::size_t)>& visit);
+    void forEachChannel(const std::function<void(GLfloat&, std::size_t)>& visit);
     bool available() const;
     std::uint8_t encoded(Blitter& blitter, GLfloat light); // as sRGB
 
     Device& m_device;
     Warnings& m_warnings;
-    std::map<std::uint32_t, std::vector<std::int16_t>> m_buffers; // by surface
+    std::map<std::uint32_t, std::vector<GLfloat>> m_buffers; // by surface
     std::map<GLfloat, std::uint8_t> m_encoded;
 };
 

@@ -104,9 +104,7 @@ void Bindless::translate(Call call, PreparedCall& prepared) {
     const bool single = command.parameters()[last].data == Data::Value;
     const ByteView given = single ? bytesOf(std::span(prepared.words).subspan(last, 1))
                                   : call.block(last).value_or(ByteView());
-    const GLuint program = command.find(NameClass::Program)
-                               ? prepared.arguments().get(NameClass::Program)
-                               : programTakingUniforms(m_device.features());
+    const GLuint program = programReachedBy(m_device.features(), prepared.arguments());
     GLint location = prepared.arguments().get<GLint>(Role::Location);
     m_arguments.resize(given.size() / handleSize);
     std::memcpy(m_arguments.data(), given.data(), m_arguments.size() * handleSize);

@@ -3,9 +3,30 @@
 #include "player/player_loop.h"
 
 #include <algorithm>
-#include <fmt/format.h>
 
 namespace stillframe::gl {
+
+DrawKind drawKindOf(Call call) {
+    const Command& command = call.command();
+    if (!command.has(Trait::Draw))
+        return command.action == Action::Begin ? DrawKind::Geometry : DrawKind::None;
+    switch (command.purpose) {
+    case Purpose::Clear:
+        return DrawKind::Clear;
+    case Purpose::ClearTexture:
+        return DrawKind::ClearTexture;
+    case Purpose::Blit:
+        return DrawKind::Blit;
+    case Purpose::Dispatch:
+        return DrawKind::Dispatch;
+    case Purpose::Accumulate:
+        return DrawKind::Accumulate;
+    case Purpose::DrawPixels:
+        return DrawKind::Pixels;
+    default:
+        return DrawKind::Geometry;
+    }
+}
 
 CaptureFile::CaptureFile(const std::filesystem::path& path)
     : m_reader(path), m_info(m_reader.info()),
@@ -67,6 +88,8 @@ std::vector<CallTime> CaptureFile::times() const {
 }
 
 void CaptureFile::findDraws() {
+    std::vector<player::Draw>& draws = m_draws.all;
+    m_draws.calls = m_calls.size();
     std::uint32_t context = 0;
     bool open = false;
     for (std::size_t at = 0; at < m_calls.size(); ++at) {
@@ -74,30 +97,18 @@ void CaptureFile::findDraws() {
         if (call.id() == Id::sfUseContext)
             context = call.arguments().at(0);
         // A call of the window system may come before any context's state.
-        if (m_draws.empty() && context != 0 && !call.is(CallFlag::Hidden))
-            m_draws.push_back({at, at, context});
-        if (call.is(CallFlag::DrawBegin) && !m_draws.empty()) {
-            m_draws.push_back({at, at + 1, context});
+        if (draws.empty() && context != 0 && !call.is(CallFlag::Hidden))
+            draws.push_back({at, at, context});
+        if (call.is(CallFlag::DrawBegin) && !draws.empty()) {
+            const DrawKind kind = std::max(drawKindOf(call), DrawKind::Geometry);
+            draws.push_back({at, at + 1, context, kind, call.command().name});
             open = true;
         }
         if (call.is(CallFlag::DrawEnd) && std::exchange(open, false))
-            m_draws.back().end = at + 1;
+            draws.back().end = at + 1;
     }
-    if (m_draws.empty())
-        m_draws.push_back({m_calls.size(), m_calls.size(), context});
-}
-
-std::uint32_t CaptureFile::drawAt(std::size_t position) const {
-    const auto next =
-        std::ranges::upper_bound(m_draws.begin() + 1, m_draws.end(), position, {}, &DrawSpan::end);
-    return std::min<std::uint32_t>(next - m_draws.begin(), drawCount());
-}
-
-const DrawSpan& CaptureFile::draw(std::uint32_t number) const {
-    if (number > drawCount())
-        throw player::BadRequest(
-            fmt::format("there is no draw {}. Give a number from 0 to {}.", number, drawCount()));
-    return m_draws[number];
+    if (draws.empty())
+        draws.push_back({m_calls.size(), m_calls.size(), context});
 }
 
 } // namespace stillframe::gl

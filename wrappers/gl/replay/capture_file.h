@@ -2,18 +2,17 @@
 // player's thread.
 #pragma once
 
+#include "player/recording.h"
 #include "protocol/file/container.h"
 #include "wrappers/gl/calls/call_text.h"
 #include "wrappers/gl/calls/capture_layout.h"
 
 namespace stillframe::gl {
 
-// Positions among the frame's calls.
-struct DrawSpan {
-    std::size_t begin = 0;
-    std::size_t end = 0; // one past its last call
-    std::uint32_t context = 0;
-};
+using player::DrawKind;
+
+// As far as one call tells. glBegin stands for its whole primitive.
+DrawKind drawKindOf(Call call);
 
 class CaptureFile {
 public:
@@ -26,12 +25,11 @@ public:
     std::vector<WrittenObject> written() const;
     const std::vector<Call>& calls() const { return m_calls; }
     std::vector<CallTime> times() const;
-    std::uint32_t drawCount() const { return m_draws.size() - 1; }
-    // From 1; draw 0 is the empty span at the frame's start. Refuses a number past the last.
-    const DrawSpan& draw(std::uint32_t number) const;
-
-    // The draw that a call is part of or leads up to; after the last draw, that one.
-    std::uint32_t drawAt(std::size_t position) const;
+    // A display list counts as geometry, whatever it holds.
+    const player::DrawList& draws() const { return m_draws; }
+    std::uint32_t drawCount() const { return m_draws.count(); }
+    const player::Draw& draw(std::uint32_t number) const { return m_draws[number]; }
+    Call callOf(std::uint32_t number) const { return m_calls[draw(number).begin]; }
 
     const std::vector<std::size_t>& objectBlocks() const { return m_objectBlocks; }
     Bytes readCalls(std::size_t block) const; // on any thread
@@ -48,7 +46,7 @@ private:
     std::vector<std::size_t> m_objectBlocks;
     std::vector<Bytes> m_frame;
     std::vector<Call> m_calls;
-    std::vector<DrawSpan> m_draws;
+    player::DrawList m_draws;
 };
 
 } // namespace stillframe::gl

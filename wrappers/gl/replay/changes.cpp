@@ -1,4 +1,5 @@
-#include "wrappers/gl/replay/changes.h"
+// Which objects a call of the frame changes, so that only those are made again for the next replay.
+#include "wrappers/gl/replay/object_store.h"
 
 namespace stillframe::gl {
 namespace {

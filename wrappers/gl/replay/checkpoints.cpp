@@ -139,7 +139,7 @@ bool Checkpoints::listAttachments(GLuint framebuffer, std::vector<Copy>& copies)
     return true;
 }
 
-void Checkpoints::transfer(const Copy& copy, Blitter& blitter, Way way) {
+void Checkpoints::transfer(const Copy& copy, Blitter& blitter, Direction direction) {
     const auto [width, height] = copy.format.size;
     const Attachment& source = copy.source;
     if (source.name != 0) {
@@ -148,14 +148,14 @@ void Checkpoints::transfer(const Copy& copy, Blitter& blitter, Way way) {
         if (source.objectType == GL_TEXTURE)
             from.target = findTextureTarget(from.name);
         ImageRef to{GL_RENDERBUFFER, copy.renderbuffer};
-        if (way == Way::Restore)
+        if (direction == Direction::Restore)
             std::swap(from, to);
         return glCopyImageSubData(from.name, from.target, from.level, 0, 0, from.layer, to.name,
                                   to.target, to.level, 0, 0, to.layer, width, height, 1);
     }
     const bool color = source.point == GL_COLOR_ATTACHMENT0;
     blitter.select({GL_RENDERBUFFER, copy.renderbuffer}, color ? Aspect::Color : Aspect::Depth);
-    glBindFramebuffer(way == Way::Save ? GL_READ_FRAMEBUFFER : GL_DRAW_FRAMEBUFFER, 0);
+    glBindFramebuffer(direction == Direction::Save ? GL_READ_FRAMEBUFFER : GL_DRAW_FRAMEBUFFER, 0);
     glBlitFramebuffer(0, 0, width, height, 0, 0, width, height,
                       color ? GL_COLOR_BUFFER_BIT : GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT,
                       GL_NEAREST);
@@ -184,7 +184,7 @@ void Checkpoints::save(std::uint32_t draw) {
             glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, size.width,
                                              size.height);
             whole = !raisedError();
-            transfer(*copy, blitter, Way::Save);
+            transfer(*copy, blitter, Direction::Save);
             whole &= !raisedError();
         }
     });
@@ -198,7 +198,7 @@ void Checkpoints::restore(std::uint32_t draw) {
     player::reportActivity("restoring the targets");
     m_device.withHelper(m_device.place().drawSurface, [&](Blitter& blitter) {
         for (const Copy& copy : m_saved.at(draw).copies)
-            transfer(copy, blitter, Way::Restore);
+            transfer(copy, blitter, Direction::Restore);
     });
 }
 

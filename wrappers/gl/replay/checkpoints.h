@@ -34,11 +34,11 @@ private:
         std::set<GLuint> framebuffers; // drawn to so far
         std::vector<Copy> copies;
     };
-    enum class Way { Save, Restore };
+    enum class Direction { Save, Restore };
 
     bool listWindow(std::vector<Copy>& copies) const;
     bool listAttachments(GLuint framebuffer, std::vector<Copy>& copies);
-    void transfer(const Copy& copy, Blitter& blitter, Way way);
+    void transfer(const Copy& copy, Blitter& blitter, Direction direction);
 
     Device& m_device;
     Names& m_names;

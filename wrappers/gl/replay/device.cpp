@@ -120,13 +120,14 @@ void Device::addSurface(const SurfaceLayout& layout) {
         m_warnings.ifPixelsDiffer.add("The window could encode sRGB; this driver's cannot.");
 }
 
+Device::Handle Device::handleOf(std::uint32_t surface) const {
+    return surface == 0 ? nullptr : known(m_surfaces, surface).second;
+}
+
 void Device::makeCurrent(Handle context, std::uint32_t drawSurface, std::uint32_t readSurface) {
     // The program's contexts ran side by side; here each must be done before the next begins.
     if (eglGetCurrentContext() != nullptr)
         glFinish();
-    const auto handleOf = [&](std::uint32_t id) {
-        return id == 0 ? nullptr : known(m_surfaces, id).second;
-    };
     if (eglMakeCurrent(m_display, handleOf(drawSurface), handleOf(readSurface), context) ==
         EGL_FALSE)
         throw std::runtime_error(
@@ -168,9 +169,6 @@ void Device::withHelper(std::uint32_t surface, const std::function<void(Blitter&
     makeCurrent(helper.handle, surface, surface);
     const ScopeExit goBack([&] {
         glFinish();
-        const auto handleOf = [&](std::uint32_t id) {
-            return id == 0 ? nullptr : m_surfaces[id].second;
-        };
         eglMakeCurrent(m_display, handleOf(m_place.drawSurface), handleOf(m_place.readSurface),
                        m_current->handle);
     });

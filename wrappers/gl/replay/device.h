@@ -54,6 +54,7 @@ private:
 
     void addContext(const ContextLayout& layout);
     void addSurface(const SurfaceLayout& layout);
+    Handle handleOf(std::uint32_t surface) const;
     void makeCurrent(Handle context, std::uint32_t drawSurface, std::uint32_t readSurface);
 
     Warnings& m_warnings;

@@ -179,9 +179,7 @@ bool Executor::chooseBuffers(Call call, PreparedCall& prepared) {
 
 void Executor::translatePosition(PreparedCall& prepared, std::size_t parameter) {
     const Arguments call = prepared.arguments();
-    const GLuint program = call.command().find(NameClass::Program)
-                               ? call.get(NameClass::Program)
-                               : programTakingUniforms(m_device.features());
+    const GLuint program = programReachedBy(m_device.features(), call);
     const auto moved = m_positions.find({m_device.group(), program});
     if (moved == m_positions.end())
         return;

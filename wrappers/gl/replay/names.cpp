@@ -7,34 +7,21 @@ namespace {
 constexpr GLuint noProgram = 0x7FFFFFF0;
 
 struct Lifetime {
-    Id generate = Id::Count;
-    Id destroy = Id::Count;
+    Id generate;
+    Id destroy;
 };
 
-Lifetime lifetimeOf(NameClass nameClass) {
-    switch (nameClass) {
-    case NameClass::Buffer:
-        return {Id::glGenBuffers, Id::glDeleteBuffers};
-    case NameClass::Texture:
-        return {Id::glGenTextures, Id::glDeleteTextures};
-    case NameClass::Renderbuffer:
-        return {Id::glGenRenderbuffers, Id::glDeleteRenderbuffers};
-    case NameClass::Sampler:
-        return {Id::glGenSamplers, Id::glDeleteSamplers};
-    case NameClass::AssemblyProgram:
-        return {Id::glGenProgramsARB, Id::glDeleteProgramsARB};
-    case NameClass::Framebuffer:
-        return {Id::glGenFramebuffers, Id::glDeleteFramebuffers};
-    case NameClass::VertexArray:
-        return {Id::glGenVertexArrays, Id::glDeleteVertexArrays};
-    case NameClass::TransformFeedback:
-        return {Id::glGenTransformFeedbacks, Id::glDeleteTransformFeedbacks};
-    case NameClass::Pipeline:
-        return {Id::glGenProgramPipelines, Id::glDeleteProgramPipelines};
-    default:
-        return {};
-    }
-}
+const std::map<NameClass, Lifetime> lifetimes{
+    {NameClass::Buffer, {Id::glGenBuffers, Id::glDeleteBuffers}},
+    {NameClass::Texture, {Id::glGenTextures, Id::glDeleteTextures}},
+    {NameClass::Renderbuffer, {Id::glGenRenderbuffers, Id::glDeleteRenderbuffers}},
+    {NameClass::Sampler, {Id::glGenSamplers, Id::glDeleteSamplers}},
+    {NameClass::AssemblyProgram, {Id::glGenProgramsARB, Id::glDeleteProgramsARB}},
+    {NameClass::Framebuffer, {Id::glGenFramebuffers, Id::glDeleteFramebuffers}},
+    {NameClass::VertexArray, {Id::glGenVertexArrays, Id::glDeleteVertexArrays}},
+    {NameClass::TransformFeedback, {Id::glGenTransformFeedbacks, Id::glDeleteTransformFeedbacks}},
+    {NameClass::Pipeline, {Id::glGenProgramPipelines, Id::glDeleteProgramPipelines}},
+};
 
 void callWithName(Id id, GLuint& name) {
     const std::array words{Word{1}, toWord(&name)};
@@ -65,9 +52,9 @@ GLuint Names::ours(NameClass nameClass, GLuint name) {
     GLuint found = find(nameClass, name);
     if (found != 0 || name == 0)
         return found;
-    if (lifetimeOf(nameClass).generate == Id::Count)
+    if (!lifetimes.contains(nameClass))
         return noProgram;
-    callWithName(lifetimeOf(nameClass).generate, found);
+    callWithName(lifetimes.at(nameClass).generate, found);
     assign(nameClass, name, found);
     return found;
 }
@@ -129,7 +116,7 @@ void Names::destroy(NameClass nameClass, GLuint name) {
     if (nameClass == NameClass::List)
         return glDeleteLists(name, 1);
     if (nameClass != NameClass::Program)
-        callWithName(lifetimeOf(nameClass).destroy, object);
+        callWithName(lifetimes.at(nameClass).destroy, object);
     else if (!table(nameClass).dying.contains(name))
         (glIsShader(object) ? glDeleteShader : glDeleteProgram)(object);
     forget(table(nameClass), name);

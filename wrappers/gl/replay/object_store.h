@@ -63,4 +63,7 @@ private:
     std::pair<std::size_t, Bytes> m_lastBlock;
 };
 
+// Just before the call runs, in its context.
+void noteChanges(Call call, Names& names, const ObjectStore& store, Changes& changes);
+
 } // namespace stillframe::gl

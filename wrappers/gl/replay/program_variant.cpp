@@ -9,12 +9,12 @@
 namespace stillframe::gl {
 namespace {
 
-std::string nameIn(const Variant& variant, const std::string& name) {
+std::string nameIn(const ProgramVariant& variant, const std::string& name) {
     return variant.renamed ? variant.renamed(name) : name;
 }
 
 // A variant may use more attributes or fewer, and the linker would then move the others.
-void keepAttributes(GLuint from, GLuint to, const Variant& variant) {
+void keepAttributes(GLuint from, GLuint to, const ProgramVariant& variant) {
     for (GLint index = query(glGetProgramiv, from, GL_ACTIVE_ATTRIBUTES); index-- > 0;) {
         const std::string name = queryText(1024, [&](GLsizei room, GLsizei* length, char* text) {
             GLint size = 0;
@@ -27,7 +27,7 @@ void keepAttributes(GLuint from, GLuint to, const Variant& variant) {
     }
 }
 
-GLuint build(Programs& programs, GLuint original, const Variant& variant, bool separable) {
+GLuint build(Programs& programs, GLuint original, const ProgramVariant& variant, bool separable) {
     const LinkedProgram& base = programs.linked(original);
     std::vector<LinkedShader> shaders = variant.shaders;
     if (!variant.source.empty())
@@ -67,7 +67,7 @@ GLuint build(Programs& programs, GLuint original, const Variant& variant, bool s
 }
 
 // Into the program in use.
-void copyValues(const Features& features, GLuint from, GLuint to, const Variant& variant) {
+void copyValues(const Features& features, GLuint from, GLuint to, const ProgramVariant& variant) {
     CallBuffer calls;
     for (Uniform& uniform : readUniforms(features, from)) {
         if (uniform.locations.empty())
@@ -89,7 +89,7 @@ void copyValues(const Features& features, GLuint from, GLuint to, const Variant&
 
 } // namespace
 
-ScopedVariant::ScopedVariant(Replayer& replayer, const Variant& variant)
+ScopedVariant::ScopedVariant(Replayer& replayer, const ProgramVariant& variant)
     : m_original(programOfStage(replayer.device().features(), variant.stage)),
       m_pipeline(getInteger(GL_CURRENT_PROGRAM) == 0 ? getInteger(GL_PROGRAM_PIPELINE_BINDING) : 0),
       m_alone(variant.alone), m_executor(replayer.executor()) {

@@ -8,7 +8,7 @@
 
 namespace stillframe::gl {
 
-struct Variant {
+struct ProgramVariant {
     GLenum stage = GL_FRAGMENT_SHADER; // in a pipeline, this chooses the program
     std::string source;                // of that stage; empty to keep it
     std::vector<std::string> feedback; // outputs to feed back, interleaved
@@ -28,7 +28,7 @@ public:
 // With no program in use, or none for that stage, the stage stands beside fixed function.
 class ScopedVariant {
 public:
-    ScopedVariant(Replayer& replayer, const Variant& variant);
+    ScopedVariant(Replayer& replayer, const ProgramVariant& variant);
     ~ScopedVariant();
     ScopedVariant(const ScopedVariant&) = delete;
     ScopedVariant& operator=(const ScopedVariant&) = delete;
@@ -50,8 +50,8 @@ private:
 // The version of GLSL ES that the program is written in, even in a desktop context; 0 if none.
 int esVersionOf(const Features& features, const LinkedProgram& program);
 
-// A fragment shader that can be linked with the stages in use, for `Variant::source`. `body` sets
-// `result`, a vec4. It may use gl_PrimitiveID where HAS_PRIMITIVE_ID is defined.
+// A fragment shader that can be linked with the stages in use, for `ProgramVariant::source`. `body`
+// sets `result`, a vec4. It may use gl_PrimitiveID where HAS_PRIMITIVE_ID is defined.
 std::string simpleFragmentShader(Replayer& replayer, const std::string& body);
 
 } // namespace stillframe::gl

@@ -1,16 +1,10 @@
 #include "wrappers/gl/replay/programs.h"
 
+#include "wrappers/gl/state/uniforms.h"
+
 #include <algorithm>
 
 namespace stillframe::gl {
-
-GLuint compileShader(GLenum type, const std::string& source) {
-    const GLuint shader = glCreateShader(type);
-    const char* text = source.c_str();
-    glShaderSource(shader, 1, &text, nullptr);
-    glCompileShader(shader);
-    return shader;
-}
 
 std::string shaderLog(GLuint shader) {
     return queryText(query(glGetShaderiv, shader, GL_INFO_LOG_LENGTH), glGetShaderInfoLog, shader);
@@ -58,8 +52,7 @@ LinkedProgram& Programs::renew(GLuint program) {
 
 void Programs::link(GLuint name, GLuint program) {
     const auto& replacements = replacementsOf(NameClass::Program, name);
-    std::vector<GLuint> shaders(query(glGetProgramiv, program, GL_ATTACHED_SHADERS));
-    glGetAttachedShaders(program, std::ssize(shaders), nullptr, shaders.data());
+    std::vector<GLuint> shaders = attachedShaders(program);
     const auto typeOf = [](GLuint shader) {
         return GLenum(query(glGetShaderiv, shader, GL_SHADER_TYPE));
     };
@@ -85,11 +78,7 @@ void Programs::link(GLuint name, GLuint program) {
         const bool spirv = m_device.features().since(46, never, "GL_ARB_gl_spirv") &&
                            query(glGetShaderiv, shader, GL_SPIR_V_BINARY) != GL_FALSE;
         entry.shaders.push_back(
-            {typeOf(shader),
-             spirv ? ""
-                   : queryText(query(glGetShaderiv, shader, GL_SHADER_SOURCE_LENGTH),
-                               glGetShaderSource, shader),
-             shaderLog(shader), replaced});
+            {typeOf(shader), spirv ? "" : shaderSource(shader), shaderLog(shader), replaced});
         if (replaced) {
             glDetachShader(program, shader);
             glDeleteShader(shader);

@@ -20,8 +20,9 @@ struct LinkedProgram {
     std::vector<LinkedShader> shaders; // none for a binary
     std::vector<Bytes> inputs;         // calls such as glBindAttribLocation
     bool fromBinary = false;
-    bool doubted = false;                   // doubts.h has looked at it
-    std::map<std::string, GLuint> variants; // see program_variant.h
+    bool doubted = false;                      // doubts.h has looked at it
+    std::array<std::optional<bool>, 2> stores; // see mayWriteStorage
+    std::map<std::string, GLuint> variants;    // see program_variant.h
 
     bool hasSource() const;
     bool has(GLenum type) const;
@@ -62,8 +63,6 @@ private:
     Replacements m_replacements;
 };
 
-// Compiled or not; the caller deletes it.
-GLuint compileShader(GLenum type, const std::string& source);
 std::string shaderLog(GLuint shader);
 std::string programLog(GLuint program);
 

@@ -1,7 +1,6 @@
 #include "wrappers/gl/replay/replayer.h"
 
 #include "player/player_loop.h"
-#include "wrappers/gl/replay/changes.h"
 #include "wrappers/gl/replay/doubts.h"
 #include "wrappers/gl/state/context_state.h"
 
@@ -54,7 +53,7 @@ void Replayer::unwind() {
         }
     }
     CallBuffer pops;
-    writePops(pops, findDeepStacks(features));
+    writeStackSteps(pops, findDeepStacks(features), StackStep::Pop);
     m_executor.run(pops.bytes());
 }
 
@@ -147,7 +146,10 @@ void Replayer::jumpAfter(std::uint32_t draw) {
 void Replayer::enterDraw() {
     if (m_drawsDone < m_file.drawCount() && m_position == m_file.draw(m_drawsDone + 1).begin &&
         !inList())
-        m_experiments.enter(m_device.features(), m_drawsDone + 1);
+        m_experiments.enter(m_drawsDone + 1, [&](const auto& experiment, Undo& undo) {
+            const ScopeExit finally(clearErrors);
+            makeChange(m_device.features(), experiment, undo);
+        });
 }
 
 // Of that draw, or on the way to it.

@@ -23,6 +23,7 @@ public:
     void seek(std::size_t position);
     void seekAfter(std::uint32_t draw) { seek(m_file.draw(draw).end); }
     void seekBefore(std::uint32_t draw) { seek(m_file.draw(draw).begin); }
+    std::size_t position() const { return m_position; }
     // As seekAfter, but by way of checkpoints, so not for anything that is timed.
     void jumpAfter(std::uint32_t draw);
     // The next seek starts from the frame's beginning, whatever was done to the driver meanwhile.
@@ -39,7 +40,7 @@ public:
     void checkOnce();
     // In place of those in effect, from the next seek on.
     void experiment(std::vector<protocol::Experiment> experiments, Programs::Replacements shaders);
-    const DrawExperiments& experiments() const { return m_experiments; }
+    const player::DrawExperiments& experiments() const { return m_experiments; }
 
     const CaptureFile& file() const { return m_file; }
     Device& device() { return m_device; }
@@ -65,7 +66,7 @@ private:
     ObjectStore m_store;
     Changes m_changes;
     ShaderRebinding m_rebinding;
-    DrawExperiments m_experiments;
+    player::DrawExperiments m_experiments;
     std::optional<Checkpoints> m_checkpoints;     // once someone has gone back
     std::set<ObjectKey> m_relinked;               // at the next rewind
     std::map<std::uint32_t, Bytes> m_firstStates; // of each context

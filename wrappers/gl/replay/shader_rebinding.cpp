@@ -16,13 +16,10 @@ ShaderRebinding::Objects ShaderRebinding::make(const Features& features) {
         objects.programs.at(turn) = buildProgram({{GL_VERTEX_SHADER, setting("gl_Position")},
                                                   {GL_FRAGMENT_SHADER, setting("gl_FragColor")}});
     }
-    GLuint target = 0;
     glGenVertexArrays(1, &objects.vertexArray);
     glGenFramebuffers(1, &objects.framebuffer);
-    glGenRenderbuffers(1, &target);
     glBindFramebuffer(GL_FRAMEBUFFER, objects.framebuffer);
-    glBindRenderbuffer(GL_RENDERBUFFER, target);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 1, 1);
+    const GLuint target = bindNewRenderbuffer(GL_RGBA8, {1, 1});
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, target);
     return objects;
 }

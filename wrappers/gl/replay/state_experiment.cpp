@@ -2,9 +2,9 @@
 #include "player/player_loop.h"
 #include "wrappers/gl/calls/call_text.h"
 #include "wrappers/gl/replay/experiments.h"
-#include "wrappers/gl/replay/typed_values.h"
 #include "wrappers/gl/state/setting_names.h"
 
+#include <algorithm>
 #include <cmath>
 #include <regex>
 
@@ -16,10 +16,10 @@ bool isNamed(const NamedValue& value, const std::string& wanted) {
            strcasecmp(value.name.c_str(), ("GL_" + wanted).c_str()) == 0;
 }
 
-ValueType typeOf(const Setting& setting, const NamedValue& value) {
+player::ValueType typeOf(const Setting& setting, const NamedValue& value) {
     const StateRow& row = *setting.row;
-    if (row.setter == Id::glEnable || row.setter == Id::glEnablei)
-        return {Scalar::Bool, value.count};
+    if (row.isSwitch())
+        return valueTypeOf(Scalar::Bool, value.count);
     const auto parameters = describe(row.setter).parameters();
     const Parameter& parameter =
         parameters.back().data != Data::Value
@@ -27,9 +27,10 @@ ValueType typeOf(const Setting& setting, const NamedValue& value) {
             : parameters[parameters.size() - setting.values.size() + value.first];
     const GLenum field = row.fields[value.first / value.count];
     if (parameter.scalar == Scalar::Enum || holdsEnum(field))
-        return {Scalar::Enum, value.count, true};
-    return {parameter.scalar, value.count, false,
-            parameter.scalar == Scalar::Mask || findEnumName(field).ends_with("MASK")};
+        return valueTypeOf(Scalar::Enum, value.count);
+    player::ValueType type = valueTypeOf(parameter.scalar, value.count);
+    type.isMask = parameter.scalar == Scalar::Mask || findEnumName(field).ends_with("MASK");
+    return type;
 }
 
 // The settings that hold the name: as they are, and as they should be.
@@ -46,7 +47,7 @@ Change findChange(const std::vector<Setting>& settings, const protocol::Experime
             if (!isNamed(value, name))
                 continue;
             change.before.push_back(setting);
-            std::ranges::copy(readValues(experiment, typeOf(setting, value)),
+            std::ranges::copy(readValues(experiment, typeOf(setting, value), valueNamed),
                               &change.after.emplace_back(setting).values[value.first]);
         }
     }
@@ -93,7 +94,7 @@ bool changeSampling(const Features& features, const protocol::Experiment& experi
         clearErrors();
         applySettings(change.after);
     });
-    undo.emplace_back([=] { onUnit([&] { applySettings(change.before); }); });
+    undo.add([=] { onUnit([&] { applySettings(change.before); }); });
     return !change.after.empty();
 }
 
@@ -105,12 +106,12 @@ void checkStateKept(const Features& features, const protocol::Experiment& experi
         for (const NamedValue& value : namedValues(setting)) {
             if (!isNamed(value, experiment.name))
                 continue;
-            const ValueType type = typeOf(setting, value);
+            const player::ValueType type = typeOf(setting, value);
             const auto kept = [&](TypedNumber given, double held) {
                 return type.isMask ||
                        !(std::abs(given - held) > tolerance * std::max(std::abs(held), 1.0));
             };
-            if (!std::ranges::equal(readValues(experiment, type),
+            if (!std::ranges::equal(readValues(experiment, type, valueNamed),
                                     std::span(setting.values).subspan(value.first, value.count),
                                     kept))
                 throw player::BadRequest("the driver turns '" + experiment.value + "' into " +
@@ -131,13 +132,26 @@ bool changeState(const Features& features, const protocol::Experiment& experimen
     const StateGroup group = change.before[0].row->group;
     std::vector<Setting> before = settings;
     std::erase_if(before, [&](const Setting& setting) { return setting.row->group != group; });
-    undo.emplace_back(
-        [&features, before = group == StateGroup::Output || group == StateGroup::Rasterizer
-                                 ? before
-                                 : change.before] { applyToContext(features, before); });
+    undo.add([&features, before = group == StateGroup::Output || group == StateGroup::Rasterizer
+                                      ? before
+                                      : change.before] { applyToContext(features, before); });
     clearErrors();
     applyToContext(features, change.after);
     return true;
+}
+
+bool makeChange(const Features& features, const protocol::Experiment& experiment, Undo& undo) {
+    const bool ofState = experiment.kind == protocol::Experiment::Kind::State;
+    return (ofState ? changeState : changeUniform)(features, experiment, undo);
+}
+
+player::ValueType valueTypeOf(Scalar scalar, std::size_t count) {
+    using Kind = player::ValueType::Kind;
+    Kind kind = wordToNumber(scalar, ~Word()) < 0 ? Kind::Signed : Kind::Unsigned;
+    if (scalar == Scalar::Float || scalar == Scalar::Double)
+        kind = Kind::Float;
+    return {scalar == Scalar::Bool ? Kind::Bool : kind, int(sizeOf(scalar)) * 8, count,
+            scalar == Scalar::Enum};
 }
 
 } // namespace stillframe::gl

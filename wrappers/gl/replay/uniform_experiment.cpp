@@ -1,10 +1,11 @@
 // Changes one uniform of the programs in use, or one member of a uniform block in its buffer.
 #include "player/player_loop.h"
 #include "wrappers/gl/replay/experiments.h"
-#include "wrappers/gl/replay/typed_values.h"
 #include "wrappers/gl/state/context_state.h"
 #include "wrappers/gl/state/uniforms.h"
 
+#include "wrappers/gl/state/setting_names.h"
+#include <algorithm>
 #include <cstring>
 
 namespace stillframe::gl {
@@ -55,7 +56,7 @@ void setMember(const Features& features, GLuint program, const Uniform& uniform,
         if (buffer == 0 || !readBuffer(features, buffer, offset, before))
             throw player::BadRequest("no buffer that is large enough is bound for " + uniform.name +
                                      ". Choose another draw.");
-        undo.emplace_back([=] { writeBuffer(buffer, offset, before); });
+        undo.add([=] { writeBuffer(buffer, offset, before); });
         writeBuffer(buffer, offset, ByteView(value).subspan(item * size, size));
     }
 }
@@ -72,9 +73,9 @@ void change(const Features& features, GLuint program, Uniform uniform, GLint ele
     const UniformType& type = uniformType(uniform.type);
     Bytes value;
     const bool truths = type.name[0] == 'b';
-    for (const TypedNumber number :
-         readValues(experiment,
-                    {truths ? Scalar::Bool : type.scalar, std::size_t(type.columns * type.rows)})) {
+    const player::ValueType wanted =
+        valueTypeOf(truths ? Scalar::Bool : type.scalar, std::size_t(type.columns) * type.rows);
+    for (const TypedNumber number : readValues(experiment, wanted, valueNamed)) {
         const std::array word{wordOf(type.scalar, number)};
         std::ranges::copy(bytesOf(word).first(sizeOf(type.scalar)), std::back_inserter(value));
     }
@@ -82,7 +83,7 @@ void change(const Features& features, GLuint program, Uniform uniform, GLint ele
     if (uniform.locations.empty())
         return setMember(features, program, uniform, element, value, undo);
     uniform.locations.assign(1, GLint(uniform.locations[element]));
-    undo.emplace_back(
+    undo.add(
         [=, before = readUniformValue(program, uniform)] { setValue(program, uniform, before); });
     setValue(program, uniform, value);
 }

@@ -1,7 +1,5 @@
 #include "wrappers/gl/state/blitter.h"
 
-#include "wrappers/gl/state/pixel_store.h"
-
 #include <fmt/format.h>
 
 namespace stillframe::gl {
@@ -83,14 +81,19 @@ void attach(const ImageRef& image, GLenum point) {
     }
 }
 
+GLuint compileShader(GLenum type, const std::string& source) {
+    const GLuint shader = glCreateShader(type);
+    const char* text = source.c_str();
+    glShaderSource(shader, 1, &text, nullptr);
+    glCompileShader(shader);
+    return shader;
+}
+
 GLuint buildProgram(const std::vector<std::pair<GLenum, std::string>>& shaders) {
     const GLuint program = glCreateProgram();
     std::string log;
     for (const auto& [type, source] : shaders) {
-        const GLuint shader = glCreateShader(type);
-        const char* text = source.c_str();
-        glShaderSource(shader, 1, &text, nullptr);
-        glCompileShader(shader);
+        const GLuint shader = compileShader(type, source);
         log += queryText(4096, glGetShaderInfoLog, shader);
         glAttachShader(program, shader);
         glDeleteShader(shader);
@@ -184,15 +187,12 @@ std::string Blitter::header() const {
 }
 
 void Blitter::use(const std::string& fragmentBody, PixelFormat format, bool multisampled) {
+    constexpr const char* prefixes[] = {"", "", "i", "u"}; // by format
     const std::string version = header();
     const std::string source = fmt::format(
         "{0}uniform highp {1}sampler2D{2} image;\nuniform int which;\nout {1}vec4 result;\n"
         "void main() {{\nivec2 at = ivec2(gl_FragCoord.xy);\n{3}\n}}",
-        version,
-        format == PixelFormat::RgbaInt    ? "i"
-        : format == PixelFormat::RgbaUint ? "u"
-                                          : "",
-        multisampled ? "MS" : "", fragmentBody);
+        version, prefixes[static_cast<int>(format)], multisampled ? "MS" : "", fragmentBody);
     GLuint& program = m_programs[source];
     if (program == 0)
         program = buildProgram(

@@ -8,6 +8,8 @@
 
 namespace stillframe::gl {
 
+// Compiled or not; the caller deletes it.
+GLuint compileShader(GLenum type, const std::string& source);
 // Links shaders of these types and sources. Throws with the driver's log.
 GLuint buildProgram(const std::vector<std::pair<GLenum, std::string>>& shaders);
 

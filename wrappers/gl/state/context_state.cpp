@@ -4,7 +4,6 @@
 #include "wrappers/gl/state/true_values.h"
 #include "wrappers/gl/state/vertex_arrays.h"
 
-#include <algorithm>
 #include <utility>
 
 namespace stillframe::gl {

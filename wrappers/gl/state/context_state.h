@@ -28,10 +28,11 @@ struct DeepStack {
     bool operator==(const DeepStack&) const = default;
 };
 
+enum class StackStep { Push, Pop };
+
 std::vector<DeepStack> findDeepStacks(const Features& features);
 // Makes the stacks that deep, or brings them back. Changes the matrix mode and the active unit.
-void writePushes(CallBuffer& out, const std::vector<DeepStack>& stacks);
-void writePops(CallBuffer& out, const std::vector<DeepStack>& stacks);
+void writeStackSteps(CallBuffer& out, const std::vector<DeepStack>& stacks, StackStep direction);
 
 struct IndexedTarget {
     GLenum target;

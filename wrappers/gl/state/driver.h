@@ -116,6 +116,21 @@ private:
     GLuint m_buffer;
 };
 
+// Binds a texture for a while.
+class ScopedTexture {
+public:
+    ScopedTexture(GLenum target, GLuint texture) : m_target(target), m_was(boundTexture(target)) {
+        glBindTexture(target, texture);
+    }
+    ~ScopedTexture() { glBindTexture(m_target, m_was); }
+    ScopedTexture(const ScopedTexture&) = delete;
+    ScopedTexture& operator=(const ScopedTexture&) = delete;
+
+private:
+    GLenum m_target;
+    GLuint m_was;
+};
+
 GLint64 boundBufferSize(const Features& features, GLenum target);
 // Lets a player turn its own bindless handles, among what `readBuffer` gives, into the program's.
 inline std::function<void(GLuint buffer, GLint64 offset, std::span<std::uint8_t>)> afterBufferRead;

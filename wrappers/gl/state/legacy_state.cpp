@@ -4,8 +4,6 @@
 #include "wrappers/gl/state/pixel_store.h"
 #include "wrappers/gl/state/true_values.h"
 
-#include <algorithm>
-
 namespace stillframe::gl {
 namespace {
 
@@ -111,24 +109,6 @@ void writeTwoSidedStencil(CallBuffer& out) {
             GL_STENCIL_TEST_TWO_SIDE_EXT);
 }
 
-void writeStackSteps(CallBuffer& out, const std::vector<DeepStack>& stacks, bool push) {
-    for (const DeepStack& stack : stacks) {
-        if (stack.matrixMode != 0) {
-            out.add(Id::glActiveTexture, GL_TEXTURE0 + stack.unit);
-            out.add(Id::glMatrixMode, stack.matrixMode);
-        }
-        const bool client = stack.depthName == GL_CLIENT_ATTRIB_STACK_DEPTH;
-        for (GLint step = 0; step < stack.extraDepth; ++step) {
-            if (stack.matrixMode != 0)
-                out.add(push ? Id::glPushMatrix : Id::glPopMatrix);
-            else if (push)
-                out.add(client ? Id::glPushClientAttrib : Id::glPushAttrib, 0);
-            else
-                out.add(client ? Id::glPopClientAttrib : Id::glPopAttrib);
-        }
-    }
-}
-
 } // namespace
 
 void writeLegacyTables(CallBuffer& out, const Features& features, Detail detail) {
@@ -201,12 +181,23 @@ std::vector<DeepStack> findDeepStacks(const Features& features) {
     return stacks;
 }
 
-void writePushes(CallBuffer& out, const std::vector<DeepStack>& stacks) {
-    writeStackSteps(out, stacks, true);
-}
-
-void writePops(CallBuffer& out, const std::vector<DeepStack>& stacks) {
-    writeStackSteps(out, stacks, false);
+void writeStackSteps(CallBuffer& out, const std::vector<DeepStack>& stacks, StackStep direction) {
+    const bool push = direction == StackStep::Push;
+    for (const DeepStack& stack : stacks) {
+        if (stack.matrixMode != 0) {
+            out.add(Id::glActiveTexture, GL_TEXTURE0 + stack.unit);
+            out.add(Id::glMatrixMode, stack.matrixMode);
+        }
+        const bool client = stack.depthName == GL_CLIENT_ATTRIB_STACK_DEPTH;
+        for (GLint step = 0; step < stack.extraDepth; ++step) {
+            if (stack.matrixMode != 0)
+                out.add(push ? Id::glPushMatrix : Id::glPopMatrix);
+            else if (push)
+                out.add(client ? Id::glPushClientAttrib : Id::glPushAttrib, 0);
+            else
+                out.add(client ? Id::glPopClientAttrib : Id::glPopAttrib);
+        }
+    }
 }
 
 } // namespace stillframe::gl

@@ -12,8 +12,6 @@ public:
 
     TightPixels(const Features& features, Direction direction);
     ~TightPixels();
-    TightPixels(const TightPixels&) = delete;
-    TightPixels& operator=(const TightPixels&) = delete;
 
 private:
     std::optional<ScopedBuffer> m_buffer;
@@ -25,8 +23,6 @@ class PlainReading {
 public:
     explicit PlainReading(const Features& features);
     ~PlainReading();
-    PlainReading(const PlainReading&) = delete;
-    PlainReading& operator=(const PlainReading&) = delete;
 
 private:
     TightPixels m_tight;

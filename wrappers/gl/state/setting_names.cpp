@@ -24,8 +24,7 @@ std::string fieldName(GLenum field) {
 std::string itemText(const StateRow& row, GLenum field, std::size_t at, std::size_t all,
                      double value) {
     const auto parameters = describe(row.setter).parameters();
-    const bool isSwitch = row.setter == Id::glEnable || row.setter == Id::glEnablei;
-    if (isSwitch)
+    if (row.isSwitch())
         return value != 0 ? "GL_TRUE" : "GL_FALSE";
     if (parameters.back().data != Data::Value || parameters.back().role == Role::Setting)
         return settingText(field, value);

@@ -24,9 +24,8 @@ public:
         return *this;
     }
     Rows& switches(const Enums& caps) {
-        const bool indexed = m_next.repeat > Repeat::TextureUnit;
         for (const GLenum cap : caps)
-            add(indexed ? Id::glEnablei : Id::glEnable, Id::Count, {}, {cap});
+            add(m_next.isIndexed() ? Id::glEnablei : Id::glEnable, Id::Count, {}, {cap});
         return *this;
     }
     Rows& plain(Id setter, const Enums& fields) { return add(setter, Id::Count, {}, fields); }
@@ -267,47 +266,45 @@ void addSampling(Rows& rows, Id setInteger, Id getInteger, Id setFloat, Id getFl
                  GL_TEXTURE_MAX_ANISOTROPY, GL_TEXTURE_BORDER_COLOR});
 }
 
+void addTexture(Rows& rows) {
+    addSampling(rows, Id::glTexParameteri, Id::glGetTexParameteriv, Id::glTexParameterfv,
+                Id::glGetTexParameterfv);
+    rows.paired(Id::glTexParameteri, Id::glGetTexParameteriv, {openKey},
+                {GL_TEXTURE_BASE_LEVEL, GL_TEXTURE_MAX_LEVEL, GL_TEXTURE_SWIZZLE_R,
+                 GL_TEXTURE_SWIZZLE_G, GL_TEXTURE_SWIZZLE_B, GL_TEXTURE_SWIZZLE_A,
+                 GL_DEPTH_STENCIL_TEXTURE_MODE});
+    rows.in(Texturing, Legacy)
+        .paired(Id::glTexParameteri, Id::glGetTexParameteriv, {openKey},
+                {GL_DEPTH_TEXTURE_MODE, GL_GENERATE_MIPMAP});
+}
+
+void addSampler(Rows& rows) {
+    addSampling(rows, Id::glSamplerParameteri, Id::glGetSamplerParameteriv,
+                Id::glSamplerParameterfv, Id::glGetSamplerParameterfv);
+}
+
+const StateTable& tableOf(std::initializer_list<void (*)(Rows&)> parts) {
+    Rows rows;
+    for (const auto addPart : parts)
+        addPart(rows);
+    return rows.done();
+}
+
 } // namespace
 
 const StateTable& contextTable() {
-    static const StateTable& table = []() -> const StateTable& {
-        Rows rows;
-        addEs1(rows);
-        addVertexInput(rows);
-        addTransformAndLighting(rows);
-        addRasterizer(rows);
-        addFragment(rows);
-        addOutput(rows);
-        addPixels(rows);
-        return rows.done();
-    }();
+    static const StateTable& table = tableOf({addEs1, addVertexInput, addTransformAndLighting,
+                                              addRasterizer, addFragment, addOutput, addPixels});
     return table;
 }
 
 const StateTable& textureTable() {
-    static const StateTable& table = []() -> const StateTable& {
-        Rows rows;
-        addSampling(rows, Id::glTexParameteri, Id::glGetTexParameteriv, Id::glTexParameterfv,
-                    Id::glGetTexParameterfv);
-        rows.paired(Id::glTexParameteri, Id::glGetTexParameteriv, {openKey},
-                    {GL_TEXTURE_BASE_LEVEL, GL_TEXTURE_MAX_LEVEL, GL_TEXTURE_SWIZZLE_R,
-                     GL_TEXTURE_SWIZZLE_G, GL_TEXTURE_SWIZZLE_B, GL_TEXTURE_SWIZZLE_A,
-                     GL_DEPTH_STENCIL_TEXTURE_MODE});
-        rows.in(Texturing, Legacy)
-            .paired(Id::glTexParameteri, Id::glGetTexParameteriv, {openKey},
-                    {GL_DEPTH_TEXTURE_MODE, GL_GENERATE_MIPMAP});
-        return rows.done();
-    }();
+    static const StateTable& table = tableOf({addTexture});
     return table;
 }
 
 const StateTable& samplerTable() {
-    static const StateTable& table = []() -> const StateTable& {
-        Rows rows;
-        addSampling(rows, Id::glSamplerParameteri, Id::glGetSamplerParameteriv,
-                    Id::glSamplerParameterfv, Id::glGetSamplerParameterfv);
-        return rows.done();
-    }();
+    static const StateTable& table = tableOf({addSampler});
     return table;
 }
 

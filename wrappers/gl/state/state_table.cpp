@@ -9,14 +9,6 @@
 namespace stillframe::gl {
 namespace {
 
-bool isSwitch(const StateRow& row) {
-    return row.setter == Id::glEnable || row.setter == Id::glEnablei;
-}
-
-bool isIndexed(const StateRow& row) {
-    return row.repeat > Repeat::TextureUnit;
-}
-
 bool available(const StateRow& row, const Features& features) {
     switch (row.availability) {
     case Availability::Desktop:
@@ -35,7 +27,7 @@ bool available(const StateRow& row, const Features& features) {
 // The setter's arguments before the values.
 std::vector<Word> leadingArguments(const StateRow& row, GLuint index) {
     std::vector<Word> words(row.keys.begin(), row.keys.end());
-    if (isIndexed(row))
+    if (row.isIndexed())
         words.insert(words.begin(), index);
     else if (row.setter == Id::glMultiTexCoord4f)
         words.push_back(GL_TEXTURE0 + index);
@@ -57,12 +49,12 @@ void readField(const StateRow& row, GLuint index, GLenum field, Scalar wanted, s
     std::vector<Word> words{field};
     Id getter = row.getter;
     if (getter == Id::Count) {
-        getter = plainGetter(wanted, isIndexed(row));
-        if (isIndexed(row))
+        getter = plainGetter(wanted, row.isIndexed());
+        if (row.isIndexed())
             words.push_back(index);
     } else {
         words = leadingArguments(row, index);
-        if (isIndexed(row))
+        if (row.isIndexed())
             words.push_back(field);
         if (getter == Id::glGetMaterialfv && words[0] == GL_FRONT_AND_BACK)
             words[0] = GL_FRONT;
@@ -85,9 +77,9 @@ void readField(const StateRow& row, GLuint index, GLenum field, Scalar wanted, s
 
 std::optional<Setting> readRow(const StateRow& row, GLuint index) {
     Setting setting{&row, index};
-    if (isSwitch(row)) {
-        setting.values.push_back(isIndexed(row) ? glIsEnabledi(row.fields[0], index)
-                                                : glIsEnabled(row.fields[0]));
+    if (row.isSwitch()) {
+        setting.values.push_back(row.isIndexed() ? glIsEnabledi(row.fields[0], index)
+                                                 : glIsEnabled(row.fields[0]));
     } else {
         const auto parameters =
             describe(row.setter).parameters().subspan(leadingArguments(row, index).size());
@@ -105,16 +97,14 @@ std::optional<Setting> readRow(const StateRow& row, GLuint index) {
 }
 
 GLint repeatCount(const Features& features, Repeat repeat) {
-    constexpr GLenum limits[] = {0,
-                                 0,
-                                 GL_MAX_DRAW_BUFFERS,
-                                 GL_MAX_VIEWPORTS,
-                                 GL_MAX_SAMPLE_MASK_WORDS,
+    // From Repeat::DrawBuffer on.
+    constexpr GLenum limits[] = {GL_MAX_DRAW_BUFFERS, GL_MAX_VIEWPORTS, GL_MAX_SAMPLE_MASK_WORDS,
                                  GL_MAX_VERTEX_ATTRIBS};
-    const GLint count = repeat == Repeat::Once ? 1
-                        : repeat == Repeat::TextureUnit
-                            ? fixedTextureUnits(features)
-                            : getInteger(limits[static_cast<int>(repeat)]);
+    GLint count = 1;
+    if (repeat == Repeat::TextureUnit)
+        count = fixedTextureUnits(features);
+    else if (repeat != Repeat::Once)
+        count = getInteger(limits[int(repeat) - int(Repeat::DrawBuffer)]);
     return raisedError() ? 0 : count;
 }
 
@@ -139,9 +129,9 @@ void readRepeats(const Features& features, const StateRow& row, std::vector<Sett
 
 void writeSetting(CallBuffer& out, const Setting& setting) {
     const StateRow& row = *setting.row;
-    if (isSwitch(row)) {
+    if (row.isSwitch()) {
         const bool on = setting.values[0] != 0;
-        if (isIndexed(row))
+        if (row.isIndexed())
             return out.add(on ? Id::glEnablei : Id::glDisablei, row.fields[0], setting.index);
         return out.add(on ? Id::glEnable : Id::glDisable, row.fields[0]);
     }

@@ -33,6 +33,9 @@ struct StateRow {
     Id getter;                  // takes the keys too; Id::Count for glGet by the setter's types
     std::vector<GLenum> keys;   // the setter's first arguments
     std::vector<GLenum> fields; // give its other arguments: one each, or all from a single field
+
+    bool isSwitch() const { return setter == Id::glEnable || setter == Id::glEnablei; }
+    bool isIndexed() const { return repeat > Repeat::TextureUnit; }
 };
 
 using StateTable = std::vector<StateRow>;

@@ -54,17 +54,14 @@ std::optional<Image> readResolved(const Features& features, Size size, GLenum in
     clearErrors();
     const GLint boundRenderbuffer = getInteger(GL_RENDERBUFFER_BINDING);
     const GLint readBuffer = getInteger(GL_READ_BUFFER);
-    GLuint renderbuffer = 0;
+    const GLuint renderbuffer = bindNewRenderbuffer(internalFormat, size);
     GLuint framebuffer = 0;
-    glGenRenderbuffers(1, &renderbuffer);
     glGenFramebuffers(1, &framebuffer);
     const ScopeExit cleanUp([&] {
         glBindRenderbuffer(GL_RENDERBUFFER, boundRenderbuffer);
         glDeleteFramebuffers(1, &framebuffer);
         glDeleteRenderbuffers(1, &renderbuffer);
     });
-    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
-    glRenderbufferStorage(GL_RENDERBUFFER, internalFormat, size.width, size.height);
     {
         const ScopedFramebuffer drawing(features, GL_DRAW_FRAMEBUFFER, framebuffer);
         const ScopedSwitch scissor(GL_SCISSOR_TEST, false);
@@ -134,6 +131,14 @@ Attachment readAttachment(const Features& features, GLenum target, GLenum point)
     return attachment;
 }
 
+GLuint bindNewRenderbuffer(GLenum internalFormat, Size size) {
+    GLuint renderbuffer = 0;
+    glGenRenderbuffers(1, &renderbuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    glRenderbufferStorage(GL_RENDERBUFFER, internalFormat, size.width, size.height);
+    return renderbuffer;
+}
+
 GLenum findTextureTarget(GLuint texture) {
     // GL_TEXTURE_TARGET would say, but some compatibility contexts refuse it.
     if (glIsTexture(texture) == GL_FALSE)
@@ -165,9 +170,7 @@ std::pair<Size, GLenum> describeImage(const Attachment& attachment) {
         attachment.objectType == GL_TEXTURE ? findTextureTarget(attachment.name) : 0;
     if (target == 0)
         return {};
-    const GLuint before = boundTexture(target);
-    const ScopeExit rebind([&] { glBindTexture(target, before); });
-    glBindTexture(target, attachment.name);
+    const ScopedTexture bound(target, attachment.name);
     const GLenum face = attachment.face != 0 ? attachment.face : GL_TEXTURE_CUBE_MAP_POSITIVE_X;
     const auto get = [&](GLenum pname) {
         return query(glGetTexLevelParameteriv, target == GL_TEXTURE_CUBE_MAP ? face : target,

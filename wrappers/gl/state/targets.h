@@ -27,6 +27,9 @@ struct Attachment {
 
 Attachment readAttachment(const Features& features, GLenum target, GLenum point);
 
+// Leaves it bound; the caller deletes it.
+GLuint bindNewRenderbuffer(GLenum internalFormat, Size size);
+
 // The target that a texture was made for; 0 if it is no texture.
 GLenum findTextureTarget(GLuint texture);
 // The size and format of the attached image; empty for a window.

@@ -107,7 +107,10 @@ int dimensionsOf(GLenum target) {
 
 std::vector<TextureLevel> readTextureLevels(GLenum target, bool es) {
     const bool cube = target == GL_TEXTURE_CUBE_MAP;
-    const auto levelCount = GLint(std::bit_width(GLuint(getInteger(GL_MAX_TEXTURE_SIZE))));
+    // Past a view's last level, NVIDIA goes on with those of the texture that it shows.
+    GLint levelCount = query(glGetTexParameteriv, target, GL_TEXTURE_VIEW_NUM_LEVELS);
+    if (levelCount == 0)
+        levelCount = GLint(std::bit_width(GLuint(getInteger(GL_MAX_TEXTURE_SIZE))));
     std::vector<TextureLevel> levels;
     clearErrors();
     for (GLint level = 0; level < levelCount; ++level) {

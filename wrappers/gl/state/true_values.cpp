@@ -21,9 +21,7 @@ UnclampedStencil::UnclampedStencil(const Features& features) {
         (getInteger(GL_STENCIL_REF) != 0 && getInteger(GL_STENCIL_BACK_REF) != 0))
         return;
     const GLint before = getInteger(GL_RENDERBUFFER_BINDING);
-    glGenRenderbuffers(1, &m_renderbuffer);
-    glBindRenderbuffer(GL_RENDERBUFFER, m_renderbuffer);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, 1, 1);
+    m_renderbuffer = bindNewRenderbuffer(GL_DEPTH24_STENCIL8, {1, 1});
     glBindRenderbuffer(GL_RENDERBUFFER, before);
     glGenFramebuffers(1, &m_framebuffer);
     m_bound.emplace(features, GL_DRAW_FRAMEBUFFER, m_framebuffer);

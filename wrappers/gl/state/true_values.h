@@ -26,8 +26,6 @@ class UnclampedStencil {
 public:
     explicit UnclampedStencil(const Features& features);
     ~UnclampedStencil();
-    UnclampedStencil(const UnclampedStencil&) = delete;
-    UnclampedStencil& operator=(const UnclampedStencil&) = delete;
 
 private:
     GLuint m_framebuffer = 0;

@@ -63,6 +63,17 @@ GLint resourceValue(GLuint program, GLenum kind, GLuint index, GLenum property) 
 
 } // namespace
 
+std::vector<GLuint> attachedShaders(GLuint program) {
+    std::vector<GLuint> shaders(query(glGetProgramiv, program, GL_ATTACHED_SHADERS));
+    glGetAttachedShaders(program, std::ssize(shaders), nullptr, shaders.data());
+    return shaders;
+}
+
+std::string shaderSource(GLuint shader) {
+    const GLint length = query(glGetShaderiv, shader, GL_SHADER_SOURCE_LENGTH);
+    return queryText(length, glGetShaderSource, shader);
+}
+
 const UniformType& uniformType(GLenum type) {
     const auto* found = std::ranges::find(types, type, &UniformType::type);
     return found == std::end(types) ? types[0] : *found;
@@ -78,6 +89,11 @@ GLuint programTakingUniforms(const Features& features) {
         return program;
     const GLuint pipeline = getInteger(GL_PROGRAM_PIPELINE_BINDING);
     return pipeline == 0 ? 0 : query(glGetProgramPipelineiv, pipeline, GL_ACTIVE_PROGRAM);
+}
+
+GLuint programReachedBy(const Features& features, Arguments call) {
+    return call.command().find(NameClass::Program) ? call.get(NameClass::Program)
+                                                   : programTakingUniforms(features);
 }
 
 std::vector<Uniform> readUniforms(const Features& features, GLuint program) {

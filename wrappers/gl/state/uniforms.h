@@ -1,9 +1,13 @@
-// A linked program's uniforms: their types, names, locations and values. Any thread with a context.
+// A program's shaders, and the types, names, locations and values of its uniforms. Any thread with
+// a context.
 #pragma once
 
 #include "wrappers/gl/state/driver.h"
 
 namespace stillframe::gl {
+
+std::vector<GLuint> attachedShaders(GLuint program);
+std::string shaderSource(GLuint shader);
 
 struct UniformType {
     GLenum type;
@@ -47,5 +51,7 @@ std::vector<InterfaceBlock> readBlocks(const Features& features, GLuint program)
 
 // The one that glUniform would change.
 GLuint programTakingUniforms(const Features& features);
+// The one that the call names, or else that one.
+GLuint programReachedBy(const Features& features, Arguments call);
 
 } // namespace stillframe::gl

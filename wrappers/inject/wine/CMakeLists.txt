@@ -1,7 +1,7 @@
 # The Linux side of Direct3D: what starts Wine, and carries its links to the server.
 add_library(stillframe_bridge STATIC loopback.cpp wine.cpp)
 target_link_libraries(stillframe_bridge PUBLIC stillframe_protocol Threads::Threads)
-stillframe_program(stillframe-wine launcher_main.cpp peer.cpp)
+stillframe_program(stillframe-wine launcher_main.cpp)
 stillframe_program(stillframe-player-d3d player_main.cpp confinement.cpp)
 target_link_libraries(stillframe-wine PRIVATE stillframe_bridge)
 target_link_libraries(stillframe-player-d3d PRIVATE stillframe_bridge stillframe_container)

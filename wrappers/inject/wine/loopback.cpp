@@ -15,17 +15,17 @@ namespace {
 
 using protocol::secretLength;
 
-constexpr std::size_t mostStrangers = 64;
+constexpr std::size_t maxPendingLinks = 64;
 
 [[noreturn]] void fail(const char* what) {
     throw std::system_error(errno, std::generic_category(), what);
 }
 
 // In a time that says nothing of where they differ.
-bool sameSecret(const std::string& said, const std::string& secret) {
+bool sameSecret(const std::string& received, const std::string& secret) {
     int difference = 0;
     for (std::size_t at = 0; at < secretLength; ++at)
-        difference |= said[at] ^ secret[at];
+        difference |= received[at] ^ secret[at];
     return difference == 0;
 }
 
@@ -56,31 +56,31 @@ Loopback::Loopback()
 
 os::Socket Loopback::accept(std::chrono::milliseconds limit) {
     std::vector<int> watched{m_listener.get()};
-    for (const Stranger& stranger : m_strangers)
-        watched.push_back(stranger.socket.get());
+    for (const PendingLink& link : m_pending)
+        watched.push_back(link.socket.get());
     const std::vector<bool> ready = os::awaitAnyInput(watched, limit);
 
     os::Socket known;
     for (std::size_t at = 1; at < watched.size() && !known.valid(); ++at) {
         if (!ready[at])
             continue;
-        auto& [socket, said] = m_strangers[at - 1];
+        auto& [socket, received] = m_pending[at - 1];
         std::array<char, secretLength> piece{};
         const ssize_t size =
-            ::recv(socket.get(), piece.data(), secretLength - said.size(), MSG_DONTWAIT);
-        said.append(piece.data(), std::max<ssize_t>(size, 0));
-        if (said.size() == secretLength && sameSecret(said, m_secret))
+            ::recv(socket.get(), piece.data(), secretLength - received.size(), MSG_DONTWAIT);
+        received.append(piece.data(), std::max<ssize_t>(size, 0));
+        if (received.size() == secretLength && sameSecret(received, m_secret))
             std::swap(known, socket);
-        else if (size <= 0 || said.size() == secretLength)
+        else if (size <= 0 || received.size() == secretLength)
             socket = {};
     }
-    std::erase_if(m_strangers, [](const Stranger& one) { return !one.socket.valid(); });
+    std::erase_if(m_pending, [](const PendingLink& one) { return !one.socket.valid(); });
     if (os::Socket socket = os::acceptWaiting(m_listener.get()); socket.valid()) {
         const int on = 1;
         ::setsockopt(socket.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-        if (m_strangers.size() == mostStrangers)
-            m_strangers.erase(m_strangers.begin());
-        m_strangers.push_back({std::move(socket)});
+        if (m_pending.size() == maxPendingLinks)
+            m_pending.erase(m_pending.begin());
+        m_pending.push_back({std::move(socket)});
     }
     return known;
 }

@@ -20,15 +20,15 @@ public:
     os::Socket accept(std::chrono::milliseconds limit);
 
 private:
-    struct Stranger {
+    struct PendingLink {
         os::Socket socket;
-        std::string said;
+        std::string received;
     };
 
     os::Socket m_listener;
     std::string m_secret;
     std::string m_address;
-    std::vector<Stranger> m_strangers;
+    std::vector<PendingLink> m_pending;
 };
 
 // Copies bytes both ways until either socket ends.

@@ -53,7 +53,7 @@ pid_t start(const std::vector<std::string>& command) {
     ::setsid(); // so that it cannot type into the user's terminal
     ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     try {
-        become(command);
+        execute(command);
     } catch (const std::exception& error) {
         std::cerr << "Error: " << error.what() << '\n';
     }

@@ -46,7 +46,7 @@ fs::path windowsProgram(const std::string& name) {
     return path;
 }
 
-void become(const std::vector<std::string>& command) {
+void execute(const std::vector<std::string>& command) {
     std::vector<char*> words;
     words.reserve(command.size() + 1);
     for (const std::string& word : command)

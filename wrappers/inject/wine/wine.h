@@ -18,6 +18,6 @@ bool prefixIs32Bit();
 std::filesystem::path windowsProgram(const std::string& name);
 
 // Turns this process into the command. Throws if it cannot.
-[[noreturn]] void become(const std::vector<std::string>& command);
+[[noreturn]] void execute(const std::vector<std::string>& command);
 
 } // namespace stillframe::inject

@@ -25,7 +25,7 @@ public:
     }
 
 private:
-    models::Problem invitation() const override {
+    models::Problem capturePrompt() const override {
         return {tr("Capture a kernel to have it checked.")};
     }
 

@@ -2,7 +2,6 @@
 #include "client/views/debugger_view.h"
 #include "client/views/widgets/opencl/kernel_inspector.h"
 
-#include <QInputDialog>
 #include <QRegularExpression>
 
 namespace stillframe::client::views {
@@ -48,11 +47,11 @@ public:
         });
         connect(&frame, &models::CapturedFrame::captureChanged, this, [this] {
             if (frame.isOpen() && session.offers("FD/Stack.xml"))
-                emit wantsSight();
+                emit raiseRequested();
         });
         connect(&session.focus(), &models::Focus::kernelLineWanted, this,
                 [this](const QString& file, int line, const QString& item) {
-                    emit wantsSight();
+                    emit raiseRequested();
                     m_waitingMoves = {"Restart", "WorkItem=" + item,
                                       withArgument(QString("RunTo=%1").arg(line), "file", file)};
                     goOn();
@@ -60,7 +59,7 @@ public:
     }
 
 private:
-    models::Problem invitation() const override {
+    models::Problem capturePrompt() const override {
         return {tr(
             "Choose a kernel in the Kernels view, or press Capture (F12) for the next that runs.")};
     }
@@ -141,19 +140,14 @@ private:
                            .arg(m_item->text(), itemIn(dispatch, stop.group),
                                 reasons.value(toQt(stop.reason), tr("has stopped")),
                                 toQt(stop.note)));
-        m_calls.clear();
+        std::vector<SourcePlace> calls;
+        calls.reserve(stop.stack.size());
         for (const protocol::StackFrame& call : stop.stack)
-            m_calls.push_back(placeIn(dispatch, call.place, call.function));
-        showStack(m_calls);
+            calls.push_back(placeIn(dispatch, call.place, call.function));
+        showStack(calls);
     }
 
-    void showFrame(int position) override {
-        const SourcePlace place =
-            position < 0 ? SourcePlace{files->currentText()} : m_calls[position];
-        source->markCurrent(place);
-        showFile(place.file);
-        m_inspector->showMoment(routes(), position);
-    }
+    void inspectFrame(int position) override { m_inspector->showMoment(routes(), position); }
 
     void showFile(const QString& file) override {
         m_sourceLane.cancel();
@@ -187,16 +181,12 @@ private:
     void askCondition() {
         const int line = source->cursorLine();
         const SourcePlace* present = source->breakPointAt(line);
-        auto* dialog = named("conditionDialog", new QInputDialog(this));
-        dialog->setAttribute(Qt::WA_DeleteOnClose);
-        dialog->setWindowTitle(tr("Break point"));
-        dialog->setLabelText(tr("Stop at line %1 if:").arg(line));
-        dialog->setTextValue(present ? present->text : "");
-        connect(dialog, &QInputDialog::textValueSelected, this,
-                [this, line](const QString& condition) {
-                    changeBreakPoints(withArgument(atLine("Break", line), "condition", condition));
-                });
-        dialog->open();
+        const auto set = [this, line](const QString& condition) {
+            changeBreakPoints(withArgument(atLine("Break", line), "condition", condition));
+        };
+        named("conditionDialog",
+              askForText(this, tr("Break point"), tr("Stop at line %1 if:").arg(line),
+                         present ? present->text : "", set));
     }
 
     connection::RequestLane& m_moveLane = newLane();
@@ -204,7 +194,6 @@ private:
     connection::RequestLane& m_breakLane = newLane();
     DispatchInfo m_info;
     KernelStop m_stop;
-    std::vector<SourcePlace> m_calls; // as the stack shows them
     QStringList m_waitingMoves;
     QLineEdit* m_item = named("workItem", new QLineEdit);
     KernelInspector* m_inspector = new KernelInspector(newLane(), newLane(), newLane());

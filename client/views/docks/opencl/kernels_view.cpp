@@ -36,12 +36,9 @@ public:
             const qint64 dispatch = cells.value(rows.columns.indexOf("Dispatch")).toLongLong();
             choose(dispatch > 0 ? cells[0] : "", dispatch);
         });
-        connect(&session, &models::Session::changed, this, [this] {
-            if (std::exchange(m_state, session.state()) != session.state())
-                invalidate();
-        });
+        followState();
         connect(&m_timer, &QTimer::timeout, this, [this] {
-            if (inSight() && m_state == models::Session::State::Running && !lane().busy())
+            if (inSight() && session.state() == models::Session::State::Running && !lane().busy())
                 readTotals({});
         });
         m_timer.start(refreshMilliseconds);
@@ -77,7 +74,7 @@ private:
     }
 
     void save() {
-        chooseFile(this, FileWish::Save, tr("Save the rows"), tr("CSV (*.csv)"), "kernels.csv",
+        chooseFile(this, FileMode::Save, tr("Save the rows"), tr("CSV (*.csv)"), "kernels.csv",
                    [this](const QString& file) {
                        m_saveLane.send(
                            {.path = session.root() + "FP/Profiler.csv",
@@ -93,7 +90,6 @@ private:
     QString m_root;
     QString m_kernel;
     qint64 m_dispatch = 0;
-    models::Session::State m_state = models::Session::State::Idle;
     QTimer m_timer;
     connection::RequestLane m_saveLane{session.link()};
     models::RowTable* m_totals = new models::RowTable;

@@ -15,7 +15,7 @@ namespace {
 
 using connection::ProgramObject;
 using connection::ProgramObjects;
-using connection::withArgument;
+using connection::withArguments;
 
 class ObjectsView : public View {
 public:
@@ -35,10 +35,7 @@ public:
         connect(m_kind, &QComboBox::activated, this, &ObjectsView::invalidate);
         connect(m_format, &QComboBox::activated, this, [this] { showChosen(false); });
         connect(m_layer, &QSpinBox::valueChanged, this, [this] { showChosen(false); });
-        connect(&session, &models::Session::changed, this, [this] {
-            if (std::exchange(m_state, session.state()) != session.state())
-                invalidate();
-        });
+        followState();
     }
 
 private:
@@ -82,10 +79,9 @@ private:
         m_contentsLane.cancel();
         if (kind == "buffer" || kind == "svm") {
             showPage(m_rows);
-            m_rows->showRows(
-                withArgument(withArgument(session.root() + "LOG/Buffer.xml", "id", m_chosen),
-                             "format", m_format->currentText()),
-                keepPlace);
+            m_rows->showRows(withArguments(session.root() + "LOG/Buffer.xml",
+                                           {{"id", m_chosen}, {"format", m_format->currentText()}}),
+                             keepPlace);
         } else if (kind == "image") {
             showImage();
         } else if (kind == "program" && !object->text.isEmpty()) {
@@ -99,8 +95,8 @@ private:
 
     void showImage() {
         m_contentsLane.get(
-            {withArgument(withArgument(session.root() + "LOG/Image.png?stretch=1", "id", m_chosen),
-                          "layer", m_layer->value()),
+            {withArguments(session.root() + "LOG/Image.png?stretch=1",
+                           {{"id", m_chosen}, {"layer", m_layer->value()}}),
              tr("Reading the image")},
             [](const QByteArray& png) { return QImage::fromData(png); },
             [this](const QImage& image) {
@@ -116,7 +112,6 @@ private:
     }
 
     connection::RequestLane& m_contentsLane = newLane();
-    models::Session::State m_state = models::Session::State::Idle;
     std::vector<ProgramObject> m_objects;
     QString m_chosen;
     QComboBox* m_kind =

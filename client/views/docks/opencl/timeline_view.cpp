@@ -29,10 +29,7 @@ public:
                 [this](const QModelIndex& row) {
                     m_timeline->markCall(row.isValid() ? m_calls->callAt(row) : -1);
                 });
-        connect(&session, &models::Session::changed, this, [this] {
-            if (std::exchange(m_state, session.state()) != session.state())
-                invalidate();
-        });
+        followState();
     }
 
 private:
@@ -48,7 +45,6 @@ private:
               });
     }
 
-    models::Session::State m_state = models::Session::State::Idle;
     CallTable* m_calls = new CallTable;
     QLineEdit* m_search = newFilter("timelineSearch", tr("Search calls and arguments"));
     QComboBox* m_extent = newChoice("timelineExtent", {{tr("The last 5,000 commands"), "5000"},

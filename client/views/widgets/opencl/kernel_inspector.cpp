@@ -6,7 +6,7 @@ namespace stillframe::client::views {
 namespace {
 
 using connection::Variable;
-using connection::withArgument;
+using connection::withArguments;
 
 enum Page { VariablesPage, AcrossPage, MemoryPage };
 
@@ -35,10 +35,7 @@ KernelInspector::KernelInspector(connection::RequestLane& variablesLane,
                 refresh();
         });
     }
-    connect(m_memory, &QComboBox::activated, this, [this] {
-        m_memoryRows->showRows(
-            withArgument(m_routes + "Memory.xml", "name", m_memory->currentText()), false);
-    });
+    connect(m_memory, &QComboBox::activated, this, [this] { readMemory(false); });
     m_tree->chosen = [this](const QString& expression) {
         m_acrossName->setText(expression);
         setCurrentIndex(AcrossPage);
@@ -61,8 +58,7 @@ void KernelInspector::showMoment(const QString& routes, int frame) {
     m_routes = routes;
     m_frame = frame;
     if (!samePlace && currentIndex() == MemoryPage)
-        return m_memoryRows->showRows(
-            withArgument(m_routes + "Memory.xml", "name", m_memory->currentText()), false);
+        return readMemory(false);
     refresh();
 }
 
@@ -70,8 +66,7 @@ void KernelInspector::refresh() {
     if (m_routes.isEmpty())
         return;
     if (currentIndex() == MemoryPage) {
-        m_memoryRows->showRows(
-            withArgument(m_routes + "Memory.xml", "name", m_memory->currentText()), true);
+        readMemory(true);
     } else if (m_frame < 0) {
         m_variablesLane.cancel();
         m_acrossLane.cancel();
@@ -83,10 +78,15 @@ void KernelInspector::refresh() {
     }
 }
 
+void KernelInspector::readMemory(bool keepPlace) {
+    m_memoryRows->showRows(
+        connection::withArgument(m_routes + "Memory.xml", "name", m_memory->currentText()),
+        keepPlace);
+}
+
 void KernelInspector::readVariables() {
     m_variablesLane.get(
-        {withArgument(withArgument(m_routes + "Variables.xml", "frame", m_frame), "name",
-                      m_watch->text()),
+        {withArguments(m_routes + "Variables.xml", {{"frame", m_frame}, {"name", m_watch->text()}}),
          tr("Reading the variables")},
         connection::readKernelVariables,
         [this](const std::vector<Variable>& variables) {
@@ -101,8 +101,8 @@ void KernelInspector::readAcross() {
         return m_acrossPane->showNotice(
             {tr("Name a variable, or double-click one under Variables.")});
     m_acrossLane.get(
-        {withArgument(withArgument(m_routes + "Across.xml", "frame", m_frame), "name",
-                      m_acrossName->text()),
+        {withArguments(m_routes + "Across.xml",
+                       {{"frame", m_frame}, {"name", m_acrossName->text()}}),
          tr("Running the work-group")},
         connection::readAcrossGroup,
         [this](connection::Rows rows) {

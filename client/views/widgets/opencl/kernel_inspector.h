@@ -25,6 +25,7 @@ public:
 
 private:
     void refresh();
+    void readMemory(bool keepPlace);
     void readVariables();
     void readAcross();
 

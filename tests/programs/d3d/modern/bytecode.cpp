@@ -19,7 +19,9 @@ constexpr DWORD xyzw = 0xe4 << 4;
 constexpr DWORD zyxw = 0xc6 << 4;
 
 enum Opcode : DWORD {
+    DiscardIfSet = 0x4000d,
     Emit = 0x13,
+    Equal = 0x18,
     Mad = 0x32,
     Mov = 0x36,
     Mul = 0x38,
@@ -30,6 +32,7 @@ enum Opcode : DWORD {
     MostVertices = 0x5e,
     DeclareInput = 0x5f,
     DeclareSystemInput = 0x61,
+    DeclareInterpolated = 0x1062,
     DeclareOutput = 0x65,
     DeclareSystemOutput = 0x67,
     DeclareTemporaries = 0x68,
@@ -187,6 +190,20 @@ Tokens geometryCode(const std::vector<Constant>& declared) {
     if (!declared.empty())
         chunks.push_back(reflection(declared));
     return container(0x20040, code, chunks);
+}
+
+Tokens discardingCode() {
+    constexpr DWORD input = 0x00101006;
+    Assembler code;
+    code(DeclareInterpolated, {0x001010f2, 1});
+    code(DeclareOutput, {output, 0});
+    code(DeclareTemporaries, {1});
+    code(Equal, {0x00100012, 0, 0x0010103a, 1, 0x4001, 0});
+    code(DiscardIfSet, {0x0010000a, 0});
+    code(Mov, {output, 0, input | xyzw, 1});
+    return container(0x40, code,
+                     {signature("ISGN", {usualValues[0], usualValues[1]}),
+                      signature("OSGN", {{"SV_Target", 0, 0, 15}})});
 }
 
 Tokens hullCode() {

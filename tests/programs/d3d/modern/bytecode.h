@@ -20,6 +20,8 @@ struct Constant {
 
 // Swaps red and blue. Any constants are declared as those of the buffer "Typed" in slot 0.
 Tokens geometryCode(const std::vector<Constant>& declared = {});
+// A pixel shader that gives the colour, unless its alpha is 0.
+Tokens discardingCode();
 // Divides each edge of a triangle in two.
 Tokens hullCode();
 Tokens domainCode();

@@ -112,6 +112,25 @@ I(RenderTargetView) * targetViewOf(I(Resource) * texture) {
     return view;
 }
 
+I(BlendState) * makeBlending(D(BLEND) source, D(BLEND) destination, UINT8 mask) {
+    D(BLEND_DESC) desc{};
+#if VERSION == 10
+    auto& target = desc;
+    desc.BlendEnable[0] = TRUE;
+    desc.RenderTargetWriteMask[0] = mask;
+#else
+    auto& target = desc.RenderTarget[0];
+    target.BlendEnable = TRUE;
+    target.RenderTargetWriteMask = mask;
+#endif
+    target.SrcBlend = target.SrcBlendAlpha = source;
+    target.DestBlend = target.DestBlendAlpha = destination;
+    target.BlendOp = target.BlendOpAlpha = D(BLEND_OP_ADD);
+    I(BlendState)* state = nullptr;
+    CHECK(device->CreateBlendState(&desc, &state));
+    return state;
+}
+
 void viewWindow() {
     I(Texture2D)* back = nullptr;
     CHECK(chain->GetBuffer(0, IID_PPV_ARGS(&back)));
@@ -130,6 +149,11 @@ void write(I(Texture2D) * texture, D(MAP) type, const Texels& texels) {
     const Memory memory = map(texture, type);
     for (UINT row = 0; row < texels.size() / desc.Width; ++row)
         std::memcpy(memory.data + row * memory.pitch, &texels[row * desc.Width], desc.Width * 4);
+    unmap(texture);
+}
+
+void touch(I(Texture2D) * texture) {
+    map(texture, D(MAP_READ));
     unmap(texture);
 }
 

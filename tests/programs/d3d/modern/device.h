@@ -60,10 +60,14 @@ I(Texture2D) * makeTexture(const D(TEXTURE2D_DESC) & desc, const Texels& texels 
 D(TEXTURE2D_DESC) square(UINT size, UINT bind = D(BIND_SHADER_RESOURCE));
 TextureView* viewOf(I(Resource) * texture);
 I(RenderTargetView) * targetViewOf(I(Resource) * texture);
+// For colour and alpha alike.
+I(BlendState) * makeBlending(D(BLEND) source, D(BLEND) destination, UINT8 mask = 15);
 void viewWindow();
 
 void write(I(Buffer) * buffer, D(MAP) type, UINT offset, const void* data, UINT size);
 void write(I(Texture2D) * texture, D(MAP) type, const Texels& texels);
+// Maps it to read.
+void touch(I(Texture2D) * texture);
 
 // Binds all that `drawQuad` needs, to `context`.
 void bindUsual();

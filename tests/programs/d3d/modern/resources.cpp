@@ -83,25 +83,6 @@ Frame formatsAndViews(int at) {
     };
 }
 
-I(BlendState) * makeBlending() {
-    D(BLEND_DESC) desc{};
-#if VERSION == 10
-    auto& target = desc;
-    desc.BlendEnable[0] = TRUE;
-    desc.RenderTargetWriteMask[0] = 15;
-#else
-    auto& target = desc.RenderTarget[0];
-    target.BlendEnable = TRUE;
-    target.RenderTargetWriteMask = 15;
-#endif
-    target.SrcBlend = target.SrcBlendAlpha = D(BLEND_SRC_ALPHA);
-    target.DestBlend = target.DestBlendAlpha = D(BLEND_BLEND_FACTOR);
-    target.BlendOp = target.BlendOpAlpha = D(BLEND_OP_ADD);
-    I(BlendState)* state = nullptr;
-    CHECK(device->CreateBlendState(&desc, &state));
-    return state;
-}
-
 // Colour and depth build up over the frames, and are never cleared.
 Frame targets(int at) {
     auto desc = square(side, drawnAndRead);
@@ -113,7 +94,8 @@ Frame targets(int at) {
     I(Texture2D)* samples = makeTexture(desc);
     I(Texture2D)* resolved = makeTexture(square(side, drawnAndRead));
     context->ClearDepthStencilView(depthView, D(CLEAR_DEPTH), 1, 0);
-    return [=, blending = makeBlending(), views = std::array{viewOf(trail), viewOf(resolved)},
+    return [=, blending = makeBlending(D(BLEND_SRC_ALPHA), D(BLEND_BLEND_FACTOR)),
+            views = std::array{viewOf(trail), viewOf(resolved)},
             into = std::array{targetViewOf(trail), targetViewOf(samples)}](int frame) {
         const auto reach = float(frame % 9 * 14);
         context->OMSetRenderTargets(1, &into[0], depthView);

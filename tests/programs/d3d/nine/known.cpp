@@ -52,6 +52,63 @@ const Scene known("known", 0, []() -> Frame {
     };
 });
 
+// After a clear, each draw covers the first tile:
+//   2 by a shader of model 1, which halves x, and gives a colour beyond 1 and two coordinates,
+//   3 with transformed vertices, nearer, 4 fails the alpha test, 5 is cut away by clip plane 1,
+//   6 writes red and green to two targets of its own.
+const Scene oldWays("old_ways", 1, []() -> Frame {
+    IDirect3DVertexShader9* halving = nullptr;
+    IDirect3DPixelShader9* twoColors = nullptr;
+    CHECK(device->CreateVertexShader(
+        compile("vs_1_1\n def c0, 0.5, 1, 1, 1\n dcl_position v0\n dcl_texcoord v1\n"
+                "mul oPos, v0, c0\n add oD0, c0, c1\n mov oT1.xy, v1\n",
+                "asm")
+            .data(),
+        &halving));
+    CHECK(device->CreatePixelShader(
+        compile("ps_2_0\n def c0, 1, 0, 0, 1\n def c1, 0, 1, 0, 1\n mov oC0, c0\n mov oC1, c1\n",
+                "asm")
+            .data(),
+        &twoColors));
+    const float added[] = {-0.25, 2, -3, 0};
+    const float plane[] = {0, 0, 0, -1};
+    device->SetVertexShaderConstantF(1, added, 1);
+    device->SetClipPlane(1, plane);
+    device->SetRenderState(D3DRS_ALPHAFUNC, D3DCMP_GREATER);
+    device->SetRenderState(D3DRS_ALPHAREF, 128);
+    IDirect3DSurface9* back = nullptr;
+    device->GetRenderTarget(0, &back);
+    const auto makeTarget = [] {
+        return surfaceOf(makeTexture(side, D3DPOOL_DEFAULT, D3DUSAGE_RENDERTARGET));
+    };
+    return [=, targets = std::array{makeTarget(), makeTarget()}](int) {
+        const Vertex wide[] = {
+            {-2, 1, 0.75, 0, 0, 0}, {-1, 1, 0.75, 0, 1, 0}, {-2, 0.5, 0.75, 0, 0, 1}};
+        const float transformed[][4] = {
+            {0, 0, 0.625, 0.5}, {32, 0, 0.625, 0.5}, {0, 64, 0.625, 0.5}};
+        clear();
+        device->SetVertexShader(halving);
+        device->DrawPrimitiveUP(D3DPT_TRIANGLELIST, 1, wide, sizeof wide[0]);
+        device->SetVertexShader(nullptr);
+        device->SetFVF(D3DFVF_XYZRHW);
+        device->DrawPrimitiveUP(D3DPT_TRIANGLELIST, 1, transformed, sizeof transformed[0]);
+        device->SetFVF(Vertex::format);
+        for (const auto& [test, on] :
+             {std::pair(D3DRS_ALPHATESTENABLE, 1), std::pair(D3DRS_CLIPPLANEENABLE, 2)}) {
+            device->SetRenderState(test, on);
+            draw(tile(0, 0x3300ff00));
+            device->SetRenderState(test, 0);
+        }
+        device->SetRenderTarget(0, targets[0]);
+        device->SetRenderTarget(1, targets[1]);
+        device->SetPixelShader(twoColors);
+        draw(tile(0));
+        device->SetPixelShader(nullptr);
+        device->SetRenderTarget(1, nullptr);
+        device->SetRenderTarget(0, back);
+    };
+});
+
 // Prints what the program can see of identities and counts, and uses what is not captured.
 const Scene identity("identity", 1, []() -> Frame {
     IDirect3DTexture9* texture = noiseTexture(4, 1);

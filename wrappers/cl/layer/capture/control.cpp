@@ -80,10 +80,4 @@ void settleCapture() {
     waitWhileHeld();
 }
 
-void finishCaptureAtExit() {
-    std::unique_lock lock(serverLink->mutex);
-    serverLink->changed.wait_for(lock, std::chrono::milliseconds(serverLink->plan.last),
-                                 [] { return !serverLink->capturing; });
-}
-
 } // namespace stillframe::cl

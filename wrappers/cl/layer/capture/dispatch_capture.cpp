@@ -1,10 +1,7 @@
 #include "wrappers/cl/layer/capture/dispatch_capture.h"
 
 #include "base/os/clock.h"
-#include "wrappers/cl/layer/capture/device_macros.h"
 #include "wrappers/cl/layer/capture/link.h"
-#include "wrappers/cl/layer/capture/reachable_svm.h"
-#include "wrappers/cl/layer/capture/sources.h"
 #include "wrappers/cl/layer/trace/journal.h"
 #include "wrappers/inject/quiet_thread.h"
 
@@ -40,8 +37,6 @@ void sendContents(BlockType type, std::uint32_t allocation, ByteView rest) {
 void announceEnd(const std::string& failure) {
     const std::lock_guard lock(serverLink->mutex);
     serverLink->held = failure.empty() && serverLink->plan.hold && !serverLink->cancelled;
-    serverLink->kernelEvent = nullptr;
-    serverLink->outputEvents.clear();
     serverLink->capturing = false;
     if (failure.empty())
         serverLink->channel.send(CaptureFinished{{}, serverLink->held});
@@ -160,8 +155,7 @@ void DispatchCapture::sendInputs() {
         inputs.push_back(reading.bytes());
     const std::vector<Bytes> reached = addReachableSvm(m_snapshot, inputs);
     inputs.insert(inputs.end(), reached.begin(), reached.end());
-    for (std::string& warning : addSources(m_snapshot.dispatch, m_snapshot.compilations))
-        m_snapshot.info.warnings.push_back(std::move(warning));
+    addSources(m_snapshot);
     addDeviceMacros(m_snapshot);
     sendBlock(dispatchBlock, encode(m_snapshot.dispatch));
     sendBlock(settingBlock, encode(m_snapshot.setting));

@@ -88,7 +88,11 @@ void linkClosed() {
 
 // The link's thread stays out of the driver while the result is held.
 auto finishWithDriver() {
-    finishCaptureAtExit();
+    // A capture under way gets its time.
+    std::unique_lock waiting(serverLink->mutex);
+    serverLink->changed.wait_for(waiting, std::chrono::milliseconds(serverLink->plan.last),
+                                 [] { return !serverLink->capturing; });
+    waiting.unlock();
     waitWhileHeld();
     std::unique_lock lock(usingDriver, std::chrono::seconds(10));
     collectLast();
@@ -96,7 +100,7 @@ auto finishWithDriver() {
 }
 
 void atExit() {
-    if (orders.forked)
+    if (config.forked)
         return;
     finishWithDriver().release();
     serverLink->exited = true;
@@ -114,7 +118,7 @@ bool joinServer() {
         delete std::exchange(serverLink, nullptr);
         return false;
     }
-    orders = {welcome->journal.detail, welcome->journal.captures};
+    config = {welcome->journal.detail, welcome->journal.captures};
     openJournal(welcome->journal.path);
     if (welcome->plan)
         arm(*welcome->plan);
@@ -125,7 +129,7 @@ bool joinServer() {
 }
 
 void leaveDriver(void (*forget)()) {
-    if (serverLink == nullptr || journalHeader == nullptr || serverLink->exited || orders.forked)
+    if (serverLink == nullptr || journalHeader == nullptr || serverLink->exited || config.forked)
         return;
     const auto lock = finishWithDriver();
     forget();

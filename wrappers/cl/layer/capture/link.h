@@ -31,7 +31,4 @@ struct Link {
 // Null without a server.
 extern Link* serverLink;
 
-// At exit: gives a capture under way its time.
-void finishCaptureAtExit();
-
 } // namespace stillframe::cl

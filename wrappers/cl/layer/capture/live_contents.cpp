@@ -1,26 +1,68 @@
 #include "wrappers/cl/layer/capture/live_contents.h"
 
-#include "wrappers/cl/layer/capture/pixels.h"
+#include "protocol/data/image_decoding.h"
 #include "wrappers/cl/layer/capture/reading.h"
-#include "wrappers/cl/layer/trace/journal.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <strings.h>
 
 namespace stillframe::cl {
 namespace {
 
+using enum base::Encoding;
+
+struct ChannelType {
+    cl_channel_type type;
+    std::uint32_t bits;
+    base::Encoding encoding;
+};
+
+constexpr ChannelType channelTypes[] = {
+    {CL_UNORM_INT8, 8, Unorm},   {CL_UNORM_INT16, 16, Unorm},   {CL_SNORM_INT8, 8, Snorm},
+    {CL_SNORM_INT16, 16, Snorm}, {CL_HALF_FLOAT, 16, Float},    {CL_FLOAT, 32, Float},
+    {CL_SIGNED_INT8, 8, Sint},   {CL_SIGNED_INT16, 16, Sint},   {CL_SIGNED_INT32, 32, Sint},
+    {CL_UNSIGNED_INT8, 8, Uint}, {CL_UNSIGNED_INT16, 16, Uint}, {CL_UNSIGNED_INT32, 32, Uint}};
+
+struct ChannelOrder {
+    cl_channel_order order;
+    std::string_view names;
+};
+
+// sRGB stays as stored.
+constexpr ChannelOrder channelOrders[] = {
+    {CL_R, "R"},        {CL_Rx, "R"},      {CL_DEPTH, "R"},   {CL_A, "A"},
+    {CL_RG, "RG"},      {CL_RGx, "RG"},    {CL_RA, "RA"},     {CL_RGBA, "RGBA"},
+    {CL_BGRA, "BGRA"},  {CL_ARGB, "ARGB"}, {CL_ABGR, "ABGR"}, {CL_sRGBA, "RGBA"},
+    {CL_sBGRA, "BGRA"}, {CL_sRGB, "RGB"},  {CL_sRGBx, "RGB"}, {CL_INTENSITY, "L"},
+    {CL_LUMINANCE, "L"}};
+
+// One layer, as the values that a kernel would read.
+protocol::Image decodePixels(const ImageShape& shape, protocol::ByteView bytes) {
+    const auto* type = std::ranges::find(channelTypes, shape.channelType, &ChannelType::type);
+    const auto* order = std::ranges::find(channelOrders, shape.channelOrder, &ChannelOrder::order);
+    if (type == std::end(channelTypes) || order == std::end(channelOrders))
+        throw std::invalid_argument("images of " + constantName(shape.channelOrder) + " and " +
+                                    constantName(shape.channelType) +
+                                    " cannot be decoded. Read the bytes with Buffer.xml.");
+    base::Format format = base::packedFormat(order->names, type->encoding, {type->bits});
+    format.blockBytes = std::uint32_t(shape.pixelBytes);
+    if (shape.channelOrder == CL_INTENSITY)
+        format.channels.push_back({'A', 0, type->bits, type->encoding});
+    return decodeImage(format, bytes.data(), std::uint32_t(shape.width),
+                       std::uint32_t(shape.height), protocol::ImageAspect::Color);
+}
+
 // Keeps the object alive, whatever the program does meanwhile. SVM has no count, so its freeing
 // waits for the lock instead.
-class Borrowed {
+class RetainedMemory {
 public:
-    explicit Borrowed(const std::string& name) {
+    explicit RetainedMemory(const std::string& name) {
         const std::lock_guard lock(objects.mutex);
         const auto search = [&](const auto& entries) {
             for (const auto& [handle, memory] : entries) {
                 if (memory->references > 0 &&
-                    ::strcasecmp(objectName(memory->kind, memory->number).c_str(), name.c_str()) ==
-                        0)
+                    ::strcasecmp(memory->name().c_str(), name.c_str()) == 0)
                     m_memory = memory;
             }
         };
@@ -32,9 +74,9 @@ public:
         if (m_memory->kind != Kind::Svm)
             driver.clRetainMemObject(fromWord<cl_mem>(m_memory->handle));
     }
-    Borrowed(const Borrowed&) = delete;
-    Borrowed& operator=(const Borrowed&) = delete;
-    ~Borrowed() {
+    RetainedMemory(const RetainedMemory&) = delete;
+    RetainedMemory& operator=(const RetainedMemory&) = delete;
+    ~RetainedMemory() {
         if (m_memory->kind != Kind::Svm)
             driver.clReleaseMemObject(fromWord<cl_mem>(m_memory->handle));
     }
@@ -49,9 +91,9 @@ private:
 } // namespace
 
 protocol::BufferData readLiveBytes(const protocol::GetBufferData& request) {
-    const Borrowed borrowed(request.resource);
-    const Memory& memory = borrowed.memory();
-    protocol::BufferData data{objectName(memory.kind, memory.number), memory.size};
+    const RetainedMemory retained(request.resource);
+    const Memory& memory = retained.memory();
+    protocol::BufferData data{memory.name(), memory.size};
     if (request.offset >= memory.size)
         throw std::invalid_argument(
             fmt::format("{} has {} bytes. Give a lower offset.", data.resource, memory.size));
@@ -61,8 +103,8 @@ protocol::BufferData readLiveBytes(const protocol::GetBufferData& request) {
 }
 
 protocol::Texels readLiveImage(const protocol::GetTexels& request) {
-    const Borrowed borrowed(request.resource);
-    const Memory& memory = borrowed.memory();
+    const RetainedMemory retained(request.resource);
+    const Memory& memory = retained.memory();
     if (!memory.image)
         throw std::invalid_argument(request.resource +
                                     " is not an image. Read it with Buffer.xml.");
@@ -73,7 +115,7 @@ protocol::Texels readLiveImage(const protocol::GetTexels& request) {
                                                 request.resource, layer,
                                                 shape.depth * shape.layers - 1));
     const std::uint64_t layerBytes = shape.pixelBytes * shape.width * shape.height;
-    return {.resource = objectName(memory.kind, memory.number),
+    return {.resource = memory.name(),
             .format = constantName(shape.channelOrder) + ' ' + constantName(shape.channelType),
             .layer = std::uint32_t(layer),
             .width = std::uint32_t(shape.width),

@@ -1,7 +1,6 @@
-#include "wrappers/cl/layer/capture/reachable_svm.h"
-
+// SVM that is no argument of a kernel, but that pointers in its memory lead to.
 #include "wrappers/cl/layer/capture/reading.h"
-#include "wrappers/cl/layer/trace/journal.h"
+#include "wrappers/cl/layer/capture/snapshot.h"
 
 #include <deque>
 
@@ -26,7 +25,7 @@ public:
     void follow(Word pointer) {
         const auto found = m_unreached.upper_bound(pointer);
         if (found != m_unreached.end() && pointer >= found->second->handle)
-            m_reached.push_back(std::move(m_unreached.extract(found).mapped()));
+            reached.push_back(std::move(m_unreached.extract(found).mapped()));
     }
 
     void scan(protocol::ByteView bytes) {
@@ -38,18 +37,10 @@ public:
         }
     }
 
-    // Null once there is no more.
-    std::shared_ptr<Memory> next() {
-        if (m_reached.empty())
-            return nullptr;
-        std::shared_ptr<Memory> memory = std::move(m_reached.front());
-        m_reached.pop_front();
-        return memory;
-    }
+    std::deque<std::shared_ptr<Memory>> reached; // and not yet read
 
 private:
     std::map<Word, std::shared_ptr<Memory>> m_unreached; // by their ends
-    std::deque<std::shared_ptr<Memory>> m_reached;
 };
 
 } // namespace
@@ -65,10 +56,11 @@ std::vector<protocol::Bytes> addReachableSvm(Snapshot& snapshot,
     for (const protocol::ByteView bytes : inputs)
         search.scan(bytes);
     std::vector<protocol::Bytes> contents;
-    while (const std::shared_ptr<Memory> memory = search.next()) {
+    for (; !search.reached.empty(); search.reached.pop_front()) {
+        const Memory* memory = search.reached.front().get();
         const Range whole{0, memory->size};
         search.scan(contents.emplace_back(readNow(*memory, whole)));
-        snapshot.dispatch.allocations.push_back({objectName(memory->kind, memory->number),
+        snapshot.dispatch.allocations.push_back({memory->name(),
                                                  memory->size,
                                                  (memory->flags & CL_MEM_WRITE_ONLY) == 0,
                                                  (memory->flags & CL_MEM_READ_ONLY) == 0,

@@ -1,7 +1,6 @@
 #include "wrappers/cl/layer/capture/reading.h"
 
 #include "base/os/clock.h"
-#include "wrappers/cl/layer/trace/journal.h"
 
 #include <thread>
 
@@ -62,8 +61,8 @@ Reading::Reading(cl_command_queue queue, const Memory& memory, Range range,
         driver.clReleaseMemObject(copy);
     }
     if (error != CL_SUCCESS)
-        throw std::runtime_error("reading " + objectName(memory.kind, memory.number) +
-                                 " failed with " + constantName(error) + ".");
+        throw std::runtime_error("reading " + memory.name() + " failed with " +
+                                 constantName(error) + ".");
 }
 
 Reading::~Reading() {

@@ -46,7 +46,7 @@ void addAllocation(Snapshot& snapshot, std::span<const Use> uses, Range range) {
     const bool alone =
         std::ranges::all_of(uses, [&](const Use& use) { return use.own == uses[0].own; });
     const auto& source = alone ? uses[0].own : uses[0].root;
-    Allocation allocation{objectName(source->kind, source->number), range.end - range.start};
+    Allocation allocation{source->name(), range.end - range.start};
     allocation.image = root.image;
     for (const Use& use : uses) {
         allocation.readable |= (use.own->flags & CL_MEM_WRITE_ONLY) == 0;

@@ -1,5 +1,5 @@
-// All of a dispatch that is known when it is enqueued: everything but its memory's contents. The
-// enqueuing thread.
+// All of a dispatch but its memory's contents. The enqueuing thread takes it, and a capture's
+// thread completes it.
 #pragma once
 
 #include "wrappers/cl/layer/tracking/objects.h"
@@ -26,5 +26,14 @@ struct Snapshot {
 Snapshot takeSnapshot(const Queue& queue, const Kernel& kernel);
 // Once the driver has accepted the call, so that its pointers can be trusted.
 void addRange(Dispatch& dispatch, const Call& call);
+
+// The capture's thread calls these in this order, while the kernel is kept from starting. What the
+// last two cannot find out becomes a warning.
+
+// Adds an allocation for each SVM that pointers lead to, and returns their contents in that order.
+std::vector<protocol::Bytes> addReachableSvm(Snapshot& snapshot,
+                                             const std::vector<protocol::ByteView>& inputs);
+void addSources(Snapshot& snapshot);
+void addDeviceMacros(Snapshot& snapshot);
 
 } // namespace stillframe::cl

@@ -1,4 +1,5 @@
-#include "wrappers/cl/layer/capture/sources.h"
+// Gathers all the text that a program was compiled from, so that its capture needs no other file.
+#include "wrappers/cl/layer/capture/snapshot.h"
 
 #include <filesystem>
 #include <fstream>
@@ -39,10 +40,11 @@ std::string_view includedOn(std::string_view line) {
     return line;
 }
 
-class Gatherer {
+class SourceCollector {
 public:
-    Gatherer(Dispatch& dispatch, const Compilation& compilation, std::vector<std::string>& warnings)
-        : m_files(dispatch.files), m_compilation(compilation), m_warnings(warnings) {
+    SourceCollector(Snapshot& snapshot, const Compilation& compilation)
+        : m_files(snapshot.dispatch.files), m_compilation(compilation),
+          m_warnings(snapshot.info.warnings) {
         Unit unit;
         const std::vector<std::string> words = splitOptions(compilation.options);
         for (std::size_t at = 0; at < words.size(); ++at) {
@@ -56,10 +58,10 @@ public:
             unit.options.push_back(option);
         }
         m_folders.emplace_back(compilation.folder);
-        const std::size_t number = dispatch.units.size() + 1;
+        const std::size_t number = snapshot.dispatch.units.size() + 1;
         unit.file =
             add(number == 1 ? "source" : "source" + std::to_string(number), *compilation.source);
-        dispatch.units.push_back(unit);
+        snapshot.dispatch.units.push_back(unit);
     }
 
 private:
@@ -114,12 +116,9 @@ private:
 
 } // namespace
 
-std::vector<std::string> addSources(Dispatch& dispatch,
-                                    const std::vector<Compilation>& compilations) {
-    std::vector<std::string> warnings;
-    for (const Compilation& compilation : compilations)
-        const Gatherer gatherer(dispatch, compilation, warnings);
-    return warnings;
+void addSources(Snapshot& snapshot) {
+    for (const Compilation& compilation : snapshot.compilations)
+        const SourceCollector collector(snapshot, compilation);
 }
 
 } // namespace stillframe::cl

@@ -17,8 +17,6 @@ enum class Id : std::uint16_t {
 #define CORE(name) name,
 #define EXTENSION(name) name,
 #include "cl_names.inc"
-#undef CORE
-#undef EXTENSION
     Count
 };
 

@@ -83,7 +83,7 @@ void installHandlers() {
 }
 
 Word intercept(Id id, void* real, Word (*invoke)(void*, const Words&), const Words& words) {
-    if (orders.forked)
+    if (config.forked)
         return invoke(real, words);
     waitWhileHeld();
     Call call{id, real, invoke, words, words};

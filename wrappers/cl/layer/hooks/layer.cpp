@@ -1,13 +1,60 @@
 // The way in: the loader's layer interface, and an entry for each function.
 #include "wrappers/cl/layer/capture/control.h"
 #include "wrappers/cl/layer/hooks/call.h"
-#include "wrappers/cl/layer/hooks/provisional.h"
 #include "wrappers/cl/layer/trace/journal.h"
 
 #include <utility>
 
 namespace stillframe::cl {
 namespace {
+
+// Provisional extensions have changed their functions' parameters.
+struct Change {
+    Provisional functions;
+    std::string_view extension;
+    cl_version since;
+    Id sample;
+    std::size_t parametersSince; // of the sample
+};
+
+constexpr Change changes[] = {
+    {Provisional::CommandBuffer, "cl_khr_command_buffer", CL_MAKE_VERSION(0, 9, 5),
+     Id::clCommandCopyBufferKHR, 12},
+    {Provisional::MutableDispatch, "cl_khr_command_buffer_mutable_dispatch",
+     CL_MAKE_VERSION(0, 9, 2), Id::clUpdateMutableCommandsKHR, 4},
+};
+
+std::vector<cl_version> versionsOf(std::string_view extension, cl_platform_id platform) {
+    cl_uint count = 0;
+    driver.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
+    std::vector<cl_device_id> devices(count);
+    driver.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr);
+    std::vector<cl_version> versions;
+    for (cl_device_id device : devices) {
+        for (const cl_name_version& one : infoList<cl_name_version>(
+                 driver.clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS_WITH_VERSION))
+            if (extension == one.name)
+                versions.push_back(one.version);
+    }
+    return versions;
+}
+
+// Whether that platform's function takes what the headers of this build say. A hook for one that
+// does not would drop arguments. The platform may be null, if the program named none.
+bool matchesOurHeaders(Id function, cl_platform_id platform) {
+    for (const Change& change : changes) {
+        if (functionOf(function).provisional != change.functions)
+            continue;
+        if (platform == nullptr)
+            return false;
+        const bool weHaveIt = functionOf(change.sample).parameterCount == change.parametersSince;
+        const std::vector<cl_version> versions = versionsOf(change.extension, platform);
+        return !versions.empty() && std::ranges::all_of(versions, [&](cl_version version) {
+            return (version >= change.since) == weHaveIt;
+        });
+    }
+    return true;
+}
 
 // Each platform has its own pointer for an extension's function.
 constexpr std::size_t platformSlots = 4;
@@ -90,8 +137,6 @@ void lookUpExtension(Call& call) {
     if (wanted == #name && matchesOurHeaders(Id::name, platform))                                  \
         call.result = toWord(hookFor<decltype(name), Id::name>(fromWord<void*>(call.result)));
 #include "cl_names.inc"
-#undef CORE
-#undef EXTENSION
 }
 
 // An old loader has fewer functions than we may ask for.
@@ -101,8 +146,6 @@ void fillGapsInDriver() {
     if (driver.name == nullptr)                                                                    \
         driver.name = Entry<decltype(name)>::refuse;
 #include "cl_names.inc"
-#undef CORE
-#undef EXTENSION
 }
 
 void fillEntries() {
@@ -111,9 +154,7 @@ void fillEntries() {
     reals[static_cast<std::size_t>(Id::name)][0] = reinterpret_cast<void*>(driver.name);           \
     entries.name = entries.name ? Entry<decltype(name)>::hook<Id::name> : nullptr;
 #include "cl_names.inc"
-#undef CORE
-#undef EXTENSION
-    if (!orders.captures && orders.detail != protocol::TraceDetail::AllCalls)
+    if (!config.captures && config.detail != protocol::TraceDetail::AllCalls)
         entries.clSetKernelArg = setArgumentUnwatched;
 }
 

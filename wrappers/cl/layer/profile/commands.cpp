@@ -91,7 +91,7 @@ void enqueueMeasured(Call& call) {
         queue->pending->add(event, number);
     else if (event != nullptr)
         driver.clReleaseEvent(event);
-    if (orders.captures)
+    if (config.captures)
         noteWrites(call, kernel.get());
     if (call.function.blocking >= 0 && call.words[call.function.blocking] != CL_FALSE) {
         collectFinished({&event, 1});

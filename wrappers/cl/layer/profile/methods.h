@@ -1,4 +1,5 @@
-// Gives each kernel and each kind of transfer its number in the journal. Any thread.
+// Gives each kernel and each kind of transfer its number in the journal, and finds a kernel's
+// registers. Any thread.
 #pragma once
 
 #include "wrappers/cl/layer/tracking/objects.h"

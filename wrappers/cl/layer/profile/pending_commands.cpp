@@ -77,7 +77,7 @@ void PendingCommands::collect(std::span<const cl_event> seen, bool thorough) {
 
 // How many unfinished commands to look past. Out of order, any may have ended; a long list is gone
 // through only so often that the work stays in proportion to the calls.
-std::size_t PendingCommands::patience(bool thorough) {
+std::size_t PendingCommands::lookAhead(bool thorough) {
     constexpr std::size_t shareOfLook = 256;
     constexpr std::size_t mostThreadsOvertaking = 16;
     if (!m_outOfOrder)
@@ -121,7 +121,7 @@ void PendingCommands::collect(Lock lock, std::span<const cl_event> seen, bool th
     };
     auto kept = m_entries.begin();
     auto next = kept;
-    for (std::size_t left = patience(thorough); next != m_entries.end();) {
+    for (std::size_t left = lookAhead(thorough); next != m_entries.end();) {
         if (const Entry entry = *next++; !take(entry)) {
             *kept++ = entry;
             if (left-- == 0)

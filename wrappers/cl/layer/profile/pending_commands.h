@@ -29,7 +29,7 @@ private:
     using Lock = std::unique_lock<std::timed_mutex>;
 
     void collect(Lock lock, std::span<const cl_event> seen, bool thorough);
-    std::size_t patience(bool thorough);
+    std::size_t lookAhead(bool thorough);
     void takeArrivals();
 
     const bool m_outOfOrder;

@@ -69,7 +69,7 @@ void setCallback(Call& call) {
 }
 
 // An event that we hold keeps its queue and its context alive.
-void letGoFirst(Call& /*call*/) {
+void releaseOurEvents(Call& /*call*/) {
     collectFinished();
 }
 
@@ -86,7 +86,7 @@ void handleWaits() {
     handle({Id::clGetEventInfo}, queryEvent);
     handle({Id::clGetEventProfilingInfo}, queryTime);
     handle({Id::clSetEventCallback}, setCallback);
-    handle({Id::clReleaseCommandQueue, Id::clReleaseContext}, letGoFirst);
+    handle({Id::clReleaseCommandQueue, Id::clReleaseContext}, releaseOurEvents);
     handle({Id::clGetContextInfo}, queryContext);
 }
 

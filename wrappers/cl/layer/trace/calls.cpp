@@ -62,8 +62,8 @@ journal::Pointee keepPointee(const Call& call, std::size_t position, std::uint8_
 
 bool isTraced(Id id) {
     using protocol::TraceDetail;
-    return orders.detail == TraceDetail::AllCalls ||
-           (orders.detail == TraceDetail::Timeline && id != Id::clSetKernelArg);
+    return config.detail == TraceDetail::AllCalls ||
+           (config.detail == TraceDetail::Timeline && id != Id::clSetKernelArg);
 }
 
 void recordCall(const Call& call) {

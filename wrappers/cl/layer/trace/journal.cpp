@@ -65,7 +65,7 @@ bool write(protocol::ByteView bytes) {
 
 } // namespace
 
-Orders orders;
+Config config;
 Header* journalHeader = &unsharedHeader;
 
 void openJournal(const std::string& path) {
@@ -74,7 +74,7 @@ void openJournal(const std::string& path) {
         journalHeader = static_cast<Header*>(header);
     appendRecord(RecordType::Vocabulary, protocol::encode(vocabulary()));
     ::pthread_atfork(nullptr, nullptr, [] {
-        orders.forked = true;
+        config.forked = true;
         journalHeader = &unsharedHeader;
     });
 }

@@ -7,13 +7,13 @@
 namespace stillframe::cl {
 
 // What the server wants. Set before the first call.
-struct Orders {
+struct Config {
     protocol::TraceDetail detail = protocol::TraceDetail::Commands;
     bool captures = false;
     bool forked = false; // in a child, whose calls only pass through
 };
 
-extern Orders orders;
+extern Config config;
 extern protocol::journal::Header* journalHeader; // never null
 
 void openJournal(const std::string& path);

@@ -60,7 +60,7 @@ void rememberBinary(std::string_view binary, const std::vector<Compilation>& com
     if (compilations.empty())
         return;
     const std::string name = nameOf(binary);
-    if (orders.captures)
+    if (config.captures)
         share(name, compilations);
     const std::lock_guard lock(objects.mutex);
     knownBinaries[name] = compilations;
@@ -70,7 +70,7 @@ std::vector<Compilation> compilationsOf(std::string_view binary) {
     const std::string name = nameOf(binary);
     if (const std::lock_guard lock(objects.mutex); knownBinaries.contains(name))
         return knownBinaries[name];
-    return orders.captures ? sharedUnder(name) : std::vector<Compilation>();
+    return config.captures ? sharedUnder(name) : std::vector<Compilation>();
 }
 
 } // namespace stillframe::cl

@@ -56,7 +56,7 @@ KernelArgument* emptiedArgument(const Call& call) {
 }
 
 void setArgument(Call& call) {
-    if (!call.forward() || !orders.captures)
+    if (!call.forward() || !config.captures)
         return;
     const std::lock_guard lock(objects.mutex);
     KernelArgument* argument = emptiedArgument(call);
@@ -76,7 +76,7 @@ void setArgument(Call& call) {
 }
 
 void setPointerArgument(Call& call) {
-    if (!call.forward() || !orders.captures)
+    if (!call.forward() || !config.captures)
         return;
     const std::lock_guard lock(objects.mutex);
     KernelArgument* argument = emptiedArgument(call);

@@ -34,8 +34,7 @@ std::string describe(const Memory& memory) {
                            image->height, image->depth * image->layers,
                            constantName(image->channelOrder), constantName(image->channelType));
     if (memory.parent)
-        return fmt::format("part of {} from byte {}",
-                           objectName(memory.parent->kind, memory.parent->number), memory.offset);
+        return fmt::format("part of {} from byte {}", memory.parent->name(), memory.offset);
     return (memory.flags & CL_MEM_READ_ONLY) != 0    ? "read-only"
            : (memory.flags & CL_MEM_WRITE_ONLY) != 0 ? "write-only"
                                                      : "read-write";
@@ -138,6 +137,10 @@ void noteReadOnlyUse(Memory& memory, const Kernel& kernel, std::uint32_t positio
 }
 
 } // namespace
+
+std::string Memory::name() const {
+    return objectName(kind, number);
+}
 
 // With too many gaps, they count as written: a doubt must never become a finding.
 void Memory::markInitialised(std::uint64_t start, std::uint64_t length) {

@@ -39,6 +39,7 @@ struct Memory {
     std::vector<Range> initialised;            // kept by the outermost parent
     std::vector<KernelParameter> readOnlyUses; // likewise
 
+    std::string name() const; // such as "buffer:3"
     // Both need objects.mutex.
     void markInitialised(std::uint64_t start, std::uint64_t length);
     void markInitialised() { markInitialised(0, size); }

@@ -1,75 +1,152 @@
-// The calls that failed, and the draws of which no fragment comes through.
-#include "player/player_loop.h"
-#include "wrappers/d3d/backend/debug/probe.h"
-#include "wrappers/d3d/backend/debug/questions.h"
-#include "wrappers/d3d/calls/call_text.h"
-#include "wrappers/d3d/system/text.h"
+#include "wrappers/d3d/backend/debug/advice.h"
 
-#include <algorithm>
+#include "wrappers/d3d/backend/inspect/fixed_state.h"
+#include "wrappers/d3d/backend/inspect/pipeline.h"
+#include "wrappers/d3d/backend/mesh/vertex_fetch.h"
+#include "wrappers/d3d/calls/call_text.h"
+#include "wrappers/d3d/state/state11.h"
+#include "wrappers/d3d/system/text.h"
 
 namespace stillframe::d3d {
 namespace {
 
-struct Obstacle {
-    Step step;
-    const char* cause;
-    const char* text;
-};
+using player::Examination;
 
-constexpr Obstacle obstacles[] = {
-    {Step::None, "off-screen",
-     "it covers no pixel. Check its vertices, its matrices and the viewport."},
-    {Step::Cull, "culled",
-     "every triangle in view is culled. Check the order of the vertices, and the cull mode."},
-    {Step::Scissor, "scissor",
-     "all that it covers lies outside the scissor. Check that rectangle."},
-    {Step::Shader, "discarded", "its pixel shader discards every fragment. Check what that reads."},
-    {Step::Alpha, "alpha",
-     "every fragment fails the alpha test, or covers no sample. Check its alpha."},
-    {Step::Stencil, "stencil", "every fragment fails the stencil test. Check the reference value."},
-    {Step::Depth, "depth", "every fragment fails the depth test. Check what is drawn before it."}};
+// Those between the start and the end of any query, which may be all that they are drawn for.
+std::set<std::size_t> drawsInQueries(const CaptureFile& file) {
+    std::set<Word> open;
+    std::set<std::size_t> positions;
+    for (const Call& call : file.frame) {
+        const bool issues = call.id() == Id::IDirect3DQuery9_Issue;
+        if (issues || call.method->action == Action::Query) {
+            const Word query = call.arguments[issues ? 0 : call.method->parameters.size()];
+            if (issues ? call.arguments[1] == D3DISSUE_BEGIN : call.method->has(Trait::BeginsQuery))
+                open.insert(query);
+            else
+                open.erase(query);
+        } else if (call.method->action == Action::Draw && !open.empty()) {
+            positions.insert(&call - file.frame.data());
+        }
+    }
+    return positions;
+}
+
+class DrawFacts : public player::AdviceRules {
+public:
+    explicit DrawFacts(Replayer& replayer)
+        : m_replayer(replayer), m_objects(replayer.objects()),
+          m_inQueries(drawsInQueries(replayer.file())) {}
+
+    Examination examine(player::View& /*view*/, player::DrawId draw) override {
+        if (!m_replayer.runs(draw))
+            return {};
+        Examination facts{.bindings = PipelineReading(m_replayer, draw, Detail::Bindings).bindings};
+        if (!m_replayer.rasterizes(draw))
+            return facts;
+        const bool writes = std::ranges::any_of(facts.bindings, &Binding::writes);
+        if (writes || !m_inQueries.contains(m_replayer.file().draws[draw].begin))
+            facts.outcome = Examination::Outcome::Judged;
+        for (const player::Attachment& one :
+             attachmentsOf(m_objects, m_replayer.targetsOf(draw)).colors)
+            facts.shadedOutputs.push_back(one.output);
+        if (!m_replayer.file().draw(draw).method->has(Trait::DrawsStreamed))
+            addArrays(facts, draw);
+        return facts;
+    }
+
+private:
+    std::pair<std::string, std::int64_t> nameAndSize(const VertexStream& stream) const {
+        const Ref ref = m_objects.refOf(stream.buffer);
+        const Object* buffer = m_objects.find(ref);
+        if (buffer == nullptr || !buffer->resource)
+            return {};
+        return {refText(ref), buffer->resource->shape().width};
+    }
+
+    // Thousands of draws may share one large buffer.
+    ByteView indexBytes(const VertexStream& indices) {
+        const Ref ref = m_objects.refOf(indices.buffer);
+        if (!indices.buffer)
+            return indices.given;
+        if (m_replayer.mayChange(ref) || !m_indices.contains(ref))
+            m_indices[ref] = VertexStream{indices.buffer}.read();
+        const ByteView all = m_indices[ref];
+        return all.subspan(std::min<std::size_t>(indices.offset, all.size()));
+    }
+
+    // Empty if it takes none.
+    std::optional<std::pair<std::int64_t, std::int64_t>> vertexRange(const VertexFetch& fetch) {
+        if (!fetch.indexed())
+            return std::pair<std::int64_t, std::int64_t>(fetch.first, std::int64_t(fetch.first) +
+                                                                          fetch.count - 1);
+        std::vector<std::int64_t> vertices = fetch.vertices(indexBytes(fetch.indices), SIZE_MAX);
+        std::erase(vertices, player::restartVertex);
+        if (vertices.empty())
+            return std::nullopt;
+        const auto [least, most] = std::ranges::minmax(vertices);
+        return std::pair(least, most);
+    }
+
+    // A layout may have more than the shader takes.
+    void keepTaken(VertexFetch& fetch, ID3D11DeviceContext* context) const {
+        Com<ID3D11VertexShader> shader;
+        context->VSGetShader(shader.put(), nullptr, nullptr);
+        const std::vector<Semantic> inputs = factsOf(codeOf(m_objects, shader)).inputs;
+        std::erase_if(fetch.attributes, [&](const FetchedAttribute& attribute) {
+            return std::ranges::none_of(inputs, [&](const Semantic& one) {
+                return lowerCase(concat(one.name, one.index)) == lowerCase(attribute.name);
+            });
+        });
+    }
+
+    void addArrays(Examination& facts, player::DrawId draw) {
+        VertexFetch fetch = vertexFetchOf(m_replayer, draw);
+        if (fetch.count == 0 || fetch.instances == 0)
+            return;
+        if (const auto context = contextOf(m_replayer.deviceOf(draw))) {
+            facts.zeroOutsideBuffers = true;
+            keepTaken(fetch, context);
+        }
+        const VertexStream& indices = fetch.indices;
+        if (const auto [name, size] = nameAndSize(indices); !name.empty())
+            facts.indices.push_back(
+                {name, size, concat(indices.stride * 8, " bits"), fetch.count,
+                 indices.offset + (std::int64_t(fetch.first) + fetch.count) * indices.stride});
+        const auto vertices = vertexRange(fetch);
+        if (!vertices)
+            return;
+        for (const FetchedAttribute& one : fetch.attributes) {
+            const VertexStream& stream = fetch.streams[one.stream];
+            const auto [name, size] = nameAndSize(stream);
+            player::ArrayUse array{one.name,
+                                   name,
+                                   size,
+                                   std::int64_t(stream.offset) + one.offset,
+                                   one.format->blockBytes,
+                                   stream.stride,
+                                   vertices->first,
+                                   vertices->second};
+            array.format = toWord(one.format);
+            if (const std::optional<std::uint32_t> step = one.instanceStep) {
+                array.instanceStep = std::max(*step, 1U);
+                array.firstElement = fetch.firstInstance;
+                array.lastElement =
+                    array.firstElement + (*step != 0 ? (fetch.instances - 1) / *step : 0);
+            }
+            facts.arrays.push_back(std::move(array));
+        }
+    }
+
+    Replayer& m_replayer;
+    Objects& m_objects;
+    std::set<std::size_t> m_inQueries;
+    std::map<Ref, Bytes> m_indices;
+};
 
 } // namespace
 
-std::vector<protocol::CallNote> listMessages(const CaptureFile& file) {
-    std::vector<protocol::CallNote> notes;
-    std::uint64_t line = 0;
-    for (std::size_t at = 0; at < file.frame.size(); ++at) {
-        const Call& call = file.frame[at];
-        line += call.has(Implied) ? 0 : 1;
-        if (call.has(Implied) || errorOf(call).empty())
-            continue;
-        const auto next =
-            std::uint32_t(std::ranges::lower_bound(file.draws, at) - file.draws.begin());
-        notes.push_back({line, std::min(next + 1, file.drawCount()),
-                         concat(call.method->name, "(", traceOf(call).arguments, ")"),
-                         errorOf(call)});
-    }
-    return notes;
-}
-
-std::vector<protocol::Finding> advise(Replayer& replayer) {
-    using Severity = protocol::Finding::Severity;
-    std::vector<protocol::Finding> findings;
-    for (const protocol::CallNote& note : listMessages(replayer.file()))
-        findings.push_back({note.draw, Severity::Error, "api-error", note.error,
-                            concat(note.call, " fails with ", note.error, ". Check its arguments."),
-                            note.call.substr(0, note.call.find('('))});
-    for (std::uint32_t draw = 1; draw <= replayer.file().drawCount(); ++draw) {
-        player::reportProgress("Examining the draws", draw, replayer.file().drawCount());
-        replayer.seekBefore(draw);
-        if (!replayer.rasterizes(draw) || writesBeyondTargets(replayer.deviceOf(draw)) ||
-            countProbe(replayer, draw, Probe::upTo(Step::Depth)) > 0)
-            continue;
-        const auto* obstacle = std::ranges::find_if(obstacles, [&](const Obstacle& one) {
-            return countProbe(replayer, draw, Probe::upTo(one.step)) == 0;
-        });
-        if (obstacle != std::end(obstacles))
-            findings.push_back({draw, Severity::Warning, "wrote-nothing", obstacle->cause,
-                                concat("It writes no colour: ", obstacle->text), "", true});
-    }
-    std::ranges::stable_sort(findings, {}, &protocol::Finding::draw);
-    return findings;
+std::unique_ptr<player::AdviceRules> makeAdviceRules(Replayer& replayer) {
+    return std::make_unique<DrawFacts>(replayer);
 }
 
 } // namespace stillframe::d3d

@@ -1,60 +1,76 @@
-// Runs a draw once more with some of its steps taken away, and leaves the replay as it was.
+// Runs a draw once more with some of its steps changed, and leaves the replay as it was.
 #pragma once
 
+#include "player/variant.h"
 #include "wrappers/d3d/backend/profile/meter.h"
 #include "wrappers/d3d/replay/replayer.h"
 
 namespace stillframe::d3d {
 
-// What may stop a fragment, in the order in which it meets them. Without its shader step, a draw
-// has one that only writes white.
-enum class Step : std::uint8_t { None, Cull, Scissor, Shader, Alpha, Stencil, Depth };
+using player::Test;
+
+// A target of the player's own.
+struct CanvasShape {
+    player::Size size;
+    std::uint32_t layers = 1;
+    std::uint32_t samples = 1;
+
+    bool operator==(const CanvasShape&) const = default;
+};
+
+// Views, or surfaces. The first has four channels of 32 bits; the second has a stencil too. Both
+// throw if the driver will not make them.
+Com<IUnknown> makeCanvas(IUnknown* device, const CanvasShape& shape,
+                         Encoding encoding = Encoding::Float);
+Com<IUnknown> makeDepthCanvas(IUnknown* device, const CanvasShape& shape, int depthBits);
 
 struct Probe {
     // What is left of a canvas's value by each fragment that is counted.
     static constexpr float fading = 128.0F / 255;
 
-    // Keeps the steps up to that one.
-    static Probe upTo(Step last) {
-        Probe probe;
-        std::fill_n(probe.steps.begin(), std::size_t(last) + 1, true);
-        return probe;
-    }
-    bool& keeps(Step step) { return steps.at(std::size_t(step)); }
-    bool keeps(Step step) const { return steps.at(std::size_t(step)); }
+    enum class Mix : std::uint8_t { Replace, Fade, Add, SecondSource };
 
-    std::array<bool, 7> steps{};
+    player::TestSet without; // without Discard, the shader is one that writes white
+    std::optional<std::uint32_t> plane;
+    std::optional<player::Point> pixel; // replaces the scissor
+    std::vector<bool> hiddenViewports;  // whose scissor is then empty
     bool wireframe = false;
-    bool writes = false;        // to the draw's own targets; the replay then starts afresh
-    std::optional<POINT> pixel; // replaces the scissor
-    // These replace the colour targets. The last gets each fragment's value, or counts them.
-    std::vector<Com<IUnknown>> canvases;
-    bool counts = false;
+    bool writes = false; // to the draw's own targets; the replay then starts afresh
+
+    // It replaces the colour targets. The draw's own depth target goes with it only if tested.
+    Com<IUnknown> canvas;
+    std::uint32_t output = 0;
+    std::uint8_t channels = 15;
+    Mix mix = Mix::Replace;
+    std::optional<float> clearsTo; // 0 or 1
+
+    // It replaces the depth target, starts with those values, and is written.
+    Com<IUnknown> depthCanvas;
+    protocol::PixelValue stored;
+    // In place of the draw's tests, its stencil counts the fragments, and lets only that one pass.
+    std::optional<std::uint32_t> onlyFragment;
+    bool onlyFront = false;
+    bool forcesDepth = true; // its depth is written, even if the draw tests none
+
+    bool keeps(Test test) const { return !without.has(test); }
+    bool testsOwnDepth() const {
+        return !depthCanvas && (keeps(Test::Depth) || keeps(Test::Stencil));
+    }
 };
 
-// Takes the draw, and must run it once.
-using Measure = std::function<void(const Work&)>;
+// `draw` is what is run in the changed state.
+void runProbe(Replayer& replayer, std::uint32_t number, const Probe& probe, const Work& draw);
+// The call as the program made it, unless it does not run.
+Work callOf(Replayer& replayer, std::uint32_t draw);
+// How many samples come through. Throws if they cannot be counted.
+std::uint64_t countProbe(Replayer& replayer, std::uint32_t number, const Probe& probe,
+                         const Work& draw);
 
-void runProbe(
-    Replayer& replayer, std::uint32_t draw, const Probe& probe,
-    const Measure& measure = [](const Work& draw) { draw(); });
-// How many samples come through.
-std::uint64_t countProbe(Replayer& replayer, std::uint32_t draw, const Probe& probe);
-
-// A target of floats, all 1, as large as that image.
-Com<IUnknown> makeCanvas(IUnknown* device, const RenderTarget& like, bool withItsSamples);
-// Empty if the scissor is off.
-std::optional<RECT> scissorOf(IUnknown* device);
-// Where a clear or a copy writes, before any scissor; everywhere for a dispatch.
-std::vector<RECT> filledAreas(const Call& call, IUnknown* device);
-bool holds(const std::vector<RECT>& areas, POINT at);
-// Whether draws write stream output or unordered views, as the device is now.
-bool writesBeyondTargets(IUnknown* device);
-
-// Each version's part of the above.
-void probe9(IUnknown* device, const Probe& probe, const Work& draw);
-void probe11(ID3D11DeviceContext* context, const Probe& probe, const Work& draw);
-Com<IUnknown> makeCanvas9(IUnknown* device, const Shape& shape);
-Com<IUnknown> makeCanvas11(ID3D11DeviceContext* context, const Shape& shape);
+// Each version's part of the above. The second returns whether the draw wrote more than targets.
+void probe9(IUnknown* device, Objects& objects, const Probe& probe, const Work& draw);
+bool probe11(ID3D11DeviceContext* context, const Probe& probe, const Work& draw);
+Com<IUnknown> makeCanvas9(IUnknown* device, const CanvasShape& shape, bool forDepth);
+Com<IUnknown> makeCanvas11(ID3D11DeviceContext* context, const CanvasShape& shape,
+                           std::uint32_t format);
 
 } // namespace stillframe::d3d

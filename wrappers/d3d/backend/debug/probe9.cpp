@@ -1,87 +1,126 @@
 #include "wrappers/d3d/backend/debug/probe.h"
-
-#include <d3d9.h>
+#include "wrappers/d3d/backend/shaders/shader_code.h"
+#include "wrappers/d3d/backend/shaders/tokens9.h"
+#include "wrappers/d3d/contents/own_drawing9.h"
+#include "wrappers/d3d/state/slots9.h"
 
 namespace stillframe::d3d {
 namespace {
 
-constexpr D3DRENDERSTATETYPE colorMasks[] = {D3DRS_COLORWRITEENABLE, D3DRS_COLORWRITEENABLE1,
-                                             D3DRS_COLORWRITEENABLE2, D3DRS_COLORWRITEENABLE3};
+using RenderStates = std::map<D3DRENDERSTATETYPE, DWORD>;
 
-// A vertex shader of model 3 needs a pixel shader of the same.
-IDirect3DPixelShader9* whiteShader9(IDirect3DDevice9* device) {
+IDirect3DPixelShader9* whiteShader9(IDirect3DDevice9* device, Objects& objects) {
     Com<IDirect3DVertexShader9> vertices;
-    UINT size = 0;
-    if (device->GetVertexShader(vertices.put()); vertices)
-        vertices->GetFunction(nullptr, &size);
-    std::vector<DWORD> tokens(size / 4 + 1);
-    if (vertices)
-        vertices->GetFunction(tokens.data(), &size);
-    const DWORD model = D3DSHADER_VERSION_MAJOR(tokens[0]) == 3 ? 3 : 2;
-    constexpr DWORD one = 0x3f800000;
-    const DWORD code[] = {D3DPS_VERSION(model, 0),
-                          0x05000051,
-                          0xa00f0000,
-                          one,
-                          one,
-                          one,
-                          one, // def c0, 1, 1, 1, 1
-                          0x02000001,
-                          0x800f0800,
-                          0xa0e40000, // mov oC0, c0
-                          D3DSIO_END};
+    device->GetVertexShader(vertices.put());
+    const DWORD model = D3DSHADER_VERSION_MAJOR(storedAt<DWORD>(codeOf(objects, vertices), 0));
     static std::map<std::pair<IUnknown*, DWORD>, Com<IDirect3DPixelShader9>> made;
     Com<IDirect3DPixelShader9>& shader = made[{device, model}];
-    if (!shader && FAILED(device->CreatePixelShader(code, shader.put())))
+    if (!shader && FAILED(device->CreatePixelShader(dwords(whitePixelCode9(model)), shader.put())))
         throw std::runtime_error("the driver has no pixel shaders. Open the capture on another.");
     return shader;
 }
 
-std::map<D3DRENDERSTATETYPE, DWORD> changedStates(const Probe& probe) {
-    std::map<D3DRENDERSTATETYPE, DWORD> states;
-    for (const auto& [step, state] :
-         {std::pair(Step::Scissor, D3DRS_SCISSORTESTENABLE), std::pair(Step::Depth, D3DRS_ZENABLE),
-          std::pair(Step::Alpha, D3DRS_ALPHATESTENABLE), std::pair(Step::Shader, D3DRS_FOGENABLE),
-          std::pair(Step::Stencil, D3DRS_STENCILENABLE)})
-        if (!probe.keeps(step))
-            states[state] = FALSE;
-    if (!probe.keeps(Step::Cull))
-        states[D3DRS_CULLMODE] = D3DCULL_NONE;
+void countFragments(RenderStates& states, const Probe& probe) {
+    for (const auto operation :
+         {D3DRS_STENCILFAIL, D3DRS_STENCILZFAIL, D3DRS_STENCILPASS, D3DRS_CCW_STENCILFAIL,
+          D3DRS_CCW_STENCILZFAIL, D3DRS_CCW_STENCILPASS})
+        states[operation] = D3DSTENCILOP_INCRSAT;
+    if (probe.forcesDepth)
+        states[D3DRS_ZENABLE] = D3DZB_TRUE;
+    states[D3DRS_ZFUNC] = D3DCMP_ALWAYS;
+    states[D3DRS_ZWRITEENABLE] = states[D3DRS_STENCILENABLE] = TRUE;
+    states[D3DRS_STENCILMASK] = states[D3DRS_STENCILWRITEMASK] = 0xff;
+    states[D3DRS_STENCILREF] = probe.onlyFragment.value_or(0);
+    states[D3DRS_STENCILFUNC] = D3DCMP_EQUAL;
+    states[D3DRS_TWOSIDEDSTENCILMODE] = probe.onlyFront;
+    states[D3DRS_CCW_STENCILFUNC] = D3DCMP_NEVER;
+}
+
+void mixIntoCanvas(RenderStates& states, const Probe& probe) {
+    // The factors of the source and of the destination, by Probe::Mix.
+    constexpr D3DBLEND factors[][2] = {{D3DBLEND_ONE, D3DBLEND_ZERO},
+                                       {D3DBLEND_ZERO, D3DBLEND_BLENDFACTOR},
+                                       {D3DBLEND_ONE, D3DBLEND_ONE},
+                                       {D3DBLEND_ZERO, D3DBLEND_SRCCOLOR2}};
+    states.insert({{D3DRS_ALPHABLENDENABLE, probe.mix != Probe::Mix::Replace},
+                   {D3DRS_SEPARATEALPHABLENDENABLE, FALSE},
+                   {D3DRS_SRGBWRITEENABLE, FALSE},
+                   {D3DRS_BLENDOP, D3DBLENDOP_ADD},
+                   {D3DRS_SRCBLEND, factors[std::size_t(probe.mix)][0]},
+                   {D3DRS_DESTBLEND, factors[std::size_t(probe.mix)][1]},
+                   {D3DRS_BLENDFACTOR, 0x80808080}});
+}
+
+RenderStates changedStates(IDirect3DDevice9* device, const Probe& probe) {
+    DWORD planes = 0;
+    device->GetRenderState(D3DRS_CLIPPLANEENABLE, &planes);
+    const std::tuple<Test, D3DRENDERSTATETYPE, DWORD> switches[] = {
+        {Test::UserClipping, D3DRS_CLIPPLANEENABLE,
+         probe.plane ? planes & ~(1U << *probe.plane) : 0},
+        {Test::Culling, D3DRS_CULLMODE, D3DCULL_NONE},
+        {Test::Scissor, D3DRS_SCISSORTESTENABLE, FALSE},
+        {Test::Discard, D3DRS_FOGENABLE, FALSE},
+        {Test::Alpha, D3DRS_ALPHATESTENABLE, FALSE},
+        {Test::Coverage, D3DRS_MULTISAMPLEMASK, ~0U},
+        {Test::Stencil, D3DRS_STENCILENABLE, FALSE},
+        {Test::Depth, D3DRS_ZFUNC, D3DCMP_ALWAYS}};
+    RenderStates states;
+    for (const auto& [test, state, off] : switches)
+        if (!probe.keeps(test))
+            states[state] = off;
     if (probe.wireframe)
         states[D3DRS_FILLMODE] = D3DFILL_WIREFRAME;
     if (probe.pixel)
         states[D3DRS_SCISSORTESTENABLE] = TRUE;
-    if (!probe.writes)
+    if (probe.onlyFragment)
+        countFragments(states, probe);
+    else if (!probe.writes && !probe.depthCanvas)
         states[D3DRS_ZWRITEENABLE] = states[D3DRS_STENCILWRITEMASK] = 0;
-    if (!probe.writes || !probe.canvases.empty())
-        for (const D3DRENDERSTATETYPE mask : colorMasks)
-            states[mask] = probe.canvases.empty() ? 0 : 15;
-    if (!probe.canvases.empty())
-        states.insert({{D3DRS_ALPHABLENDENABLE, probe.counts},
-                       {D3DRS_SEPARATEALPHABLENDENABLE, FALSE},
-                       {D3DRS_SRGBWRITEENABLE, FALSE},
-                       {D3DRS_BLENDOP, D3DBLENDOP_ADD},
-                       {D3DRS_SRCBLEND, D3DBLEND_ZERO},
-                       {D3DRS_DESTBLEND, D3DBLEND_BLENDFACTOR},
-                       {D3DRS_BLENDFACTOR, 0x80808080}});
+    if (!probe.writes)
+        for (const D3DRENDERSTATETYPE mask : colorMasks9)
+            states[mask] = probe.canvas ? probe.channels : 0;
+    if (probe.canvas)
+        mixIntoCanvas(states, probe);
     return states;
+}
+
+// It resets the viewport and the scissor, so the clears reach everything.
+void bindCanvases9(IDirect3DDevice9* device, const Probe& probe) {
+    const auto canvas = as<IDirect3DSurface9>(probe.canvas);
+    const Shape shape = openResource(canvas)->shape();
+    const CanvasShape spare{{int(shape.width), int(shape.height)}, 1, shape.samples};
+    // The first slot cannot be empty, and the targets must be alike.
+    for (DWORD slot = 0; slot < targetSlots9; ++slot) {
+        const Com<IUnknown> other =
+            slot < probe.output ? makeCanvas(device, spare) : Com<IUnknown>();
+        device->SetRenderTarget(slot, slot == probe.output ? canvas : as<IDirect3DSurface9>(other));
+    }
+    if (!probe.testsOwnDepth())
+        device->SetDepthStencilSurface(as<IDirect3DSurface9>(probe.depthCanvas));
+    if (probe.clearsTo)
+        device->ColorFill(canvas, nullptr, probe.clearsTo == 0 ? 0 : 0xffffffff);
+    if (probe.depthCanvas)
+        device->Clear(0, nullptr, D3DCLEAR_ZBUFFER | D3DCLEAR_STENCIL, 0,
+                      float(probe.stored.depth.value_or(1)), probe.stored.stencil.value_or(0));
 }
 
 } // namespace
 
-void probe9(IUnknown* any, const Probe& probe, const Work& draw) {
+void probe9(IUnknown* any, Objects& objects, const Probe& probe, const Work& draw) {
     const auto device = as<IDirect3DDevice9>(any);
-    std::array<Com<IDirect3DSurface9>, 4> targets;
+    std::array<Com<IDirect3DSurface9>, targetSlots9> targets;
     Com<IDirect3DSurface9> depth;
     Com<IDirect3DPixelShader9> shader;
     D3DVIEWPORT9 viewport{};
     RECT scissor{};
+    for (DWORD slot = 0; slot < targetSlots9; ++slot)
+        device->GetRenderTarget(slot, targets[slot].put());
     device->GetDepthStencilSurface(depth.put());
     device->GetPixelShader(shader.put());
     device->GetViewport(&viewport);
     device->GetScissorRect(&scissor);
     // Each state trades places with its old value.
-    std::map<D3DRENDERSTATETYPE, DWORD> states = changedStates(probe);
+    RenderStates states = changedStates(device, probe);
     const auto swapStates = [&] {
         for (auto& [state, value] : states) {
             DWORD old = 0;
@@ -91,17 +130,11 @@ void probe9(IUnknown* any, const Probe& probe, const Work& draw) {
     };
 
     swapStates();
-    for (DWORD slot = 0; slot < targets.size() && !probe.canvases.empty(); ++slot) {
-        device->GetRenderTarget(slot, targets[slot].put());
-        device->SetRenderTarget(slot, as<IDirect3DSurface9>(slot < probe.canvases.size()
-                                                                ? probe.canvases[slot].get()
-                                                                : nullptr));
-    }
-    if (!probe.keeps(Step::Depth) && !probe.keeps(Step::Stencil))
-        device->SetDepthStencilSurface(nullptr);
-    if (!probe.keeps(Step::Shader))
-        device->SetPixelShader(whiteShader9(device));
-    const POINT at = probe.pixel.value_or(POINT{});
+    if (probe.canvas)
+        bindCanvases9(device, probe);
+    if (!probe.keeps(Test::Discard))
+        device->SetPixelShader(whiteShader9(device, objects));
+    const player::Point at = probe.pixel.value_or(player::Point());
     const RECT one{at.x, at.y, at.x + 1, at.y + 1};
     device->SetViewport(&viewport);
     device->SetScissorRect(probe.pixel ? &one : &scissor);
@@ -109,7 +142,7 @@ void probe9(IUnknown* any, const Probe& probe, const Work& draw) {
     draw();
 
     swapStates();
-    for (DWORD slot = 0; slot < targets.size() && !probe.canvases.empty(); ++slot)
+    for (DWORD slot = 0; slot < targetSlots9 && probe.canvas; ++slot)
         device->SetRenderTarget(slot, targets[slot]);
     device->SetDepthStencilSurface(depth);
     device->SetPixelShader(shader);
@@ -117,14 +150,16 @@ void probe9(IUnknown* any, const Probe& probe, const Work& draw) {
     device->SetScissorRect(&scissor);
 }
 
-Com<IUnknown> makeCanvas9(IUnknown* any, const Shape& shape) {
+Com<IUnknown> makeCanvas9(IUnknown* any, const CanvasShape& shape, bool forDepth) {
     const auto device = as<IDirect3DDevice9>(any);
+    const auto samples = D3DMULTISAMPLE_TYPE(shape.samples > 1 ? shape.samples : 0);
     Com<IDirect3DSurface9> canvas;
-    if (SUCCEEDED(
-            device->CreateRenderTarget(shape.width, shape.height, D3DFMT_A32B32G32R32F,
-                                       D3DMULTISAMPLE_TYPE(shape.samples > 1 ? shape.samples : 0),
-                                       0, FALSE, canvas.put(), nullptr)))
-        device->ColorFill(canvas, nullptr, 0xffffffff);
+    if (forDepth)
+        device->CreateDepthStencilSurface(shape.size.width, shape.size.height, D3DFMT_D24S8,
+                                          samples, 0, FALSE, canvas.put(), nullptr);
+    else
+        device->CreateRenderTarget(shape.size.width, shape.size.height, D3DFMT_A32B32G32R32F,
+                                   samples, 0, FALSE, canvas.put(), nullptr);
     return Com<IUnknown>(canvas);
 }
 

@@ -73,7 +73,7 @@ void PipelineReading::bindOperands(Replayer& replayer, std::uint32_t draw) {
         bind(color.resource, Access::Write);
     }
     enter(StageId::OM, Section::Textures, "depth destination");
-    bind(targets.depth.resource, Access::Write);
+    bind(targets.depth.resource, Access::Write, Binding::Role::DepthOrStencil);
     const std::size_t source = m_call->id() == Id::IDirect3DDevice9_StretchRect ? 1 : 3;
     if (m_call->method->action != Action::Blit)
         return;
@@ -100,7 +100,7 @@ void PipelineReading::addMembers(const char* type, const void* item, const std::
                       [&](const auto& name, const auto& value) { add(prefix + name, value); });
 }
 
-void PipelineReading::bind(IUnknown* object, Access access) {
+void PipelineReading::bind(IUnknown* object, Access access, Binding::Role role) {
     Com<ID3D11Resource> viewed;
     if (const auto view = as<ID3D11View>(object))
         view->GetResource(viewed.put());
@@ -111,7 +111,18 @@ void PipelineReading::bind(IUnknown* object, Access access) {
     add("resource", refText(ref), "resource");
     add("access", words[std::size_t(access)]);
     if (access != Access::None)
-        bindings.push_back({m_stage, m_group, ref, access});
+        bindings.push_back(
+            {m_stage, m_group, idOf(ref), access != Access::Write, access != Access::Read, role});
+}
+
+void PipelineReading::bindDepth(IUnknown* object, bool tests, bool writes) {
+    enter(StageId::OM, Section::Textures, "depth");
+    const Access reading = tests ? Access::Read : Access::None;
+    bind(object, writes ? Access::ReadWrite : reading, Binding::Role::DepthOrStencil);
+}
+
+void PipelineReading::lackBuffer(StageId stage, const std::string& block) {
+    bindings.push_back({.stage = stage, .slot = block, .role = Binding::Role::ConstantBlock});
 }
 
 const ShaderNames& PipelineReading::setShader(StageId stage, IUnknown* shader) {
@@ -124,7 +135,7 @@ const ShaderNames& PipelineReading::setShader(StageId stage, IUnknown* shader) {
     protocol::Stage& into = stageOf(stage);
     into.program = refText(ref);
     into.noSource.clear();
-    bindings.push_back({stage, "shader", ref, Access::Read});
+    bindings.push_back({stage, "shader", idOf(ref), true});
     try {
         if (object->substitute)
             into.shaders.push_back(
@@ -138,15 +149,9 @@ const ShaderNames& PipelineReading::setShader(StageId stage, IUnknown* shader) {
     return namesIn(codeOf(*object));
 }
 
-protocol::Pipeline readPipeline(Replayer& replayer, const protocol::GetPipeline& request) {
-    const auto readAt = [&](std::uint32_t draw) {
-        replayer.seekBefore(draw);
-        return PipelineReading(replayer, draw, Detail::Everything).pipeline;
-    };
+protocol::Pipeline readPipeline(Replayer& replayer, std::uint32_t draw) {
     const PropertyValues& defaults = defaultValues(replayer);
-    const bool marks = request.markChanges && request.draw > 0;
-    PropertyValues before = marks ? valuesOf(readAt(request.draw - 1)) : PropertyValues();
-    protocol::Pipeline pipeline = readAt(request.draw);
+    protocol::Pipeline pipeline = PipelineReading(replayer, draw, Detail::Everything).pipeline;
     for (protocol::Stage& stage : pipeline.stages) {
         for (protocol::Property& one : stage.properties) {
             const PropertyKey key{stage.id, one.section, one.group, one.name};
@@ -154,11 +159,17 @@ protocol::Pipeline readPipeline(Replayer& replayer, const protocol::GetPipeline&
                                                        usual != defaults.end() &&
                                                        usual->second != one.value)
                 one.defaultValue = usual->second;
-            if (marks && before[key] != one.value)
-                one.previousValue = before[key];
         }
     }
     return pipeline;
+}
+
+std::vector<std::pair<StageId, Ref>> shadersOf(Replayer& replayer, std::uint32_t draw) {
+    std::vector<std::pair<StageId, Ref>> shaders;
+    for (const Binding& one : PipelineReading(replayer, draw, Detail::Bindings).bindings)
+        if (one.resource && classOf(refOf(*one.resource)) == ObjectClass::Shader)
+            shaders.emplace_back(one.stage, refOf(*one.resource));
+    return shaders;
 }
 
 } // namespace stillframe::d3d

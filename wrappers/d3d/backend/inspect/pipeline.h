@@ -1,8 +1,8 @@
 // Reads what is bound to a device into a neutral pipeline, and into a list of the resources in it.
 #pragma once
 
-#include "protocol/link/inspection_messages.h"
-#include "wrappers/d3d/backend/inspect/shader_code.h"
+#include "wrappers/d3d/backend/inspect/images.h"
+#include "wrappers/d3d/backend/shaders/shader_code.h"
 #include "wrappers/d3d/replay/replayer.h"
 
 namespace stillframe::d3d {
@@ -13,12 +13,7 @@ using protocol::StageId;
 // What the draw does with a resource that is bound.
 enum class Access : std::uint8_t { None, Read, Write, ReadWrite };
 
-struct Binding {
-    StageId stage;
-    std::string slot;
-    Ref resource;
-    Access access;
-};
+using player::Binding;
 
 enum class Detail : std::uint8_t { Bindings, Everything };
 
@@ -30,7 +25,7 @@ public:
     PipelineReading(Replayer& replayer, IUnknown* device);
 
     protocol::Pipeline pipeline;
-    std::vector<Binding> bindings;
+    std::vector<Binding> bindings; // only a constant block that lacks its buffer has no resource
 
     // The rest is for the readers of each version.
     bool detailed() const { return m_detail == Detail::Everything; }
@@ -42,7 +37,9 @@ public:
     void add(const std::string& name, std::string value, std::string type = "");
     void addMembers(const char* type, const void* item, const std::string& prefix = "");
     // The object may be a view or a surface, which stands for its resource.
-    void bind(IUnknown* object, Access access);
+    void bind(IUnknown* object, Access access, Binding::Role role = Binding::Role::Other);
+    void bindDepth(IUnknown* object, bool tests, bool writes);
+    void lackBuffer(StageId stage, const std::string& block);
 
     void markUsed(StageId stage) { stageOf(stage).used = m_fits(stage); }
     // With no shader, the stage is fixed function, or not in use.
@@ -66,6 +63,9 @@ private:
 void readPipeline9(PipelineReading& into, IUnknown* device);
 void readPipeline11(PipelineReading& into, ID3D11DeviceContext* context);
 
-protocol::Pipeline readPipeline(Replayer& replayer, const protocol::GetPipeline& request);
+// With the defaults of its states. The replay must stand before the draw.
+protocol::Pipeline readPipeline(Replayer& replayer, std::uint32_t draw);
+// Those of the draw's shaders. The replay must stand before the draw.
+std::vector<std::pair<StageId, Ref>> shadersOf(Replayer& replayer, std::uint32_t draw);
 
 } // namespace stillframe::d3d

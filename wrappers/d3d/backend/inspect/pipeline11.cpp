@@ -48,9 +48,11 @@ struct Reader11 {
         if (names.known)
             return;
         out.enter(stage.methods->stage, Section::Constants, concat("b", slot));
-        for (UINT at = 0; at < std::min(bytes.size(), mostRegisters * 16); at += 16)
-            out.add(concat("cb", slot, "[", at / 16, "]"),
-                    valueText({.offsets = {at, at + 4, at + 8, at + 12}}, bytes), "float4");
+        for (UINT at = 0; at < std::min(bytes.size() / 16, mostRegisters); ++at) {
+            const ShaderVariable one =
+                registerVariable(concat("cb", slot, "[", at, "]"), 'f', slot, at);
+            out.add(one.name, valueText(one, bytes), one.type);
+        }
     }
 
     void shaderStage(const StageState& stage) const {
@@ -63,9 +65,13 @@ struct Reader11 {
             const bool used = enterSlot(id, section, names, concat(letter, slot));
             out.bind(object, used ? access : Access::None);
         };
-        for (UINT slot = 0; slot < usedSlots(stage.constants); ++slot) {
-            if (!stage.constants[slot])
+        for (UINT slot = 0; slot < stage.constants.size(); ++slot) {
+            if (!stage.constants[slot]) {
+                if (const auto name = names.slots.find(concat("b", slot));
+                    name != names.slots.end())
+                    out.lackBuffer(id, name->second);
                 continue;
+            }
             bindSlot(Section::Buffers, "b", slot, stage.constants[slot]);
             if (out.detailed())
                 constants(stage, names, slot);
@@ -114,8 +120,7 @@ struct Reader11 {
         }
         if (!state.indexBuffer)
             return;
-        const bool indexed =
-            out.call() == nullptr || out.call()->method->shortName().starts_with("DrawIndexed");
+        const bool indexed = out.call() == nullptr || out.call()->method->has(Trait::Indexed);
         out.enter(StageId::IA, Section::Buffers, "indices");
         out.bind(state.indexBuffer, indexed ? Access::Read : Access::None);
         out.add("format", dxgiFormat(state.indexFormat).name);
@@ -165,10 +170,7 @@ struct Reader11 {
             return;
         const bool writes = (tests.DepthEnable && tests.DepthWriteMask != 0) ||
                             (tests.StencilEnable && tests.StencilWriteMask != 0);
-        out.enter(StageId::OM, Section::Textures, "depth");
-        out.bind(state.depthTarget, writes                                     ? Access::ReadWrite
-                                    : tests.DepthEnable || tests.StencilEnable ? Access::Read
-                                                                               : Access::None);
+        out.bindDepth(state.depthTarget, tests.DepthEnable || tests.StencilEnable, writes);
         describe<D3D11_DEPTH_STENCIL_VIEW_DESC>(state.depthTarget, "D3D11_DEPTH_STENCIL_VIEW_DESC");
     }
 };

@@ -1,5 +1,6 @@
 // The pipeline of Direct3D 9.
 #include "wrappers/d3d/backend/inspect/pipeline.h"
+#include "wrappers/d3d/backend/shaders/constants9.h"
 #include "wrappers/d3d/calls/call_text.h"
 #include "wrappers/d3d/state/slots9.h"
 #include "wrappers/d3d/system/text.h"
@@ -61,7 +62,7 @@ struct Reader9 {
         UINT count = 1;
         if (device->GetVertexDeclaration(declaration.put()); declaration)
             declaration->GetDeclaration(elements, &count);
-        const std::string_view name = out.call() != nullptr ? out.call()->method->shortName() : "";
+        const Method* method = out.call() != nullptr ? out.call()->method : nullptr;
         std::set<UINT> read;
         for (const D3DVERTEXELEMENT9& element : std::span(elements, count - 1)) {
             read.insert(element.Stream);
@@ -70,7 +71,7 @@ struct Reader9 {
                 concat(wordText(typeNamed("D3DDECLUSAGE"), element.Usage), element.UsageIndex));
             out.addMembers("D3DVERTEXELEMENT9", &element);
         }
-        if (name.ends_with("UP"))
+        if (method != nullptr && method->has(Trait::FromMemory))
             return;
         for (const UINT stream : read) {
             Com<IDirect3DVertexBuffer9> buffer;
@@ -88,32 +89,21 @@ struct Reader9 {
         Com<IDirect3DIndexBuffer9> indices;
         device->GetIndices(indices.put());
         out.enter(StageId::IA, Section::Buffers, "indices");
-        out.bind(indices, name == "DrawPrimitive" ? Access::None : Access::Read);
+        out.bind(indices,
+                 method == nullptr || method->has(Trait::Indexed) ? Access::Read : Access::None);
     }
 
     // Without names, the registers that are not zero.
     void constants(StageId stage, const ShaderNames& names) const {
-        const bool vertex = stage == StageId::VS;
-        std::array<Bytes, 3> banks{Bytes(wholeConstants9 * 4), Bytes(wholeConstants9 * 16),
-                                   Bytes((vertex ? vertexConstants9 : pixelConstants9) * 16)};
-        const Id getters[2][3] = {{Id::IDirect3DDevice9_GetPixelShaderConstantB,
-                                   Id::IDirect3DDevice9_GetPixelShaderConstantI,
-                                   Id::IDirect3DDevice9_GetPixelShaderConstantF},
-                                  {Id::IDirect3DDevice9_GetVertexShaderConstantB,
-                                   Id::IDirect3DDevice9_GetVertexShaderConstantI,
-                                   Id::IDirect3DDevice9_GetVertexShaderConstantF}};
+        std::array<Bytes, 3> banks;
         out.enter(stage, Section::Constants);
         for (const Bank9 bank : {FloatBank, IntegerBank, BooleanBank}) {
-            const UINT size = bank == BooleanBank ? 4 : 16;
-            Bytes& bytes = banks[bank];
-            callMethod(getters[vertex][bank], device, 0, bytes.data(), UINT(bytes.size() / size));
-            for (UINT at = 0; !names.known && at < bytes.size(); at += size) {
-                ShaderVariable one{.kind = "bif"[bank], .offsets = {at, at + 4, at + 8, at + 12}};
-                one.offsets.resize(size / 4);
-                if (std::ranges::count(ByteView(bytes).subspan(at, size), 0) != size)
-                    out.add("bic"[bank] + concat(at / size), valueText(one, bytes),
-                            std::array{"bool", "int4", "float4"}[bank]);
-            }
+            const Bytes& bytes = banks[bank] = readConstants9(device, stage, bank);
+            for (const ShaderVariable& one :
+                 names.known ? std::vector<ShaderVariable>() : registers9(stage, bank))
+                if (std::ranges::any_of(one.offsets,
+                                        [&](UINT at) { return storedAt<UINT>(bytes, at) != 0; }))
+                    out.add(one.name, valueText(one, bytes), one.type);
         }
         for (const ShaderVariable& variable : names.variables)
             out.add(variable.name, valueText(variable, banks.at(variable.bank)), variable.type);
@@ -135,7 +125,7 @@ struct Reader9 {
 
     void fixedVertices() const {
         out.enter(StageId::VS, Section::Constants);
-        for (const auto transform : {D3DTS_WORLD, D3DTS_VIEW, D3DTS_PROJECTION, D3DTS_TEXTURE0}) {
+        for (const auto transform : shownTransforms9) {
             D3DMATRIX matrix{};
             device->GetTransform(transform, &matrix);
             forEachMember(typeNamed("D3DMATRIX"), &matrix, [&](const auto&, const auto& value) {
@@ -146,7 +136,7 @@ struct Reader9 {
         device->GetMaterial(&material);
         out.enter(StageId::VS, Section::State, "material");
         out.addMembers("D3DMATERIAL9", &material);
-        for (DWORD index = 0; index < 64; ++index) {
+        for (DWORD index = 0; index < shownLights9; ++index) {
             BOOL enabled = FALSE;
             D3DLIGHT9 light{};
             device->GetLightEnable(index, &enabled);
@@ -187,22 +177,17 @@ struct Reader9 {
     }
 
     void outputs() const {
-        constexpr D3DRENDERSTATETYPE masks[] = {D3DRS_COLORWRITEENABLE, D3DRS_COLORWRITEENABLE1,
-                                                D3DRS_COLORWRITEENABLE2, D3DRS_COLORWRITEENABLE3};
         const RenderTargets targets = boundTargets(device);
-        for (std::size_t slot = 0; slot < std::size(masks); ++slot) {
+        for (std::size_t slot = 0; slot < colorMasks9.size(); ++slot) {
             out.enter(StageId::OM, Section::Textures, concat("color", slot));
             out.bind(targets.colors[slot].resource,
-                     renderState(masks[slot]) != 0 ? Access::Write : Access::None);
+                     renderState(colorMasks9[slot]) != 0 ? Access::Write : Access::None);
         }
         const bool depth = renderState(D3DRS_ZENABLE) != 0;
         const bool stencil = renderState(D3DRS_STENCILENABLE) != 0;
         const bool writes = (depth && renderState(D3DRS_ZWRITEENABLE) != 0) ||
                             (stencil && renderState(D3DRS_STENCILWRITEMASK) != 0);
-        out.enter(StageId::OM, Section::Textures, "depth");
-        out.bind(targets.depth.resource, writes             ? Access::ReadWrite
-                                         : depth || stencil ? Access::Read
-                                                            : Access::None);
+        out.bindDepth(targets.depth.resource, depth || stencil, writes);
     }
 };
 

@@ -74,6 +74,12 @@ std::optional<Statistics> countStatistics(IUnknown* device, const Work& work) {
     return query.result<Statistics>();
 }
 
+std::optional<Streamed> countStreamed(IUnknown* device, const Work& work) {
+    const DeviceQuery query(device, -1, D3D11_QUERY_SO_STATISTICS);
+    query.around(work);
+    return query.result<Streamed>();
+}
+
 std::optional<double> timerMilliseconds(IUnknown* device, const Work& work) {
     const DeviceQuery steady(device, D3DQUERYTYPE_TIMESTAMPDISJOINT,
                              D3D11_QUERY_TIMESTAMP_DISJOINT);

@@ -17,6 +17,12 @@ using Statistics = std::array<std::uint64_t, 11>;
 
 std::optional<std::uint64_t> countSamples(IUnknown* device, const Work& work);
 std::optional<Statistics> countStatistics(IUnknown* device, const Work& work);
+// Of the primitives of stream output.
+struct Streamed {
+    std::uint64_t written;
+    std::uint64_t needed;
+};
+std::optional<Streamed> countStreamed(IUnknown* device, const Work& work);
 // Also empty if the timer was disturbed.
 std::optional<double> timerMilliseconds(IUnknown* device, const Work& work);
 // Each call of the result waits until the device has done all that it was given.

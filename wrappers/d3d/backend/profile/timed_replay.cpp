@@ -14,32 +14,22 @@ namespace {
 using player::FrameStep;
 using CostKind = protocol::CallCost::Kind;
 
-// Methods that move what the device already has, in whichever version has them.
-struct Transfer {
-    std::string_view method;
-    CostKind kind;
-};
-constexpr Transfer transfers[] = {{"CopyResource", CostKind::Copy},
-                                  {"CopySubresourceRegion", CostKind::Copy},
-                                  {"CopySubresourceRegion1", CostKind::Copy},
-                                  {"UpdateSurface", CostKind::Upload},
-                                  {"GetRenderTargetData", CostKind::ReadBack},
-                                  {"GenerateMips", CostKind::Mipmaps},
-                                  {"GenerateMipSubLevels", CostKind::Mipmaps}};
-
-bool mapsToRead(const Call& map) {
-    if (families()[map.method->family].isNine())
-        return (map.arguments[map.method->parameters.size()] & D3DLOCK_READONLY) != 0;
-    const std::size_t type = map.method->find("MapType");
-    return type != 0 && (D3D11_MAP(map.arguments[type]) == D3D11_MAP_READ ||
-                         D3D11_MAP(map.arguments[type]) == D3D11_MAP_READ_WRITE);
+CostKind costKindOf(const Method& method) {
+    constexpr std::pair<Trait, CostKind> kinds[] = {{Trait::Uploads, CostKind::Upload},
+                                                    {Trait::Copies, CostKind::Copy},
+                                                    {Trait::ReadsBack, CostKind::ReadBack},
+                                                    {Trait::MakesMips, CostKind::Mipmaps}};
+    for (const auto& [trait, kind] : kinds)
+        if (method.has(trait))
+            return kind;
+    return CostKind::Other;
 }
 
 // Its resource is null if the frame does nothing with it but read it.
 Part partMappedBy(const Call& map, Objects& objects) {
     const Family& family = families()[map.method->family];
     const bool byContext = family.objectClass == ObjectClass::Context;
-    const Object* object = objects.find(Ref(map.arguments[byContext ? 1 : 0]));
+    const Object* object = objects.find(mappedBy(map));
     const auto number = [&](std::size_t at) { return std::uint32_t(map.arguments[at]); };
     if (object == nullptr)
         return {};
@@ -59,14 +49,9 @@ FrameStep stepOfReplayed(const Call& call) {
                 .bytes = call.arguments[5] - call.arguments[4]};
     if (call.method->family == 0)
         return {.name = player::playersOwnCalls};
-    FrameStep step{.name = call.method->shortName()};
-    if (const std::size_t data = call.method->find("pSrcData")) {
-        step.kind = CostKind::Upload;
-        step.bytes = call.counts[data];
-    } else if (const auto* transfer = std::ranges::find(transfers, step.name, &Transfer::method);
-               transfer != std::end(transfers)) {
-        step.kind = transfer->kind;
-    }
+    FrameStep step{.kind = costKindOf(*call.method), .name = call.method->shortName()};
+    if (const std::size_t data = call.method->find("pSrcData"))
+        step.bytes = step.given = call.counts[data];
     return step;
 }
 
@@ -100,9 +85,22 @@ std::optional<FrameStep> stepOf(const Call& call) {
 
 } // namespace
 
+bool mapsToRead(const Call& map) {
+    if (families()[map.method->family].isNine())
+        return (map.arguments[map.method->parameters.size()] & D3DLOCK_READONLY) != 0;
+    const std::size_t type = map.method->find("MapType");
+    return type != 0 && (D3D11_MAP(map.arguments[type]) == D3D11_MAP_READ ||
+                         D3D11_MAP(map.arguments[type]) == D3D11_MAP_READ_WRITE);
+}
+
+Ref mappedBy(const Call& map) {
+    return Ref(
+        map.arguments[families()[map.method->family].objectClass == ObjectClass::Context ? 1 : 0]);
+}
+
 TimedReplay::TimedReplay(Replayer& replayer) : m_replayer(replayer) {
     std::set<IUnknown*> devices{replayer.deviceOf(0)};
-    for (std::uint32_t draw = 1; draw <= replayer.file().drawCount(); ++draw)
+    for (std::uint32_t draw = 1; draw <= replayer.file().draws.count(); ++draw)
         devices.insert(replayer.deviceOf(draw));
     for (IUnknown* device : devices)
         m_idleWaits.push_back(idleWait(device));

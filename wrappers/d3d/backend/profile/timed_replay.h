@@ -7,6 +7,10 @@
 
 namespace stillframe::d3d {
 
+// For a map or a lock.
+bool mapsToRead(const Call& map);
+Ref mappedBy(const Call& map);
+
 class TimedReplay : public player::TimedFrame {
 public:
     explicit TimedReplay(Replayer& replayer);

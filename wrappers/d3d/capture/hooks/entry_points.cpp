@@ -1,5 +1,6 @@
-#include "wrappers/d3d/capture/hooks/entry_points.h"
-
+// The ways into the wrapper: its loading, the functions by which a program gets its first Direct3D
+// objects, and the markers of d3d9.dll.
+#include "base/os/module.h"
 #include "wrappers/d3d/capture/hooks/hooked_api.h"
 #include "wrappers/d3d/capture/hooks/intercept.h"
 #include "wrappers/d3d/capture/hooks/vtables.h"
@@ -72,8 +73,6 @@ int onMarker(int(WINAPI* original)(Arguments...), Arguments... arguments) {
     return result;
 }
 
-} // namespace
-
 void hookEntryPoints() {
     using inject::importHook;
     using P = void*;
@@ -102,4 +101,16 @@ void hookEntryPoints() {
     inject::hookImports({hooks, libraries});
 }
 
+} // namespace
 } // namespace stillframe::d3d
+
+extern "C" BOOL WINAPI DllMain(HINSTANCE self, DWORD reason, void* /*reserved*/) {
+    using namespace stillframe;
+    if (reason == DLL_PROCESS_ATTACH) {
+        os::keepLoaded(self);
+        d3d::hookEntryPoints();
+    } else if (reason == DLL_PROCESS_DETACH) {
+        d3d::HookedApi::sayGoodbye();
+    }
+    return TRUE;
+}

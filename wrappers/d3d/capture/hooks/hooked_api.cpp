@@ -52,7 +52,7 @@ HookedApi* HookedApi::of(const LiveCall& call) {
     if (ten == nullptr || eleven == nullptr)
         return ten != nullptr ? ten : eleven;
     if (family.objectClass != ObjectClass::SwapChain)
-        return family.name.starts_with("ID3D10") ? ten : eleven;
+        return family.generation == 10 ? ten : eleven;
     Com<ID3D10Device> device;
     call.at<IDXGISwapChain*>(0)->GetDevice(__uuidof(ID3D10Device), device.putVoid());
     return device ? ten : eleven;

@@ -94,7 +94,7 @@ void patchAll() {
             patch(*table, families()[family]);
 }
 
-void enrol(std::size_t family, void** vtable, std::size_t slots) {
+void hookVtable(std::size_t family, void** vtable, std::size_t slots) {
     os::keepLoaded(vtable);
     const std::lock_guard lock(patching);
     Table* table = tablesOfFamily.at(family);
@@ -110,7 +110,9 @@ void enrol(std::size_t family, void** vtable, std::size_t slots) {
     patch(*table, families()[family]);
 }
 
-ObjectClass hookInterfaces(IUnknown* object) {
+} // namespace
+
+ObjectClass adoptAfresh(IUnknown* object) {
     ObjectClass objectClass = ObjectClass::Other;
     // The first family is that of our own calls.
     for (std::size_t family = 1; family < families().size(); ++family) {
@@ -118,27 +120,21 @@ ObjectClass hookInterfaces(IUnknown* object) {
             const auto found = as<IUnknown>(object, types()[version.type].guid);
             if (!found)
                 break;
-            enrol(family, vtableOf(found), version.slots);
+            hookVtable(family, vtableOf(found), version.slots);
             objectClass = families()[family].objectClass;
         }
     }
     return objectClass;
 }
 
-} // namespace
-
 ObjectClass adopt(IUnknown* object) {
     for (const SeenTable* seen = seenTables; seen != nullptr; seen = seen->next)
         if (seen->vtable == vtableOf(object))
             return seen->objectClass;
-    const ObjectClass objectClass = hookInterfaces(object);
+    const ObjectClass objectClass = adoptAfresh(object);
     const std::lock_guard lock(patching);
     seenTables = new SeenTable{vtableOf(object), objectClass, seenTables};
     return objectClass;
-}
-
-void adoptAfresh(IUnknown* object) {
-    hookInterfaces(object);
 }
 
 void* originalOf(const Method& method, const void* object) {

@@ -9,7 +9,7 @@ namespace stillframe::d3d {
 // Hooks each interface of the object, unless one like it has been seen.
 ObjectClass adopt(IUnknown* object);
 // The same in any case: a new device may have later versions than the last one.
-void adoptAfresh(IUnknown* object);
+ObjectClass adoptAfresh(IUnknown* object);
 
 // What the vtable held before.
 void* originalOf(const Method& method, const void* object);

@@ -19,41 +19,25 @@ struct Describer {
     ID3D11Device* device;
     const CallWriter& out;
 
-    // Contents come later, so nothing is immutable. A back buffer becomes a plain texture.
     template <class Interface, class Desc>
-    bool resource(Id create) const {
+    bool write(Id create) const {
         const auto found = as<Interface>(object);
         if (!found)
             return false;
         Desc desc{};
         found->GetDesc(&desc);
-        desc.Usage = desc.Usage == D3D11_USAGE_IMMUTABLE ? D3D11_USAGE_DEFAULT : desc.Usage;
-        desc.MiscFlags &= replayedMiscFlags;
-        out.add(create, device, &desc, nullptr, &object);
-        return true;
-    }
-
-    template <class Interface, class Desc>
-    bool view(Id create) const {
-        const auto found = as<Interface>(object);
-        if (!found)
-            return false;
-        Desc desc{};
-        Com<ID3D11Resource> viewed;
-        found->GetDesc(&desc);
-        found->GetResource(viewed.put());
-        out.add(create, device, viewed.get(), &desc, &object);
-        return true;
-    }
-
-    template <class Interface, class Desc>
-    bool state(Id create) const {
-        const auto found = as<Interface>(object);
-        if (!found)
-            return false;
-        Desc desc{};
-        found->GetDesc(&desc);
-        out.add(create, device, &desc, &object);
+        if constexpr (std::is_base_of_v<ID3D11Resource, Interface>) {
+            // Contents come later, so nothing is immutable. A back buffer becomes a plain texture.
+            desc.Usage = desc.Usage == D3D11_USAGE_IMMUTABLE ? D3D11_USAGE_DEFAULT : desc.Usage;
+            desc.MiscFlags &= replayedMiscFlags;
+            out.add(create, device, &desc, nullptr, &object);
+        } else if constexpr (std::is_base_of_v<ID3D11View, Interface>) {
+            Com<ID3D11Resource> viewed;
+            found->GetResource(viewed.put());
+            out.add(create, device, viewed.get(), &desc, &object);
+        } else {
+            out.add(create, device, &desc, &object);
+        }
         return true;
     }
 
@@ -90,26 +74,26 @@ struct Describer {
     }
 
     bool any() const {
-        return resource<ID3D11Buffer, D3D11_BUFFER_DESC>(Id::ID3D11Device_CreateBuffer) ||
-               resource<ID3D11Texture1D, D3D11_TEXTURE1D_DESC>(Id::ID3D11Device_CreateTexture1D) ||
-               resource<ID3D11Texture2D, D3D11_TEXTURE2D_DESC>(Id::ID3D11Device_CreateTexture2D) ||
-               resource<ID3D11Texture3D, D3D11_TEXTURE3D_DESC>(Id::ID3D11Device_CreateTexture3D) ||
-               view<ID3D11ShaderResourceView, D3D11_SHADER_RESOURCE_VIEW_DESC>(
+        return write<ID3D11Buffer, D3D11_BUFFER_DESC>(Id::ID3D11Device_CreateBuffer) ||
+               write<ID3D11Texture1D, D3D11_TEXTURE1D_DESC>(Id::ID3D11Device_CreateTexture1D) ||
+               write<ID3D11Texture2D, D3D11_TEXTURE2D_DESC>(Id::ID3D11Device_CreateTexture2D) ||
+               write<ID3D11Texture3D, D3D11_TEXTURE3D_DESC>(Id::ID3D11Device_CreateTexture3D) ||
+               write<ID3D11ShaderResourceView, D3D11_SHADER_RESOURCE_VIEW_DESC>(
                    Id::ID3D11Device_CreateShaderResourceView) ||
-               view<ID3D11RenderTargetView, D3D11_RENDER_TARGET_VIEW_DESC>(
+               write<ID3D11RenderTargetView, D3D11_RENDER_TARGET_VIEW_DESC>(
                    Id::ID3D11Device_CreateRenderTargetView) ||
-               view<ID3D11DepthStencilView, D3D11_DEPTH_STENCIL_VIEW_DESC>(
+               write<ID3D11DepthStencilView, D3D11_DEPTH_STENCIL_VIEW_DESC>(
                    Id::ID3D11Device_CreateDepthStencilView) ||
-               view<ID3D11UnorderedAccessView, D3D11_UNORDERED_ACCESS_VIEW_DESC>(
+               write<ID3D11UnorderedAccessView, D3D11_UNORDERED_ACCESS_VIEW_DESC>(
                    Id::ID3D11Device_CreateUnorderedAccessView) ||
                laterState() ||
-               state<ID3D11BlendState, D3D11_BLEND_DESC>(Id::ID3D11Device_CreateBlendState) ||
-               state<ID3D11RasterizerState, D3D11_RASTERIZER_DESC>(
+               write<ID3D11BlendState, D3D11_BLEND_DESC>(Id::ID3D11Device_CreateBlendState) ||
+               write<ID3D11RasterizerState, D3D11_RASTERIZER_DESC>(
                    Id::ID3D11Device_CreateRasterizerState) ||
-               state<ID3D11DepthStencilState, D3D11_DEPTH_STENCIL_DESC>(
+               write<ID3D11DepthStencilState, D3D11_DEPTH_STENCIL_DESC>(
                    Id::ID3D11Device_CreateDepthStencilState) ||
-               state<ID3D11SamplerState, D3D11_SAMPLER_DESC>(Id::ID3D11Device_CreateSamplerState) ||
-               state<ID3D11Predicate, D3D11_QUERY_DESC>(Id::ID3D11Device_CreatePredicate) ||
+               write<ID3D11SamplerState, D3D11_SAMPLER_DESC>(Id::ID3D11Device_CreateSamplerState) ||
+               write<ID3D11Predicate, D3D11_QUERY_DESC>(Id::ID3D11Device_CreatePredicate) ||
                context() || remembered();
     }
 };

@@ -4,6 +4,7 @@
 #include "wrappers/d3d/capture/mappings.h"
 #include "wrappers/d3d/capture/snapshot/snapshot.h"
 #include "wrappers/d3d/capture/tracking/attachment.h"
+#include "wrappers/d3d/capture/tracking/objects.h"
 #include "wrappers/d3d/contents/runs.h"
 #include "wrappers/d3d/system/text.h"
 
@@ -17,15 +18,13 @@ std::atomic<bool> anyDeferred;
 
 // A reference of ours would change the counts that the program sees.
 struct Life {
-    static constexpr GUID key{
-        0x5f3d9c10, 0x7a41, 0x4b6e, {0x93, 0x0d, 0x53, 0x74, 0x69, 0x6c, 0x6c, 3}};
+    static constexpr GUID key = privateDataKey(3);
     std::shared_ptr<bool> token = std::make_shared<bool>();
 };
 
 // In its calls, Ref 1 is the context that runs it, and the others count through `objects`.
 struct ListCalls {
-    static constexpr GUID key{
-        0x5f3d9c10, 0x7a41, 0x4b6e, {0x93, 0x0d, 0x53, 0x74, 0x69, 0x6c, 0x6c, 4}};
+    static constexpr GUID key = privateDataKey(4);
     static constexpr Ref firstObject = 2;
 
     Bytes calls;

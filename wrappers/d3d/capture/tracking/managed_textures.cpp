@@ -1,14 +1,18 @@
 #include "wrappers/d3d/capture/tracking/managed_textures.h"
 
 #include "wrappers/d3d/capture/mappings.h"
+#include "wrappers/d3d/capture/tracking/objects.h"
+#include "wrappers/d3d/contents/device_copy9.h"
 #include "wrappers/d3d/contents/parts9.h"
+#include "wrappers/d3d/state/slots9.h"
+#include "wrappers/inject/clock.h"
 
 #include <atomic>
 
 namespace stillframe::d3d {
 namespace {
 
-constexpr GUID writesKey{0x5f3d9c10, 0x7a41, 0x4b6e, {0x93, 0x0d, 0x53, 0x74, 0x69, 0x6c, 0x6c, 6}};
+constexpr GUID writesKey = privateDataKey(6);
 
 struct Writes {
     std::uint32_t frameOfTop = 0; // in which its first subresource was last locked; 0 for none
@@ -63,12 +67,41 @@ void trackManagedTextures(const LiveCall& call) {
     texture->SetPrivateData(writesKey, &writes, sizeof writes, 0);
 }
 
-bool anyTextureMayLag() {
-    return anyMayLag;
+bool ManagedCopies::mustSee(const Method& method) {
+    return method.has(Trait::Dirties) || method.id() == Id::IDirect3DQuery9_Issue;
 }
 
-bool mayLag(IDirect3DBaseTexture9* texture) {
-    return writesOf(texture).mayLag;
+void ManagedCopies::note(const LiveCall& call) {
+    if (call.method.id() == Id::IDirect3DQuery9_Issue) {
+        if (call.at<DWORD>(1) == D3DISSUE_BEGIN &&
+            call.at<IDirect3DQuery9*>(0)->GetType() == D3DQUERYTYPE_OCCLUSION)
+            m_openQueries.insert(call.self());
+        else
+            m_openQueries.erase(call.self());
+    } else if (call.method.id() == Id::IDirect3DDevice9_EvictManagedResources) {
+        m_current.clear();
+    } else if (!m_current.empty()) {
+        m_current.erase(nameOf(wholeOf(call.self()).resource));
+    }
+}
+
+void ManagedCopies::readBound(const LiveCall& draw,
+                              const std::function<void(const Written&)>& take) {
+    if (!anyMayLag || draw.method.action != Action::Draw || !m_openQueries.empty())
+        return;
+    const auto device = as<IDirect3DDevice9>(draw.self());
+    if (!device || recordsStateBlock(device))
+        return;
+    for (const DWORD sampler : samplers9) {
+        Com<IDirect3DBaseTexture9> texture;
+        device->GetTexture(sampler, texture.put());
+        if (!texture || !writesOf(texture).mayLag || !m_current.insert(nameOf(texture)).second)
+            continue;
+        const inject::ClockFreeze freeze;
+        readDeviceCopy(texture, [&](std::uint32_t subresource, Bytes bytes) {
+            take({texture, subresource, WriteMode::Replace, 0, {}, std::move(bytes)});
+        });
+    }
 }
 
 } // namespace stillframe::d3d

@@ -15,11 +15,9 @@
 namespace stillframe::d3d {
 namespace {
 
-constexpr GUID nameKey{0x5f3d9c10, 0x7a41, 0x4b6e, {0x93, 0x0d, 0x53, 0x74, 0x69, 0x6c, 0x6c, 1}};
-constexpr GUID creationKey{
-    0x5f3d9c10, 0x7a41, 0x4b6e, {0x93, 0x0d, 0x53, 0x74, 0x69, 0x6c, 0x6c, 2}};
-constexpr GUID backBufferKey{
-    0x5f3d9c10, 0x7a41, 0x4b6e, {0x93, 0x0d, 0x53, 0x74, 0x69, 0x6c, 0x6c, 5}};
+constexpr GUID nameKey = privateDataKey(1);
+constexpr GUID creationKey = privateDataKey(2);
+constexpr GUID backBufferKey = privateDataKey(5);
 constexpr DWORD usualLights = 64;
 
 // Its lock is never held across a call of Direct3D.
@@ -76,7 +74,7 @@ void rememberCreation(const LiveCall& call, IUnknown* made) {
 void trackOutput(const LiveCall& call, IUnknown* object) {
     const ObjectClass objectClass = adopt(object);
     const Action action = call.method.action;
-    if (action == Action::Reach && call.method.shortName() == "GetBuffer")
+    if (action == Action::Reach && call.method.has(Trait::GivesBackBuffer))
         if (const auto buffer = as<ID3D11DeviceChild>(object))
             buffer->SetPrivateData(backBufferKey, 1, "");
     if (action == Action::Ask || action == Action::Reach)

@@ -6,6 +6,11 @@
 
 namespace stillframe::d3d {
 
+// Under which an object keeps private data of ours. Each use has its own number.
+constexpr GUID privateDataKey(std::uint8_t number) {
+    return {0x5f3d9c10, 0x7a41, 0x4b6e, {0x93, 0x0d, 0x53, 0x74, 0x69, 0x6c, 0x6c, number}};
+}
+
 // The same for all of an object's life. Numbers are given in the order of asking.
 Ref nameOf(IUnknown* object);
 

@@ -15,7 +15,7 @@ using Messages = std::map<std::size_t, std::vector<std::string>>; // by the posi
 CallNote noteOf(const CaptureFile& file, std::size_t at, std::uint64_t line,
                 player::Symbols& symbols) {
     const Call call = file.calls()[at];
-    CallNote note{line, file.drawAt(at),
+    CallNote note{line, file.draws().leadUpTo(at),
                   fmt::format("{}({})", call.command().name, argumentsText(call)),
                   call.error() == GL_NO_ERROR ? "" : enumName(call.error())};
     while (++at < file.calls().size() && file.calls()[at].is(CallFlag::Hidden)) {
@@ -93,9 +93,10 @@ Messages listenToReplay(Replayer& replayer) {
         replayer.seek(at + 1);
         if (!heard.empty())
             messages[at] = heard;
-        listening = listening && call.id() != Id::sfUseContext &&
-                    (call.id() != Id::glDisable ||
-                     !findEnumName(call.arguments().at(0)).starts_with("GL_DEBUG_OUTPUT"));
+        listening =
+            listening && call.id() != Id::sfUseContext &&
+            (call.id() != Id::glDisable || (call.arguments().at(0) != GL_DEBUG_OUTPUT &&
+                                            call.arguments().at(0) != GL_DEBUG_OUTPUT_SYNCHRONOUS));
     }
     return messages;
 }
@@ -111,7 +112,7 @@ std::vector<CallNote> listMessages(Replayer& replayer) {
 }
 
 CallNote callStackOf(const CaptureFile& file, std::uint32_t draw) {
-    const DrawSpan& span = file.draw(draw);
+    const player::Draw& span = file.draw(draw);
     if (draw == 0)
         throw player::BadRequest(
             fmt::format("no draw is selected. Set FD/BreakPoint, or add draw=N, from 1 to {}.",

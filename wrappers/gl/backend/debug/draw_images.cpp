@@ -4,6 +4,7 @@
 #include "wrappers/gl/replay/program_variant.h"
 #include "wrappers/gl/state/pixel_store.h"
 
+#include "wrappers/gl/backend/debug/fragment_state.h"
 #include <cstring>
 #include <fmt/format.h>
 
@@ -53,39 +54,23 @@ void blendBy(GLenum factor) {
     clearErrors();
 }
 
-// A shader may leave undefined what its target does not keep.
-std::array<GLboolean, 4> channelsInUse(const Features& features, const DrawTarget& target) {
-    std::array<GLboolean, 4> mask{};
-    features.since(30, 32) ? glGetBooleani_v(GL_COLOR_WRITEMASK, target.output, mask.data())
-                           : glGetBooleanv(GL_COLOR_WRITEMASK, mask.data());
-    for (GLenum channel = 0; channel < 3 && target.framebuffer != 0; ++channel)
-        if (query(glGetFramebufferAttachmentParameteriv, GL_DRAW_FRAMEBUFFER, target.buffer,
-                  GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE + channel) == 0)
-            mask.at(channel) = GL_FALSE;
-    mask[3] = mask != decltype(mask){} && glIsEnabled(GL_BLEND) &&
-              getInteger(GL_BLEND_SRC_RGB) == GL_SRC_ALPHA;
-    return mask;
-}
-
 } // namespace
 
-void FragmentCounter::add(Replayer& replayer, std::uint32_t draw, Reach reach) {
-    DrawProbe probe(replayer, draw);
+void FragmentCounter::add(Replayer& replayer, const player::Variant& variant) {
+    DrawProbe probe(replayer, variant.draw);
     if (!probe.usable())
         return;
     const Features& features = replayer.device().features();
+    m_size = {variant.size.width, variant.size.height};
     if (!m_scratch)
         clearWhole(m_scratch.emplace(m_size, 0, 0, GL_DEPTH24_STENCIL8), probe);
     m_scratch->bind();
-    disableTargetTests(features);
+    switchOff(features, variant.without);
     countInStencil(features);
-    std::optional<ScopedVariant> variant;
-    if (reach != Reach::Tests) {
-        for (const GLenum test : {GL_CULL_FACE, GL_SCISSOR_TEST, GL_ALPHA_TEST})
-            glDisable(test);
-        keepAllFragments(replayer, variant);
-    }
-    if (reach == Reach::Edges) {
+    std::optional<ScopedVariant> replaced;
+    if (variant.without.has(player::Test::Discard))
+        keepAllFragments(replayer, replaced);
+    if (variant.wireframe) {
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
         glLineWidth(1);
     }
@@ -95,7 +80,7 @@ void FragmentCounter::add(Replayer& replayer, std::uint32_t draw, Reach reach) {
 Marks FragmentCounter::take(Replayer& replayer) {
     Marks marks = m_scratch ? readScratch(replayer.device().features(), *m_scratch, m_size,
                                           Aspect::Stencil, PixelFormat::Rgba8)
-                            : Marks(m_size.area());
+                            : Marks();
     m_scratch.reset();
     return marks;
 }
@@ -144,7 +129,7 @@ void OutputSum::add(Replayer& replayer, std::uint32_t draw, const DrawTarget& ta
     if (!probe.usable() || target.buffer == GL_NONE || target.outputFormat() != GL_RGBA32F)
         return;
     const Features& features = replayer.device().features();
-    const std::array<GLboolean, 4> mask = channelsInUse(features, target);
+    const std::array<bool, 4> mask = readBlending(replayer, target).channelsInUse();
     tested = tested && target.samples == 0 && target.depthFormat != 0;
     if (!m_scratch) {
         m_size = target.size;

@@ -9,18 +9,11 @@ namespace stillframe::gl {
 // One byte for each pixel, with rows from the bottom.
 using Marks = Bytes;
 
-enum class Reach : std::uint8_t {
-    Anywhere, // even where it is culled, scissored or discarded
-    Edges,    // the same, with its polygons as lines; desktop OpenGL only
-    Tests,    // the fragments that come as far as the stencil and depth tests
-};
-
 // Counts the fragments of any number of draws, up to 255 for each pixel. One context.
 class FragmentCounter {
 public:
-    explicit FragmentCounter(Size size) : m_size(size) {}
-    void add(Replayer& replayer, std::uint32_t draw, Reach reach);
-    // At the last draw that was added, or later in its context. Starts again from zero.
+    void add(Replayer& replayer, const player::Variant& variant);
+    // In the context of the draws. Starts again from zero.
     Marks take(Replayer& replayer);
 
 private:
@@ -28,7 +21,8 @@ private:
     std::optional<Scratch> m_scratch;
 };
 
-// Where a fragment passes that one test, against what the target holds before the draw.
+// Where a fragment passes the depth test or else the stencil test, against what the target holds
+// before the draw.
 Marks passingPixels(Replayer& replayer, std::uint32_t draw, const DrawTarget& target, Aspect test);
 
 // Sums what draws write to one output, so that a NaN or an infinity stays. One context.

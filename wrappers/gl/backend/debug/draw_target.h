@@ -1,24 +1,22 @@
-// The images that the bound framebuffer draws to, and single pixels of them. The player's thread.
+// The images that a framebuffer draws to, and the part of them that a draw may reach. The player's
+// thread.
 #pragma once
 
+#include "player/resources.h"
 #include "wrappers/gl/backend/debug/probe.h"
 #include "wrappers/gl/backend/inspect/pictures.h"
 
 namespace stillframe::gl {
 
-// One image, by the program's names, so that it stays the same from one replay to the next.
-struct TargetImage {
-    ObjectKey key;
-    GLint level = 0;
-    GLint layer = 0; // faces count too
-    bool operator==(const TargetImage&) const = default;
-};
+using player::Box;
+using player::Point;
+using player::Subresource;
 
 struct DrawTarget {
     GLuint framebuffer = 0;
     GLuint output = 0;
     GLenum buffer = GL_NONE; // that the output goes to; GL_NONE for a target of depth alone
-    TargetImage image;
+    Subresource image;
     Size size;
     GLint samples = 0;
     GLenum colorFormat = 0;
@@ -35,47 +33,23 @@ struct DrawTarget {
     }
     // Holds whatever a shader writes for it.
     GLenum outputFormat() const;
+    player::Target plain() const;
 };
 
-TargetImage imageOf(Replayer& replayer, const Attachment& attached);
-// Of the bound framebuffer object.
-Attachment depthOrStencil(const Features& features);
-// By output; for a framebuffer without colours, its depth or stencil.
-std::vector<std::pair<GLuint, TargetImage>> imagesOf(Replayer& replayer, GLuint framebuffer);
-std::optional<DrawTarget> describeTarget(Replayer& replayer, GLuint framebuffer, GLuint output);
-// At the draw's start; output 0 stands for its first. Throws BadRequest if there is no such one.
-DrawTarget requireTarget(Replayer& replayer, std::uint32_t draw, GLuint output);
+player::Attachments attachmentsOf(Replayer& replayer, GLuint framebuffer);
+// Empty if it has no such output.
+DrawTarget describeTarget(Replayer& replayer, GLuint framebuffer, GLuint output);
+DrawTarget describeWindow(const SurfaceLayout& surface);
+// Just before or after the draw. A replay that starts afresh may make its framebuffer anew.
+DrawTarget targetOf(Replayer& replayer, std::uint32_t draw, const player::TargetChoice& choice);
 
-// From the bottom left.
-struct Point {
-    GLint x = 0;
-    GLint y = 0;
-};
-
-struct Box {
-    GLint left = 0;
-    GLint bottom = 0;
-    GLint right = 0; // just past it
-    GLint top = 0;
-
-    bool holds(Point at) const {
-        return at.x >= left && at.x < right && at.y >= bottom && at.y < top;
-    }
-    bool empty() const { return right <= left || top <= bottom; }
-    Box within(const Box& other) const {
-        return {std::max(left, other.left), std::max(bottom, other.bottom),
-                std::min(right, other.right), std::min(top, other.top)};
-    }
-};
-
+// From OpenGL's corner and size.
+Box boxOf(GLint x, GLint y, GLint width, GLint height);
 // Everything, while the test is off.
 Box scissorBox();
-// What a draw that makes no fragments fills of its framebuffer, but for the scissor.
-Box filledBox(const CaptureFile& file, std::uint32_t draw);
-
-// A multisampled pixel is resolved.
-protocol::PixelValue readPixel(Replayer& replayer, const DrawTarget& target, Point at);
-// The same, whatever is bound. Empty if the image does not exist just now.
-protocol::PixelValue readPixel(Replayer& replayer, const TargetImage& image, Point at);
+// That of each viewport.
+std::vector<Box> scissorBoxes(const Features& features);
+// For a draw that makes no fragments.
+player::Fill fillOf(Replayer& replayer, std::uint32_t draw, const player::TargetChoice& choice);
 
 } // namespace stillframe::gl

@@ -106,6 +106,8 @@ void checkAssembly(GLenum target, const std::string& source) {
         refuseSource("compile", getString(GL_PROGRAM_ERROR_STRING_ARB), source);
 }
 
+} // namespace
+
 void checkShader(Replayer& replayer, const Experiment& experiment) {
     const Subject subject = findSubject(replayer, experiment);
     if (subject.key.nameClass == NameClass::AssemblyProgram) {
@@ -133,32 +135,17 @@ void checkShader(Replayer& replayer, const Experiment& experiment) {
         refuseSource("link with the program's other stages", programLog(trial), "");
 }
 
-} // namespace
-
-void checkExperiment(Replayer& replayer, const Experiment& experiment) {
-    if (experiment.kind == Experiment::Kind::Shader)
-        return checkShader(replayer, experiment);
-    if (experiment.kind == Experiment::Kind::SwitchOff)
-        return;
-    const bool state = experiment.kind == Experiment::Kind::State;
-    for (std::uint32_t draw = experiment.firstDraw; draw <= experiment.lastDraw; ++draw) {
-        replayer.seekBefore(draw);
-        Undo undo;
-        const ScopeExit takeBack(
-            [&] { std::for_each(undo.rbegin(), undo.rend(), [](const auto& step) { step(); }); });
-        if (!(state ? changeState : changeUniform)(replayer.device().features(), experiment, undo))
-            continue;
-        if (const GLenum error = glGetError(); error != GL_NO_ERROR)
-            throw BadRequest(
-                fmt::format("the driver refuses '{}' for {} with {}. Give a value that it takes.",
-                            experiment.value, experiment.name, enumName(error)));
-        if (state)
-            checkStateKept(replayer.device().features(), experiment);
-        return;
-    }
-    throw BadRequest(fmt::format("draw {} has no {} '{}'. Give a name as FD/Pipeline shows it.",
-                                 experiment.firstDraw, state ? "state" : "uniform",
-                                 experiment.name));
+bool acceptsChange(const Features& features, const Experiment& experiment) {
+    Undo undo;
+    if (!makeChange(features, experiment, undo))
+        return false;
+    if (const GLenum error = glGetError(); error != GL_NO_ERROR)
+        throw BadRequest(
+            fmt::format("the driver refuses '{}' for {} with {}. Give a value that it takes.",
+                        experiment.value, experiment.name, enumName(error)));
+    if (experiment.kind == Experiment::Kind::State)
+        checkStateKept(features, experiment);
+    return true;
 }
 
 void setExperiments(Replayer& replayer, const std::vector<Experiment>& experiments) {

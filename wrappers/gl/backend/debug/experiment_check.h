@@ -6,8 +6,11 @@
 
 namespace stillframe::gl {
 
-// Throws player::BadRequest with the cause; for a shader, with the lines of its errors.
-void checkExperiment(Replayer& replayer, const protocol::Experiment& experiment);
+// Each throws player::BadRequest with the cause; for a shader, with the lines of its errors.
+void checkShader(Replayer& replayer, const protocol::Experiment& experiment);
+// At a draw's start: whether it has that state or uniform.
+bool acceptsChange(const Features& features, const protocol::Experiment& experiment);
+
 void setExperiments(Replayer& replayer, const std::vector<protocol::Experiment>& experiments);
 
 } // namespace stillframe::gl

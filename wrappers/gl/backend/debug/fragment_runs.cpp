@@ -1,120 +1,132 @@
 #include "wrappers/gl/backend/debug/fragment_runs.h"
 
+#include "wrappers/gl/backend/debug/fragment_state.h"
 #include "wrappers/gl/backend/debug/no_clipping.h"
+#include "wrappers/gl/backend/inspect/resource_ids.h"
+#include "wrappers/gl/backend/profile/queries.h"
 #include "wrappers/gl/state/context_state.h"
 
 namespace stillframe::gl {
+namespace {
 
+using player::Test;
 using protocol::PixelValue;
+
+protocol::Fragment identityOf(const Features& features, const PixelValue& value) {
+    protocol::Fragment fragment{
+        protocol::Fate::Passed, {}, value.color.at(1) != 0, {{}, value.depth, value.stencil}};
+    if (value.color[0] >= 0)
+        fragment.primitive = std::uint32_t(value.color[0]);
+    const bool smooths =
+        !features.es() && (glIsEnabled(GL_LINE_SMOOTH) || glIsEnabled(GL_POLYGON_SMOOTH) ||
+                           (features.legacy() && glIsEnabled(GL_POINT_SMOOTH)));
+    if (smooths && value.color[3] != 1)
+        fragment.coverage = value.color[3];
+    return fragment;
+}
+
+// Fixed function clamps after each of its stages for such a target, but would not for ours.
+bool needsClamping(Replayer& replayer, const DrawTarget& target) {
+    const Features& features = replayer.device().features();
+    return features.legacy() && programOfStage(features, GL_FRAGMENT_SHADER) == 0 &&
+           !glIsEnabled(GL_FRAGMENT_PROGRAM_ARB) &&
+           getInteger(GL_CLAMP_FRAGMENT_COLOR) == GL_FIXED_ONLY &&
+           readBlending(replayer, target).encoding == base::Encoding::Unorm;
+}
+
+void choose(const PixelProbe& pixel, const player::FragmentChoice& choice, bool withEarlier) {
+    // A second source reaches a target only as a factor, so that is put on ones.
+    pixel.letThrough(choice.number, choice.secondSource ? Color(4, 1) : choice.underlay);
+    if (choice.secondSource) {
+        glEnable(GL_BLEND);
+        glBlendEquation(GL_FUNC_ADD);
+        glBlendFunc(GL_ZERO, GL_SRC1_COLOR);
+    } else if (withEarlier && choice.underlay.empty()) {
+        glStencilFunc(GL_GEQUAL, GLint(choice.number), 0xFF);
+    }
+}
+
+} // namespace
 
 const char* const identifyFragment = R"(
 #ifdef HAS_PRIMITIVE_ID
-    float number = float(gl_PrimitiveID);
+float number = float(gl_PrimitiveID);
 #else
-    float number = -1.0;
+float number = -1.0;
 #endif
-    result = vec4(number, gl_FrontFacing ? 1.0 : 0.0, 0.0, 1.0);)";
+result = vec4(number, gl_FrontFacing ? 1.0 : 0.0, 0.0, 1.0);)";
 
-FragmentRuns::FragmentRuns(Replayer& replayer, const DrawTarget& target, Point at,
-                           std::uint32_t draw, const Scrutiny& how)
-    : m_replayer(replayer), m_features(replayer.device().features()), m_target(target), m_at(at),
-      m_draw(draw), m_how(how), m_probe(std::in_place, replayer, draw),
-      m_culls(glIsEnabled(GL_CULL_FACE)),
-      m_testsAlpha(m_features.fixedFunction() && glIsEnabled(GL_ALPHA_TEST)),
-      // Fixed function clamps after each of its stages for such a target, but would not for ours.
-      m_clamps(m_features.legacy() && programOfStage(m_features, GL_FRAGMENT_SHADER) == 0 &&
-               !glIsEnabled(GL_FRAGMENT_PROGRAM_ARB) &&
-               getInteger(GL_CLAMP_FRAGMENT_COLOR) == GL_FIXED_ONLY &&
-               Blending(replayer, target).clamps()),
-      m_stores(mayWriteStorage(replayer, true) || mayWriteStorage(replayer, false)) {
-    // Now, while the scissors and the bindings are the draw's.
-    m_sieves[0].emplace(replayer, target, at, how, std::nullopt);
-    m_sieves[1].emplace(replayer, target, at, how, target.output);
+void FragmentRuns::drop(Kept& kept) {
+    if (!kept.probe)
+        return;
+    const ScopedContext owner(m_replayer.device(),
+                              m_replayer.file().draw(std::get<0>(kept.key)).context);
+    kept.probe.reset();
 }
 
-PixelValue FragmentRuns::run(UpTo last, const std::function<void(const FragmentSieve&)>& prepare,
-                             bool* passes) {
-    // Each run must find memory as the real draw did.
-    if (std::exchange(m_hasStored, m_stores)) {
-        m_probe.reset();
-        m_probe.emplace(m_replayer, m_draw);
-    }
-    const bool shades = last >= UpTo::Shader;
-    const FragmentSieve& sieve = *m_sieves.at(shades ? 1 : 0);
-    std::optional<ScopedVariant> variant;
+void FragmentRuns::forget() {
+    for (Kept& kept : m_kept)
+        drop(kept);
+}
+
+const PixelProbe& FragmentRuns::probeFor(const player::Variant& variant, const DrawTarget& target) {
+    const PixelProbe::Spot spot{variant.pixel.value_or(Point()), variant.fragment.sample,
+                                variant.fragment.exactSize,
+                                variant.shader == player::Variant::Shader::Identifying};
+    const Key key{variant.draw, variant.target, spot};
+    Kept& kept = m_kept.at(spot.identifies ? 1 : 0);
+    if (kept.key != key)
+        drop(kept);
+    kept.key = key;
+    return kept.probe ? *kept.probe : kept.probe.emplace(m_replayer, target, spot);
+}
+
+player::Result FragmentRuns::run(const player::Variant& variant) {
+    DrawProbe probe(m_replayer, variant.draw);
+    if (!probe.usable())
+        return {};
+    const Features& features = m_replayer.device().features();
+    const DrawTarget target = targetOf(m_replayer, variant.draw, variant.target);
+    const bool identifies = variant.shader == player::Variant::Shader::Identifying;
+    const bool clamps = !identifies && needsClamping(m_replayer, target);
+    // With early tests, only so do the earlier ones store what this one will find.
+    const bool withEarlier =
+        !identifies && mayWriteStorage(m_replayer, true) && !mayFetch(m_replayer);
+    const PixelProbe& pixel = probeFor(variant, target);
+    std::optional<ScopedVariant> replaced;
     std::optional<ScopedNoClipping> unclipped;
-    if (!shades) {
-        const Variant numbering = m_how.numbering.value_or(
-            Variant{GL_FRAGMENT_SHADER, simpleFragmentShader(m_replayer, identifyFragment)});
-        if (last < UpTo::Clipping)
-            unclipped.emplace(m_replayer, numbering);
+    if (identifies) {
+        const ProgramVariant ours = numbering.value_or(
+            ProgramVariant{GL_FRAGMENT_SHADER, simpleFragmentShader(m_replayer, identifyFragment)});
+        if (variant.without.has(Test::ViewClipping))
+            unclipped.emplace(m_replayer, ours);
         else
-            variant.emplace(m_replayer, numbering);
+            replaced.emplace(m_replayer, ours);
     }
-    prepare(sieve);
-    (m_culls && last >= UpTo::Culling ? glEnable : glDisable)(GL_CULL_FACE);
-    if (last < UpTo::Scissors)
-        scissorTo(m_at);
-    (m_testsAlpha && last >= UpTo::AlphaTest ? glEnable : glDisable)(GL_ALPHA_TEST);
-    if (m_clamps && shades)
+    const std::optional<PixelValue>& winnerOver = variant.fragment.winnerOver;
+    winnerOver ? pixel.applyTests(probe, *winnerOver)
+               : choose(pixel, variant.fragment, withEarlier);
+    switchOff(features, variant.without);
+    if (variant.without.has(Test::Scissor))
+        scissorTo(variant.pixel.value_or(Point()));
+    if (clamps)
         glClampColor(GL_CLAMP_FRAGMENT_COLOR, GL_TRUE);
-    if (passes != nullptr)
-        *passes = anySamples(m_features, m_probe->drawInQuery());
+    player::Result result;
+    if (winnerOver)
+        result.fragments = takeQuery(features, inSampleQuery(features, [&] { probe.draw(); })) != 0;
     else
-        m_probe->draw();
-    if (m_stores)
-        m_replayer.invalidate();
-    if (m_clamps)
+        probe.draw();
+    if (clamps)
         glClampColor(GL_CLAMP_FRAGMENT_COLOR, GL_FIXED_ONLY);
-    return sieve.read();
-}
-
-FragmentRuns::Values FragmentRuns::list(UpTo last, const Values* known) {
-    Values values;
-    for (std::uint32_t count = 1; values.size() < count;) {
-        PixelValue value = run(last, [&](const FragmentSieve& sieve) {
-            sieve.letThrough(values.size());
-            // With early tests, only so do the earlier ones store what this one will find.
-            if (m_stores && !mayFetch(m_replayer))
-                glStencilFunc(GL_GEQUAL, GLint(values.size()), 0xFF);
-        });
-        if (!value.stencil)
-            throw std::runtime_error("this driver cannot read a stencil buffer, which a pixel's "
-                                     "history needs. Open the capture on another.");
-        count = *std::exchange(value.stencil, std::nullopt);
-        if (known != nullptr && count == known->size() && count < FragmentSieve::most)
-            return *known;
-        if (count != 0)
-            values.push_back(std::move(value));
-    }
-    return values;
-}
-
-PixelValue FragmentRuns::shade(std::uint32_t fragment, const Color& underlay) {
-    PixelValue value = run(
-        UpTo::Shader, [&](const FragmentSieve& sieve) { sieve.letThrough(fragment, underlay); });
-    value.stencil.reset();
-    return value;
-}
-
-// It reaches a target only as a factor, so that is put on ones.
-Color FragmentRuns::secondSource(std::uint32_t fragment) {
-    return run(UpTo::Shader,
-               [&](const FragmentSieve& sieve) {
-                   sieve.letThrough(fragment, {1, 1, 1, 1});
-                   glEnable(GL_BLEND);
-                   glBlendEquation(GL_FUNC_ADD);
-                   glBlendFunc(GL_ZERO, GL_SRC1_COLOR);
-               })
-        .color;
-}
-
-FragmentRuns::Winner FragmentRuns::winner(const PixelValue& stored, bool identify) {
-    Winner found;
-    found.left = run(
-        identify ? UpTo::Scissors : UpTo::AlphaTest,
-        [&](const FragmentSieve& sieve) { sieve.applyTests(*m_probe, stored); }, &found.exists);
-    return found;
+    PixelValue value = pixel.read();
+    if (!value.stencil)
+        throw std::runtime_error("this driver cannot read a stencil buffer, which a pixel's "
+                                 "history needs. Open the capture on another.");
+    if (!winnerOver)
+        result.fragments = *std::exchange(value.stencil, std::nullopt);
+    result.fragment = identifies ? identityOf(features, value)
+                                 : protocol::Fragment{protocol::Fate::Passed, {}, {}, value};
+    return result;
 }
 
 } // namespace stillframe::gl

@@ -47,12 +47,12 @@ std::vector<LinkedShader> withoutDistances(const LinkedProgram& program,
 } // namespace
 
 ScopedNoClipping::ScopedNoClipping(Replayer& replayer,
-                                   const std::optional<Variant>& fragmentStage) {
+                                   const std::optional<ProgramVariant>& fragmentStage) {
     for (GLint plane = getInteger(GL_MAX_CLIP_DISTANCES); plane-- > 0;)
         if (glIsEnabled(GL_CLIP_DISTANCE0 + plane))
             m_planes.push_back(GL_CLIP_DISTANCE0 + plane);
     clearErrors();
-    Variant both = fragmentStage.value_or(Variant());
+    ProgramVariant both = fragmentStage.value_or(ProgramVariant());
     if (both.shaders.empty()) {
         both.shaders = withoutDistances(
             replayer.executor().programs().linked(getInteger(GL_CURRENT_PROGRAM)), m_planes);

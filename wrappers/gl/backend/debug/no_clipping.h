@@ -10,7 +10,7 @@ class ScopedNoClipping {
 public:
     // With the draw's own program in use. It puts `fragmentStage` to use as well, and throws
     // NoVariant if that cannot be done.
-    ScopedNoClipping(Replayer& replayer, const std::optional<Variant>& fragmentStage);
+    ScopedNoClipping(Replayer& replayer, const std::optional<ProgramVariant>& fragmentStage);
     ~ScopedNoClipping();
     ScopedNoClipping(const ScopedNoClipping&) = delete;
     ScopedNoClipping& operator=(const ScopedNoClipping&) = delete;

@@ -1,6 +1,5 @@
 #include "wrappers/gl/backend/debug/probe.h"
 
-#include "wrappers/gl/backend/inspect/draw_kind.h"
 #include "wrappers/gl/state/context_state.h"
 
 #include <regex>
@@ -8,31 +7,34 @@
 namespace stillframe::gl {
 namespace {
 
-bool sourceHas(Replayer& replayer, const std::function<bool(const LinkedShader&)>& matches) {
+bool anyProgram(Replayer& replayer, const std::function<bool(LinkedProgram&)>& matches) {
     std::set<GLuint> programs;
     for (const ShaderStage& stage : shaderStages())
         programs.insert(programOfStage(replayer.device().features(), stage.type));
     clearErrors();
     return std::ranges::any_of(programs, [&](GLuint name) {
-        const LinkedProgram& program = replayer.executor().programs().linked(name);
-        return !program.hasSource() || std::ranges::any_of(program.shaders, matches);
+        LinkedProgram& program = replayer.executor().programs().linked(name);
+        return !program.hasSource() || matches(program);
     });
 }
 
-GLenum sampleQuery(const Features& features) {
-    return features.es() ? GL_ANY_SAMPLES_PASSED : GL_SAMPLES_PASSED;
+bool mayStore(const std::string& source) {
+    const auto has = [&](const char* word) { return source.find(word) != std::string::npos; };
+    static const std::regex block(R"((readonly\s[\w\s]*)?\bbuffer\s+\w+\s*\{)");
+    return has("imageStore") || has("imageAtomic") || has("atomic") ||
+           (has("buffer") && std::any_of(std::sregex_iterator(source.begin(), source.end(), block),
+                                         std::sregex_iterator(), [](const std::smatch& match) {
+                                             return !match[1].matched;
+                                         }));
 }
 
 } // namespace
 
-bool rasterizes(const CaptureFile& file, std::uint32_t draw) {
-    return draw != 0 && !clearsOrCopies(kindOf(callOf(file, draw))) &&
-           kindOf(callOf(file, draw)) != DrawKind::Dispatch;
-}
-
 bool mayUse(Replayer& replayer, std::string_view word) {
-    return sourceHas(replayer, [&](const LinkedShader& shader) {
-        return shader.source.find(word) != std::string::npos;
+    return anyProgram(replayer, [&](const LinkedProgram& program) {
+        return std::ranges::any_of(program.shaders, [&](const LinkedShader& shader) {
+            return shader.source.find(word) != std::string::npos;
+        });
     });
 }
 
@@ -42,23 +44,18 @@ bool mayDiscard(Replayer& replayer) {
 }
 
 bool mayWriteStorage(Replayer& replayer, bool inFragmentStage) {
-    return sourceHas(replayer, [&](const LinkedShader& shader) {
-        const auto has = [&](const char* word) {
-            return shader.source.find(word) != std::string::npos;
-        };
-        static const std::regex block(R"((readonly\s[\w\s]*)?\bbuffer\s+\w+\s*\{)");
-        if ((shader.type == GL_FRAGMENT_SHADER) != inFragmentStage)
-            return false;
-        if (has("imageStore") || has("imageAtomic") || has("atomic"))
-            return true;
-        return has("buffer") &&
-               std::any_of(std::sregex_iterator(shader.source.begin(), shader.source.end(), block),
-                           std::sregex_iterator(),
-                           [](const std::smatch& match) { return !match[1].matched; });
+    return anyProgram(replayer, [&](LinkedProgram& program) {
+        std::optional<bool>& known = program.stores.at(inFragmentStage ? 1 : 0);
+        if (!known)
+            known = std::ranges::any_of(program.shaders, [&](const LinkedShader& shader) {
+                return (shader.type == GL_FRAGMENT_SHADER) == inFragmentStage &&
+                       mayStore(shader.source);
+            });
+        return *known;
     });
 }
 
-Variant whiteFragments(Replayer& replayer) {
+ProgramVariant whiteFragments(Replayer& replayer) {
     return {GL_FRAGMENT_SHADER, simpleFragmentShader(replayer, "result = vec4(1);")};
 }
 
@@ -85,6 +82,7 @@ DrawProbe::DrawProbe(Replayer& replayer, std::uint32_t draw)
                        getInteger(GL_TRANSFORM_FEEDBACK_PAUSED) == 0;
     if (m_pausedFeedback)
         glPauseTransformFeedback();
+    m_verticesStore = mayWriteStorage(replayer, false);
     // Its second set of state is not among the settings.
     m_leavesTraces = m_twoSidedStencil ||
                      (features.legacy() && getInteger(GL_ACTIVE_STENCIL_FACE_EXT) == GL_BACK);
@@ -106,10 +104,8 @@ DrawProbe::~DrawProbe() {
 
 void DrawProbe::draw() {
     const Features& features = m_replayer.device().features();
-    const Command& command =
-        m_replayer.file().calls()[m_replayer.file().draw(m_draw).begin].command();
-    m_leavesTraces =
-        m_leavesTraces || mayWriteStorage(m_replayer, true) || mayWriteStorage(m_replayer, false);
+    const Command& command = m_replayer.file().callOf(m_draw).command();
+    m_leavesTraces = m_leavesTraces || m_verticesStore || mayWriteStorage(m_replayer, true);
     if (command.has(Trait::Arrays) || !features.legacy())
         return m_replayer.runAgain(m_draw);
     // Vertices change the current colour, and a list may change anything.
@@ -129,46 +125,41 @@ void DrawProbe::draw() {
     glPopAttrib();
 }
 
-GLuint DrawProbe::drawInQuery() {
-    const GLuint name = beginSampleQuery(m_replayer.device().features());
-    draw();
-    endSampleQuery(m_replayer.device().features());
-    return name;
+std::vector<GLenum> switchesOf(player::Test test) {
+    switch (test) {
+    case player::Test::Culling:
+        return {GL_CULL_FACE};
+    case player::Test::Scissor:
+        return {GL_SCISSOR_TEST};
+    case player::Test::Stipple:
+        return {GL_POLYGON_STIPPLE};
+    case player::Test::Alpha:
+        return {GL_ALPHA_TEST};
+    case player::Test::Coverage:
+        return {GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE, GL_SAMPLE_MASK,
+                GL_DEPTH_BOUNDS_TEST_EXT};
+    case player::Test::Stencil:
+        return {GL_STENCIL_TEST};
+    case player::Test::Depth:
+        return {GL_DEPTH_TEST};
+    default:
+        return {};
+    }
 }
 
-GLuint beginSampleQuery(const Features& features) {
-    GLuint name = 0;
-    glGenQueries(1, &name);
-    glBeginQuery(sampleQuery(features), name);
-    return name;
-}
-
-void endSampleQuery(const Features& features) {
-    glEndQuery(sampleQuery(features));
-}
-
-bool anySamples(const Features& features, GLuint name) {
-    std::optional<ScopedBuffer> unbound;
-    if (features.since(44, never, "GL_ARB_query_buffer_object"))
-        unbound.emplace(GL_QUERY_BUFFER, 0);
-    const GLuint samples = query<GLuint>(glGetQueryObjectuiv, name, GL_QUERY_RESULT);
-    glDeleteQueries(1, &name);
-    return samples != 0;
-}
-
-void disableWrites() {
-    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-    glDepthMask(GL_FALSE);
-    glStencilMask(0);
-}
-
-void disableTargetTests(const Features& features) {
-    for (const GLenum test : {GL_DEPTH_TEST, GL_STENCIL_TEST, GL_SAMPLE_ALPHA_TO_COVERAGE,
-                              GL_SAMPLE_COVERAGE, GL_SAMPLE_MASK, GL_DEPTH_BOUNDS_TEST_EXT})
-        glDisable(test);
-    if (features.legacy())
+void switchOff(const Features& features, player::TestSet tests) {
+    for (int test = 0; test <= int(player::Test::Depth); ++test)
+        if (tests.has(player::Test(test)))
+            for (const GLenum one : switchesOf(player::Test(test)))
+                glDisable(one);
+    if (features.legacy() && tests.has(player::Test::Stencil))
         glDisable(GL_STENCIL_TEST_TWO_SIDE_EXT);
     clearErrors();
+}
+
+void scissorTo(player::Point at) {
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(at.x, at.y, 1, 1);
 }
 
 void countInStencil(const Features& features) {

@@ -2,6 +2,7 @@
 // The player's thread.
 #pragma once
 
+#include "player/variant.h"
 #include "wrappers/gl/backend/debug/scratch.h"
 #include "wrappers/gl/replay/program_variant.h"
 #include "wrappers/gl/replay/replayer.h"
@@ -9,14 +10,16 @@
 
 namespace stillframe::gl {
 
-// Whether the draw makes fragments, unlike a clear, a copy or a dispatch.
-bool rasterizes(const CaptureFile& file, std::uint32_t draw);
+// False where a context has neither the queries nor the targets to run a draw again.
+inline bool canProbe(const Features& features) {
+    return !features.es() || features.version >= 30;
+}
 
 // What the source of the draw's shaders may do; true if there is no source to look at.
 bool mayUse(Replayer& replayer, std::string_view word);
 bool mayDiscard(Replayer& replayer);
 bool mayWriteStorage(Replayer& replayer, bool inFragmentStage);
-Variant whiteFragments(Replayer& replayer);
+ProgramVariant whiteFragments(Replayer& replayer);
 // Replaces a fragment shader that may discard or store. False if that is needed and cannot be done.
 bool keepAllFragments(Replayer& replayer, std::optional<ScopedVariant>& variant);
 
@@ -34,8 +37,6 @@ public:
     // Brings back the draw's own state, but not its framebuffers.
     void restoreState() const { applySettings(m_settings); }
     void draw();
-    // Begins a query, draws, and ends it. The caller reads it with `anySamples`.
-    GLuint drawInQuery();
 
 private:
     Replayer& m_replayer;
@@ -46,17 +47,14 @@ private:
     GLuint m_readFramebuffer = 0;
     bool m_pausedFeedback = false;
     bool m_twoSidedStencil = false;
+    bool m_verticesStore = false; // which a variant in use would hide
     bool m_leavesTraces = false;
 };
 
-GLuint beginSampleQuery(const Features& features);
-void endSampleQuery(const Features& features);
-// Waits for the query, and deletes it.
-bool anySamples(const Features& features, GLuint name);
-
-void disableWrites();
-// Depth, stencil, and all else that rejects a fragment after its shader, but for the alpha test.
-void disableTargetTests(const Features& features);
+// The switches behind a test. Clipping and discards have none.
+std::vector<GLenum> switchesOf(player::Test test);
+void switchOff(const Features& features, player::TestSet tests);
+void scissorTo(player::Point at);
 // Every fragment that passes then adds 1 to the stencil.
 void countInStencil(const Features& features);
 

@@ -87,6 +87,17 @@ void addFeedbackBindings(std::vector<Binding>& all, Replayer& replayer) {
 
 } // namespace
 
+player::Binding Binding::plain() const {
+    player::Binding binding{stage, slot, {}, reads, writes, role, part.level, part.layer};
+    if (resource)
+        binding.resource = idOf(*resource);
+    if (!everyAspect)
+        binding.aspect = protocol::ImageAspect(part.aspect);
+    binding.offset = part.offset;
+    binding.size = part.size;
+    return binding;
+}
+
 Binding& addBuffer(std::vector<Binding>& all, Replayer& replayer, StageId stage, std::string slot,
                    GLuint buffer) {
     Binding& binding = all.emplace_back(

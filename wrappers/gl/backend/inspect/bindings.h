@@ -35,7 +35,10 @@ struct Binding {
     } part;
     // The bit of glMemoryBarrier by which this use sees what shaders have stored.
     GLbitfield barrier = 0;
+    player::Binding::Role role = player::Binding::Role::Other;
+    bool everyAspect = false;
 
+    player::Binding plain() const;
     Binding& with(std::string name, std::string value) {
         details.emplace_back(std::move(name), std::move(value));
         return *this;

@@ -165,26 +165,6 @@ struct Expansion {
 
 } // namespace
 
-DrawKind drawKindOf(Call call) {
-    const Command& command = call.command();
-    if (!command.has(Trait::Draw))
-        return command.action == Action::Begin ? DrawKind::Geometry : DrawKind::None;
-    constexpr std::pair<std::string_view, DrawKind> prefixes[] = {
-        {"glClearTex", DrawKind::ClearTexture},
-        {"glClear", DrawKind::Clear},
-        {"glBlit", DrawKind::Blit},
-        {"glDispatch", DrawKind::Dispatch},
-        {"glAccum", DrawKind::Accumulate},
-        {"glDrawPixels", DrawKind::Pixels},
-        {"glCopyPixels", DrawKind::Pixels},
-        {"glBitmap", DrawKind::Pixels},
-        {"glDrawTex", DrawKind::Pixels}};
-    for (const auto& [prefix, kind] : prefixes)
-        if (command.name.starts_with(prefix))
-            return kind;
-    return DrawKind::Geometry;
-}
-
 std::optional<Call> DrawCalls::first() const {
     const auto found =
         std::ranges::find_if(calls, [](Call call) { return drawKindOf(call) != DrawKind::None; });
@@ -195,8 +175,15 @@ bool DrawCalls::readsArrays() const {
     return !callsLists && std::ranges::any_of(calls, usesArrays);
 }
 
+bool DrawCalls::choosesPrograms() const {
+    return std::ranges::any_of(calls, [](Call call) {
+        return call.command().purpose == Purpose::UseProgram ||
+               call.id() == Id::glUseProgramStages || call.id() == Id::glBindProgramARB;
+    });
+}
+
 DrawCalls callsOfDraw(Replayer& replayer, std::uint32_t draw) {
-    const DrawSpan& span = replayer.file().draw(draw);
+    const player::Draw& span = replayer.file().draw(draw);
     Expansion expansion{replayer, span.begin};
     for (std::size_t at = span.begin; at < span.end; ++at)
         expansion.add(replayer.file().calls()[at], 0);

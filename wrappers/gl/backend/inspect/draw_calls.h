@@ -6,20 +6,6 @@
 
 namespace stillframe::gl {
 
-enum class DrawKind : std::uint8_t {
-    None,     // not a draw
-    Geometry, // passes through the vertex stages
-    Pixels,   // glDrawPixels, glCopyPixels, glBitmap: fragments without vertices
-    Clear,
-    ClearTexture,
-    Blit,
-    Accumulate,
-    Dispatch,
-};
-
-// Of a single call; glBegin stands for its whole primitive.
-DrawKind drawKindOf(Call call);
-
 struct DrawCalls {
     std::vector<Call> calls; // only those that are replayed
     bool callsLists = false;
@@ -30,6 +16,7 @@ struct DrawCalls {
     std::optional<Call> first() const;
     // Whether it reads the arrays that are enabled; a list has its own copy of the vertices.
     bool readsArrays() const;
+    bool choosesPrograms() const;
 };
 
 DrawCalls callsOfDraw(Replayer& replayer, std::uint32_t draw);

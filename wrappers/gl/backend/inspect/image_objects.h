@@ -24,26 +24,15 @@ struct ImageObject {
     std::uint32_t surface = 0; // only for a window
     std::vector<MipLevel> levels;
 
+    const MipLevel* find(GLint level) const {
+        const auto found = std::ranges::find(levels, level, &MipLevel::number);
+        return found == levels.end() ? nullptr : &*found;
+    }
     bool isCube() const {
         return target == GL_TEXTURE_CUBE_MAP || target == GL_TEXTURE_CUBE_MAP_ARRAY;
     }
 };
 
 ImageObject describeImageObject(Replayer& replayer, const ObjectKey& key, GLuint ours);
-
-// Binds a texture for a while.
-class ScopedTexture {
-public:
-    ScopedTexture(GLenum target, GLuint texture) : m_target(target), m_was(boundTexture(target)) {
-        glBindTexture(target, texture);
-    }
-    ~ScopedTexture() { glBindTexture(m_target, m_was); }
-    ScopedTexture(const ScopedTexture&) = delete;
-    ScopedTexture& operator=(const ScopedTexture&) = delete;
-
-private:
-    GLenum m_target;
-    GLuint m_was;
-};
 
 } // namespace stillframe::gl

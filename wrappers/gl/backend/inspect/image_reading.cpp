@@ -1,6 +1,6 @@
 // The ways of getting an image's values from the driver.
+#include "wrappers/gl/backend/inspect/image_reading.h"
 #include "player/player_loop.h"
-#include "wrappers/gl/backend/inspect/texels.h"
 #include "wrappers/gl/state/pixel_store.h"
 
 #include <algorithm>

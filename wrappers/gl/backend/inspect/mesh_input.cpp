@@ -2,19 +2,16 @@
 #include "wrappers/gl/backend/inspect/mesh.h"
 #include "wrappers/gl/backend/inspect/vertex_values.h"
 
-#include <algorithm>
 #include <fmt/format.h>
 
 namespace stillframe::gl {
 namespace {
 
-constexpr std::size_t maxRows = 1U << 20;
-
 class InputReader {
 public:
-    explicit InputReader(Replayer& replayer)
+    InputReader(Replayer& replayer, player::MeshBuilder& mesh)
         : m_replayer(replayer), m_features(replayer.device().features()),
-          m_names(attributeNames(replayer)) {}
+          m_names(attributeNames(replayer)), m_mesh(mesh) {}
 
     void follow(Call call) {
         const Command& command = call.command();
@@ -24,111 +21,49 @@ public:
             begin(modeOf(call));
             m_arrays.reset();
         } else if (command.action == Action::End || call.id() == Id::glPrimitiveRestartNV) {
-            endRun();
+            m_mesh.endPrimitive();
         } else if (command.action == Action::ArrayElement) {
             drawElement(call.arguments().at<GLint>(0));
         } else if (const auto format = attributeSetBy(call)) {
-            column(*format).current = valueGivenBy(call, *format);
-            if (format->array == GL_VERTEX_ARRAY ||
-                (format->array == genericArray && format->index == 0))
-                emit(0, m_rows.size());
-        } else if (command.name.starts_with("glRect")) {
+            m_mesh.set(declare(*format), valueGivenBy(call, *format));
+            if (placesVertex(*format))
+                m_mesh.addVertex(0, m_mesh.rows());
+        } else if (command.purpose == Purpose::Rectangle) {
             drawRectangle(call);
-        } else if (command.name.starts_with("glEval") || drawKindOf(call) == DrawKind::Geometry) {
+        } else if (command.purpose == Purpose::Evaluate || drawKindOf(call) == DrawKind::Geometry) {
             leaveOut(call);
         } else if (call.id() == Id::sfVertexArray || command.has(Trait::ArrayState)) {
             m_replayer.executor().run(call);
         }
     }
 
-    protocol::Mesh finish() {
-        if (m_rows.empty() && !m_mesh.notes.empty())
-            throw NoMesh(m_mesh.notes[0]);
-        protocol::Table& table = m_mesh.vertices;
-        table.columns = {{"instance", 1, false}, {"index", 1, false}};
-        int best = 0;
-        for (const auto& [key, values] : m_columns) {
-            table.columns.push_back(values.column);
-            // Nothing marks a generic attribute as the position, so its name is the best guide.
-            const int rank = key.first == GL_VERTEX_ARRAY                               ? 3
-                             : strcasestr(values.column.name.c_str(), "pos") != nullptr ? 2
-                                                                                        : 1;
-            if (values.varies && rank > best && (rank == 3 || key.first == genericArray)) {
-                best = rank;
-                m_mesh.position = values.column.name;
-            }
-        }
-        for (std::size_t row = 0; row < m_rows.size(); ++row) {
-            table.values.insert(table.values.end(), m_rows[row].begin(), m_rows[row].end());
-            for (const auto& [key, values] : m_columns)
-                std::copy_n(values.rows[row].begin(), values.column.components,
-                            std::back_inserter(table.values));
-        }
-        return std::move(m_mesh);
-    }
-
 private:
-    struct Values {
-        protocol::Column column;
-        Vector4 current{};
-        std::vector<Vector4> rows;
-        bool varies = false;
-    };
-
-    Values& column(const VertexArray& format) {
-        const auto [entry, isNew] = m_columns.try_emplace({format.array, format.index});
-        Values& values = entry->second;
-        if (isNew) {
-            const bool single = format.conversion < Conversion::Integer;
-            values.column = {inputName(format.array, format.index, m_names), 0, single};
-            values.current = currentValue(format);
-            values.rows.assign(m_rows.size(), values.current);
+    std::uint64_t declare(const VertexArray& format) {
+        player::VertexAttribute attribute{placeOf(format)};
+        attribute.position = format.enabled && format.array == genericArray ? 1 : 0;
+        attribute.position += format.array == GL_VERTEX_ARRAY ? 2 : 0;
+        if (!m_mesh.knows(attribute.place)) {
+            attribute.column = {inputName(format.array, format.index, m_names), 0,
+                                format.conversion < Conversion::Integer};
+            attribute.current = currentValue(format);
         }
-        values.varies |= format.enabled;
-        values.column.components =
-            std::max<GLuint>(values.column.components, std::min(format.size, 4));
-        return values;
+        attribute.column.components = std::min(format.size, 4);
+        m_mesh.declare(attribute);
+        return attribute.place;
     }
 
-    bool emit(GLint64 instance, GLint64 index) {
-        if (m_rows.size() == maxRows) {
-            addNote(m_mesh, fmt::format("Only the first {} vertices are given.", maxRows));
-            return false;
-        }
-        m_rows.push_back({double(instance), double(index)});
-        for (auto& [key, values] : m_columns)
-            values.rows.push_back(values.current);
-        return true;
-    }
-
-    void begin(GLenum mode) {
-        noteTopology(m_mesh, mode);
-        m_mode = mode;
-    }
-
-    void endRun() {
-        assemble(m_mesh, m_mode, std::exchange(m_runStart, m_rows.size()), m_rows.size());
-    }
+    void begin(GLenum mode) { m_mesh.begin(topologyOf(mode), modeName(mode)); }
 
     void leaveOut(Call call) {
-        addNote(m_mesh,
-                fmt::format("Only the driver knows the vertices of {}. Ask for stage=output.",
-                            call.command().name));
-    }
-
-    Vector4 fetch(const ArrayPart& part, GLint64 element) {
-        const std::optional<Vector4> value = part.element(element);
-        if (!value)
-            addNote(m_mesh,
-                    "Some vertices lie outside their buffer; their values are given as nan.");
-        return value.value_or(unknownValue);
+        m_mesh.note(fmt::format("Only the driver knows the vertices of {}. Ask for stage=output.",
+                                call.command().name));
     }
 
     std::vector<VertexInput> usedArrays() {
         std::vector<VertexInput> inputs = readVertexInputs(m_replayer);
         for (const VertexInput& input : inputs)
             if (input.used)
-                column(input.array);
+                declare(input.array);
         std::erase_if(inputs,
                       [](const VertexInput& one) { return !one.used || !one.array.enabled; });
         return inputs;
@@ -143,31 +78,17 @@ private:
         begin(modeOf(call));
         if (extent.draws.empty() || extent.vertices.first == Range().first)
             return;
-        std::vector<ArrayPart> parts;
-        parts.reserve(inputs.size());
+        std::vector<player::VertexArray> arrays;
+        arrays.reserve(inputs.size());
         for (const VertexInput& input : inputs)
-            parts.emplace_back(m_features, input, extent.elements(input.array.divisor));
+            arrays.push_back(readArray(m_features, input, extent.elements(input.array.divisor)));
+        static_assert(restartVertex == player::restartVertex);
         for (SubDraw draw : extent.draws) {
-            draw.count = std::min<GLint64>(draw.count, maxRows * 2);
-            const auto vertices = readVertices(m_features, call.arguments().get(Role::Type), draw);
-            for (GLint64 instance = 0; instance < draw.instances; ++instance) {
-                for (const GLint64 vertex : vertices) {
-                    if (vertex == restartVertex) {
-                        endRun();
-                        continue;
-                    }
-                    if (!emit(instance, vertex))
-                        return endRun();
-                    for (std::size_t at = 0; at < inputs.size(); ++at) {
-                        const VertexArray& array = inputs[at].array;
-                        column(array).rows.back() =
-                            fetch(parts[at], array.divisor == 0
-                                                 ? vertex
-                                                 : draw.baseInstance + instance / array.divisor);
-                    }
-                }
-                endRun();
-            }
+            draw.count = std::min<GLint64>(draw.count, player::MeshBuilder::mostRows * 2);
+            if (!m_mesh.addRun(arrays,
+                               {readVertices(m_features, call.arguments().get(Role::Type), draw),
+                                draw.instances, draw.baseInstance}))
+                return;
         }
     }
 
@@ -176,13 +97,12 @@ private:
             m_arrays = usedArrays();
         bool placed = false;
         for (const VertexInput& input : *m_arrays) {
-            const VertexArray& array = input.array;
-            column(array).current = fetch(ArrayPart(m_features, input, {index, index}), index);
-            placed |=
-                array.array == GL_VERTEX_ARRAY || (array.array == genericArray && array.index == 0);
+            m_mesh.set(placeOf(input.array),
+                       readArray(m_features, input, {index, index}).element(index));
+            placed |= placesVertex(input.array);
         }
         if (placed)
-            emit(0, index);
+            m_mesh.addVertex(0, index);
     }
 
     void drawRectangle(Call call) {
@@ -195,31 +115,26 @@ private:
         };
         begin(GL_POLYGON);
         for (const auto& [x, y] : {std::pair{0, 1}, {2, 1}, {2, 3}, {0, 3}}) {
-            column({GL_VERTEX_ARRAY, 0, true, 2}).current = {number(x), number(y), 0, 1};
-            emit(0, m_rows.size());
+            m_mesh.set(declare({GL_VERTEX_ARRAY, 0, true, 2}), Vector4{number(x), number(y), 0, 1});
+            m_mesh.addVertex(0, m_mesh.rows());
         }
-        endRun();
+        m_mesh.endPrimitive();
     }
 
     Replayer& m_replayer;
     const Features& m_features;
     std::map<GLuint, std::string> m_names;
-    protocol::Mesh m_mesh;
-    std::map<std::pair<GLenum, GLuint>, Values> m_columns;
-    std::vector<std::array<double, 2>> m_rows;        // the instance and the index
+    player::MeshBuilder& m_mesh;
     std::optional<std::vector<VertexInput>> m_arrays; // of this glBegin
-    GLenum m_mode = GL_POINTS;
-    std::size_t m_runStart = 0;
 };
 
 } // namespace
 
-protocol::Mesh readMeshInput(Replayer& replayer, const DrawCalls& draw) {
-    InputReader reader(replayer);
+void readMeshInput(Replayer& replayer, const DrawCalls& draw, player::MeshBuilder& into) {
+    InputReader reader(replayer, into);
     for (const Call call : draw.calls)
         reader.follow(call);
     clearErrors();
-    return reader.finish();
 }
 
 } // namespace stillframe::gl

@@ -11,6 +11,7 @@
 namespace stillframe::gl {
 namespace {
 
+using player::addNote;
 using protocol::StageId;
 using Calls = std::span<const Call>;
 
@@ -72,10 +73,7 @@ public:
         readFedBack(part, *last);
     }
 
-    protocol::Mesh finish(bool& whole) {
-        whole = m_whole;
-        return std::move(m_mesh);
-    }
+    player::OutputMesh finish() { return {std::move(m_mesh), m_whole}; }
 
 private:
     bool hasFeedback() const { return m_features.since(40, 30, "GL_ARB_transform_feedback2"); }
@@ -98,7 +96,7 @@ private:
     // Throws NoVariant if the driver will not feed those back together.
     void useVariant(std::optional<ScopedVariant>& variant, const StageProgram& last,
                     const std::vector<VertexOutput>& outputs) {
-        Variant wanted{last.type, last.program == 0 ? fixedTransform : ""};
+        ProgramVariant wanted{last.type, last.program == 0 ? fixedTransform : ""};
         for (const VertexOutput& output : outputs)
             wanted.feedback.push_back(output.name);
         if (!feedsBack(variant.emplace(m_replayer, wanted).program(), wanted.feedback))
@@ -180,12 +178,12 @@ private:
                 "the outputs of one of its programs cannot be fed back. Ask for stage=input.\n{}",
                 error.what()));
         }
-        noteTopology(m_mesh, mode);
+        player::addTopology(m_mesh, modeName(mode));
         std::vector<Scalar> scalars;
         for (const VertexOutput& output : m_outputs)
             scalars.insert(scalars.end(), output.components(), output.type->scalar);
         const std::size_t size = scalars.size() * 4;
-        const std::size_t corners = mode == GL_POINTS ? 1 : mode == GL_LINES ? 2 : 3;
+        const std::size_t corners = verticesFor(topologyOf(mode), 1);
         const std::size_t limit = std::max(maxBytes - m_bytes, size * corners);
         const std::optional<Bytes> bytes =
             feedBack(m_features, mode, size, expectedVertices(part), limit, [&] { run(part); });
@@ -205,7 +203,7 @@ private:
                 m_mesh.vertices.values.push_back(
                     wordToNumber(scalars[at], loadWord(scalars[at], &(*bytes)[vertex * size], at)));
         }
-        assemble(m_mesh, mode, first, first + count);
+        assemble(m_mesh, topologyOf(mode), first, first + count);
     }
 
     // GL's old feedback mode serves where transform feedback does not, but only after clipping.
@@ -229,7 +227,7 @@ private:
         const GLint count = glRenderMode(GL_RENDER);
         if (count < 0)
             throw NoMesh("the mesh is past the limit of 16 MiB. Ask for stage=input.");
-        noteTopology(m_mesh, primitiveClass(modeOf(part[0])));
+        player::addTopology(m_mesh, modeName(primitiveClass(modeOf(part[0]))));
         for (std::size_t at = 0; at < std::size_t(count);) {
             const auto token = GLenum(tokens[at++]);
             const bool polygon = token == GL_POLYGON_TOKEN;
@@ -242,11 +240,8 @@ private:
                     {double(m_mesh.primitives.size()), (tokens[at] * 2.0 / side - 1) * w,
                      (tokens[at + 1] * 2.0 / side - 1) * w, (tokens[at + 2] * 2.0 - 1) * w, w});
             }
-            assemble(m_mesh,
-                     polygon        ? GL_POLYGON
-                     : corners == 1 ? GL_POINTS
-                                    : GL_LINES,
-                     first, first + corners);
+            const GLenum mode = corners == 1 ? GL_POINTS : GL_LINES;
+            assemble(m_mesh, topologyOf(polygon ? GL_POLYGON : mode), first, first + corners);
         }
     }
 
@@ -281,8 +276,7 @@ void setAsideEffects(Replayer& replayer, const DrawCalls& draw) {
     }
 }
 
-protocol::Mesh readMeshOutput(Replayer& replayer, const DrawCalls& draw, bool onlyPositions,
-                              bool& whole) {
+player::OutputMesh readMeshOutput(Replayer& replayer, const DrawCalls& draw, bool onlyPositions) {
     setAsideEffects(replayer, draw);
     const bool passes = replayer.executor().conditionPasses();
     replayer.executor().setCondition(true);
@@ -299,10 +293,7 @@ protocol::Mesh readMeshOutput(Replayer& replayer, const DrawCalls& draw, bool on
         replayer.executor().setCondition(passes);
         clearErrors();
     });
-    const bool changesProgram = std::ranges::any_of(draw.calls, [](Call call) {
-        return call.command().name.starts_with("glUseProgram") || call.id() == Id::glBindProgramARB;
-    });
-    OutputReader reader(replayer, onlyPositions || changesProgram);
+    OutputReader reader(replayer, onlyPositions || draw.choosesPrograms());
     for (auto at = draw.calls.begin(); at != draw.calls.end();) {
         auto end = at + 1;
         if (at->command().action == Action::Begin)
@@ -314,7 +305,7 @@ protocol::Mesh readMeshOutput(Replayer& replayer, const DrawCalls& draw, bool on
             replayer.executor().run(*at);
         at = end;
     }
-    return reader.finish(whole);
+    return reader.finish();
 }
 
 } // namespace stillframe::gl

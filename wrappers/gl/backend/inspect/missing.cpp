@@ -1,7 +1,5 @@
 #include "wrappers/gl/backend/inspect/missing.h"
 
-#include "player/player_loop.h"
-#include "wrappers/gl/backend/inspect/bindings.h"
 #include "wrappers/gl/backend/inspect/resources.h"
 
 #include <fmt/format.h>
@@ -18,18 +16,20 @@ const MissingUses& findMissingUses(Replayer& replayer) {
     MissingUses uses;
     for (std::uint32_t draw = 1; !missing.empty() && draw <= file.drawCount(); ++draw) {
         replayer.seekBefore(draw);
-        const DrawKind kind = drawKindOf(file.calls()[file.draw(draw).begin]);
+        leaveList(replayer);
+        const DrawKind kind = file.draw(draw).kind;
         const bool clears = (kind == DrawKind::Clear || kind == DrawKind::ClearTexture) &&
                             !glIsEnabled(GL_SCISSOR_TEST);
         std::set<ObjectKey> read;
-        forEachBinding(replayer, draw, [&](const ObjectKey& key, const Binding& binding) {
+        for (const player::Binding& binding : usesOf(replayer, draw)) {
+            const ObjectKey key = keyOf(binding.resource.value_or(player::ResourceId()));
             if (!missing.contains(key) || uses.clearedAt.contains(key))
-                return;
+                continue;
             if (clears && binding.writes)
                 uses.clearedAt[key] = draw;
             else if (binding.reads && read.insert(key).second)
                 uses.reads.emplace(draw, key);
-        });
+        }
     }
     return known.emplace(std::move(uses));
 }
@@ -51,20 +51,10 @@ std::string whyLeftOut(Replayer& replayer, const ObjectKey& key) {
 std::string whyUnknownAfter(Replayer& replayer, const ObjectKey& key, std::uint32_t draw) {
     if (replayer.executor().missing().contains(key)) {
         const auto& cleared = findMissingUses(replayer).clearedAt;
-        replayer.seekAfter(draw);
         if (cleared.contains(key) && cleared.at(key) <= draw)
             return "";
     }
     return whyLeftOut(replayer, key);
-}
-
-void requireCapturedInputs(Replayer& replayer, std::uint32_t draw) {
-    if (replayer.executor().missing().empty())
-        return;
-    const auto& reads = findMissingUses(replayer).reads;
-    if (const auto read = reads.find(draw); read != reads.end())
-        throw player::BadRequest(fmt::format("draw {} cannot be examined, as {}", draw,
-                                             whyLeftOut(replayer, read->second)));
 }
 
 } // namespace stillframe::gl

@@ -11,10 +11,7 @@ const MissingUses& findMissingUses(Replayer& replayer);
 // Cause and remedy; empty if the capture holds what the object had at the frame's start.
 std::string whyLeftOut(Replayer& replayer, const ObjectKey& key);
 
-// The same just after that draw, where the replay is and stays.
+// The same just after that draw.
 std::string whyUnknownAfter(Replayer& replayer, const ObjectKey& key, std::uint32_t draw);
-
-// Throws if the draw reads such an object.
-void requireCapturedInputs(Replayer& replayer, std::uint32_t draw);
 
 } // namespace stillframe::gl

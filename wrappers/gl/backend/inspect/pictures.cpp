@@ -2,7 +2,6 @@
 
 #include "player/player_loop.h"
 #include "wrappers/gl/backend/inspect/bindings.h"
-#include "wrappers/gl/backend/inspect/draw_kind.h"
 
 #include <fmt/format.h>
 
@@ -40,7 +39,7 @@ std::optional<Image> readTarget(Replayer& replayer, std::uint32_t surface, GLuin
 
 GLuint framebufferOf(Replayer& replayer, std::uint32_t draw) {
     return framebufferOf(
-        replayer, draw != 0 ? std::optional(callOf(replayer.file(), draw)) : std::nullopt, false);
+        replayer, draw != 0 ? std::optional(replayer.file().callOf(draw)) : std::nullopt, false);
 }
 
 Image pictureAfter(Replayer& replayer, std::uint32_t draw) {

@@ -13,7 +13,6 @@ namespace {
 
 using protocol::Pipeline;
 using protocol::Property;
-using protocol::Section;
 using protocol::Stage;
 using protocol::StageId;
 
@@ -55,18 +54,6 @@ void addShaders(Stage& stage, Replayer& replayer, const StageProgram& program) {
     }
 }
 
-void markChanges(Stage& stage, const Stage& before) {
-    using Key = std::tuple<Section, std::string_view, std::string_view>;
-    std::map<Key, std::string_view> values;
-    for (const Property& property : before.properties)
-        values[{property.section, property.group, property.name}] = property.value;
-    for (Property& property : stage.properties) {
-        const std::string_view value = values[{property.section, property.group, property.name}];
-        if (value != property.value)
-            property.previousValue = value;
-    }
-}
-
 } // namespace
 
 PipelineReader::PipelineReader(Replayer& replayer) : m_replayer(replayer) {
@@ -101,7 +88,7 @@ void PipelineReader::markDefaults(Pipeline& pipeline) {
     }
 }
 
-Pipeline PipelineReader::readAt(std::uint32_t draw) {
+Pipeline PipelineReader::read(std::uint32_t draw) {
     m_replayer.seekBefore(draw);
     player::reportActivity("reading the pipeline");
     leaveList(m_replayer);
@@ -133,17 +120,6 @@ Pipeline PipelineReader::readAt(std::uint32_t draw) {
         pipeline.notes.emplace_back("This is the state as the display list is called. The list "
                                     "may change it before it draws.");
     clearErrors();
-    return pipeline;
-}
-
-Pipeline PipelineReader::read(const protocol::GetPipeline& request) {
-    if (!request.markChanges || request.draw == 0)
-        return readAt(request.draw);
-    m_replayer.file().draw(request.draw); // refuses a bad number before the step back
-    const Pipeline before = readAt(request.draw - 1);
-    Pipeline pipeline = readAt(request.draw);
-    for (std::size_t stage = 0; stage < pipeline.stages.size(); ++stage)
-        markChanges(pipeline.stages[stage], before.stages[stage]);
     return pipeline;
 }
 

@@ -1,7 +1,7 @@
 // The pipeline of a draw, stage by stage, as the draw finds it. The player's thread.
 #pragma once
 
-#include "protocol/link/inspection_messages.h"
+#include "protocol/data/inspection_data.h"
 #include "wrappers/gl/replay/replayer.h"
 
 namespace stillframe::gl {
@@ -11,10 +11,9 @@ public:
     // Goes to the frame's start, to learn what each context holds when it is new.
     explicit PipelineReader(Replayer& replayer);
 
-    protocol::Pipeline read(const protocol::GetPipeline& request);
+    protocol::Pipeline read(std::uint32_t draw);
 
 private:
-    protocol::Pipeline readAt(std::uint32_t draw);
     void markDefaults(protocol::Pipeline& pipeline);
 
     Replayer& m_replayer;

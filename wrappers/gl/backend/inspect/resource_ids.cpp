@@ -1,14 +1,10 @@
 #include "wrappers/gl/backend/inspect/resource_ids.h"
 
-#include "player/player_loop.h"
-
 #include <algorithm>
 #include <fmt/format.h>
 
 namespace stillframe::gl {
 namespace {
-
-constexpr std::size_t listedIds = 12;
 
 std::vector<std::uint32_t> shareGroups(const CaptureFile& file) {
     std::vector<std::uint32_t> groups;
@@ -43,14 +39,15 @@ bool hasDefaultTexture() {
     return width != 0;
 }
 
-std::string rangeText(const CaptureFile& file, const std::vector<ObjectKey>& keys) {
-    if (keys.size() > listedIds)
-        return fmt::format("{} from {} to {}", keys.size(), resourceId(file, keys.front()),
-                           resourceId(file, keys.back()));
-    std::string text;
-    for (const ObjectKey& key : keys)
-        text += (text.empty() ? "" : ", ") + resourceId(file, key);
-    return text;
+void addExisting(std::vector<player::ResourceId>& all, Replayer& replayer, NameClass nameClass) {
+    for (const std::uint32_t group : shareGroups(replayer.file())) {
+        const ScopedOwner owner(replayer, {group, nameClass, 0});
+        if (nameClass == NameClass::Texture && hasDefaultTexture())
+            all.push_back(idOf({group, nameClass, 0}));
+        for (const GLuint name : replayer.names().allOfPrograms(nameClass))
+            if (exists(nameClass, replayer.names().find(nameClass, name)))
+                all.push_back(idOf({group, nameClass, name}));
+    }
 }
 
 } // namespace
@@ -76,41 +73,24 @@ std::string resourceId(const CaptureFile& file, const ObjectKey& key) {
         key.name, group == 1 ? "" : fmt::format("@{}", group));
 }
 
-std::vector<ObjectKey> existingResources(Replayer& replayer, NameClass nameClass) {
-    std::vector<ObjectKey> keys;
-    if (nameClass == NameClass::Surface) {
-        for (const SurfaceLayout& surface : replayer.file().layout().surfaces)
-            keys.push_back(keyOfWindow(surface.id));
-        return keys;
-    }
-    for (const std::uint32_t group : shareGroups(replayer.file())) {
-        const ScopedOwner owner(replayer, {group, nameClass, 0});
-        if (nameClass == NameClass::Texture && hasDefaultTexture())
-            keys.push_back({group, nameClass, 0});
-        for (const GLuint name : replayer.names().allOfPrograms(nameClass))
-            if (exists(nameClass, replayer.names().find(nameClass, name)))
-                keys.push_back({group, nameClass, name});
-    }
-    return keys;
+player::ResourceKind kindOf(NameClass nameClass) {
+    if (nameClass == NameClass::Program || nameClass == NameClass::AssemblyProgram)
+        return player::ResourceKind::Program;
+    return nameClass == NameClass::Buffer ? player::ResourceKind::Buffer
+                                          : player::ResourceKind::Image;
 }
 
-ObjectKey findResource(Replayer& replayer, const std::string& id,
-                       std::initializer_list<NameClass> classes) {
-    std::string choices;
-    for (const NameClass nameClass : classes) {
-        const std::vector<ObjectKey> keys = existingResources(replayer, nameClass);
-        for (const ObjectKey& key : keys)
-            if (strcasecmp(resourceId(replayer.file(), key).c_str(), id.c_str()) == 0)
-                return key;
-        if (!keys.empty())
-            choices += (choices.empty() ? "" : "; ") + rangeText(replayer.file(), keys);
-    }
-    if (replayer.makeAllObjects())
-        return findResource(replayer, id, classes);
-    throw player::BadRequest(fmt::format(
-        "there is no {} '{}' at that draw. There are: {}. FD/Resources.xml describes them.",
-        classes.size() == 1 ? nameOf(*classes.begin()) : "image", id,
-        choices.empty() ? "none" : choices));
+std::vector<player::ResourceId> existingResources(Replayer& replayer, player::ResourceKind kind) {
+    std::vector<player::ResourceId> all;
+    if (kind == player::ResourceKind::Image)
+        for (const SurfaceLayout& surface : replayer.file().layout().surfaces)
+            all.push_back(idOf(keyOfWindow(surface.id)));
+    for (const NameClass nameClass :
+         {NameClass::Texture, NameClass::Renderbuffer, NameClass::Buffer, NameClass::Program,
+          NameClass::AssemblyProgram})
+        if (kindOf(nameClass) == kind)
+            addExisting(all, replayer, nameClass);
+    return all;
 }
 
 void awaitStores(const Features& features) {

@@ -2,9 +2,18 @@
 // that of its second share group. Windows count from window:1. The player's thread.
 #pragma once
 
+#include "player/resources.h"
 #include "wrappers/gl/replay/replayer.h"
 
 namespace stillframe::gl {
+
+inline player::ResourceId idOf(const ObjectKey& key) {
+    return {key.scope, std::uint32_t(key.nameClass), key.name};
+}
+inline ObjectKey keyOf(player::ResourceId id) {
+    return {id.scope, NameClass(id.kind), id.number};
+}
+player::ResourceKind kindOf(NameClass nameClass);
 
 // A window's key has no scope, and the capture's surface as its name.
 ObjectKey keyOfWindow(std::uint32_t surface);
@@ -12,11 +21,25 @@ ObjectKey keyOfWindow(std::uint32_t surface);
 ObjectKey keyOfOurs(Replayer& replayer, NameClass nameClass, GLuint ours);
 
 std::string resourceId(const CaptureFile& file, const ObjectKey& key);
-// Those of that class that exist now, in all share groups.
-std::vector<ObjectKey> existingResources(Replayer& replayer, NameClass nameClass);
-// Any letter case. Refuses an id that names nothing of those classes now, and lists what exists.
-ObjectKey findResource(Replayer& replayer, const std::string& id,
-                       std::initializer_list<NameClass> classes);
+// Those that exist now, in all share groups.
+std::vector<player::ResourceId> existingResources(Replayer& replayer, player::ResourceKind kind);
+
+// For a while, uses that context.
+class ScopedContext {
+public:
+    ScopedContext(Device& device, std::uint32_t context)
+        : m_device(device), m_place(device.place()) {
+        if (context != m_place.context)
+            device.use({context});
+    }
+    ~ScopedContext() { m_device.use(m_place); }
+    ScopedContext(const ScopedContext&) = delete;
+    ScopedContext& operator=(const ScopedContext&) = delete;
+
+private:
+    Device& m_device;
+    Place m_place;
+};
 
 // For a while, uses a context that has the object.
 class ScopedOwner {

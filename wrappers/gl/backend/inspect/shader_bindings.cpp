@@ -123,6 +123,7 @@ private:
             addBuffer(m_all, m_replayer, m_stage.stage, std::move(slot), range.buffer);
         binding.part = {.offset = range.offset, .size = range.size};
         binding.barrier = barrierOfBlocks(target);
+        binding.role = player::Binding::Role::ConstantBlock;
         return binding.with("target", enumName(target))
             .with("binding", index)
             .with("offset", range.offset)

@@ -50,13 +50,8 @@ Binding* addImage(std::vector<Binding>& all, Replayer& replayer, std::string slo
     return &all.emplace_back(std::move(binding));
 }
 
-// The aspects that a call is about.
-GLbitfield aspectsOf(std::optional<Call> call, DrawKind kind) {
-    if (kind == DrawKind::Accumulate)
-        return GL_COLOR_BUFFER_BIT;
-    if (!call || (kind != DrawKind::Clear && kind != DrawKind::Blit))
-        return allBits;
-    switch (call->arguments().get("buffer")) {
+GLbitfield aspectsNamed(GLenum buffer) {
+    switch (buffer) {
     case GL_COLOR:
         return GL_COLOR_BUFFER_BIT;
     case GL_DEPTH:
@@ -66,8 +61,17 @@ GLbitfield aspectsOf(std::optional<Call> call, DrawKind kind) {
     case GL_DEPTH_STENCIL:
         return GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT;
     default:
-        return call->arguments().get("mask");
+        return 0;
     }
+}
+
+// The aspects that a call is about.
+GLbitfield aspectsOf(std::optional<Call> call, DrawKind kind) {
+    if (kind == DrawKind::Accumulate)
+        return GL_COLOR_BUFFER_BIT;
+    if (!call || (kind != DrawKind::Clear && kind != DrawKind::Blit))
+        return allBits;
+    return call->arguments().get("mask", aspectsNamed(call->arguments().get("buffer")));
 }
 
 bool writesColor(const Features& features, GLuint drawBuffer) {
@@ -123,6 +127,7 @@ void addTargetBindings(std::vector<Binding>& all, Replayer& replayer, std::optio
         const ObjectKey key = replayer.names().keyOf(NameClass::Texture, argument("texture"));
         all.push_back({StageId::OM, "cleared", key, false, true});
         all.back().with("mip", argument("level")).part.level = argument("level");
+        all.back().everyAspect = true;
     }
     const bool blit = kind == DrawKind::Blit;
     const bool clear = kind == DrawKind::Clear;
@@ -132,11 +137,7 @@ void addTargetBindings(std::vector<Binding>& all, Replayer& replayer, std::optio
     const bool tested = !blit && !clear && kind != DrawKind::Accumulate;
     const bool loads = kind == DrawKind::Accumulate && argument("op") != GL_RETURN;
     if (call && (blit || call->id() == Id::glCopyPixels))
-        addSources(all, replayer, *call,
-                   blit                               ? aspects
-                   : argument(Role::Type) == GL_COLOR ? GL_COLOR_BUFFER_BIT
-                   : argument(Role::Type) == GL_DEPTH ? GL_DEPTH_BUFFER_BIT
-                                                      : GL_STENCIL_BUFFER_BIT);
+        addSources(all, replayer, *call, blit ? aspects : aspectsNamed(argument(Role::Type)));
 
     const ScopedFramebuffer bound(features, GL_DRAW_FRAMEBUFFER,
                                   framebufferOf(replayer, call, false));
@@ -144,6 +145,8 @@ void addTargetBindings(std::vector<Binding>& all, Replayer& replayer, std::optio
         if (Binding* binding = addImage(all, replayer, std::move(slot), bound.target(), point)) {
             binding->reads = (aspects & bit) != 0 && reads;
             binding->writes = (aspects & bit) != 0 && (writes || blit);
+            if (bit != GL_COLOR_BUFFER_BIT)
+                binding->role = player::Binding::Role::DepthOrStencil;
         }
     };
     const bool several = features.since(20, 30);

@@ -1,6 +1,5 @@
 #include "wrappers/gl/backend/inspect/vertex_inputs.h"
 
-#include "protocol/data/inspection_data.h"
 #include "wrappers/gl/calls/sizes.h"
 #include "wrappers/gl/state/context_state.h"
 #include "wrappers/gl/state/uniforms.h"
@@ -82,52 +81,6 @@ void followBinding(VertexInput& input) {
     input.step = getInteger(GL_VERTEX_BINDING_STRIDE, binding);
 }
 
-double normalized(double value, int bits, bool isSigned) {
-    return std::max(value / (std::ldexp(1, isSigned ? bits - 1 : bits) - 1), -1.0);
-}
-
-Vector4 decodePacked(const VertexArray& format, std::uint32_t bits) {
-    using protocol::smallFloat;
-    if (format.type == GL_UNSIGNED_INT_10F_11F_11F_REV)
-        return {smallFloat(bits & 0x7FF, 6), smallFloat(bits >> 11 & 0x7FF, 6),
-                smallFloat(bits >> 22, 5), 1};
-    const bool isSigned = format.type == GL_INT_2_10_10_10_REV;
-    Vector4 value{0, 0, 0, 1};
-    for (int at = 0; at < std::min(format.size, 4); ++at) {
-        const int width = at == 3 ? 2 : 10;
-        const int field = int(bits >> (at * 10)) & ((1 << width) - 1);
-        value.at(at) = isSigned && field >> (width - 1) != 0 ? field - (1 << width) : field;
-        if (format.conversion == Conversion::Normalized)
-            value.at(at) = normalized(value.at(at), width, isSigned);
-    }
-    return value;
-}
-
-double decodeComponent(const VertexArray& format, const std::uint8_t* bytes, int at) {
-    const auto load = [&](Scalar scalar) {
-        return wordToNumber(scalar, loadWord(scalar, bytes, at));
-    };
-    constexpr Scalar integers[] = {Scalar::I8,  Scalar::U8,  Scalar::I16,
-                                   Scalar::U16, Scalar::I32, Scalar::U32};
-    if (const std::size_t kind = format.type - GL_BYTE; kind < std::size(integers))
-        return format.conversion == Conversion::Normalized
-                   ? normalized(load(integers[kind]), 8 << (kind / 2), kind % 2 == 0)
-                   : load(integers[kind]);
-    switch (format.type) {
-    case GL_FLOAT:
-        return load(Scalar::Float);
-    case GL_DOUBLE:
-        return load(Scalar::Double);
-    case GL_FIXED:
-        return load(Scalar::I32) / 65536;
-    case GL_HALF_FLOAT:
-    case GL_HALF_FLOAT_OES:
-        return protocol::smallFloat(loadWord(Scalar::U16, bytes, at), 10);
-    default:
-        return NAN;
-    }
-}
-
 } // namespace
 
 std::map<GLuint, std::string> attributeNames(Replayer& replayer) {
@@ -184,7 +137,7 @@ Vector4 currentValue(const VertexArray& array) {
     if (array.array == genericArray && array.conversion == Conversion::Integer) {
         std::array<GLint, 4> integers{};
         glGetVertexAttribIiv(array.index, GL_CURRENT_VERTEX_ATTRIB, integers.data());
-        return decodeElement({.type = array.type}, bytesOf(integers).data());
+        return decodeTexel(formatOf({.type = array.type}), bytesOf(integers).data());
     }
     if (array.array == genericArray) {
         glGetVertexAttribfv(array.index, GL_CURRENT_VERTEX_ATTRIB, value.data());
@@ -198,16 +151,39 @@ Vector4 currentValue(const VertexArray& array) {
     return {value[0], value[1], value[2], value[3]};
 }
 
-Vector4 decodeElement(const VertexArray& format, const std::uint8_t* bytes) {
-    Vector4 value{0, 0, 0, 1};
-    if (isPackedType(format.type))
-        value = decodePacked(format, loadWord(Scalar::U32, bytes, 0));
-    else
-        for (int at = 0; at < std::min(format.size, 4); ++at)
-            value.at(at) = decodeComponent(format, bytes, at);
-    if (format.size == GL_BGRA)
-        std::swap(value[0], value[2]);
-    return value;
+base::Format formatOf(const VertexArray& array) {
+    using base::Encoding;
+    const std::string_view names =
+        array.size == GL_BGRA ? "BGRA" : std::string_view("RGBA").substr(0, array.size);
+    const bool normalized = array.conversion == Conversion::Normalized;
+    const Encoding withSign = normalized ? Encoding::Snorm : Encoding::Sint;
+    const Encoding withoutSign = normalized ? Encoding::Unorm : Encoding::Uint;
+    const auto bits = std::uint32_t(typeSize(array.type) * 8);
+    switch (array.type) {
+    case GL_BYTE:
+    case GL_SHORT:
+    case GL_INT:
+        return packedFormat(names, withSign, {bits});
+    case GL_UNSIGNED_BYTE:
+    case GL_UNSIGNED_SHORT:
+    case GL_UNSIGNED_INT:
+        return packedFormat(names, withoutSign, {bits});
+    case GL_HALF_FLOAT:
+    case GL_HALF_FLOAT_OES:
+    case GL_FLOAT:
+    case GL_DOUBLE:
+        return packedFormat(names, Encoding::Float, {bits});
+    case GL_FIXED:
+        return packedFormat(names, Encoding::Fixed, {bits});
+    case GL_INT_2_10_10_10_REV:
+        return packedFormat(names, withSign, {10, 10, 10, 2});
+    case GL_UNSIGNED_INT_2_10_10_10_REV:
+        return packedFormat(names, withoutSign, {10, 10, 10, 2});
+    case GL_UNSIGNED_INT_10F_11F_11F_REV:
+        return packedFormat("RGB", Encoding::Float, {11, 11, 10});
+    default:
+        return {};
+    }
 }
 
 } // namespace stillframe::gl

@@ -2,12 +2,13 @@
 // thread.
 #pragma once
 
+#include "base/format.h"
 #include "wrappers/gl/replay/replayer.h"
 #include "wrappers/gl/state/vertex_arrays.h"
 
 namespace stillframe::gl {
 
-using Vector4 = std::array<double, 4>;
+using base::Vector4;
 
 struct VertexInput {
     std::string name;  // the shader's, or gl_Color and the like
@@ -29,7 +30,7 @@ std::string inputName(GLenum array, GLuint index, const std::map<GLuint, std::st
 
 // What an input reads while it has no array.
 Vector4 currentValue(const VertexArray& array);
-// One element of that format, filled up with 0, 0, 0, 1.
-Vector4 decodeElement(const VertexArray& format, const std::uint8_t* bytes);
+// Of one element. Without channels if the type is not known.
+base::Format formatOf(const VertexArray& array);
 
 } // namespace stillframe::gl

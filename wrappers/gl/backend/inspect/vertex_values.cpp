@@ -3,58 +3,49 @@
 #include "base/os/safe_memory.h"
 #include "wrappers/gl/calls/sizes.h"
 
+#include "wrappers/gl/backend/inspect/resources.h"
 #include <algorithm>
+#include <cmath>
 
 namespace stillframe::gl {
 
-ArrayPart::ArrayPart(const Features& features, const VertexInput& input, Range elements)
-    : m_input(input) {
+player::VertexArray readArray(const Features& features, const VertexInput& input, Range elements) {
     const VertexArray& array = input.array;
-    const auto step = GLint64(input.step);
+    player::VertexArray part{.place = placeOf(array), .format = formatOf(array)};
+    part.stride = GLint64(input.step);
+    part.firstByte =
+        (array.buffer != 0 ? std::max<GLint64>(elements.first, 0) : elements.first) * part.stride;
+    if (array.divisor != 0)
+        part.instanceStep = array.divisor;
     const auto start = GLint64(array.pointer);
-    GLint64 end = elements.last * step + GLint64(array.elementSize());
-    m_first = (array.buffer != 0 ? std::max<GLint64>(elements.first, 0) : elements.first) * step;
-    if (array.buffer != 0) {
-        const ScopedBuffer bound(GL_ARRAY_BUFFER, array.buffer);
-        end = std::min(end, boundBufferSize(features, GL_ARRAY_BUFFER) - start);
-    }
-    m_bytes.resize(std::clamp<GLint64>(end - m_first, 0, maxBlockBytes));
+    GLint64 end = elements.last * part.stride + GLint64(array.elementSize());
+    if (array.buffer != 0)
+        end = std::min(end, bufferSize(features, array.buffer) - start);
+    part.bytes.resize(std::clamp<GLint64>(end - part.firstByte, 0, maxBlockBytes));
     if (array.buffer == 0)
-        os::readMemory(fromWord<const void*>(array.pointer + m_first), m_bytes);
-    else if (!readBuffer(features, array.buffer, start + m_first, m_bytes))
-        m_bytes.clear();
-}
-
-std::optional<Vector4> ArrayPart::element(GLint64 index) const {
-    const GLint64 at = index * GLint64(m_input.step) - m_first;
-    if (at < 0 || at + m_input.array.elementSize() > m_bytes.size())
-        return std::nullopt;
-    return decodeElement(m_input.array, &m_bytes[at]);
+        os::readMemory(fromWord<const void*>(array.pointer + part.firstByte), part.bytes);
+    else if (!readBuffer(features, array.buffer, start + part.firstByte, part.bytes))
+        part.bytes.clear();
+    return part;
 }
 
 std::optional<VertexArray> attributeSetBy(Call call) {
-    constexpr std::pair<std::string_view, GLenum> families[] = {
-        {"glVertexAttrib", genericArray},
-        {"glVertex", GL_VERTEX_ARRAY},
-        {"glNormal", GL_NORMAL_ARRAY},
-        {"glColor", GL_COLOR_ARRAY},
-        {"glSecondaryColor", GL_SECONDARY_COLOR_ARRAY},
-        {"glFogCoord", GL_FOG_COORD_ARRAY},
-        {"glTexCoord", GL_TEXTURE_COORD_ARRAY},
-        {"glMultiTexCoord", GL_TEXTURE_COORD_ARRAY}};
+    // In the order of Purpose.
+    constexpr std::array<GLenum, 8> arrays{
+        genericArray,           GL_VERTEX_ARRAY,          GL_NORMAL_ARRAY,
+        GL_COLOR_ARRAY,         GL_SECONDARY_COLOR_ARRAY, GL_FOG_COORD_ARRAY,
+        GL_TEXTURE_COORD_ARRAY, GL_TEXTURE_COORD_ARRAY};
     const Command& command = call.command();
-    const auto* family = std::ranges::find_if(
-        families, [&](const auto& known) { return command.name.starts_with(known.first); });
-    if (family == std::end(families) || !command.has(Trait::InPrimitive))
+    const std::size_t family = std::size_t(command.purpose) - std::size_t(Purpose::SetAttribute);
+    if (family >= arrays.size())
         return std::nullopt;
-    const std::string_view rest = command.name.substr(family->first.size());
-    const std::size_t digit = rest.find_first_of("1234");
     const Arguments arguments = call.arguments();
-    VertexArray format{family->second, 0, true, digit == rest.npos ? 1 : rest[digit] - '0'};
-    if (format.array == genericArray)
+    VertexArray format{arrays.at(family), 0, true, command.components};
+    if (command.purpose == Purpose::SetAttribute)
         format.index = arguments.at(0);
-    else if (family->first == "glMultiTexCoord")
+    else if (command.purpose == Purpose::SetUnitsTexCoord)
         format.index = arguments.at(0) - GL_TEXTURE0;
+
     constexpr std::pair<Scalar, GLenum> types[] = {{Scalar::I8, GL_BYTE},
                                                    {Scalar::U8, GL_UNSIGNED_BYTE},
                                                    {Scalar::I16, GL_SHORT},
@@ -65,25 +56,22 @@ std::optional<VertexArray> attributeSetBy(Call call) {
     for (const auto& [scalar, type] : types)
         if (scalar == command.parameters().back().scalar)
             format.type = type;
-    if (rest.find('h') != rest.npos)
-        format.type = GL_HALF_FLOAT;
-    else if (rest.find('x') != rest.npos)
-        format.type = GL_FIXED;
+    if (command.given == Given::Halves || command.given == Given::FixedPoint)
+        format.type = command.given == Given::Halves ? GL_HALF_FLOAT : GL_FIXED;
     format.type = arguments.get(Role::Type, format.type);
-    const bool color = format.array == GL_COLOR_ARRAY || format.array == GL_SECONDARY_COLOR_ARRAY;
-    if (color || format.array == GL_NORMAL_ARRAY || rest.starts_with("4N") ||
-        arguments.get("normalized") != 0)
+    if (command.given == Given::Normalized || arguments.get("normalized") != 0)
         format.conversion = Conversion::Normalized;
-    else if (rest.starts_with('I'))
+    else if (command.given == Given::Integers)
         format.conversion = Conversion::Integer;
     return format;
 }
 
 Vector4 valueGivenBy(Call call, const VertexArray& format) {
+    constexpr Vector4 unknownValue{NAN, NAN, NAN, NAN};
     const std::size_t count = call.command().parameterCount;
     if (const auto block = call.block(count - 1))
         return block->size() < format.elementSize() ? unknownValue
-                                                    : decodeElement(format, block->data());
+                                                    : decodeTexel(formatOf(format), block->data());
     const std::size_t size = typeSize(format.type);
     const std::size_t values = format.elementSize() / std::max<std::size_t>(size, 1);
     std::array<std::uint8_t, 32> bytes{};
@@ -91,7 +79,7 @@ Vector4 valueGivenBy(Call call, const VertexArray& format) {
         return unknownValue;
     for (std::size_t at = 0; at < values; ++at)
         std::memcpy(&bytes.at(at * size), &call.arguments().words[count - values + at], size);
-    return decodeElement(format, bytes.data());
+    return decodeTexel(formatOf(format), bytes.data());
 }
 
 } // namespace stillframe::gl

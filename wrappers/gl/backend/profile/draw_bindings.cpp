@@ -1,7 +1,6 @@
 #include "wrappers/gl/backend/profile/draw_bindings.h"
 
 #include "player/player_loop.h"
-#include "wrappers/gl/backend/inspect/draw_kind.h"
 #include "wrappers/gl/backend/inspect/pictures.h"
 #include "wrappers/gl/state/context_state.h"
 #include "wrappers/gl/state/targets.h"
@@ -20,8 +19,8 @@ public:
     explicit Namer(Replayer& replayer) : m_replayer(replayer), m_device(replayer.device()) {}
 
     std::string program(Call call) {
-        const DrawKind kind = kindOf(call);
-        if (clearsOrCopies(kind))
+        const DrawKind kind = drawKindOf(call);
+        if (kind != DrawKind::None && clearsOrCopies(kind))
             return "clears and copies";
         std::vector<std::string> parts;
         const auto add = [&](const std::string& part) {
@@ -45,9 +44,9 @@ public:
     }
 
     std::string targets(Call call, GLuint framebuffer) {
-        if (kindOf(call) == DrawKind::Dispatch)
+        if (drawKindOf(call) == DrawKind::Dispatch)
             return "compute";
-        if (kindOf(call) == DrawKind::ClearTexture) {
+        if (drawKindOf(call) == DrawKind::ClearTexture) {
             const GLuint name = call.arguments().get(NameClass::Texture);
             return object(NameClass::Texture, GL_TEXTURE,
                           m_replayer.names().find(NameClass::Texture, name)) +
@@ -167,7 +166,7 @@ std::vector<protocol::DrawBindings> listBindings(Replayer& replayer) {
     for (std::uint32_t draw = 1; draw <= file.drawCount(); ++draw) {
         if (draw % drawsBetweenReports == 0)
             player::reportProgress("Finding the passes", draw, file.drawCount());
-        const Call call = callOf(file, draw);
+        const Call call = file.callOf(draw);
         // A display list may bind its own program, which shows only afterwards.
         const bool list = call.command().action == Action::CallList;
         list ? replayer.seekAfter(draw) : replayer.seekBefore(draw);

@@ -1,39 +1,36 @@
 // The counters that OpenGL's own queries give.
 #include "player/player_loop.h"
+#include "player/profile/portable_counters.h"
 #include "wrappers/gl/backend/profile/counter_source.h"
-#include "wrappers/gl/backend/profile/timer_check.h"
+#include "wrappers/gl/backend/profile/queries.h"
 
 namespace stillframe::gl {
 namespace {
 
+using player::Portable;
+
 struct Query {
     GLenum target;
-    const char* name;
-    const char* description;
+    Portable counter;
     int version = 0; // for a pipeline statistic, the one that has its stage
 };
 
 constexpr Query queries[] = {
-    {GL_TIME_ELAPSED, "GPUTime", "How long the draw takes by itself"},
-    {GL_SAMPLES_PASSED, "SamplesPassed", "Samples that passed the depth and stencil tests"},
-    {GL_VERTICES_SUBMITTED, "VerticesSubmitted", "Vertices that the draw sent in"},
-    {GL_PRIMITIVES_SUBMITTED, "PrimitivesSubmitted", "Points, lines, triangles or patches sent in"},
-    {GL_VERTEX_SHADER_INVOCATIONS, "VSInvocations", "Runs of the vertex shader"},
-    {GL_TESS_CONTROL_SHADER_PATCHES, "HSPatches",
-     "Patches that the tessellation control shader took", 40},
-    {GL_TESS_EVALUATION_SHADER_INVOCATIONS, "DSInvocations",
-     "Runs of the tessellation evaluation shader", 40},
-    {GL_GEOMETRY_SHADER_INVOCATIONS, "GSInvocations", "Runs of the geometry shader", 32},
-    {GL_GEOMETRY_SHADER_PRIMITIVES_EMITTED, "GSPrimitives",
-     "Primitives that the geometry shader made", 32},
-    {GL_CLIPPING_INPUT_PRIMITIVES, "ClipperInputPrimitives", "Primitives that reached clipping"},
-    {GL_CLIPPING_OUTPUT_PRIMITIVES, "ClipperOutputPrimitives", "Primitives that left clipping"},
-    {GL_FRAGMENT_SHADER_INVOCATIONS, "PSInvocations",
-     "Runs of the fragment shader, as the driver counts them: some count whole blocks of pixels"},
-    {GL_COMPUTE_SHADER_INVOCATIONS, "CSInvocations", "Runs of the compute shader", 43},
-    {GL_ANY_SAMPLES_PASSED, "AnySamplesPassed",
-     "1 if a sample passed the depth and stencil tests; OpenGL ES cannot count them"},
-    {GL_PRIMITIVES_GENERATED, "PrimitivesGenerated", "Primitives that left the last vertex stage"},
+    {GL_TIME_ELAPSED, Portable::GpuTime},
+    {GL_SAMPLES_PASSED, Portable::SamplesPassed},
+    {GL_VERTICES_SUBMITTED, Portable::VerticesSubmitted},
+    {GL_PRIMITIVES_SUBMITTED, Portable::PrimitivesSubmitted},
+    {GL_VERTEX_SHADER_INVOCATIONS, Portable::VsInvocations},
+    {GL_TESS_CONTROL_SHADER_PATCHES, Portable::HsPatches, 40},
+    {GL_TESS_EVALUATION_SHADER_INVOCATIONS, Portable::DsInvocations, 40},
+    {GL_GEOMETRY_SHADER_INVOCATIONS, Portable::GsInvocations, 32},
+    {GL_GEOMETRY_SHADER_PRIMITIVES_EMITTED, Portable::GsPrimitives, 32},
+    {GL_CLIPPING_INPUT_PRIMITIVES, Portable::ClipperInputPrimitives},
+    {GL_CLIPPING_OUTPUT_PRIMITIVES, Portable::ClipperOutputPrimitives},
+    {GL_FRAGMENT_SHADER_INVOCATIONS, Portable::PsInvocations},
+    {GL_COMPUTE_SHADER_INVOCATIONS, Portable::CsInvocations, 43},
+    {GL_ANY_SAMPLES_PASSED, Portable::AnySamplesPassed},
+    {GL_PRIMITIVES_GENERATED, Portable::PrimitivesGenerated},
 };
 
 bool supports(const Features& features, const Query& query) {
@@ -60,12 +57,9 @@ public:
         for (const Query& query : queries) {
             const auto supported = [&](const Features& one) { return supports(one, query); };
             // With no timer there is still the wall clock.
-            if (query.target == GL_TIME_ELAPSED)
-                offer({query.name, query.description, "Float64", "milliseconds", 0});
-            else if (std::ranges::any_of(contexts, supported))
-                offer({query.name, query.description, "UInt64", "items", 1});
-            else
+            if (query.target != GL_TIME_ELAPSED && std::ranges::none_of(contexts, supported))
                 continue;
+            offer(portableCounter(query.counter));
             m_queries.push_back(&query);
         }
     }
@@ -93,9 +87,8 @@ public:
         const std::vector<Pending> batch = std::exchange(m_pending, {});
         for (const Pending& pending : batch) {
             player::reportActivity("reading the counters");
-            if (const auto value = readQuery(features, pending.name))
+            if (const auto value = takeQuery(features, pending.name))
                 *pending.value = double(*value) / (pending.target == GL_TIME_ELAPSED ? 1e6 : 1);
-            glDeleteQueries(1, &pending.name);
         }
         if (timerWasDisturbed(features))
             for (const Pending& pending : batch)

@@ -29,7 +29,10 @@ std::optional<FrameStep> stepOf(Call call) {
     const Work work = workOf(call);
     if (call.is(CallFlag::Skipped) && work != Work::ReadBack)
         return std::nullopt;
-    return FrameStep{.kind = work, .name = command.name, .bytes = bytesMovedBy(call)};
+    return FrameStep{.kind = work,
+                     .name = command.name,
+                     .bytes = bytesMovedBy(call),
+                     .given = bytesGivenTo(call)};
 }
 
 } // namespace

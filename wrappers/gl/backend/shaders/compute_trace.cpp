@@ -1,8 +1,7 @@
 // Traces one invocation of a dispatch. The whole dispatch runs, and its outputs are all the memory
 // that it may write.
 #include "wrappers/gl/backend/inspect/bindings.h"
-#include "wrappers/gl/backend/inspect/draw_kind.h"
-#include "wrappers/gl/backend/inspect/texels.h"
+#include "wrappers/gl/backend/inspect/image_reading.h"
 #include "wrappers/gl/backend/shaders/probed_stage.h"
 
 #include <fmt/ranges.h>
@@ -34,7 +33,7 @@ Bytes contentsOf(Replayer& replayer, const ObjectKey& key) {
 Memory writtenMemory(Replayer& replayer, std::uint32_t draw) {
     awaitStores(replayer.device().features());
     Memory memory;
-    for (const Binding& one : bindingsOf(replayer, callOf(replayer.file(), draw), false))
+    for (const Binding& one : bindingsOf(replayer, replayer.file().callOf(draw), false))
         if (one.writes && one.resource && !memory.contains(*one.resource))
             memory[*one.resource] = contentsOf(replayer, *one.resource);
     std::erase_if(memory, [](const auto& entry) { return entry.second.empty(); });
@@ -93,7 +92,7 @@ protocol::ShaderTrace traceInvocation(Replayer& replayer, const protocol::TraceS
     if (!steps)
         throw player::BadRequest(
             fmt::format("draw {} has no invocation {}. Give {}.", draw, fmt::join(wanted, ","),
-                        rangeOf(callOf(replayer.file(), draw), stage.program())));
+                        rangeOf(replayer.file().callOf(draw), stage.program())));
     Memory traced = writtenMemory(replayer, draw);
     const Memory real = realMemory(replayer, draw);
     if (traced != real && real != realMemory(replayer, draw)) {

@@ -1,9 +1,9 @@
 #include "wrappers/gl/backend/shaders/debugged_stage.h"
 
 #include "player/shaders/glsl/es_upgrade.h"
-#include "wrappers/gl/backend/inspect/draw_kind.h"
 #include "wrappers/gl/backend/inspect/stage_programs.h"
 
+#include "player/debug/questions.h"
 #include <fmt/format.h>
 #include <regex>
 
@@ -46,14 +46,24 @@ GLuint findProgram(Replayer& replayer, std::uint32_t draw, Stage stage) {
     return found->program;
 }
 
+const char* whyNotRun(Replayer& replayer, std::uint32_t draw) {
+    if (replayer.file().callOf(draw).error() != GL_NO_ERROR)
+        return "it raised an error";
+    if (replayer.inList())
+        return "a display list is being compiled";
+    if (replayer.experiments().switchesOff(draw))
+        return "an experiment switches it off";
+    return replayer.executor().conditionPasses() ? nullptr : "conditional rendering holds it back";
+}
+
 } // namespace
 
 void seekStage(Replayer& replayer, std::uint32_t draw, Stage stage) {
     if (draw == 0)
         throw BadRequest("draw 0 is the frame's start, where no shader runs. Give draw=, or set "
                          "FD/BreakPoint.");
-    const Call call = callOf(replayer.file(), draw);
-    const DrawKind kind = kindOf(call);
+    const Call call = replayer.file().callOf(draw);
+    const DrawKind kind = replayer.file().draw(draw).kind;
     if (clearsOrCopies(kind))
         throw BadRequest(fmt::format("draw {} is {}, which runs no shader. Choose another draw.",
                                      draw, call.command().name));
@@ -64,37 +74,22 @@ void seekStage(Replayer& replayer, std::uint32_t draw, Stage stage) {
                                          ? "Trace it with x= and y=, or vertex=."
                                          : "Trace it with invocation=."));
     replayer.seekBefore(draw);
-    const char* cause = call.error() != GL_NO_ERROR ? "it raised an error"
-                        : replayer.inList()         ? "a display list is being compiled"
-                        : replayer.experiments().switchesOff(draw) ? "an experiment switches it off"
-                        : !replayer.executor().conditionPasses()
-                            ? "conditional rendering holds it back"
-                            : nullptr;
-    if (cause != nullptr)
+    if (const char* cause = whyNotRun(replayer, draw))
         throw BadRequest(
             fmt::format("draw {} cannot be run again: {}. Choose another draw.", draw, cause));
-    if (stage == Stage::Fragment &&
-        std::ranges::any_of(callsOfDraw(replayer, draw).calls, [](Call one) {
-            return one.command().name.starts_with("glUseProgram");
-        }))
+    if (stage == Stage::Fragment && callsOfDraw(replayer, draw).choosesPrograms())
         throw BadRequest(fmt::format("draw {} is a display list that chooses its own program, so "
                                      "its fragments cannot be traced. Trace a vertex of it.",
                                      draw));
 }
 
 DrawTarget targetOfDraw(Replayer& replayer, std::uint32_t draw, GLuint output) {
-    const GLuint framebuffer = getInteger(GL_DRAW_FRAMEBUFFER_BINDING);
-    const auto images = imagesOf(replayer, framebuffer);
-    if (images.empty() && framebuffer != 0 && output == 0) {
-        // It has no images, and its shader works by stores alone.
-        const auto get = [](GLenum pname) {
-            return query(glGetFramebufferParameteriv, GL_DRAW_FRAMEBUFFER, pname);
-        };
-        const Size size{get(GL_FRAMEBUFFER_DEFAULT_WIDTH), get(GL_FRAMEBUFFER_DEFAULT_HEIGHT)};
-        if (size.area() != 0)
-            return {.framebuffer = framebuffer, .size = size};
-    }
-    return requireTarget(replayer, draw, output);
+    if (const DrawTarget first = targetOf(replayer, draw, {});
+        output == 0 && first.size.area() != 0)
+        return first;
+    return targetOf(
+        replayer, draw,
+        {chooseOutput(attachmentsOf(replayer, framebufferOf(replayer, draw)), draw, output)});
 }
 
 DebuggedStage::DebuggedStage(Replayer& replayer, std::uint32_t draw, Stage stage)
@@ -149,9 +144,9 @@ std::string DebuggedStage::esVersionLine() const {
     return fmt::format("#version {} es\n", m_esVersion);
 }
 
-Variant DebuggedStage::variant(const std::vector<std::string>& sources, const std::string& library,
-                               bool alone) const {
-    Variant variant{.stage = m_type, .alone = alone};
+ProgramVariant DebuggedStage::variant(const std::vector<std::string>& sources,
+                                      const std::string& library, bool alone) const {
+    ProgramVariant variant{.stage = m_type, .alone = alone};
     for (const std::string& source : sources)
         variant.shaders.push_back({m_type, source});
     if (!library.empty())
@@ -169,8 +164,8 @@ Variant DebuggedStage::variant(const std::vector<std::string>& sources, const st
     return variant;
 }
 
-Variant DebuggedStage::unchangedAlone() const {
-    Variant variant{.stage = m_type, .alone = true};
+ProgramVariant DebuggedStage::unchangedAlone() const {
+    ProgramVariant variant{.stage = m_type, .alone = true};
     const std::string version = m_upgradedFrom == 100 ? "#version 100\n"
                                 : upgraded()          ? "#version 300 es\n"
                                                       : esVersionLine();
@@ -179,7 +174,8 @@ Variant DebuggedStage::unchangedAlone() const {
     return variant;
 }
 
-void DebuggedStage::use(std::optional<ScopedVariant>& scoped, const Variant& variant) const try {
+void DebuggedStage::use(std::optional<ScopedVariant>& scoped, const ProgramVariant& variant) const
+    try {
     player::reportActivity("compiling a shader with probes");
     // Once a variant is in use, a DrawProbe cannot see that it stores.
     if (m_type != GL_COMPUTE_SHADER &&

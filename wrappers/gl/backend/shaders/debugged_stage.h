@@ -26,14 +26,14 @@ public:
 
     // With these sources for the stage. On desktop OpenGL, a library is one more shader object,
     // of a version that the others need not have.
-    Variant variant(const std::vector<std::string>& sources, const std::string& library,
-                    bool alone = false) const;
+    ProgramVariant variant(const std::vector<std::string>& sources, const std::string& library,
+                           bool alone = false) const;
     // The unchanged vertex shader, with no stage after it.
-    Variant unchangedAlone() const;
+    ProgramVariant unchangedAlone() const;
     // The head of a shader that can be linked with those of `variant`.
     std::string esVersionLine() const;
     // Throws glsl::Untraceable if the driver refuses.
-    void use(std::optional<ScopedVariant>& scoped, const Variant& variant) const;
+    void use(std::optional<ScopedVariant>& scoped, const ProgramVariant& variant) const;
 
     // Which of the fragment shader's outputs that is; -1 if none. `path` is of the variable or an
     // element.

@@ -1,8 +1,12 @@
 // Traces one of the fragments that a draw makes at a pixel.
+#include "player/debug/fragments.h"
 #include "player/shaders/glsl/es_upgrade.h"
-#include "wrappers/gl/backend/debug/fragments.h"
 #include "wrappers/gl/backend/shaders/probed_stage.h"
 
+#include "player/debug/questions.h"
+#include "wrappers/gl/backend/backend.h"
+#include "wrappers/gl/backend/debug/fragment_state.h"
+#include "wrappers/gl/backend/debug/pixel_reading.h"
 #include <fmt/ranges.h>
 
 namespace stillframe::gl {
@@ -19,27 +23,33 @@ bool isShaded(const Fragment& fragment) {
 
 class FragmentTracer {
 public:
-    FragmentTracer(Replayer& replayer, const protocol::TraceShader& request)
-        : m_replayer(replayer), m_draw(request.draw), m_wanted(request.invocation),
-          m_stage(replayer, m_draw, glsl::Stage::Fragment), m_probed(replayer, m_stage, {}),
-          m_target(targetOfDraw(replayer, m_draw, m_wanted.output)), m_at{GLint(m_wanted.x),
-                                                                          m_target.size.height - 1 -
-                                                                              GLint(m_wanted.y)},
+    FragmentTracer(Backend& backend, Replayer& replayer, const protocol::TraceShader& request)
+        : m_backend(backend), m_replayer(replayer), m_draw(request.draw),
+          m_wanted(request.invocation), m_stage(replayer, m_draw, glsl::Stage::Fragment),
+          m_probed(replayer, m_stage, {}),
+          m_target(targetOfDraw(replayer, m_draw, m_wanted.output)),
+          m_at(choosePixel(backend, m_target.plain().size, m_wanted.x, m_wanted.y)),
           m_clamps(replayer.device().features().legacy() &&
                    getInteger(GL_CLAMP_FRAGMENT_COLOR) == GL_TRUE) {}
 
     protocol::ShaderTrace trace() {
-        checkPlace();
-        m_how.exact = true;
+        checkSample();
+        m_question = {m_at,
+                      {m_target.output},
+                      m_target.plain(),
+                      readFragmentRules(m_replayer, m_draw, m_target),
+                      true};
+        std::optional<ProgramVariant>& numbering = m_backend.fragmentRuns().numbering;
+        const ScopeExit usual([&] { numbering.reset(); });
         if (m_stage.upgraded() && m_stage.esVersionLine().find("320") != std::string::npos)
-            m_how.numbering =
+            numbering =
                 m_stage.variant({fmt::format("{}#define HAS_PRIMITIVE_ID\nprecision highp float;\n"
                                              "out vec4 result;\nvoid main() {{{}\n}}\n",
                                              m_stage.esVersionLine(), identifyFragment)},
                                 "");
         // With no sample chosen, the first that the draw covers.
         for (GLint sample = GLint(m_wanted.sample.value_or(0));; ++sample) {
-            m_how.sample = m_target.samples > 0 ? std::optional(sample) : std::nullopt;
+            m_question.sample = m_target.samples > 0 ? std::optional(sample) : std::nullopt;
             listFragments();
             if (m_wanted.sample || sample + 1 >= m_target.samples || !m_event.fragments.empty())
                 break;
@@ -62,7 +72,7 @@ public:
         protocol::ShaderTrace& trace = steps->trace;
         trace.fragments = all;
         trace.fragment = chosen;
-        trace.sample = m_how.sample;
+        trace.sample = m_question.sample;
         trace.samples = m_target.samples;
         std::ranges::copy(m_event.warnings, std::back_inserter(trace.warnings));
         if (m_target.layers != 0)
@@ -71,18 +81,13 @@ public:
         if (m_stores)
             trace.warnings.emplace_back("The shader writes to memory. Other pixels are left out of "
                                         "the trace and its check, so their writes are not seen.");
-        if (m_how.sample && mentions("gl_SampleMaskIn"))
+        if (m_question.sample && mentions("gl_SampleMaskIn"))
             trace.warnings.emplace_back("gl_SampleMaskIn may hold only the chosen sample here.");
         return std::move(trace);
     }
 
 private:
-    void checkPlace() const {
-        const Size size = m_target.size;
-        if (m_wanted.x >= GLuint(size.width) || m_wanted.y >= GLuint(size.height))
-            throw BadRequest(
-                fmt::format("there is no pixel {},{}. Give x from 0 to {}, and y from 0 to {}.",
-                            m_wanted.x, m_wanted.y, size.width - 1, size.height - 1));
+    void checkSample() const {
         if (const GLuint samples = std::max(m_target.samples, 1);
             m_wanted.sample.value_or(0) >= samples)
             throw BadRequest(fmt::format("the target has no sample {}. Give a number from 0 to {}.",
@@ -99,7 +104,7 @@ private:
     glsl::Recording record(std::uint32_t fragment, std::uint32_t words,
                            const Color& underlay = {}) {
         DrawProbe probe(m_replayer, m_draw);
-        const FragmentSieve sieve(m_replayer, m_target, m_at, m_how, m_target.output);
+        const PixelProbe pixel(m_replayer, m_target, {m_at, m_question.sample, true});
         const auto draw = [&] {
             // Some drivers put off the stencil test until after the alpha test.
             glDisable(GL_ALPHA_TEST);
@@ -107,11 +112,11 @@ private:
         };
         // The probes turn on early tests, so the earlier ones would not store what this one finds.
         if (m_stores && fragment != 0) {
-            sieve.letThrough(fragment);
+            pixel.letThrough(fragment);
             glStencilFunc(GL_GREATER, GLint(fragment), 0xFF);
             m_probed.record(ProbedStage::anyOne, glsl::firstStepWord + 1, draw);
         }
-        sieve.letThrough(fragment, underlay);
+        pixel.letThrough(fragment, underlay);
         return m_probed.record(ProbedStage::anyOne, words, draw);
     }
 
@@ -119,8 +124,8 @@ private:
     glsl::Recording recordWinner(std::uint32_t words) {
         const auto skipping = [&](std::uint32_t skipped, std::uint32_t room) {
             DrawProbe probe(m_replayer, m_draw);
-            const FragmentSieve sieve(m_replayer, m_target, m_at, m_how, m_target.output);
-            sieve.applyTests(probe, m_event.before);
+            const PixelProbe pixel(m_replayer, m_target, {m_at, m_question.sample, true});
+            pixel.applyTests(probe, m_event.before);
             return m_probed.record(
                 ProbedStage::anyOne, room, [&] { probe.draw(); }, skipped);
         };
@@ -129,20 +134,20 @@ private:
     }
 
     void listFragments() {
-        m_how.discarded.clear();
-        while (mentions("discard") && m_how.discarded.size() < FragmentSieve::most) {
-            const auto header = record(m_how.discarded.size(), glsl::firstStepWord + 1).header;
+        m_question.discarded.clear();
+        while (mentions("discard") && m_question.discarded.size() < player::FragmentChoice::most) {
+            const auto header = record(m_question.discarded.size(), glsl::firstStepWord + 1).header;
             if (header.claimed == 0)
                 break;
-            m_how.discarded.push_back(header.end == glsl::RecordHeader::End::Discarded);
+            m_question.discarded.push_back(header.end == glsl::RecordHeader::End::Discarded);
         }
         m_replayer.seekBefore(m_draw);
         m_event = {m_draw};
         if (m_target.depthFormat != 0 || m_target.buffer != GL_NONE)
             m_event.before = readPixel(m_replayer, m_target, m_at);
-        if (m_how.sample)
-            readSample(m_replayer, m_at, *m_how.sample, m_event.before);
-        m_traced = traceFragments(m_replayer, m_target, m_at, m_event, m_how);
+        if (m_question.sample)
+            readSample(m_replayer, m_at, *m_question.sample, m_event.before);
+        m_traced = traceFragments(m_backend, m_question, m_event);
     }
 
     // The last of those that came furthest has won.
@@ -234,10 +239,10 @@ private:
     void checkAgainstPixel(protocol::ShaderTrace& trace) {
         m_replayer.seekBefore(m_draw);
         m_target = targetOfDraw(m_replayer, m_draw, m_wanted.output);
-        const Blending blending(m_replayer, m_target);
+        const player::Blending& blending = m_question.rules.blending;
         m_replayer.seekAfter(m_draw);
         m_event.after = readPixel(m_replayer, m_target, m_at);
-        if (!blending.known() || !m_traced.complete || m_target.layers != 0 ||
+        if (!blending.known || !m_traced.complete || m_target.layers != 0 ||
             blending.explains(m_event))
             return;
         trace.match = Match::Differs;
@@ -268,6 +273,7 @@ private:
         concludeCheck(trace, "the shader sets no output that this target takes.");
     }
 
+    Backend& m_backend;
     Replayer& m_replayer;
     std::uint32_t m_draw;
     protocol::ShaderInvocation m_wanted;
@@ -278,16 +284,16 @@ private:
     bool m_clamps;
     bool m_stores = mayWriteStorage(m_replayer, true);
     double m_tolerance = toleranceOf(m_stage);
-    Scrutiny m_how;
+    player::FragmentQuestion m_question;
     protocol::PixelEvent m_event;
-    TracedFragments m_traced;
+    player::TracedFragments m_traced;
 };
 
 } // namespace
 
-protocol::ShaderTrace traceFragment(Replayer& replayer, const protocol::TraceShader& request) {
-    seekStage(replayer, request.draw, glsl::Stage::Fragment);
-    return FragmentTracer(replayer, request).trace();
+protocol::ShaderTrace traceFragment(Backend& backend, const protocol::TraceShader& request) {
+    seekStage(backend.replayer(), request.draw, glsl::Stage::Fragment);
+    return FragmentTracer(backend, backend.replayer(), request).trace();
 }
 
 } // namespace stillframe::gl

@@ -1,5 +1,4 @@
 // Runs a whole draw with probes that note where each invocation first sets a NaN or an infinity.
-#include "wrappers/gl/backend/inspect/draw_kind.h"
 #include "wrappers/gl/backend/inspect/mesh.h"
 #include "wrappers/gl/backend/shaders/probed_stage.h"
 #include "wrappers/gl/backend/shaders/questions.h"
@@ -77,7 +76,7 @@ std::vector<NotFiniteLine> search(Replayer& replayer, std::uint32_t draw, Stage 
 } // namespace
 
 protocol::NotFiniteLines findNotFinite(Replayer& replayer, std::uint32_t draw) {
-    const bool dispatch = draw != 0 && kindOf(callOf(replayer.file(), draw)) == DrawKind::Dispatch;
+    const bool dispatch = draw != 0 && replayer.file().draw(draw).kind == DrawKind::Dispatch;
     const std::vector<Stage> stages =
         dispatch ? std::vector{Stage::Compute} : std::vector{Stage::Vertex, Stage::Fragment};
     protocol::NotFiniteLines found;

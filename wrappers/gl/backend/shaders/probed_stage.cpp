@@ -218,9 +218,13 @@ void concludeCheck(protocol::ShaderTrace& trace, const std::string& whyNone) {
     }
 }
 
-protocol::ShaderTrace traceShader(Replayer& replayer, const protocol::TraceShader& request) try {
-    constexpr std::array ways{traceFragment, traceVertex, traceInvocation};
-    return ways.at(std::size_t(request.invocation.kind))(replayer, request);
+protocol::ShaderTrace traceShader(Backend& backend, const protocol::TraceShader& request) try {
+    using Kind = protocol::ShaderInvocation::Kind;
+    Replayer& replayer = backend.checkedReplayer();
+    if (request.invocation.kind == Kind::Fragment)
+        return traceFragment(backend, request);
+    return (request.invocation.kind == Kind::Vertex ? traceVertex : traceInvocation)(replayer,
+                                                                                     request);
 } catch (const glsl::Untraceable& obstacle) {
     throw BadRequest(obstacle.what());
 }

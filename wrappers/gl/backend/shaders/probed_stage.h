@@ -6,6 +6,8 @@
 
 namespace stillframe::gl {
 
+class Backend;
+
 class ProbedStage {
 public:
     struct Options {
@@ -36,7 +38,7 @@ private:
     const DebuggedStage& m_stage;
     glsl::Recorder m_recorder;
     glsl::ProbedShader m_probed;
-    Variant m_variant;
+    ProgramVariant m_variant;
 };
 
 // How far a traced float may lie from the real one, as a share of the value, and still be close.
@@ -45,7 +47,7 @@ double toleranceOf(const DebuggedStage& stage);
 void concludeCheck(protocol::ShaderTrace& trace, const std::string& whyNone);
 
 // The three kinds of trace.
-protocol::ShaderTrace traceFragment(Replayer& replayer, const protocol::TraceShader& request);
+protocol::ShaderTrace traceFragment(Backend& backend, const protocol::TraceShader& request);
 protocol::ShaderTrace traceVertex(Replayer& replayer, const protocol::TraceShader& request);
 protocol::ShaderTrace traceInvocation(Replayer& replayer, const protocol::TraceShader& request);
 

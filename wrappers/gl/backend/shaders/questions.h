@@ -3,11 +3,11 @@
 #pragma once
 
 #include "protocol/link/shader_messages.h"
-#include "wrappers/gl/replay/replayer.h"
+#include "wrappers/gl/backend/backend.h"
 
 namespace stillframe::gl {
 
-protocol::ShaderTrace traceShader(Replayer& replayer, const protocol::TraceShader& request);
+protocol::ShaderTrace traceShader(Backend& backend, const protocol::TraceShader& request);
 protocol::ShaderValues shaderValues(Replayer& replayer, const protocol::GetShaderValues& request);
 protocol::NotFiniteLines findNotFinite(Replayer& replayer, std::uint32_t draw);
 

@@ -79,7 +79,7 @@ protocol::ShaderValues drawValues(Replayer& replayer, const protocol::GetShaderV
     const bool tested = target.depthFormat == 0 || copyDepthAndStencil(target, scratch);
     probe.restoreState();
     if (!tested) {
-        disableTargetTests(features);
+        switchOff(features, player::targetTests);
         values.warnings.emplace_back("The driver cannot copy the target's depth and stencil, so "
                                      "hidden fragments are shown too.");
     }

@@ -10,9 +10,7 @@ namespace {
 
 bool givesOneVertex(Call call) {
     const auto format = attributeSetBy(call);
-    return call.command().action == Action::ArrayElement ||
-           (format && (format->array == GL_VERTEX_ARRAY ||
-                       (format->array == genericArray && format->index == 0)));
+    return call.command().action == Action::ArrayElement || (format && placesVertex(*format));
 }
 
 // Counts on from `row`. True once it is the wanted one.
@@ -55,8 +53,8 @@ RowSearch findRow(Replayer& replayer, const DrawCalls& draw,
         const Call call = draw.calls[at];
         const Command& command = call.command();
         row = {row.row, at};
-        if (command.action == Action::DrawFeedback || command.name.starts_with("glEval") ||
-            command.name.starts_with("glRect"))
+        if (command.action == Action::DrawFeedback || command.purpose == Purpose::Evaluate ||
+            command.purpose == Purpose::EvaluateMesh || command.purpose == Purpose::Rectangle)
             throw player::BadRequest(fmt::format("the driver makes the vertices of {} itself, so "
                                                  "none can be singled out. Trace a pixel instead.",
                                                  command.name));

@@ -108,7 +108,7 @@ private:
     // Empty if the driver refuses.
     std::vector<std::uint32_t> feedBackReal(const DebuggedStage& stage,
                                             const Outputs& outputs) try {
-        Variant variant = stage.unchangedAlone();
+        ProgramVariant variant = stage.unchangedAlone();
         std::size_t words = 0;
         for (const glsl::Output& output : outputs) {
             variant.feedback.push_back(feedbackName(stage, output));

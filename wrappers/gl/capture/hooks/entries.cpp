@@ -3,7 +3,6 @@
 #include "wrappers/gl/capture/hooks/slots.h"
 #include "wrappers/inject/linux/loader_error.h"
 
-#include <algorithm>
 #include <atomic>
 #include <dlfcn.h>
 
@@ -35,6 +34,13 @@ void* exportOf(std::size_t library, const char* name) {
         return opened;
     });
     return handle != nullptr ? lookUp(handle, name) : nullptr;
+}
+
+bool isSystemExport(const char* name, const void* function) {
+    for (std::size_t library = 0; library < handles.size(); ++library)
+        if (exportOf(library, name) == function)
+            return true;
+    return false;
 }
 
 void* findInSystem(const Command& command) {
@@ -89,21 +95,16 @@ void* systemEntry(Id id) {
 
 void* nextEntry(Id id) {
     return remembered(nextEntries[std::size_t(id)], [&] {
-        void* next = lookUp(RTLD_NEXT, describe(id).name.data());
+        const char* name = describe(id).name.data();
+        void* next = lookUp(RTLD_NEXT, name);
         // Several system libraries export one function.
-        for (std::size_t library = 0; next != nullptr && library < handles.size(); ++library)
-            if (exportOf(library, describe(id).name.data()) == next)
-                next = nullptr;
-        return next != nullptr ? next : systemEntry(id);
+        return next != nullptr && !isSystemExport(name, next) ? next : systemEntry(id);
     });
 }
 
 bool standsFor(Id id, const void* function) {
     const char* name = describe(id).name.data();
-    for (std::size_t library = 0; library < handles.size(); ++library)
-        if (exportOf(library, name) == function)
-            return true;
-    return lookUp(RTLD_NEXT, name) == function;
+    return isSystemExport(name, function) || lookUp(RTLD_NEXT, name) == function;
 }
 
 } // namespace stillframe::gl

@@ -3,7 +3,6 @@
 #include "base/os/process.h"
 #include "base/os/safe_memory.h"
 #include "wrappers/gl/capture/hooks/entries.h"
-#include "wrappers/gl/capture/hooks/packers.h"
 #include "wrappers/gl/capture/hooks/slots.h"
 
 #include <algorithm>

@@ -221,7 +221,7 @@ void intercept(Id id, Word* words) {
     guarded([&] { call.record(); });
     guarded([&] { call.endWhatIsDue(); });
     if (!countsAsFrameEnd(id))
-        relax(id);
+        bypassIfUnwatched(id);
 }
 
 } // namespace stillframe::gl

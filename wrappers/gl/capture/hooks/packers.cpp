@@ -1,5 +1,4 @@
-#include "wrappers/gl/capture/hooks/packers.h"
-
+// For each command, a function of its signature that hands its arguments to `intercept`.
 #include "wrappers/gl/capture/hooks/slots.h"
 
 namespace stillframe::gl {

@@ -1,7 +1,6 @@
 #include "wrappers/gl/capture/hooks/slots.h"
 
 #include "wrappers/gl/capture/hooks/entries.h"
-#include "wrappers/gl/capture/hooks/packers.h"
 #include "wrappers/gl/capture/tracking/context.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
@@ -155,7 +154,7 @@ bool isSingledOut(Id id) {
     return id == watchedCommand() || alwaysWatched[std::size_t(id)];
 }
 
-void relax(Id id) {
+void bypassIfUnwatched(Id id) {
     if (isWatched(id))
         return;
     const Command& command = describe(id);

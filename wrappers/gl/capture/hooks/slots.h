@@ -4,10 +4,18 @@
 
 #include "wrappers/gl/calls/word.h"
 
+// What the stubs jump through. Each starts as the command's packer.
+extern "C" void* stillframeSlots[];
+
 namespace stillframe::gl {
+
+// The commands that have a stub; they come before the pseudo commands.
+extern const std::size_t entryCount;
 
 // `words` has room for the result after the arguments.
 void intercept(Id id, Word* words);
+// A function of the command's signature that calls `intercept`.
+void* packerOf(Id id);
 
 void* stubOf(Id id);
 bool isStub(const void* address);
@@ -23,6 +31,6 @@ void watchFromNowOn(Id id);
 bool isSingledOut(Id id);
 
 // After an intercepted call: lets the next ones go the short way, if nothing needs to see them.
-void relax(Id id);
+void bypassIfUnwatched(Id id);
 
 } // namespace stillframe::gl

@@ -11,11 +11,12 @@ GLint bufferValue(GLenum pname) {
 
 } // namespace
 
-void writeBufferContents(Snapshot& out, const Features& features, GLuint buffer, GLint64 size) {
+void writeBufferContents(Snapshot& out, const Features& features, GLenum target, GLuint buffer,
+                         GLint64 size) {
     for (GLint64 offset = 0; offset < size; offset += Snapshot::slabBytes) {
         const GLint64 part = std::min<GLint64>(size - offset, Snapshot::slabBytes);
         out.add(Id::sfBufferWrite, buffer, offset, part, 0);
-        if (!readBuffer(features, buffer, offset, out.addBlock(3, part)))
+        if (!readBoundBuffer(features, target, offset, out.addBlock(3, part)))
             out.missing(NameClass::Buffer, buffer, "the driver would not give its contents");
         out.sendIfLarge();
     }
@@ -86,7 +87,7 @@ std::vector<Mapping> writeBuffers(Snapshot& out, const SharedSource& source,
             mappings.push_back(*mapping);
         // GL can neither read nor use such a buffer; it is read when it is unmapped.
         if (mapping ? (mapping->access & GL_MAP_PERSISTENT_BIT) != 0 : !unread.contains(buffer))
-            writeBufferContents(out, source.features(), buffer, size);
+            writeBufferContents(out, source.features(), GL_ARRAY_BUFFER, buffer, size);
         writeLabel(out, source.features(), GL_BUFFER, buffer);
     }
     glBindBuffer(GL_ARRAY_BUFFER, 0);

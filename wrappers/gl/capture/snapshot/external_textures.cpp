@@ -24,11 +24,8 @@ void main() {
 })";
 
 Bytes draw(Blitter& blitter, Size size) {
-    GLuint canvas = 0;
-    glGenRenderbuffers(1, &canvas);
+    const GLuint canvas = bindNewRenderbuffer(GL_RGBA8, size);
     const ScopeExit deleteCanvas([&] { glDeleteRenderbuffers(1, &canvas); });
-    glBindRenderbuffer(GL_RENDERBUFFER, canvas);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, size.width, size.height);
     if (!blitter.select({GL_RENDERBUFFER, canvas}, Aspect::Color))
         return {};
     glViewport(0, 0, size.width, size.height);

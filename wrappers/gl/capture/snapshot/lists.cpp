@@ -48,9 +48,7 @@ void writeLists(Snapshot& out, const SharedSource& source) {
         out.add(Id::glNewList, name, GL_COMPILE);
         out.append(list->calls);
         if (list->glyph && canvas == 0) {
-            glGenRenderbuffers(1, &canvas);
-            glBindRenderbuffer(GL_RENDERBUFFER, canvas);
-            glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, canvasSize, canvasSize);
+            canvas = bindNewRenderbuffer(GL_RGBA8, {canvasSize, canvasSize});
             source.blitter.select({GL_RENDERBUFFER, canvas}, Aspect::Color);
             glUseProgram(0);
         }

@@ -48,14 +48,7 @@ void writeNamelessBuffers(Snapshot& out, Context& context) {
         out.add(Id::glBindBuffer, GL_ARRAY_BUFFER, buffer->standIn);
         out.add(Id::glBufferData, GL_ARRAY_BUFFER, size, 0, GL_STATIC_DRAW);
         writeOldName(out, features, GL_BUFFER, buffer->standIn, NameClass::Buffer, buffer->oldName);
-        for (GLint64 offset = 0; offset < size; offset += Snapshot::slabBytes) {
-            const GLint64 part = std::min<GLint64>(size - offset, Snapshot::slabBytes);
-            out.add(Id::sfBufferWrite, buffer->standIn, offset, part, 0);
-            if (!readBoundBuffer(features, GL_ELEMENT_ARRAY_BUFFER, offset, out.addBlock(3, part)))
-                out.missing(NameClass::Buffer, buffer->standIn,
-                            "the driver would not give its contents");
-            out.sendIfLarge();
-        }
+        writeBufferContents(out, features, GL_ELEMENT_ARRAY_BUFFER, buffer->standIn, size);
     }
 }
 

@@ -90,9 +90,7 @@ void writeProgram(Snapshot& out, const SharedSource& source, GLuint program) {
     if (!linked || recipe.inputs != recipe.linkedInputs)
         for (const Bytes& input : recipe.inputs)
             out.append(input);
-    std::vector<GLuint> shaders(query(glGetProgramiv, program, GL_ATTACHED_SHADERS));
-    glGetAttachedShaders(program, std::ssize(shaders), nullptr, shaders.data());
-    for (const GLuint shader : shaders)
+    for (const GLuint shader : attachedShaders(program))
         out.add(Id::glAttachShader, program, shader);
     writeLabel(out, source.features(), GL_PROGRAM, program);
     if (linked || runsEarlier) {

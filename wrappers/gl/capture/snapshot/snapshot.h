@@ -119,8 +119,10 @@ void writeAttributeLocations(CallBuffer& out, GLuint program);
 void writeProgramResources(CallBuffer& out, const Features& features, GLuint program);
 
 // Shared by the above.
-void writeBufferContents(Snapshot& out, const Features& features, GLuint buffer, GLint64 size);
 void writeLabel(CallBuffer& out, const Features& features, GLenum identifier, GLuint name);
+// Of the buffer bound to `target`, which the capture knows as `buffer`.
+void writeBufferContents(Snapshot& out, const Features& features, GLenum target, GLuint buffer,
+                         GLint64 size);
 // Each aspect and sample of an image, as sfPaint calls. False if any could not be read.
 bool writePaints(CallBuffer& out, Blitter& blitter, NameClass nameClass, GLuint object,
                  const ImageRef& image, const ImageFormat& format, Aspect aspect);

@@ -46,6 +46,7 @@ public:
         return multisampled() ? 0 : bytes;
     }
     void leavePixelsOut() { m_withPixels = false; }
+    void takeAsImported() { m_imported = m_features.since(21, 30); }
 
     void showBuffer(GLuint standIn) { m_bufferStandIn = standIn; }
 
@@ -131,11 +132,23 @@ private:
         m_out.addList(family[dimensions - 1], arguments);
     }
 
+    // Into memory, NVIDIA gives the copy that it kept of the last read, although another context or
+    // API has changed the image since.
+    bool readThroughBuffer(std::span<std::uint8_t> into, auto read) const {
+        GLuint buffer = 0;
+        glGenBuffers(1, &buffer);
+        const ScopeExit remove([&] { glDeleteBuffers(1, &buffer); });
+        const ScopedBuffer bound(GL_PIXEL_PACK_BUFFER, buffer);
+        glBufferData(GL_PIXEL_PACK_BUFFER, std::ssize(into), nullptr, GL_STREAM_READ);
+        read(nullptr);
+        return !raisedError() && readBoundBuffer(m_features, GL_PIXEL_PACK_BUFFER, 0, into);
+    }
+
     // Lets the driver fill the last argument of the last call.
     void fill(std::size_t size, auto read) {
         clearErrors();
-        read(m_out.addBlock(m_out.last().command().parameterCount - 1, size).data());
-        if (raisedError())
+        const auto into = m_out.addBlock(m_out.last().command().parameterCount - 1, size);
+        if (m_imported ? !readThroughBuffer(into, read) : (read(into.data()), raisedError()))
             m_out.missing(NameClass::Texture, m_name,
                           "the driver would not give the pixels of " +
                               enumName(m_levels[0].internalFormat));
@@ -252,6 +265,7 @@ private:
     std::vector<TextureLevel> m_levels;
     bool m_immutable;
     bool m_withPixels = true;
+    bool m_imported = false;
     GLint m_fixedSampleLocations = GL_TRUE;
     GLuint m_bufferStandIn = 0;
 };
@@ -287,19 +301,16 @@ TextureOutlines findLargeTextures(const SharedSource& source) {
 void writeLateTexture(Snapshot& out, const Features& features, std::uint32_t group, GLenum target,
                       GLuint name) {
     const PlainReading plain(features);
-    const ScopeExit rebind(
-        [target, bound = boundTexture(target)] { glBindTexture(target, bound); });
-    glBindTexture(target, name);
+    const ScopedTexture bound(target, name);
     TextureWriter(out, features, false, target, name).writeSections(group, nullptr);
 }
 
 void writeTextureImages(Snapshot& out, const Features& reader, bool forEs, GLenum target,
                         GLuint name) {
     const PlainReading plain(reader);
-    const ScopeExit rebind(
-        [target, bound = boundTexture(target)] { glBindTexture(target, bound); });
-    glBindTexture(target, name);
+    const ScopedTexture bound(target, name);
     TextureWriter writer(out, reader, forEs, target, name);
+    writer.takeAsImported();
     writer.writeStorage(nullptr);
     writer.writeValues();
 }
@@ -332,6 +343,8 @@ std::vector<GLuint> writeTextures(Snapshot& out, const SharedSource& source,
         if (const auto shown = source.group.textureBuffers.find(name);
             shown != source.group.textureBuffers.end() && shown->second.nameless)
             writer.showBuffer(shown->second.nameless->standIn);
+        if (source.group.importedImages.contains({NameClass::Texture, name}))
+            writer.takeAsImported();
         const GLuint root = roots.contains(name) ? roots.at(name) : 0;
         writer.writeSections(source.group.id, &source.blitter, root,
                              source.group.namelessStorage.contains(root));

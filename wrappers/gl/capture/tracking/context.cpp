@@ -81,7 +81,7 @@ void contextMadeCurrent(const NativeContext& native) {
         return;
     auto context = find(native.system, native.handle);
     if (context)
-        context->doomed = false;
+        context->destroyedWhileCurrent = false;
     else
         context = before && before->native.handle == native.handle ? before : add(native, nullptr);
     context->native.display = native.display;
@@ -99,7 +99,7 @@ void contextDestroyed(NativeContext::System system, Word display, Word handle) {
         const bool meant = native.system == system &&
                            (handle != 0 ? native.handle == handle : native.display == display);
         if (meant)
-            entry.second->doomed = true;
+            entry.second->destroyedWhileCurrent = true;
         return meant;
     });
 }
@@ -108,7 +108,7 @@ void surfaceDestroyed(Word surface) {
     const std::lock_guard lock(registry().mutex);
     for (const auto& context : registry().current)
         if (context->native.drawSurface == surface || context->native.readSurface == surface)
-            context->doomed = true;
+            context->destroyedWhileCurrent = true;
 }
 
 HiddenCalls::HiddenCalls(Context& context) {

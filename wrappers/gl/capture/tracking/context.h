@@ -99,7 +99,7 @@ struct Context : std::enable_shared_from_this<Context> {
     std::array<NameSet, 4> containerNames;
 
     // It or its surface was destroyed while current, and would not survive being released.
-    std::atomic<bool> doomed = false;
+    std::atomic<bool> destroyedWhileCurrent = false;
 
     std::atomic<bool> isCurrent = false;
     Word presentedSurface = 0;
@@ -151,8 +151,6 @@ class HiddenCalls {
 public:
     explicit HiddenCalls(Context& context);
     ~HiddenCalls();
-    HiddenCalls(const HiddenCalls&) = delete;
-    HiddenCalls& operator=(const HiddenCalls&) = delete;
 
 private:
     std::optional<ScopedSwitch> m_debugOutput;

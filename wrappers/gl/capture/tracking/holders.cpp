@@ -34,12 +34,10 @@ void keepStorageOfViews(Context& context, GLuint texture) {
     NamelessStorage storage{findTextureTarget(texture)};
     if (storage.target == 0)
         return;
-    const GLuint before = boundTexture(storage.target);
-    glBindTexture(storage.target, texture);
+    const ScopedTexture bound(storage.target, texture);
     storage.levels = readTextureLevels(storage.target, context.features().es());
     storage.fixedSampleLocations =
         query(glGetTexLevelParameteriv, storage.target, 0, GL_TEXTURE_FIXED_SAMPLE_LOCATIONS);
-    glBindTexture(storage.target, before);
     const GLuint standIn = newStandInName();
     group.namelessStorage[standIn] = std::move(storage);
     for (auto& [view, root] : group.viewRoots)

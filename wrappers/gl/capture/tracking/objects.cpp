@@ -1,7 +1,6 @@
 #include "wrappers/gl/capture/tracking/objects.h"
 
 #include "wrappers/gl/capture/encoder.h"
-#include "wrappers/gl/capture/tracking/program_binaries.h"
 #include "wrappers/gl/state/uniforms.h"
 
 #include <algorithm>
@@ -39,12 +38,6 @@ void forgetIfGone(Context& context, GLuint name) {
     context.group->programs.erase(name);
     context.group->executables.erase(name);
     context.group->shaders.erase(name);
-}
-
-std::vector<GLuint> attachedShaders(GLuint program) {
-    std::vector<GLuint> shaders(query(glGetProgramiv, program, GL_ATTACHED_SHADERS));
-    glGetAttachedShaders(program, std::ssize(shaders), nullptr, shaders.data());
-    return shaders;
 }
 
 void trackCompile(Context& context, Arguments call) {
@@ -146,16 +139,13 @@ void trackLayer(Context& context, Arguments call) {
 }
 
 GLint heightOfEglImage(Word image) {
-    const GLuint bound = boundTexture(GL_TEXTURE_2D);
     GLuint plain = 0;
     glGenTextures(1, &plain);
-    glBindTexture(GL_TEXTURE_2D, plain);
+    const ScopeExit remove([&] { glDeleteTextures(1, &plain); });
+    const ScopedTexture bound(GL_TEXTURE_2D, plain);
     const std::array words{Word{GL_TEXTURE_2D}, image};
     callDriver(Id::glEGLImageTargetTexture2DOES, words.data());
-    const GLint height = query(glGetTexLevelParameteriv, GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT);
-    glBindTexture(GL_TEXTURE_2D, bound);
-    glDeleteTextures(1, &plain);
-    return height;
+    return query(glGetTexLevelParameteriv, GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT);
 }
 
 void trackImport(Context& context, Arguments call) {
@@ -181,9 +171,7 @@ void trackHandleUniforms(Context& context, Arguments call) {
     const bool single = call.command().parameters()[last].data == Data::Value;
     const GLuint64* handles = single ? &call.words[last] : call.at<const GLuint64*>(last);
     const GLint location = call.get<GLint>(Role::Location);
-    const auto recipe = context.group->programs.find(
-        call.command().find(NameClass::Program) ? call.get(NameClass::Program)
-                                                : programTakingUniforms(context.features()));
+    const auto recipe = context.group->programs.find(programReachedBy(context.features(), call));
     if (handles == nullptr || location < 0 || recipe == context.group->programs.end())
         return;
     for (GLint at = 0; at < (single ? 1 : call.get<GLint>(Role::Count)); ++at)
@@ -240,9 +228,7 @@ void trackUnderLock(Context& context, Arguments call) {
 
 std::shared_ptr<const ShaderRecipe> recipeFromDriver(GLuint shader) {
     return std::make_shared<ShaderRecipe>(
-        ShaderRecipe{GLenum(query(glGetShaderiv, shader, GL_SHADER_TYPE)),
-                     queryText(query(glGetShaderiv, shader, GL_SHADER_SOURCE_LENGTH),
-                               glGetShaderSource, shader)});
+        ShaderRecipe{GLenum(query(glGetShaderiv, shader, GL_SHADER_TYPE)), shaderSource(shader)});
 }
 
 std::vector<ImportedImage> imagesImportedBy(Arguments call) {

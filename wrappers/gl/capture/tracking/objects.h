@@ -25,4 +25,9 @@ std::vector<Id> uncoveredCommands();
 
 std::shared_ptr<const ShaderRecipe> recipeFromDriver(GLuint shader);
 
+// After glGetProgramBinary. Under the share group's mutex.
+void rememberBinary(ShareGroup& group, Arguments call);
+// As it would be for that program; empty if the binary is from elsewhere.
+std::optional<ProgramRecipe> recipeOfBinary(ByteView binary, GLuint program);
+
 } // namespace stillframe::gl

@@ -1,6 +1,8 @@
-#include "wrappers/gl/capture/tracking/program_binaries.h"
-
+// What each program binary that this process has taken from the driver was built from. One that it
+// loads again is then captured as its source, which any driver can run and users can read. Any
+// thread.
 #include "wrappers/gl/calls/call_names.h"
+#include "wrappers/gl/capture/tracking/objects.h"
 #include "wrappers/gl/state/digests.h"
 
 namespace stillframe::gl {

@@ -1,0 +1,102 @@
+#include "player/inspect/questions.h"
+
+namespace stillframe::player {
+namespace {
+
+using protocol::Output;
+
+void addImages(std::vector<Output>& all, Output output, const ImageShape& shape,
+               const Binding& binding) {
+    for (const ImageLevel& level : shape.levels) {
+        for (const int layer : level.layers) {
+            for (const ImageAspect aspect : level.aspects) {
+                // A binding's layer means nothing for an image that has only one.
+                if (binding.mip.value_or(level.mip) != level.mip ||
+                    (level.layers.size() > 1 && binding.layer.value_or(layer) != layer) ||
+                    binding.aspect.value_or(aspect) != aspect)
+                    continue;
+                output.mip = level.mip;
+                output.layer = layer;
+                output.aspect = aspect;
+                all.push_back(output);
+                ++output.part;
+            }
+        }
+    }
+}
+
+std::vector<Output> outputsOf(Backend& backend, View& view) {
+    std::map<std::string, Binding> bound;
+    // The parts of one draw may differ in what they write.
+    for (const Binding& binding : view.uses())
+        if (binding.writes || binding.role == Binding::Role::DepthOrStencil)
+            bound.try_emplace(binding.place(), binding).first->second.writes |= binding.writes;
+    std::vector<Output> all;
+    for (const auto& [place, binding] : bound) {
+        const ResourceId id = binding.resource.value_or(ResourceId());
+        const Output output{place, 0, backend.nameOf(id), binding.writes};
+        if (view.kindOf(id) == ResourceKind::Image) {
+            addImages(all, output, view.shapeOf(id), binding);
+            continue;
+        }
+        const std::uint64_t size = view.describe(id).bytes;
+        addStretches(all, output, binding.offset,
+                     std::min(size, binding.offset + binding.size.value_or(size)));
+    }
+    return all;
+}
+
+Subresource placeOf(Backend& backend, View& view, const Output& output) {
+    return {findResource(backend, view, output.resource,
+                         output.aspect ? ResourceKind::Image : ResourceKind::Buffer),
+            int(output.mip), int(output.layer)};
+}
+
+} // namespace
+
+std::vector<Output> listOutputs(Backend& backend, const protocol::ListOutputs& request) {
+    if (request.afresh)
+        backend.invalidate();
+    if (request.draw == 0)
+        return {};
+    return backend.at(backend.draws().before(request.draw),
+                      [&](View& view) { return outputsOf(backend, view); });
+}
+
+protocol::OutputContents readOutput(Backend& backend, const protocol::ReadOutput& request) try {
+    const DrawList& draws = backend.draws();
+    const Output& output = request.output;
+    const std::array moments{draws.before(request.draw), draws.after(request.draw), draws.end()};
+    ImageContents read = backend.at(moments.at(std::size_t(request.when)), [&](View& view) {
+        const Subresource place = placeOf(backend, view, output);
+        if (output.aspect)
+            return view.read(place, *output.aspect,
+                             request.onlyHash ? Reading::ToCompare : Reading::EachSample);
+        ImageContents stretch{{}, base::Bytes(std::min(output.size, Output::mostBytes))};
+        if (!view.read(place.resource, output.offset, stretch.stored))
+            stretch.stored.clear();
+        return stretch;
+    });
+    protocol::OutputContents contents{hashOf(read)};
+    if (!request.onlyHash) {
+        contents.images = std::move(read.samples);
+        contents.bytes = std::move(read.stored);
+    }
+    return contents;
+} catch (const BadRequest&) {
+    return {}; // the object is gone, or has no name by which to reach it
+}
+
+protocol::Empty replaceOutput(Backend& backend, const protocol::ReplaceOutput& request) {
+    const Output& output = request.output;
+    return backend.at(backend.draws().before(request.draw), [&](View& view) {
+        const Subresource place = placeOf(backend, view, output);
+        if (output.aspect)
+            view.write(place, *output.aspect, {request.contents.images, request.contents.bytes});
+        else
+            view.write(place.resource, output.offset, request.contents.bytes);
+        return protocol::Empty();
+    });
+}
+
+} // namespace stillframe::player

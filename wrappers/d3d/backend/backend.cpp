@@ -1,0 +1,177 @@
+#include "wrappers/d3d/backend/backend.h"
+
+#include "wrappers/d3d/backend/debug/advice.h"
+#include "wrappers/d3d/backend/debug/experiments.h"
+#include "wrappers/d3d/backend/profile/measuring.h"
+#include "wrappers/d3d/backend/view.h"
+#include "wrappers/d3d/calls/call_text.h"
+#include "wrappers/d3d/replay/devices.h"
+#include "wrappers/d3d/state/digests.h"
+
+namespace stillframe::d3d {
+namespace {
+
+std::optional<protocol::Image> windowPicture(Replayer& replayer) {
+    const RenderTarget target = replayer.presentedTarget();
+    player::reportActivity("reading the picture");
+    return target.resource ? std::optional(pictureOf(target)) : std::nullopt;
+}
+
+// Returns what puts its pixels back.
+Work scrambleWindow(Replayer& replayer) {
+    const RenderTarget target = replayer.presentedTarget();
+    const std::shared_ptr<Resource> window = openResource(target.resource);
+    const std::optional<Bytes> before =
+        window ? window->contents(target.subresource) : std::nullopt;
+    if (!before)
+        return [] {};
+    Bytes scrambled = *before;
+    for (std::uint8_t& byte : scrambled)
+        byte ^= 0x15;
+    window->replace(target.subresource, scrambled);
+    return [=, bytes = *before] { window->replace(target.subresource, bytes); };
+}
+
+std::vector<player::WrittenCheck> checkWritten(Replayer& replayer) {
+    const std::vector<Call>& frame = replayer.file().frame;
+    std::map<Ref, bool> differs;
+    for (std::size_t at = 0; at < frame.size(); ++at) {
+        if (frame[at].id() != Id::Stillframe_Digest)
+            continue;
+        const auto word = [&](std::size_t index) {
+            return std::uint32_t(frame[at].arguments[index]);
+        };
+        replayer.seek(at);
+        if (const auto digest = digestOf(replayer.targetAt({word(1), word(2), word(3), word(4)})))
+            differs[word(1)] |= *digest != word(5);
+    }
+    std::vector<player::WrittenCheck> checks;
+    checks.reserve(differs.size());
+    // The count of pixels speaks for the picture.
+    for (const auto& [ref, differed] : differs)
+        checks.push_back({refText(ref), !differed || ref == replayer.file().picture.resource});
+    return checks;
+}
+
+std::vector<std::string> doubtsAbout(const CaptureFile& file) {
+    std::vector<std::string> doubts;
+    if (std::ranges::any_of(file.objects, [](const Call& call) {
+            const std::size_t pool = call.method->find("Pool");
+            return pool != 0 && call.method->has(Trait::MakesTexture) &&
+                   call.arguments[pool] == D3DPOOL_MANAGED;
+        }))
+        doubts.emplace_back(
+            "A managed texture that is compressed, or is drawn within an occlusion query, is "
+            "replayed as the program wrote it. The runtime may not have uploaded all of that.");
+    if (file.info.addressBits == 32)
+        doubts.emplace_back("The program used the driver's 32-bit build, and the replay "
+                            "uses the 64-bit one. The two may round differently.");
+    return doubts;
+}
+
+} // namespace
+
+std::string ReplayBackend::renderer() {
+    return openGlRenderer().empty() ? driver() : openGlRenderer();
+}
+
+std::string ReplayBackend::nameOf(player::ResourceId resource) const {
+    return refText(refOf(resource));
+}
+
+void ReplayBackend::setExperiments(const std::vector<protocol::Experiment>& experiments) {
+    d3d::setExperiments(m_replayer, experiments);
+}
+
+void ReplayBackend::checkShader(const protocol::Experiment& experiment) {
+    d3d::checkShader(m_replayer, experiment);
+}
+
+player::ReplayReport ReplayBackend::replayAll(const player::ReplayPlan& plan) {
+    m_replayer.invalidate();
+    m_replayer.seek(0);
+    const Work unscramble = plan.scramblesStart ? scrambleWindow(m_replayer) : Work();
+    player::ReplayReport report{.doubts = doubtsAbout(m_replayer.file())};
+    if (plan.readsStart)
+        report.start = windowPicture(m_replayer);
+    if (plan.checksWritten)
+        report.written = checkWritten(m_replayer);
+    report.picture = finalPicture();
+    std::ranges::copy(m_replayer.executor().warnings(), std::back_inserter(report.warnings));
+    if (unscramble) {
+        unscramble();
+        m_replayer.invalidate();
+    }
+    return report;
+}
+
+protocol::Image ReplayBackend::pictureAfter(player::DrawId draw) {
+    m_replayer.seekAfter(draw);
+    const RenderTargets targets = m_replayer.targetsOf(draw);
+    const RenderTarget target =
+        draw == 0 && !targets.shown().resource ? m_replayer.presentedTarget() : targets.shown();
+    const std::optional<player::Subresource> image = imageOf(m_replayer.objects(), target);
+    if (!image)
+        throw player::BadRequest(concat(
+            "draw ", draw, " has no picture: no image is bound as a target. Choose another draw."));
+    const Shape& shape = *imageShapeOf(m_replayer.objects(), target);
+    const protocol::ImageAspect aspect = levelsOf(shape).levels[0].aspects[0];
+    auto samples =
+        ImageReader(m_replayer.objects()).read(*image, aspect, player::Reading::Resolved).samples;
+    if (samples.empty())
+        throw player::BadRequest(
+            concat("draw ", draw, " has no picture: Direct3D gives no way to read this ",
+                   shape.kind, " of ", shape.format->name, ". Choose another draw."));
+    return std::move(samples[0]);
+}
+
+std::optional<protocol::Image> ReplayBackend::finalPicture() {
+    m_replayer.seekEnd();
+    return windowPicture(m_replayer);
+}
+
+std::optional<player::Target> ReplayBackend::window() {
+    const RenderTarget presented = m_replayer.presentedTarget();
+    if (imageShapeOf(m_replayer.objects(), presented) == nullptr)
+        return std::nullopt;
+    return describeTarget(m_replayer.objects(), {{presented}}, {});
+}
+
+std::vector<player::Result> ReplayBackend::visit(std::span<const player::Moment> moments,
+                                                 const Visitor& visitor) {
+    VariantRuns runs(m_replayer);
+    for (const player::Moment& moment : moments) {
+        ReplayView view(m_replayer, moment, runs);
+        visitor(moment, view);
+    }
+    return runs.finish();
+}
+
+std::unique_ptr<player::AdviceRules> ReplayBackend::adviceRules(player::Findings& /*out*/) {
+    return makeAdviceRules(m_replayer);
+}
+
+std::vector<protocol::DrawBindings> ReplayBackend::drawBindings() {
+    return listBindings(m_replayer);
+}
+
+std::vector<protocol::Counter> ReplayBackend::counters() {
+    return listCounters(m_replayer);
+}
+
+std::vector<player::CounterColumn>
+ReplayBackend::count(player::DrawId first, player::DrawId last,
+                     const std::vector<std::uint32_t>& counters) {
+    return countDraws(m_replayer, first, last, counters);
+}
+
+void ReplayBackend::testTimer(const std::function<void(const player::TimerTest&)>& use) {
+    if (const player::TimerTest test = makeTimerTest(m_replayer))
+        use(test);
+}
+
+player::TimedFrame& ReplayBackend::timedFrame() {
+    return m_timed ? *m_timed : m_timed.emplace(m_replayer);
+}
+
+} // namespace stillframe::d3d

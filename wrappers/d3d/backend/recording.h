@@ -1,0 +1,27 @@
+// A capture's frame as the core's lists.
+#pragma once
+
+#include "wrappers/d3d/replay/capture_file.h"
+
+namespace stillframe::d3d {
+
+class CallRecording : public player::Recording {
+public:
+    explicit CallRecording(StoredBlocks blocks) : m_file(std::move(blocks)) {}
+
+    const CaptureFile& file() const { return m_file; }
+
+    const protocol::CaptureInfo& info() const override { return m_file.info; }
+    std::optional<protocol::Image> presented() const override { return m_file.presented; }
+    const player::DrawList& draws() const override { return m_file.draws; }
+    std::vector<protocol::Event> events() const override;
+    protocol::Trace calls() const override;
+    std::vector<protocol::CallNote> errors() const override;
+    std::vector<player::Transfer> transfers() const override;
+    std::vector<player::Waste> wastes() const override;
+
+private:
+    CaptureFile m_file;
+};
+
+} // namespace stillframe::d3d

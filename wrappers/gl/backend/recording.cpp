@@ -1,0 +1,119 @@
+#include "wrappers/gl/backend/recording.h"
+
+#include "wrappers/gl/advice/advice.h"
+#include "wrappers/gl/backend/debug/call_notes.h"
+#include "wrappers/gl/backend/debug/transfers.h"
+
+#include <fmt/format.h>
+#include <map>
+
+namespace stillframe::gl {
+namespace {
+
+using protocol::Event;
+
+// What a draw's hash is made of.
+struct Bindings {
+    Word surface = 0;
+    Word framebuffer = 0;
+    Word program = 0;
+    Word pipeline = 0;
+    std::map<Word, Word> assemblyPrograms;
+
+    void follow(Call call) {
+        const Arguments arguments = call.arguments();
+        const Purpose purpose = call.command().purpose;
+        if (call.is(CallFlag::Skipped))
+            return;
+        if (purpose == Purpose::BindFramebuffer && arguments.at(0) != GL_READ_FRAMEBUFFER)
+            framebuffer = arguments.at(1);
+        else if (purpose == Purpose::UseProgram)
+            program = arguments.at(0);
+        else if (purpose == Purpose::BindPipeline)
+            pipeline = arguments.at(0);
+        else if (call.id() == Id::glBindProgramARB)
+            assemblyPrograms[arguments.at(0)] = arguments.at(1);
+    }
+
+    std::uint64_t hash(Word context) const {
+        std::string text = fmt::format("{} {} {} {} {}", context, framebuffer == 0 ? surface : 0,
+                                       framebuffer, program, program == 0 ? pipeline : 0);
+        for (const auto& [target, name] : assemblyPrograms)
+            text += fmt::format(" {}", name);
+        return std::hash<std::string>()(text);
+    }
+};
+
+std::optional<Event::Kind> markerKind(Action action) {
+    switch (action) {
+    case Action::MarkerBegin:
+        return Event::Kind::MarkerBegin;
+    case Action::MarkerEnd:
+        return Event::Kind::MarkerEnd;
+    case Action::Marker:
+        return Event::Kind::Marker;
+    default:
+        return std::nullopt;
+    }
+}
+
+Event drawEvent(const CaptureFile& file, std::uint32_t number) {
+    const player::Draw& span = file.draw(number);
+    const Call first = file.calls()[span.begin];
+    const GLenum error = std::max(first.error(), file.calls()[span.end - 1].error());
+    return {Event::Kind::Draw,    number, std::string(first.command().name),
+            argumentsText(first), 0,      error == GL_NO_ERROR ? "" : enumName(error)};
+}
+
+} // namespace
+
+std::vector<Event> Recording::events() const {
+    std::vector<Event> events;
+    std::map<Word, Bindings> contexts;
+    Word context = 0;
+    std::uint32_t draws = 0;
+    for (std::size_t at = 0; at < m_file.calls().size(); ++at) {
+        const Call call = m_file.calls()[at];
+        const Command& command = call.command();
+        if (call.id() == Id::sfUseContext) {
+            context = call.arguments().at(0);
+            contexts[context].surface = call.arguments().at(1);
+        }
+        contexts[context].follow(call);
+        if (draws < m_file.drawCount() && m_file.draw(draws + 1).begin == at) {
+            events.push_back(drawEvent(m_file, ++draws));
+            events.back().hash = contexts[context].hash(context);
+            events.back().context = context;
+        } else if (const auto kind = markerKind(command.action);
+                   kind && call.error() == GL_NO_ERROR) {
+            const auto text = command.find(Data::String);
+            events.push_back({*kind, draws, std::string(command.name),
+                              std::string(text ? call.text(*text) : "")});
+            events.back().context = context;
+        }
+    }
+    return events;
+}
+
+protocol::Trace Recording::calls() const {
+    protocol::Trace trace{m_file.info().frame};
+    const std::vector<CallTime> times = m_file.times();
+    for (const Call call : m_file.calls())
+        if (const std::size_t at = trace.calls.size(); !call.is(CallFlag::Hidden))
+            trace.calls.push_back(traceOf(call, at < times.size() ? times[at] : CallTime()));
+    return trace;
+}
+
+std::vector<protocol::CallNote> Recording::errors() const {
+    return recordedNotes(m_file);
+}
+
+std::vector<player::Transfer> Recording::transfers() const {
+    return listTransfers(m_file);
+}
+
+std::vector<player::Waste> Recording::wastes() const {
+    return findWastes(m_file);
+}
+
+} // namespace stillframe::gl
