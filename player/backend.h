@@ -18,14 +18,17 @@ struct WrittenCheck {
     bool mayHoldGarbage = false; // it got its storage within the frame
 };
 
+// To the end of one frame.
 struct ReplayPlan {
-    bool readsStart = false;
-    bool scramblesStart = false; // gives the window other pixels before the frame
+    std::size_t frame = 0;
+    bool afresh = true;          // or else on from where the replay stands
+    bool readsStart = false;     // only afresh
+    bool scramblesStart = false; // gives the window other pixels before the first frame
     bool checksWritten = false;
 };
 
 struct ReplayReport {
-    std::optional<protocol::Image> start;   // the window before the frame
+    std::optional<protocol::Image> start;   // the window before the first frame
     std::optional<protocol::Image> picture; // the counterpart of what the program presented
     std::vector<WrittenCheck> written;
     std::vector<std::string> warnings;
@@ -71,12 +74,12 @@ public:
 
     // The next replay starts afresh, which undoes each View::write.
     virtual void invalidate() = 0;
-    virtual ReplayReport replayAll(const ReplayPlan& plan) = 0;
+    virtual ReplayReport replayFrame(const ReplayPlan& plan) = 0;
     // What the draw wrote to, just after it, by any short cut. Throws BadRequest if there is none.
     virtual protocol::Image pictureAfter(DrawId draw) = 0;
-    virtual std::optional<protocol::Image> finalPicture() = 0;
+    virtual std::optional<protocol::Image> finalPicture(std::size_t frame) = 0;
     // The window that was presented, if one was.
-    virtual std::optional<Target> window() = 0;
+    virtual std::optional<Target> window(std::size_t frame) = 0;
     // The moments are in the frame's order. Returns the results of what the visitor asked for.
     virtual std::vector<Result> visit(std::span<const Moment> moments, const Visitor& visitor) = 0;
 

@@ -1,5 +1,6 @@
 #include "player/player_loop.h"
 
+#include "base/os/environment.h"
 #include "base/os/file.h"
 #include "player/long_work.h"
 #include "protocol/link/server_socket.h"
@@ -43,8 +44,17 @@ LongWork::LongWork(std::chrono::seconds allowance) {
         });
 }
 
+std::size_t checkpointAskedFor() {
+    return std::stoul(os::variable(checkpointVariable, "0"));
+}
+
+std::uint32_t numberOf(std::uint32_t draw) {
+    static const auto before = std::uint32_t(std::stoul(os::variable(drawsBeforeVariable, "0")));
+    return before + draw;
+}
+
 void reportDraw(std::uint32_t draw) {
-    status->draw.store(draw, std::memory_order_relaxed);
+    status->draw.store(draw == 0 ? 0 : numberOf(draw), std::memory_order_relaxed);
 }
 
 void reportDriver(std::string_view driver) {

@@ -23,6 +23,11 @@ void reportDriver(std::string_view driver);
 // Passed on to whoever waits for the current request.
 void reportProgress(const std::string& activity, std::uint64_t done, std::uint64_t total);
 
+// Which of the capture's checkpoints to open; 0 for the capture itself.
+std::size_t checkpointAskedFor();
+// Within a checkpoint, draws count from its own start. This is the number that the user knows.
+std::uint32_t numberOf(std::uint32_t draw);
+
 class PlayerLoop {
 public:
     explicit PlayerLoop(const char* statusFile);
@@ -30,7 +35,10 @@ public:
     template <class Request>
     void on(std::function<typename Request::Reply(const Request&)> handler) {
         m_handlers[Request::type] = [handler = std::move(handler)](protocol::ByteView payload) {
-            return protocol::encode(handler(protocol::decode<Request>(payload)));
+            auto request = protocol::decode<Request>(payload);
+            if constexpr (requires { request.draw; })
+                request.draw -= numberOf(0);
+            return protocol::encode(handler(request));
         };
     }
 

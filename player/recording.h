@@ -1,14 +1,15 @@
-// A captured frame as lists, for which no driver is needed. The player's thread.
+// A capture as lists, for which no driver is needed. The player's thread.
 #pragma once
 
 #include "protocol/data/capture_info.h"
 #include "protocol/data/debugging_data.h"
 #include "protocol/data/frame_data.h"
+#include "protocol/data/frame_record.h"
 #include "protocol/data/trace.h"
 
 namespace stillframe::player {
 
-// From 1; 0 stands for the frame's start.
+// From 1, through all the frames; 0 stands for the first frame's start.
 using DrawId = std::uint32_t;
 
 enum class DrawKind : std::uint8_t {
@@ -43,9 +44,26 @@ struct Moment {
     DrawId draw = 0;
 };
 
+struct Frame {
+    protocol::FrameRecord record;
+    std::size_t begin = 0; // positions among the calls
+    std::size_t end = 0;
+    DrawId drawsBefore = 0;
+    DrawId lastDraw = 0;
+};
+
 struct DrawList {
     std::vector<Draw> all; // the first is the empty one at the frame's start
     std::size_t calls = 0;
+    std::vector<Frame> frames; // never none
+
+    // Once `all` is whole. `ends` may lack the last frame's, which then takes all that is left.
+    void cutIntoFrames(const std::vector<protocol::FrameRecord>& records,
+                       const std::vector<std::size_t>& ends);
+    // Both give a position among the frames. A number of 0 is the last; one that is not there is
+    // refused.
+    std::size_t findFrame(std::uint64_t number) const;
+    std::size_t frameOf(DrawId draw) const;
 
     DrawId count() const { return DrawId(all.size() - 1); }
     // Refuses a number past the last.
@@ -65,6 +83,19 @@ struct Transfer {
     std::string_view name;
 };
 
+// The name of such a call that the capture adds.
+constexpr std::string_view leftByPresent = "what the present left in the window";
+
+// A call of the program's own: one line of the capture's log.
+struct LoggedCall {
+    std::size_t position = 0;
+    std::string_view name;
+    protocol::CallCost::Kind kind = protocol::CallCost::Kind::Other; // unless it is part of a draw
+    std::uint32_t thread = 0;
+    std::uint64_t start = 0; // as in a TracedCall
+    std::uint64_t end = 0;
+};
+
 // A call that the program could do without.
 struct Waste {
     enum class Kind : std::uint8_t { Redundant, ReadBack, Finish };
@@ -80,10 +111,15 @@ public:
     virtual ~Recording() = default;
 
     virtual const protocol::CaptureInfo& info() const = 0;
-    virtual std::optional<protocol::Image> presented() const = 0;
+    virtual std::optional<protocol::Image> presented(std::size_t frame) const = 0;
     virtual const DrawList& draws() const = 0;
     virtual std::vector<protocol::Event> events() const = 0;
-    virtual protocol::Trace calls() const = 0;
+    virtual std::vector<LoggedCall> log() const = 0;
+    virtual protocol::TracedCall textOf(const LoggedCall& call) const = 0;
+    // Functions and source lines, innermost first, for the stack of a SlowSpot.
+    virtual std::vector<std::string> describeStack(const std::string& /*stack*/) const {
+        return {};
+    }
     // The calls that failed for the program, with what its driver said of them.
     virtual std::vector<protocol::CallNote> errors() const = 0;
     virtual std::vector<Transfer> transfers() const = 0;

@@ -2,8 +2,10 @@
 
 #include "player/debug/questions.h"
 #include "player/fidelity/fidelity.h"
+#include "player/inspect/frames.h"
 #include "player/inspect/questions.h"
 #include "player/profile/profiler.h"
+#include "player/profile/time_spent.h"
 
 namespace stillframe::player {
 namespace {
@@ -13,8 +15,7 @@ using namespace protocol;
 // What is worth keeping between requests.
 struct Memory {
     std::vector<Experiment> experiments;
-    // The picture that the last fidelity check counted, where replaying again would not give it.
-    std::optional<Image> unrepeated;
+    Unrepeated unrepeated;
     ResourceSurvey survey;
     std::optional<GetBindings::Reply> bindings;
     std::optional<Profiler> profiler;
@@ -28,18 +29,21 @@ void answer(PlayerLoop& loop, const Capture& capture,
 
 void serveReplays(PlayerLoop& loop, const Capture& capture, const std::shared_ptr<Memory>& memory) {
     loop.on<SetExperiments>([=](const auto& request) {
-        memory->unrepeated.reset();
+        memory->unrepeated.clear();
         memory->survey.clear();
         capture.backend().setExperiments(request.experiments);
         memory->experiments = request.experiments;
         return Empty();
     });
-    loop.on<CheckFidelity>([=](const auto&) {
-        return checkFidelity(capture.backend(), !memory->experiments.empty(), memory->unrepeated);
+    loop.on<CheckFidelity>([=](const auto& request) {
+        return checkFidelity(capture.backend(), request.frame, !memory->experiments.empty(),
+                             memory->unrepeated);
     });
-    loop.on<GetReplayedImage>([=](const auto&) {
-        if (auto picture =
-                memory->unrepeated ? memory->unrepeated : capture.backend().finalPicture())
+    loop.on<GetReplayedImage>([=](const auto& request) {
+        const std::size_t frame = capture.recording().draws().findFrame(request.frame);
+        if (memory->unrepeated.contains(frame))
+            return memory->unrepeated[frame];
+        if (auto picture = capture.backend().finalPicture(frame))
             return std::move(*picture);
         throw BadRequest("the frame ends with no picture. Ask for that of a draw instead.");
     });
@@ -68,8 +72,12 @@ void serveProfiles(PlayerLoop& loop, const Capture& capture,
 
 void serveFrame(PlayerLoop& loop, const Capture& capture) {
     const auto memory = std::make_shared<Memory>();
-    loop.on<GetEvents>([=](const auto&) { return capture.recording().events(); });
-    loop.on<GetCallLog>([=](const auto&) { return capture.recording().calls(); });
+    loop.on<GetEvents>([=](const auto&) { return listEvents(capture.recording()); });
+    loop.on<GetFrames>([=](const auto&) { return listFrames(capture.recording()); });
+    loop.on<GetTimeSpent>(
+        [=](const auto& request) { return findTimeSpent(capture.recording(), request.frame); });
+    loop.on<GetCallLog>(
+        [=](const auto& request) { return listCalls(capture.recording(), request.frame); });
     loop.on<GetMessages>([=](const auto&) { return capture.backend().messages(); });
     loop.on<GetAdvice>([=](const auto&) { return advise(capture.backend()); });
     loop.on<GetDrawImage>(

@@ -1,6 +1,6 @@
 # Data types and their wire form. It needs no library, so that wrappers can carry it.
-add_library(stillframe_protocol STATIC data/capture_info.cpp data/image.cpp data/image_decoding.cpp
-    link/channel.cpp link/posix/server_socket.cpp)
+add_library(stillframe_protocol STATIC data/capture_info.cpp data/frame_record.cpp
+    data/frame_times.cpp data/image.cpp data/image_decoding.cpp link/channel.cpp link/posix/server_socket.cpp)
 target_link_libraries(stillframe_protocol PUBLIC stillframe_base)
 
 # The capture file, for the server and the players.

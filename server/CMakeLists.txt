@@ -15,6 +15,8 @@ file(GLOB journal_readers CONFIGURE_DEPENDS opencl/journal/*.cpp)
 set_source_files_properties(images/picture.cpp images/texel_views.cpp
     replay/capture.cpp ${journal_readers}
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+# It compares each picture of a running program with two others.
+set_source_files_properties(analysis/flicker.cpp PROPERTIES COMPILE_OPTIONS -O3)
 target_link_libraries(stillframe_server
     PUBLIC stillframe_container stillframe_cl_forms fmt::fmt Threads::Threads
     PRIVATE Boost::url OpenSSL::SSL PkgConfig::DEFLATE spdlog::spdlog tinyexr::tinyexr)

@@ -3,6 +3,7 @@
 #include "base/os/warm_heap.h"
 #include "server/analysis/counter_choice.h"
 #include "server/commands/commands.h"
+#include "server/debuggee/look_back_rule.h"
 #include "server/http/addresses.h"
 #include "server/launch/executable.h"
 #include "server/launch/linux/wine.h"
@@ -127,7 +128,7 @@ CLI::Option* addKernel(CLI::App& app, CLI::App& choices, CommandLine& line, cons
     return kernel;
 }
 
-void addProgram(CLI::App& app, CommandLine& line) {
+void addFrameRule(CLI::App& app, CommandLine& line) {
     protocol::FrameRule& rule = line.options.welcome.frameRule;
     addValue(app, "--frame-end", "FUNCTION", "End each frame with this call, not with a present",
              [&rule](const Value& value) { rule.function = value.text(); });
@@ -135,7 +136,13 @@ void addProgram(CLI::App& app, CommandLine& line) {
              [&rule](const Value& value) { rule.window = value.integer(); });
     app.add_option("--api", line.options.program.api, "Hook only this API, such as OpenGL")
         ->type_name("NAME");
-    app.add_flag("--call-stacks", rule.callStacks, "Record where each draw and each error is made");
+}
+
+void addProgram(CLI::App& app, CommandLine& line) {
+    protocol::FrameRule& rule = line.options.welcome.frameRule;
+    addFrameRule(app, line);
+    app.add_flag("--call-stacks", rule.callStacks,
+                 "Record where each draw, error and slow call is made");
     app.add_flag("--all-resources", rule.allResources,
                  "Keep even large buffers and textures that the frame does not use");
     addSeconds(app, "--timeout", "How long the program may go without a new frame",
@@ -143,18 +150,40 @@ void addProgram(CLI::App& app, CommandLine& line) {
     addLaunch(app, line);
 }
 
-void addFrame(CLI::App& app, const char* name, const char* help, CommandLine& line) {
-    addValue(app, name, "N", help, [&line](const Value& value) {
+CLI::Option* addFrame(CLI::App& app, const char* name, const char* help, CommandLine& line) {
+    return addValue(app, name, "N", help, [&line](const Value& value) {
         line.options.welcome.plan = CapturePlan{CapturePlan::Kind::Frame, value.integer(1)};
     });
 }
 
-std::pair<std::uint64_t, std::uint64_t> readDrawRange(const Value& value) {
+std::pair<std::uint64_t, std::uint64_t> readRange(const Value& value, const char* noun = "draw") {
     const std::vector<Value> ends = value.list('-');
     if (ends.size() > 2)
-        value.reject("the first and the last draw, as in 3-7");
+        value.reject(fmt::format("the first and the last {}, as in 3-7", noun));
     const std::uint64_t first = ends.front().integer(1);
     return {first, ends.back().integer(first)};
+}
+
+// `choices` is where the options go that say what to capture. Returns those.
+std::vector<CLI::Option*> addLookBack(CLI::App& app, CLI::App& choices, CommandLine& line) {
+    protocol::LookBackRule& rule = line.options.welcome.lookBack;
+    addValue(app, "--keep-mb", "N", "The memory that looking back may take",
+             [&](const Value& value) { rule.megabytes = debuggee::readKeptMegabytes(value); })
+        ->default_str(std::to_string(rule.megabytes));
+    return {
+        addValue(choices, "--last", "N", "Keep recording, and save at least the last N frames",
+                 [&](const Value& value) {
+                     rule.frames = value.integer(1, protocol::mostCapturedFrames);
+                 }),
+        addValue(choices, "--slower-than", "MS", "Save them at a frame that takes longer",
+                 [&](const Value& value) { rule.slowerThan = value.number(0.001, mostSeconds); }),
+        choices.add_flag("--on-flicker", rule.onFlicker,
+                         "Save them at a picture that is unlike both its neighbours")};
+}
+
+void addChosenFrame(CLI::App& app, CommandLine& line, const char* help) {
+    addValue(app, "--frame", "K", help,
+             [&line](const Value& value) { line.options.frame = value.integer(1); });
 }
 
 void addRun(CLI::App& app, CommandLine& line) {
@@ -163,6 +192,8 @@ void addRun(CLI::App& app, CommandLine& line) {
     addFrame(run, "--capture-frame", "Capture this frame and hold the program there", line);
     addKernel(run, run, line, "Capture this OpenCL kernel and hold the program there")
         ->excludes("--capture-frame");
+    addLookBack(run, run, line);
+    run.add_flag("--on-trigger", line.options.onTrigger)->group(""); // the key always counts here
     run.add_flag_callback(
         "--stay", [&line] { line.options.keepJournals = debuggee::Journals::Keep::AllAndServe; },
         "Go on serving an OpenCL program's trace after it has ended");
@@ -185,21 +216,40 @@ void addServe(CLI::App& app, CommandLine& line) {
 void addCapture(CLI::App& app, CommandLine& line) {
     commands::Options& options = line.options;
     CLI::App& capture =
-        addCommand(app, line, "capture", "Save one frame of a program", commands::capture);
+        addCommand(app, line, "capture", "Save frames of a program", commands::capture);
     capture.add_option("-o,--output", options.output, "The file to write")
         ->type_name("FILE.sfc")
         ->required();
-    CLI::App& when = *capture.add_option_group("What to capture")->require_option(1);
-    addFrame(when, "--frame", "This frame, counting from 1", line);
-    addValue(when, "--after", "SECONDS", "The first whole frame after this time",
-             [&](const Value& value) { options.after = Seconds(value.number(0, mostSeconds)); });
-    addValue(when, "--draws", "A-B", "These draws of the whole run", [&](const Value& value) {
-        const auto [first, last] = readDrawRange(value);
-        options.welcome.plan = {CapturePlan::Kind::Draws, first, last};
-    });
-    when.add_flag("--on-trigger", options.onTrigger,
-                  "The frame that a key or the program asks for");
-    addKernel(capture, when, line, "A dispatch of this OpenCL kernel");
+    CLI::App& when = *capture.add_option_group("What to capture")->require_option(1, 0);
+    const auto readFrames = [&](const Value& value) {
+        const auto [first, last] = readRange(value, "frame");
+        if (last - first >= protocol::mostCapturedFrames)
+            value.reject(fmt::format("at most {} frames", protocol::mostCapturedFrames));
+        options.welcome.plan = {.kind = CapturePlan::Kind::Frame,
+                                .first = first,
+                                .frames = std::uint32_t(last - first + 1)};
+    };
+    const std::vector<CLI::Option*> alone{
+        addFrame(when, "--frame", "This frame, counting from 1", line),
+        addValue(when, "--frames", "A-B", "These frames, in one file", readFrames),
+        addValue(when, "--draws", "A-B", "These draws of the whole run",
+                 [&](const Value& value) {
+                     const auto [first, last] = readRange(value);
+                     options.welcome.plan = {CapturePlan::Kind::Draws, first, last};
+                 }),
+        addKernel(capture, when, line, "A dispatch of this OpenCL kernel")};
+    std::vector<CLI::Option*> others = addLookBack(capture, when, line);
+    others.push_back(addValue(
+        when, "--after", "SECONDS", "The first whole frame after this time; or look back from then",
+        [&](const Value& value) { options.after = Seconds(value.number(0, mostSeconds)); }));
+    others.push_back(
+        when.add_flag("--on-trigger", options.onTrigger,
+                      "The frame that a key or the program asks for; or the last ones"));
+    for (CLI::Option* one : alone) {
+        for (CLI::Option* other : others)
+            one->excludes(other);
+        others.push_back(one);
+    }
     capture.add_flag("--keep-running", options.keepRunning, "Let the program finish afterwards");
     addProgram(capture, line);
 }
@@ -227,6 +277,7 @@ void addReplay(CLI::App& app, CommandLine& line) {
              [&](const Value& value) { options.draw = value.integer(0, UINT32_MAX); })
         ->needs(output)
         ->excludes(difference, repeat);
+    addChosenFrame(replay, line, "Only this frame, by its number in the program");
     addPlayerOptions(replay, line);
 }
 
@@ -249,7 +300,8 @@ void addProfile(CLI::App& app, CommandLine& line) {
         ->type_name("LIST")
         ->capture_default_str();
     addValue(profile, "--draws", "A-B", "Measure only these draws",
-             [&](const Value& value) { options.drawRange = readDrawRange(value); });
+             [&](const Value& value) { options.drawRange = readRange(value); });
+    addChosenFrame(profile, line, "This frame, by its number in the program");
     addValue(profile, "--repeat", "N", "Take each time this often", [&](const Value& value) {
         options.timingRepeats = value.integer(analysis::fewestRepeats, analysis::mostRepeats);
     })->default_str(std::to_string(options.timingRepeats));
@@ -266,12 +318,38 @@ void addAdvice(CLI::App& app, CommandLine& line) {
 }
 
 void addDiff(CLI::App& app, CommandLine& line) {
-    CLI::App& diff =
-        addCommand(app, line, "diff", "Find the draw where two captures part", commands::diff);
+    CLI::App& diff = addCommand(app, line, "diff",
+                                "Find the draw where two captures or frames part", commands::diff);
     diff.add_option("A.sfc", line.options.file, "One capture")->type_name("")->required();
-    diff.add_option("B.sfc", line.options.otherFile, "The other")->type_name("")->required();
+    diff.add_option("B.sfc", line.options.otherFile, "The other")->type_name("");
+    addValue(diff, "--frames", "K,L", "These two frames; with two captures, one of each",
+             [&line](const Value& value) {
+                 const std::vector<Value> frames = value.list();
+                 if (frames.size() != 2)
+                     value.reject("two frames, as in 41,42");
+                 line.options.frame = frames[0].integer(1);
+                 line.options.otherFrame = frames[1].integer(1);
+             });
     addTop(diff, line);
     addPlayerOptions(diff, line);
+}
+
+void addFrames(CLI::App& app, CommandLine& line) {
+    CLI::App& frames =
+        addCommand(app, line, "frames", "Time each frame of a program, or list a capture's",
+                   commands::timeFrames);
+    CLI::Option* file =
+        frames.add_option("FILE.sfc", line.options.file, "The capture")->type_name("");
+    frames
+        .add_option("-o,--output", line.options.output, "Save a row for each frame of the program")
+        ->type_name("FILE.csv")
+        ->excludes(file);
+    addChosenFrame(frames, line, "Say where this frame's time went, and not the slowest one's");
+    frames.get_option("--frame")->needs(file);
+    addTop(frames, line);
+    addFrameRule(frames, line);
+    addLaunch(frames, line);
+    addPlayerLimits(frames, line);
 }
 
 void addKernelProfile(CLI::App& app, CommandLine& line) {
@@ -345,7 +423,7 @@ void chooseWrappers(Runtime& runtime, const CommandLine& line) {
     const bool kernels = line.command == commands::profileKernels ||
                          line.command == commands::captureKernel ||
                          line.command == commands::checkKernel;
-    if (!kernels && line.command != commands::capture)
+    if (!kernels && line.command != commands::capture && line.command != commands::timeFrames)
         return;
     if (!line.options.program.words.empty())
         std::erase_if(runtime.wrappers,
@@ -355,18 +433,35 @@ void chooseWrappers(Runtime& runtime, const CommandLine& line) {
                     kernels ? "kernels" : "frames");
 }
 
+void settleFrameOptions(CommandLine& line) {
+    commands::Options& options = line.options;
+    protocol::LookBackRule& rule = options.welcome.lookBack;
+    const bool watches = rule.slowerThan > 0 || rule.onFlicker;
+    debuggee::implyKeptFrames(rule);
+    rule.onTrigger = options.onTrigger || !watches || line.command == commands::run;
+    if (options.after && options.onTrigger && rule.frames == 0)
+        throw Error(Fault::BadValue, "--after and --on-trigger go together only with --last N. "
+                                     "Add that, or leave one out.");
+    if (line.command == commands::diff && options.otherFile.empty() && options.frame == 0)
+        throw Error(
+            Fault::BadValue,
+            "there is nothing to compare with. Name a second capture, or give --frames K,L.");
+    if (line.command == commands::timeFrames && !options.file.empty())
+        line.command = commands::listFrames;
+}
+
 int parseAndRun(std::vector<std::string> words) {
     CommandLine line;
     CLI::App app("Holds one frame of a graphics program still, to be taken apart.", "stillframe");
     app.set_version_flag("--version", "Stillframe " STILLFRAME_VERSION);
     app.require_subcommand(0, 1);
     for (const auto add : {addRun, addServe, addCapture, addOpen, addReplay, addProfile, addAdvice,
-                           addDiff, addKernelProfile, addKernelCheck, addDoctor})
+                           addDiff, addFrames, addKernelProfile, addKernelCheck, addDoctor})
         add(app, line);
 
     // The program's own words never reach CLI11, which would read meaning into some.
     const bool launches = !words.empty() && (words[0] == "run" || words[0] == "capture" ||
-                                             words[0].starts_with("cl-"));
+                                             words[0] == "frames" || words[0].starts_with("cl-"));
     if (const auto dashes = std::ranges::find(words, "--"); launches && dashes != words.end()) {
         line.options.program.words.assign(dashes + 1, words.end());
         words.erase(dashes, words.end());
@@ -385,8 +480,9 @@ int parseAndRun(std::vector<std::string> words) {
         return wrongCall;
     }
     if (!line.options.file.empty() && !line.options.program.words.empty())
-        throw Error(Fault::BadValue, "both a file and a program are named. For the program, give "
-                                     "--kernel NAME and no file.");
+        throw Error(Fault::BadValue,
+                    "both a file and a program are named. For the program, give {} and no file.",
+                    line.command == commands::timeFrames ? "-o FILE.csv" : "--kernel NAME");
     if (launches && line.options.program.words.empty() && line.options.file.empty())
         throw Error(Fault::BadValue, "no program is named. End the line with: -- PROGRAM [ARGS]");
     if (!line.kernel.empty()) {
@@ -397,10 +493,12 @@ int parseAndRun(std::vector<std::string> words) {
         if (line.command == commands::capture)
             line.command = commands::captureKernel;
     }
+    settleFrameOptions(line);
     if (line.options.welcome.plan)
         line.options.welcome.plan->hold = !line.options.keepRunning;
-    line.options.endsInTime =
-        line.command != commands::run && line.command != commands::profileKernels;
+    line.options.endsInTime = line.command != commands::run &&
+                              line.command != commands::profileKernels &&
+                              line.command != commands::timeFrames;
     refuseOverwritingProgram(line.options);
     Runtime runtime{line.timeouts, line.confinesPlayers};
     runtime.device = line.device;

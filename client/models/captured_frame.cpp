@@ -1,6 +1,7 @@
 #include "client/models/captured_frame.h"
 
 #include "protocol/forms/debugging_forms.h"
+#include "protocol/forms/frame_forms.h"
 #include "protocol/forms/outline_forms.h"
 #include "protocol/forms/xml_forms.h"
 
@@ -16,18 +17,22 @@ CapturedFrame::CapturedFrame(connection::ServerLink& link)
     : m_loadLane(link), m_fidelityLane(link), m_experimentLane(link), m_changesLane(link),
       m_profile(link, m_draws) {
     connect(&m_loadLane, &connection::RequestLane::busyChanged, this, &CapturedFrame::changed);
+    // A check would keep the player from the pictures of someone who is only passing through.
+    m_restInFrame.setSingleShot(true);
+    m_restInFrame.setInterval(500);
+    connect(&m_restInFrame, &QTimer::timeout, this, &CapturedFrame::checkFidelity);
 }
 
 void CapturedFrame::load(const QString& root, std::function<bool(const QString&)> offers) {
     m_root = root;
     m_offers = std::move(offers);
     clear();
-    listDraws();
+    listFrames();
 }
 
 void CapturedFrame::askAgain() {
     if (!m_open)
-        return listDraws();
+        return listFrames();
     emit replayChanged();
     if (!m_fidelity)
         checkFidelity();
@@ -38,12 +43,33 @@ void CapturedFrame::clear() {
     for (auto* lane : {&m_loadLane, &m_fidelityLane, &m_experimentLane, &m_changesLane})
         lane->cancel();
     m_selected = 0;
+    m_frames.clear();
+    m_framePosition = 0;
+    m_restInFrame.stop();
     m_fidelity.reset();
     m_changes.clear();
     m_profile.reset(m_root);
     m_draws.setDraws({});
     emit captureChanged();
     emit changed();
+}
+
+void CapturedFrame::listFrames() {
+    if (!m_offers("FC/Frames.xml"))
+        return listDraws();
+    m_loadLane.get(
+        {m_root + "FC/Frames.xml", tr("Listing the draws")},
+        readReply<std::vector<protocol::ListedFrame>>,
+        [this](std::vector<protocol::ListedFrame> frames) {
+            m_frames = std::move(frames);
+            // The one that it was saved for, or else the last.
+            m_framePosition = 0;
+            while (m_framePosition + 1 < m_frames.size() &&
+                   m_frames[m_framePosition].alarm == protocol::Alarm::None)
+                ++m_framePosition;
+            listDraws();
+        },
+        offerRetry(&CapturedFrame::listFrames));
 }
 
 // The list needs no replay, so it comes first. The views then ask for their pictures, and only
@@ -65,6 +91,9 @@ void CapturedFrame::listDraws() {
         [this](std::vector<Event> draws) {
             m_open = true;
             m_selected = static_cast<int>(draws.size());
+            if (frameNumber() != 0)
+                m_selected = std::min(m_selected, int(m_frames[m_framePosition].lastDraw()));
+            m_profile.chooseFrame(frameNumber());
             m_draws.setDraws(std::move(draws));
             emit captureChanged();
             if (m_offers("FD/Outline.xml"))
@@ -99,7 +128,8 @@ void CapturedFrame::checkFidelity() {
     if (!m_open || !m_changes.empty() || !m_offers("FC/Fidelity.xml"))
         return;
     m_fidelityLane.get(
-        {m_root + "FC/Fidelity.xml", tr("Checking the replay")}, readReply<protocol::Fidelity>,
+        {m_root + ofFrame("FC/Fidelity.xml"), tr("Checking the replay")},
+        readReply<protocol::Fidelity>,
         [this](protocol::Fidelity fidelity) {
             m_fidelity = std::move(fidelity);
             emit changed();
@@ -109,8 +139,40 @@ void CapturedFrame::checkFidelity() {
 
 void CapturedFrame::select(int draw) {
     draw = std::clamp(draw, 0, m_draws.drawCount());
-    if (m_open && std::exchange(m_selected, draw) != draw)
-        emit selectionChanged();
+    if (!m_open || std::exchange(m_selected, draw) == draw)
+        return;
+    const auto holder = std::ranges::lower_bound(m_frames, std::uint32_t(draw), {},
+                                                 &protocol::ListedFrame::lastDraw);
+    if (holder != m_frames.end())
+        enterFrame(holder - m_frames.begin());
+    emit selectionChanged();
+}
+
+void CapturedFrame::selectFrame(std::size_t position) {
+    if (!m_open || position >= m_frames.size() || position == m_framePosition)
+        return;
+    m_selected = std::min(int(m_frames[position].lastDraw()), m_draws.drawCount());
+    enterFrame(position);
+    emit selectionChanged();
+}
+
+void CapturedFrame::enterFrame(std::size_t position) {
+    if (std::exchange(m_framePosition, position) == position)
+        return;
+    m_profile.chooseFrame(frameNumber());
+    m_fidelity.reset();
+    m_fidelityLane.cancel();
+    m_restInFrame.start();
+    emit frameChanged();
+    emit changed();
+}
+
+qint64 CapturedFrame::frameNumber() const {
+    return m_frames.size() > 1 ? qint64(m_frames[m_framePosition].number) : 0;
+}
+
+QString CapturedFrame::ofFrame(const QString& route) const {
+    return frameNumber() == 0 ? route : connection::withArgument(route, "frame", frameNumber());
 }
 
 void CapturedFrame::experiment(const QString& command) {

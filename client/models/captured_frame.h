@@ -5,6 +5,8 @@
 #include "client/models/problem.h"
 #include "client/models/profile.h"
 #include "protocol/data/debugging_data.h"
+#include "protocol/data/frame_times.h"
+#include <QTimer>
 
 namespace stillframe::client::models {
 
@@ -20,6 +22,7 @@ public:
     void clear();
     void select(int draw); // 0 is the frame's start
 
+    void selectFrame(std::size_t position); // its last draw
     // Changes the replay: the command is one below FD/Experiments/.
     void experiment(const QString& command);
     void readChanges(); // which a script may have made too
@@ -28,6 +31,12 @@ public:
     bool isOpen() const { return m_open; }
     bool isLoading() const { return !m_open && m_loadLane.busy(); }
     int selected() const { return m_selected; }
+    const std::vector<protocol::ListedFrame>& frames() const { return m_frames; }
+    std::size_t framePosition() const { return m_framePosition; } // of the selected one
+    // The number of the selected frame, where the capture has several. Otherwise 0.
+    qint64 frameNumber() const;
+    // The route, as about that frame.
+    QString ofFrame(const QString& route) const;
     DrawTree& draws() { return m_draws; }
     Profile& profile() { return m_profile; }
     const std::optional<protocol::Fidelity>& fidelity() const { return m_fidelity; }
@@ -37,12 +46,15 @@ public:
 signals:
     void captureChanged(); // opened or closed
     void selectionChanged();
+    void frameChanged();  // which the selection lies in
     void replayChanged(); // by an experiment
     void changed();       // anything else: loading, the outline, the fidelity
     void failed(const Problem& problem);
 
 private:
+    void listFrames();
     void listDraws();
+    void enterFrame(std::size_t position);
     void readOutline();
     void takeChanges(std::vector<protocol::Experiment> changes);
     connection::RequestLane::Failed offerRetry(void (CapturedFrame::*step)());
@@ -55,6 +67,9 @@ private:
     std::function<bool(const QString&)> m_offers;
     bool m_open = false;
     int m_selected = 0;
+    std::vector<protocol::ListedFrame> m_frames;
+    std::size_t m_framePosition = 0;
+    QTimer m_restInFrame;
     DrawTree m_draws;
     Profile m_profile;
     std::optional<protocol::Fidelity> m_fidelity;

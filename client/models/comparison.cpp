@@ -22,16 +22,23 @@ QImage differenceOf(const QImage& a, const QImage& b) {
     return marked;
 }
 
-QStringList replayArguments(const QString& file, int draw, const QString& picture) {
-    QStringList arguments{"replay", file, "-o", picture};
+QStringList replayArguments(const Comparison::Side& side, int draw, const QString& picture) {
+    QStringList arguments{"replay", side.file, "-o", picture};
+    if (side.frame != 0)
+        arguments << "--frame" << QString::number(side.frame);
     return draw == 0 ? arguments : arguments << "--draw" << QString::number(draw);
 }
 
 } // namespace
 
-void Comparison::start(const QString& a, const QString& b) {
+void Comparison::start(const Side& a, const Side& b) {
     cancel();
-    run({"diff", "--top", "100", a, b}, [=, this](QProcess& diff) {
+    QStringList arguments{"diff", "--top", "100", a.file};
+    if (a.frame == 0 || b.file != a.file)
+        arguments << b.file;
+    if (a.frame != 0)
+        arguments << "--frames" << QString("%1,%2").arg(a.frame).arg(b.frame);
+    run(arguments, [=, this](QProcess& diff) {
         const QString report = QString::fromUtf8(diff.readAllStandardOutput());
         const QString messages = QString::fromUtf8(diff.readAllStandardError()).trimmed();
         // Its status is the same for a finding and a failure, but only a finding ends the report.
@@ -47,7 +54,7 @@ void Comparison::start(const QString& a, const QString& b) {
     });
 }
 
-void Comparison::takePictures(const Result& result, const QString& a, const QString& b) {
+void Comparison::takePictures(const Result& result, const Side& a, const Side& b) {
     m_folder = std::make_shared<QTemporaryDir>();
     if (!m_folder->isValid())
         return emit finished(result);

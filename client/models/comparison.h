@@ -1,5 +1,5 @@
-// Compares two capture files with the `stillframe` command, so that both are replayed by one
-// driver, whichever servers they came from. UI thread.
+// Compares two capture files, or two frames of one, with the `stillframe` command, so that both are
+// replayed by one driver, whichever servers they came from. UI thread.
 #pragma once
 
 #include "client/connection/worker.h"
@@ -26,7 +26,11 @@ public:
     explicit Comparison(QString executable) : m_executable(std::move(executable)) {}
     ~Comparison() override { cancel(); }
 
-    void start(const QString& a, const QString& b);
+    struct Side {
+        QString file;
+        qint64 frame = 0; // 0 for all that the file has; both sides have one, or neither
+    };
+    void start(const Side& a, const Side& b);
     void cancel();
 
 signals:
@@ -35,7 +39,7 @@ signals:
 
 private:
     void run(const QStringList& arguments, const std::function<void(QProcess&)>& then);
-    void takePictures(const Result& result, const QString& a, const QString& b);
+    void takePictures(const Result& result, const Side& a, const Side& b);
 
     QString m_executable;
     QProcess* m_process = nullptr;

@@ -60,7 +60,8 @@ void Profile::run() {
             }
         }
         m_lane.get(
-            {m_root + "FP/CounterSelect.txt=" + positions.join(',') + "&Profiler.xml",
+            {m_root + "FP/CounterSelect.txt=" + positions.join(',') + "&Profiler.xml" +
+                 (m_frame != 0 ? "?frame=" + QString::number(m_frame) : ""),
              tr("Profiling"), true},
             [chosen](const QByteArray& xml) { return readMeasurements(xml, chosen); },
             [this](protocol::CounterTable measured) { take(std::move(measured)); }, report());
@@ -72,9 +73,12 @@ void Profile::take(protocol::CounterTable measured) {
     m_outdated = false;
     m_longestTime = 0;
     m_timeUpTo.clear();
-    if (!measured.columns.empty() && isTime(measured.columns.front()) &&
-        std::ssize(measured.rows) == m_draws.drawCount()) {
-        m_timeUpTo.emplace_back();
+    if (!measured.columns.empty() && isTime(measured.columns.front()) && !measured.rows.empty() &&
+        measured.rows.front().draw != 0 && int(measured.rows.back().draw) <= m_draws.drawCount() &&
+        measured.rows.back().draw + 1 == measured.rows.front().draw + measured.rows.size()) {
+        // Only one frame of several is measured.
+        m_firstTimed = int(measured.rows.front().draw);
+        m_timeUpTo.resize(m_firstTimed);
         for (const protocol::CounterRow& row : measured.rows) {
             Spread spread = Spread::of(row.times);
             spread.time = row.values.front().value_or(NAN);
@@ -89,7 +93,7 @@ void Profile::take(protocol::CounterTable measured) {
 }
 
 Spread Profile::spreadOf(int first, int last) const {
-    if (first < 1 || first > last || last >= std::ssize(m_timeUpTo))
+    if (first < m_firstTimed || first > last || last >= std::ssize(m_timeUpTo))
         return {};
     const Spread& before = m_timeUpTo[first - 1];
     const Spread& after = m_timeUpTo[last];

@@ -20,6 +20,7 @@ public:
     void reset(const QString& root); // for another capture
     void outdate();                  // the replay has changed
     void listCounters(const std::function<void()>& then);
+    void chooseFrame(qint64 number) { m_frame = number; } // for the next run; 0 for all
     void run();
 
     const std::vector<protocol::Counter>& counters() const { return m_counters; }
@@ -52,6 +53,8 @@ private:
     const DrawTree& m_draws;
     CounterTable m_table;
     QString m_root;
+    qint64 m_frame = 0;
+    int m_firstTimed = 1;
     QString m_problem;
     std::vector<protocol::Counter> m_counters;
     QStringList m_chosen{"SamplesPassed", "AnySamplesPassed", "PrimitivesSubmitted",

@@ -49,6 +49,8 @@ public:
     void resume();
     void setSpeed(double speed); // while paused, what resuming goes back to
     void capture();
+    void setFramesToCapture(int count) { m_framesToCapture = count; }
+    void saveLastFrames(); // that looking back has kept
     // Its next dispatch for 0. One that is past, or of an ended program, takes a new launch.
     void captureKernel(const QString& name, qint64 dispatch);
     void stepFrame();
@@ -137,6 +139,7 @@ private:
     protocol::CommandTree m_commandTree;
     QSet<QString> m_routes;
     double m_speed = 1;
+    int m_framesToCapture = 1;
     bool m_clockStopped = false;
     qint64 m_shownFrame = 0;
     bool m_copyWasCutShort = false;

@@ -61,8 +61,18 @@ void Session::captureKernel(const QString& name, qint64 dispatch) {
 void Session::capture() {
     if (acceptsCommands() && !offers("TC/Speed"))
         captureKernel({}, 0);
+    else if (acceptsCommands() && m_framesToCapture > 1)
+        command(tr("Capturing"),
+                QString("FC/Capture?frames=%1&TC?Speed=0&TC?PausedWithFrameCapture=True")
+                    .arg(m_framesToCapture),
+                true);
     else if (acceptsCommands())
         command(tr("Capturing"), "TC?Speed=0&FC/Capture&TC?PausedWithFrameCapture=True", true);
+}
+
+void Session::saveLastFrames() {
+    if (acceptsCommands())
+        command(tr("Saving the last frames"), "FC/SaveLast");
 }
 
 void Session::stepFrame() {

@@ -6,7 +6,7 @@ using ViewMaker = View*(models::Session&);
 ViewMaker newDrawsView, newPictureView, newPipelineView, newUniformsView, newShaderView,
     newMeshView, newResourcesView, newProfilerView, newTraceView, newCompareView, newCommandsView,
     newLogView, newHistoryView, newAdviceView, newChangesView, newFindingsView, newKernelsView,
-    newTimelineView, newKernelView, newObjectsView, newShaderStepsView;
+    newTimelineView, newKernelView, newObjectsView, newShaderStepsView, newTimeView;
 
 std::span<const ViewEntry> viewList() {
     using enum ViewEntry::Place;
@@ -21,6 +21,7 @@ std::span<const ViewEntry> viewList() {
         {"profiler", "Profiler", Middle, "FP/CounterInfo.xml", newProfilerView},
         {"trace", "Trace", Middle, "FC/CaptureLog.txt", newTraceView},
         {"compare", "Compare", Middle, "FD/GetFrameBufferImage.png", newCompareView},
+        {"time", "Time spent", Middle, "FC/TimeSpent.xml", newTimeView},
         {"steps", "Shader steps", Middle, "FD/ShaderTrace.xml", newShaderStepsView, false},
         {"kernels", "Kernels", Middle, "FP/Kernels.xml", newKernelsView},
         {"kernel", "Kernel source", Middle, "FD/Stack.xml", newKernelView},

@@ -1,5 +1,6 @@
 // Checks which target and pixel a user asks about.
 #include "player/debug/questions.h"
+#include "player/player_loop.h"
 
 #include <fmt/ranges.h>
 
@@ -18,10 +19,10 @@ std::uint32_t chooseOutput(const Attachments& attachments, DrawId draw, std::uin
             return one.output;
         outputs.push_back(one.output);
     }
-    throw BadRequest(outputs.empty()
-                         ? fmt::format("draw {} has no target. Choose another draw.", draw)
-                         : fmt::format("draw {} has no output {}. Give one of: {}.", draw, output,
-                                       fmt::join(outputs, ", ")));
+    throw BadRequest(
+        outputs.empty() ? fmt::format("draw {} has no target. Choose another draw.", numberOf(draw))
+                        : fmt::format("draw {} has no output {}. Give one of: {}.", numberOf(draw),
+                                      output, fmt::join(outputs, ", ")));
 }
 
 Point choosePixel(const Backend& backend, Size size, std::uint32_t x, std::uint32_t y) {

@@ -2,6 +2,7 @@
 #include "player/debug/clip_space.h"
 #include "player/debug/questions.h"
 #include "player/inspect/questions.h"
+#include "player/player_loop.h"
 
 #include <fmt/format.h>
 
@@ -85,7 +86,7 @@ private:
             throw BadRequest(fmt::format(
                 "draw {} cannot have an overlay: it writes no such picture, or runs while a "
                 "display list is compiled. Choose another draw.",
-                m_request.draw));
+                numberOf(m_request.draw)));
         return target;
     }
 

@@ -23,7 +23,8 @@ Target clearedImage(View& view) {
 }
 
 Target chooseTarget(Backend& backend, const protocol::GetPixelHistory& request) {
-    if (const auto window = backend.window(); window && request.draw == 0 && request.output == 0)
+    if (const auto window = backend.window(backend.draws().findFrame(0));
+        window && request.draw == 0 && request.output == 0)
         return *window;
     const DrawId draw = request.draw != 0 ? request.draw : backend.draws().count();
     return backend.at(backend.draws().before(draw), [&](View& view) {

@@ -1,6 +1,7 @@
 #include "player/fidelity/fidelity.h"
 
 #include <fmt/format.h>
+#include <utility>
 
 namespace stillframe::player {
 namespace {
@@ -21,13 +22,14 @@ void addWritten(Fidelity& fidelity, const std::vector<WrittenCheck>& checks) {
     }
 }
 
-void addMissing(Fidelity& fidelity, const std::vector<MissingRead>& reads) {
+void addMissing(Fidelity& fidelity, const Frame& frame, const std::vector<MissingRead>& reads) {
     for (const MissingRead& read : reads) {
-        if (std::ranges::count(fidelity.missingResources, read.name) != 0)
+        if (read.draw <= frame.drawsBefore || read.draw > frame.lastDraw ||
+            std::ranges::count(fidelity.missingResources, read.name) != 0)
             continue;
         fidelity.missingResources.push_back(read.name);
         fidelity.warnings.push_back(
-            fmt::format("Draw {} is not replayed truly, as {}", read.draw, read.why));
+            fmt::format("Draw {} is not replayed truly, as {}", numberOf(read.draw), read.why));
     }
 }
 
@@ -40,46 +42,82 @@ bool endsAsItBegan(const ReplayReport& report) {
 bool isAllLeftOver(Backend& backend, const ReplayReport& report) {
     if (!endsAsItBegan(report))
         return false;
-    const ReplayReport other = backend.replayAll({.readsStart = true, .scramblesStart = true});
+    const ReplayReport other = backend.replayFrame({.readsStart = true, .scramblesStart = true});
     return endsAsItBegan(other) && !endsAsItBegan({other.start, report.start});
+}
+
+bool differs(const Fidelity& fidelity) {
+    return fidelity.differingPixels.value_or(0) != 0 || !fidelity.differingResources.empty();
+}
+
+Fidelity compare(Backend& backend, std::size_t frame, const ReplayReport& report) {
+    const Recording& recording = backend.recording();
+    Fidelity fidelity{std::nullopt, 0, backend.driver(), recording.info().warnings};
+    fidelity.frame = recording.draws().frames[frame].record.number;
+    std::ranges::copy(report.warnings, std::back_inserter(fidelity.warnings));
+    addWritten(fidelity, report.written);
+    if (const std::optional<Image> presented = recording.presented(frame)) {
+        const Image none;
+        fidelity.totalPixels = presented->pixelCount();
+        fidelity.differingPixels =
+            countDifferingPixels(*presented, report.picture ? *report.picture : none);
+    }
+    if (differs(fidelity))
+        std::ranges::copy(report.doubts, std::back_inserter(fidelity.warnings));
+    return fidelity;
 }
 
 } // namespace
 
-Fidelity checkFidelity(Backend& backend, bool experimenting, std::optional<Image>& unrepeated) {
-    unrepeated.reset();
-    ReplayReport report = backend.replayAll({.readsStart = !experimenting, .checksWritten = true});
-    Fidelity fidelity{std::nullopt, 0, backend.driver(), backend.recording().info().warnings};
-    std::ranges::move(report.warnings, std::back_inserter(fidelity.warnings));
-    addWritten(fidelity, report.written);
-    addMissing(fidelity, backend.missingReads());
-    const Image none;
-    const Image& replayed = report.picture ? *report.picture : none;
-    if (const std::optional<Image> presented = backend.recording().presented()) {
-        fidelity.totalPixels = presented->pixelCount();
-        fidelity.differingPixels = countDifferingPixels(*presented, replayed);
+std::vector<Fidelity> checkFidelity(Backend& backend, std::uint64_t frame, bool experimenting,
+                                    Unrepeated& unrepeated) {
+    constexpr std::size_t mostRepeated = 8;
+    const DrawList& draws = backend.draws();
+    const std::size_t first = frame == 0 ? 0 : draws.findFrame(frame);
+    const std::size_t last = draws.findFrame(frame);
+    unrepeated.clear();
+    std::vector<Fidelity> all;
+    // What a later frame leaves alone is a replay's own work, if only an earlier frame's.
+    std::optional<ReplayReport> opening;
+    for (std::size_t at = first; at <= last; ++at) {
+        if (first != last)
+            reportProgress("Checking the frames", at, draws.frames.size());
+        ReplayReport report = backend.replayFrame({.frame = at,
+                                                   .afresh = at == first,
+                                                   .readsStart = at == 0 && !experimenting,
+                                                   .checksWritten = true});
+        const Fidelity& fidelity = all.emplace_back(compare(backend, at, report));
+        if (differs(fidelity) && unrepeated.size() < mostRepeated)
+            unrepeated[at] = report.picture.value_or(Image());
+        if (at == 0 && fidelity.differingPixels == 0)
+            opening = std::move(report);
     }
-    if (fidelity.differingPixels == 0 && isAllLeftOver(backend, report))
-        fidelity.warnings.emplace_back(
+    const std::vector<MissingRead> missing = backend.missingReads();
+    for (std::size_t at = first; at <= last; ++at)
+        addMissing(all[at - first], draws.frames[at], missing);
+    if (opening && isAllLeftOver(backend, *opening))
+        all[0].warnings.emplace_back(
             "The replay draws nothing to the window. All of its pixels were left over from before "
             "the frame, so that they match proves nothing.");
-    if (fidelity.differingPixels.value_or(0) == 0 && fidelity.differingResources.empty())
-        return fidelity;
-    std::ranges::move(report.doubts, std::back_inserter(fidelity.warnings));
-    if (countDifferingPixels(replayed, backend.replayAll({}).picture.value_or(none)) != 0) {
-        unrepeated = replayed;
-        fidelity.warnings.emplace_back(
+
+    bool afresh = true;
+    std::erase_if(unrepeated, [&](const auto& one) {
+        const ReplayReport again = backend.replayFrame({one.first, std::exchange(afresh, false)});
+        return countDifferingPixels(one.second, again.picture.value_or(Image())) == 0;
+    });
+    for (const auto& [at, picture] : unrepeated)
+        all[at - first].warnings.emplace_back(
             "Two replays of the same calls differ from each other. The frame depends on values "
             "that the API leaves undefined or on a race between shader invocations, or the "
             "driver's result depends on what it did before.");
-    }
-    return fidelity;
+    return all;
 }
 
 void requireCapturedInputs(Backend& backend, DrawId draw) {
     for (const MissingRead& read : backend.missingReads())
         if (read.draw == draw)
-            throw BadRequest(fmt::format("draw {} cannot be examined, as {}", draw, read.why));
+            throw BadRequest(
+                fmt::format("draw {} cannot be examined, as {}", numberOf(draw), read.why));
 }
 
 } // namespace stillframe::player

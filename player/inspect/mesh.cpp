@@ -1,5 +1,6 @@
 #include "player/fidelity/fidelity.h"
 #include "player/inspect/questions.h"
+#include "player/player_loop.h"
 
 #include <fmt/format.h>
 
@@ -46,10 +47,11 @@ protocol::Mesh wholeMesh(View& view, const protocol::GetMesh& request) {
 protocol::Mesh readMesh(Backend& backend, const protocol::GetMesh& request) {
     requireCapturedInputs(backend, request.draw);
     if (backend.draws()[request.draw].kind != DrawKind::Geometry)
-        throw NoMesh(fmt::format(
-            "draw {} has no mesh: {}. Choose a draw of points, lines or "
-            "polygons from FD/DrawCallList.xml.",
-            request.draw, request.draw == 0 ? "it is the frame's start" : "it takes no vertices"));
+        throw NoMesh(
+            fmt::format("draw {} has no mesh: {}. Choose a draw of points, lines or "
+                        "polygons from FD/DrawCallList.xml.",
+                        numberOf(request.draw),
+                        request.draw == 0 ? "it is the frame's start" : "it takes no vertices"));
     protocol::Mesh mesh = backend.at(backend.draws().before(request.draw),
                                      [&](View& view) { return wholeMesh(view, request); });
     mesh.vertices.totalRows = mesh.vertices.rowCount();

@@ -57,7 +57,7 @@ Subresource placeOf(Backend& backend, View& view, const Output& output) {
 std::vector<Output> listOutputs(Backend& backend, const protocol::ListOutputs& request) {
     if (request.afresh)
         backend.invalidate();
-    if (request.draw == 0)
+    if (request.afresh || request.draw == 0)
         return {};
     return backend.at(backend.draws().before(request.draw),
                       [&](View& view) { return outputsOf(backend, view); });
@@ -66,7 +66,8 @@ std::vector<Output> listOutputs(Backend& backend, const protocol::ListOutputs& r
 protocol::OutputContents readOutput(Backend& backend, const protocol::ReadOutput& request) try {
     const DrawList& draws = backend.draws();
     const Output& output = request.output;
-    const std::array moments{draws.before(request.draw), draws.after(request.draw), draws.end()};
+    const std::array moments{draws.before(request.draw), draws.after(request.draw),
+                             Moment{draws.frames[draws.frameOf(request.draw)].end}};
     ImageContents read = backend.at(moments.at(std::size_t(request.when)), [&](View& view) {
         const Subresource place = placeOf(backend, view, output);
         if (output.aspect)

@@ -1,4 +1,5 @@
 #include "player/inspect/questions.h"
+#include "player/player_loop.h"
 
 namespace stillframe::player {
 namespace {
@@ -27,6 +28,7 @@ protocol::Pipeline readPipeline(Backend& backend, const protocol::GetPipeline& r
                   [&](const Moment&, View& view) { read.push_back(view.pipeline()); });
     for (std::size_t stage = 0; marks && stage < read[0].stages.size(); ++stage)
         markChanges(read[1].stages[stage], read[0].stages[stage]);
+    read.back().draw = numberOf(request.draw);
     return std::move(read.back());
 }
 

@@ -42,8 +42,8 @@ void noteUses(ResourceSurvey& all, View& view, DrawId draw, bool withPlaces) {
         Resource& resource = all[id];
         for (auto [used, draws] :
              {std::pair{binding.reads, &resource.readBy}, {binding.writes, &resource.writtenBy}})
-            if (used && (draws->empty() || draws->back() != draw))
-                draws->push_back(draw);
+            if (used && (draws->empty() || draws->back() != numberOf(draw)))
+                draws->push_back(numberOf(draw));
         if (withPlaces && std::ranges::count(resource.bindings, binding.place()) == 0)
             resource.bindings.push_back(binding.place());
     }

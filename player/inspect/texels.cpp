@@ -1,6 +1,7 @@
 // Finds the image that a request names, and says what exists when it names none.
 #include "base/text.h"
 #include "player/inspect/questions.h"
+#include "player/player_loop.h"
 
 #include <fmt/ranges.h>
 
@@ -41,7 +42,7 @@ std::optional<Subresource> findTarget(View& view, GetTexels& request) {
     throw BadRequest(
         fmt::format("draw {} has no target '{}'. Give {}an id from FD/Resources.xml, "
                     "such as texture:1.",
-                    request.draw, request.resource,
+                    numberOf(request.draw), request.resource,
                     slots.empty() ? "" : fmt::format("{}, or ", fmt::join(slots, ", "))));
 }
 

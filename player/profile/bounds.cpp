@@ -27,7 +27,7 @@ Point middleOfDraw(View& view, DrawId draw) {
         throw BadRequest(fmt::format(
             "draw {} is compiled into a display list as it runs, which would take in the trials' "
             "calls too. Choose a draw that calls the list.",
-            draw));
+            numberOf(draw)));
     const Rasterizing state = view.rasterizing();
     const Box box = state.viewport.within(state.scissor);
     // No target is as large.

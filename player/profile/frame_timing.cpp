@@ -58,14 +58,16 @@ void insertRun(protocol::Times& times, double run) {
 class FrameTimer {
 public:
     FrameTimer(TimedFrame& frame, const protocol::Profile& request, bool timesDraws,
-               protocol::CounterTable& table)
+               protocol::CounterTable& table, CallSpan span)
         : m_frame(frame), m_request(request), m_timesDraws(timesDraws), m_table(table),
-          m_steps(frame.listSteps()) {
+          m_span(span), m_steps(frame.listSteps()) {
         for (FrameStep& step : m_steps) {
             if (step.role == Role::Draw)
                 m_draws.push_back(&step);
-            else if (step.kind == CallCost::Kind::ReadBack || takesProgramsTime(step))
+            else if (span.holds(step) &&
+                     (step.kind == CallCost::Kind::ReadBack || takesProgramsTime(step)))
                 m_stops.push_back(&step);
+            m_end = span.holds(step) ? step.end : m_end;
         }
     }
 
@@ -106,8 +108,10 @@ private:
     }
 
     void mentionUnrepeatable() {
-        if (const auto first = std::ranges::find_if(m_steps, takesProgramsTime);
-            first != m_steps.end())
+        const auto first = std::ranges::find_if(m_steps, [&](const FrameStep& step) {
+            return m_span.holds(step) && takesProgramsTime(step);
+        });
+        if (first != m_steps.end())
             m_table.warnings.push_back(
                 "A replay cannot repeat the work of some calls, such as " +
                 std::string(first->name) +
@@ -131,12 +135,14 @@ private:
             const double time = watch.lap();
             more += countedTime(*step, time) - time;
         }
-        if (!m_steps.empty())
-            m_frame.runTo(m_steps.back().end);
+        if (m_end != 0)
+            m_frame.runTo(m_end);
         return more;
     }
 
     void timeWhole() {
+        if (m_span.begin != 0)
+            m_frame.runTo(m_span.begin);
         m_frame.awaitIdle();
         Stopwatch watch;
         const double more = runWhole();
@@ -160,16 +166,22 @@ private:
         std::map<std::uint32_t, std::vector<std::uint32_t>> openGroups; // by context
         std::uint32_t groups = 0;
         std::size_t drawsDone = 0;
+        const auto drawsUpTo = [&](std::size_t position) {
+            return std::size_t(std::ranges::lower_bound(m_draws, position, {}, &FrameStep::begin) -
+                               m_draws.begin());
+        };
+        const std::size_t lastDraw = drawsUpTo(m_span.end);
+        const std::size_t spanDraws = lastDraw - drawsUpTo(m_span.begin);
         for (FrameStep& step : m_steps) {
             std::vector<std::uint32_t>& open = openGroups[step.context];
-            const auto draw = std::uint32_t(std::min(drawsDone + 1, m_draws.size()));
+            const auto draw = std::uint32_t(std::min(drawsDone + 1, lastDraw));
             drawsDone += step.role == Role::Draw ? 1 : 0;
             if (step.role == Role::MarkerBegin) {
                 open.push_back(++groups);
             } else if (step.role == Role::MarkerEnd) {
                 open.resize(std::max<std::size_t>(open.size(), 1) - 1);
-            } else if (m_draws.empty() ||
-                       (draw >= m_request.firstDraw && draw <= m_request.lastDraw)) {
+            } else if (m_span.holds(step) && (spanDraws == 0 || (draw >= m_request.firstDraw &&
+                                                                 draw <= m_request.lastDraw))) {
                 plan(step, draw, open.empty() ? 0 : open.back());
             }
         }
@@ -238,6 +250,8 @@ private:
     const protocol::Profile& m_request;
     bool m_timesDraws;
     protocol::CounterTable& m_table;
+    CallSpan m_span;
+    std::size_t m_end = 0; // of its last step
     std::vector<FrameStep> m_steps;
     std::vector<FrameStep*> m_draws;
     std::vector<FrameStep*> m_stops; // the calls that take more than running on
@@ -249,10 +263,10 @@ private:
 } // namespace
 
 void timeByWallClock(TimedFrame& frame, const protocol::Profile& request, bool timesDraws,
-                     protocol::CounterTable& table) {
+                     protocol::CounterTable& table, CallSpan span) {
     timesDraws = timesDraws && !table.rows.empty();
     if (timesDraws || request.wholeFrame || request.otherCalls)
-        FrameTimer(frame, request, timesDraws, table).measure();
+        FrameTimer(frame, request, timesDraws, table, span).measure();
 }
 
 } // namespace stillframe::player

@@ -49,9 +49,17 @@ public:
     virtual void awaitIdle() = 0;
 };
 
+// Of the frame that is timed, among several.
+struct CallSpan {
+    std::size_t begin = 0;
+    std::size_t end = SIZE_MAX;
+
+    bool holds(const FrameStep& step) const { return step.begin >= begin && step.begin < end; }
+};
+
 // Fills in the frame's time and the other calls, as far as they are asked for. With `timesDraws`,
 // also the times of the table's rows.
 void timeByWallClock(TimedFrame& frame, const protocol::Profile& request, bool timesDraws,
-                     protocol::CounterTable& table);
+                     protocol::CounterTable& table, CallSpan span = {});
 
 } // namespace stillframe::player

@@ -84,7 +84,12 @@ void Profiler::takeTimes(const protocol::Profile& request, protocol::CounterTabl
         table.timingReason = timer().reason;
         table.repeats = request.repeats;
     }
-    timeByWallClock(m_backend.timedFrame(), request, ofDraws && !timer().sound, table);
+    CallSpan span;
+    if (request.frame != 0) {
+        const Frame& frame = m_backend.draws().frames[m_backend.draws().findFrame(request.frame)];
+        span = {frame.begin, frame.end};
+    }
+    timeByWallClock(m_backend.timedFrame(), request, ofDraws && !timer().sound, table, span);
     if (ofDraws && timer().sound)
         timeDrawsByTimer(request, table);
 }

@@ -8,9 +8,12 @@ namespace stillframe::protocol {
 
 // Stored in captures: never renumber. Values from FirstApiBlock up belong to the API's wrapper.
 enum class BlockType : std::uint32_t {
-    End = 0,       // written by the container itself
-    Info = 1,      // encodeCaptureInfo; exactly one
-    Presented = 2, // an encoded Image; at most one
+    End = 0,        // written by the container itself
+    Info = 1,       // encodeCaptureInfo; the last one holds
+    Presented = 2,  // an encoded Image, for each frame that has one
+    Frame = 3,      // a FrameRecord, for each frame
+    Checkpoint = 4, // a Checkpoint of container.h
+    Spare = 5,      // whatever a checkpoint lists it as; no part of the capture otherwise
     FirstApiBlock = 256,
 };
 
@@ -20,7 +23,7 @@ struct CaptureInfo {
     std::string arguments;
     std::uint32_t pid = 0;
     std::uint32_t addressBits = 64;
-    std::uint64_t frame = 0;
+    std::uint64_t frame = 0; // the first
     std::string vendor;
     std::string renderer;
     std::string driverVersion;

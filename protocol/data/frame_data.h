@@ -14,6 +14,7 @@ struct Event {
     std::uint64_t hash = 0;    // equal for draws with the same program and targets
     std::string error;         // what the call raised in the program, if anything
     std::uint32_t context = 0; // markers nest within one context only
+    std::uint64_t frame = 0;   // its number in the program
 };
 
 struct Fidelity {
@@ -27,6 +28,7 @@ struct Fidelity {
     std::uint32_t checkedResources = 0;
     std::vector<std::string> differingResources;
     std::vector<std::string> missingResources;
+    std::uint64_t frame = 0; // 0 for the sum of several
 
     bool exact() const {
         return differingPixels == 0 && differingResources.empty() && missingResources.empty();
@@ -77,6 +79,10 @@ struct CallCost {
         Wait,
         Submit, // handing draws to the driver, where a timer gives only the GPU's part of them
         Other,
+        // Only for times that were taken in the program.
+        Draw,
+        Present,
+        OwnCode,
     };
     Kind kind = Kind::Other;
     std::string call;        // with its arguments, if it is listed by itself

@@ -24,7 +24,7 @@ struct Pass {
 };
 
 struct OutlineNode {
-    enum class Kind : std::uint8_t { Pass, Group, Marker, Draw };
+    enum class Kind : std::uint8_t { Pass, Group, Marker, Draw, Frame };
     static constexpr std::size_t top = SIZE_MAX;
 
     Kind kind = Kind::Draw;

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
 #include <xxhash.h>
 #include <zstd.h>
 
@@ -13,7 +14,7 @@ namespace stillframe::protocol {
 namespace {
 
 constexpr std::array<std::uint8_t, 8> signature{0x89, 'S', 'F', 'C', '\r', '\n', 0x1a, '\n'};
-constexpr std::uint32_t fileVersion = 1;
+constexpr std::uint32_t fileVersion = 2;
 // The user waits while a capture is written. Higher levels take twice the time to save 3%.
 constexpr int compressionLevel = 3;
 // Zstandard's densest coding stores 128 KiB in four bytes.
@@ -42,11 +43,20 @@ struct BlockHeader {
 };
 static_assert(sizeof(FileHeader) == 16 && sizeof(BlockHeader) == 32);
 
+bool isDescription(BlockType type) {
+    return type == BlockType::Info || type == BlockType::Frame || type == BlockType::Checkpoint;
+}
+
 ByteView bytesOf(const auto& header) {
     return {reinterpret_cast<const std::uint8_t*>(&header), sizeof header};
 }
 
 } // namespace
+
+ContentKey contentKeyOf(ByteView bytes) {
+    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+    return {hash.low64, hash.high64};
+}
 
 struct ContainerWriter::State {
     State(const std::filesystem::path& path, bool scratch)
@@ -150,7 +160,7 @@ struct ContainerReader::State {
             passed = "more than 4,194,304 blocks";
         else if (plainBytesSoFar > mostPlainBytes)
             passed = "more than 256 GiB of data";
-        else if (header.type == BlockType::Info && header.plainBytes > largestInfo)
+        else if (isDescription(header.type) && header.plainBytes > largestInfo)
             passed = "a description of more than 64 MiB";
         if (passed != nullptr)
             throw ContainerError(name + " claims " + passed +
@@ -193,30 +203,68 @@ struct ContainerReader::State {
         }
     }
 
-    std::optional<std::size_t> findSingle(BlockType type) const {
-        std::optional<std::size_t> found;
-        for (std::size_t index = 0; index < blocks.size(); ++index) {
-            if (blocks[index].header.type != type)
-                continue;
-            if (found)
-                damaged("block " + std::to_string(index) + " repeats one that must be single");
-            found = index;
-        }
+    Bytes readPlain(std::size_t index) const {
+        const Bytes stored = readStored(index);
+        Bytes plain(blocks[index].header.plainBytes);
+        if (ZSTD_decompress(plain.data(), plain.size(), stored.data(), stored.size()) !=
+            plain.size())
+            damaged("block " + std::to_string(index) + " cannot be unpacked");
+        return plain;
+    }
+
+    std::vector<std::size_t> blocksOf(BlockType type) const {
+        std::vector<std::size_t> found;
+        for (std::size_t index = 0; index < blocks.size(); ++index)
+            if (blocks[index].header.type == type)
+                found.push_back(index);
         return found;
+    }
+
+    auto decoding(const char* part, const auto& work) const {
+        try {
+            return work();
+        } catch (const WireError& error) {
+            damaged(std::string("in its ") + part + ", " + error.what());
+        }
+    }
+
+    Checkpoint readCheckpoint(std::size_t index) const {
+        return decoding("checkpoints", [&] { return decode<Checkpoint>(readPlain(index)); });
+    }
+
+    void narrowTo(std::size_t checkpoint) {
+        const std::vector<std::size_t> all = blocksOf(BlockType::Checkpoint);
+        if (checkpoint > all.size())
+            damaged("a checkpoint is missing");
+        const std::vector<Block> inFile = blocks;
+        const std::vector<Checkpoint::Block> listed = readCheckpoint(all[checkpoint - 1]).blocks;
+        blocks.clear();
+        std::uint64_t plainBytes = 0;
+        for (const auto& [type, index] : listed) {
+            if (index >= inFile.size())
+                damaged("a checkpoint lists a block that is not there");
+            BlockHeader& header = blocks.emplace_back(inFile[index]).header;
+            header.type = type;
+            checkLimits(header, plainBytes += header.plainBytes);
+        }
     }
 
     std::string name;
     os::Descriptor file;
     std::uint64_t size = 0;
     std::vector<Block> blocks;
+    std::mutex readingFrames;
+    std::vector<FrameRecord> frames;
 };
 
-ContainerReader::ContainerReader(const std::filesystem::path& path)
+ContainerReader::ContainerReader(const std::filesystem::path& path, std::size_t checkpoint)
     : m_state(std::make_unique<State>()) {
     m_state->name = path.string();
     m_state->open();
     m_state->checkFileHeader();
     m_state->listBlocks();
+    if (checkpoint != 0)
+        m_state->narrowTo(checkpoint);
 }
 
 ContainerReader::~ContainerReader() = default;
@@ -234,36 +282,48 @@ void ContainerReader::checkBlock(std::size_t index) const {
 }
 
 Bytes ContainerReader::readBlock(std::size_t index) const {
-    const Bytes stored = m_state->readStored(index);
-    Bytes plain(m_state->blocks[index].header.plainBytes);
-    if (ZSTD_decompress(plain.data(), plain.size(), stored.data(), stored.size()) != plain.size())
-        m_state->damaged("block " + std::to_string(index) + " cannot be unpacked");
-    return plain;
+    return m_state->readPlain(index);
 }
 
 CaptureInfo ContainerReader::info() const {
-    const auto index = m_state->findSingle(BlockType::Info);
-    if (!index)
+    const std::vector<std::size_t> all = m_state->blocksOf(BlockType::Info);
+    if (all.empty())
         m_state->damaged("it has no description");
-    try {
-        return decodeCaptureInfo(readBlock(*index));
-    } catch (const WireError& error) {
-        m_state->damaged(std::string("in its description, ") + error.what());
-    }
+    return m_state->decoding("description",
+                             [&] { return decodeCaptureInfo(readBlock(all.back())); });
 }
 
-std::optional<Image> ContainerReader::presentedImage() const {
-    const auto index = m_state->findSingle(BlockType::Presented);
-    if (!index)
+const std::vector<FrameRecord>& ContainerReader::frames() const {
+    const std::lock_guard lock(m_state->readingFrames);
+    if (m_state->frames.empty())
+        m_state->frames = m_state->decoding("list of frames", [&] {
+            std::vector<FrameRecord> stored;
+            for (const std::size_t index : m_state->blocksOf(BlockType::Frame))
+                stored.push_back(decode<FrameRecord>(readBlock(index)));
+            return checkedRecords(std::move(stored), info(),
+                                  m_state->blocksOf(BlockType::Presented).size());
+        });
+    return m_state->frames;
+}
+
+std::optional<Image> ContainerReader::presentedImage(std::size_t frame) const {
+    const std::optional<std::size_t> picture = pictureOfFrame(frames(), frame);
+    if (!picture)
         return std::nullopt;
-    try {
-        auto image = decode<Image>(readBlock(*index));
-        if (!image.consistent())
-            m_state->damaged("its picture does not have the size that it claims");
-        return image;
-    } catch (const WireError& error) {
-        m_state->damaged(std::string("in its picture, ") + error.what());
+    const std::size_t index = m_state->blocksOf(BlockType::Presented)[*picture];
+    Image image = m_state->decoding("picture", [&] { return decode<Image>(readBlock(index)); });
+    if (!image.consistent())
+        m_state->damaged("its picture does not have the size that it claims");
+    return image;
+}
+
+std::vector<Checkpoint> ContainerReader::checkpoints() const {
+    std::vector<Checkpoint> all;
+    for (const std::size_t index : m_state->blocksOf(BlockType::Checkpoint)) {
+        Checkpoint one = m_state->readCheckpoint(index);
+        all.push_back({one.firstFrame, one.lastFrame});
     }
+    return all;
 }
 
 } // namespace stillframe::protocol

@@ -3,8 +3,10 @@
 #pragma once
 
 #include "protocol/data/capture_info.h"
+#include "protocol/data/frame_record.h"
 #include "protocol/data/image.h"
 
+#include <array>
 #include <filesystem>
 #include <memory>
 
@@ -15,6 +17,28 @@ class ContainerError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
+
+// Some of a capture's frames, as a capture that is made of these blocks. Stored in captures.
+struct Checkpoint {
+    struct Block {
+        BlockType type = BlockType::End;
+        std::uint32_t index = 0; // in the file
+
+        static auto fields(auto& self) { return std::tie(self.type, self.index); }
+    };
+
+    std::uint64_t firstFrame = 0;
+    std::uint64_t lastFrame = 0;
+    std::vector<Block> blocks;
+
+    static auto fields(auto& self) {
+        return std::tie(self.firstFrame, self.lastFrame, self.blocks);
+    }
+};
+
+// Equal only for equal bytes, unless someone has made them collide.
+using ContentKey = std::array<std::uint64_t, 2>;
+ContentKey contentKeyOf(ByteView bytes);
 
 // Writes under a temporary name; only `finish` touches `path`.
 class ContainerWriter {
@@ -34,7 +58,8 @@ private:
 // Opening checks the version and that the file is whole; reading a block checks its checksum.
 class ContainerReader {
 public:
-    explicit ContainerReader(const std::filesystem::path& path);
+    // With a `checkpoint`, which counts from 1, the blocks are those that it lists.
+    explicit ContainerReader(const std::filesystem::path& path, std::size_t checkpoint = 0);
     ~ContainerReader();
 
     std::size_t blockCount() const;
@@ -44,7 +69,9 @@ public:
     Bytes readBlock(std::size_t index) const;
 
     CaptureInfo info() const;
-    std::optional<Image> presentedImage() const;
+    const std::vector<FrameRecord>& frames() const; // never none
+    std::optional<Image> presentedImage(std::size_t frame = 0) const;
+    std::vector<Checkpoint> checkpoints() const; // without their blocks
 
 private:
     struct State;

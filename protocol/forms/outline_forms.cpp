@@ -8,7 +8,7 @@ namespace {
 
 using Kind = OutlineNode::Kind;
 
-constexpr std::array<std::string_view, 4> tags{"Pass", "Group", "Marker", "Draw"};
+constexpr std::array<std::string_view, 5> tags{"Pass", "Group", "Marker", "Draw", "Frame"};
 
 Field fromOne(std::size_t& position) {
     return {[&position] { return std::to_string(position + 1); },

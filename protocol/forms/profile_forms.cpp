@@ -12,8 +12,8 @@
 namespace stillframe::protocol {
 namespace {
 
-constexpr std::array callKinds{"upload",   "read-back", "copy",   "mipmaps", "compile",
-                               "creation", "wait",      "submit", "other"};
+constexpr std::array callKinds{"upload", "read-back", "copy",  "mipmaps", "compile", "creation",
+                               "wait",   "submit",    "other", "draws",   "present", "own-code"};
 
 Field milliseconds(std::optional<double>& time) {
     return Field::ifAny(time, [](double& value) { return decimal(value, millisecondsText); });
@@ -98,6 +98,10 @@ void forEachTotal(auto& totals, const auto& visit) {
 
 const char* nameOf(CallCost::Kind kind) {
     return callKinds.at(std::size_t(kind));
+}
+
+Field kindField(CallCost::Kind& kind) {
+    return oneOf(kind, callKinds);
 }
 
 void describe(Form form, CounterSet& set) {

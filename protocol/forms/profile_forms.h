@@ -26,6 +26,7 @@ void writeConditions(Element parent, CounterTable table);
 void writeTotals(Element parent, Totals totals, const CounterTable& table);
 
 const char* nameOf(CallCost::Kind kind);
+Field kindField(CallCost::Kind& kind);
 std::string totalsCsv(const Totals& totals, const CounterTable& table);
 
 } // namespace stillframe::protocol

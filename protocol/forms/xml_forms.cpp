@@ -12,7 +12,8 @@ void describe(Form form, Event& event) {
         .element("call", event.call)
         .element(isDraw ? "parameters" : "text", event.parameters)
         .element("hash", onlyIf(isDraw, hexadecimal(event.hash)))
-        .element("error", unlessEmpty(event.error));
+        .element("error", unlessEmpty(event.error))
+        .element("frame", onlyIf(isDraw && event.frame != 0, event.frame));
 }
 
 void describe(Form form, std::vector<Event>& events) {

@@ -31,7 +31,7 @@ struct OutputContents {
 // All that the draw may write, and the targets that it only reads.
 struct ListOutputs : Request<MessageType::ListOutputs, std::vector<Output>> {
     std::uint32_t draw = 0;
-    bool afresh = false; // from the frame's start, which undoes every ReplaceOutput
+    bool afresh = false; // lists nothing, but undoes every ReplaceOutput
 };
 
 struct ReadOutput : Request<MessageType::ReadOutput, OutputContents> {

@@ -6,7 +6,7 @@
 namespace stillframe::protocol {
 
 // Raised whenever a message changes; both ends come from one build, so there is no negotiation.
-constexpr std::uint32_t linkVersion = 1;
+constexpr std::uint32_t linkVersion = 2;
 
 constexpr std::uint32_t maxPayloadBytes = 2047U << 20;
 
@@ -24,14 +24,20 @@ enum class MessageType : std::uint32_t {
     Release,
     TraceFrame,
     GetTargetStatus,
+    GetLivePicture,
+    StartTake,
+    DropTake,
     CaptureStarted,
     CaptureBlock,
+    FrameRecorded,
     CaptureUsable,
     CaptureFinished,
     CaptureAbandoned,
     Goodbye,
     // player_messages.h
     GetEvents,
+    GetFrames,
+    GetTimeSpent,
     GetCallLog,
     GetDrawImage,
     GetReplayedImage,

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "protocol/data/frame_data.h"
+#include "protocol/data/frame_times.h"
 #include "protocol/data/image.h"
 #include "protocol/data/trace.h"
 #include "protocol/link/message.h"
@@ -17,6 +18,11 @@ namespace stillframe::protocol {
 // In a player's environment if the user chose its device: a part of that device's name.
 constexpr const char* deviceVariable = "STILLFRAME_DEVICE";
 
+// In a player's environment if it is to open one of the capture's checkpoints: which, from 1, and
+// how many draws come before it. Requests and answers still count draws from the capture's start.
+constexpr const char* checkpointVariable = "STILLFRAME_CHECKPOINT";
+constexpr const char* drawsBeforeVariable = "STILLFRAME_DRAWS_BEFORE";
+
 // The content of STATUS_FILE, which the server makes, zeroed, and both map. It outlives a crash.
 struct PlayerStatus {
     std::atomic<std::uint64_t> heartbeat; // rises with each step; stands still in a hang
@@ -27,7 +33,16 @@ struct PlayerStatus {
 
 struct GetEvents : Request<MessageType::GetEvents, std::vector<Event>> {};
 
-struct GetCallLog : Request<MessageType::GetCallLog, Trace> {};
+struct GetFrames : Request<MessageType::GetFrames, std::vector<ListedFrame>> {};
+
+// Each request names a frame by its number in the program.
+struct GetTimeSpent : Request<MessageType::GetTimeSpent, TimeSpent> {
+    std::uint64_t frame = 0; // 0 for the last
+};
+
+struct GetCallLog : Request<MessageType::GetCallLog, Trace> {
+    std::uint64_t frame = 0; // 0 for all
+};
 
 // The colour target bound just after a draw; 0 is the frame's start.
 struct GetDrawImage : Request<MessageType::GetDrawImage, Image> {
@@ -35,10 +50,14 @@ struct GetDrawImage : Request<MessageType::GetDrawImage, Image> {
 };
 
 // The player's counterpart of the capture's Presented block.
-struct GetReplayedImage : Request<MessageType::GetReplayedImage, Image> {};
+struct GetReplayedImage : Request<MessageType::GetReplayedImage, Image> {
+    std::uint64_t frame = 0; // 0 for the last
+};
 
-// Replays the whole frame anew each time.
-struct CheckFidelity : Request<MessageType::CheckFidelity, Fidelity> {};
+// Replays from the start each time, and answers for each frame.
+struct CheckFidelity : Request<MessageType::CheckFidelity, std::vector<Fidelity>> {
+    std::uint64_t frame = 0; // 0 for all
+};
 
 struct GetCounters : Request<MessageType::GetCounters, CounterSet> {};
 
@@ -49,6 +68,7 @@ struct Profile : Request<MessageType::Profile, CounterTable> {
     std::uint32_t repeats = 5;  // of each timing
     bool wholeFrame = false;    // also measure CounterTable::frameTime
     bool otherCalls = false;    // and CounterTable::otherCalls: those that lead up to the draws
+    std::uint64_t frame = 0;    // that those two are about; 0 for all
 };
 
 } // namespace stillframe::protocol

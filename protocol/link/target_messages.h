@@ -3,6 +3,8 @@
 #pragma once
 
 #include "protocol/data/capture_info.h"
+#include "protocol/data/frame_record.h"
+#include "protocol/data/image.h"
 #include "protocol/data/trace.h"
 #include "protocol/link/message.h"
 
@@ -39,6 +41,27 @@ struct CapturePlan {
     bool hold = true;      // stop the target after the capture, until Release
     bool stepping = false; // on a stopped clock, give each frame a sixtieth of a second
     std::string kernel;
+    std::uint32_t frames = 1; // in a row
+};
+
+constexpr std::uint32_t mostCapturedFrames = 10'000;
+
+// Looking back: the wrapper records all the time, and the server keeps the last frames.
+struct LookBackRule {
+    std::uint32_t frames = 0; // to keep at least; 0 for no looking back
+    bool onTrigger = true;    // the key, or the program's own call
+    double slowerThan = 0;    // milliseconds; 0 for no frame
+    bool onFlicker = false;
+    std::uint64_t megabytes = 2048; // that the kept frames may take
+};
+
+// A take is one recording: a snapshot, and the frames that follow. Several may run at once, and
+// each is a capture at any of its frames' ends.
+enum class TakePurpose : std::uint8_t {
+    Planned,
+    Triggered,  // by the program or a key, rather than by the server's plan
+    Checkpoint, // a stretch of the planned take, which a player can then start at
+    LookBack,
 };
 
 // Which calls a journal gets besides those that fail.
@@ -59,6 +82,8 @@ struct Welcome {
     FrameRule frameRule;
     std::optional<CapturePlan> plan;
     JournalOrders journal;
+    LookBackRule lookBack;
+    std::string framePage; // the path of that file (frame_page.h), which the server has made
 };
 
 struct Hello : Request<MessageType::Hello, Welcome> {
@@ -117,17 +142,39 @@ struct TargetStatus {
 
 struct GetTargetStatus : Request<MessageType::GetTargetStatus, TargetStatus> {};
 
-// Notices from the wrapper. A capture is CaptureStarted, blocks for the file in order (Info among
-// the last), then CaptureFinished or CaptureAbandoned. The program or a key press can start one
-// that the server did not ask for; such a capture does not hold the target.
+// What the next frame shows. Fails if the target is held.
+struct GetLivePicture : Request<MessageType::GetLivePicture, Image> {};
 
+// With the next frame. A checkpoint ends the one before.
+struct StartTake : Request<MessageType::StartTake> {
+    TakePurpose purpose = TakePurpose::LookBack;
+};
+
+// Ends a take that looks back, with no notice.
+struct DropTake : Request<MessageType::DropTake> {
+    std::uint32_t take = 0;
+};
+
+// Notices from the wrapper. A take is CaptureStarted, blocks for the file in order with a
+// FrameRecorded after each frame, then CaptureFinished or CaptureAbandoned. The program or a key
+// press can start one that the server did not ask for; such a capture does not hold the target.
 struct CaptureStarted : Request<MessageType::CaptureStarted> {
-    bool triggered = false; // by the program or a key, rather than by the server's plan
+    TakePurpose purpose = TakePurpose::Planned;
+    std::uint32_t take = 0;
+    std::uint32_t frames = 1;          // that it is to have, if it is planned
+    std::optional<std::uint32_t> tail; // which of the frame page's it uses
+    std::uint64_t firstFrame = 0;
 };
 
 struct CaptureBlock : Request<MessageType::CaptureBlock> {
     BlockType blockType = BlockType::End;
+    std::uint32_t take = 0;
     Bytes bytes;
+};
+
+struct FrameRecorded : Request<MessageType::FrameRecorded> {
+    std::uint32_t take = 0;
+    FrameRecord record;
 };
 
 // The blocks so far make a capture, which is worth keeping if the program dies before the rest.
@@ -139,9 +186,11 @@ struct CaptureFinished : Request<MessageType::CaptureFinished> {
 
 struct CaptureAbandoned : Request<MessageType::CaptureAbandoned> {
     std::string reason;
+    std::uint32_t take = 0;
 };
 
-// Sent from exit(); a program that crashes or calls _exit sends none.
+// Sent from exit(). A program that crashes, calls _exit, or exits within a recorded call sends
+// none.
 struct Goodbye : Request<MessageType::Goodbye> {
     TargetStatus status;
 };

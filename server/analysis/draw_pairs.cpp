@@ -17,8 +17,8 @@ std::array<Keys, levelCount> keysOf(const Side& side) {
     for (std::size_t at = 0; at < side.draws.size(); ++at) {
         const protocol::Event& draw = side.draws[at];
         const protocol::DrawBindings& bound = side.bindings[at];
-        const std::uint64_t whole = hash(draw.call, draw.parameters, bound.program, bound.targets,
-                                         markerPath(side.outline, side.outline.draws[at].node));
+        const std::uint64_t whole =
+            hash(draw.call, draw.parameters, bound.program, bound.targets, side.markersAt(at));
         levels[0].push_back(whole ^ bound.setUp);
         levels[1].push_back(bound.setUp);
         levels[2].push_back(whole);
@@ -31,12 +31,28 @@ std::array<Keys, levelCount> keysOf(const Side& side) {
 
 } // namespace
 
-Side::Side(replay::Capture& opened, Caller& caller)
-    : capture(opened), bindings(opened.ask(protocol::GetBindings{}, caller)),
-      outline(makeOutline(opened.events(caller), bindings)) {
-    for (const protocol::Event& event : opened.events(caller))
-        if (event.kind == protocol::Event::Kind::Draw)
+Side::Side(replay::Capture& opened, std::uint64_t number, Caller& caller, replay::Capture* listed)
+    : capture(opened), frame(number == 0 ? 0 : opened.frame(number).number) {
+    replay::Capture& lists = listed != nullptr ? *listed : opened;
+    const auto& allBindings = lists.askOnce<protocol::GetBindings>(caller);
+    outline = makeOutline(lists.events(caller), allBindings);
+    for (const protocol::Event& event : lists.events(caller)) {
+        if (event.kind == protocol::Event::Kind::Draw && (frame == 0 || event.frame == frame)) {
             draws.push_back(event);
+            bindings.push_back(allBindings.at(event.draw - 1));
+        }
+    }
+}
+
+std::string Side::markersAt(std::size_t position) const {
+    return markerPath(outline, outline.draws.at(numberAt(position) - 1).node);
+}
+
+std::string Side::describe(std::size_t position) const {
+    const std::string path = markersAt(position);
+    return fmt::format("{}({}); {}; {}{}", draws[position].call, draws[position].parameters,
+                       bindings[position].program, bindings[position].targets,
+                       path.empty() ? "" : "; in " + path);
 }
 
 std::vector<Step> pairDraws(const Side& a, const Side& b) {

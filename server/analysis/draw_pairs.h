@@ -9,11 +9,20 @@
 
 namespace stillframe::server::analysis {
 
-// One of the two. A Step's positions are those in `draws`: one less than the draws' numbers.
+// One of the two. A Step's positions are those in `draws`.
 struct Side {
-    Side(replay::Capture& opened, Caller& caller);
+    // Only that frame of the capture, or with 0 all. `listed` is another opening of the same file
+    // that may have the lists already.
+    Side(replay::Capture& opened, std::uint64_t number, Caller& caller,
+         replay::Capture* listed = nullptr);
+
+    std::uint32_t numberAt(std::size_t position) const { return draws[position].draw; }
+    std::string markersAt(std::size_t position) const;
+    // The call, its program, its targets and its markers.
+    std::string describe(std::size_t position) const;
 
     replay::Capture& capture;
+    std::uint64_t frame;
     std::vector<protocol::Event> draws;
     std::vector<protocol::DrawBindings> bindings;
     protocol::Outline outline;

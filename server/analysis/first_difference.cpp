@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace stillframe::server::analysis {
 namespace {
@@ -83,9 +84,17 @@ private:
         return !ofA || !ofB || ofA == ofB;
     }
 
+    // Each checkpoint's player has a replay of its own.
+    void startAfresh(const Side& side) const {
+        std::uint64_t frame = 0;
+        for (const protocol::Event& draw : side.draws)
+            if (std::exchange(frame, draw.frame) != draw.frame)
+                side.capture.ask(protocol::ListOutputs{{}, draw.draw, true}, m_caller);
+    }
+
     void restart() {
         for (const Side* side : m_sides)
-            side->capture.ask(protocol::ListOutputs{.afresh = true}, m_caller);
+            startAfresh(*side);
         m_levelled.clear();
     }
 
@@ -96,7 +105,7 @@ private:
             const std::optional<std::size_t> position = at == 0 ? step.a : step.b;
             if (!position)
                 continue;
-            const std::uint32_t draw = *position + 1;
+            const std::uint32_t draw = m_sides.at(at)->numberAt(*position);
             for (Output& output :
                  m_sides.at(at)->capture.ask(protocol::ListOutputs{{}, draw}, m_caller)) {
                 const auto [found, isNew] =
@@ -135,7 +144,7 @@ private:
                 const Place& place = pair.at(at);
                 if (place.side == nullptr)
                     continue;
-                place.side->capture.ask(protocol::ListOutputs{.afresh = true}, m_caller);
+                startAfresh(*place.side);
                 const Hash hash = hashOf(place, moment);
                 steady = steady && (run == 0 || hash == last.at(at));
                 last.at(at) = hash;

@@ -19,13 +19,24 @@ constexpr std::size_t deepest = 64;
 
 class Builder {
 public:
+    // Groups that are open stay under the frame in which they began.
+    void enterFrame(const Event& event) {
+        if (event.frame <= m_frame)
+            return;
+        leavePass();
+        m_frame = event.frame;
+        m_targets.reset();
+        m_root = add(Kind::Frame, top, fmt::format("Frame {}", m_frame),
+                     std::uint32_t(m_outline.draws.size()));
+    }
+
     void beginGroup(const Event& event) {
         std::vector<std::size_t>& open = m_open[event.context];
         if (open.empty())
             leavePass();
         m_tooDeep |= open.size() >= deepest;
         const std::size_t parent =
-            open.empty() ? top : open[std::min(open.size(), deepest - 1) - 1];
+            open.empty() ? m_root : open[std::min(open.size(), deepest - 1) - 1];
         open.push_back(add(Kind::Group, parent, event.parameters, event.draw));
     }
 
@@ -47,9 +58,9 @@ public:
 
     void draw(const Event& event, const protocol::DrawBindings& bindings) {
         std::vector<protocol::Pass>& passes = m_outline.passes;
-        if (passes.empty() || bindings.targets != m_targets) {
+        if (bindings.targets != m_targets) {
             m_targets = bindings.targets;
-            passes.push_back({fmt::format("Pass {}: {}", passes.size() + 1, m_targets)});
+            passes.push_back({fmt::format("Pass {}: {}", passes.size() + 1, bindings.targets)});
             leavePass();
         }
         passes.back().draws.add(event.draw);
@@ -96,20 +107,22 @@ private:
 
     void leavePass() {
         m_passNode = top;
-        placeWaiting(top);
+        placeWaiting(m_root);
     }
 
     std::size_t enterPass(const Event& draw) {
-        placeWaiting(m_passNode);
+        placeWaiting(m_passNode == top ? m_root : m_passNode);
         if (m_passNode == top)
-            m_passNode = add(Kind::Pass, top, m_outline.passes.back().name, draw.draw - 1);
+            m_passNode = add(Kind::Pass, m_root, m_outline.passes.back().name, draw.draw - 1);
         return m_passNode;
     }
 
     protocol::Outline m_outline;
     std::map<std::uint32_t, std::vector<std::size_t>> m_open; // each context's groups
     std::vector<const Event*> m_waiting;
-    std::string m_targets;
+    std::optional<std::string> m_targets;
+    std::uint64_t m_frame = 0;
+    std::size_t m_root = top;
     std::size_t m_passNode = top;
     std::size_t m_strayEnds = 0;
     bool m_tooDeep = false;
@@ -124,6 +137,8 @@ protocol::Outline makeOutline(const std::vector<Event>& events,
     Builder builder;
     auto next = bindings.begin();
     for (const Event& event : events) {
+        if (events.front().frame != events.back().frame)
+            builder.enterFrame(event);
         switch (event.kind) {
         case Event::Kind::Draw:
             builder.draw(event, *next++);

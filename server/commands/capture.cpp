@@ -1,4 +1,4 @@
-// `capture`: saves one frame of a program, with no web server.
+// `capture`: saves frames of a program, with no web server.
 #include "server/commands/watched_program.h"
 #include "server/support/error.h"
 #include "server/support/log.h"
@@ -16,30 +16,48 @@ constexpr std::chrono::milliseconds betweenLooks{5};
 constexpr std::chrono::milliseconds betweenStatusQuestions{200};
 constexpr std::chrono::seconds timeToExit{1};
 
+protocol::TakePurpose purposeOf(const Options& options) {
+    if (options.welcome.lookBack.frames != 0)
+        return protocol::TakePurpose::LookBack;
+    return options.onTrigger ? protocol::TakePurpose::Triggered : protocol::TakePurpose::Planned;
+}
+
+Options withoutLateStart(Options options) {
+    if (options.after)
+        options.welcome.lookBack = {};
+    return options;
+}
+
 class CaptureWait {
 public:
     CaptureWait(Runtime& runtime, const Options& options)
         : m_runtime(runtime), m_options(options), m_terminal(runtime),
-          m_store(runtime, options.output, options.onTrigger),
-          m_program(runtime, options, m_processes, m_store), m_stall(runtime.timeouts.target) {}
+          m_store(runtime, options.output, purposeOf(options)),
+          m_program(runtime, withoutLateStart(options), m_processes, m_store),
+          m_stall(runtime.timeouts.target) {}
 
-    protocol::CaptureInfo awaitCapture() {
+    std::shared_ptr<server::replay::Capture> awaitCapture() {
         for (;; m_terminal.pause(betweenLooks)) {
             // In this order, as a capture can become whole just before the program ends.
             const auto status = m_program.finished();
-            if (const auto saved = m_store.saved())
-                return saved->info();
+            if (auto saved = m_store.saved())
+                return saved;
+            if (auto remains = saveRemains(status))
+                return remains;
             if (status)
                 throw Error(Fault::Failed, "{}", explainEarlyEnd(*status));
-            if (m_options.onTrigger ||
-                (m_options.after && Clock::now() - m_start < *m_options.after))
+            if (m_options.after && Clock::now() - m_start < *m_options.after)
                 continue;
             if (m_options.after)
-                planNextFrame();
+                startLate();
+            if (m_options.onTrigger || looksBack())
+                continue;
             if (Clock::now() >= m_nextQuestion)
                 checkProgress();
         }
     }
+
+    bool endedEarly() const { return m_endedEarly; }
 
     void letFinish() {
         std::optional<os::ExitStatus> status;
@@ -52,11 +70,31 @@ public:
     }
 
 private:
-    void planNextFrame() {
+    bool looksBack() const { return m_options.welcome.lookBack.frames != 0; }
+
+    void startLate() {
         for (const auto& target : m_processes.listed()) {
-            if (m_planned.insert(target).second)
+            if (!m_planned.insert(target).second)
+                continue;
+            if (!looksBack())
                 target->plan({.hold = !m_options.keepRunning}, m_terminal);
+            else if (target->state().attached())
+                target->changeLookBack([&](auto& rule) { rule = m_options.welcome.lookBack; });
         }
+    }
+
+    // A browser outlives the process that draws for it.
+    std::shared_ptr<server::replay::Capture>
+    saveRemains(const std::optional<os::ExitStatus>& status) {
+        m_looksWithProcesses += m_processes.anyAttached() ? 1 : 0;
+        if (!status && !m_deserted.stalled(m_looksWithProcesses))
+            return nullptr;
+        m_terminal.checkPresent(); // Ctrl-C ends the program too
+        auto remains = m_store.saveRemains(status && status->shellCode() != 0);
+        if ((m_endedEarly = remains != nullptr))
+            tell("{} {} while it was recorded.", m_program.name(),
+                 status ? status->describe() : "lost the process that draws");
+        return remains;
     }
 
     void checkProgress() {
@@ -135,7 +173,13 @@ private:
         if (const auto& plan = m_options.welcome.plan; plan && countsDraws()) {
             wanted = fmt::format("draw {}", plan->last);
             remedy = "Choose earlier draws.";
-        } else if (!m_options.onTrigger) {
+        } else if (const auto& rule = m_options.welcome.lookBack;
+                   rule.onFlicker || rule.slowerThan > 0) {
+            wanted = "any frame set off the alarm";
+            remedy = rule.onFlicker
+                         ? "If you saw a flicker, add --on-trigger and press F12 at the next."
+                         : "`stillframe frames` shows how long its frames take.";
+        } else if (!m_options.onTrigger && !looksBack()) {
             wanted = plan ? fmt::format("frame {} was whole", plan->first)
                           : fmt::format("a frame after {} s was whole",
                                         m_options.after.value_or(Seconds()).count());
@@ -156,6 +200,9 @@ private:
     // Weak, as a target that outlived the table would keep its program held.
     std::set<std::weak_ptr<Debuggee>, std::owner_less<>> m_planned;
     StallTimer m_stall;
+    StallTimer m_deserted{2 * timeToExit};
+    std::uint64_t m_looksWithProcesses = 0;
+    bool m_endedEarly = false;
     Clock::time_point m_start = Clock::now();
     Clock::time_point m_nextQuestion;
 };
@@ -164,13 +211,18 @@ private:
 
 int capture(Runtime& runtime, const Options& options) {
     CaptureWait wait(runtime, options);
-    const protocol::CaptureInfo info = wait.awaitCapture();
-    tell("saved frame {} in {}.", info.frame, options.output);
-    for (const std::string& warning : info.warnings)
+    const std::shared_ptr<server::replay::Capture> saved = wait.awaitCapture();
+    tell("saved {} in {}.", describeFrames(*saved), options.output);
+    for (const std::string& warning : saved->info().warnings)
         tell("warning: {}", warning);
-    if (options.keepRunning)
+    if (options.welcome.lookBack.frames != 0) {
+        fmt::print("frame {}\n",
+                   wait.endedEarly() ? saved->frames().back().number : saved->mainFrame());
+        std::fflush(stdout); // the program may run on for long
+    }
+    if (options.keepRunning && !wait.endedEarly())
         wait.letFinish();
-    return 0;
+    return wait.endedEarly() ? 1 : 0;
 }
 
 } // namespace stillframe::server::commands

@@ -24,6 +24,7 @@ struct Options {
     bool keepRunning = false;
     bool endsInTime = false; // a program that is asked to end is killed after the timeout
 
+    std::uint64_t frame = 0; // of a capture, by its number in the program; 0 if none is chosen
     std::optional<std::uint32_t> draw;
     std::uint64_t repeat = 1;
     std::string difference;
@@ -36,6 +37,7 @@ struct Options {
     bool json = false;
 
     std::string otherFile; // the capture to compare with
+    std::uint64_t otherFrame = 0;
 
     debuggee::Journals::Keep keepJournals = debuggee::Journals::Keep::WhileKnown;
     std::string timeline;
@@ -51,11 +53,13 @@ int replay(Runtime& runtime, const Options& options);
 int profile(Runtime& runtime, const Options& options);
 int advice(Runtime& runtime, const Options& options);
 int diff(Runtime& runtime, const Options& options);
+int timeFrames(Runtime& runtime, const Options& options);
+int listFrames(Runtime& runtime, const Options& options);
 int doctor(Runtime& runtime, const Options& options);
 
-// Replays the frame, and says on standard error how that differs from the program's. Each line
-// starts with the label.
-void warnIfUnfaithful(server::replay::Capture& capture, Caller& caller,
+// Replays that frame, or with 0 all, and says on standard error how that differs from the
+// program's. Each line starts with the label.
+void warnIfUnfaithful(server::replay::Capture& capture, std::uint64_t frame, Caller& caller,
                       std::string_view label = "");
 
 // The user at the command line, who leaves by sending a signal.

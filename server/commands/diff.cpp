@@ -3,6 +3,7 @@
 #include "protocol/link/inspection_messages.h"
 #include "server/analysis/draw_differences.h"
 #include "server/analysis/first_difference.h"
+#include "server/analysis/odd_frame.h"
 #include "server/analysis/outline.h"
 #include "server/commands/commands.h"
 #include "server/support/words.h"
@@ -33,20 +34,21 @@ public:
         const auto& [a, b] = first.step;
         if (a && b)
             fmt::print("\nThe first picture that differs is after draw {} of A, draw {} of B.\n",
-                       *a + 1, *b + 1);
+                       m_a.numberAt(*a), m_b.numberAt(*b));
         else
             fmt::print("\nThe first picture that differs is after draw {} of {}, which {} lacks.\n",
-                       a.value_or(b.value_or(0)) + 1, a ? "A" : "B", a ? "B" : "A");
+                       a ? m_a.numberAt(*a) : m_b.numberAt(b.value_or(0)), a ? "A" : "B",
+                       a ? "B" : "A");
         if (a)
-            fmt::print("  A: {}\n", printableLine(describe(m_a, *a)));
+            fmt::print("  A: {}\n", printableLine(m_a.describe(*a)));
         if (b)
-            fmt::print("  B: {}\n", printableLine(describe(m_b, *b)));
+            fmt::print("  B: {}\n", printableLine(m_b.describe(*b)));
         printLines(first.outputs, ".");
         if (a && b)
-            printInputs(*a + 1, *b + 1, first.blameless);
+            printInputs(*a, *b, first.blameless);
     }
 
-    bool printSection(const char* title, const Lines& lines) const {
+    bool printSection(std::string_view title, const Lines& lines) const {
         if (lines.empty())
             return false;
         fmt::print("\n{}:\n", title);
@@ -55,15 +57,6 @@ public:
     }
 
 private:
-    static std::string describe(const Side& side, std::size_t position) {
-        const protocol::Event& draw = side.draws[position];
-        const std::string path =
-            analysis::markerPath(side.outline, side.outline.draws[position].node);
-        return fmt::format("{}({}); {}; {}{}", draw.call, draw.parameters,
-                           side.bindings[position].program, side.bindings[position].targets,
-                           path.empty() ? "" : "; in " + path);
-    }
-
     // A line for each run of them.
     static Lines unpaired(const std::vector<Step>& steps, const Side& side,
                           std::optional<std::size_t> Step::*member) {
@@ -78,10 +71,11 @@ private:
         }
         Lines lines;
         for (const auto& [first, last] : runs)
-            lines.push_back(first == last
-                                ? fmt::format("draw {}: {}", first + 1, describe(side, first))
-                                : fmt::format("draws {} to {}, from: {}", first + 1, last + 1,
-                                              describe(side, first)));
+            lines.push_back(
+                first == last
+                    ? fmt::format("draw {}: {}", side.numberAt(first), side.describe(first))
+                    : fmt::format("draws {} to {}, from: {}", side.numberAt(first),
+                                  side.numberAt(last), side.describe(first)));
         return lines;
     }
 
@@ -106,11 +100,11 @@ private:
                                    m_caller)};
     }
 
-    void printInputs(std::uint32_t drawA, std::uint32_t drawB,
+    void printInputs(std::size_t inA, std::size_t inB,
                      const std::set<std::string>& blameless) const {
-        const Inputs a = inputsOf(m_a, drawA);
-        const Inputs b = inputsOf(m_b, drawB);
-        bool any = m_a.draws[drawA - 1].parameters != m_b.draws[drawB - 1].parameters;
+        const Inputs a = inputsOf(m_a, m_a.numberAt(inA));
+        const Inputs b = inputsOf(m_b, m_b.numberAt(inB));
+        bool any = m_a.draws[inA].parameters != m_b.draws[inB].parameters;
         any |= printSection("Shaders", analysis::differingShaders(a.pipeline, b.pipeline));
         any |= printSection("Uniforms",
                             analysis::differingUniforms(a.pipeline, b.pipeline, blameless));
@@ -131,24 +125,66 @@ private:
 };
 
 void introduce(const char* letter, const std::string& path, const Side& side, Caller& caller) {
-    fmt::print("{}: {}, frame {}, {}\n", letter, printableLine(path), side.capture.info().frame,
+    const auto& frames = side.capture.frames();
+    fmt::print("{}: {}, {}, {}\n", letter, printableLine(path),
+               side.frame == 0 && frames.size() > 1
+                   ? fmt::format("frames {} to {}", frames.front().number, frames.back().number)
+                   : fmt::format("frame {}", side.capture.frame(side.frame).number),
                counted(side.draws.size(), "draw"));
-    warnIfUnfaithful(side.capture, caller, fmt::format("{}: ", letter));
+    warnIfUnfaithful(side.capture, side.frame, caller, fmt::format("{}: ", letter));
+}
+
+// Of two neighbours in one file, either may be the one that flickers.
+void printOddFrames(Runtime& runtime, const Side& a, const Side& b, const Report& report,
+                    Caller& caller) {
+    const auto& frames = a.capture.frames();
+    const auto placeOf = [&](const Side& side) {
+        return &a.capture.frame(side.frame) - frames.data();
+    };
+    const bool ascending = placeOf(a) < placeOf(b);
+    const Side& earlier = ascending ? a : b;
+    const Side& later = ascending ? b : a;
+    if (placeOf(later) - placeOf(earlier) != 1)
+        return;
+    Capture third(runtime, a.capture.path(), Capture::File::Kept);
+    const auto print = [&](const Side& before, const Side& odd, const Side& after) {
+        report.printSection(fmt::format("What sets frame {} apart from frames {} and {}", odd.frame,
+                                        before.frame, after.frame),
+                            analysis::whatSetsApart(before, odd, after, caller));
+    };
+    // Where an alarm says which it is, the other need not be looked at.
+    const auto flickers = [&](const Side& side) {
+        return frames[placeOf(side)].alarm == protocol::Alarm::Flicker;
+    };
+    if (const std::ptrdiff_t at = placeOf(earlier) - 1; at >= 0 && !flickers(later))
+        print(Side(third, frames[at].number, caller, &a.capture), earlier, later);
+    if (const std::ptrdiff_t at = placeOf(later) + 1;
+        at < std::ssize(frames) && frames[at].whole() && !flickers(earlier))
+        print(earlier, later, Side(third, frames[at].number, caller, &a.capture));
 }
 
 // Empty if either has no picture.
-std::optional<std::uint64_t> compareShown(Capture& a, Capture& b) try {
-    return countDifferingPixels(a.presentedImage(), b.presentedImage());
+std::optional<std::uint64_t> compareShown(const Side& a, const Side& b) try {
+    return countDifferingPixels(a.capture.presentedImage(a.frame),
+                                b.capture.presentedImage(b.frame));
 } catch (const Error& error) {
     if (error.fault() != Fault::WrongState)
         throw;
     return std::nullopt;
 }
 
+protocol::Image finalPictureIfAny(const Side& side, Caller& caller) try {
+    return side.capture.replayedImage(side.frame, caller);
+} catch (const Error& error) {
+    if (error.fault() != Fault::BadValue)
+        throw;
+    return {};
+}
+
 // Returns whether they differ.
-bool printFinalPictures(Capture& a, Capture& b, Caller& caller) {
-    const protocol::Image ofA = analysis::askIfAny(a, protocol::GetReplayedImage{}, caller);
-    const protocol::Image ofB = analysis::askIfAny(b, protocol::GetReplayedImage{}, caller);
+bool printFinalPictures(const Side& a, const Side& b, Caller& caller) {
+    const protocol::Image ofA = finalPictureIfAny(a, caller);
+    const protocol::Image ofB = finalPictureIfAny(b, caller);
     if (ofA.pixels.empty() && ofB.pixels.empty())
         return false;
     if (const std::uint64_t differing = countDifferingPixels(ofA, ofB); differing != 0) {
@@ -156,8 +192,10 @@ bool printFinalPictures(Capture& a, Capture& b, Caller& caller) {
         return true;
     }
     // Two drivers round differently; with one, the difference is in what no capture holds.
-    const bool oneDriver =
-        a.info().renderer == b.info().renderer && a.info().driverVersion == b.info().driverVersion;
+    const auto driverOf = [](const Side& side) {
+        return std::tie(side.capture.info().renderer, side.capture.info().driverVersion);
+    };
+    const bool oneDriver = driverOf(a) == driverOf(b);
     const std::uint64_t shown = oneDriver ? compareShown(a, b).value_or(0) : 0;
     if (shown != 0)
         fmt::print("\nThe replays end alike, but what the programs showed differs in {}.\n",
@@ -171,17 +209,23 @@ bool printFinalPictures(Capture& a, Capture& b, Caller& caller) {
 
 int diff(Runtime& runtime, const Options& options) {
     Terminal terminal(runtime);
+    const bool oneFile = options.otherFile.empty();
+    const std::string& otherFile = oneFile ? options.file : options.otherFile;
     Capture first(runtime, options.file, Capture::File::Kept);
-    Capture second(runtime, options.otherFile, Capture::File::Kept);
+    Capture second(runtime, otherFile, Capture::File::Kept);
     first.verify(terminal);
-    second.verify(terminal);
-    const Side a(first, terminal);
-    const Side b(second, terminal);
+    if (!oneFile)
+        second.verify(terminal);
+    second.frame(options.otherFrame);
+    const Side a(first, options.frame, terminal);
+    const Side b(second, options.otherFrame, terminal, oneFile ? &first : nullptr);
     introduce("A", options.file, a, terminal);
-    introduce("B", options.otherFile, b, terminal);
+    introduce("B", otherFile, b, terminal);
 
     const std::vector<Step> steps = analysis::pairDraws(a, b);
     const Report report(a, b, options.top, terminal);
+    if (oneFile)
+        printOddFrames(runtime, a, b, report, terminal);
     const bool unpaired = report.printUnpaired(steps);
     const analysis::Comparison found = analysis::compareDraws(a, b, steps, terminal);
     if (found.first)
@@ -190,7 +234,7 @@ int diff(Runtime& runtime, const Options& options) {
         fmt::print("\nNo draw makes the pictures differ.\n");
     const bool inherited = report.printSection("Different all the same", found.inherited);
     report.printSection("Not compared", {found.notCompared.begin(), found.notCompared.end()});
-    const bool endsDiffer = printFinalPictures(first, second, terminal);
+    const bool endsDiffer = printFinalPictures(a, b, terminal);
     if ((endsDiffer || inherited) && !found.first && found.notCompared.empty())
         fmt::print("The cause is no draw: look at what the frames start with, and at uploads.\n");
     return unpaired || found.first || inherited || endsDiffer ? 1 : 0;

@@ -109,13 +109,24 @@ void printTables(const protocol::CounterTable& table, const protocol::Outline& o
 
 protocol::Profile question(Capture& capture, const Options& options, Caller& caller) {
     const std::uint32_t count = capture.drawCount(caller);
-    protocol::Profile profile{.lastDraw = count,
-                              .repeats = options.timingRepeats,
-                              .wholeFrame = true,
-                              .otherCalls = true};
+    protocol::Profile profile{
+        .repeats = options.timingRepeats, .wholeFrame = true, .otherCalls = true};
+    profile.frame = options.frame != 0 ? options.frame : capture.mainFrame();
+    if (const auto range = options.drawRange; range && options.frame == 0) {
+        const auto first = Value("--draws", std::to_string(range->first)).integer(1, count);
+        for (const protocol::ListedFrame& one : capture.listedFrames(caller))
+            profile.frame = one.holds(first) ? one.number : profile.frame;
+    }
+    const protocol::ListedFrame& frame = capture.listedFrame(profile.frame, caller);
+    profile.firstDraw = frame.drawsBefore + 1;
+    profile.lastDraw = frame.lastDraw();
     if (const auto range = options.drawRange) {
-        profile.firstDraw = Value("--draws", std::to_string(range->first)).integer(1, count);
-        profile.lastDraw = Value("--draws", std::to_string(range->second)).integer(1, count);
+        const auto within = [&](std::uint64_t draw) {
+            return Value("--draws", std::to_string(draw))
+                .integer(frame.drawsBefore + 1, frame.lastDraw());
+        };
+        profile.firstDraw = within(range->first);
+        profile.lastDraw = within(range->second);
     }
     // GPUTime always, since the tables rank by it; the rest only if there is a file to hold them.
     profile.counters = analysis::chooseCounters(capture.counters(caller).counters,
@@ -142,9 +153,9 @@ int profile(Runtime& runtime, const Options& options) {
     OutputFile csv(options.output, options.file);
     capture.verify(terminal);
     const protocol::Profile wanted = question(capture, options, terminal);
-    warnIfUnfaithful(capture, terminal);
+    warnIfUnfaithful(capture, wanted.frame, terminal);
     const protocol::Outline outline = analysis::outlineOf(capture, terminal);
-    const protocol::CounterTable table = capture.ask(wanted, terminal);
+    const protocol::CounterTable table = capture.profile(wanted, terminal);
     if (table.frameTime.empty())
         throw Error(Fault::Failed, "the player did not time the frame. Try again.");
     for (const std::string& warning : table.warnings)
@@ -152,6 +163,8 @@ int profile(Runtime& runtime, const Options& options) {
 
     const std::string text = counterCsv(table);
     csv.save(protocol::Bytes(text.begin(), text.end()));
+    if (capture.frames().size() > 1)
+        fmt::print("Frame {}; --frame chooses another.\n", wanted.frame);
     fmt::print("Driver: {}\n", printableLine(capture.counters(terminal).device));
     fmt::print("Whole frame: {}\n", timesText(table.frameTime));
     printTables(table, outline, options.top);

@@ -1,4 +1,5 @@
 // `replay`: checks a saved capture against the picture that its program showed.
+#include "server/analysis/fidelity_sum.h"
 #include "server/commands/commands.h"
 #include "server/commands/output_file.h"
 #include "server/images/picture.h"
@@ -21,29 +22,45 @@ void save(OutputFile& file, const std::function<protocol::Image()>& fetch) {
 }
 
 // Stops at the first replay that differs, or has nothing to compare with.
-protocol::Fidelity checkRepeatedly(Capture& capture, std::uint64_t times, Caller& caller) {
-    protocol::Fidelity fidelity;
+std::vector<protocol::Fidelity> checkRepeatedly(Capture& capture, const Options& options,
+                                                Caller& caller) {
+    std::vector<protocol::Fidelity> frames;
     std::vector<std::string> told;
-    for (std::uint64_t turn = 1; turn <= times; ++turn) {
+    for (std::uint64_t turn = 1; turn <= options.repeat; ++turn) {
         caller.checkPresent();
-        fidelity = capture.ask(protocol::CheckFidelity{}, caller);
-        for (const std::string& warning : fidelity.warnings) {
+        frames = capture.checkFidelity(options.frame, caller);
+        const protocol::Fidelity all = analysis::sumOf(frames);
+        for (const std::string& warning : all.warnings) {
             if (std::ranges::count(told, warning) == 0)
                 tell("warning: {}", told.emplace_back(warning));
         }
-        if (!fidelity.exact()) {
+        if (!all.exact()) {
             if (turn > 1)
-                tell("replay {} of {} is the first that differs.", turn, times);
+                tell("replay {} of {} is the first that differs.", turn, options.repeat);
             break;
         }
     }
-    return fidelity;
+    return frames;
+}
+
+void print(const protocol::Fidelity& fidelity, const std::string& label) {
+    if (fidelity.differingPixels)
+        fmt::print("{}{} pixels differ\n", label, *fidelity.differingPixels);
+    else if (!label.empty())
+        fmt::print("{}no picture to compare with\n", label);
+    if (!fidelity.differingResources.empty())
+        fmt::print("{}not exact: unlike the program's: {}\n", label,
+                   join(fidelity.differingResources));
+    if (!fidelity.missingResources.empty())
+        fmt::print("{}not exact: used but not captured: {}\n", label,
+                   join(fidelity.missingResources));
 }
 
 } // namespace
 
-void warnIfUnfaithful(Capture& capture, Caller& caller, std::string_view label) {
-    const protocol::Fidelity fidelity = capture.ask(protocol::CheckFidelity{}, caller);
+void warnIfUnfaithful(Capture& capture, std::uint64_t frame, Caller& caller,
+                      std::string_view label) {
+    const protocol::Fidelity fidelity = analysis::sumOf(capture.checkFidelity(frame, caller));
     for (const std::string& warning : fidelity.warnings)
         tell("warning: {}{}", label, warning);
     if (const std::uint64_t differing = fidelity.differingPixels.value_or(0); differing != 0)
@@ -61,8 +78,16 @@ int replay(Runtime& runtime, const Options& options) {
     OutputFile difference(options.difference, options.file);
     capture.verify(terminal);
 
+    capture.frame(options.frame);
     if (options.draw) {
-        Value("--draw", std::to_string(*options.draw)).integer(0, capture.drawCount(terminal));
+        const Value draw("--draw", std::to_string(*options.draw));
+        draw.integer(0, capture.drawCount(terminal));
+        if (options.frame != 0)
+            if (const auto& frame = capture.listedFrame(options.frame, terminal);
+                !frame.holds(*options.draw) && *options.draw != frame.drawsBefore)
+                draw.reject(fmt::format("a draw of frame {}, from {} to {}, as draws count through "
+                                        "all the frames",
+                                        frame.number, frame.drawsBefore + 1, frame.lastDraw()));
         for (const std::string& warning : capture.info().warnings)
             tell("warning: {}", warning);
         save(picture, [&] {
@@ -70,20 +95,15 @@ int replay(Runtime& runtime, const Options& options) {
         });
         return 0;
     }
-    const protocol::Fidelity fidelity = checkRepeatedly(capture, options.repeat, terminal);
-    if (fidelity.differingPixels)
-        fmt::print("{} pixels differ\n", *fidelity.differingPixels);
-    if (!fidelity.differingResources.empty())
-        fmt::print("not exact: unlike the program's: {}\n", join(fidelity.differingResources));
-    if (!fidelity.missingResources.empty())
-        fmt::print("not exact: used but not captured: {}\n", join(fidelity.missingResources));
-    save(picture, [&] { return capture.ask(protocol::GetReplayedImage{}, terminal); });
+    const std::vector<protocol::Fidelity> frames = checkRepeatedly(capture, options, terminal);
+    for (const protocol::Fidelity& one : frames)
+        print(one, frames.size() == 1 ? "" : fmt::format("frame {}: ", one.frame));
+    const protocol::Fidelity fidelity = analysis::sumOf(frames);
+    save(picture, [&] { return capture.replayedImage(options.frame, terminal); });
     if (!fidelity.differingPixels)
-        throw Error(Fault::Failed,
-                    "the replay ran, but {} holds no picture to compare it with. The "
-                    "warnings say why.",
-                    options.file);
-    save(difference, [&] { return capture.differenceImage(terminal); });
+        throw Error(Fault::Failed, "the replay ran, but {} holds no picture to compare it with. {}",
+                    options.file, server::replay::explainNoPicture(capture.frame(options.frame)));
+    save(difference, [&] { return capture.differenceImage(options.frame, terminal); });
     return fidelity.exact() ? 0 : 1;
 }
 

@@ -7,20 +7,6 @@ namespace {
 
 constexpr std::size_t mostQueuedBytes = 256 << 20;
 
-// A CaptureBlock, without copying its bytes.
-struct BlockHead {
-    protocol::BlockType type{};
-    std::uint32_t size = 0;
-};
-
-BlockHead headOf(protocol::ByteView payload) {
-    BlockHead head;
-    protocol::WireReader(payload).get(head);
-    if (head.size != payload.size() - sizeof head)
-        throw protocol::WireError("a block does not have the size that it claims");
-    return head;
-}
-
 } // namespace
 
 BlockQueue::BlockQueue(const std::filesystem::path& path, bool scratch)
@@ -32,15 +18,11 @@ void BlockQueue::awaitAtMost(std::unique_lock<std::mutex>& lock, std::size_t byt
         std::rethrow_exception(m_error);
 }
 
-void BlockQueue::check(protocol::ByteView payload) {
-    headOf(payload);
-}
-
-void BlockQueue::push(protocol::Bytes payload) {
+void BlockQueue::push(Block block) {
     std::unique_lock lock(m_mutex);
     awaitAtMost(lock, mostQueuedBytes);
-    m_queuedBytes += payload.size();
-    m_payloads.push_back(std::move(payload));
+    m_queuedBytes += block.bytes.size();
+    m_blocks.push_back(std::move(block));
     m_changed.notify_all();
 }
 
@@ -54,20 +36,20 @@ void BlockQueue::write(const std::stop_token& stop) {
     // With few cores, the program and the thread that takes its blocks go first.
     os::lowerThreadPriority();
     std::unique_lock lock(m_mutex);
-    while (m_changed.wait(lock, stop, [&] { return !m_payloads.empty(); }) &&
+    while (m_changed.wait(lock, stop, [&] { return !m_blocks.empty(); }) &&
            !stop.stop_requested() && !m_error) {
-        const protocol::ByteView payload = m_payloads.front();
+        const Block& block = m_blocks.front();
         lock.unlock();
         std::exception_ptr error;
         try {
-            m_writer.append(headOf(payload).type, payload.subspan(sizeof(BlockHead)));
+            m_writer.append(block.type, block.bytes);
         } catch (const std::exception&) {
             error = std::current_exception();
         }
         lock.lock();
         m_error = error;
-        m_queuedBytes -= payload.size();
-        m_payloads.pop_front();
+        m_queuedBytes -= block.bytes.size();
+        m_blocks.pop_front();
         m_changed.notify_all();
     }
 }

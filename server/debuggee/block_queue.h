@@ -3,6 +3,7 @@
 #pragma once
 
 #include "protocol/file/container.h"
+#include "server/debuggee/block.h"
 
 #include <condition_variable>
 #include <deque>
@@ -14,11 +15,10 @@ class BlockQueue {
 public:
     BlockQueue(const std::filesystem::path& path, bool scratch);
 
-    // Throws unless this is the payload of a CaptureBlock.
-    static void check(protocol::ByteView payload);
-    // Takes the payload of a CaptureBlock message, and waits if too much is queued already. Like
-    // `drain`, it throws if an earlier block could not be written.
-    void push(protocol::Bytes payload);
+    // Waits if too much is queued already. Like `drain`, it throws if an earlier block could not
+    // be written.
+    void push(Block block);
+
     // Waits until every block has been written.
     protocol::ContainerWriter& drain();
 
@@ -29,7 +29,7 @@ private:
     protocol::ContainerWriter m_writer;
     std::mutex m_mutex;
     std::condition_variable_any m_changed;
-    std::deque<protocol::Bytes> m_payloads; // the first stays until it is written
+    std::deque<Block> m_blocks; // the first stays until it is written
     std::size_t m_queuedBytes = 0;
     std::exception_ptr m_error;
     std::jthread m_thread;

@@ -2,26 +2,30 @@
 
 #include "protocol/file/pending_file.h"
 #include "server/support/log.h"
+#include <utility>
 
 namespace stillframe::server::debuggee {
 
 namespace fs = std::filesystem;
 using replay::Capture;
 
-CaptureStore::CaptureStore(Runtime& runtime, fs::path output, bool triggered)
-    : m_runtime(runtime), m_output(std::move(output)), m_triggered(triggered) {
+CaptureStore::CaptureStore(Runtime& runtime, fs::path output, protocol::TakePurpose purpose)
+    : m_runtime(runtime), m_output(std::move(output)), m_purpose(purpose) {
     // A bad path should show before the program has been played up to the wanted frame.
     const protocol::PendingFile trial(*m_output);
 }
 
-std::optional<fs::path> CaptureStore::placeFor(bool triggered) {
-    if (!m_output)
-        return m_runtime.folder.newPath("capture.sfc");
-    return triggered == m_triggered && !m_outcome->saved ? m_output : std::nullopt;
+std::shared_ptr<CaptureWriter> CaptureStore::start(protocol::TakePurpose purpose,
+                                                   std::uint32_t frames) {
+    if (m_output && (purpose != m_purpose || m_outcome->saved))
+        return nullptr;
+    return std::make_shared<CaptureWriter>(
+        m_output ? *m_output : m_runtime.folder.newPath("capture.sfc"), !m_output, frames > 1);
 }
 
-std::shared_ptr<Capture> CaptureStore::finish(protocol::ContainerWriter& writer,
-                                              const fs::path& path) {
+std::shared_ptr<Capture> CaptureStore::finish(CaptureWriter& arrived) {
+    protocol::ContainerWriter& writer = arrived.drain();
+    const fs::path& path = arrived.path();
     if (!m_output) {
         writer.finish();
         return std::make_shared<Capture>(m_runtime, path, Capture::File::Temporary);
@@ -31,6 +35,21 @@ std::shared_ptr<Capture> CaptureStore::finish(protocol::ContainerWriter& writer,
         return nullptr;
     writer.finish();
     return outcome->saved = std::make_shared<Capture>(m_runtime, path, Capture::File::Kept);
+}
+
+void CaptureStore::offerRemains(Remains save, bool wanted) {
+    const auto outcome = m_outcome.lock();
+    if (!outcome->remainsAreWanted) {
+        outcome->remains = std::move(save);
+        outcome->remainsAreWanted = wanted;
+    }
+}
+
+std::shared_ptr<Capture> CaptureStore::saveRemains(bool programFailed) {
+    Remains save;
+    if (const auto outcome = m_outcome.lock(); programFailed || outcome->remainsAreWanted)
+        save = std::exchange(outcome->remains, {});
+    return save ? save() : nullptr;
 }
 
 void CaptureStore::noteFailure(const KeptError& error, bool final) {

@@ -33,9 +33,11 @@ std::string explainNoFrame(const std::string& program, const protocol::FrameRule
 
 Debuggee::Debuggee(const Timeouts& timeouts, CaptureStore& store, os::ProcessFacts facts,
                    std::string api, const protocol::Welcome& welcome, os::Socket socket,
-                   std::shared_ptr<const Journal> journal)
+                   std::shared_ptr<const Journal> journal, std::shared_ptr<const FramePage> page)
     : m_timeouts(timeouts), m_store(&store), m_facts(std::move(facts)), m_api(std::move(api)),
-      m_journal(std::move(journal)) {
+      m_journal(std::move(journal)), m_page(std::move(page)) {
+    const auto lookBack = m_lookBack.lock();
+    lookBack.value = LookBack(welcome.lookBack);
     m_settings->frameRule = welcome.frameRule;
     const auto state = m_state.lock(); // keeps the link's thread waiting until m_link is set
     state->planned = welcome.plan.has_value();
@@ -49,10 +51,14 @@ Debuggee::Debuggee(std::shared_ptr<Capture> file)
       m_api(file->info().api) {
     const auto state = m_state.lock();
     state->life = Life::File;
-    state->status.frames = file->info().frame;
+    state->status.frames = file->frames().back().number;
     file->saved() = true;
     state->capture = std::move(file);
     state->captureId = 1;
+}
+
+Debuggee::~Debuggee() {
+    m_leaving = true;
 }
 
 std::string Debuggee::title() const {
@@ -267,6 +273,33 @@ protocol::Trace Debuggee::trace(Caller& caller) {
     if (const State now = state(); !now.capture && !now.attached())
         failGone();
     return openCapture(caller, IfNone::Fail)->ask(protocol::GetCallLog{}, caller);
+}
+
+std::vector<protocol::FrameTime> Debuggee::frameTimes(std::uint64_t since) {
+    std::vector<protocol::FrameTime> times;
+    const State now = state();
+    if (now.life == Life::File) {
+        for (const protocol::FrameRecord& frame : now.capture->frames())
+            if (frame.number > since && frame.nanoseconds)
+                times.push_back({frame.number, double(*frame.nanoseconds) / 1e6});
+    } else if (auto read = m_page ? m_page->timesSince(since) : std::nullopt) {
+        times = std::move(*read);
+    } else if (now.status.frames != 0) {
+        throw Error(Fault::Failed,
+                    "{} cannot write its frame times to a temporary file. Set TMPDIR to a folder "
+                    "that has room, and that it may write to.",
+                    title());
+    }
+    return times;
+}
+
+protocol::Image Debuggee::livePicture(Caller& caller) {
+    auto picture = ask(protocol::GetLivePicture{}, caller, [this] { failNoFrame(); });
+    if (!picture)
+        failGone();
+    if (!picture->consistent())
+        throw Error(Fault::Failed, "the program's picture is malformed. Ask again.");
+    return std::move(*picture);
 }
 
 protocol::TargetStatus Debuggee::status(Caller& caller) {

@@ -4,11 +4,11 @@
 
 #include "base/os/process.h"
 #include "protocol/link/target_messages.h"
-#include "server/debuggee/block_queue.h"
 #include "server/debuggee/capture_store.h"
 #include "server/debuggee/earlier_captures.h"
 #include "server/debuggee/journal.h"
 #include "server/debuggee/link.h"
+#include "server/debuggee/look_back.h"
 
 namespace stillframe::server::debuggee {
 
@@ -42,8 +42,10 @@ public:
     // For a wrapper that has just been sent `welcome`.
     Debuggee(const Timeouts& timeouts, CaptureStore& store, os::ProcessFacts facts, std::string api,
              const protocol::Welcome& welcome, os::Socket socket,
-             std::shared_ptr<const Journal> journal = {});
+             std::shared_ptr<const Journal> journal = {},
+             std::shared_ptr<const FramePage> page = {});
     explicit Debuggee(std::shared_ptr<replay::Capture> file);
+    ~Debuggee() override;
 
     const os::ProcessFacts& facts() const { return m_facts; }
     const std::string& api() const { return m_api; }
@@ -70,6 +72,16 @@ public:
     void selectCapture(std::uint32_t id);
     void closeCapture(std::uint32_t id);
 
+    protocol::LookBackRule lookBackRule() { return m_lookBack->rule(); }
+    void changeLookBack(const std::function<void(protocol::LookBackRule&)>& change);
+    // Makes a capture of the frames that looking back has kept, and selects it.
+    void saveLastFrames();
+
+    // Of the frames after that one. For a file, of those that it holds.
+    std::vector<protocol::FrameTime> frameTimes(std::uint64_t since);
+    // The next that the running program shows.
+    protocol::Image livePicture(Caller& caller);
+
     // The next frame's calls, or the captured frame's if no next one is coming.
     protocol::Trace trace(Caller& caller);
     // Fresh while the program is there.
@@ -81,12 +93,13 @@ public:
 private:
     // A capture on its way from the wrapper into a file.
     struct Arrival {
-        bool triggered = false;
+        TakeProgress take;
         bool wanted = false;       // so that its failure is worth a message
         bool usable = false;       // even if no more of it comes
         unsigned plansGivenUp = 0; // when it started: one more, and nobody waits for it any longer
-        std::filesystem::path path;
-        std::optional<BlockQueue> writer; // empty while its blocks are thrown away
+        std::shared_ptr<CaptureWriter> writer; // null while its blocks are thrown away
+
+        bool triggered() const { return take.start.purpose == protocol::TakePurpose::Triggered; }
     };
 
     // Empty if no wrapper is there, or it goes before it answers.
@@ -102,15 +115,29 @@ private:
 
     void notice(protocol::Message message) override;
     void linkClosed() override;
-    void startArrival(bool triggered);
+    void startTake(const protocol::CaptureStarted& start);
+    void receive(const Block& block);
+    void receive(protocol::FrameRecorded frame);
+    void loseTake(const protocol::CaptureAbandoned& loss);
+    void keepRemainsOfArrival(bool died);
+    void addCapture(std::shared_ptr<replay::Capture> capture, bool planned, bool held = false);
     void finishArrival(bool held);
     void failArrival(const KeptError& error, bool diskError);
+
+    // debuggee_look_back.cpp. The first three are called with that lock.
+    void sendOrders(LookBack& lookBack);
+    void saveKept(LookBack& lookBack);
+    void answerAlarm(LookBack& lookBack);
+    void keepRemainsOfLookBack(bool died);
 
     Timeouts m_timeouts;
     CaptureStore* m_store = nullptr;
     os::ProcessFacts m_facts;
     std::string m_api;
     std::shared_ptr<const Journal> m_journal;
+    std::shared_ptr<const FramePage> m_page;
+    Guarded<LookBack> m_lookBack;        // locked before the state
+    std::atomic<bool> m_leaving = false; // the link closes by our doing
     Guarded<Settings> m_settings;
     Guarded<State> m_state;
     EarlierCaptures m_earlier; // under the state's lock

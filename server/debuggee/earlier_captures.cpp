@@ -10,7 +10,7 @@ namespace fs = std::filesystem;
 using replay::Capture;
 
 protocol::ListedCapture summaryOf(std::uint32_t id, Capture& capture) {
-    return {id, capture.info().frame, capture.experimentCount(), capture.saved()};
+    return {id, capture.mainFrame(), capture.experimentCount(), capture.saved()};
 }
 
 EarlierCaptures::~EarlierCaptures() {

@@ -86,10 +86,17 @@ void WrapperListener::greet(os::Socket socket) {
     const auto journal = hello.runsKernels ? m_journals.add(facts) : nullptr;
     if (journal)
         welcome.journal.path = journal->path();
+    std::shared_ptr<const FramePage> page;
+    if (hello.runsKernels) {
+        welcome.lookBack = {};
+    } else {
+        page = std::make_shared<FramePage>(m_store.runtime().folder.newPath("frames"));
+        welcome.framePage = page->path();
+    }
     m_table.add([&] {
         channel.reply(message->id, welcome);
         auto debuggee = std::make_shared<Debuggee>(m_timeouts, m_store, facts, hello.api, welcome,
-                                                   std::move(socket), journal);
+                                                   std::move(socket), journal, page);
         const auto welcomed = m_welcomed.lock();
         std::erase_if(welcomed.value, [](const auto& one) { return one.expired(); });
         welcomed->push_back(debuggee);

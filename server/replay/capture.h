@@ -5,7 +5,8 @@
 #include "base/os/file.h"
 #include "protocol/file/container.h"
 #include "protocol/link/debugging_messages.h"
-#include "server/replay/player.h"
+#include "protocol/link/player_messages.h"
+#include "server/replay/players.h"
 #include "server/support/guarded.h"
 
 #include <typeindex>
@@ -21,12 +22,12 @@ public:
 
     template <class T>
     typename T::Reply ask(const T& request, Caller& caller) {
-        requireUnchanged();
-        // Profiling can take minutes, so it has a queue of its own.
-        Player& player = protocol::isProfiling(T::type) ? m_profiler : m_player;
-        return protocol::decode<typename T::Reply>(
-            player.ask({T::type, 0, protocol::encode(request)}, encodedExperiments(), caller));
+        return askAt(stretchFor(request), request, caller);
     }
+
+    // Of that frame, or with 0 of each. It holds for every way in which the frame may be replayed.
+    std::vector<protocol::Fidelity> checkFidelity(std::uint64_t frame, Caller& caller);
+    protocol::CounterTable profile(protocol::Profile question, Caller& caller);
 
     // For an answer that never changes. The lock is not held while asking, so each caller can leave
     // on its own. The first answer stays.
@@ -72,15 +73,52 @@ public:
     Guarded<Experiments>& experiments() { return m_experiments; }
     std::uint32_t experimentCount() { return m_experiments->inEffect.size(); }
 
-    protocol::Image presentedImage() const;
-    protocol::Image differenceImage(Caller& caller);
+    // Frames go by their numbers in the program, and each function refuses one that is not there.
+    const std::vector<protocol::FrameRecord>& frames() const { return m_reader.frames(); }
+    const protocol::FrameRecord& frame(std::uint64_t number) const;
+    // The one that the capture was saved for, or else the last that is whole.
+    std::uint64_t mainFrame() const;
+    const std::vector<protocol::ListedFrame>& listedFrames(Caller& caller);
+    const protocol::ListedFrame& listedFrame(std::uint64_t number, Caller& caller);
+
+    // With 0, of the last frame that has a picture.
+    protocol::Image presentedImage(std::uint64_t frame) const;
+    protocol::Image replayedImage(std::uint64_t frame, Caller& caller);
+    protocol::Image differenceImage(std::uint64_t frame, Caller& caller);
+
     const std::vector<protocol::Event>& events(Caller& caller);
     std::uint32_t drawCount(Caller& caller);
     const protocol::CounterSet& counters(Caller& caller);
 
 private:
-    protocol::Bytes encodedExperiments();
-    std::unique_ptr<PlayerProcess> startPlayer(Runtime& runtime) const;
+    template <class T>
+    typename T::Reply askAt(const Stretch* stretch, const T& request, Caller& caller) {
+        requireUnchanged();
+        return protocol::decode<typename T::Reply>(m_players.ask(
+            stretch, {T::type, 0, protocol::encode(request)}, encodedExperiments(stretch), caller));
+    }
+
+    // An experiment changes all later frames, and the program's own snapshots know nothing of it.
+    template <class T>
+    const Stretch* stretchFor(const T& request) {
+        if constexpr (requires { request.draw; }) {
+            const Stretch* stretch = m_players.stretchOfDraw(request.draw);
+            bool reachesOut = T::type == protocol::MessageType::GetPixelHistory ||
+                              T::type == protocol::MessageType::GetCallStack;
+            if constexpr (requires { request.onlyUsed; })
+                reachesOut = !request.onlyUsed;
+            if constexpr (requires { request.markChanges; })
+                reachesOut = request.markChanges && request.draw > 1 && stretch != nullptr &&
+                             request.draw == stretch->drawsBefore + 1;
+            return reachesOut || experimentCount() != 0 ? nullptr : stretch;
+        }
+        return nullptr;
+    }
+
+    const Stretch* stretchOfFrame(std::uint64_t frame);
+    std::uint64_t shownFrame(std::uint64_t frame) const;
+    protocol::Bytes encodedExperiments(const Stretch* stretch);
+    std::unique_ptr<PlayerProcess> startPlayer(Runtime& runtime, const Stretch& stretch) const;
 
     std::filesystem::path m_path;
     File m_file;
@@ -94,9 +132,11 @@ private:
     std::atomic<std::uint32_t> m_drawCount = 0; // once it has been counted
     std::atomic<std::uint32_t> m_breakPoint = 0;
     Guarded<Experiments> m_experiments;
-    IdlePlayers m_idle;
-    Player m_player;
-    Player m_profiler;
+    Players m_players;
 };
+
+std::string explainNoPicture(const protocol::FrameRecord& frame);
+// "frames 7 to 9 (frame 8: flickers)"
+std::string describeFrames(const Capture& capture);
 
 } // namespace stillframe::server::replay

@@ -56,7 +56,7 @@ private:
 };
 
 PlayerProcess::PlayerProcess(Runtime& runtime, const launch::Wrapper& wrapper,
-                             const fs::path& capture)
+                             const fs::path& capture, const Stretch& stretch)
     : m_runtime(runtime),
       m_status(std::make_unique<StatusPage>(runtime.folder.newPath("player-status"))) {
     const fs::path& player = wrapper.player;
@@ -69,6 +69,8 @@ PlayerProcess::PlayerProcess(Runtime& runtime, const launch::Wrapper& wrapper,
                         .helperSocket = playersEnd.get()};
         spawn.environment.remove(protocol::linkVariable);
         spawn.environment.set(protocol::deviceVariable, runtime.device);
+        spawn.environment.set(protocol::checkpointVariable, std::to_string(stretch.checkpoint));
+        spawn.environment.set(protocol::drawsBeforeVariable, std::to_string(stretch.drawsBefore));
         std::optional<launch::Sandbox> sandbox;
         spawn.environment.remove(protocol::playerCacheVariable);
         if (runtime.confinesPlayers) {

@@ -11,10 +11,19 @@
 
 namespace stillframe::server::replay {
 
+// The frames that a player can answer for by opening one checkpoint; by default, the whole capture.
+struct Stretch {
+    std::size_t checkpoint = 0;
+    std::uint64_t firstFrame = 0;
+    std::uint64_t lastFrame = 0;
+    std::uint32_t drawsBefore = 0;
+    std::uint32_t lastDraw = 0;
+};
+
 class PlayerProcess {
 public:
     PlayerProcess(Runtime& runtime, const launch::Wrapper& wrapper,
-                  const std::filesystem::path& capture);
+                  const std::filesystem::path& capture, const Stretch& stretch = {});
     ~PlayerProcess();
 
     bool alive() const;

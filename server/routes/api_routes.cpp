@@ -56,6 +56,7 @@ Node frameRoutes(const launch::Wrapper& wrapper) {
     Node api = layerStackRoutes();
     api.action("StepFrame", "Runs FrameCount frames, and captures the last", stepFrame)
         .withArguments({"FrameCount"});
+    addLiveFrames(api);
     addTimeControl(api);
     addFrameCapture(api);
     addFrameDebugger(api, wrapper);

@@ -1,7 +1,9 @@
 // FC: taking a capture, and the proof that its replay is right.
+#include "protocol/forms/frame_forms.h"
 #include "protocol/forms/server_forms.h"
 #include "protocol/forms/text_forms.h"
 #include "protocol/forms/xml_forms.h"
+#include "server/analysis/fidelity_sum.h"
 #include "server/routes/routes.h"
 
 #include <algorithm>
@@ -16,10 +18,17 @@ replay::Capture& taken(Request& request) {
     return request.capture(Request::IfNone::Fail);
 }
 
+std::uint64_t frameOfTaken(Request& request) {
+    taken(request);
+    return chosenFrame(request);
+}
+
 void capture(Request& request) {
+    const std::uint32_t frames =
+        request.number("frames", 1, protocol::mostCapturedFrames).value_or(1);
     // A file is a process that is paused for good, in the frame that it holds.
     if (request.target().state().life != debuggee::Debuggee::Life::File)
-        request.target().capture({}, request.caller());
+        request.target().capture({.stepping = frames > 1, .frames = frames}, request.caller());
 }
 
 void release(Request& request) {
@@ -45,11 +54,11 @@ void closeCapture(Request& request) {
 }
 
 Reply captureLog(Request& request) {
-    return textReply(callLog(taken(request).ask(protocol::GetCallLog{}, request.caller())));
+    return textReply(callLog(request.ask(protocol::GetCallLog{{}, frameOfTaken(request)})));
 }
 
 Reply captureTimes(Request& request) {
-    return textReply(timingLog(taken(request).ask(protocol::GetCallLog{}, request.caller())));
+    return textReply(timingLog(request.ask(protocol::GetCallLog{{}, frameOfTaken(request)})));
 }
 
 // Once asked, a wrapper measures each window at its next present.
@@ -110,7 +119,7 @@ void addSettings(Node& fc) {
         "Window", "The window whose presents end a frame; 0 for any",
         [](Request& request) { return std::to_string(request.settings()->frameRule.window); },
         setWindow);
-    fc.setting("CallStacks", "Whether captures record where each draw and each error is made",
+    fc.setting("CallStacks", "Whether captures record where each draw, error and slow call is made",
                flagText(&FrameRule::callStacks), flagSetter(&FrameRule::callStacks))
         .needing(Feature::CallStacks);
     fc.setting("AllResources",
@@ -123,23 +132,38 @@ void addSettings(Node& fc) {
 }
 
 void addProof(Node& fc) {
-    fc.xml("Fidelity.xml", "Replays the frame, and counts the pixels that differ",
+    fc.xml("Fidelity.xml", "Replays the frames, and counts the pixels that differ",
            [](Request& request, Element xml) {
                replay::Capture& capture = taken(request);
                std::uint32_t experiments = capture.experimentCount();
-               write(xml, capture.ask(protocol::CheckFidelity{}, request.caller()));
+               write(xml, analysis::sumOf(
+                              capture.checkFidelity(chosenFrame(request), request.caller())));
                describeExperimentCount(xml, experiments);
-           });
-    addPicture(fc, "Presented.png", "What the program showed",
-               [](Request& request) { return taken(request).presentedImage(); });
+           })
+        .withArguments({"frame"});
+    addPicture(fc, "Presented.png", "What the program showed", [](Request& request) {
+        return taken(request).presentedImage(frameOfTaken(request));
+    }).withArguments({"frame"});
     addPicture(fc, "Replayed.png", "What the replay shows", [](Request& request) {
-        return taken(request).ask(protocol::GetReplayedImage{}, request.caller());
-    });
-    addPicture(fc, "Difference.png", "The pixels that differ, in red",
-               [](Request& request) { return taken(request).differenceImage(request.caller()); });
+        return taken(request).replayedImage(frameOfTaken(request), request.caller());
+    }).withArguments({"frame"});
+    addPicture(fc, "Difference.png", "The pixels that differ, in red", [](Request& request) {
+        return taken(request).differenceImage(frameOfTaken(request), request.caller());
+    }).withArguments({"frame"});
+}
+
+void timeSpent(Request& request, Element xml) {
+    const std::uint64_t frame = frameOfTaken(request);
+    write(xml,
+          request.ask(protocol::GetTimeSpent{{}, frame != 0 ? frame : taken(request).mainFrame()}));
 }
 
 } // namespace
+
+std::uint64_t chosenFrame(Request& request) {
+    const std::optional<Value> frame = request.argument("frame");
+    return frame ? request.capture().frame(frame->integer(1)).number : 0;
+}
 
 void addHolding(Node& fc) {
     fc.onPop = [](Request& request) { request.target().release(request.caller()); };
@@ -156,13 +180,21 @@ void addHolding(Node& fc) {
 
 void addFrameCapture(Node& api) {
     Node& fc = api.layer("FC", "FrameCapture", "Frame Capture");
-    fc.action("Capture", "Records the next frame, and holds the program", capture);
+    fc.action("Capture", "Records the next frame or frames, and holds the program", capture)
+        .withArguments({"frames"});
     addHolding(fc);
-    fc.command("CaptureLog.txt", "The captured frame's calls", captureLog);
-    fc.command("CaptureTimes.txt", "When each of them started and ended", captureTimes);
+    fc.command("CaptureLog.txt", "The captured calls", captureLog).withArguments({"frame"});
+    fc.command("CaptureTimes.txt", "When each of them started and ended", captureTimes)
+        .withArguments({"frame"});
+    fc.xml("Frames.xml", "The capture's frames", [](Request& request, Element xml) {
+        write(xml, taken(request).listedFrames(request.caller()));
+    });
+    fc.xml("TimeSpent.xml", "Where a frame's time went in the program", timeSpent)
+        .withArguments({"frame"});
     fc.xml("Windows.xml", "The program's windows, and its count of frames", windows);
     addProof(fc);
     addSettings(fc);
+    addLookBack(fc);
 }
 
 } // namespace stillframe::server::routes

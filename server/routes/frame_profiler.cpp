@@ -66,10 +66,17 @@ protocol::Profile ofRange(Request& request, std::uint32_t first, std::uint32_t l
     return withRepeats(request, protocol::Profile{{}, selected(request), first, last});
 }
 
-// The draws FIRST,LAST that the command's value or `range` gives, or else all.
+// The draws FIRST,LAST that the command's value or `range` gives, or those of `frame`, or else all.
 protocol::Profile ofRequest(Request& request) {
     const std::optional<Value> range =
         request.hasValue() ? request.value() : request.argument("range");
+    if (const std::uint64_t number = chosenFrame(request); number != 0 && !range) {
+        const protocol::ListedFrame& frame =
+            request.capture().listedFrame(number, request.caller());
+        protocol::Profile question = ofRange(request, frame.drawsBefore + 1, frame.lastDraw());
+        question.frame = number;
+        return question;
+    }
     if (!range)
         return ofRange(request, 1, request.drawCount());
     const std::vector<Value> ends = range->list();
@@ -87,7 +94,7 @@ protocol::Profile withOtherCalls(protocol::Profile question) {
 
 protocol::CounterTable measure(Request& request, const protocol::Profile& question) {
     const std::uint32_t experiments = request.capture().experimentCount();
-    protocol::CounterTable table = request.ask(question);
+    protocol::CounterTable table = request.capture().profile(question, request.caller());
     table.experiments = experiments;
     if (!question.counters.empty() && !request.settings()->countersChosen)
         if (const std::size_t left = offered(request).size() - question.counters.size())
@@ -127,8 +134,10 @@ Reply totalsTable(Request& request) {
 }
 
 void frameTime(Request& request, Element xml) {
-    const protocol::CounterTable table =
-        measure(request, withRepeats(request, protocol::Profile{.wholeFrame = true}));
+    const std::uint64_t frame = chosenFrame(request);
+    const protocol::Profile question{.wholeFrame = true,
+                                     .frame = frame != 0 ? frame : request.capture().mainFrame()};
+    const protocol::CounterTable table = measure(request, withRepeats(request, question));
     writeConditions(xml, table);
 }
 
@@ -151,22 +160,22 @@ void addFrameProfiler(Node& api) {
            });
     fp.command("CounterSelect.txt", "Chooses counters, as in 0,2 or All", selectCounters).get =
         selectionText;
-    fp.xml("Profiler.xml", "Measures every draw", profileRange).withArguments({"range"});
+    fp.xml("Profiler.xml", "Measures every draw", profileRange).withArguments({"range", "frame"});
     fp.command("Profiler.csv", "The same as a table",
                [](Request& request) {
                    return routing::textReply(counterCsv(measure(request, ofRequest(request))),
                                              "text/csv");
                })
         .withTag("ProfilerCSV")
-        .withArguments({"range"});
+        .withArguments({"range", "frame"});
     fp.xml("DrawcallProfiler.xml", "Measures one draw", profileDraw).withValue();
     fp.xml("ProfileRange.xml", "Measures the draws FIRST,LAST", profileRange).withValue();
     fp.xml("Totals.xml", "The counters added up by pass, marker and program", totalsXml)
-        .withArguments({"range"});
+        .withArguments({"range", "frame"});
     fp.command("Totals.csv", "The same as a table", totalsTable)
         .withTag("TotalsCSV")
-        .withArguments({"range"});
-    fp.xml("FrameTime.xml", "How long the whole frame takes", frameTime);
+        .withArguments({"range", "frame"});
+    fp.xml("FrameTime.xml", "How long the whole frame takes", frameTime).withArguments({"frame"});
     fp.xml("Bounds.xml", "What most of one draw's time goes to", bounds).withValue();
 }
 

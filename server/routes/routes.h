@@ -29,6 +29,10 @@ void addFrameDebugger(Node& api, const launch::Wrapper& wrapper);
 void addFrameProfiler(Node& api);
 void addLogger(Node& api);
 
+// Frame times and the live picture, at the API's root; and looking back, in FC.
+void addLiveFrames(Node& api);
+void addLookBack(Node& fc);
+
 // Each adds its part of FD.
 void addPipeline(Node& fd, const launch::Wrapper& wrapper);
 void addTextures(Node& fd, const launch::Wrapper& wrapper);
@@ -47,6 +51,9 @@ void addBuffers(Node& node, BufferSource fetch);
 // Adds a PNG command that takes width, height and alpha.
 routing::Command& addPicture(Node& node, std::string name, std::string help,
                              std::function<protocol::Image(Request&)> fetch);
+
+// The number that the `frame` argument gives, or 0. One that the capture lacks is refused.
+std::uint64_t chosenFrame(Request& request);
 
 // The draw that a request below FD is about: its `draw` argument, or else the break point.
 std::uint32_t selectedDraw(Request& request);

@@ -25,7 +25,7 @@ Reply listProcesses(Request& request) {
                 entry, {facts.name(), facts.pid, facts.path, facts.arguments, facts.folder});
         entry->apis.push_back(
             {target->api(), attached, state.life,
-             state.capture ? std::optional(state.capture->info().frame) : std::nullopt});
+             state.capture ? std::optional(state.capture->mainFrame()) : std::nullopt});
         for (const launch::Wrapper& part : request.site().runtime.wrappers) {
             if (std::ranges::count(part.partOf, target->api()) > 0)
                 entry->apis.push_back(

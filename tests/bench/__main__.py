@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from tests.bench import client, direct3d, opencl
+from tests.bench import client, direct3d, frames, opencl
 from tests.bench.history import history
 from tests.bench.peers import table
 from tests.bench.peers.tools import STAGES
@@ -78,6 +78,12 @@ BENCHMARKS: dict[str, tuple[str, Callable[[int], float], float, str]] = {
     "memory": ("Memory added to a program by capturing 1 GB of textures", memory, 256, " MB"),
     "scaling": ("Capturing 50,000 draws against 5,000", scaling, 12, "x"),
     "history": ("The slowest pixel's history against a plain replay", history, 10, "x"),
+    "look-back": ("OpenArena's median frame, looking back against native",
+                  lambda rounds: frames.looking_back(compare, rounds), 1.3, "x"),
+    "frames-size": ("100 frames of OpenArena, against a snapshot with their calls and pictures",
+                    frames.size, 2, "x"),
+    "frames-draw": ("The slowest draw's picture there, against a capture of one frame",
+                    frames.slowest_draw, 3, "x"),
     "shader": ("The slowest shader trace, beyond its draw's picture", shader_trace, 1, " s"),
     "cl-enqueue": ("An OpenCL enqueue, profiled against native",
                    lambda rounds: opencl.call_cost(printed, compare, "enqueue", rounds), 1.3, "x"),

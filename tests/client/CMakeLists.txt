@@ -17,7 +17,8 @@ add_test(NAME client_tests COMMAND client_tests)
 
 # Against the real server. tests/e2e/test_client.py runs it, under an X server.
 add_executable(client_scenarios
-    scenarios.h kernel_scenarios.cpp session_scenarios.cpp shader_scenarios.cpp view_scenarios.cpp)
+    scenarios.h frame_scenarios.cpp kernel_scenarios.cpp session_scenarios.cpp
+    shader_scenarios.cpp view_scenarios.cpp)
 set_target_properties(client_scenarios PROPERTIES AUTOMOC ON)
 target_link_libraries(client_scenarios PRIVATE client_user ${QSCINTILLA_LIBRARY})
 

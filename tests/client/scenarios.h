@@ -23,6 +23,10 @@ private slots:
     void findAndMendAPlantedBug();
     void browseResourcesAndCalls();
     void compareTwoCaptures();
+    // In frame_scenarios.cpp.
+    void watchAndCaptureSeveralFrames();
+    void catchAFlickerAndAStutter();
+
     // In shader_scenarios.cpp.
     void stepThroughAShader();
     // In kernel_scenarios.cpp.

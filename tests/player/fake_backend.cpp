@@ -165,7 +165,17 @@ FakeBackend::FakeBackend(std::vector<FakeDraw> draws, bool fromBottom)
         m_draws.all.push_back({at, at + 1, 1,
                                scene[at].rectangles.empty() ? DrawKind::Clear : DrawKind::Geometry,
                                "draw"});
-    shown = windowAt(scene.size()).picture(fromBottom);
+    cutIntoFrames({{.number = 1, .draws = scene.size()}});
+}
+
+void FakeBackend::cutIntoFrames(const std::vector<protocol::FrameRecord>& records) {
+    std::vector<std::size_t> ends;
+    shown.clear();
+    for (const protocol::FrameRecord& record : records) {
+        ends.push_back((ends.empty() ? 0 : ends.back()) + record.draws.value_or(0));
+        shown.push_back(windowAt(ends.back()).picture(m_fromBottom));
+    }
+    m_draws.cutIntoFrames(records, ends);
 }
 
 FakeWindow FakeBackend::windowAt(std::size_t position) const {
@@ -179,14 +189,14 @@ std::string FakeBackend::nameOf(ResourceId resource) const {
     return "window:" + std::to_string(resource.number);
 }
 
-ReplayReport FakeBackend::replayAll(const ReplayPlan& plan) {
+ReplayReport FakeBackend::replayFrame(const ReplayPlan& plan) {
     FakeWindow window;
     if (plan.scramblesStart)
         window.pixels[0].color[0] = 1;
     ReplayReport report;
     if (plan.readsStart)
         report.start = window.picture(m_fromBottom);
-    for (const FakeDraw& draw : scene)
+    for (const FakeDraw& draw : std::span(scene).first(m_draws.frames[plan.frame].end))
         window.run(draw);
     report.picture = window.picture(m_fromBottom);
     onReplay(report);
@@ -197,7 +207,7 @@ protocol::Image FakeBackend::pictureAfter(DrawId draw) {
     return windowAt(m_draws[draw].end).picture(m_fromBottom);
 }
 
-std::optional<Target> FakeBackend::window() {
+std::optional<Target> FakeBackend::window(std::size_t /*frame*/) {
     return windowTarget;
 }
 

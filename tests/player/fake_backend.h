@@ -12,8 +12,9 @@ public:
     explicit FakeBackend(std::vector<FakeDraw> draws, bool fromBottom = false);
 
     // What a test may set.
-    std::vector<FakeDraw> scene; // from draw 1
-    protocol::Image shown;       // by the program
+    std::vector<FakeDraw> scene;        // from draw 1
+    std::vector<protocol::Image> shown; // by the program, in each frame
+    std::vector<LoggedCall> logged;
     std::function<void(ReplayReport&)> onReplay = [](ReplayReport&) {};
     std::vector<MissingRead> missing;
     std::vector<Waste> wasted;
@@ -24,6 +25,8 @@ public:
     // What it may look at.
     int visits = 0;
 
+    // Each frame has so many of the draws as its record says.
+    void cutIntoFrames(const std::vector<protocol::FrameRecord>& records);
     FakeWindow windowAt(std::size_t position) const;
 
     const Recording& recording() const override { return *this; }
@@ -34,10 +37,12 @@ public:
     void setExperiments(const std::vector<protocol::Experiment>& /*experiments*/) override {}
     void checkShader(const protocol::Experiment& /*experiment*/) override {}
     void invalidate() override {}
-    ReplayReport replayAll(const ReplayPlan& plan) override;
+    ReplayReport replayFrame(const ReplayPlan& plan) override;
     protocol::Image pictureAfter(DrawId draw) override;
-    std::optional<protocol::Image> finalPicture() override { return pictureAfter(scene.size()); }
-    std::optional<Target> window() override;
+    std::optional<protocol::Image> finalPicture(std::size_t frame) override {
+        return pictureAfter(m_draws.frames[frame].lastDraw);
+    }
+    std::optional<Target> window(std::size_t frame) override;
     std::vector<Result> visit(std::span<const Moment> moments, const Visitor& visitor) override;
     std::unique_ptr<AdviceRules> adviceRules(Findings& out) override;
     std::vector<protocol::DrawBindings> drawBindings() override { return {}; }
@@ -49,10 +54,15 @@ public:
 
 private:
     const protocol::CaptureInfo& info() const override { return m_info; }
-    std::optional<protocol::Image> presented() const override { return shown; }
+    std::optional<protocol::Image> presented(std::size_t frame) const override {
+        return shown[frame];
+    }
     const DrawList& draws() const override { return m_draws; }
     std::vector<protocol::Event> events() const override { return {}; }
-    protocol::Trace calls() const override { return {}; }
+    std::vector<LoggedCall> log() const override { return logged; }
+    protocol::TracedCall textOf(const LoggedCall& call) const override {
+        return {.function = std::string(call.name)};
+    }
     std::vector<protocol::CallNote> errors() const override { return {}; }
     std::vector<Transfer> transfers() const override { return {}; }
     std::vector<Waste> wastes() const override { return wasted; }

@@ -21,8 +21,8 @@ FakeBackend threeDraws() {
 }
 
 protocol::Fidelity fidelityOf(Backend& backend) {
-    std::optional<protocol::Image> unrepeated;
-    return checkFidelity(backend, false, unrepeated);
+    Unrepeated unrepeated;
+    return checkFidelity(backend, 0, false, unrepeated).at(0);
 }
 
 TEST(Fidelity, DoubtsAreToldOnlyIfSomethingDiffers) {
@@ -31,7 +31,7 @@ TEST(Fidelity, DoubtsAreToldOnlyIfSomethingDiffers) {
     EXPECT_TRUE(fidelityOf(backend).exact());
     EXPECT_THAT(fidelityOf(backend).warnings, IsEmpty());
 
-    backend.shown.pixels[0] ^= 1;
+    backend.shown[0].pixels[0] ^= 1;
     EXPECT_EQ(fidelityOf(backend).differingPixels, 1);
     EXPECT_THAT(fidelityOf(backend).warnings, ElementsAre("a doubt"));
 }
@@ -42,10 +42,10 @@ TEST(Fidelity, APictureThatCannotBeRepeatedIsKept) {
         if (report.picture)
             report.picture->pixels[1] = ++runs;
     };
-    std::optional<protocol::Image> unrepeated;
-    EXPECT_THAT(checkFidelity(backend, false, unrepeated).warnings,
+    Unrepeated unrepeated;
+    EXPECT_THAT(checkFidelity(backend, 0, false, unrepeated).at(0).warnings,
                 ElementsAre(HasSubstr("Two replays")));
-    EXPECT_EQ(unrepeated.value_or(backend.shown).pixels[1], 1);
+    EXPECT_EQ(unrepeated.at(0).pixels[1], 1);
 }
 
 TEST(Fidelity, LeftOverPixelsProveNothing) {

@@ -34,6 +34,8 @@ foreach(source ${frames})
     test_program(${name} ${source} program_harness)
 endforeach()
 
+target_compile_options(one_fault PRIVATE -g)
+
 add_subdirectory(loaders)
 if(STILLFRAME_OPENCL)
     add_subdirectory(opencl)

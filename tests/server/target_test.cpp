@@ -33,7 +33,7 @@ protected:
 
     void finishCapture(std::uint64_t frame, bool held) {
         channel->send(CaptureBlock{
-            {}, BlockType::Info, encodeCaptureInfo({.api = "MockAPI", .frame = frame})});
+            {}, BlockType::Info, 0, encodeCaptureInfo({.api = "MockAPI", .frame = frame})});
         channel->send(CaptureFinished{{}, held});
     }
 
@@ -60,7 +60,7 @@ protected:
 
 TEST_F(MockWrapper, ATriggeredCaptureIsNotTakenForThePlannedOne) {
     auto frame = startCapturing(client);
-    channel->send(CaptureStarted{{}, true});
+    channel->send(CaptureStarted{{}, TakePurpose::Triggered});
     finishCapture(4, false);
     flush();
     EXPECT_EQ(target->openCapture(client, Debuggee::IfNone::Fail)->info().frame, 4U);

@@ -14,7 +14,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from tests.sweep import applications, fidelity, imgui, opencl, piglit, real_programs, shaders
+from tests.sweep import (applications, fidelity, flicker, imgui, opencl, piglit, real_programs,
+                         shaders)
 from tests.sweep.commands import BUILD, x_server
 from tests.sweep.table import Table
 
@@ -30,7 +31,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/sweep", description=__doc__)
     add = parser.add_argument
     add("suite", choices=["programs", "applications", "piglit", "opencl", "shaders", "glsl",
-                          "imgui"])
+                          "imgui", "frames", "flicker"])
     add("--count", type=int, default=3000, help="take only the first N cases (default 3000)")
     add("--filter", default="", help="only the cases whose name has this regex")
     add("--failures", action="store_true", help="run again only the cases that failed")
@@ -64,6 +65,12 @@ def all_cases(options: argparse.Namespace) -> dict[str, tuple[str, Case]]:
         return {f"{program.name}@{frame}":
                 (program.command, functools.partial(shaders.judge_program, program, frame))
                 for program in shaders.programs() for frame in program.frames}
+    if options.suite == "frames":
+        return {one.name: (one.command, one.judge_run)
+                for one in real_programs.MAIN + real_programs.OTHER_TOOLKITS}
+    if options.suite == "flicker":
+        return {one.name: (one.command, functools.partial(flicker.watch, one))
+                for one in flicker.PROGRAMS}
     programs = real_programs.MAIN + real_programs.glmark2_scenes() + real_programs.OTHER_TOOLKITS
     return {f"{program.name}@{frame}":
             (program.command, functools.partial(program.judge, frame, repeat=options.repeat))
@@ -100,6 +107,8 @@ def run_cases(cases: dict[str, Case], table: Table, jobs: int, keep: Path | None
 
 
 def meets_goal(suite: str, counts: Counter[str]) -> bool:
+    if suite == "flicker":
+        return not counts[fidelity.NOT_CAPTURED]
     if suite == "opencl":
         return not counts[piglit.CHANGED]
     if suite in ("shaders", "glsl"):

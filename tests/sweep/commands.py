@@ -70,9 +70,10 @@ def hooked(command: Command) -> Command:
 
 
 @contextlib.contextmanager
-def serving(command: Command) -> Iterator[Get]:
+def serving(command: Command, environment: Mapping[str, str] | None = None) -> Iterator[Get]:
     """Runs a `stillframe` command that serves, and yields a way to ask under /latest/OpenGL/."""
-    with ending(subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True)) as tool:
+    with ending(subprocess.Popen(command, env=os.environ | dict(environment or {}),
+                                 stderr=subprocess.PIPE, start_new_session=True)) as tool:
         assert tool.stderr
         port = next(found[1] for line in tool.stderr
                     if (found := re.search(r"web server on port (\d+)", line.decode())))

@@ -22,6 +22,11 @@ class Program:
         return fidelity.judge(self.words(), ["--frame", str(frame)], folder,
                               environment(folder, display), repeat)
 
+    def judge_run(self, folder: Path, display: str) -> fidelity.Verdict:
+        """Thirty frames in a row, from the last that is worth capturing."""
+        which = ["--frames", f"{self.frames[-1]}-{self.frames[-1] + 29}"]
+        return fidelity.judge(self.words(), which, folder, environment(folder, display))
+
     def capture(self, frame: int, folder: Path, display: str) -> Path:
         file = folder / f"{self.name}.sfc"
         outcome = run([STILLFRAME, "capture", "--frame", str(frame), "-o", file, "--",

@@ -60,7 +60,8 @@ set(shared system link calls ws2_32 ole32 uuid)
 
 windows_part(injection ${inject}/windows/injection.cpp)
 target_compile_definitions(injection PRIVATE STILLFRAME_WRAPPER="stillframe-d3d${bits}.dll")
-windows_part(inject ${inject}/clock.cpp ${inject}/frame_*.cpp ${inject}/server_link.cpp
+windows_part(inject ${inject}/clock.cpp ${inject}/frame_*.cpp ${inject}/own_time.cpp
+    ${inject}/server_link.cpp ${inject}/take.cpp
     ${inject}/windows/child_processes.cpp ${inject}/windows/clock_hooks.cpp
     ${inject}/windows/imports.cpp ${inject}/windows/quiet_thread.cpp)
 windows_part(hooks capture/hooks/*.cpp)

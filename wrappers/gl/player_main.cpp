@@ -17,7 +17,7 @@ namespace {
     std::optional<Backend> started;
     const auto recording = [&]() -> const Recording& {
         if (!opened)
-            adoptEnvironment(opened.emplace(captureFile).info());
+            adoptEnvironment(opened.emplace(captureFile, player::checkpointAskedFor()).info());
         return *opened;
     };
     const auto backend = [&]() -> Backend& {

@@ -6,7 +6,8 @@ add_library(stillframe_inject STATIC process_info.cpp server_link.cpp
 target_link_libraries(stillframe_inject PUBLIC stillframe_protocol Threads::Threads)
 
 # For a wrapper whose programs draw frames. An object library, so that no hook is dropped.
-add_library(stillframe_wrapper OBJECT clock.cpp frame_control.cpp frame_requests.cpp
+add_library(stillframe_wrapper OBJECT clock.cpp frame_control.cpp frame_page.cpp frame_requests.cpp
+    own_time.cpp take.cpp
     linux/call_stack.cpp linux/capture_key.cpp linux/clock_hooks.cpp linux/hooked_clocks.cpp)
 target_link_libraries(stillframe_wrapper PUBLIC stillframe_inject)
 

@@ -1,5 +1,6 @@
 #include "wrappers/inject/clock.h"
 
+#include "base/os/clock.h"
 #include "wrappers/inject/hooked_clocks.h"
 #include "wrappers/inject/quiet_thread.h"
 #include "wrappers/inject/stall_watch.h"
@@ -33,6 +34,8 @@ std::mutex writing;
 double chosenSpeed = 1;
 bool chosenRealPause = false;
 int freezes = 0;
+std::uint64_t frozenSince = 0;
+std::uint64_t frozenBefore = 0;
 
 std::int64_t project(ClockId clock, std::int64_t real) {
     const Anchor& anchor = anchors[clock];
@@ -80,12 +83,23 @@ void advanceClock(std::chrono::nanoseconds amount) {
     added += amount.count();
 }
 
+std::uint64_t frozenNanoseconds() {
+    const std::lock_guard lock(writing);
+    return frozenBefore + (freezes > 0 ? os::realNanoseconds() - frozenSince : 0);
+}
+
 ClockFreeze::ClockFreeze() {
-    change([] { ++freezes; });
+    change([] {
+        if (freezes++ == 0)
+            frozenSince = os::realNanoseconds();
+    });
 }
 
 ClockFreeze::~ClockFreeze() {
-    change([] { freezes = std::max(freezes - 1, 0); });
+    change([] {
+        if (freezes > 0 && --freezes == 0)
+            frozenBefore += os::realNanoseconds() - frozenSince;
+    });
 }
 
 bool isVirtual(ClockId clock) {

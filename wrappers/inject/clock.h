@@ -11,6 +11,9 @@ void setClockSpeed(double speed, bool realPause);
 bool clockIsStopped();
 void advanceClock(std::chrono::nanoseconds amount);
 
+// How long, in all, a ClockFreeze has lived.
+std::uint64_t frozenNanoseconds();
+
 // Hides our own work, or a held frame, from the program.
 class ClockFreeze {
 public:

@@ -1,8 +1,12 @@
 // The side of FrameControl that the program's threads use.
 #include "wrappers/inject/frame_control.h"
 
+#include "base/os/clock.h"
+#include "base/os/process.h"
 #include "wrappers/inject/clock.h"
+#include "wrappers/inject/own_time.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace stillframe::inject {
@@ -11,13 +15,13 @@ using namespace protocol;
 
 void FrameControl::drawBegins() {
     const Lock lock(m_mutex);
-    if (m_countsDraws && m_plan && m_capture == 0 && m_draws + 1 >= m_plan->first)
-        startCapture(false);
+    if (m_countsDraws && m_plan && !m_capture && m_draws + 1 >= m_plan->first)
+        m_capture = startTake(TakePurpose::Planned, 1);
 }
 
 bool FrameControl::drawEnded() {
     const Lock lock(m_mutex);
-    return ++m_draws >= (m_plan ? m_plan->last : 0) && m_countsDraws && m_capture != 0;
+    return ++m_draws >= (m_plan ? m_plan->last : 0) && m_countsDraws && m_capture;
 }
 
 FrameControl::Present FrameControl::presenting(std::uintptr_t surface) {
@@ -42,34 +46,81 @@ void FrameControl::windowClosed(std::uintptr_t surface) {
     m_surfaces.erase(surface);
 }
 
-void FrameControl::sendBlock(std::uint32_t capture, BlockType type, ByteView bytes) {
-    // A CaptureBlock, without copying its bytes.
-    WireWriter head;
-    head.put(type);
-    head.put(static_cast<std::uint32_t>(bytes.size()));
+std::pair<std::uint64_t, std::vector<std::shared_ptr<Take>>> FrameControl::takes() const {
     const Lock lock(m_mutex);
-    if (capture == m_capture)
-        m_channel.sendPayload(MessageType::CaptureBlock, 0, head.take(), bytes);
+    return {m_takesEdition, m_takes};
 }
 
-void FrameControl::captureWritten(std::uint32_t capture) {
+void FrameControl::givePicture(const std::optional<Image>& picture) {
     const Lock lock(m_mutex);
-    if (capture == m_capture) {
-        m_capture = 0;
-        m_written = true;
-    }
+    if (!picture)
+        return failPictureRequests("the program's picture cannot be read as it runs. Take a "
+                                   "capture, whose warnings say why.");
+    m_wantsPicture = false;
+    for (const std::uint32_t id : std::exchange(m_pictureRequests, {}))
+        m_channel.reply(id, *picture);
 }
 
-void FrameControl::abandon(std::uint32_t capture, const std::string& reason) {
+void FrameControl::abandon(const Take* take, const std::string& reason) {
     const Lock lock(m_mutex);
-    if (capture == m_capture) {
-        m_channel.send(CaptureAbandoned{{}, reason});
+    const auto meant = [&](const Take& one) { return take == nullptr || take == &one; };
+    for (const std::shared_ptr<Take>& one : m_takes)
+        if (meant(*one))
+            m_channel.send(CaptureAbandoned{{}, reason, one->number()});
+    if (m_capture && meant(*m_capture))
         stopCapture();
-    }
+    removeTakes(meant);
 }
 
-void FrameControl::frameEnded() {
+void FrameControl::driverIsReady() {
+    const Lock lock(m_mutex);
+    if (m_frames == 0)
+        restartFrameTimer();
+}
+
+void FrameControl::restartFrameTimer() {
+    m_frozenAtStart = frozenNanoseconds();
+    OwnTime::take(m_frameStart = os::realNanoseconds());
+}
+
+// While another thread takes a snapshot, this one may wait for it by a lock of the program's.
+FrameRecord FrameControl::timeFrame() {
+    const std::uint64_t frozen = frozenNanoseconds() - m_frozenAtStart;
+    const std::uint64_t now = os::realNanoseconds();
+    const OwnTime::Spent spent = OwnTime::take(now);
+    const std::uint64_t own = std::min(std::max(spent.own, frozen), now - m_frameStart);
+    return {.number = frame(),
+            .start = m_frameStart,
+            .nanoseconds = now - m_frameStart - own,
+            .ownNanoseconds = own,
+            .drawingNanoseconds = spent.drawing};
+}
+
+void FrameControl::report(Take& take, const FrameRecord& times) {
+    std::optional<FrameRecord> record = take.takeWritten();
+    if (!record)
+        return;
+    record->thread = os::threadId();
+    record->window = times.window;
+    if (take.spansDraws()) {
+        record->number = take.firstFrame();
+    } else {
+        record->number = times.number;
+        record->start = times.start;
+        record->nanoseconds = times.nanoseconds;
+        record->ownNanoseconds = times.ownNanoseconds;
+        record->drawingNanoseconds = times.drawingNanoseconds;
+    }
+    if (take.looksBack())
+        record->alarm = times.alarm;
+    m_channel.send(FrameRecorded{{}, take.number(), std::move(*record)});
+}
+
+void FrameControl::frameEnded(std::uint64_t window) {
     Lock lock(m_mutex);
+    FrameRecord times = timeFrame();
+    times.window = window;
+    m_page.addFrame(times.nanoseconds.value_or(0));
     ++m_frames;
     StallWatch::noteFrameThread();
     StallWatch::noteProgress();
@@ -77,15 +128,22 @@ void FrameControl::frameEnded() {
         m_tracing = false;
         sendTraceSoon();
     }
+    if (std::ranges::any_of(m_takes, &Take::looksBack) && m_triggered.exchange(false))
+        times.alarm = Alarm::Asked;
+    for (const std::shared_ptr<Take>& take : m_takes)
+        report(*take, times);
     finishCapture();
     waitWhileHeld(lock);
     startWhatIsDue();
+    restartFrameTimer();
 }
 
 void FrameControl::settle() {
     Lock lock(m_mutex);
-    if (m_countsDraws)
+    if (m_countsDraws && m_capture) {
+        report(*m_capture, {});
         finishCapture();
+    }
     waitWhileHeld(lock);
 }
 
@@ -99,16 +157,17 @@ void FrameControl::waitWhileHeld(Lock& lock) {
 void FrameControl::startWhatIsDue() {
     if (m_plan && m_plan->stepping && clockIsStopped())
         advanceClock(std::chrono::nanoseconds(std::chrono::seconds(1)) / 60);
-    if (m_capture == 0 && !m_written && m_connected) {
+    if (!m_capture && m_connected) {
         if (!m_plan) {
-            if (m_triggered.exchange(false))
-                startCapture(true);
+            if (std::ranges::none_of(m_takes, &Take::looksBack) && m_triggered.exchange(false))
+                m_capture = startTake(TakePurpose::Triggered, 1);
         } else if (m_plan->kind == CapturePlan::Kind::Next
                        ? m_plan->first-- == 0
                        : !m_countsDraws && frame() >= m_plan->first) {
-            startCapture(false);
+            m_capture = startTake(TakePurpose::Planned, std::max(m_plan->frames, 1U));
         }
     }
+    startAskedTakes();
     if (!m_laterTraceRequests.empty() && !m_tracing) {
         m_hooks.takeTrace();
         m_traceRequests = std::exchange(m_laterTraceRequests, {});
@@ -117,16 +176,44 @@ void FrameControl::startWhatIsDue() {
     updateWatch();
 }
 
-void FrameControl::startCapture(bool triggered) {
-    // Shared with a forked child's control, whose contexts remember the parent's numbers.
-    static std::uint32_t captures = 0;
-    m_channel.send(CaptureStarted{{}, triggered});
-    m_capture = ++captures;
+void FrameControl::startAskedTakes() {
+    if (m_askedTakes.erase(TakePurpose::LookBack) != 0)
+        startTake(TakePurpose::LookBack, 0);
+    // For one last frame, a checkpoint would save little.
+    if (m_askedTakes.erase(TakePurpose::Checkpoint) != 0 && m_capture &&
+        m_capture->framesLeft() > 1) {
+        removeTakes([](const Take& one) { return one.purpose() == TakePurpose::Checkpoint; });
+        startTake(TakePurpose::Checkpoint, m_capture->framesLeft());
+    }
+}
+
+std::shared_ptr<Take> FrameControl::startTake(TakePurpose purpose, std::uint32_t frames) {
+    const CaptureStarted start{{}, purpose, ++m_takesStarted, frames, {}, frame()};
+    m_takes.push_back(std::make_shared<Take>(
+        m_channel, start, purpose == TakePurpose::Checkpoint ? nullptr : m_page.lendTail(),
+        purpose == TakePurpose::Planned && m_countsDraws));
+    ++m_takesEdition;
+    m_recording = true;
+    return m_takes.back();
+}
+
+void FrameControl::removeTakes(const std::function<bool(const Take&)>& unwanted) {
+    std::erase_if(m_takes, [&](const std::shared_ptr<Take>& one) {
+        if (!unwanted(*one))
+            return false;
+        one->stop();
+        return true;
+    });
+    ++m_takesEdition;
+    m_recording = !m_takes.empty();
+    updateWatch();
 }
 
 void FrameControl::finishCapture() {
-    if (!m_written)
+    if (!m_capture || m_capture->framesLeft() != 0)
         return;
+    // Where threads present side by side, another has yet to report the last frame.
+    report(*m_capture, {.number = frame()});
     m_held = m_plan && m_plan->hold;
     m_channel.send(CaptureFinished{{}, m_held});
     stopCapture();
@@ -135,15 +222,15 @@ void FrameControl::finishCapture() {
 }
 
 void FrameControl::stopCapture() {
-    m_capture = 0;
-    m_written = false;
+    m_capture.reset();
     m_countsDraws = false;
     m_plan.reset();
-    updateWatch();
+    m_askedTakes.erase(TakePurpose::Checkpoint);
+    removeTakes([](const Take& one) { return !one.looksBack(); });
 }
 
 void FrameControl::updateWatch() {
-    const bool wanted = m_capture != 0 || m_tracing || m_countsDraws;
+    const bool wanted = m_recording || m_tracing || m_countsDraws;
     if (std::exchange(m_watching, wanted) != wanted)
         m_hooks.watch(wanted);
 }

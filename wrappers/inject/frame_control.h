@@ -1,15 +1,17 @@
-// What the server has asked of a wrapper: which frame to capture or trace, and whether the program
+// What the server has asked of a wrapper: which frames to record or trace, and whether the program
 // is held. It knows no API; the wrapper reports frames and draws. Any thread. The link's thread
 // answers the server.
 #pragma once
 
 #include "wrappers/inject/server_link.h"
 #include "wrappers/inject/stall_watch.h"
+#include "wrappers/inject/take.h"
 
 #include <atomic>
 #include <condition_variable>
 #include <functional>
 #include <map>
+#include <set>
 
 namespace stillframe::inject {
 
@@ -34,9 +36,10 @@ public:
     // Without a server, the program simply runs.
     explicit FrameControl(const ApiHooks& hooks);
 
-    // A number for the running capture, different for each; 0 if there is none.
-    std::uint32_t capture() const { return m_capture.load(std::memory_order_acquire); }
-    bool captureEndsWithFrame() const { return capture() != 0 && !m_countsDraws; }
+    bool recording() const { return m_recording.load(std::memory_order_acquire); }
+    // Rises whenever a take is added or removed.
+    std::uint64_t takesEdition() const { return m_takesEdition.load(std::memory_order_acquire); }
+    std::pair<std::uint64_t, std::vector<std::shared_ptr<Take>>> takes() const;
     bool tracing() const { return m_tracing.load(std::memory_order_relaxed); }
     bool countsDraws() const { return m_countsDraws.load(std::memory_order_relaxed); }
     bool wantsCallStacks() const { return m_callStacks; }
@@ -58,16 +61,21 @@ public:
     void setWindowSize(std::uint64_t window, std::uint32_t width, std::uint32_t height);
     void windowClosed(std::uintptr_t surface);
 
-    // Each does nothing unless that capture is still running.
-    void sendBlock(std::uint32_t capture, protocol::BlockType type, protocol::ByteView bytes);
-    void captureWritten(std::uint32_t capture);
-    void abandon(std::uint32_t capture, const std::string& reason);
+    // Whether someone waits to see what this frame shows. Empty if that cannot be read.
+    bool wantsPicture() const { return m_wantsPicture.load(std::memory_order_relaxed); }
+    void givePicture(const std::optional<protocol::Image>& picture);
+
+    // Does nothing if that take is over. With none, it is about all of them.
+    void abandon(const Take* take, const std::string& reason);
+
+    // Setting up the driver is no part of the first frame.
+    void driverIsReady();
 
     // Both block while the program is held.
-    void frameEnded();
+    void frameEnded(std::uint64_t window = 0);
     void settle();
 
-    // The program or its user asks for the next frame.
+    // The program or its user asks for the next frame, or for those that looking back has kept.
     void trigger() { m_triggered = true; }
 
     void sayGoodbye();
@@ -84,8 +92,14 @@ private:
     std::optional<std::string> setRule(const protocol::FrameRule& rule);
     void nudgeStoppedClock();
     void sendTraceSoon();
-    void startCapture(bool triggered);
+    void failPictureRequests(const std::string& why);
+    std::shared_ptr<Take> startTake(protocol::TakePurpose purpose, std::uint32_t frames);
+    void removeTakes(const std::function<bool(const Take&)>& unwanted);
     void startWhatIsDue();
+    void startAskedTakes();
+    void restartFrameTimer();
+    protocol::FrameRecord timeFrame();
+    void report(Take& take, const protocol::FrameRecord& times);
     void finishCapture();
     void stopCapture();
     void waitWhileHeld(Lock& lock);
@@ -98,7 +112,14 @@ private:
     mutable std::mutex m_mutex;
     std::condition_variable m_released;
 
-    std::atomic<std::uint32_t> m_capture = 0;
+    FramePage m_page;
+    std::vector<std::shared_ptr<Take>> m_takes;
+    std::shared_ptr<Take> m_capture; // the one of them that is planned or triggered
+    std::set<protocol::TakePurpose> m_askedTakes;
+    std::uint32_t m_takesStarted = 0;
+    std::atomic<std::uint64_t> m_takesEdition = 0;
+    std::atomic<bool> m_recording = false;
+    std::atomic<bool> m_wantsPicture = false;
     std::atomic<bool> m_tracing = false;
     std::atomic<bool> m_countsDraws = false;
     std::atomic<bool> m_triggered = false;
@@ -111,11 +132,13 @@ private:
     bool m_connected = false;
     bool m_watching = false;
     bool m_held = false;
-    bool m_written = false; // the capture's blocks are all sent; it ends with the present
+    std::uint64_t m_frameStart = 0;
+    std::uint64_t m_frozenAtStart = 0;
     std::optional<protocol::CapturePlan> m_plan;
     protocol::FrameRule m_rule;
     std::vector<std::uint32_t> m_traceRequests; // answered when the traced frame ends
     std::vector<std::uint32_t> m_laterTraceRequests;
+    std::vector<std::uint32_t> m_pictureRequests;
 
     struct Surface {
         protocol::Window window;

@@ -1,6 +1,7 @@
 // The side of FrameControl that talks to the server.
 #include "wrappers/inject/clock.h"
 #include "wrappers/inject/frame_control.h"
+#include "wrappers/inject/own_time.h"
 #include "wrappers/inject/quiet_thread.h"
 
 #include <algorithm>
@@ -24,17 +25,22 @@ FrameControl::FrameControl(const ApiHooks& hooks)
         return;
     const Lock lock(m_mutex);
     m_connected = true;
+    m_page.open(welcome->framePage);
     FrameRule anyWindow = welcome->frameRule;
     anyWindow.window = 0;
     if (const auto problem = setRule(anyWindow)) {
-        startCapture(false);
-        m_channel.send(CaptureAbandoned{{}, *problem});
+        m_channel.send(
+            CaptureAbandoned{{}, *problem, startTake(TakePurpose::Planned, 1)->number()});
         stopCapture();
-    } else if (welcome->plan) {
-        arm(*welcome->plan);
+    } else {
+        if (welcome->plan)
+            arm(*welcome->plan);
+        if (welcome->lookBack.frames != 0)
+            m_askedTakes.insert(TakePurpose::LookBack);
     }
     m_rule.window = welcome->frameRule.window;
     startWhatIsDue();
+    restartFrameTimer();
     m_link.startServing();
 }
 
@@ -44,6 +50,8 @@ void FrameControl::linkClosed() {
     m_held = false;
     cancel(false);
     stopCapture();
+    m_askedTakes.clear();
+    removeTakes([](const Take&) { return true; });
     setClockSpeed(1, false);
     m_released.notify_all();
 }
@@ -62,7 +70,7 @@ void FrameControl::answer(const Message& message) {
             return refuse(*problem);
         break;
     case MessageType::ArmCapture:
-        if (m_plan || m_capture != 0 || m_written)
+        if (m_plan || m_capture)
             return refuse("another capture is planned or running. Wait for it, then ask again.");
         arm(decode<ArmCapture>(message.payload).plan);
         [[fallthrough]];
@@ -78,6 +86,20 @@ void FrameControl::answer(const Message& message) {
             return refuse("the program is held, so it makes no calls. Release it first.");
         m_laterTraceRequests.push_back(message.id);
         return;
+    case MessageType::GetLivePicture:
+        if (m_held)
+            return refuse("the program is held, so it shows nothing new. Release it first.");
+        m_pictureRequests.push_back(message.id);
+        m_wantsPicture = true;
+        return;
+    case MessageType::StartTake:
+        m_askedTakes.insert(decode<StartTake>(message.payload).purpose);
+        break;
+    case MessageType::DropTake:
+        removeTakes([number = decode<DropTake>(message.payload).take](const Take& one) {
+            return one.looksBack() && one.number() == number;
+        });
+        break;
     case MessageType::GetTargetStatus:
         m_channel.reply(message.id, status());
         for (auto& [surface, entry] : m_surfaces)
@@ -114,16 +136,23 @@ void FrameControl::arm(const CapturePlan& plan) {
 
 void FrameControl::cancel(bool capture) {
     if (capture) {
-        if (m_capture != 0 || m_written)
-            m_channel.send(CaptureAbandoned{{}, "the capture was cancelled"});
+        if (m_capture)
+            m_channel.send(CaptureAbandoned{{}, "the capture was cancelled", m_capture->number()});
         return stopCapture();
     }
+    failPictureRequests("the program was stopped before it showed another frame. Ask again.");
     m_tracing = false;
     for (auto* requests : {&m_traceRequests, &m_laterTraceRequests})
         for (const std::uint32_t id : std::exchange(*requests, {}))
             m_channel.fail(id, {false, "the program was stopped before a whole frame was traced. "
                                        "Ask again."});
     updateWatch();
+}
+
+void FrameControl::failPictureRequests(const std::string& why) {
+    m_wantsPicture = false;
+    for (const std::uint32_t id : std::exchange(m_pictureRequests, {}))
+        m_channel.fail(id, {false, why});
 }
 
 std::optional<std::string> FrameControl::setRule(const FrameRule& rule) {
@@ -159,6 +188,9 @@ TargetStatus FrameControl::status() const {
 }
 
 void FrameControl::sayGoodbye() {
+    // A handler of the program's has caught a crash in the driver.
+    if (OwnTime::running())
+        return;
     for (int tries = 0; tries < 5000 && m_tracesUnsent > 0; ++tries)
         std::this_thread::sleep_for(1ms);
     // A signal handler may have called exit() on a thread that holds the lock.

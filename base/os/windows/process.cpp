@@ -19,4 +19,8 @@ ProcessFacts thisProcess() {
     return facts;
 }
 
+std::uint32_t threadId() {
+    return GetCurrentThreadId();
+}
+
 } // namespace stillframe::os

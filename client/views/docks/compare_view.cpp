@@ -1,4 +1,5 @@
-// The open capture against another: the first draw at which they part, and what differs there.
+// The open capture against another, or a frame against its neighbour: the first draw at which they
+// part, and what differs there.
 #include "client/models/comparison.h"
 #include "client/views/view.h"
 #include "client/views/widgets/image_canvas.h"
@@ -17,7 +18,7 @@ public:
         : View(owner, Follows::Capture), m_comparison(owner.serverExecutable()) {
         addControls(
             {newButton("compareFile", tr("Compare with a file…"), {}, [this] { chooseOther(); }),
-             m_previous, m_goThere});
+             m_previous, m_frameBefore, m_frameAfter, m_goThere});
         auto* pictures = new QWidget;
         auto* row = new QHBoxLayout(pictures);
         row->setContentsMargins({});
@@ -30,18 +31,22 @@ public:
         connect(&m_comparison, &Comparison::finished, this, &CompareView::take);
         connect(&m_comparison, &Comparison::failed, this, &CompareView::fail);
         connect(&session.copies(), &models::CaptureCopies::changed, this, &CompareView::invalidate);
+        connect(&frame, &models::CapturedFrame::frameChanged, this, &CompareView::invalidate);
     }
 
     QString curl() const override {
         return session.link().curl({session.root() + "FC/Save.sfc"}) +
                " && stillframe diff Save.sfc " +
-               connection::shellWord(m_other.isEmpty() ? "OTHER.sfc" : m_other);
+               (m_frames[0] != 0
+                    ? QString("--frames %1,%2").arg(m_frames[0]).arg(m_frames[1])
+                    : connection::shellWord(m_other.isEmpty() ? "OTHER.sfc" : m_other));
     }
 
 private:
     void forget() override {
         m_comparison.cancel();
         m_other.clear();
+        m_frames = {};
         m_drawOfA = 0;
         ++m_turn;
     }
@@ -49,7 +54,11 @@ private:
     void refresh() override {
         m_previous->setEnabled(!session.copies().previous().isEmpty());
         m_goThere->setEnabled(m_drawOfA != 0);
-        if (m_other.isEmpty())
+        for (QPushButton* button : {m_frameBefore, m_frameAfter})
+            button->setVisible(frame.frameNumber() != 0);
+        m_frameBefore->setEnabled(frame.framePosition() > 0);
+        m_frameAfter->setEnabled(frame.framePosition() + 1 < frame.frames().size());
+        if (m_other.isEmpty() && m_frames[0] == 0)
             showNotice({tr("Compare this capture with another, to find the first draw at which "
                            "their pictures part, and what differs there."),
                         tr("Choose a file…"), [this] { chooseOther(); }});
@@ -63,15 +72,26 @@ private:
     void compareWith(const QString& file) {
         forget();
         m_other = file;
+        compare();
+    }
+
+    void compareWithFrame(std::size_t position) {
+        forget();
+        m_frames = {frame.frameNumber(), qint64(frame.frames().at(position).number)};
+        compare();
+    }
+
+    void compare() {
         refresh();
-        showNotice({tr("Replaying both captures…"), tr("Cancel"), [this] {
+        showNotice({tr("Replaying both…"), tr("Cancel"), [this] {
                         forget();
                         refresh();
                     }});
         session.copies().whenReady(
             [this, turn = m_turn](const QString& ours) {
                 if (turn == m_turn)
-                    m_comparison.start(ours, m_other);
+                    m_comparison.start({ours, m_frames[0]},
+                                       {m_other.isEmpty() ? ours : m_other, m_frames[1]});
             },
             [this, turn = m_turn](const connection::Failure& failure) {
                 if (turn == m_turn)
@@ -96,22 +116,31 @@ private:
         for (std::size_t at = 0; at < m_canvases.size(); ++at)
             m_canvases[at]->setImage(result.pictures[at]);
         // The names of the temporary copies would mean nothing to the user.
-        m_report->setPlainText(QString(result.report)
-                                   .replace(session.copies().newest(), tr("this capture"))
-                                   .replace(m_other, other));
+        QString report =
+            QString(result.report).replace(session.copies().newest(), tr("this capture"));
+        m_report->setPlainText(m_other.isEmpty() ? report : report.replace(m_other, other));
         m_drawOfA = result.drawOfA;
-        showContent(tr("A is this capture as it was taken, and B is %1").arg(other));
+        showContent(m_other.isEmpty()
+                        ? tr("A is frame %1, and B is frame %2").arg(m_frames[0]).arg(m_frames[1])
+                        : tr("A is this capture as it was taken, and B is %1").arg(other));
         refresh();
     }
 
     Comparison m_comparison;
     QString m_other;
+    std::array<qint64, 2> m_frames{}; // of A and B, if they are frames of this capture
     int m_drawOfA = 0;
     int m_turn = 0;
     QPushButton* m_previous = newButton("comparePrevious", tr("Compare with the previous capture"),
                                         tr("The one that was open before this one"), [this] {
                                             compareWith(QString(session.copies().previous()));
                                         });
+    QPushButton* m_frameBefore =
+        newButton("compareFrameBefore", tr("Compare with the frame before"), {},
+                  [this] { compareWithFrame(frame.framePosition() - 1); });
+    QPushButton* m_frameAfter =
+        newButton("compareFrameAfter", tr("Compare with the frame after"), {},
+                  [this] { compareWithFrame(frame.framePosition() + 1); });
     QPushButton* m_goThere = newButton("goToDifference", tr("Select that draw"),
                                        tr("The first at which the pictures differ"),
                                        [this] { frame.select(m_drawOfA); });

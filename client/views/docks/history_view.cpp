@@ -106,8 +106,8 @@ private:
     void list(QPoint pixel) {
         const QString place = QString("x %1, y %2").arg(pixel.x()).arg(pixel.y());
         if (m_history.events.empty())
-            return showNotice(
-                {tr("No draw of this frame reaches %1 of %2.").arg(place, toQt(m_history.target))});
+            return showNotice({tr("No draw of this capture reaches %1 of %2.")
+                                   .arg(place, toQt(m_history.target))});
         std::vector<Card> cards;
         int lastChange = -1;
         int lastPassed = -1;
@@ -116,7 +116,11 @@ private:
             const bool changed = changesColour(event);
             lastChange = changed ? static_cast<int>(cards.size()) : lastChange;
             lastPassed = passed ? static_cast<int>(cards.size()) : lastPassed;
-            cards.push_back({titleOf(event),
+            const QString inFrame =
+                frame.frameNumber() == 0
+                    ? ""
+                    : tr(", frame %1").arg(frame.draws().draw(int(event.draw)).frame);
+            cards.push_back({titleOf(event) + inFrame,
                              resultInWords(event.fate) + (event.warnings.empty() ? "" : " ⚠"),
                              passed ? Tone::Good : Tone::Bad, toQt(event.call),
                              colourOf(event.after), int(event.draw)});

@@ -57,8 +57,8 @@ private:
     void refresh() override {
         const QString id = m_target->currentData().toString();
         const bool ofFrame = id.contains('/');
-        m_viewer->showImage({ofFrame ? ImageSource::Kind::Route : ImageSource::Kind::Target, id,
-                             ofFrame ? 0 : frame.selected()});
+        m_viewer->showImage({ofFrame ? ImageSource::Kind::Route : ImageSource::Kind::Target,
+                             ofFrame ? frame.ofFrame(id) : id, ofFrame ? 0 : frame.selected()});
         if (m_viewer->shown().id.isEmpty())
             showContent({});
     }
@@ -66,7 +66,7 @@ private:
     // It names the draw that is shown, which may not yet be the one selected.
     QString subject() const {
         const ImageSource& shown = m_viewer->shown();
-        if (shown.id == "FC/Presented.png")
+        if (shown.id.startsWith("FC/Presented.png"))
             return tr("What the program showed");
         if (shown.kind == ImageSource::Kind::Route)
             return tr("Red where the replay differs from what the program showed");

@@ -17,7 +17,13 @@ QToolBar* newProgramBar(models::Session& session, QMenu& menu, QAction& save, QA
 QWidget* newMessageBar(models::Session& session);
 // Says whether the replay can be trusted; a click gives the reasons.
 QWidget* newFidelityBadge(models::Session& session);
-// Steps and scrubs through the frame.
+// While the program runs: its picture, its frames' times, and looking back.
+QWidget* newLiveBar(models::Session& session);
+
+// For a capture of several frames: a picture of each, to choose it by.
+QWidget* newFilmStrip(models::Session& session);
+
+// Steps and scrubs through the draws.
 QWidget* newScrubBar(models::Session& session);
 // The program's state, and what is being waited for.
 QStatusBar* newStatusBar(models::Session& session);

@@ -36,7 +36,8 @@ MainWindow::MainWindow(Session& session) : m_session(session) {
         session, [this](const RecentEntry& entry) { start(entry); }, *m_open);
     m_pages->addWidget(m_startPage);
     QWidget* scrubBar = newScrubBar(session);
-    m_pages->addWidget(newColumn({m_workspace, scrubBar}, 0));
+    m_pages->addWidget(
+        newColumn({m_workspace, newFilmStrip(session), scrubBar, newLiveBar(session)}, 0));
     connect(&session, &models::Session::commandsChanged, scrubBar,
             [scrubBar, &session] { scrubBar->setVisible(session.offers("FD/DrawCallList.xml")); });
     scrubBar->hide();

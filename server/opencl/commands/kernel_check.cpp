@@ -19,7 +19,7 @@ std::shared_ptr<Capture> catchDispatch(Runtime& runtime, const Options& given,
     options.welcome.journal.detail = protocol::TraceDetail::Commands;
     options.keepJournals = debuggee::Journals::Keep::All;
     Terminal terminal(runtime);
-    debuggee::CaptureStore store(runtime, path, false);
+    debuggee::CaptureStore store(runtime, path, protocol::TakePurpose::Planned);
     debuggee::ProcessTable processes;
     WatchedProgram program(runtime, options, processes, store);
     DispatchWait wait(program, options);

@@ -1,6 +1,7 @@
 // `cl-profile`: a row for each kernel and transfer of a program's whole run.
 #include "protocol/file/pending_file.h"
 #include "protocol/forms/text_forms.h"
+#include "server/commands/run_report.h"
 #include "server/opencl/journal/reports.h"
 #include "server/opencl/journal/rows.h"
 #include "server/opencl/opencl.h"
@@ -14,48 +15,6 @@ namespace stillframe::server::commands {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::size_t bytesInWrite = 1U << 20;
-
-// Opened before the program starts, so that a bad path shows at once.
-class LongFile {
-public:
-    explicit LongFile(const std::string& path) : m_path(path) {
-        if (!path.empty())
-            m_file.emplace(path);
-    }
-
-    // What a failed run has measured must not take the place of a whole run's.
-    void spareEarlierFile() {
-        if (std::error_code missing; !m_file || fs::file_size(m_path, missing) == 0 || missing)
-            return;
-        fs::path beside = m_path;
-        beside.replace_extension(".failed" + m_path.extension().string());
-        m_file.emplace(beside);
-        tell("the run failed, so {} is left as it was. What was measured is in {}.",
-             m_path.string(), beside.string());
-    }
-
-    void save(const std::function<void(const journal::Sink&)>& write) {
-        if (!m_file)
-            return;
-        std::string waiting;
-        const auto flush = [&] {
-            m_file->write({reinterpret_cast<const std::uint8_t*>(waiting.data()), waiting.size()});
-            waiting.clear();
-        };
-        write([&](std::string_view text) {
-            if ((waiting += text).size() >= bytesInWrite)
-                flush();
-        });
-        flush();
-        m_file->commit();
-    }
-
-private:
-    fs::path m_path;
-    std::optional<protocol::PendingFile> m_file;
-};
 
 void refuseSameFile(const std::vector<std::string>& paths) {
     std::set<fs::path> seen;
@@ -91,9 +50,9 @@ std::string explainNoCall(const std::string& program, const os::ExitStatus& stat
 
 int profileKernels(Runtime& runtime, const Options& given) {
     refuseSameFile({given.output, given.timeline, given.callLog});
-    LongFile table(given.output);
-    LongFile timeline(given.timeline);
-    LongFile calls(given.callLog);
+    RunReport table(given.output);
+    RunReport timeline(given.timeline);
+    RunReport calls(given.callLog);
     Options options = given;
     using protocol::TraceDetail;
     const TraceDetail withoutLog =
@@ -118,7 +77,7 @@ int profileKernels(Runtime& runtime, const Options& given) {
         tell("{}", explainNoCall(program.name(), status.value_or(os::ExitStatus{0, SIGKILL})));
         return std::max(code, 1);
     }
-    for (LongFile* file : {&table, &timeline, &calls}) {
+    for (RunReport* file : {&table, &timeline, &calls}) {
         if (failed)
             file->spareEarlierFile();
     }

@@ -42,7 +42,7 @@ void readCapture(ByteView bytes) try {
         for (const Call call : CallRange(calls))
             examine(call);
     }
-    if (const auto image = file.presented())
+    if (const auto image = file.presented(file.draws().findFrame(0)))
         protocol::toRgba8(*image);
 } catch (const protocol::ContainerError&) {
 } catch (const protocol::WireError&) {

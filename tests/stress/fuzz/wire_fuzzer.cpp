@@ -59,10 +59,11 @@ constexpr std::array readersOf{readAsStream, readAs<Failure>, readAs<Progress>, 
 
 constexpr auto readers =
     readersOf<Hello, ArmCapture, TraceFrame, GetTargetStatus, CaptureBlock, CaptureAbandoned,
-              Goodbye, GetEvents, GetDrawImage, CheckFidelity, GetCounters, Profile, GetBounds,
-              GetBindings, GetPipeline, GetResources, GetTexels, GetBufferData, GetMesh,
-              SetExperiments, GetPixelHistory, GetAdvice, GetMessages, GetDispatch, CheckKernel,
-              MoveInKernel, GetVariables, GetKernelMemory>;
+              CaptureStarted, FrameRecorded, GetFrames, GetTimeSpent, Goodbye, GetEvents,
+              GetDrawImage, CheckFidelity, GetCounters, Profile, GetBounds, GetBindings,
+              GetPipeline, GetResources, GetTexels, GetBufferData, GetMesh, SetExperiments,
+              GetPixelHistory, GetAdvice, GetMessages, GetDispatch, CheckKernel, MoveInKernel,
+              GetVariables, GetKernelMemory>;
 
 } // namespace
 } // namespace stillframe::protocol

@@ -1,5 +1,6 @@
 #include "wrappers/d3d/backend/backend.h"
 
+#include "player/player_loop.h"
 #include "wrappers/d3d/backend/debug/advice.h"
 #include "wrappers/d3d/backend/debug/experiments.h"
 #include "wrappers/d3d/backend/profile/measuring.h"
@@ -11,15 +12,15 @@
 namespace stillframe::d3d {
 namespace {
 
-std::optional<protocol::Image> windowPicture(Replayer& replayer) {
-    const RenderTarget target = replayer.presentedTarget();
+std::optional<protocol::Image> windowPicture(Replayer& replayer, std::size_t frame) {
+    const RenderTarget target = replayer.presentedTarget(frame);
     player::reportActivity("reading the picture");
     return target.resource ? std::optional(pictureOf(target)) : std::nullopt;
 }
 
 // Returns what puts its pixels back.
 Work scrambleWindow(Replayer& replayer) {
-    const RenderTarget target = replayer.presentedTarget();
+    const RenderTarget target = replayer.presentedTarget(0);
     const std::shared_ptr<Resource> window = openResource(target.resource);
     const std::optional<Bytes> before =
         window ? window->contents(target.subresource) : std::nullopt;
@@ -32,10 +33,11 @@ Work scrambleWindow(Replayer& replayer) {
     return [=, bytes = *before] { window->replace(target.subresource, bytes); };
 }
 
-std::vector<player::WrittenCheck> checkWritten(Replayer& replayer) {
+std::vector<player::WrittenCheck> checkWritten(Replayer& replayer, std::size_t which) {
+    const player::Frame& span = replayer.file().draws.frames[which];
     const std::vector<Call>& frame = replayer.file().frame;
     std::map<Ref, bool> differs;
-    for (std::size_t at = 0; at < frame.size(); ++at) {
+    for (std::size_t at = span.begin; at < span.end; ++at) {
         if (frame[at].id() != Id::Stillframe_Digest)
             continue;
         const auto word = [&](std::size_t index) {
@@ -49,7 +51,8 @@ std::vector<player::WrittenCheck> checkWritten(Replayer& replayer) {
     checks.reserve(differs.size());
     // The count of pixels speaks for the picture.
     for (const auto& [ref, differed] : differs)
-        checks.push_back({refText(ref), !differed || ref == replayer.file().picture.resource});
+        checks.push_back(
+            {refText(ref), !differed || ref == replayer.file().pictureSources[which].resource});
     return checks;
 }
 
@@ -87,16 +90,18 @@ void ReplayBackend::checkShader(const protocol::Experiment& experiment) {
     d3d::checkShader(m_replayer, experiment);
 }
 
-player::ReplayReport ReplayBackend::replayAll(const player::ReplayPlan& plan) {
-    m_replayer.invalidate();
-    m_replayer.seek(0);
+player::ReplayReport ReplayBackend::replayFrame(const player::ReplayPlan& plan) {
+    if (plan.afresh) {
+        m_replayer.invalidate();
+        m_replayer.seek(0);
+    }
     const Work unscramble = plan.scramblesStart ? scrambleWindow(m_replayer) : Work();
     player::ReplayReport report{.doubts = doubtsAbout(m_replayer.file())};
     if (plan.readsStart)
-        report.start = windowPicture(m_replayer);
+        report.start = windowPicture(m_replayer, 0);
     if (plan.checksWritten)
-        report.written = checkWritten(m_replayer);
-    report.picture = finalPicture();
+        report.written = checkWritten(m_replayer, plan.frame);
+    report.picture = finalPicture(plan.frame);
     std::ranges::copy(m_replayer.executor().warnings(), std::back_inserter(report.warnings));
     if (unscramble) {
         unscramble();
@@ -109,29 +114,30 @@ protocol::Image ReplayBackend::pictureAfter(player::DrawId draw) {
     m_replayer.seekAfter(draw);
     const RenderTargets targets = m_replayer.targetsOf(draw);
     const RenderTarget target =
-        draw == 0 && !targets.shown().resource ? m_replayer.presentedTarget() : targets.shown();
+        draw == 0 && !targets.shown().resource ? m_replayer.presentedTarget(0) : targets.shown();
     const std::optional<player::Subresource> image = imageOf(m_replayer.objects(), target);
     if (!image)
-        throw player::BadRequest(concat(
-            "draw ", draw, " has no picture: no image is bound as a target. Choose another draw."));
+        throw player::BadRequest(
+            concat("draw ", player::numberOf(draw),
+                   " has no picture: no image is bound as a target. Choose another draw."));
     const Shape& shape = *imageShapeOf(m_replayer.objects(), target);
     const protocol::ImageAspect aspect = levelsOf(shape).levels[0].aspects[0];
     auto samples =
         ImageReader(m_replayer.objects()).read(*image, aspect, player::Reading::Resolved).samples;
     if (samples.empty())
-        throw player::BadRequest(
-            concat("draw ", draw, " has no picture: Direct3D gives no way to read this ",
-                   shape.kind, " of ", shape.format->name, ". Choose another draw."));
+        throw player::BadRequest(concat(
+            "draw ", player::numberOf(draw), " has no picture: Direct3D gives no way to read this ",
+            shape.kind, " of ", shape.format->name, ". Choose another draw."));
     return std::move(samples[0]);
 }
 
-std::optional<protocol::Image> ReplayBackend::finalPicture() {
-    m_replayer.seekEnd();
-    return windowPicture(m_replayer);
+std::optional<protocol::Image> ReplayBackend::finalPicture(std::size_t frame) {
+    m_replayer.seek(draws().frames[frame].end);
+    return windowPicture(m_replayer, frame);
 }
 
-std::optional<player::Target> ReplayBackend::window() {
-    const RenderTarget presented = m_replayer.presentedTarget();
+std::optional<player::Target> ReplayBackend::window(std::size_t frame) {
+    const RenderTarget presented = m_replayer.presentedTarget(frame);
     if (imageShapeOf(m_replayer.objects(), presented) == nullptr)
         return std::nullopt;
     return describeTarget(m_replayer.objects(), {{presented}}, {});

@@ -64,6 +64,15 @@ private:
     std::map<std::vector<Word>, std::string> m_values;
 };
 
+std::string_view nameOfTransfer(const CaptureFile& file, std::size_t at) {
+    const Call& call = file.frame[at];
+    if (call.id() != Id::Stillframe_Write)
+        return call.method->shortName();
+    const bool opensFrame =
+        at != 0 && std::ranges::binary_search(file.draws.frames, at, {}, &player::Frame::begin);
+    return opensFrame ? player::leftByPresent : player::mappedWrites;
+}
+
 std::string markerText(const Call& call) {
     for (std::size_t at = 1; at < call.arguments.size(); ++at)
         if (types()[call.method->parameters[at - 1].type].kind == Kind::WideText &&
@@ -98,12 +107,22 @@ std::vector<Event> CallRecording::events() const {
     return events;
 }
 
-protocol::Trace CallRecording::calls() const {
-    protocol::Trace trace{m_file.info.frame};
-    for (const Call& call : m_file.frame)
-        if (!call.has(Implied))
-            trace.calls.push_back(traceOf(call));
-    return trace;
+std::optional<protocol::Image> CallRecording::presented(std::size_t frame) const {
+    const std::optional<std::size_t> at = protocol::pictureOfFrame(m_file.records, frame);
+    return at ? std::optional(m_file.pictures[*at]) : std::nullopt;
+}
+
+std::vector<player::LoggedCall> CallRecording::log() const {
+    std::vector<player::LoggedCall> log;
+    for (std::size_t at = 0; at < m_file.frame.size(); ++at)
+        if (const Call& call = m_file.frame[at]; !call.has(Implied))
+            log.push_back({at, call.method->name, timeKindOf(call), call.header.thread,
+                           call.header.start, call.header.end});
+    return log;
+}
+
+protocol::TracedCall CallRecording::textOf(const player::LoggedCall& call) const {
+    return traceOf(m_file.frame[call.position]);
 }
 
 std::vector<protocol::CallNote> CallRecording::errors() const {
@@ -124,8 +143,7 @@ std::vector<player::Transfer> CallRecording::transfers() const {
     std::vector<player::Transfer> all;
     for (std::size_t at = 0; at < m_file.frame.size(); ++at)
         if (const Call& call = m_file.frame[at]; isTransfer(call))
-            all.push_back({at, call.id() == Id::Stillframe_Write ? player::mappedWrites
-                                                                 : call.method->shortName()});
+            all.push_back({at, nameOfTransfer(m_file, at)});
     return all;
 }
 

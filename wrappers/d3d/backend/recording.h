@@ -12,10 +12,11 @@ public:
     const CaptureFile& file() const { return m_file; }
 
     const protocol::CaptureInfo& info() const override { return m_file.info; }
-    std::optional<protocol::Image> presented() const override { return m_file.presented; }
+    std::optional<protocol::Image> presented(std::size_t frame) const override;
     const player::DrawList& draws() const override { return m_file.draws; }
     std::vector<protocol::Event> events() const override;
-    protocol::Trace calls() const override;
+    std::vector<player::LoggedCall> log() const override;
+    protocol::TracedCall textOf(const player::LoggedCall& call) const override;
     std::vector<protocol::CallNote> errors() const override;
     std::vector<player::Transfer> transfers() const override;
     std::vector<player::Waste> wastes() const override;

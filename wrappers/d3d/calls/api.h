@@ -136,6 +136,7 @@ enum class Trait : std::uint8_t {
     FromMemory,    // draws from the program's memory
     DrawsStreamed, // as much as stream output has written
     BeginsQuery,
+    AwaitsResult, // of a query; a program asks until it is there
     Resolves,
     Uploads,
     Copies,

@@ -28,7 +28,8 @@ enum class Block : std::uint32_t {
     Contents,    // calls that fill resources
     State,       // calls that set each device's state
     Frame,
-    Picture, // the Ref of the image that was presented
+    Picture,  // format 1: the Ref of the image that was presented
+    FrameEnd, // the same, after each frame's calls
 };
 
 enum CallFlag : std::uint8_t {

@@ -111,14 +111,18 @@ void FrameStart::noteDraw(const Method& method, const Word* arguments) {
     }
 }
 
-std::vector<std::string> FrameStart::finish() {
+void FrameStart::flush() {
     for (BlockStream* stream : {&m_objects, &m_contents, &m_state})
         stream->flush();
+}
+
+std::vector<std::string> FrameStart::warnings() const {
+    std::set<std::string> all = m_warnings;
     for (const auto& [ref, warning] : m_unread)
-        warn(warning);
+        all.insert(warning);
     for (const std::string& warning : standingWarnings())
-        warn(warning);
-    return {m_warnings.begin(), m_warnings.end()};
+        all.insert(warning);
+    return {all.begin(), all.end()};
 }
 
 } // namespace stillframe::d3d

@@ -12,7 +12,7 @@ namespace stillframe::d3d {
 // Stored calls on their way to the server, in blocks of a moderate size.
 class BlockStream {
 public:
-    static constexpr std::size_t blockBytes = 2 << 20;
+    static constexpr std::size_t blockBytes = 1 << 20;
     using Sender = std::function<void(Block, ByteView)>;
 
     BlockStream(Block type, Sender send) : m_type(type), m_send(std::move(send)) {}
@@ -22,6 +22,7 @@ public:
         if (m_bytes.size() >= blockBytes)
             flush();
     }
+    ByteView unsent() const { return m_bytes; }
     void flush() {
         if (!m_bytes.empty())
             m_send(m_type, m_bytes);
@@ -49,8 +50,8 @@ public:
 
     void warn(const std::string& warning) { m_warnings.insert(warning); }
     const std::string& adapter() const { return m_adapter; }
-    // Sends what is left, and returns the warnings.
-    std::vector<std::string> finish();
+    void flush();
+    std::vector<std::string> warnings() const;
 
 private:
     void write(IUnknown* object, Ref ref);

@@ -3,6 +3,7 @@
 
 #include "wrappers/d3d/calls/call.h"
 
+#include <functional>
 #include <optional>
 
 namespace stillframe::d3d {
@@ -30,6 +31,9 @@ struct LiveCall {
     IUnknown* deferred = nullptr; // the deferred context that it is for, if any
     // Set when an unmap has run, unless its map was not followed.
     std::optional<std::vector<Written>> written;
+    bool mappingIsOpen = false;
+    // The part of the next recording, if there is one. It runs the call in its turn.
+    std::function<void()> inner;
 
     template <class T>
     T at(std::size_t argument) const {

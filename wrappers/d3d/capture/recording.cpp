@@ -25,31 +25,69 @@ bool goesIntoStateBlock(const LiveCall& call) {
 
 } // namespace
 
-Recording::Recording(inject::FrameControl& control, std::uint32_t number, const char* api)
-    : m_control(control), m_number(number), m_api(api), m_send([this](Block type, ByteView bytes) {
+Recording::Recording(inject::FrameControl& control, std::shared_ptr<inject::Take> take,
+                     const char* api)
+    : m_control(control), m_take(std::move(take)), m_api(api),
+      m_send([this](Block type, ByteView bytes) {
           ++m_progress;
-          m_control.sendBlock(m_number, protocol::BlockType(type), bytes);
+          if (type != Block::Frame)
+              return m_take->send(protocol::BlockType(type), bytes);
+          m_start.flush(); // what those calls use
+          m_take->sendCalls(protocol::BlockType(type), bytes);
       }),
       m_start(m_send), m_frame(Block::Frame, m_send),
       m_save([this](IUnknown* object) { return m_start.save(object); }),
-      m_implied(m_start.writerTo(m_frame)) {}
+      m_implied(m_start.writerTo(m_frame)), m_written(!m_take->looksBack()) {
+    std::vector<std::string> names;
+    names.reserve(methods().size());
+    for (const Method& method : methods())
+        names.emplace_back(method.name);
+    m_send(Block::Names, protocol::encode(names));
+}
 
 // The thread that has our lock may be waiting for one that this thread of the program holds.
 void Recording::locked(const std::function<void()>& work) {
     std::unique_lock lock(m_mutex, std::defer_lock);
     for (std::uint64_t seen = m_progress; !lock.try_lock_for(lockTimeout); seen = m_progress)
         if (seen == m_progress)
-            return m_control.abandon(m_number, "two of the program's threads waited for each other "
-                                               "while it was recorded. Capture another frame.");
+            return m_control.abandon(m_take.get(),
+                                     "two of the program's threads waited for each other "
+                                     "while it was recorded. Capture another frame.");
     ++m_progress;
     try {
-        if (!m_over)
-            work();
+        if (!m_take->running())
+            return;
+        work();
+        // The program may end at any call.
+        m_start.flush();
+        if (!m_sentInfo && !m_start.adapter().empty())
+            sendInfo();
+        m_take->keepCalls(protocol::BlockType(Block::Frame), m_frame.unsent());
     } catch (const std::exception& error) {
-        m_over = true;
-        m_control.abandon(m_number, concat("the frame could not be recorded (", error.what(),
-                                           "). Free some memory, or capture a smaller frame."));
+        m_control.abandon(m_take.get(), concat("the frame could not be recorded (", error.what(),
+                                               "). Free some memory, or capture a smaller frame."));
     }
+}
+
+void Recording::countIfDraw(ByteView call) {
+    CallHeader header{};
+    std::memcpy(&header, call.data(), sizeof header);
+    m_draws += describe(Id(header.method)).isDraw() && (header.flags & Skipped) == 0 ? 1 : 0;
+}
+
+void Recording::addToFrame(ByteView call) {
+    countIfDraw(call);
+    m_frame.add(call);
+}
+
+// Only a draw is stored: other calls have outputs, which hold nothing yet.
+void Recording::noteRunning(const LiveCall& call) {
+    Bytes stored;
+    if (call.method.isDraw()) {
+        stored = call.encodedInputs(nameOf, true);
+        call.complete(stored, nameOf, Skipped | Summarised);
+    }
+    locked([&] { m_take->callBegins(call.method.name, stored); });
 }
 
 // For a call that is not replayed. It runs without our lock, unless the caller has that.
@@ -66,10 +104,16 @@ void Recording::log(LiveCall& call, std::uint8_t flags) {
             return ref;
         },
         flags | Summarised);
-    locked([&] { m_frame.add(stored); });
+    locked([&] { addToFrame(stored); });
 }
 
 void Recording::record(LiveCall& call) {
+    noteRunning(call);
+    recordCall(call);
+    locked([&] { m_take->callEnded(call.start, call.end); });
+}
+
+void Recording::recordCall(LiveCall& call) {
     const Action action = call.method.action;
     if (call.deferred != nullptr)
         return log(call, Skipped);
@@ -148,16 +192,18 @@ void Recording::recordReplayed(LiveCall& call) {
         m_start.noteDraw(call.method, call.arguments);
         m_managed.readBound(call, [&](const Written& copy) { writeChange(copy); });
     }
+    // The state that it needs, in case it never returns.
+    m_start.flush();
     call.run();
     call.complete(stored, nameOf, 0);
-    m_frame.add(stored);
+    addToFrame(stored);
 }
 
 void Recording::recordMap(LiveCall& call) {
     if (const Part part = mappedPartOf(call); part.resource && !onlyReads(call))
         m_start.save(part.resource);
     log(call);
-    if (!failed(call.method, call.result))
+    if (!failed(call.method, call.result) && !std::exchange(call.mappingIsOpen, true))
         openMapping(call, m_control.shadowsMaps());
 }
 
@@ -208,8 +254,10 @@ void Recording::recordExecute(LiveCall& call) {
     m_lastDevice = call.self();
     m_start.save(call.self());
     Bytes inlined;
-    const CallWriter out(m_save,
-                         [&](ByteView one) { appendBytes(inlined, one.data(), one.size()); });
+    const CallWriter out(m_save, [&](ByteView one) {
+        countIfDraw(one);
+        appendBytes(inlined, one.data(), one.size());
+    });
     ListTargets targets;
     const auto noteDraw = [&](const Method& method, const Word* arguments) {
         targets.follow(method, arguments);
@@ -251,56 +299,60 @@ void Recording::writeWhole(IUnknown* resource, std::uint32_t subresource) {
                         " is not captured: Direct3D cannot read it back."));
 }
 
-void Recording::savePicture(const RenderTarget& target) {
-    protocol::Image picture;
+void Recording::readPicture(const RenderTarget& target) {
+    m_written.readDrawn(m_lastDevice, m_implied);
     try {
-        picture = pictureOf(target);
+        m_picture = pictureOf(target);
     } catch (const std::runtime_error& error) {
-        return m_start.warn(concat("The frame has no picture: ", error.what(), "."));
+        return m_start.warn(concat("A frame has no picture: ", error.what(), "."));
     }
-    Bytes source;
-    for (const std::uint32_t word :
-         {m_start.save(target.resource), target.subresource, target.slice,
-          target.format != nullptr ? target.format->value : 0})
-        appendValue(source, word);
-    m_send(Block::Picture, source);
-    m_control.sendBlock(m_number, protocol::BlockType::Presented, protocol::encode(picture));
+    m_pictureSource = {m_start.save(target.resource), target.subresource, target.slice,
+                       target.format != nullptr ? target.format->value : 0};
 }
 
-void Recording::finish() {
-    m_over = true;
-    m_frame.flush();
-    std::vector<std::string> names;
-    names.reserve(methods().size());
-    for (const Method& method : methods())
-        names.emplace_back(method.name);
-    m_send(Block::Names, protocol::encode(names));
+void Recording::sendInfo() {
     const os::ProcessFacts process = os::thisProcess();
     protocol::CaptureInfo info{m_api, process.path, process.arguments, std::uint32_t(process.pid)};
     info.addressBits = sizeof(void*) * 8;
-    info.frame = m_control.frame();
+    info.frame = m_take->firstFrame();
     info.renderer = m_start.adapter();
-    info.warnings = m_start.finish();
-    m_control.sendBlock(m_number, protocol::BlockType::Info, encodeCaptureInfo(info));
-    m_control.captureWritten(m_number);
+    info.warnings = m_start.warnings();
+    m_take->sendIfChanged(protocol::BlockType::Info, encodeCaptureInfo(info));
+    m_sentInfo = true;
 }
 
-void Recording::finishAtPresent(LiveCall& call, IUnknown* backBuffer) {
+void Recording::recordPresent(LiveCall& call, IUnknown* backBuffer) {
     locked([&] {
-        const inject::ClockFreeze freeze;
-        m_written.readDrawn(m_lastDevice, m_implied);
-        savePicture(targetOf(backBuffer));
+        const auto freeze = m_take->freezeClock();
+        readPicture(targetOf(backBuffer));
+        if (const auto image = m_take->framesLeft() != 1 ? openResource(backBuffer) : nullptr;
+            image && m_picture && image->shape().samples == 1)
+            m_shown = image->contents(0);
     });
-    log(call);
-    locked([&] { finish(); });
+    record(call);
 }
 
-void Recording::finishAtTarget() {
+void Recording::endFrame(IUnknown* backBuffer) {
     locked([&] {
-        const inject::ClockFreeze freeze;
-        m_written.readDrawn(m_lastDevice, m_implied);
-        savePicture(boundTargets(m_lastDevice).shown());
-        finish();
+        const auto freeze = m_take->freezeClock();
+        if (backBuffer == nullptr)
+            readPicture(boundTargets(m_lastDevice).shown());
+        m_start.flush();
+        m_frame.flush();
+        sendInfo();
+        Bytes source;
+        appendValue(source, std::exchange(m_pictureSource, {}));
+        m_send(Block::FrameEnd, source);
+        if (m_picture)
+            m_take->sendPicture(*m_picture);
+        m_take->frameWritten(std::exchange(m_draws, 0), std::exchange(m_picture, {}).has_value());
+        m_written.beginFrame();
+        // A replay has no swap chain, and so no other buffer that takes this one's place.
+        const std::optional<Bytes> shown = std::exchange(m_shown, {});
+        const auto image = shown && m_take->running() ? openResource(backBuffer) : nullptr;
+        if (std::optional<Bytes> now = image ? image->contents(0) : std::nullopt;
+            now && now != shown)
+            writeChange({backBuffer, 0, WriteMode::Replace, 0, {}, std::move(*now)});
     });
 }
 

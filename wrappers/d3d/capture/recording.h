@@ -1,4 +1,4 @@
-// One capture being made. Any of the program's threads: those calls that are replayed take turns,
+// One take being made. Any of the program's threads: those calls that are replayed take turns,
 // so that they are stored in their true order. It holds no reference between calls.
 #pragma once
 
@@ -12,16 +12,16 @@ namespace stillframe::d3d {
 
 class Recording {
 public:
-    Recording(inject::FrameControl& control, std::uint32_t number, const char* api);
+    Recording(inject::FrameControl& control, std::shared_ptr<inject::Take> take, const char* api);
 
-    std::uint32_t number() const { return m_number; }
+    inject::Take& take() const { return *m_take; }
 
-    // Runs the call. If that cannot be recorded, the capture is abandoned.
+    // Runs the call. If that cannot be recorded, the take is abandoned.
     void record(LiveCall& call);
-    // Runs the present too, once its picture has been read.
-    void finishAtPresent(LiveCall& call, IUnknown* backBuffer);
-    // Ends with the target of the device that drew last.
-    void finishAtTarget();
+    // The same for a present that ends the frame; `endFrame` comes after it.
+    void recordPresent(LiveCall& call, IUnknown* backBuffer);
+    // With no back buffer, the picture is the target of the device that drew last.
+    void endFrame(IUnknown* backBuffer);
 
 private:
     void locked(const std::function<void()>& work);
@@ -36,15 +36,18 @@ private:
     void recordExecute(LiveCall& call);
     void writeChange(const Written& written);
     void writeWhole(IUnknown* resource, std::uint32_t subresource);
-    void savePicture(const RenderTarget& target);
-    void finish();
+    void recordCall(LiveCall& call);
+    void noteRunning(const LiveCall& call);
+    void addToFrame(ByteView call);
+    void countIfDraw(ByteView call);
+    void readPicture(const RenderTarget& target);
+    void sendInfo();
 
     inject::FrameControl& m_control;
-    std::uint32_t m_number;
+    std::shared_ptr<inject::Take> m_take;
     const char* m_api;
     std::recursive_timed_mutex m_mutex;
     std::atomic<std::uint64_t> m_progress = 0;
-    bool m_over = false;
     BlockStream::Sender m_send;
     FrameStart m_start;
     BlockStream m_frame;
@@ -56,6 +59,12 @@ private:
     std::map<std::pair<Ref, std::uint32_t>, Bytes> m_copies;
     std::atomic<IUnknown*> m_lastDevice = nullptr;
     bool m_streamsOut = false;
+    bool m_sentInfo = false;
+    // Of the frame that is running.
+    std::uint32_t m_draws = 0;
+    std::array<std::uint32_t, 4> m_pictureSource{};
+    std::optional<protocol::Image> m_picture;
+    std::optional<Bytes> m_shown; // the back buffer's contents before the present
 };
 
 } // namespace stillframe::d3d

@@ -26,6 +26,8 @@ bool unbindsTargets(const Method& method) {
 } // namespace
 
 void WrittenTargets::beforeCall(const LiveCall& call, const CallWriter& out) {
+    if (!m_wanted)
+        return;
     if (unbindsTargets(call.method))
         readDrawn(call.self(), out);
     if (call.method.has(Trait::BindsDispatched))
@@ -64,7 +66,7 @@ void WrittenTargets::read(const std::vector<RenderTarget>& targets, const CallWr
 
 void WrittenTargets::read(const RenderTarget& target, const CallWriter& out) {
     // A present leaves a back buffer undefined, and what it shows is compared anyway.
-    if (!target.resource || isBackBuffer(target.resource) ||
+    if (!m_wanted || !target.resource || isBackBuffer(target.resource) ||
         ++m_readings[{nameOf(target.resource), target.subresource}] > mostReadings)
         return;
     const inject::ClockFreeze freeze;

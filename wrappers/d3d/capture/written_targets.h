@@ -11,6 +11,9 @@ namespace stillframe::d3d {
 
 class WrittenTargets {
 public:
+    explicit WrittenTargets(bool wanted) : m_wanted(wanted) {}
+
+    void beginFrame() { m_readings.clear(); }
     // Before each call that is replayed, or that presents.
     void beforeCall(const LiveCall& call, const CallWriter& out);
     // Those that are bound to the device or the context.
@@ -22,6 +25,7 @@ private:
     void readStreamed(IUnknown* device, const CallWriter& out);
     void read(const RenderTarget& target, const CallWriter& out);
 
+    bool m_wanted;
     bool m_drew = false;
     bool m_dispatched = false;
     bool m_streamed = false;

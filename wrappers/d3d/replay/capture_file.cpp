@@ -78,26 +78,40 @@ CaptureFile::CaptureFile(StoredBlocks blocks) {
                                                     {Block::Contents, &contents},
                                                     {Block::State, &state},
                                                     {Block::Frame, &frame}};
+    std::vector<std::size_t> ends;
     for (Bytes& block : blocks) {
         player::reportActivity("reading the capture");
         const std::uint32_t type = typeOfBlock(block);
         const ByteView body = bodyOfBlock(block);
-        if (BlockType(type) == BlockType::Info)
+        if (BlockType(type) == BlockType::Info) {
             info = protocol::decodeCaptureInfo(body);
-        else if (BlockType(type) == BlockType::Presented)
-            presented = protocol::decode<protocol::Image>(body);
-        else if (Block(type) == Block::Picture && body.size() == sizeof picture)
-            std::memcpy(static_cast<void*>(&picture), body.data(), sizeof picture);
-        else if (lists.contains(Block(type)))
+        } else if (BlockType(type) == BlockType::Frame) {
+            records.push_back(protocol::decode<protocol::FrameRecord>(body));
+        } else if (BlockType(type) == BlockType::Presented) {
+            pictures.push_back(protocol::decode<protocol::Image>(body));
+        } else if (Block(type) == Block::Picture || Block(type) == Block::FrameEnd) {
+            pictureSources.push_back(protocol::decode<PictureSource>(body));
+            if (Block(type) == Block::FrameEnd)
+                ends.push_back(frame.size());
+        } else if (lists.contains(Block(type))) {
             decodeCalls(body, table, *lists.at(Block(type)));
+        }
         block = Bytes();
     }
-    if (presented && !presented->consistent())
+    if (!std::ranges::all_of(pictures, &protocol::Image::consistent))
         throw protocol::WireError("its picture has the wrong size");
+    records = protocol::checkedRecords(std::move(records), info, pictures.size());
+    ends.resize(std::min(ends.size(), records.size() - (records.back().whole() ? 0 : 1)));
+    if (ends.size() == records.size())
+        frame.erase(frame.begin() + std::ptrdiff_t(ends.back()), frame.end());
+    // An unfinished frame most likely draws where the one before did.
+    pictureSources.resize(records.size(),
+                          pictureSources.empty() ? PictureSource() : pictureSources.back());
     draws = {{player::Draw()}, frame.size()};
     for (std::size_t at = 0; at < frame.size(); ++at)
         if (const Method& method = *frame[at].method; method.isDraw() && !frame[at].has(Skipped))
             draws.all.push_back({at, at + 1, 0, kindOfDraw(method), method.shortName()});
+    draws.cutIntoFrames(records, ends);
 }
 
 const Call& CaptureFile::draw(std::uint32_t number) const {

@@ -18,6 +18,10 @@ struct PictureSource {
     std::uint32_t subresource = 0;
     std::uint32_t slice = 0;
     std::uint32_t format = 0; // of DXGI; 0 for the resource's own
+
+    static auto fields(auto& self) {
+        return std::tie(self.resource, self.subresource, self.slice, self.format);
+    }
 };
 
 struct CaptureFile {
@@ -28,8 +32,9 @@ struct CaptureFile {
     const Call& draw(std::uint32_t number) const;
 
     protocol::CaptureInfo info;
-    std::optional<protocol::Image> presented;
-    PictureSource picture;
+    std::vector<protocol::FrameRecord> records;
+    std::vector<protocol::Image> pictures;
+    std::vector<PictureSource> pictureSources; // one for each frame
     std::vector<Call> objects;
     std::vector<Call> contents;
     std::vector<Call> state;

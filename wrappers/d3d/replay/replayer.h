@@ -33,7 +33,6 @@ public:
     void seekToMeasure(std::uint32_t draw);
     // The draw before which the replay stands. It never goes back for that.
     void runDraw(std::uint32_t draw);
-    void seekEnd() { seek(m_file.frame.size()); }
     // The next seek starts afresh.
     void invalidate() { m_invalid = true; }
 
@@ -51,7 +50,9 @@ public:
     // What the draw writes, once the replay stands before or after it; for draw 0, what is bound.
     RenderTargets targetsOf(std::uint32_t draw);
     // What the program presented; it has no resource if there is none.
-    RenderTarget presentedTarget() { return targetAt(m_file.picture); }
+    RenderTarget presentedTarget(std::size_t frame) {
+        return targetAt(m_file.pictureSources[frame]);
+    }
     RenderTarget targetAt(const PictureSource& source);
 
 private:

@@ -49,7 +49,7 @@ void Backend::invalidate() {
     m_replayer.invalidate();
 }
 
-player::ReplayReport Backend::replayAll(const player::ReplayPlan& plan) {
+player::ReplayReport Backend::replayFrame(const player::ReplayPlan& plan) {
     return replayWhole(m_replayer, plan);
 }
 
@@ -57,12 +57,12 @@ protocol::Image Backend::pictureAfter(player::DrawId draw) {
     return gl::pictureAfter(m_replayer, draw);
 }
 
-std::optional<protocol::Image> Backend::finalPicture() {
-    return gl::finalPicture(m_replayer);
+std::optional<protocol::Image> Backend::finalPicture(std::size_t frame) {
+    return gl::finalPicture(m_replayer, frame);
 }
 
-std::optional<player::Target> Backend::window() {
-    if (const std::uint32_t surface = m_recording.file().layout().picture.surface)
+std::optional<player::Target> Backend::window(std::size_t frame) {
+    if (const std::uint32_t surface = m_recording.file().ending(frame).picture.surface)
         return describeWindow(m_replayer.device().surface(surface)).plain();
     return std::nullopt;
 }

@@ -31,10 +31,10 @@ public:
     void checkShader(const protocol::Experiment& experiment) override;
 
     void invalidate() override;
-    player::ReplayReport replayAll(const player::ReplayPlan& plan) override;
+    player::ReplayReport replayFrame(const player::ReplayPlan& plan) override;
     protocol::Image pictureAfter(player::DrawId draw) override;
-    std::optional<protocol::Image> finalPicture() override;
-    std::optional<player::Target> window() override;
+    std::optional<protocol::Image> finalPicture(std::size_t frame) override;
+    std::optional<player::Target> window(std::size_t frame) override;
     std::vector<player::Result> visit(std::span<const player::Moment> moments,
                                       const Visitor& visitor) override;
 

@@ -3,6 +3,7 @@
 #include "wrappers/gl/advice/advice.h"
 #include "wrappers/gl/backend/debug/call_notes.h"
 #include "wrappers/gl/backend/debug/transfers.h"
+#include "wrappers/gl/backend/inspect/call_work.h"
 
 #include <fmt/format.h>
 #include <map>
@@ -57,6 +58,18 @@ std::optional<Event::Kind> markerKind(Action action) {
     }
 }
 
+Work timeKindOf(Call call) {
+    const Command& command = call.command();
+    if (command.action == Action::Present)
+        return Work::Present;
+    const Work work = workOf(call);
+    // Asking for a result waits for it.
+    return work == Work::Other &&
+                   (command.has(Trait::Syncs) || command.action == Action::QueryResult)
+               ? Work::Wait
+               : work;
+}
+
 Event drawEvent(const CaptureFile& file, std::uint32_t number) {
     const player::Draw& span = file.draw(number);
     const Call first = file.calls()[span.begin];
@@ -95,13 +108,26 @@ std::vector<Event> Recording::events() const {
     return events;
 }
 
-protocol::Trace Recording::calls() const {
-    protocol::Trace trace{m_file.info().frame};
+std::vector<player::LoggedCall> Recording::log() const {
     const std::vector<CallTime> times = m_file.times();
-    for (const Call call : m_file.calls())
-        if (const std::size_t at = trace.calls.size(); !call.is(CallFlag::Hidden))
-            trace.calls.push_back(traceOf(call, at < times.size() ? times[at] : CallTime()));
-    return trace;
+    std::vector<player::LoggedCall> log;
+    for (std::size_t at = 0; at < m_file.calls().size(); ++at) {
+        const Call call = m_file.calls()[at];
+        if (call.is(CallFlag::Hidden))
+            continue;
+        const CallTime time = log.size() < times.size() ? times[log.size()] : CallTime();
+        log.push_back(
+            {at, call.command().name, timeKindOf(call), time.thread, time.start, time.end});
+    }
+    return log;
+}
+
+protocol::TracedCall Recording::textOf(const player::LoggedCall& call) const {
+    return traceOf(m_file.calls()[call.position], {call.start, call.end, call.thread});
+}
+
+std::vector<std::string> Recording::describeStack(const std::string& stack) const {
+    return m_symbols.describe(stack);
 }
 
 std::vector<protocol::CallNote> Recording::errors() const {

@@ -10,12 +10,15 @@ constexpr const char* apiName = "OpenGL";
 
 struct Block {
     static constexpr protocol::BlockType commandNames{256}; // the name of each command number
-    static constexpr protocol::BlockType layout{257};
-    static constexpr protocol::BlockType objects{258}; // calls, divided by sfSection
-    static constexpr protocol::BlockType frame{259};   // calls
-    static constexpr protocol::BlockType times{260};   // a CallTime for each call not hidden
-    static constexpr protocol::BlockType written{261}; // a WrittenObject for each that was read
-    static constexpr protocol::BlockType windows{262}; // sfPaint calls, for the frame's start
+    static constexpr protocol::BlockType layout{257};       // the last one holds
+    static constexpr protocol::BlockType objects{258};      // calls, divided by sfSection
+    static constexpr protocol::BlockType frame{259};        // calls
+    static constexpr protocol::BlockType times{260};        // a CallTime for each call not hidden
+    static constexpr protocol::BlockType written{261};      // format 1: a WrittenObject for each
+    static constexpr protocol::BlockType windows{262};      // sfPaint calls, for the frame's start
+    static constexpr protocol::BlockType frameEnd{263}; // a FrameEnding, after the frame's calls
+    // Calls that make large objects without their contents. A later section takes their place.
+    static constexpr protocol::BlockType outlines{264};
 };
 
 enum class SectionPart : std::uint8_t {
@@ -85,10 +88,17 @@ struct WrittenObject {
     }
 };
 
+struct FrameEnding {
+    PictureSource picture;
+    std::vector<WrittenObject> written;
+
+    static auto fields(auto& self) { return std::tie(self.picture, self.written); }
+};
+
 struct CaptureLayout {
     std::vector<ContextLayout> contexts;
     std::vector<SurfaceLayout> surfaces;
-    PictureSource picture;
+    PictureSource picture; // only in format 1
     static auto fields(auto& self) { return std::tie(self.contexts, self.surfaces, self.picture); }
 };
 

@@ -19,7 +19,7 @@ struct SeenCall {
     Arguments call;
     DrawStep step;
     NativeSurface surface; // that it presents or destroys
-    bool recorded = false; // its context is in the recording
+    bool recorded = false; // its context is in a recording
     CallTime time;
     GLenum error = GL_NO_ERROR;
 };

@@ -11,6 +11,7 @@ namespace {
 // draws times bytes. Past this much, mappings are compared only where the program may wait: until
 // then it must not change what an earlier draw uses, so its writes can all go before those draws.
 constexpr std::uint64_t comparingBudgetNanoseconds = 250'000'000;
+constexpr std::uint64_t budgetWhenLookingBack = 2'000'000;
 
 bool mayUseBuffers(const Command& command, std::uint8_t flags) {
     return (flags & (CallFlag::DrawBegin | CallFlag::DrawEnd)) != 0 ||
@@ -33,7 +34,9 @@ void FrameWriter::before(Context& context, Arguments call, std::uint8_t flags) {
         (command.action == Action::Delete && command.find(NameClass::Buffer)))
         settle();
     if (mayUseBuffers(command, flags) && m_uncompared == nullptr && mapped.anyPersistent()) {
-        if (m_comparingNanoseconds < comparingBudgetNanoseconds || mapped.anyReadable()) {
+        if (m_comparingNanoseconds <
+                (m_take.looksBack() ? budgetWhenLookingBack : comparingBudgetNanoseconds) ||
+            mapped.anyReadable()) {
             const std::uint64_t start = os::realNanoseconds();
             mapped.writeChanges(m_calls);
             m_comparingNanoseconds += os::realNanoseconds() - start;
@@ -70,17 +73,33 @@ void FrameWriter::settle() {
 
 void FrameWriter::sendIfLarge() {
     if (m_calls.size() >=
-        (m_uncompared != nullptr ? 8 * Snapshot::slabBytes : Snapshot::slabBytes / 4)) {
+        (m_uncompared != nullptr ? 8 * Snapshot::slabBytes : Snapshot::slabBytes / 8)) {
         settle();
         send();
     }
+    keepUnsent();
+}
+
+void FrameWriter::keepUnsent() {
+    m_take.keepCalls(Block::frame, m_calls.bytes());
 }
 
 void FrameWriter::send() {
+    for (const Call call : m_calls.calls())
+        m_draws += call.is(CallFlag::DrawBegin) ? 1 : 0;
     if (m_calls.size() != 0)
-        m_send(m_calls.bytes());
+        m_take.sendCalls(Block::frame, m_calls.bytes());
     m_calls.clear();
     m_newFrom = 0;
+}
+
+std::uint32_t FrameWriter::endFrame() {
+    settle();
+    send();
+    m_comparingNanoseconds = 0;
+    for (auto& [group, mapped] : m_mapped)
+        mapped.beginFrame();
+    return std::exchange(m_draws, 0);
 }
 
 } // namespace stillframe::gl

@@ -3,12 +3,13 @@
 #pragma once
 
 #include "wrappers/gl/capture/mapped_buffers.h"
+#include "wrappers/inject/take.h"
 
 namespace stillframe::gl {
 
 class FrameWriter {
 public:
-    explicit FrameWriter(std::function<void(ByteView)> send) : m_send(std::move(send)) {}
+    explicit FrameWriter(inject::Take& take) : m_take(take) {}
 
     CallBuffer& calls() { return m_calls; }
     // Those since it was last asked. Ask before anything that may settle or send.
@@ -20,11 +21,17 @@ public:
     void after(Context& context, Arguments call, std::uint8_t flags);
     // Before the context changes, or its memory may go.
     void settle();
+    // After each call. What stays unsent is put where it outlives a crash.
     void sendIfLarge();
-    void send();
+    void keepUnsent();
+    // Sends what is left of the frame, and returns how many draws it had.
+    std::uint32_t endFrame();
 
 private:
-    std::function<void(ByteView)> m_send;
+    void send();
+
+    inject::Take& m_take;
+    std::uint32_t m_draws = 0;
     CallBuffer m_calls;
     std::size_t m_newFrom = 0;
     std::map<std::uint32_t, MappedBuffers> m_mapped;

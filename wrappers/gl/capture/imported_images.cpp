@@ -48,6 +48,11 @@ void ImportedImages::noteNamed(const Key& key) {
     m_lastNamed.resize(std::min(m_lastNamed.size(), mostLastNamed));
 }
 
+void ImportedImages::endFrame() {
+    for (const auto& [key, digest] : m_digests)
+        m_stale.insert(key);
+}
+
 void ImportedImages::follow(Context& context, ByteView calls) {
     ShareGroup& group = *context.group;
     if (!group.hasImports)

@@ -17,6 +17,8 @@ public:
     void imported(Context& context, Arguments call, CallBuffer& out);
     // What the frame itself draws to is left alone: a replay must come to that by itself.
     void beforeDraw(Context& context, const WrittenObjects& written, CallBuffer& out);
+    // One that stays bound may show another picture in the next frame.
+    void endFrame();
 
 private:
     using Key = std::tuple<std::uint32_t, NameClass, GLuint>; // in a share group

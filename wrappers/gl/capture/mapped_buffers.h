@@ -24,6 +24,7 @@ public:
 
     // Lent memory changes unannounced too, but may be freed at any time, so it is read through GL.
     void writeLentChanges(CallBuffer& out, Context& context);
+    void beginFrame() { m_lentNanoseconds = 0; }
 
 private:
     struct Entry {

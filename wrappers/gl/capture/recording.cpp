@@ -1,5 +1,6 @@
 #include "wrappers/gl/capture/recording.h"
 
+#include "base/os/process.h"
 #include "base/os/safe_memory.h"
 #include "wrappers/gl/capture/hooks/entries.h"
 #include "wrappers/gl/capture/tracking/objects.h"
@@ -58,27 +59,38 @@ void refuseOsMesa() {
 
 } // namespace
 
-Recording::Recording(inject::FrameControl& control, std::uint32_t number)
-    : m_control(control), m_number(number),
-      m_frame([this](ByteView calls) { send(Block::frame, calls); }),
+Recording::Recording(const inject::FrameControl& control, std::shared_ptr<inject::Take> take)
+    : m_control(control), m_take(std::move(take)), m_frame(*m_take),
       m_info(inject::describeProcess()) {
     m_info.api = apiName;
-    m_info.frame = control.frame();
+    m_info.frame = m_take->firstFrame();
     os::forgetReadablePages();
+    std::vector<std::string> names;
+    names.reserve(commandCount);
+    for (std::size_t id = 0; id < commandCount; ++id)
+        names.emplace_back(describe(Id(id)).name);
+    m_take->send(Block::commandNames, protocol::encode(names));
 }
 
 void Recording::warn(const std::string& warning) {
     std::vector<std::string>& warnings = m_info.warnings;
-    if (warnings.size() < maxWarnings && std::ranges::find(warnings, warning) == warnings.end())
-        warnings.push_back(warning);
+    if (warnings.size() == maxWarnings || std::ranges::count(warnings, warning) != 0)
+        return;
+    warnings.push_back(warning);
+    m_take->sendIfChanged(BlockType::Info, protocol::encodeCaptureInfo(m_info));
 }
 
-void Recording::send(BlockType type, ByteView bytes) {
-    m_control.sendBlock(m_number, type, bytes);
+// Before the calls that need it, since the program may end at any of them.
+void Recording::sendDescription() {
+    m_layout.surfaces = m_surfaces.layouts();
+    m_take->sendIfChanged(Block::layout, protocol::encode(m_layout));
+    m_take->sendIfChanged(BlockType::Info, protocol::encodeCaptureInfo(m_info));
+    if (const Bytes paints = m_surfaces.takeStartContents(); !paints.empty())
+        m_take->send(Block::windows, paints);
 }
 
 void Recording::sendTimes() {
-    send(Block::times, protocol::encode(m_times));
+    m_take->send(Block::times, protocol::encode(m_times));
     m_times.clear();
 }
 
@@ -124,7 +136,7 @@ void Recording::join(Context& context, bool mayLoseWindow) {
             return m_frame.calls().append(calls);
         m_unread.followObjects(context, calls);
         m_written.follow(context, calls, false);
-        send(Block::objects, calls);
+        m_take->send(Block::objects, calls);
     });
     writeNamelessBuffers(out, context);
     if (firstOfGroup)
@@ -132,14 +144,14 @@ void Recording::join(Context& context, bool mayLoseWindow) {
     writeDefaultTextures(out, context);
     writeContainers(out, context);
     out.send();
+    if (firstOfGroup) {
+        Snapshot outlines([&](ByteView calls) { m_take->send(Block::outlines, calls); });
+        m_unread.writeOutlines(context.group->id, outlines);
+    }
     writeHandles(m_frame.calls(), context, firstOfGroup);
     m_frame.calls().append(state.bytes());
     m_members.emplace(context.id, Member{context.shared_from_this(), std::move(recorder),
                                          context.native.drawSurface != 0});
-}
-
-Snapshot Recording::moreObjects() {
-    return Snapshot([this](ByteView calls) { send(Block::objects, calls); });
 }
 
 void Recording::followNewCalls(Context& context) {
@@ -151,7 +163,7 @@ void Recording::followNewCalls(Context& context) {
     if (m_unread.empty())
         return;
     m_unread.followFrame(context, calls);
-    Snapshot out = moreObjects();
+    Snapshot out([this](ByteView some) { m_take->send(Block::objects, some); });
     m_unread.readReached(context, out);
 }
 
@@ -184,27 +196,43 @@ ContextRecorder* Recording::enter(Context& context, const SeenCall* next) {
         member->second.recorder.writeState(m_frame.calls());
     }
     m_surfaces.readStale(context, m_frame.calls());
+    if (isNew || m_surfaces.hasStartContents())
+        sendDescription();
     followNewCalls(context);
     return &member->second.recorder;
 }
 
-void Recording::before(SeenCall& seen) {
+void Recording::noteRunning(const SeenCall& seen) {
+    m_frame.keepUnsent();
+    m_running.clear();
+    m_running.begin(seen.call, seen.step.flags | CallFlag::Skipped);
+    m_take->callBegins(seen.call.command().name, m_running.bytes());
+}
+
+bool Recording::before(const SeenCall& seen) {
     const Command& command = seen.call.command();
+    ContextRecorder* recorder = nullptr;
     if (command.has(Trait::WindowSystem)) {
         // The window must be read before it is let go, and a texture before a pixmap fills it.
         if (seen.context != nullptr &&
             (command.action == Action::Import ||
              (m_members.contains(seen.context->id) && m_surfaces.isUnread(*seen.context))))
             enter(*seen.context, nullptr);
-        return m_frame.settle();
+        m_frame.settle();
+    } else if (seen.context == nullptr) {
+        refuseOsMesa();
+    } else {
+        recorder = enter(*seen.context, &seen);
     }
-    if (seen.context == nullptr)
-        return refuseOsMesa();
+    if (recorder != nullptr)
+        prepare(*recorder, seen);
+    noteRunning(seen);
+    return recorder != nullptr;
+}
+
+void Recording::prepare(ContextRecorder& recorder, const SeenCall& seen) {
+    const Command& command = seen.call.command();
     Context& context = *seen.context;
-    ContextRecorder* recorder = enter(context, &seen);
-    if (recorder == nullptr)
-        return;
-    seen.recorded = true;
     m_surfaces.foresee(context, seen, m_frame.calls());
     if ((seen.step.flags & CallFlag::DrawBegin) != 0 || command.has(Trait::ReadsTarget)) {
         inject::StallWatch::noteProgress();
@@ -216,12 +244,16 @@ void Recording::before(SeenCall& seen) {
         followNewCalls(context);
     }
     m_frame.before(context, seen.call, seen.step.flags);
-    recorder->before(m_frame.calls(), seen);
+    recorder.before(m_frame.calls(), seen);
 }
 
-void Recording::after(const SeenCall& seen) {
+void Recording::after(const SeenCall& seen, bool recorded) {
     const Action action = seen.call.command().action;
-    if (seen.recorded) {
+    if (m_control.wantsCallStacks())
+        m_take->callEnded(seen.time.start, seen.time.end, [this] { return m_stacks.here(); });
+    else
+        m_take->callEnded(seen.time.start, seen.time.end);
+    if (recorded) {
         // Another thread may have come in between.
         enter(*seen.context, nullptr)->after(m_frame.calls(), seen);
         if (seen.error == GL_NO_ERROR && !seen.context->inPrimitive)
@@ -239,16 +271,20 @@ void Recording::after(const SeenCall& seen) {
         m_imported.imported(*seen.context, seen.call, m_frame.calls());
         followNewCalls(*seen.context);
     }
-    if (seen.surface.handle != 0)
-        m_surfaces.invalidate(seen.surface.handle, action == Action::DestroySurface);
+    if (seen.surface.handle != 0) {
+        const auto ending = m_endings.find(seen.time.thread);
+        const bool known =
+            ending != m_endings.end() && ending->second.isFirstBuffer && m_take->framesLeft() != 1;
+        m_surfaces.invalidate(seen.surface.handle, action == Action::DestroySurface,
+                              known ? ending->second.picture : std::nullopt);
+    }
     if (action == Action::UseFont)
         warn("glXUseXFont is called within the frame, so its glyphs are missing. Capture a later "
              "one.");
     // The calls of an open primitive are kept back, and their times with them.
-    std::vector<CallTime>& times =
-        seen.recorded ? m_members.at(seen.context->id).openTimes : m_times;
+    std::vector<CallTime>& times = recorded ? m_members.at(seen.context->id).openTimes : m_times;
     times.push_back(seen.time);
-    if (seen.recorded && !seen.context->inPrimitive) {
+    if (recorded && !seen.context->inPrimitive) {
         m_times.insert(m_times.end(), times.begin(), times.end());
         times.clear();
     }
@@ -258,34 +294,40 @@ void Recording::after(const SeenCall& seen) {
 }
 
 void Recording::readWindowPicture(Context& context, const NativeSurface& surface) {
-    const SurfaceLayout& layout = m_surfaces.presented(context, surface, m_frame.calls());
-    const Size size{GLsizei(layout.width), GLsizei(layout.height)};
-    m_layout.picture = {context.id, layout.id};
+    const auto [layout, size, isFirstBuffer] =
+        m_surfaces.presented(context, surface, m_frame.calls());
+    Ending& ending = m_endings[os::threadId()];
+    ending.stored.picture = {context.id, layout.id};
+    ending.isFirstBuffer = isFirstBuffer;
     if (context.native.readSurface != surface.handle || context.openList) {
         HelperContext helper(context, surface.handle);
         const Features& features = helper.blitter().features();
-        m_picture = readWindow(features, size, windowDrawBuffer(features));
+        ending.picture = readWindow(features, size, windowDrawBuffer(features));
         return;
     }
     const Features& features = context.features();
-    m_picture = readWindow(features, size, windowDrawBuffer(features));
-    if (m_written.wroteWindowDepth(context) && m_inUse[1] == layout.id &&
+    ending.picture = readWindow(features, size, windowDrawBuffer(features));
+    if (!m_take->looksBack() && m_written.wroteWindowDepth(context) && m_inUse[1] == layout.id &&
         m_surfaces.layouts().size() == 1)
         if (const auto digest = digestOfDepth(features, layout))
-            m_digests.push_back({0, std::uint8_t(NameClass::Surface), layout.id, *digest});
+            ending.stored.written.push_back(
+                {0, std::uint8_t(NameClass::Surface), layout.id, *digest});
 }
 
 void Recording::readWritten(Context& context) {
-    std::ranges::copy(m_written.read(context), std::back_inserter(m_digests));
+    if (!m_take->looksBack())
+        std::ranges::copy(m_written.read(context),
+                          std::back_inserter(m_endings[os::threadId()].stored.written));
 }
 
 void Recording::readPresented(Context* context, const NativeSurface& surface) {
     if (context == nullptr || context->inPrimitive || enter(*context, nullptr) == nullptr)
         return;
-    const inject::ClockFreeze freeze;
+    const auto freeze = m_take->freezeClock();
     const HiddenCalls hidden(*context);
     readWindowPicture(*context, surface);
     readWritten(*context);
+    m_frame.keepUnsent();
 }
 
 // A program that only reads its picture back may have let go of the framebuffer already.
@@ -294,55 +336,64 @@ void Recording::readBoundPicture(Context& context) {
     const GLuint bound = getInteger(GL_DRAW_FRAMEBUFFER_BINDING);
     const GLuint last = m_written.lastFramebuffer(context);
     const GLuint framebuffer = bound != 0 || last == 0 || !glIsFramebuffer(last) ? bound : last;
-    if (framebuffer != bound)
+    Ending& ending = m_endings[os::threadId()];
+    if (framebuffer != bound) {
         m_frame.calls().add(Id::glBindFramebuffer, GL_FRAMEBUFFER, framebuffer);
-    if (framebuffer != 0) {
-        m_layout.picture = {context.id, 0};
-        m_picture = readFramebuffer(context.features(), framebuffer);
+        ending.afterwards.add(Id::glBindFramebuffer, GL_FRAMEBUFFER, bound);
+        if (const GLint reading = getInteger(GL_READ_FRAMEBUFFER_BINDING); reading != 0)
+            ending.afterwards.add(Id::glBindFramebuffer, GL_READ_FRAMEBUFFER, reading);
     }
-    if (!m_picture && native.drawSurface != 0)
+    if (framebuffer != 0) {
+        ending.stored.picture = {context.id, 0};
+        ending.picture = readFramebuffer(context.features(), framebuffer);
+    }
+    if (!ending.picture && native.drawSurface != 0)
         readWindowPicture(context, {native.system, native.display, native.drawSurface});
 }
 
-void Recording::finishAtBoundTarget(Context* context) {
-    const Lock held = lock();
+void Recording::endFrameAtBoundTarget(Context* context) {
     if (context != nullptr && !context->inPrimitive && !context->openList) {
-        const inject::ClockFreeze freeze;
+        const auto freeze = m_take->freezeClock();
         giveWindowBack(*context);
         enter(*context, nullptr);
         const HiddenCalls hidden(*context);
         readBoundPicture(*context);
         readWritten(*context);
     }
-    finish();
+    endFrame();
 }
 
-void Recording::finish() {
-    const inject::ClockFreeze freeze;
+// Resources are named by the order in which their share groups and surfaces came in.
+std::uint64_t Recording::naming() const {
+    std::uint64_t naming = m_surfaces.naming();
+    std::set<std::uint32_t> groups;
+    for (const ContextLayout& context : m_layout.contexts)
+        if (groups.insert(context.shareGroup).second)
+            naming = naming * 1'000'003 + context.shareGroup;
+    return naming;
+}
+
+void Recording::endFrame() {
+    const auto freeze = m_take->freezeClock();
+    const Ending ending = std::move(m_endings[os::threadId()]);
+    m_endings.erase(os::threadId());
     m_frame.settle();
     for (const Id id : uncoveredCommands())
-        m_frame.calls().add(Id::sfDoubt, uncoveredWarning(describe(id)));
-    m_frame.send();
+        if (m_doubted.insert(id).second)
+            m_frame.calls().add(Id::sfDoubt, uncoveredWarning(describe(id)));
+    sendDescription();
+    const std::uint32_t draws = m_frame.endFrame();
     sendTimes();
-    Snapshot leftOut = moreObjects();
-    m_unread.writeLeftOut(leftOut);
-    send(Block::windows, m_surfaces.takeStartContents());
-    send(Block::written, protocol::encode(m_digests));
-    m_layout.surfaces = m_surfaces.layouts();
-    if (m_picture)
-        send(BlockType::Presented, protocol::encode(*m_picture));
+    m_take->send(Block::frameEnd, protocol::encode(ending.stored));
+    if (ending.picture)
+        m_take->sendPicture(*ending.picture);
     else
-        warn(
-            "The frame ends with no picture that could be read, so there is nothing to compare its "
-            "replay with.");
-    std::vector<std::string> names;
-    names.reserve(commandCount);
-    for (std::size_t id = 0; id < commandCount; ++id)
-        names.emplace_back(describe(Id(id)).name);
-    send(Block::commandNames, protocol::encode(names));
-    send(Block::layout, protocol::encode(m_layout));
-    send(BlockType::Info, protocol::encodeCaptureInfo(m_info));
-    m_control.captureWritten(m_number);
+        warn("A frame ends with no picture that could be read, so there is nothing to compare its "
+             "replay with.");
+    m_take->frameWritten(draws, ending.picture.has_value(), naming());
+    m_frame.calls().append(ending.afterwards.bytes());
+    m_imported.endFrame();
+    os::forgetReadablePages();
 }
 
 } // namespace stillframe::gl

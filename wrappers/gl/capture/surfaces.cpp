@@ -4,14 +4,34 @@
 #include "wrappers/gl/state/pixel_store.h"
 #include "wrappers/inject/clock.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace stillframe::gl {
+namespace {
+
+Size sizeOf(const SurfaceLayout& layout) {
+    return {GLsizei(layout.width), GLsizei(layout.height)};
+}
+
+bool clearsAllColor(const Features& features, Arguments call) {
+    if (call.id != Id::glClear || (call.at(0) & GL_COLOR_BUFFER_BIT) == 0 ||
+        glIsEnabled(GL_SCISSOR_TEST) ||
+        (features.since(30, 30) && glIsEnabled(GL_RASTERIZER_DISCARD)))
+        return false;
+    std::array<GLboolean, 4> mask{};
+    glGetBooleanv(GL_COLOR_WRITEMASK, mask.data());
+    return std::ranges::count(mask, GL_FALSE) == 0;
+}
+
+} // namespace
 
 Surfaces::Surface& Surfaces::find(Key key) {
     const auto [entry, isNew] = m_surfaces.try_emplace(key, Surface{m_layouts.size()});
-    if (isNew)
+    if (isNew) {
         m_layouts.push_back({newTrackingId()});
+        m_naming = m_naming * 1'000'003 + key.first + (key.second ? 1 : 0);
+    }
     return entry->second;
 }
 
@@ -39,9 +59,10 @@ void Surfaces::read(Context& context, Key key, CallBuffer& frame) {
         entry.buffer = context.openList ? GL_BACK : windowDrawBuffer(context.features());
     }
     const NativeSurface surface{context.native.system, context.native.display, handle};
-    const Size size = surfaceSize(surface);
-    HelperContext helper(context, handle);
     SurfaceLayout& layout = m_layouts[entry.position];
+    // Earlier frames' pictures have that size.
+    const Size size = entry.wasPresented ? sizeOf(layout) : surfaceSize(surface);
+    HelperContext helper(context, handle);
     layout = describeSurface(helper.blitter().features(), layout.id, size, entry.buffer);
     if (surface.system == NativeContext::System::Egl)
         layout.srgb = hasSrgbColorSpace(surface);
@@ -66,7 +87,58 @@ bool Surfaces::isSecond(Word handle, GLenum buffer) {
     return first == GL_FRONT && (buffer == GL_BACK || buffer == GL_BACK_LEFT);
 }
 
+// Reading the whole surface again would take longer than most frames. Its depth stays as it was,
+// wherever programs can count on that.
+void Surfaces::checkAfterPresent(Context& context, Word handle, bool isCleared, CallBuffer& frame) {
+    Surface& entry = find({handle, false});
+    const std::optional<protocol::Image> shown = std::exchange(entry.shown, {});
+    if (!shown)
+        return;
+    const SurfaceLayout& layout = m_layouts[entry.position];
+    const Size size = sizeOf(layout);
+    if (surfaceSize({context.native.system, context.native.display, handle}) != size)
+        return invalidate(handle, true);
+    if (isCleared && windowDrawBuffer(context.features()) == entry.buffer)
+        return;
+    std::optional<protocol::Image> now;
+    if (context.native.readSurface == handle && !context.openList)
+        now = readWindow(context.features(), size, entry.buffer);
+    const bool isExact = layout.redBits <= 8 && !layout.floating;
+    if (now && isExact && now->pixels == shown->pixels)
+        return;
+    entry.stale = !now || !isExact || layout.samples != 0;
+    if (entry.stale)
+        return;
+    flipRows(*now);
+    frame.add(Id::sfPaint, NameClass::Surface, layout.id, 0, Aspect::Color, -1, now->format,
+              size.width, size.height, now->pixels.size(), now->pixels);
+}
+
+// As late as can be, since using a window makes some drivers fix the size of its next picture.
+void Surfaces::foreseeUseOfShown(Context& context, const SeenCall& seen, CallBuffer& frame) {
+    const NativeContext& native = context.native;
+    const bool reads = seen.call.command().has(Trait::ReadsTarget);
+    if (((seen.step.flags & CallFlag::DrawBegin) == 0 && !reads) || context.withoutWindow ||
+        context.inPrimitive)
+        return;
+    for (const auto& [handle, binding] :
+         {std::pair{native.drawSurface, GLenum(GL_DRAW_FRAMEBUFFER_BINDING)},
+          {native.readSurface, GL_READ_FRAMEBUFFER_BINDING}}) {
+        const bool drawing = binding == GL_DRAW_FRAMEBUFFER_BINDING;
+        if (handle == 0 || (!drawing && !reads) || !find({handle, false}).shown)
+            continue;
+        const HiddenCalls hidden(context);
+        // A display list may bind no framebuffer, so this holds for its draws too.
+        if (getInteger(binding) == 0)
+            checkAfterPresent(context, handle,
+                              drawing && !context.condition && !context.openList &&
+                                  clearsAllColor(context.features(), seen.call),
+                              frame);
+    }
+}
+
 void Surfaces::foresee(Context& context, const SeenCall& seen, CallBuffer& frame) {
+    foreseeUseOfShown(context, seen, frame);
     const Arguments call = seen.call;
     const Command& command = call.command();
     const NativeContext& native = context.native;
@@ -101,30 +173,38 @@ void Surfaces::foresee(Context& context, const SeenCall& seen, CallBuffer& frame
     }
 }
 
-void Surfaces::invalidate(Word handle, bool destroyed) {
+void Surfaces::invalidate(Word handle, bool destroyed, std::optional<protocol::Image> shown) {
     for (const bool second : {false, true}) {
+        const auto found = m_surfaces.find({handle, second});
+        if (found == m_surfaces.end())
+            continue;
+        Surface& entry = found->second;
+        entry.shown = second || entry.stale ? std::nullopt : std::exchange(shown, {});
+        entry.stale = !entry.shown;
         if (destroyed)
-            m_surfaces.erase({handle, second});
-        else if (const auto found = m_surfaces.find({handle, second}); found != m_surfaces.end())
-            found->second.stale = true;
+            m_surfaces.erase(found);
     }
 }
 
-const SurfaceLayout& Surfaces::presented(Context& context, const NativeSurface& surface,
-                                         CallBuffer& frame) {
+Surfaces::Presented Surfaces::presented(Context& context, const NativeSurface& surface,
+                                        CallBuffer& frame) {
+    checkAfterPresent(context, surface.handle, false, frame);
     read(context, {surface.handle, false}, frame);
     const Key key{surface.handle,
                   surface.handle == context.native.drawSurface && !context.openList &&
                       isSecond(surface.handle, windowDrawBuffer(context.features()))};
     read(context, key, frame);
-    SurfaceLayout& layout = m_layouts[find(key).position];
+    Surface& entry = find(key);
+    SurfaceLayout& layout = m_layouts[entry.position];
     const Size size = surfaceSize(surface);
-    if (size != Size{GLsizei(layout.width), GLsizei(layout.height)})
+    if (size != sizeOf(layout))
         frame.add(Id::sfDoubt, std::string("The window changed its size during the frame, and the "
                                            "driver may have drawn part of it at the old size."));
-    layout.width = size.width;
-    layout.height = size.height;
-    return layout;
+    if (!std::exchange(entry.wasPresented, true)) {
+        layout.width = size.width;
+        layout.height = size.height;
+    }
+    return {layout, size, !key.second};
 }
 
 } // namespace stillframe::gl

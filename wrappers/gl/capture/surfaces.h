@@ -4,6 +4,7 @@
 #pragma once
 
 #include "wrappers/gl/capture/context_recorder.h"
+#include <utility>
 
 namespace stillframe::gl {
 
@@ -16,15 +17,24 @@ public:
     bool isUnread(const Context& context) const;
     // Before a call. It may choose the other colour buffer, or need the accumulation buffer.
     void foresee(Context& context, const SeenCall& seen, CallBuffer& frame);
-    // After a present or a destruction.
-    void invalidate(Word handle, bool destroyed);
+    // After a present or a destruction. `shown` is what the first colour buffer held, if it is
+    // known.
+    void invalidate(Word handle, bool destroyed, std::optional<protocol::Image> shown = {});
 
-    // The one that the context would present, with the size that it has now.
-    const SurfaceLayout& presented(Context& context, const NativeSurface& surface,
-                                   CallBuffer& frame);
+    // The one that the context would present.
+    struct Presented {
+        SurfaceLayout layout;
+        Size size; // that it has now
+        bool isFirstBuffer;
+    };
+    Presented presented(Context& context, const NativeSurface& surface, CallBuffer& frame);
 
     const std::vector<SurfaceLayout>& layouts() const { return m_layouts; }
-    Bytes takeStartContents() { return m_start.take(); }
+    // Equal for two recordings that number the surfaces alike.
+    std::uint64_t naming() const { return m_naming; }
+    // Of those that have been read since it was last asked.
+    bool hasStartContents() const { return m_start.size() != 0; }
+    Bytes takeStartContents() { return std::exchange(m_start, {}).take(); }
 
 private:
     using Key = std::pair<Word, bool>; // the handle, and whether it is the second colour buffer
@@ -33,6 +43,10 @@ private:
         GLenum buffer = 0;    // GL_BACK or GL_FRONT, once it has been read
         bool stale = true;    // the player does not have its contents
         bool hasAccumulation = false;
+        bool wasPresented = false;
+        // The player's surface still holds this picture. The driver's may, or may hold an older
+        // one.
+        std::optional<protocol::Image> shown;
     };
     struct Choice {
         bool drawsSecond = false;
@@ -42,12 +56,15 @@ private:
 
     Surface& find(Key key);
     void read(Context& context, Key key, CallBuffer& frame);
+    void checkAfterPresent(Context& context, Word handle, bool isCleared, CallBuffer& frame);
+    void foreseeUseOfShown(Context& context, const SeenCall& seen, CallBuffer& frame);
     bool isSecond(Word handle, GLenum buffer);
 
     std::vector<SurfaceLayout> m_layouts;
     std::map<Key, Surface> m_surfaces;
     std::map<std::uint32_t, Choice> m_choices; // by context
     CallBuffer m_start;
+    std::uint64_t m_naming = 0;
 };
 
 } // namespace stillframe::gl

@@ -113,9 +113,9 @@ void UnreadObjects::readReached(Context& context, Snapshot& out) {
         if (std::get<0>(entry.first) != context.group->id)
             return false;
         read(context, out, entry.first, entry.second);
+        out.send(); // by itself, so that another snapshot's block of it is the same
         return true;
     });
-    out.send();
 }
 
 void UnreadObjects::leaveOut(Snapshot& out, const Key& key, const Unread& unread) {
@@ -125,10 +125,11 @@ void UnreadObjects::leaveOut(Snapshot& out, const Key& key, const Unread& unread
     out.add(nameClass == NameClass::Buffer ? Id::sfLeftOut : Id::sfPixelsLeftOut, name);
 }
 
-void UnreadObjects::writeLeftOut(Snapshot& out) const {
+void UnreadObjects::writeOutlines(std::uint32_t group, Snapshot& out) const {
     for (const auto* objects : {&m_waiting, &m_reached})
         for (const auto& [key, unread] : *objects)
-            leaveOut(out, key, unread);
+            if (std::get<0>(key) == group)
+                leaveOut(out, key, unread);
     out.send();
 }
 

@@ -21,7 +21,8 @@ public:
     // With that context current.
     void readReached(Context& context, Snapshot& out);
 
-    void writeLeftOut(Snapshot& out) const;
+    // Of that share group. They hold for whatever is never read.
+    void writeOutlines(std::uint32_t group, Snapshot& out) const;
 
 private:
     using Key = std::tuple<std::uint32_t, NameClass, GLuint>; // in a share group or a context

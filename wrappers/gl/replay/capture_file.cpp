@@ -28,34 +28,61 @@ DrawKind drawKindOf(Call call) {
     }
 }
 
-CaptureFile::CaptureFile(const std::filesystem::path& path)
-    : m_reader(path), m_info(m_reader.info()),
-      m_layout(protocol::decode<CaptureLayout>(readOnly(Block::layout))),
+CaptureFile::CaptureFile(const std::filesystem::path& path, std::size_t checkpoint)
+    : m_reader(path, checkpoint), m_info(m_reader.info()),
+      m_layout(protocol::decode<CaptureLayout>(readLast(Block::layout))),
       m_objectBlocks(blocksOf(Block::objects)) {
+    std::ranges::copy(blocksOf(Block::outlines), std::back_inserter(m_objectBlocks));
     for (const auto& name :
-         protocol::decode<std::vector<std::string>>(readOnly(Block::commandNames)))
+         protocol::decode<std::vector<std::string>>(readLast(Block::commandNames)))
         m_ids.push_back(findCommand(name).value_or(Id::Count));
-    for (const std::size_t block : blocksOf(Block::frame)) {
-        player::reportActivity("reading the capture");
-        for (const Call call : CallRange(m_frame.emplace_back(readCalls(block))))
-            m_calls.push_back(call);
-    }
-    // A window is read only when the frame first uses it, but has held the same from the start.
+    std::vector<std::size_t> ends = readFrames();
+    // A window is read only when a frame first uses it, but has held the same from the start.
     std::vector<Call> paints;
     for (const std::size_t block : blocksOf(Block::windows))
         for (const Call call : CallRange(m_frame.emplace_back(readCalls(block))))
             paints.push_back(call);
     if (const auto first = std::ranges::find(m_calls, Id::sfUseContext, &Call::id);
-        first != m_calls.end())
+        first != m_calls.end()) {
+        for (std::size_t& end : ends)
+            end += std::ptrdiff_t(end) > first - m_calls.begin() ? paints.size() : 0;
         m_calls.insert(first + 1, paints.begin(), paints.end());
+    }
     findDraws();
+    m_draws.cutIntoFrames(m_reader.frames(), ends);
+    if (m_endings.size() < m_draws.frames.size())
+        m_endings.push_back(endingWithoutBlock());
 }
 
-std::vector<WrittenObject> CaptureFile::written() const {
-    const std::vector<std::size_t> blocks = blocksOf(Block::written);
-    return blocks.empty()
-               ? std::vector<WrittenObject>()
-               : protocol::decode<std::vector<WrittenObject>>(m_reader.readBlock(blocks[0]));
+// Returns where each whole frame ends. What follows the last frame is left out.
+std::vector<std::size_t> CaptureFile::readFrames() {
+    const std::vector<protocol::FrameRecord>& records = m_reader.frames();
+    const std::size_t whole = records.size() - (records.back().whole() ? 0 : 1);
+    std::vector<std::size_t> ends;
+    for (std::size_t block = 0; block < m_reader.blockCount() && ends.size() < records.size();
+         ++block) {
+        player::reportActivity("reading the capture");
+        if (m_reader.blockType(block) == Block::frame) {
+            for (const Call call : CallRange(m_frame.emplace_back(readCalls(block))))
+                m_calls.push_back(call);
+        } else if (m_reader.blockType(block) == Block::frameEnd && ends.size() < whole) {
+            m_endings.push_back(protocol::decode<FrameEnding>(m_reader.readBlock(block)));
+            ends.push_back(m_calls.size());
+        }
+    }
+    return ends;
+}
+
+// A frame of format 1 has it in other blocks. One that is unfinished shows what it drew to last.
+FrameEnding CaptureFile::endingWithoutBlock() const {
+    FrameEnding ending{m_layout.picture};
+    for (const std::size_t block : blocksOf(Block::written))
+        ending.written = protocol::decode<std::vector<WrittenObject>>(m_reader.readBlock(block));
+    if (!m_reader.frames().back().whole())
+        for (const Call call : m_calls)
+            if (call.id() == Id::sfUseContext)
+                ending.picture = {call.arguments().at(0), call.arguments().at(1)};
+    return ending;
 }
 
 std::vector<std::size_t> CaptureFile::blocksOf(protocol::BlockType type) const {
@@ -66,11 +93,11 @@ std::vector<std::size_t> CaptureFile::blocksOf(protocol::BlockType type) const {
     return blocks;
 }
 
-Bytes CaptureFile::readOnly(protocol::BlockType type) const {
+Bytes CaptureFile::readLast(protocol::BlockType type) const {
     const std::vector<std::size_t> blocks = blocksOf(type);
-    if (blocks.size() != 1)
+    if (blocks.empty())
         throw protocol::WireError("a part that every OpenGL capture has is missing");
-    return m_reader.readBlock(blocks[0]);
+    return m_reader.readBlock(blocks.back());
 }
 
 Bytes CaptureFile::readCalls(std::size_t block) const {

@@ -16,13 +16,15 @@ DrawKind drawKindOf(Call call);
 
 class CaptureFile {
 public:
-    explicit CaptureFile(const std::filesystem::path& path);
+    explicit CaptureFile(const std::filesystem::path& path, std::size_t checkpoint = 0);
 
     const protocol::CaptureInfo& info() const { return m_info; }
     const CaptureLayout& layout() const { return m_layout; }
-    std::optional<protocol::Image> presented() const { return m_reader.presentedImage(); }
+    std::optional<protocol::Image> presented(std::size_t frame) const {
+        return m_reader.presentedImage(frame);
+    }
+    const FrameEnding& ending(std::size_t frame) const { return m_endings.at(frame); }
 
-    std::vector<WrittenObject> written() const;
     const std::vector<Call>& calls() const { return m_calls; }
     std::vector<CallTime> times() const;
     // A display list counts as geometry, whatever it holds.
@@ -32,11 +34,16 @@ public:
     Call callOf(std::uint32_t number) const { return m_calls[draw(number).begin]; }
 
     const std::vector<std::size_t>& objectBlocks() const { return m_objectBlocks; }
+    bool holdsOutlines(std::size_t block) const { // those come last
+        return m_reader.blockType(block) == Block::outlines;
+    }
     Bytes readCalls(std::size_t block) const; // on any thread
 
 private:
     std::vector<std::size_t> blocksOf(protocol::BlockType type) const;
-    Bytes readOnly(protocol::BlockType type) const;
+    Bytes readLast(protocol::BlockType type) const;
+    std::vector<std::size_t> readFrames();
+    FrameEnding endingWithoutBlock() const;
     void findDraws();
 
     protocol::ContainerReader m_reader;
@@ -46,6 +53,7 @@ private:
     std::vector<std::size_t> m_objectBlocks;
     std::vector<Bytes> m_frame;
     std::vector<Call> m_calls;
+    std::vector<FrameEnding> m_endings;
     player::DrawList m_draws;
 };
 

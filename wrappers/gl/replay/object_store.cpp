@@ -23,6 +23,10 @@ void close(std::set<ObjectKey>& keys, const std::map<ObjectKey, std::set<ObjectK
     }
 }
 
+ObjectKey keyOfSection(Arguments call) {
+    return {call.at(0), call.at<NameClass>(1), call.at(2)};
+}
+
 } // namespace
 
 ObjectStore::ObjectStore(const CaptureFile& file, Device& device, Names& names, Executor& executor,
@@ -52,6 +56,8 @@ void ObjectStore::makeReachable(Changes& changes) {
         });
     };
     std::future<Bytes> next = unpack(0);
+    std::map<ObjectKey, std::size_t> lastBlockOf;
+    bool isReplaced = false;
     for (std::size_t at = 0; at < blocks.size(); ++at) {
         player::reportProgress("Making the frame's objects", at, blocks.size());
         player::reportActivity("reading the capture");
@@ -59,9 +65,16 @@ void ObjectStore::makeReachable(Changes& changes) {
         next = unpack(at + 1);
         for (const Call call : CallRange(bytes)) {
             if (call.id() == Id::sfSection) {
-                beginSection(call.arguments(), named, changes);
+                std::size_t& last = lastBlockOf[keyOfSection(call.arguments())];
+                if (!m_file.holdsOutlines(blocks[at]))
+                    last = blocks[at];
+                isReplaced = last > blocks[at];
+                if (!isReplaced)
+                    beginSection(call.arguments(), named, changes);
                 continue;
             }
+            if (isReplaced)
+                continue;
             if (m_sections.empty())
                 throw protocol::WireError("a call belongs to no object");
             Section& section = m_sections.back();
@@ -77,7 +90,7 @@ void ObjectStore::makeReachable(Changes& changes) {
 }
 
 void ObjectStore::beginSection(Arguments call, const NamedInFrame& named, Changes& changes) {
-    const ObjectKey key{call.at(0), call.at<NameClass>(1), call.at(2)};
+    const ObjectKey key = keyOfSection(call);
     if (key.nameClass == NameClass::None || key.nameClass >= NameClass::Surface)
         throw protocol::WireError("an object is of no known kind");
     // A list that is being compiled would take in the calls that make what it names.

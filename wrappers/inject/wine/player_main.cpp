@@ -91,8 +91,9 @@ void sendBlocks(const ContainerReader& capture, int link, PlayerStatus& status) 
     Channel channel(link);
     for (std::size_t index = 0; index < capture.blockCount(); ++index) {
         ++status.heartbeat;
-        channel.sendPayload(MessageType::CaptureBlock, 0, encode(capture.blockType(index)),
-                            capture.readBlock(index));
+        if (capture.blockType(index) != BlockType::Spare)
+            channel.sendPayload(MessageType::CaptureBlock, 0, encode(capture.blockType(index)),
+                                capture.readBlock(index));
     }
     channel.sendPayload(MessageType::CaptureFinished, 0, {});
 }
@@ -109,7 +110,7 @@ int endLike(pid_t player) {
 }
 
 int play(const char* file, const char* statusFile) {
-    const ContainerReader capture(file);
+    const ContainerReader capture(file, std::stoul(os::variable(checkpointVariable, "0")));
     auto& status = *static_cast<PlayerStatus*>(os::mapShared(statusFile, sizeof(PlayerStatus)));
     const std::string wine = std::filesystem::absolute(findWine());
     const std::string program = windowsProgram("stillframe-player.exe");

@@ -22,7 +22,7 @@ std::vector<cl_event> eventsOf(const std::list<Reading>& readings) {
 }
 
 void sendBlock(BlockType type, Bytes bytes) {
-    serverLink->channel.send(CaptureBlock{{}, type, std::move(bytes)});
+    serverLink->channel.send(CaptureBlock{{}, type, 0, std::move(bytes)});
 }
 
 void sendContents(BlockType type, std::uint32_t allocation, ByteView rest) {

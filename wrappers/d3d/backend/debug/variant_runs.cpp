@@ -123,7 +123,7 @@ Result VariantRuns::paint(const Variant& variant) {
     } else if (const FixedState state = fixedStateOf(m_replayer, variant.draw);
                !probe.keeps(Test::Discard) || !state.shades(probe.output)) {
         if (probe.keeps(Test::Discard) && state.shaderDecides)
-            return {concat("the pixel shader of draw ", variant.draw,
+            return {concat("the pixel shader of draw ", player::numberOf(variant.draw),
                            " decides on its fragments, but ",
                            "gives no colour by which to mark them. Ask for overlay=draw.")};
         probe.without.add(Test::Discard);

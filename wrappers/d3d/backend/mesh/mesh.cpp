@@ -1,5 +1,6 @@
 #include "wrappers/d3d/backend/mesh/mesh.h"
 
+#include "player/player_loop.h"
 #include "wrappers/d3d/system/text.h"
 
 namespace stillframe::d3d {
@@ -69,7 +70,8 @@ void readInputMesh(const VertexFetch& fetch, MeshBuilder& into) {
 
 player::OutputMesh readOutputMesh(Replayer& replayer, std::uint32_t draw, bool onlyPositions) {
     if (!replayer.runs(draw))
-        throw player::NoMesh(concat("draw ", draw, " failed for the program, or is switched off, ",
+        throw player::NoMesh(concat("draw ", player::numberOf(draw),
+                                    " failed for the program, or is switched off, ",
                                     "so nothing comes out of it. Ask for stage=input."));
     replayer.seekToMeasure(draw);
     player::OutputMesh output = contextOf(replayer.deviceOf(draw))

@@ -93,6 +93,23 @@ bool mapsToRead(const Call& map) {
                          D3D11_MAP(map.arguments[type]) == D3D11_MAP_READ_WRITE);
 }
 
+CostKind timeKindOf(const Call& call) {
+    switch (call.method->action) {
+    case Action::Present:
+        return CostKind::Present;
+    case Action::Map:
+        return mapsToRead(call) ? CostKind::ReadBack : CostKind::Upload;
+    case Action::Unmap:
+        return CostKind::Upload;
+    default:
+        break;
+    }
+    if (call.method->has(Trait::AwaitsResult))
+        return CostKind::Wait;
+    const std::optional<FrameStep> step = stepOf(call);
+    return step ? step->kind : costKindOf(*call.method);
+}
+
 Ref mappedBy(const Call& map) {
     return Ref(
         map.arguments[families()[map.method->family].objectClass == ObjectClass::Context ? 1 : 0]);

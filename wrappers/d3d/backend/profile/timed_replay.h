@@ -11,6 +11,9 @@ namespace stillframe::d3d {
 bool mapsToRead(const Call& map);
 Ref mappedBy(const Call& map);
 
+// What the program's time in that call went to.
+protocol::CallCost::Kind timeKindOf(const Call& call);
+
 class TimedReplay : public player::TimedFrame {
 public:
     explicit TimedReplay(Replayer& replayer);

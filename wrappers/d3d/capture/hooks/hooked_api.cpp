@@ -1,11 +1,14 @@
 #include "wrappers/d3d/capture/hooks/hooked_api.h"
 
+#include "base/scope_exit.h"
 #include "wrappers/d3d/calls/call_text.h"
+#include "wrappers/d3d/capture/drawing_wait.h"
 #include "wrappers/d3d/capture/hooks/vtables.h"
 #include "wrappers/d3d/capture/recording.h"
 #include "wrappers/d3d/capture/tracking/objects.h"
 #include "wrappers/d3d/state/targets.h"
 #include "wrappers/d3d/system/text.h"
+#include "wrappers/inject/own_time.h"
 
 #include <d3d11.h>
 
@@ -68,8 +71,7 @@ void HookedApi::watch(bool on) {
     if (on)
         return addWatcher();
     removeWatcher();
-    const std::lock_guard lock(m_mutex);
-    m_recording.reset();
+    m_recordings.clear();
 }
 
 bool HookedApi::endFramesAt(const std::string& function) {
@@ -99,31 +101,54 @@ inject::TraceToText HookedApi::takeTrace() {
     };
 }
 
-std::shared_ptr<Recording> HookedApi::runningRecording() {
+HookedApi::RecordingList HookedApi::runningRecordings() {
     inject::FrameControl& control = *m_control;
-    if (control.capture() == 0)
-        return nullptr;
-    const std::lock_guard lock(m_mutex);
-    const std::uint32_t number = control.capture();
-    if (number != 0 && (!m_recording || m_recording->number() != number))
-        m_recording = std::make_shared<Recording>(control, number, m_name);
-    return number != 0 ? m_recording : nullptr;
+    return m_recordings.running(control, [&](const std::shared_ptr<inject::Take>& take) {
+        return std::make_shared<Recording>(control, take, m_name);
+    });
 }
 
-// `finish` ends a capture with this call: before it runs if it presents, and otherwise after.
-void HookedApi::traceAndRecord(LiveCall& call, const std::function<void(Recording&)>& finish) {
+void HookedApi::endRecordedFrames(bool spanningDraws, IUnknown* presented) {
+    if (const RecordingList recordings = runningRecordings())
+        for (const std::shared_ptr<Recording>& recording : *recordings)
+            if (recording->take().spansDraws() == spanningDraws)
+                recording->endFrame(presented);
+}
+
+// It also lets the frame's drawing end, if a picture is to be read.
+void HookedApi::showLive(const RenderTarget& target) {
+    inject::FrameControl& control = *m_control;
+    if (target.resource)
+        inject::OwnTime::awaitDrawing([&] { awaitDrawing(target.resource); });
+    try {
+        if (control.wantsPicture())
+            control.givePicture(pictureOf(target));
+    } catch (const std::runtime_error&) {
+        control.givePicture(std::nullopt);
+    }
+}
+
+// `presented` is the back buffer, if the call presents it and so ends the frame.
+void HookedApi::traceAndRecord(LiveCall& call, IUnknown* presented) {
     const bool tracing = m_control.load()->tracing();
-    const std::shared_ptr<Recording> recording = runningRecording();
-    call.timed = tracing || recording;
+    const RecordingList recordings = runningRecordings();
+    call.timed = tracing || inject::OwnTime::running() || recordings;
     // The call may destroy its object.
     Bytes traced = tracing ? call.encodedInputs(nameOf, true) : Bytes();
-    if (recording && finish && call.method.action == Action::Present) {
-        finish(*recording);
-    } else if (recording) {
-        recording->record(call);
-        if (finish)
-            finish(*recording);
-    }
+
+    // Each records around the next, and the last around the call itself.
+    const std::function<void(std::size_t)> recordFrom = [&](std::size_t at) {
+        if (at + 1 < recordings->size())
+            call.inner = [&recordFrom, at] { recordFrom(at + 1); };
+        const ScopeExit finally([&] { call.run(); });
+        Recording& recording = *(*recordings)[at];
+        if (presented != nullptr && !recording.take().spansDraws())
+            recording.recordPresent(call, presented);
+        else
+            recording.record(call);
+    };
+    if (recordings)
+        recordFrom(0);
     call.run();
     if (!tracing)
         return;
@@ -147,31 +172,37 @@ void HookedApi::present(LiveCall& call) {
         control.setWindowSize(window, picture->shape().width, picture->shape().height);
     if (!byRule && !m_endsFrames[std::size_t(call.method.id())])
         return traceAndRecord(call);
-    traceAndRecord(call, [&](Recording& recording) {
-        if (control.captureEndsWithFrame())
-            recording.finishAtPresent(call, backBufferOf(chain, 0));
-    });
-    control.frameEnded();
+    if (inject::OwnTime::running()) {
+        const Com<IUnknown> backBuffer = backBufferOf(chain, 0);
+        showLive(targetOf(backBuffer));
+        traceAndRecord(call, backBuffer);
+        endRecordedFrames(false, backBuffer);
+    } else {
+        traceAndRecord(call);
+    }
+    control.frameEnded(window);
 }
 
 void HookedApi::handle(LiveCall& call) {
     inject::FrameControl& control = *m_control;
+    std::optional<inject::OwnTime> ownTime;
+    if (control.recording() || control.wantsPicture())
+        ownTime.emplace();
     if (call.method.action == Action::Present) {
         present(call);
     } else if (control.countsDraws() && call.method.isDraw() && call.deferred == nullptr) {
         control.drawBegins();
         traceAndRecord(call);
-        const std::shared_ptr<Recording> recording = runningRecording();
-        if (control.drawEnded() && recording)
-            recording->finishAtTarget();
+        if (control.drawEnded())
+            endRecordedFrames(true);
         control.settle();
     } else if (m_endsFrames[std::size_t(call.method.id())]) {
-        traceAndRecord(call, [&](Recording& recording) {
-            if (control.captureEndsWithFrame())
-                recording.finishAtTarget();
-        });
+        traceAndRecord(call);
+        if (control.wantsPicture())
+            control.givePicture(std::nullopt);
+        endRecordedFrames(false);
         control.frameEnded();
-    } else if (control.capture() != 0 || control.tracing()) {
+    } else if (ownTime || control.tracing()) {
         traceAndRecord(call);
     }
 }

@@ -1,15 +1,17 @@
-// The link to the server for one version of Direct3D, with its trace and its running capture. A
+// The link to the server for one version of Direct3D, with its trace and its recordings. A
 // process has one for each version of which it has made a device. Any thread.
 #pragma once
 
 #include "wrappers/d3d/capture/live_call.h"
 #include "wrappers/inject/frame_control.h"
+#include "wrappers/inject/recordings.h"
 
 #include <memory>
 
 namespace stillframe::d3d {
 
 class Recording;
+struct RenderTarget;
 
 enum class Api : std::uint8_t { Nine, Ten, Eleven };
 
@@ -32,8 +34,11 @@ private:
     bool endFramesAt(const std::string& function);
     inject::TraceToText takeTrace();
 
-    std::shared_ptr<Recording> runningRecording();
-    void traceAndRecord(LiveCall& call, const std::function<void(Recording&)>& finish = {});
+    using RecordingList = inject::Recordings<Recording>::List;
+    RecordingList runningRecordings();
+    void traceAndRecord(LiveCall& call, IUnknown* presented = nullptr);
+    void endRecordedFrames(bool spanningDraws, IUnknown* presented = nullptr);
+    void showLive(const RenderTarget& target);
     void present(LiveCall& call);
 
     const char* m_name = "";
@@ -42,7 +47,7 @@ private:
     std::array<std::atomic<bool>, std::size_t(Id::Count)> m_endsFrames{};
 
     std::mutex m_mutex;
-    std::shared_ptr<Recording> m_recording;
+    inject::Recordings<Recording> m_recordings;
     Bytes m_traced;
     bool m_traceCut = false;
 };

@@ -7,6 +7,7 @@
 #include "wrappers/d3d/capture/tracking/command_lists.h"
 #include "wrappers/d3d/capture/tracking/managed_textures.h"
 #include "wrappers/d3d/capture/tracking/objects.h"
+#include "wrappers/inject/own_time.h"
 
 namespace stillframe::d3d {
 namespace {
@@ -27,12 +28,14 @@ Inside::~Inside() {
 }
 
 void LiveCall::run() {
+    if (const std::function<void()> next = std::exchange(inner, {}))
+        guarded(next);
     if (std::exchange(done, true))
         return;
     if (method.action == Action::Unmap)
         guarded([&] { closeMapping(*this); });
+    start = timed ? inject::OwnTime::pause() : 0;
     SetLastError(lastError);
-    start = timed ? os::realNanoseconds() : 0;
     if (method.action == Action::Reentrant) {
         const Inside outside(false);
         result = method.invoke(function, arguments);
@@ -40,7 +43,7 @@ void LiveCall::run() {
         result = method.invoke(function, arguments);
     }
     lastError = GetLastError();
-    end = timed ? os::realNanoseconds() : 0;
+    end = timed ? inject::OwnTime::resume() : 0;
     if (!failed(method, result))
         guarded([&] {
             track(*this);

@@ -14,6 +14,11 @@ bool isTransfer(Call call) {
            !call.is(CallFlag::Skipped);
 }
 
+bool paintsWindowColor(Arguments call) {
+    return call.id == Id::sfPaint && call.at<NameClass>(0) == NameClass::Surface &&
+           call.at<Aspect>(3) == Aspect::Color;
+}
+
 // Along one axis. A call without an offset fills the whole image.
 std::pair<GLint, GLint> spanOf(Arguments call, const char* offset, const char* size) {
     if (!call.command().find(offset))
@@ -35,12 +40,17 @@ std::vector<player::Transfer> listTransfers(const CaptureFile& file) {
     for (std::size_t at = file.draw(0).end; at < file.calls().size(); ++at)
         if (const Call call = file.calls()[at]; isTransfer(call))
             all.push_back({at, call.command().name});
+        else if (paintsWindowColor(call.arguments()))
+            all.push_back({at, player::leftByPresent});
     return all;
 }
 
 std::optional<player::Destination> destinationOf(Replayer& replayer, Arguments call) {
     const ScopeExit finally(clearErrors);
     Names& names = replayer.names();
+    if (paintsWindowColor(call))
+        return player::Destination{idOf(keyOfWindow(call.at(1))), 0,
+                                   boxOf(0, 0, call.at<GLint>(6), call.at<GLint>(7))};
     if (call.id == Id::glCopyImageSubData) {
         const NameClass nameClass =
             call.get("dstTarget") == GL_RENDERBUFFER ? NameClass::Renderbuffer : NameClass::Texture;

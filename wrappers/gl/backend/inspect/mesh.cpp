@@ -1,5 +1,6 @@
 #include "wrappers/gl/backend/inspect/mesh.h"
 
+#include "player/player_loop.h"
 #include "wrappers/gl/backend/inspect/resource_ids.h"
 #include "wrappers/gl/state/vertex_arrays.h"
 
@@ -14,10 +15,11 @@ DrawCalls prepareMesh(Replayer& replayer, std::uint32_t draw) {
     leaveList(replayer);
     DrawCalls parts = callsOfDraw(replayer, draw);
     if (std::ranges::count(parts.calls, DrawKind::Geometry, drawKindOf) == 0)
-        throw NoMesh(fmt::format(
-            "draw {} has no mesh: {}. Choose a draw of points, lines or polygons from "
-            "FD/DrawCallList.xml.",
-            draw, parts.first() ? "it takes no vertices" : "it failed or draws nothing"));
+        throw NoMesh(
+            fmt::format("draw {} has no mesh: {}. Choose a draw of points, lines or polygons from "
+                        "FD/DrawCallList.xml.",
+                        player::numberOf(draw),
+                        parts.first() ? "it takes no vertices" : "it failed or draws nothing"));
     if (parts.lacksArrays)
         throw NoMesh("the display list was compiled from arrays within this frame, and only the "
                      "driver has their contents. Capture a later frame.");

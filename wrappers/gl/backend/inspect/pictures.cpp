@@ -49,19 +49,19 @@ Image pictureAfter(Replayer& replayer, std::uint32_t draw) {
     if (!image)
         throw player::BadRequest(fmt::format(
             "no colour or depth target that can be read is bound at draw {}. Choose another draw.",
-            draw));
+            player::numberOf(draw)));
     return std::move(*image);
 }
 
-std::optional<Image> finalPicture(Replayer& replayer) {
-    const PictureSource& source = replayer.file().layout().picture;
-    replayer.seek(replayer.file().calls().size());
+std::optional<Image> finalPicture(Replayer& replayer, std::size_t frame) {
+    const PictureSource& source = replayer.file().ending(frame).picture;
+    replayer.seek(replayer.file().draws().frames[frame].end);
     if (source.context == 0)
         return std::nullopt;
-    if (replayer.device().place().context != source.context) {
-        replayer.invalidate();
-        replayer.device().use({source.context});
-    }
+    Device& device = replayer.device();
+    const ScopeExit goBack([&, place = device.place()] { device.use(place); });
+    if (device.place().context != source.context)
+        device.use({source.context});
     return readTarget(replayer, source.surface,
                       source.surface != 0 ? 0 : getInteger(GL_DRAW_FRAMEBUFFER_BINDING));
 }

@@ -13,6 +13,6 @@ GLuint framebufferOf(Replayer& replayer, std::uint32_t draw);
 protocol::Image pictureAfter(Replayer& replayer, std::uint32_t draw);
 
 // The counterpart of what the program presented. Empty if the frame ended with no picture.
-std::optional<protocol::Image> finalPicture(Replayer& replayer);
+std::optional<protocol::Image> finalPicture(Replayer& replayer, std::size_t frame);
 
 } // namespace stillframe::gl

@@ -9,12 +9,13 @@ namespace {
 
 using protocol::Image;
 
-std::optional<std::uint64_t> replayedDigest(Replayer& replayer, const ObjectKey& key) {
+std::optional<std::uint64_t> replayedDigest(Replayer& replayer, const FrameEnding& ending,
+                                            const ObjectKey& key) {
     player::reportActivity("checking what the frame wrote");
     Device& device = replayer.device();
     if (key.nameClass == NameClass::Surface) {
         const ScopeExit goBack([&, place = device.place()] { device.use(place); });
-        device.use({replayer.file().layout().picture.context, key.name, key.name});
+        device.use({ending.picture.context, key.name, key.name});
         return digestOfDepth(device.features(), device.surface(key.name));
     }
     const auto& contexts = replayer.file().layout().contexts;
@@ -28,11 +29,11 @@ std::optional<std::uint64_t> replayedDigest(Replayer& replayer, const ObjectKey&
     return digest;
 }
 
-std::vector<player::WrittenCheck> checkWritten(Replayer& replayer) {
+std::vector<player::WrittenCheck> checkWritten(Replayer& replayer, const FrameEnding& ending) {
     std::vector<player::WrittenCheck> checks;
-    for (const WrittenObject& object : replayer.file().written()) {
+    for (const WrittenObject& object : ending.written) {
         const ObjectKey key{object.shareGroup, NameClass(object.nameClass), object.name};
-        const std::optional<std::uint64_t> digest = replayedDigest(replayer, key);
+        const std::optional<std::uint64_t> digest = replayedDigest(replayer, ending, key);
         if (!digest)
             continue;
         const bool window = key.nameClass == NameClass::Surface;
@@ -69,17 +70,19 @@ player::ReplayReport replayWhole(Replayer& replayer, const player::ReplayPlan& p
         if (plan.scramblesStart)
             replayer.invalidate();
     });
-    replayer.seek(0);
-    replayer.seekAfter(0);
+    if (plan.afresh) {
+        replayer.seek(0);
+        replayer.seekAfter(0);
+    }
+    const FrameEnding& ending = replayer.file().ending(plan.frame);
     player::ReplayReport report;
-    if (const std::uint32_t surface = replayer.file().layout().picture.surface;
-        surface != 0 && plan.readsStart)
-        report.start = readStart(replayer.device(), surface, plan.scramblesStart);
-    report.picture = finalPicture(replayer);
+    if (ending.picture.surface != 0 && plan.readsStart)
+        report.start = readStart(replayer.device(), ending.picture.surface, plan.scramblesStart);
+    report.picture = finalPicture(replayer, plan.frame);
     report.warnings = replayer.warnings().certain.all();
     report.doubts = replayer.warnings().ifPixelsDiffer.all();
     if (plan.checksWritten)
-        report.written = checkWritten(replayer);
+        report.written = checkWritten(replayer, ending);
     return report;
 }
 

@@ -1,5 +1,6 @@
 // Traces one invocation of a dispatch. The whole dispatch runs, and its outputs are all the memory
 // that it may write.
+#include "player/player_loop.h"
 #include "wrappers/gl/backend/inspect/bindings.h"
 #include "wrappers/gl/backend/inspect/image_reading.h"
 #include "wrappers/gl/backend/shaders/probed_stage.h"
@@ -90,9 +91,9 @@ protocol::ShaderTrace traceInvocation(Replayer& replayer, const protocol::TraceS
             return probed.record(wanted, words, [&] { replayer.runAgain(draw); });
         });
     if (!steps)
-        throw player::BadRequest(
-            fmt::format("draw {} has no invocation {}. Give {}.", draw, fmt::join(wanted, ","),
-                        rangeOf(replayer.file().callOf(draw), stage.program())));
+        throw player::BadRequest(fmt::format(
+            "draw {} has no invocation {}. Give {}.", player::numberOf(draw),
+            fmt::join(wanted, ","), rangeOf(replayer.file().callOf(draw), stage.program())));
     Memory traced = writtenMemory(replayer, draw);
     const Memory real = realMemory(replayer, draw);
     if (traced != real && real != realMemory(replayer, draw)) {

@@ -4,6 +4,7 @@
 #include "wrappers/gl/backend/inspect/stage_programs.h"
 
 #include "player/debug/questions.h"
+#include "player/player_loop.h"
 #include <fmt/format.h>
 #include <regex>
 
@@ -32,17 +33,19 @@ GLuint findProgram(Replayer& replayer, std::uint32_t draw, Stage stage) {
     if (found != stages.end() && found->assembly != 0)
         throw BadRequest(fmt::format("draw {} runs an ARB assembly program, and only GLSL can be "
                                      "traced. Read it with FD/Pipeline/{}/Shader.txt.",
-                                     draw, stageNames.at(index)));
+                                     player::numberOf(draw), stageNames.at(index)));
     if (found == stages.end() || found->program == 0)
         throw BadRequest(fmt::format(
-            "draw {} has no {} shader{}. See its state in FD/Pipeline/Pipeline.xml instead.", draw,
-            stageWords.at(index), found == stages.end() ? "" : ": it uses fixed function"));
+            "draw {} has no {} shader{}. See its state in FD/Pipeline/Pipeline.xml instead.",
+            player::numberOf(draw), stageWords.at(index),
+            found == stages.end() ? "" : ": it uses fixed function"));
     if (!found->linked->hasSource())
-        throw BadRequest(fmt::format(
-            "the {} shader of draw {} has no source, since its program was "
-            "loaded as {}. Make the program compile it from GLSL, for "
-            "instance by clearing its shader cache, and capture again.",
-            stageWords.at(index), draw, found->linked->fromBinary ? "a binary" : "SPIR-V"));
+        throw BadRequest(
+            fmt::format("the {} shader of draw {} has no source, since its program was "
+                        "loaded as {}. Make the program compile it from GLSL, for "
+                        "instance by clearing its shader cache, and capture again.",
+                        stageWords.at(index), player::numberOf(draw),
+                        found->linked->fromBinary ? "a binary" : "SPIR-V"));
     return found->program;
 }
 
@@ -66,21 +69,21 @@ void seekStage(Replayer& replayer, std::uint32_t draw, Stage stage) {
     const DrawKind kind = replayer.file().draw(draw).kind;
     if (clearsOrCopies(kind))
         throw BadRequest(fmt::format("draw {} is {}, which runs no shader. Choose another draw.",
-                                     draw, call.command().name));
+                                     player::numberOf(draw), call.command().name));
     if ((kind == DrawKind::Dispatch) != (stage == Stage::Compute))
-        throw BadRequest(fmt::format("draw {} is {}, which runs no {} shader. {}", draw,
-                                     call.command().name, stageWords.at(std::size_t(stage)),
-                                     stage == Stage::Compute
-                                         ? "Trace it with x= and y=, or vertex=."
-                                         : "Trace it with invocation=."));
+        throw BadRequest(
+            fmt::format("draw {} is {}, which runs no {} shader. {}", player::numberOf(draw),
+                        call.command().name, stageWords.at(std::size_t(stage)),
+                        stage == Stage::Compute ? "Trace it with x= and y=, or vertex=."
+                                                : "Trace it with invocation=."));
     replayer.seekBefore(draw);
     if (const char* cause = whyNotRun(replayer, draw))
-        throw BadRequest(
-            fmt::format("draw {} cannot be run again: {}. Choose another draw.", draw, cause));
+        throw BadRequest(fmt::format("draw {} cannot be run again: {}. Choose another draw.",
+                                     player::numberOf(draw), cause));
     if (stage == Stage::Fragment && callsOfDraw(replayer, draw).choosesPrograms())
         throw BadRequest(fmt::format("draw {} is a display list that chooses its own program, so "
                                      "its fragments cannot be traced. Trace a vertex of it.",
-                                     draw));
+                                     player::numberOf(draw)));
 }
 
 DrawTarget targetOfDraw(Replayer& replayer, std::uint32_t draw, GLuint output) {

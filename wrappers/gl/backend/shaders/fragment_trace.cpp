@@ -4,6 +4,7 @@
 #include "wrappers/gl/backend/shaders/probed_stage.h"
 
 #include "player/debug/questions.h"
+#include "player/player_loop.h"
 #include "wrappers/gl/backend/backend.h"
 #include "wrappers/gl/backend/debug/fragment_state.h"
 #include "wrappers/gl/backend/debug/pixel_reading.h"
@@ -159,7 +160,7 @@ private:
         if (all.empty())
             throw BadRequest(fmt::format("draw {} does not cover {}. FD/PixelHistory.xml lists the "
                                          "draws that do.",
-                                         m_draw, place));
+                                         player::numberOf(m_draw), place));
         std::optional<std::size_t> best;
         std::set<std::uint32_t> primitives;
         for (std::size_t at = 0; at < all.size(); ++at) {
@@ -171,22 +172,24 @@ private:
                 best = at;
         }
         if (!best && m_wanted.primitive && !primitives.empty())
-            throw BadRequest(fmt::format(
-                "primitive {} of draw {} does not cover {}. Give one of: {}.",
-                m_wanted.primitive.value_or(0), m_draw, place, fmt::join(primitives, ", ")));
-        if (!best)
             throw BadRequest(
-                fmt::format("{}. Give fragment= from 0 to {}.",
-                            m_wanted.primitive
-                                ? fmt::format("the primitives of draw {} have no numbers", m_draw)
-                                : fmt::format("draw {} has no fragment {} at {}", m_draw,
-                                              m_wanted.fragment.value_or(0), place),
-                            all.size() - 1));
+                fmt::format("primitive {} of draw {} does not cover {}. Give one of: {}.",
+                            m_wanted.primitive.value_or(0), player::numberOf(m_draw), place,
+                            fmt::join(primitives, ", ")));
+        if (!best)
+            throw BadRequest(fmt::format(
+                "{}. Give fragment= from 0 to {}.",
+                m_wanted.primitive
+                    ? fmt::format("the primitives of draw {} have no numbers",
+                                  player::numberOf(m_draw))
+                    : fmt::format("draw {} has no fragment {} at {}", player::numberOf(m_draw),
+                                  m_wanted.fragment.value_or(0), place),
+                all.size() - 1));
         if (!isShaded(all[*best]))
             throw BadRequest(fmt::format(
                 "draw {} does not cover {} with that fragment: it is {} "
                 "before its shader runs. Trace a vertex instead.",
-                m_draw, place,
+                player::numberOf(m_draw), place,
                 std::array{"clipped", "culled", "scissored"}.at(std::size_t(all[*best].fate))));
         return *best;
     }

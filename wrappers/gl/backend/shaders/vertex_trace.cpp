@@ -1,5 +1,6 @@
 // Traces one vertex. Its call is made again with points, so that the vertex keeps its ids, and its
 // real outputs come at a known place of a transform feedback.
+#include "player/player_loop.h"
 #include "player/shaders/glsl/es_upgrade.h"
 #include "wrappers/gl/backend/inspect/mesh.h"
 #include "wrappers/gl/backend/inspect/vertex_outputs.h"
@@ -27,11 +28,11 @@ VertexRow findWanted(Replayer& replayer, const protocol::TraceShader& request) {
         return *search.found;
     if (passed == 0)
         throw BadRequest(fmt::format(
-            "draw {} has no {}. FD/Mesh.xml lists its vertices.", request.draw,
+            "draw {} has no {}. FD/Mesh.xml lists its vertices.", player::numberOf(request.draw),
             wanted.instance ? fmt::format("instance {}", *wanted.instance) : "vertices"));
     throw BadRequest(
         fmt::format("draw {} has no vertex {}. Give a row of FD/Mesh.xml, from 0 to {}.",
-                    request.draw, wanted.x, passed - 1));
+                    player::numberOf(request.draw), wanted.x, passed - 1));
 }
 
 class VertexTracer {
@@ -58,7 +59,7 @@ public:
         if (!steps)
             throw BadRequest(fmt::format("the driver does not run the vertex shader for vertex {} "
                                          "of draw {}. See what FD/Advice.xml says of the draw.",
-                                         m_row.row, m_draw));
+                                         m_row.row, player::numberOf(m_draw)));
         check(stage, *steps);
         if (!m_row.fromArrays &&
             std::ranges::count(steps->trace.inputs, "gl_VertexID", &protocol::ShaderVariable::name))

@@ -4,6 +4,8 @@
 #include "base/os/safe_memory.h"
 #include "wrappers/gl/capture/hooks/entries.h"
 #include "wrappers/gl/capture/hooks/slots.h"
+#include "wrappers/gl/capture/window_use.h"
+#include "wrappers/inject/own_time.h"
 
 #include <algorithm>
 #include <deque>
@@ -28,7 +30,9 @@ struct ProcessState {
     std::atomic<inject::FrameControl*> control;
     std::mutex mutex;
     bool watching = false;
-    std::shared_ptr<Recording> recording;
+    inject::Recordings<Recording> recordings;
+    std::mutex recordingMutex;
+    Turns turns;
     TracedCalls traced;
 };
 
@@ -46,7 +50,7 @@ void watch(bool on) {
     if (on)
         return addWatcher();
     removeWatcher();
-    state()->recording.reset();
+    state()->recordings.clear();
 }
 
 bool endFramesAt(const std::string& function) {
@@ -98,6 +102,22 @@ bool servesDirect3d() {
     return false;
 }
 
+// With no surface, the bound target.
+std::optional<protocol::Image> readShown(Context& context, NativeSurface surface) {
+    giveWindowBack(context);
+    const HiddenCalls hidden(context);
+    const NativeContext& native = context.native;
+    if (surface.handle == 0) {
+        if (const GLuint bound = getInteger(GL_DRAW_FRAMEBUFFER_BINDING))
+            return readFramebuffer(context.features(), bound);
+        surface = {native.system, native.display, native.drawSurface};
+    }
+    if (surface.handle == 0 || surface.handle != native.readSurface)
+        return std::nullopt;
+    return readWindow(context.features(), surfaceSize(surface),
+                      windowDrawBuffer(context.features()));
+}
+
 void leaveParent() {
     if (inject::FrameControl* control = state()->control)
         control->disown();
@@ -138,16 +158,19 @@ const inject::FrameControl* tracingControl() {
     return control != nullptr && control->tracing() ? control : nullptr;
 }
 
-std::shared_ptr<Recording> runningRecording() {
-    inject::FrameControl& control = frameControl();
-    if (control.capture() == 0)
-        return nullptr;
-    const std::lock_guard lock(state()->mutex);
-    const std::uint32_t number = control.capture();
-    std::shared_ptr<Recording>& recording = state()->recording;
-    if (number != 0 && (!recording || recording->number() != number))
-        recording = std::make_shared<Recording>(control, number);
-    return number != 0 ? recording : nullptr;
+RecordingList runningRecordings() {
+    const inject::FrameControl& control = frameControl();
+    return state()->recordings.running(control, [&](const std::shared_ptr<inject::Take>& take) {
+        return std::make_shared<Recording>(control, take);
+    });
+}
+
+std::unique_lock<std::mutex> lockRecordings() {
+    return std::unique_lock(state()->recordingMutex);
+}
+
+Turns& turns() {
+    return state()->turns;
 }
 
 void traceCall(Arguments call, const CallTime& time) {
@@ -180,11 +203,25 @@ bool programMarksFrames() {
     return marksFrames;
 }
 
+void awaitFrame(Context* context, const NativeSurface& surface) {
+    inject::FrameControl& control = frameControl();
+    const bool usable = context != nullptr && !context->inPrimitive && !context->openList;
+    if (usable && (control.recording() || control.wantsPicture()))
+        inject::OwnTime::awaitDrawing([] { glFinish(); });
+    if (control.wantsPicture())
+        control.givePicture(usable ? readShown(*context, surface) : std::nullopt);
+}
+
 void endFrameHere() {
     guarded([] {
-        const std::shared_ptr<Recording> recording = runningRecording();
-        if (recording && frameControl().captureEndsWithFrame())
-            recording->finishAtBoundTarget(currentContext);
+        awaitFrame(currentContext, {});
+        const RecordingList recordings = runningRecordings();
+        if (!recordings)
+            return;
+        const auto lock = lockRecordings();
+        for (const std::shared_ptr<Recording>& recording : *recordings)
+            if (recording->take().running() && !recording->take().spansDraws())
+                recording->endFrameAtBoundTarget(currentContext);
     });
     frameControl().frameEnded();
 }
@@ -197,6 +234,7 @@ extern "C" void stillframe_capture_next_frame() {
 
 extern "C" void stillframe_end_frame() {
     marksFrames = true;
+    const inject::OwnTime own;
     guarded(endFrameHere);
 }
 #pragma GCC visibility pop

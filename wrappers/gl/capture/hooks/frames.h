@@ -1,8 +1,10 @@
-// The process's one FrameControl, and the recording and the trace that it asks for. Any thread.
+// The process's one FrameControl, and the recordings and the trace that it asks for. Any thread.
 #pragma once
 
 #include "wrappers/gl/capture/recording.h"
+#include "wrappers/gl/capture/turns.h"
 #include "wrappers/inject/linux/loader_error.h"
+#include "wrappers/inject/recordings.h"
 
 namespace stillframe::gl {
 
@@ -10,8 +12,13 @@ namespace stillframe::gl {
 inject::FrameControl& frameControl();
 const inject::FrameControl* tracingControl(); // null unless this frame is being traced
 
-// Null unless a capture is running.
-std::shared_ptr<Recording> runningRecording();
+// Null unless a take is running.
+using RecordingList = inject::Recordings<Recording>::List;
+RecordingList runningRecordings();
+// The one lock of all of them.
+std::unique_lock<std::mutex> lockRecordings();
+Turns& turns();
+
 void traceCall(Arguments call, const CallTime& time);
 std::uint32_t threadId();
 
@@ -22,6 +29,9 @@ bool countsAsFrameEnd(Id id);
 void triggerCapture();
 // Once the program has ended a frame itself, its presents no longer do.
 bool programMarksFrames();
+// Before a frame's picture is read. It also gives that to whoever wants the live one.
+void awaitFrame(Context* context, const NativeSurface& surface);
+
 // With the bound target as the frame's picture. Blocks while the program is held.
 void endFrameHere();
 
@@ -32,8 +42,8 @@ void guarded(auto work) {
         work();
     } catch (const std::exception& error) {
         inject::FrameControl& control = frameControl();
-        if (control.capture() != 0)
-            control.abandon(control.capture(), error.what());
+        if (control.recording())
+            control.abandon(nullptr, error.what());
     }
 }
 

@@ -8,6 +8,8 @@
 #include "wrappers/gl/capture/tracking/lists.h"
 #include "wrappers/gl/capture/tracking/objects.h"
 #include "wrappers/gl/capture/window_use.h"
+#include "wrappers/inject/own_time.h"
+#include <bitset>
 
 namespace stillframe::gl {
 namespace {
@@ -36,12 +38,13 @@ public:
 
     void before() {
         inject::FrameControl& control = frameControl();
-        if (Context* context = m_seen.context;
-            context != nullptr && context->withoutWindow &&
-            (control.capture() == 0 || reachesWindow(m_seen.call)))
+        if (control.recording() || control.wantsPicture())
+            m_ownTime.emplace();
+        if (Context* context = m_seen.context; context != nullptr && context->withoutWindow &&
+                                               (!control.recording() || reachesWindow(m_seen.call)))
             giveWindowBack(*context);
         if (m_context != nullptr &&
-            (control.capture() != 0 || control.countsDraws() || m_context->openList))
+            (control.recording() || control.countsDraws() || m_context->openList))
             m_seen.step = stepOf(*m_context, m_seen.call);
         if (control.countsDraws() && (m_seen.step.flags & CallFlag::DrawBegin) != 0)
             control.drawBegins();
@@ -51,7 +54,7 @@ public:
             beforeEglCall(m_seen.call.id, m_words);
         if (m_command.action == Action::Present)
             beforePresent(control);
-        m_timed = control.tracing() || control.capture() != 0;
+        m_timed = control.tracing() || control.recording() || m_ownTime;
         if (m_context != nullptr && m_context->openList)
             m_context->openList->prepare(m_seen.call);
         // Here a failure must not keep the deletion from being tracked.
@@ -64,13 +67,17 @@ public:
 
     void callDriver() {
         if (m_timed)
-            m_seen.time = {os::realNanoseconds(), 0, threadId()};
+            m_seen.time = {inject::OwnTime::pause(), 0, threadId()};
         forward(m_seen.call.id, m_words, nextEntry(m_seen.call.id));
-        if (m_timed)
-            m_seen.time.end = os::realNanoseconds();
     }
 
     void track() {
+        if (m_context != nullptr)
+            collectOutcome(*m_context);
+        if (m_timed)
+            m_seen.time.end = inject::OwnTime::resume();
+        if (m_command.action == Action::CreateContext)
+            frameControl().driverIsReady();
         if (m_command.has(Trait::Foreign | Trait::Uncapturable))
             noteUncovered(m_seen.call.id);
         if (m_command.has(Trait::WindowSystem))
@@ -82,26 +89,32 @@ public:
     void record() {
         if (m_timed && frameControl().tracing())
             traceCall(m_seen.call, m_seen.time);
-        if (!m_recording)
+        if (!m_recordings)
             return;
-        const Recording::Lock lock = m_lock ? std::move(m_lock) : m_recording->lock();
-        if (frameControl().capture() != m_recording->number())
-            return;
-        m_recording->after(m_seen);
-        if (m_endsCapture)
-            m_recording->finish();
+        const auto lock = m_lock ? std::move(m_lock) : lockRecordings();
+        forEachRecording([&](Recording& recording, std::size_t at) {
+            recording.after(m_seen, m_recorded[at]);
+            if (m_endsFrame && !recording.take().spansDraws())
+                recording.endFrame();
+        });
     }
 
     void endWhatIsDue() {
         inject::FrameControl& control = frameControl();
         if (control.countsDraws() && (m_seen.step.flags & CallFlag::DrawEnd) != 0 &&
-            control.drawEnded() && m_recording) {
-            m_recording->finishAtBoundTarget(m_context);
+            control.drawEnded() && m_recordings) {
+            {
+                const auto lock = lockRecordings();
+                forEachRecording([&](Recording& recording, std::size_t) {
+                    if (recording.take().spansDraws())
+                        recording.endFrameAtBoundTarget(m_context);
+                });
+            }
             control.settle();
         }
-        m_recording.reset();
+        m_recordings.reset();
         if (m_endsFrame)
-            control.frameEnded();
+            control.frameEnded(m_window);
         else if (m_seen.call.id == watchedCommand())
             endFrameHere();
     }
@@ -112,33 +125,44 @@ private:
         const auto present = control.presenting(surface.handle);
         m_endsFrame =
             (present.endsFrame && !programMarksFrames()) || m_seen.call.id == watchedCommand();
-        m_endsCapture = m_endsFrame && control.captureEndsWithFrame();
+        m_window = present.window;
+        if (m_endsFrame)
+            awaitFrame(m_seen.context, surface);
         if (present.sizeWanted) {
             const Size size = surfaceSize(surface);
             control.setWindowSize(present.window, size.width, size.height);
         }
     }
 
+    void forEachRecording(const auto& work) {
+        for (std::size_t at = 0; at < m_recordings->size(); ++at)
+            if (Recording& recording = *(*m_recordings)[at]; recording.take().running())
+                work(recording, at);
+    }
+
     void recordBefore() {
-        m_recording = runningRecording();
-        if (!m_recording)
+        m_recordings = runningRecordings();
+        if (!m_recordings)
             return;
         if (m_command.action == Action::Present || m_command.action == Action::DestroySurface)
             m_seen.surface = surfaceOf(m_seen.call);
         // A thread that only polls must not keep the others waiting.
-        if (!m_command.has(Trait::Inert))
-            m_recording->turns().await(threadId());
-        Recording::Lock lock = m_recording->lock();
-        m_recording->before(m_seen);
-        if (m_endsCapture)
-            m_recording->readPresented(m_seen.context, m_seen.surface);
+        if (!m_command.has(Trait::Inert) && !m_recordings->back()->take().looksBack())
+            turns().await(threadId());
+        std::unique_lock lock = lockRecordings();
+        forEachRecording([&](Recording& recording, std::size_t at) {
+            m_seen.recorded |= m_recorded[at] = recording.before(m_seen);
+            if (m_endsFrame && !recording.take().spansDraws())
+                recording.readPresented(m_seen.context, m_seen.surface);
+        });
         // A name may pass from one thread to another within these calls. Others can block, so
         // they run unlocked.
         if (m_command.action == Action::Create || m_command.action == Action::Delete)
             m_lock = std::move(lock);
     }
 
-    void trackContext(Context& context) {
+    // A driver with a thread of its own does the call's work only now, so this counts as the call.
+    void collectOutcome(Context& context) {
         const Arguments call = m_seen.call;
         if (m_command.action == Action::GetError && !context.inPrimitive &&
             context.pendingError != GL_NO_ERROR)
@@ -152,6 +176,13 @@ private:
         if (!context.inPrimitive && (m_seen.recorded || (context.openList && !mayBeVertex &&
                                                          m_command.action != Action::Begin)))
             m_seen.error = context.collectError();
+        if (m_seen.recorded && m_command.action == Action::Link && m_seen.error == GL_NO_ERROR &&
+            !context.inPrimitive && glIsProgram(call.at(0)))
+            query(glGetProgramiv, call.at(0), GL_LINK_STATUS);
+    }
+
+    void trackContext(Context& context) {
+        const Arguments call = m_seen.call;
         if (m_command.has(Trait::ArrayState))
             context.enabledArrays.reset();
         if (m_command.has(Trait::Tracked))
@@ -170,19 +201,21 @@ private:
     const Command& m_command;
     SeenCall m_seen;
     Context* m_context; // null for a call of the window system, which may destroy it
-    std::shared_ptr<Recording> m_recording;
-    Recording::Lock m_lock;
+    std::optional<inject::OwnTime> m_ownTime;
+    RecordingList m_recordings;
+    std::bitset<64> m_recorded; // by each of them
+    std::unique_lock<std::mutex> m_lock;
+    std::uint64_t m_window = 0;
     std::vector<GLint> m_attributes;
     bool m_hidesErrors = false;
     bool m_timed = false;
     bool m_endsFrame = false;
-    bool m_endsCapture = false;
 };
 
 // Whether the call would have gone straight to the driver, but for a trace.
 bool isOnlyTraced(Id id) {
     const inject::FrameControl* control = tracingControl();
-    return control != nullptr && control->capture() == 0 && !control->countsDraws() &&
+    return control != nullptr && !control->recording() && !control->countsDraws() &&
            !describe(id).has(Trait::Tracked | Trait::WindowSystem) && !isSingledOut(id) &&
            (currentContext == nullptr ||
             (!currentContext->openList && !currentContext->withoutWindow));
@@ -212,6 +245,7 @@ void intercept(Id id, Word* words) {
         time.end = os::realNanoseconds();
         return guarded([&] { traceCall({id, words}, time); });
     }
+    words[describe(id).parameterCount] = 0; // a recording may store it before there is a result
     Interception call(id, words);
     guarded([&] { call.before(); });
     errno = programsErrno;

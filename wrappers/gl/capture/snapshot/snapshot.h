@@ -15,7 +15,9 @@ public:
     explicit Snapshot(std::function<void(ByteView)> send) : m_send(std::move(send)) {}
 
     void section(std::uint32_t scope, NameClass nameClass, GLuint name, SectionPart part) {
-        sendIfLarge();
+        // Small blocks, so that few of them differ from those of the snapshot before.
+        if (size() >= slabBytes / 32)
+            send();
         add(Id::sfSection, scope, nameClass, name, part);
     }
     // Within the object's section. That matters only if a draw uses it, so the player judges.

@@ -1,0 +1,19 @@
+// The replies about frames and their times (docs/frames.md). Any thread.
+#pragma once
+
+#include "protocol/data/frame_times.h"
+#include "protocol/forms/form.h"
+
+namespace stillframe::protocol {
+
+// What a frame was saved for, or how it broke off, in a few words. Empty for an ordinary one.
+std::string remarkOn(const ListedFrame& frame);
+
+// One line for people, without the time.
+std::string textOf(const TimeSpentOn& place);
+
+void describe(Form form, FrameTimes& times);
+void describe(Form form, std::vector<ListedFrame>& frames);
+void describe(Form form, TimeSpent& spent);
+
+} // namespace stillframe::protocol
