@@ -27,10 +27,17 @@ def test_scene(stillframe, name):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_first_frame(stillframe, name):
+def test_first_frames(stillframe, name):
     """Here the set-up is among the frame's calls, where in later frames it is in the snapshot."""
-    file = stillframe.capture(SCENES, name, options=["--frame", 1])
-    faithful.check_replays(stillframe, file, repeat=2)
+    file = stillframe.capture(SCENES, name, options=["--frames", "1-3"])
+    result = stillframe("replay", file, "--repeat", 2)
+    assert (result.returncode, result.stdout) == (0, "".join(
+        f"frame {frame}: 0 pixels differ\n" for frame in (1, 2, 3))), result.stderr
+
+
+def test_rounding_that_a_driver_hides_is_named(stillframe):
+    result = stillframe("replay", stillframe.capture(SCENES, "lighting", options=["--frame", 121]))
+    assert result.returncode == 0 or "rotated in earlier frames" in result.stderr
 
 
 @pytest.mark.parametrize("name", FOREIGN)

@@ -81,9 +81,9 @@ TEST_F(Container, NoticesDamageToAnyByte) {
 }
 
 TEST_F(Container, TellsANewerFileFromADamagedOne) {
-    whole[8] = 2;
-    whole[12] = ~2;
-    EXPECT_THAT(complaintAbout(whole), HasSubstr("newer Stillframe: it has file version 2"));
+    whole[8] = 3;
+    whole[12] = ~3;
+    EXPECT_THAT(complaintAbout(whole), HasSubstr("newer Stillframe: it has file version 3"));
 }
 
 TEST_F(Container, AnUnfinishedWriteLeavesOnlyTheEarlierFile) {
@@ -97,6 +97,25 @@ TEST_F(Container, WritesThroughASymbolicLink) {
     ContainerWriter(folder / "link.sfc").finish();
     EXPECT_TRUE(fs::is_symlink(folder / "link.sfc"));
     EXPECT_EQ(ContainerReader(path).blockCount(), 0U);
+}
+
+TEST_F(Container, ACheckpointIsMadeOfTheBlocksThatItLists) {
+    ContainerWriter writer(path);
+    writer.append(BlockType::FirstApiBlock, Bytes{1});
+    writer.append(BlockType::Spare, Bytes{2});
+    for (const std::uint32_t index : {1, 9})
+        writer.append(
+            BlockType::Checkpoint,
+            encode(Checkpoint{
+                5, 7, {{BlockType::FirstApiBlock, index}, {BlockType::FirstApiBlock, 0}}}));
+    writer.finish();
+    const ContainerReader part(path, 1);
+    ASSERT_EQ(part.blockCount(), 2U);
+    EXPECT_EQ(part.blockType(0), BlockType::FirstApiBlock);
+    EXPECT_EQ(part.readBlock(0), Bytes{2});
+    EXPECT_EQ(part.readBlock(1), Bytes{1});
+    EXPECT_THROW(ContainerReader(path, 2), ContainerError);
+    EXPECT_THROW(ContainerReader(path, 3), ContainerError);
 }
 
 TEST_F(Container, RefusesAPictureThatLiesAboutItsSize) {

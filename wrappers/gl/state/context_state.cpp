@@ -194,8 +194,10 @@ void writeContextState(CallBuffer& out, const Features& features, Detail detail)
         writeIntegerAttributes(out);
     if (features.legacy())
         writeLegacyTables(out, features, detail);
-    if (features.fixedFunction())
+    if (features.fixedFunction()) {
         writeMatrices(out, features);
+        doubtDriftedRotation(out);
+    }
     writeBindings(out, features, detail);
     clearErrors();
 }

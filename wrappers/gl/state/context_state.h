@@ -14,6 +14,7 @@ void writeContextState(CallBuffer& out, const Features& features, Detail detail)
 // Parts of it.
 void writeLegacyTables(CallBuffer& out, const Features& features, Detail detail);
 void writeMatrices(CallBuffer& out, const Features& features);
+void doubtDriftedRotation(CallBuffer& out);
 void writeRasterPosition(CallBuffer& out);
 void writeSubroutines(CallBuffer& out, const Features& features);
 void writeBindings(CallBuffer& out, const Features& features, Detail detail);

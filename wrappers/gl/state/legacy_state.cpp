@@ -4,6 +4,8 @@
 #include "wrappers/gl/state/pixel_store.h"
 #include "wrappers/gl/state/true_values.h"
 
+#include <cmath>
+
 namespace stillframe::gl {
 namespace {
 
@@ -147,6 +149,21 @@ void writeMatrices(CallBuffer& out, const Features& features) {
             out.add(Id::glLoadMatrixf, bytesOf(matrix));
     });
     out.add(Id::glMatrixMode, getInteger(GL_MATRIX_MODE));
+}
+
+// Mesa inverts a matrix that only glRotate has made by transposing it, however its rounding has
+// added up. It inverts a loaded one exactly, and no call tells it otherwise.
+void doubtDriftedRotation(CallBuffer& out) {
+    const auto matrix = getFloats<16>(GL_MODELVIEW_MATRIX);
+    double drift = 0;
+    for (std::size_t at = 0; at < 12; at += 4)
+        drift = std::max(drift, std::abs(std::hypot(double(matrix[at]), double(matrix[at + 1]),
+                                                    double(matrix[at + 2])) -
+                                         1));
+    if (glIsEnabled(GL_LIGHTING) != GL_FALSE && drift > 1e-7 && drift < 1e-3)
+        out.add(Id::sfDoubt, std::string("The model-view matrix was rotated in earlier frames. A "
+                                         "driver may round lighting by how a matrix was made, so "
+                                         "lit pixels can be off by one level."));
 }
 
 void writeRasterPosition(CallBuffer& out) {
