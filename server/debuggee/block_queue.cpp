@@ -7,6 +7,11 @@ namespace {
 
 constexpr std::size_t mostQueuedBytes = 256 << 20;
 
+// An empty block must be waited for too.
+std::size_t roomFor(const Block& block) {
+    return sizeof block + block.bytes.size();
+}
+
 } // namespace
 
 BlockQueue::BlockQueue(const std::filesystem::path& path, bool scratch)
@@ -21,7 +26,7 @@ void BlockQueue::awaitAtMost(std::unique_lock<std::mutex>& lock, std::size_t byt
 void BlockQueue::push(Block block) {
     std::unique_lock lock(m_mutex);
     awaitAtMost(lock, mostQueuedBytes);
-    m_queuedBytes += block.bytes.size();
+    m_queuedBytes += roomFor(block);
     m_blocks.push_back(std::move(block));
     m_changed.notify_all();
 }
@@ -48,7 +53,7 @@ void BlockQueue::write(const std::stop_token& stop) {
         }
         lock.lock();
         m_error = error;
-        m_queuedBytes -= block.bytes.size();
+        m_queuedBytes -= roomFor(block);
         m_blocks.pop_front();
         m_changed.notify_all();
     }

@@ -31,7 +31,7 @@ def sleeper(stillframe, prelude=""):
     ("capture -o x.sfc -- true", "--frame"),
     ("capture --frame 1 -- true", "--output"),
     ("capture --frame 0 -o x.sfc -- true", "from 1 up"),
-    ("capture --frame 1 --after 1 -o x.sfc -- true", "Exactly 1"),
+    ("capture --frame 1 --after 1 -o x.sfc -- true", "--frame excludes --after"),
     ("capture --after 1,5 -o x.sfc -- true", "point"),
     ("capture --draws 5-2 -o x.sfc -- true", "from 5 up"),
     ("replay x.sfc --draw 1", "--output"),
