@@ -30,6 +30,7 @@ using NameTest = bool (*)(std::string_view);
 std::vector<ProcessId> descendantsOf(ProcessId ancestor, const std::set<ProcessId>& skipped,
                                      NameTest skipsName = nullptr);
 
+ProcessId processId();
 std::uint32_t threadId();
 void lowerThreadPriority();
 

@@ -14,6 +14,7 @@ struct TimeRing {
     static constexpr std::uint32_t size = 1 << 16;
 
     alignas(8) std::atomic<std::uint64_t> frames; // ended so far
+    std::atomic<std::uint32_t> exitedWell;        // with status 0, but with no time for a Goodbye
     std::array<float, size> milliseconds;         // frame N's lies at (N - 1) % size
 };
 

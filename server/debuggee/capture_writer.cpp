@@ -45,7 +45,7 @@ bool CaptureWriter::wantsCheckpoint() {
     constexpr std::uint64_t leastNanoseconds = 250'000'000;
     if (!m_takesCheckpoints || m_frames.empty() ||
         m_nanoseconds < std::max(leastNanoseconds, 2 * m_frames.front().record.ownNanoseconds) ||
-        (m_open && m_ownBytes < m_open->newBytes))
+        (m_open && 2 * m_ownBytes < m_open->newBytes))
         return false;
     return !std::exchange(m_asked, true);
 }

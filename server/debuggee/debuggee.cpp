@@ -36,6 +36,7 @@ Debuggee::Debuggee(const Timeouts& timeouts, CaptureStore& store, os::ProcessFac
                    std::shared_ptr<const Journal> journal, std::shared_ptr<const FramePage> page)
     : m_timeouts(timeouts), m_store(&store), m_facts(std::move(facts)), m_api(std::move(api)),
       m_journal(std::move(journal)), m_page(std::move(page)) {
+    m_isOurPeer = os::peerOf(socket.get()).pid == m_facts.pid;
     const auto lookBack = m_lookBack.lock();
     lookBack.value = LookBack(welcome.lookBack);
     m_settings->frameRule = welcome.frameRule;

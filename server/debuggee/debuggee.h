@@ -133,6 +133,7 @@ private:
     Timeouts m_timeouts;
     CaptureStore* m_store = nullptr;
     os::ProcessFacts m_facts;
+    bool m_isOurPeer = false; // rather than behind a relay
     std::string m_api;
     std::shared_ptr<const Journal> m_journal;
     std::shared_ptr<const FramePage> m_page;

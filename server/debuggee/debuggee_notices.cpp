@@ -186,7 +186,9 @@ void Debuggee::linkClosed() {
         notice({MessageType::CaptureFinished, 0, protocol::encode(protocol::CaptureFinished{})});
     } else if (!m_leaving) {
         try {
-            const bool died = !m_state->saidGoodbye;
+            // After exec, the process runs another program. One that ends has none by now.
+            const bool runsOn = m_isOurPeer && !os::factsOf(m_facts.pid).path.empty();
+            const bool died = !m_state->saidGoodbye && !runsOn && !(m_page && m_page->exitedWell());
             keepRemainsOfArrival(died);
             keepRemainsOfLookBack(died);
         } catch (const std::exception& error) {

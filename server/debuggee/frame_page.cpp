@@ -48,6 +48,11 @@ bool FramePage::read(std::uint64_t offset, void* into, std::size_t size) const {
     return os::readAt(m_file.get(), offset, into, size) == std::int64_t(size);
 }
 
+bool FramePage::exitedWell() const {
+    std::uint32_t flag = 0;
+    return read(offsetof(TimeRing, exitedWell), &flag, sizeof flag) && flag != 0;
+}
+
 std::optional<std::vector<protocol::FrameTime>> FramePage::timesSince(std::uint64_t frame) const {
     // The wrapper goes on writing over the oldest.
     constexpr std::uint64_t readable = TimeRing::size - 1024;

@@ -47,6 +47,7 @@ public:
     // not mapped the file.
     std::optional<std::vector<protocol::FrameTime>> timesSince(std::uint64_t frame) const;
 
+    bool exitedWell() const;
     // Once the program is gone. Empty if the take has seen no call.
     std::optional<UnfinishedFrame> unfinishedFrame(const TakeProgress& take) const;
 

@@ -82,6 +82,8 @@ BENCHMARKS: dict[str, tuple[str, Callable[[int], float], float, str]] = {
                   lambda rounds: frames.looking_back(compare, rounds), 1.3, "x"),
     "frames-size": ("100 frames of OpenArena, against a snapshot with their calls and pictures",
                     frames.size, 2, "x"),
+    "frames-time": ("How far their median time there is from that of the bare program",
+                    frames.recorded_times, 1.3, "x"),
     "frames-draw": ("The slowest draw's picture there, against a capture of one frame",
                     frames.slowest_draw, 3, "x"),
     "shader": ("The slowest shader trace, beyond its draw's picture", shader_trace, 1, " s"),

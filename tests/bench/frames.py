@@ -49,6 +49,14 @@ def looking_back(compare: Compare, rounds: int) -> float:
             "100000", "--"), "ms a frame")
 
 
+def recorded_times(_rounds: int) -> float:
+    with arena() as (_, play):
+        native = statistics.median(frame_times(play([]), "it printed no times")[FIRST:LAST + 1])
+    recorded = statistics.median(float(one.attrib["time"]) for one in frames_in(captures()[1]))
+    print(f"  {recorded:.1f} against {native:.1f} ms")
+    return max(recorded / native, native / recorded)
+
+
 def stored_bytes(file: Path) -> Counter[int]:
     """By the type of block."""
     sizes: Counter[int] = Counter()
@@ -81,11 +89,14 @@ def size(_rounds: int) -> float:
     return many.total() / (snapshot + frames)
 
 
-def last_draws(file: Path) -> list[int]:
+def frames_in(file: Path) -> list[ElementTree.Element]:
     with serving([STILLFRAME, "open", "--port", "0", file]) as get:
         get("PushLayer=FC")
-        return [int(one.attrib["after"]) + int(one.attrib["draws"])
-                for one in ElementTree.fromstring(get("FC/Frames.xml"))]
+        return list(ElementTree.fromstring(get("FC/Frames.xml")))
+
+
+def last_draws(file: Path) -> list[int]:
+    return [int(one.attrib["after"]) + int(one.attrib["draws"]) for one in frames_in(file)]
 
 
 def milliseconds_to_show(file: Path, draw: int) -> float:

@@ -156,6 +156,12 @@ def test_a_killed_program_leaves_its_frames_open(stillframe):
         ("40", "between-calls", "glBindTexture", "5")
 
 
+@pytest.mark.parametrize("end", ["_exit", "exec"])
+def test_a_sudden_end_that_is_meant_is_no_crash(stillframe, end):
+    server = stillframe.run(*steady("--fault", end, "--at", 40), options=["--last", 3])
+    assert server.wait() == 0 and "capture" not in server.stderr
+
+
 def test_an_interrupted_wait_leaves_no_file(stillframe):
     waiting = stillframe.start(STILLFRAME, "capture", "--on-flicker", "-o", "f.sfc", "--", *steady())
     wait_until(lambda: "one_fault" in stillframe.processes().values(), "the program")

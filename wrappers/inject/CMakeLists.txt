@@ -8,7 +8,8 @@ target_link_libraries(stillframe_inject PUBLIC stillframe_protocol Threads::Thre
 # For a wrapper whose programs draw frames. An object library, so that no hook is dropped.
 add_library(stillframe_wrapper OBJECT clock.cpp frame_control.cpp frame_page.cpp frame_requests.cpp
     own_time.cpp take.cpp
-    linux/call_stack.cpp linux/capture_key.cpp linux/clock_hooks.cpp linux/hooked_clocks.cpp)
+    linux/call_stack.cpp linux/capture_key.cpp linux/clock_hooks.cpp linux/exit_hooks.cpp
+    linux/hooked_clocks.cpp)
 target_link_libraries(stillframe_wrapper PUBLIC stillframe_inject)
 
 # A library that goes into other people's programs, which may bring a libstdc++ or an fmt of their

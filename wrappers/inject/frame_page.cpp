@@ -1,11 +1,15 @@
 #include "wrappers/inject/frame_page.h"
 
 #include "base/os/file.h"
+#include "base/os/process.h"
 
 #include <system_error>
 
 namespace stillframe::inject {
 namespace {
+
+std::atomic<protocol::TimeRing*> newestRing;
+std::atomic<os::ProcessId> ownerOfNewest;
 
 template <class Part>
 Part* mapPart(const std::string& path, std::uint64_t offset) try {
@@ -19,6 +23,13 @@ Part* mapPart(const std::string& path, std::uint64_t offset) try {
 void FramePage::open(const std::string& path) {
     m_path = path;
     m_ring = mapPart<protocol::TimeRing>(path, 0);
+    newestRing = m_ring;
+    ownerOfNewest = os::processId();
+}
+
+void FramePage::noteGoodExit() {
+    if (protocol::TimeRing* ring = newestRing; ring != nullptr && ownerOfNewest == os::processId())
+        ring->exitedWell = 1;
 }
 
 void FramePage::addFrame(std::uint64_t nanoseconds) {

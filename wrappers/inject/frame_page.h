@@ -17,6 +17,8 @@ public:
 
     void open(const std::string& path);
     void addFrame(std::uint64_t nanoseconds);
+    // Of the page that this process opened last. Safe in a signal handler, and after vfork.
+    static void noteGoodExit();
     // An empty one, which is free again once nobody holds it. Null if there is none.
     std::shared_ptr<const Tail> lendTail();
 

@@ -9,6 +9,7 @@ namespace {
 
 struct ThreadTimes {
     bool running = false;
+    bool hasDrawn = false;
     std::uint64_t ownSince = 0; // 0 while the time is the program's
     std::uint64_t lastLeft = 0;
     std::uint64_t gap = 0;
@@ -53,6 +54,15 @@ std::uint64_t OwnTime::resume() {
 
 void OwnTime::addDrawing(std::uint64_t time) {
     thisThread.spent.drawing += time;
+    thisThread.hasDrawn = false;
+}
+
+void OwnTime::noteDraw() {
+    thisThread.hasDrawn = true;
+}
+
+bool OwnTime::hasDrawn() {
+    return thisThread.hasDrawn && thisThread.running;
 }
 
 bool OwnTime::running() {

@@ -25,6 +25,13 @@ public:
         addDrawing(resume() - start);
     }
 
+    // So does any reading of ours within a frame, if the thread has drawn since it last waited.
+    static void noteDraw();
+    static void beforeReading(const auto& wait) {
+        if (hasDrawn())
+            awaitDrawing(wait);
+    }
+
     static bool running();
     // How long the program took to come to this call, from the one before or the frame's start.
     static std::uint64_t gap();
@@ -37,6 +44,7 @@ public:
     static Spent take(std::uint64_t now);
 
 private:
+    static bool hasDrawn();
     static void addDrawing(std::uint64_t time);
 
     bool m_withinAnother;

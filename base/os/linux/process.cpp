@@ -76,6 +76,10 @@ std::vector<ProcessId> descendantsOf(ProcessId ancestor, const std::set<ProcessI
     return {family.begin() + 1, family.end()};
 }
 
+ProcessId processId() {
+    return ::getpid();
+}
+
 std::uint32_t threadId() {
     return ::gettid();
 }

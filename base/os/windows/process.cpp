@@ -19,6 +19,10 @@ ProcessFacts thisProcess() {
     return facts;
 }
 
+ProcessId processId() {
+    return ProcessId(GetCurrentProcessId());
+}
+
 std::uint32_t threadId() {
     return GetCurrentThreadId();
 }

@@ -51,6 +51,10 @@ void stall(const std::string& fault) {
         crashInDriver();
     if (fault == "kill")
         std::raise(SIGKILL);
+    if (fault == "_exit")
+        _exit(0);
+    if (fault == "exec")
+        execlp("sleep", "sleep", "1", nullptr);
     if (void* trigger = dlsym(RTLD_DEFAULT, "stillframe_capture_next_frame"); fault == "trigger")
         reinterpret_cast<void (*)()>(trigger)();
 }

@@ -1,12 +1,14 @@
 #include "wrappers/d3d/capture/frame_start.h"
 
 #include "wrappers/d3d/calls/call_text.h"
+#include "wrappers/d3d/capture/drawing_wait.h"
 #include "wrappers/d3d/capture/snapshot/snapshot.h"
 #include "wrappers/d3d/capture/tracking/objects.h"
 #include "wrappers/d3d/contents/runs.h"
 #include "wrappers/d3d/state/state11.h"
 #include "wrappers/d3d/system/text.h"
 #include "wrappers/inject/clock.h"
+#include "wrappers/inject/own_time.h"
 
 namespace stillframe::d3d {
 
@@ -23,6 +25,8 @@ Ref FrameStart::save(IUnknown* object) {
     const Ref ref = nameOf(object);
     if (!m_saved.insert(ref).second)
         return ref;
+    if (openResource(object))
+        inject::OwnTime::beforeReading([&] { awaitDrawing(object); });
     const inject::ClockFreeze freeze;
     const ScopeExit leave([&] {
         if (--m_depth == 0)

@@ -9,6 +9,7 @@
 #include "wrappers/d3d/contents/runs.h"
 #include "wrappers/d3d/system/text.h"
 #include "wrappers/inject/clock.h"
+#include "wrappers/inject/own_time.h"
 
 #include <d3d11.h>
 #include <d3d9.h>
@@ -110,6 +111,8 @@ void Recording::log(LiveCall& call, std::uint8_t flags) {
 void Recording::record(LiveCall& call) {
     noteRunning(call);
     recordCall(call);
+    if (call.deferred == nullptr && (call.method.isDraw() || call.method.action == Action::Execute))
+        inject::OwnTime::noteDraw();
     locked([&] { m_take->callEnded(call.start, call.end); });
 }
 

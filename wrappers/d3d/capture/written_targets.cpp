@@ -1,8 +1,10 @@
 #include "wrappers/d3d/capture/written_targets.h"
 
+#include "wrappers/d3d/capture/drawing_wait.h"
 #include "wrappers/d3d/capture/tracking/objects.h"
 #include "wrappers/d3d/state/digests.h"
 #include "wrappers/inject/clock.h"
+#include "wrappers/inject/own_time.h"
 
 #include <algorithm>
 #include <d3d11.h>
@@ -69,6 +71,7 @@ void WrittenTargets::read(const RenderTarget& target, const CallWriter& out) {
     if (!m_wanted || !target.resource || isBackBuffer(target.resource) ||
         ++m_readings[{nameOf(target.resource), target.subresource}] > mostReadings)
         return;
+    inject::OwnTime::beforeReading([&] { awaitDrawing(target.resource); });
     const inject::ClockFreeze freeze;
     if (const std::optional<std::uint32_t> digest = digestOf(target))
         out.add(Id::Stillframe_Digest, nullptr, static_cast<IUnknown*>(target.resource),

@@ -6,6 +6,7 @@
 #include "wrappers/gl/capture/tracking/objects.h"
 #include "wrappers/gl/state/digests.h"
 #include "wrappers/inject/clock.h"
+#include "wrappers/inject/own_time.h"
 
 #include <utility>
 
@@ -76,6 +77,7 @@ void ImportedImages::follow(Context& context, ByteView calls) {
 
 void ImportedImages::writeIfChanged(Context& context, const Key& key, GLenum target,
                                     CallBuffer& out) {
+    inject::OwnTime::beforeReading(glFinish);
     const inject::ClockFreeze freeze;
     const HiddenCalls hidden(context);
     Bytes calls;

@@ -7,6 +7,7 @@
 #include "wrappers/gl/capture/window_use.h"
 #include "wrappers/gl/state/digests.h"
 #include "wrappers/inject/clock.h"
+#include "wrappers/inject/own_time.h"
 #include "wrappers/inject/process_info.h"
 
 #include <algorithm>
@@ -253,6 +254,8 @@ void Recording::after(const SeenCall& seen, bool recorded) {
         m_take->callEnded(seen.time.start, seen.time.end, [this] { return m_stacks.here(); });
     else
         m_take->callEnded(seen.time.start, seen.time.end);
+    if (recorded && (seen.step.flags & CallFlag::DrawEnd) != 0)
+        inject::OwnTime::noteDraw();
     if (recorded) {
         // Another thread may have come in between.
         enter(*seen.context, nullptr)->after(m_frame.calls(), seen);

@@ -3,6 +3,7 @@
 #include "wrappers/gl/capture/accumulation_reading.h"
 #include "wrappers/gl/state/pixel_store.h"
 #include "wrappers/inject/clock.h"
+#include "wrappers/inject/own_time.h"
 
 #include <algorithm>
 #include <utility>
@@ -49,6 +50,7 @@ void Surfaces::read(Context& context, Key key, CallBuffer& frame) {
     if (handle == 0 || context.inPrimitive || context.withoutWindow ||
         !std::exchange(find(key).stale, false))
         return;
+    inject::OwnTime::beforeReading(glFinish);
     const inject::ClockFreeze freeze;
     Surface& entry = find(key);
     const bool first = entry.buffer == 0;
@@ -100,6 +102,7 @@ void Surfaces::checkAfterPresent(Context& context, Word handle, bool isCleared, 
         return invalidate(handle, true);
     if (isCleared && windowDrawBuffer(context.features()) == entry.buffer)
         return;
+    inject::OwnTime::beforeReading(glFinish);
     std::optional<protocol::Image> now;
     if (context.native.readSurface == handle && !context.openList)
         now = readWindow(context.features(), size, entry.buffer);
@@ -168,6 +171,7 @@ void Surfaces::foresee(Context& context, const SeenCall& seen, CallBuffer& frame
         std::exchange(window.hasAccumulation, true))
         return;
     if (glIsEnabled(GL_SCISSOR_TEST) || (!clears && call.at(0) != GL_LOAD)) {
+        inject::OwnTime::beforeReading(glFinish);
         const inject::ClockFreeze freeze;
         writeAccumulation(frame, context, m_layouts[window.position]);
     }

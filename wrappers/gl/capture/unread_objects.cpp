@@ -3,6 +3,7 @@
 #include "wrappers/gl/calls/call_names.h"
 #include "wrappers/gl/capture/native.h"
 #include "wrappers/inject/clock.h"
+#include "wrappers/inject/own_time.h"
 
 namespace stillframe::gl {
 namespace {
@@ -107,6 +108,7 @@ void UnreadObjects::read(Context& context, Snapshot& out, const Key& key, const 
 void UnreadObjects::readReached(Context& context, Snapshot& out) {
     if (m_reached.empty() || context.inPrimitive)
         return;
+    inject::OwnTime::beforeReading(glFinish);
     const inject::ClockFreeze freeze;
     const HiddenCalls hidden(context);
     std::erase_if(m_reached, [&](const auto& entry) {
