@@ -1,6 +1,7 @@
 #include "wrappers/gl/capture/frame_writer.h"
 
 #include "base/os/clock.h"
+#include ""wrappers/inject/own_time.h""
 
 #include <utility>
 
@@ -56,7 +57,7 @@ void FrameWriter::after(Context& context, Arguments call, std::uint8_t flags) {
     MappedBuffers& mapped = mappedBuffers(*context.group);
     mapped.after(m_calls, context, call);
     if (mayUseBuffers(call.command(), flags) && mapped.anyReadable()) {
-        glFinish();
+        inject::OwnTime::awaitDrawing(glFinish);
         mapped.acceptChanges();
     }
 }
