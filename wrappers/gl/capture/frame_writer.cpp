@@ -1,7 +1,7 @@
 #include "wrappers/gl/capture/frame_writer.h"
 
 #include "base/os/clock.h"
-#include ""wrappers/inject/own_time.h""
+#include "wrappers/inject/own_time.h"
 
 #include <utility>
 
