@@ -50,6 +50,17 @@ struct Part {
                 sum += difference[row * tiles + column];
         return sum;
     }
+
+    std::int64_t sumAround(const Difference& difference) const {
+        const std::size_t reach = std::max<std::size_t>(side, 2);
+        std::int64_t sum = 0;
+        for (std::size_t row = y - std::min(y, reach); row < std::min(y + side + reach, tiles);
+             ++row)
+            for (std::size_t column = x - std::min(x, reach);
+                 column < std::min(x + side + reach, tiles); ++column)
+                sum += difference[row * tiles + column];
+        return sum;
+    }
 };
 
 } // namespace
@@ -81,7 +92,7 @@ bool FlickerWatch::add(Image picture) {
 // somewhere in the next picture, whereas what flickers has `vanished` from the whole.
 bool FlickerWatch::hasUnusualPart(const Excess& excess, std::int64_t least,
                                   std::int64_t vanished) const {
-    constexpr std::size_t fewestUsual = 4;
+    constexpr std::size_t fewestUsual = 16;
     if (m_usual.size() < fewestUsual)
         return false;
     const auto usual = [&](const auto& measure) {
@@ -91,8 +102,8 @@ bool FlickerWatch::hasUnusualPart(const Excess& excess, std::int64_t least,
     const std::int64_t added = excess.inAllTiles - usual(&Excess::inAllTiles);
     for (std::size_t part = 0; part < excess.inParts.size(); ++part) {
         const std::int64_t here = excess.inParts[part];
-        if (here > std::max(least, excess.most / 4) && vanished > here / 2 &&
-            (here > 4 * inOddestPart || added > here / 2) &&
+        if (here > std::max({least, excess.most / 4, excess.motionAround[part] / 2}) &&
+            vanished > here / 2 && (here > 4 * inOddestPart || added > here / 2) &&
             here > 4 * usual([part](const Excess& one) { return one.inParts[part]; }))
             return true;
     }
@@ -118,6 +129,8 @@ bool FlickerWatch::judge(std::int64_t least) {
             for (std::size_t x = 0; x + side <= tiles; x += (side + 1) / 2) {
                 const std::int64_t here = std::max<std::int64_t>(excessIn({x, y, side}), 0);
                 excess.inParts.push_back(here);
+                excess.motionAround.push_back(here > least ? Part{x, y, side}.sumAround(after.two)
+                                                           : 0);
                 excess.most = std::max(excess.most, here);
                 excess.inAllTiles += side == 1 ? here : 0;
             }

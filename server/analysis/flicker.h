@@ -29,6 +29,7 @@ private:
     // By how much a picture is further from its neighbours than motion explains.
     struct Excess {
         std::vector<std::int64_t> inParts;
+        std::vector<std::int64_t> motionAround; // between the neighbours, near each part
         std::int64_t most = 0;
         std::int64_t inAllTiles = 0;
     };

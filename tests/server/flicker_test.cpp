@@ -46,6 +46,15 @@ TEST(Flicker, MotionIsNoneHoweverQuickAndWhereverItTurns) {
                 IsEmpty());
 }
 
+TEST(Flicker, AThingThatPassesAsOtherMotionStopsIsNone) {
+    EXPECT_THAT(alarmsOf([](Image& picture, int frame) {
+                    bounce(picture, std::min(frame, 50));
+                    if (frame >= 49 && frame <= 51)
+                        paint(picture, 64 + (frame - 49) * 20, 208, frame == 50 ? 16 : 20, 255);
+                }),
+                IsEmpty());
+}
+
 TEST(Flicker, ACutAFadeAndNoiseAreNone) {
     std::minstd_rand chance(1);
     EXPECT_THAT(alarmsOf([](Image& picture, int frame) {
