@@ -37,6 +37,12 @@ set(rows
     "wrappers/d3d=${player}"
     "wrappers/d3d/capture=${wrapper}|wrappers/d3d/(calls|contents|state|system)"
     "wrappers/d3d/replay=${player}|wrappers/d3d/(calls|contents|state|system)"
+    "wrappers/vk=${player}"
+    "wrappers/vk/calls=${below}"
+    "wrappers/vk/contents=${below}|wrappers/vk/calls"
+    "wrappers/vk/capture=${wrapper}|wrappers/vk/(calls|contents)"
+    "wrappers/vk/replay=${player}|wrappers/vk/(calls|contents)"
+    "wrappers/vk/check=${check}"
     "wrappers/cl/protocol=${below}"
     "wrappers/cl/layer=${wrapper}|wrappers/cl/protocol"
     "wrappers/cl/simulator=${player}|wrappers/cl/protocol"
@@ -49,6 +55,7 @@ set(rows
 set(private_rows
     "wrappers/gl/capture="
     "wrappers/d3d/capture="
+    "wrappers/vk/capture="
     "server/opencl=server/main.cpp|server/commands/serve.cpp")
 
 list(TRANSFORM layers REPLACE "(.+)" "${ROOT}/\\1/*.h;${ROOT}/\\1/*.cpp" OUTPUT_VARIABLE patterns)

@@ -37,7 +37,7 @@ if(STILLFRAME_SERVER)
     install(DIRECTORY ../docs DESTINATION share/doc/stillframe COMPONENT server)
     install(FILES ../README.md ../CHANGELOG.md DESTINATION share/doc/stillframe COMPONENT server)
 
-    foreach(program stillframe stillframe-player-gl stillframe-player-d3d)
+    foreach(program stillframe stillframe-player-gl stillframe-player-vk stillframe-player-d3d)
         if(TARGET ${program})
             string(APPEND programs " \"$<TARGET_FILE:${program}>\"")
         endif()
@@ -89,7 +89,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS
 set(CPACK_DEBIAN_SERVER_PACKAGE_NAME stillframe)
 set(CPACK_DEBIAN_SERVER_DESCRIPTION
     "The server and the command line: capture, replay, debug and profile a program's\nframes and kernels.")
-set(CPACK_DEBIAN_SERVER_PACKAGE_RECOMMENDS "libgl1-mesa-dri, ocl-icd-libopencl1, curl")
+set(CPACK_DEBIAN_SERVER_PACKAGE_RECOMMENDS "libgl1-mesa-dri, libvulkan1, ocl-icd-libopencl1, curl")
 set(CPACK_DEBIAN_SERVER_PACKAGE_SUGGESTS "stillframe-client, wine")
 
 set(CPACK_DEBIAN_CLIENT_PACKAGE_NAME stillframe-client)

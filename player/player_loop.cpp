@@ -57,6 +57,11 @@ void reportDraw(std::uint32_t draw) {
     status->draw.store(draw == 0 ? 0 : numberOf(draw), std::memory_order_relaxed);
 }
 
+void reportDraws(std::uint32_t first, std::uint32_t last) {
+    reportDraw(first <= last ? first : 0);
+    status->lastDraw = first < last ? numberOf(last) : 0;
+}
+
 void reportDriver(std::string_view driver) {
     store(status->driver, driver);
 }

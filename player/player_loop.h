@@ -19,6 +19,8 @@ public:
 // What the player is about to do, such as the name of an API call.
 void reportActivity(std::string_view activity);
 void reportDraw(std::uint32_t draw);
+// For a driver that runs them together.
+void reportDraws(std::uint32_t first, std::uint32_t last);
 void reportDriver(std::string_view driver);
 // Passed on to whoever waits for the current request.
 void reportProgress(const std::string& activity, std::uint64_t done, std::uint64_t total);

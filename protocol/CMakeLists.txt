@@ -16,3 +16,8 @@ file(GLOB forms CONFIGURE_DEPENDS forms/*.cpp)
 add_library(stillframe_xml STATIC ${forms})
 target_link_libraries(stillframe_xml PUBLIC stillframe_protocol pugixml::pugixml PRIVATE fmt::fmt)
 set_source_files_properties(data/image.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
+
+# Calls that an API's registry describes as structures.
+add_library(stillframe_calls STATIC calls/call_text.cpp calls/decoding.cpp calls/encoding.cpp)
+target_link_libraries(stillframe_calls PUBLIC stillframe_protocol)
+target_compile_definitions(stillframe_calls PRIVATE FMT_HEADER_ONLY)

@@ -19,8 +19,8 @@ public:
 
     void set(const std::string& name, const std::string& value);
     void remove(const std::string& name);
-    // Puts `item` first in a list such as PATH.
-    void prepend(const std::string& name, const std::string& item);
+    // Puts `item` first in a list such as PATH, which while it is empty stands for `usually`.
+    void prepend(const std::string& name, const std::string& item, const std::string& usually = "");
 
     const std::vector<std::string>& entries() const { return m_entries; } // NAME=value
 

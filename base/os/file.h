@@ -13,6 +13,8 @@ namespace stillframe::os {
 // even after a crash.
 void* mapShared(const std::string& path, std::size_t size, std::uint64_t offset = 0);
 void unmapShared(void* memory, std::size_t size);
+// New memory at just that address, for good. False if any of it is taken.
+bool mapAt(std::uint64_t address, std::uint64_t size);
 
 // Each is new, and only for this user. The folder's name ends in random letters, and is returned.
 void makePrivateFile(const std::string& path, base::ByteView content = {});

@@ -27,8 +27,9 @@ constexpr const char* drawsBeforeVariable = "STILLFRAME_DRAWS_BEFORE";
 struct PlayerStatus {
     std::atomic<std::uint64_t> heartbeat; // rises with each step; stands still in a hang
     std::atomic<std::uint32_t> draw; // the draw being replayed or led up to; 0 outside the frame
-    std::array<char, 96> call;       // the API function last entered, or the activity
-    std::array<char, 256> driver;    // empty until the driver is loaded
+    std::atomic<std::uint32_t> lastDraw; // if several run together
+    std::array<char, 96> call;           // the API function last entered, or the activity
+    std::array<char, 256> driver;        // empty until the driver is loaded
 };
 
 struct GetEvents : Request<MessageType::GetEvents, std::vector<Event>> {};

@@ -16,7 +16,12 @@ struct Wrapper {
     std::filesystem::path player;
     // By which the library gets into a program: each value goes first in the list of that name.
     // {library} and {folder} stand for the library's path and its folder.
-    std::vector<std::pair<std::string, std::string>> variables;
+    struct Variable {
+        std::string name;
+        std::string value;
+        std::string usually; // what the list means while it is empty
+    };
+    std::vector<Variable> variables;
     bool runsKernels = false;          // rather than draws frames
     std::filesystem::path driverCheck; // protocol/link/driver_check.h; empty if it has none
     bool shields = false; // its programs are kept from the drivers that fail that check

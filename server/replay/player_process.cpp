@@ -150,11 +150,14 @@ void PlayerProcess::reportLoss(const std::string& what, std::string_view remedy)
     const std::string call = textOf(status.call);
     const std::string driver = textOf(status.driver);
     const std::uint32_t draw = status.draw;
+    const std::uint32_t lastDraw = status.lastDraw;
+    std::string place = draw == 0 ? "outside the frame's draws" : fmt::format("at draw {}", draw);
+    if (lastDraw > draw)
+        place = fmt::format("among draws {} to {}", draw, lastDraw);
     throw Error(Fault::PlayerLost,
                 "the player {} in {}, {}, {}. The program and the capture are unharmed, and the "
                 "next request gets a new player. {}.",
-                what, call.empty() ? "its start-up" : call,
-                draw == 0 ? "outside the frame's draws" : fmt::format("at draw {}", draw),
+                what, call.empty() ? "its start-up" : call, place,
                 driver.empty() ? "before a driver was loaded" : "on the driver " + driver, remedy);
 }
 

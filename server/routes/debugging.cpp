@@ -78,9 +78,11 @@ void addDebugging(Node& fd) {
         .withArguments({"overlay", "output"});
     fd.xml("PixelHistory.xml", "Each draw, upload and copy of the frame that reached a pixel",
            pixelHistory)
-        .withArguments({"x", "y", "output", "layer"});
+        .withArguments({"x", "y", "output", "layer"})
+        .needing(Feature::Debugging);
     fd.xml("Advice.xml", "What looks wrong or wasteful, the gravest first", advice)
-        .withArguments({"all"});
+        .withArguments({"all"})
+        .needing(Feature::Debugging);
     fd.xml("Messages.xml", "Errors and the driver's messages, by call", messages);
     fd.xml("CallStack.xml", "Where the program made the selected draw",
            [](Request& request, Element xml) {
@@ -89,7 +91,6 @@ void addDebugging(Node& fd) {
            })
         .needing(Feature::CallStacks);
     addShaderDebugger(fd);
-    addExperiments(fd);
 }
 
 } // namespace stillframe::server::routes

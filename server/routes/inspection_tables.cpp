@@ -100,14 +100,17 @@ void addTables(Node& fd) {
     });
     fd.xml("Mesh.xml", "The draw's vertices, before or after the vertex stages",
            [](Request& request, Element xml) { write(xml, meshRows(request)); })
-        .withArguments({"stage", "first", "count"});
+        .withArguments({"stage", "first", "count"})
+        .needing(Feature::Debugging);
     fd.command("Mesh.csv", "The same rows",
                [](Request& request) { return csvReply(meshRows(request).vertices); })
         .withArguments({"stage", "first", "count"})
-        .withTag("MeshCsv");
+        .withTag("MeshCsv")
+        .needing(Feature::Debugging);
     fd.command("Mesh.obj", "Their positions and primitives", meshShape)
         .withArguments({"stage"})
-        .withTag("MeshObj");
+        .withTag("MeshObj")
+        .needing(Feature::Debugging);
 }
 
 } // namespace stillframe::server::routes

@@ -44,14 +44,19 @@ def idle(rounds: int) -> float:
                    lambda: printed("median frame ms", hooked(command)), "ms a frame")
 
 
-def memory(_rounds: int) -> float:
-    command: Command = [PROGRAMS / "big_textures", "--megabytes", "1024", "--frames", "4",
-                        "--peak-rss"]
+def recording(rounds: int) -> float:
+    command: Command = [PROGRAMS / "vulkan_scenes", "call_bound", "--frames", "40", "--time"]
+    return compare(rounds, lambda: printed("median recording ms", command),
+                   lambda: printed("median recording ms", hooked(command)), "ms to record")
+
+
+def memory(program: Command, *options: str) -> float:
+    command: Command = [*program, "--megabytes", "1024", "--frames", "4", "--peak-rss"]
     bare = printed("peak RSS MB", command)
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "big.sfc")
         captured = printed("peak RSS MB", [STILLFRAME, "capture", "--frame", "2", "--keep-running",
-                                           "-o", file, "--", *command])
+                                           *options, "-o", file, "--", *command])
         size = file.stat().st_size >> 20
     print(f"  peak {captured:.0f} against {bare:.0f} MB; the file has {size} MB")
     if size < 1024:
@@ -75,7 +80,13 @@ def scaling(rounds: int) -> float:
 
 BENCHMARKS: dict[str, tuple[str, Callable[[int], float], float, str]] = {
     "idle": ("A call-bound frame, hooked and idle against native", idle, 1.05, "x"),
-    "memory": ("Memory added to a program by capturing 1 GB of textures", memory, 256, " MB"),
+    "memory": ("Memory added to a program by capturing 1 GB of textures",
+               lambda _: memory([PROGRAMS / "big_textures"]), 256, " MB"),
+    "vk-record": ("Recording 5,000 Vulkan draws, hooked and idle against native", recording, 1.3,
+                  "x"),
+    "vk-memory": ("Memory added to a Vulkan program by capturing 1 GB of images",
+                  lambda _: memory([PROGRAMS / "vulkan_scenes", "big_images"], "--frame-end",
+                                   "vkDeviceWaitIdle"), 128, " MB"),
     "scaling": ("Capturing 50,000 draws against 5,000", scaling, 12, "x"),
     "history": ("The slowest pixel's history against a plain replay", history, 10, "x"),
     "look-back": ("OpenArena's median frame, looking back against native",

@@ -9,7 +9,8 @@ from pathlib import Path
 from tests.e2e.harness import Stillframe
 from tests.stress import chaos, cycles, sanitizers
 
-PARTS = {"fuzz-capture": sanitizers.fuzz_capture, "fuzz-wire": sanitizers.fuzz_wire,
+PARTS = {"fuzz-capture": sanitizers.fuzz_capture, "fuzz-vulkan": sanitizers.fuzz_vulkan,
+         "fuzz-wire": sanitizers.fuzz_wire,
          "fuzz-url": sanitizers.fuzz_url, "round-trips": sanitizers.round_trips,
          "threads": sanitizers.threads, "chaos": chaos.run, "cycles": cycles.run}
 

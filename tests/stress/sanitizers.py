@@ -48,6 +48,15 @@ def fuzz_capture(stillframe, options):
     return fuzz(stillframe, options, "capture", 400, "-max_len=200000")
 
 
+def fuzz_vulkan(stillframe, options):
+    (stillframe.folder / "corpus").mkdir()
+    scenes = set(stillframe.bare(program("vulkan_scenes"), "--list").stdout.split())
+    for scene in scenes - {"bindless", "big_images", "call_bound"}:
+        stillframe.capture(program("vulkan_scenes"), scene, name=f"corpus/{scene}.sfc",
+                           options=["--frame", 3, "--frame-end", "vkDeviceWaitIdle"])
+    return fuzz(stillframe, options, "vulkan", 5000, "-max_len=200000")
+
+
 def fuzz_wire(stillframe, options):
     return fuzz(stillframe, options, "wire", 30_000)
 

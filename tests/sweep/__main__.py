@@ -15,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from tests.sweep import (applications, fidelity, flicker, imgui, opencl, piglit, real_programs,
-                         shaders)
+                         shaders, vulkan)
 from tests.sweep.commands import BUILD, x_server
 from tests.sweep.table import Table
 
@@ -31,7 +31,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/sweep", description=__doc__)
     add = parser.add_argument
     add("suite", choices=["programs", "applications", "piglit", "opencl", "shaders", "glsl",
-                          "imgui", "frames", "flicker"])
+                          "imgui", "frames", "flicker", "vulkan", "zink"])
     add("--count", type=int, default=3000, help="take only the first N cases (default 3000)")
     add("--filter", default="", help="only the cases whose name has this regex")
     add("--failures", action="store_true", help="run again only the cases that failed")
@@ -55,9 +55,12 @@ def all_cases(options: argparse.Namespace) -> dict[str, tuple[str, Case]]:
                 (f"imgui_dx{version}_{bits}.exe",
                  functools.partial(imgui.judge, version, bits, frame, repeat=options.repeat))
                 for version, bits, frame in imgui.CASES}
-    if options.suite == "piglit":
-        return {test.name: (" ".join(test.command), functools.partial(piglit.judge, test))
+    if options.suite in ("piglit", "zink"):
+        judge = functools.partial(piglit.judge, on_zink=options.suite == "zink")
+        return {test.name: (" ".join(test.command), functools.partial(judge, test))
                 for test in piglit.spread_tests()}
+    if options.suite == "vulkan":
+        return {one.name: (one.command, one.judge) for one in vulkan.ALL}
     if options.suite == "glsl":
         return {test.name: (" ".join(test.command), functools.partial(shaders.judge_test, test))
                 for test in shaders.execution_tests()}
@@ -116,7 +119,7 @@ def meets_goal(suite: str, counts: Counter[str]) -> bool:
     captured = counts[fidelity.EXACT] + sum(counts[kind] for kind in FAILURES - {piglit.CHANGED})
     share = counts[fidelity.EXACT] / max(captured, 1)
     print(f"{counts.total():6} in all; {share:.2%} of the {captured} that draw are exact")
-    goal = 0.99 if suite == "piglit" else 1
+    goal = 0.99 if suite in ("piglit", "zink") else 1
     return (share >= goal or not captured) and not any(counts[kind] for kind in FAULTS)
 
 

@@ -65,8 +65,8 @@ def run(command: Command, environment: Mapping[str, str] | None = None, seconds:
                        errors.read().decode(errors="replace"))
 
 
-def hooked(command: Command) -> Command:
-    return [STILLFRAME, "run", "--port", "0", "--", *command]
+def hooked(command: Command, options: Command = ()) -> Command:
+    return [STILLFRAME, "run", "--port", "0", *options, "--", *command]
 
 
 @contextlib.contextmanager

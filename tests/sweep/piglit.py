@@ -14,6 +14,7 @@ from xml.etree import ElementTree
 from tests.sweep import fidelity
 from tests.sweep.commands import STILLFRAME, Outcome, hooked, run
 from tests.sweep.fidelity import Verdict
+from tests.sweep.vulkan import ZINK
 
 ROOT = Path("/usr/lib") / str(sysconfig.get_config_var("MULTIARCH")) / "piglit"
 PLATFORM = "mixed_glx_egl"  # piglit's default: GLX for OpenGL, and EGL for ES
@@ -81,9 +82,11 @@ def verdict_of(outcome: Outcome) -> str:
     return f"{results[-1] if results else 'no result'}, status {status} {tally}".strip()
 
 
-def judge(test: Test, folder: Path, display: str) -> Verdict:
+def judge(test: Test, folder: Path, display: str, on_zink: bool = False) -> Verdict:
+    """On zink, what is captured is the Vulkan that it makes of the test."""
     environment = {"DISPLAY": display, "HOME": str(folder), "PIGLIT_SOURCE_DIR": str(ROOT),
-                   "PIGLIT_PLATFORM": PLATFORM, **test.environment}
+                   "PIGLIT_PLATFORM": PLATFORM, **test.environment, **(ZINK if on_zink else {})}
+    level = ["--api", "Vulkan"] if on_zink else []
 
     def run_bare() -> str:
         return verdict_of(run(test.command, environment, BARE_SECONDS, folder))
@@ -91,7 +94,7 @@ def judge(test: Test, folder: Path, display: str) -> Verdict:
     bare = run_bare()
     if bare == "out of time":
         return Verdict(UNFINISHED, bare)
-    watched = verdict_of(run(hooked(test.command), environment, HOOKED_SECONDS, folder))
+    watched = verdict_of(run(hooked(test.command, level), environment, HOOKED_SECONDS, folder))
     if watched != bare:
         steady = all(run_bare() == bare for _ in range(3))
         return Verdict(CHANGED if steady else UNSTEADY, f"bare: {bare}; hooked: {watched}")
@@ -99,13 +102,13 @@ def judge(test: Test, folder: Path, display: str) -> Verdict:
         return Verdict(SKIPPED if bare.startswith("skip") else UNFINISHED, bare)
 
     # A range that never begins records nothing, and its failure tells how many draws there were.
-    counting = run([STILLFRAME, "capture", "--draws", f"{2**40}-{2**40}", "-o", "none.sfc", "--",
-                    *test.command], environment, HOOKED_SECONDS, folder)
+    counting = run([STILLFRAME, "capture", "--draws", f"{2**40}-{2**40}", *level,
+                    "-o", "none.sfc", "--", *test.command], environment, HOOKED_SECONDS, folder)
     count = re.search(r"after (\d+) draws?:", counting.complaint())
     if not count:
         return Verdict(fidelity.NOT_CAPTURED, counting.complaint())
     if count[1] == "0":
         return Verdict(NO_DRAWS)
-    kind, detail = fidelity.judge(test.command, ["--draws", f"1-{count[1]}"], folder, environment,
-                                  seconds=HOOKED_SECONDS)
+    kind, detail = fidelity.judge(test.command, ["--draws", f"1-{count[1]}", *level], folder,
+                                  environment, seconds=HOOKED_SECONDS)
     return Verdict(kind, f"draws 1-{count[1]}; {detail}".strip("; "))

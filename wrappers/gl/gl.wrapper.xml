@@ -23,6 +23,7 @@
     <feature name="ShaderDebugger"/>
     <feature name="CallStacks"/>
     <feature name="AllResources"/>
+    <feature name="Debugging"/>
     <feature name="SingleSamples"/>
   </capabilities>
 </wrapper>

@@ -9,7 +9,7 @@ target_link_libraries(stillframe_inject PUBLIC stillframe_protocol Threads::Thre
 add_library(stillframe_wrapper OBJECT clock.cpp frame_control.cpp frame_page.cpp frame_requests.cpp
     own_time.cpp take.cpp
     linux/call_stack.cpp linux/capture_key.cpp linux/clock_hooks.cpp linux/exit_hooks.cpp
-    linux/hooked_clocks.cpp)
+    linux/hooked_clocks.cpp linux/upper_api.cpp)
 target_link_libraries(stillframe_wrapper PUBLIC stillframe_inject)
 
 # A library that goes into other people's programs, which may bring a libstdc++ or an fmt of their
@@ -21,6 +21,18 @@ function(stillframe_injected_library name)
     target_link_options(${name} PRIVATE -static-libstdc++
         LINKER:--exclude-libs,ALL,--gc-sections,-z,defs,-z,now,-z,nodelete)
     set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${STILLFRAME_LIB_DIR})
+endfunction()
+
+set(condition_version GLIBC_2.3.2)
+if(STILLFRAME_ARCHITECTURE STREQUAL arm64)
+    set(condition_version GLIBC_2.17)
+endif()
+configure_file(linux/exports.map.in ${PROJECT_BINARY_DIR}/wrappers/exports.map @ONLY)
+# For such a library that has stillframe_wrapper.
+function(stillframe_hooks_c_library name)
+    set(script ${PROJECT_BINARY_DIR}/wrappers/exports.map)
+    target_link_options(${name} PRIVATE LINKER:--version-script=${script})
+    set_target_properties(${name} PROPERTIES LINK_DEPENDS ${script})
 endfunction()
 
 pkg_check_modules(XCB REQUIRED IMPORTED_TARGET xcb-xinput xcb-res xcb)

@@ -17,49 +17,68 @@ namespace {
 // The finest step that gettimeofday shows.
 constexpr std::int64_t creepNanoseconds = 1000;
 
+} // namespace
+
 struct Anchor {
     std::atomic<std::int64_t> real;
     std::atomic<std::int64_t> seen;
 };
 
-// Readers take no lock: they read again if `sequence` was odd or has moved.
-std::atomic<std::uint32_t> sequence;
-std::array<Anchor, clockIdLimit> anchors;
-std::atomic<double> rate = 1;
-std::atomic<bool> creeping;
-std::atomic<std::int64_t> added;
-std::atomic<bool> changed;
+// Several APIs' wrappers may be in one process. The loader gives them all the first one's of these.
+struct SharedClock {
+    // Readers take no lock: they read again if `sequence` was odd or has moved.
+    std::atomic<std::uint32_t> sequence;
+    std::array<Anchor, clockIdLimit> anchors;
+    std::atomic<double> rate = 1;
+    std::atomic<bool> creeping;
+    std::atomic<std::int64_t> added;
+    std::atomic<bool> changed;
+    std::atomic<bool> followsForks;
 
-std::mutex writing;
-double chosenSpeed = 1;
-bool chosenRealPause = false;
-int freezes = 0;
-std::uint64_t frozenSince = 0;
-std::uint64_t frozenBefore = 0;
+    std::mutex writing;
+    double chosenSpeed = 1;
+    bool chosenRealPause = false;
+    int freezes = 0;
+    std::uint64_t frozenSince = 0;
+    std::uint64_t frozenBefore = 0;
+};
+
+#pragma GCC visibility push(default)
+extern "C" {
+SharedClock stillframe_clock;
+StallNotes stillframe_stall_notes;
+__thread bool stillframe_is_frame_thread;
+}
+#pragma GCC visibility pop
+
+namespace {
+
+constinit SharedClock& shared = stillframe_clock;
 
 std::int64_t project(ClockId clock, std::int64_t real) {
-    const Anchor& anchor = anchors[clock];
-    return anchor.seen + static_cast<std::int64_t>(static_cast<double>(real - anchor.real) * rate);
+    const Anchor& anchor = shared.anchors[clock];
+    return anchor.seen +
+           static_cast<std::int64_t>(static_cast<double>(real - anchor.real) * shared.rate);
 }
 
 void reanchor() {
     // A handler that read a clock on this thread now would wait for ever.
     withoutSignals([] {
-        ++sequence;
+        ++shared.sequence;
         for (const ClockId clock : hookedClocks()) {
             const std::int64_t real = unhookedNanoseconds(clock);
-            anchors[clock].seen = changed ? project(clock, real) : real;
-            anchors[clock].real = real;
+            shared.anchors[clock].seen = shared.changed ? project(clock, real) : real;
+            shared.anchors[clock].real = real;
         }
-        rate = freezes > 0 ? 0 : chosenSpeed;
-        creeping = rate == 0 && !chosenRealPause;
-        changed = true;
-        ++sequence;
+        shared.rate = shared.freezes > 0 ? 0 : shared.chosenSpeed;
+        shared.creeping = shared.rate == 0 && !shared.chosenRealPause;
+        shared.changed = true;
+        ++shared.sequence;
     });
 }
 
 void change(const std::function<void()>& edit) {
-    const std::lock_guard lock(writing);
+    const std::lock_guard lock(shared.writing);
     edit();
     reanchor();
 }
@@ -67,68 +86,75 @@ void change(const std::function<void()>& edit) {
 } // namespace
 
 void setClockSpeed(double speed, bool realPause) {
-    if (changed || speed != 1 || realPause)
+    if (shared.changed || speed != 1 || realPause)
         change([&] {
-            chosenSpeed = speed;
-            chosenRealPause = realPause;
+            shared.chosenSpeed = speed;
+            shared.chosenRealPause = realPause;
         });
 }
 
 bool clockIsStopped() {
-    const std::lock_guard lock(writing);
-    return chosenSpeed == 0;
+    const std::lock_guard lock(shared.writing);
+    return shared.chosenSpeed == 0;
 }
 
 void advanceClock(std::chrono::nanoseconds amount) {
-    added += amount.count();
+    shared.added += amount.count();
 }
 
 std::uint64_t frozenNanoseconds() {
-    const std::lock_guard lock(writing);
-    return frozenBefore + (freezes > 0 ? os::realNanoseconds() - frozenSince : 0);
+    const std::lock_guard lock(shared.writing);
+    return shared.frozenBefore +
+           (shared.freezes > 0 ? os::realNanoseconds() - shared.frozenSince : 0);
 }
 
 ClockFreeze::ClockFreeze() {
     change([] {
-        if (freezes++ == 0)
-            frozenSince = os::realNanoseconds();
+        if (shared.freezes++ == 0)
+            shared.frozenSince = os::realNanoseconds();
     });
 }
 
 ClockFreeze::~ClockFreeze() {
     change([] {
-        if (freezes > 0 && --freezes == 0)
-            frozenBefore += os::realNanoseconds() - frozenSince;
+        if (shared.freezes > 0 && --shared.freezes == 0)
+            shared.frozenBefore += os::realNanoseconds() - shared.frozenSince;
     });
 }
 
 bool isVirtual(ClockId clock) {
-    return changed.load(std::memory_order_relaxed) && std::ranges::count(hookedClocks(), clock) > 0;
+    return shared.changed.load(std::memory_order_relaxed) &&
+           std::ranges::count(hookedClocks(), clock) > 0;
 }
 
 std::int64_t virtualNanoseconds(ClockId clock) {
     StallWatch::noteClockRead();
     for (;;) {
-        const std::uint32_t before = sequence;
+        const std::uint32_t before = shared.sequence;
         const std::int64_t seen = project(clock, unhookedNanoseconds(clock));
-        if (before % 2 == 0 && sequence == before)
-            return seen + (creeping ? added += creepNanoseconds : added.load());
+        if (before % 2 == 0 && shared.sequence == before)
+            return seen +
+                   (shared.creeping ? shared.added += creepNanoseconds : shared.added.load());
     }
 }
 
+bool isFirstToFollowForks() {
+    return !shared.followsForks.exchange(true);
+}
+
 void lockClock() {
-    writing.lock();
+    shared.writing.lock();
 }
 
 void unlockClock() {
-    writing.unlock();
+    shared.writing.unlock();
 }
 
 // Nobody else would ever restart it.
 void restartClockInChild() {
-    chosenSpeed = 1;
-    freezes = 0;
-    if (changed)
+    shared.chosenSpeed = 1;
+    shared.freezes = 0;
+    if (shared.changed)
         reanchor();
     unlockClock();
 }

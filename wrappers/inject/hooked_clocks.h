@@ -18,6 +18,7 @@ bool isVirtual(ClockId clock);
 std::int64_t virtualNanoseconds(ClockId clock);
 
 // For a system that forks: before, in the parent after, and in the child.
+bool isFirstToFollowForks(); // only that wrapper must call them
 void lockClock();
 void unlockClock();
 void restartClockInChild();

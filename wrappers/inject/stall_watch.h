@@ -8,23 +8,38 @@
 
 namespace stillframe::inject {
 
+struct StallNotes {
+    std::atomic<bool> frameThreadRead;
+    std::atomic<bool> otherThreadRead;
+    std::atomic<bool> progressed;
+};
+
+// Like the clock, these are the same for all wrappers in a process.
+#pragma GCC visibility push(default)
+extern "C" {
+extern StallNotes stillframe_stall_notes;
+extern __thread bool stillframe_is_frame_thread;
+}
+#pragma GCC visibility pop
+
 class StallWatch {
 public:
     using Duration = std::chrono::milliseconds;
     static constexpr Duration betweenLooks{100};
 
-    static void noteFrameThread() { isFrameThread = true; }
+    static void noteFrameThread() { stillframe_is_frame_thread = true; }
     static void noteClockRead() {
-        (isFrameThread ? frameThreadRead : otherThreadRead).store(true, std::memory_order_relaxed);
+        (stillframe_is_frame_thread ? notes.frameThreadRead : notes.otherThreadRead)
+            .store(true, std::memory_order_relaxed);
     }
     // A frame has ended, or a call has brought its end nearer.
-    static void noteProgress() { progressed.store(true, std::memory_order_relaxed); }
+    static void noteProgress() { notes.progressed.store(true, std::memory_order_relaxed); }
 
     // How far to move the clock now. Never further, in all, than real time has gone.
     Duration look(bool frameIsAwaited) {
-        const bool byFrameThread = frameThreadRead.exchange(false);
-        const bool byOthers = otherThreadRead.exchange(false);
-        if (progressed.exchange(false) || !frameIsAwaited) {
+        const bool byFrameThread = notes.frameThreadRead.exchange(false);
+        const bool byOthers = notes.otherThreadRead.exchange(false);
+        if (notes.progressed.exchange(false) || !frameIsAwaited) {
             *this = {};
             return {};
         }
@@ -42,10 +57,7 @@ private:
     static constexpr Duration oneFrame{17};
     static constexpr Duration longStall{3000};
 
-    static inline thread_local bool isFrameThread = false;
-    static inline std::atomic<bool> frameThreadRead;
-    static inline std::atomic<bool> otherThreadRead;
-    static inline std::atomic<bool> progressed;
+    static constexpr StallNotes& notes = stillframe_stall_notes;
 
     Duration m_stalled{0};
     Duration m_given{0};

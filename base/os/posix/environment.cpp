@@ -40,9 +40,11 @@ void Environment::remove(const std::string& name) {
     std::erase_if(m_entries, named(name));
 }
 
-void Environment::prepend(const std::string& name, const std::string& item) {
+void Environment::prepend(const std::string& name, const std::string& item,
+                          const std::string& usually) {
     const auto entry = std::ranges::find_if(m_entries, named(name));
-    const std::string rest = entry == m_entries.end() ? "" : entry->substr(name.size() + 1);
+    std::string rest = entry == m_entries.end() ? "" : entry->substr(name.size() + 1);
+    rest = rest.empty() ? usually : rest;
     set(name, rest.empty() ? item : item + ':' + rest);
 }
 

@@ -31,6 +31,12 @@ void* mapShared(const std::string& path, std::size_t size, std::uint64_t offset)
     return memory;
 }
 
+bool mapAt(std::uint64_t address, std::uint64_t size) {
+    void* wanted = reinterpret_cast<void*>(address);
+    return ::mmap(wanted, size, PROT_READ | PROT_WRITE,
+                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) == wanted;
+}
+
 void unmapShared(void* memory, std::size_t size) {
     ::munmap(memory, size);
 }

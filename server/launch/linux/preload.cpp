@@ -68,11 +68,12 @@ bool suitsPreload(const fs::path& path) {
 }
 
 void addWrapper(os::Environment& environment, const Wrapper& wrapper) {
-    for (const auto& [name, value] : wrapper.variables) {
+    for (const auto& [name, value, usually] : wrapper.variables) {
         const fs::path library = preloadable(wrapper.library);
         environment.prepend(name,
                             fmt::format(fmt::runtime(value), fmt::arg("library", library.string()),
-                                        fmt::arg("folder", library.parent_path().string())));
+                                        fmt::arg("folder", library.parent_path().string())),
+                            usually);
     }
 }
 

@@ -38,7 +38,7 @@ def native(workload: Workload, folder: Path) -> Figures:
 
 
 @contextlib.contextmanager
-def connected(command: Command, environment: dict[str, str]
+def connected(command: Command, environment: dict[str, str], api: str = "OpenGL"
               ) -> Iterator[tuple[subprocess.Popen[bytes], Get]]:
     """Over one connection, as the client asks."""
     with ending(subprocess.Popen(command, env=os.environ | environment, start_new_session=True,
@@ -50,7 +50,7 @@ def connected(command: Command, environment: dict[str, str]
         connection = http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE)
 
         def get(route: str) -> bytes:
-            connection.request("GET", "/latest/OpenGL/" + route)
+            connection.request("GET", f"/latest/{api}/{route}")
             reply = connection.getresponse()
             if reply.status != 200:
                 raise Refused(reply.read().decode())
@@ -60,7 +60,7 @@ def connected(command: Command, environment: dict[str, str]
 
 
 def idle(workload: Workload, folder: Path) -> Figures:
-    return {"frame": usual(times_of(hooked(workload.timed()), workload, folder))}
+    return {"frame": usual(times_of(hooked(workload.timed(), workload.options), workload, folder))}
 
 
 def tracing(workload: Workload, folder: Path) -> Figures:
@@ -71,7 +71,8 @@ def tracing(workload: Workload, folder: Path) -> Figures:
                    *workload.timed()]
         environment = workload.environment(folder)
         environment["STOPWATCH_SECONDS"] = str(workload.traced_seconds)
-        with connected(hooked(command), environment) as (server, get):
+        tool = hooked(command, workload.options)
+        with connected(tool, environment, workload.api) as (server, get):
             with contextlib.suppress(Refused, OSError, http.client.HTTPException):
                 while True:
                     trace = get("PushLayer=LOG&LOG/Log.json")
@@ -87,7 +88,7 @@ def tracing(workload: Workload, folder: Path) -> Figures:
 def capturing(workload: Workload, folder: Path) -> Figures:
     file = folder / "ours.sfc"
     times = times_of([STILLFRAME, "capture", "--frame", str(workload.captured), "--keep-running",
-                      "-o", file, "--", *workload.timed()], workload, folder)
+                      *workload.options, "-o", file, "--", *workload.timed()], workload, folder)
     return {"hitch": cost_of(workload.captured, times), "file": megabytes(file)}
 
 
@@ -104,9 +105,10 @@ def text_of(file: Path) -> str:
     return ""
 
 
-def replaying(_workload: Workload, folder: Path) -> Figures:
+def replaying(workload: Workload, folder: Path) -> Figures:
     start = time.perf_counter()
-    with connected([STILLFRAME, "open", "--port", "0", folder / "ours.sfc"], {}) as (server, get):
+    with connected([STILLFRAME, "open", "--port", "0", folder / "ours.sfc"], {},
+                   workload.api) as (server, get):
         stats = get("PushLayer=FC&PushLayer=FD&PushLayer=FP&FD/Stats.xml")
         draws = int(re.findall(rb"<TotalDrawCallCount>(\d+)", stats)[0])
 
@@ -126,7 +128,8 @@ def renderdoc_capturing(workload: Workload, folder: Path) -> Figures:
     for old in folder.glob("*.rdc"):
         old.unlink()
     times = times_of(workload.timed(str(PEERS / "usr/lib/librenderdoc.so")), workload, folder,
-                     STOPWATCH_CAPTURE=str(workload.captured), STOPWATCH_FILE=str(folder / "peer"))
+                     STOPWATCH_CAPTURE=str(workload.captured), STOPWATCH_FILE=str(folder / "peer"),
+                     ENABLE_VULKAN_RENDERDOC_CAPTURE="1")
     files = list(folder.glob("*.rdc"))
     if not files:
         raise Refused("it saved no capture")
@@ -144,6 +147,8 @@ def renderdoc_replaying(_workload: Workload, folder: Path) -> Figures:
 
 
 def apitrace(workload: Workload, folder: Path) -> Figures:
+    if workload.api != "OpenGL":
+        raise Refused(f"it has no {workload.api}")
     wrapper = PEERS / "usr/lib/x86_64-linux-gnu/apitrace/wrappers" / (
         "glxtrace.so" if workload.windowed else "egltrace.so")
     file = folder / "peer.trace"

@@ -21,6 +21,11 @@ class Workload:
     binding: bool = False  # held to the ratios, and not only to the better peer
     windowed: bool = False
     traced_seconds: int = 3  # enough for several traces to be fetched
+    api: str = "OpenGL"
+
+    @property
+    def options(self) -> Command:
+        return ["--frame-end", "vkDeviceWaitIdle"] if self.api == "Vulkan" else []
 
     @property
     def captured(self) -> int:
@@ -78,6 +83,8 @@ WORKLOADS = [
     Workload("textures-1G", textures(1000), 200),
     Workload("streaming", [PROGRAMS / "streaming"], 40),
     Workload("threads", [PROGRAMS / "four_threads"], 40),
+    Workload("vulkan-5k", [PROGRAMS / "vulkan_scenes", "call_bound"], 60, binding=True,
+             api="Vulkan"),
 ]
 # Ten times the draws, and ten times the data.
 TENFOLD = [("draws-5k", "draws-50k"), ("textures-100M", "textures-1G")]

@@ -1,7 +1,7 @@
 #include "wrappers/gl/replay/device.h"
 
 #include "player/player_loop.h"
-#include "protocol/link/driver_variables.h"
+#include "player/programs_environment.h"
 #include "wrappers/gl/replay/egl.h"
 
 #include <cerrno>
@@ -53,12 +53,7 @@ void compareFeatures(const ContextLayout& layout, const Features& features, bool
 } // namespace
 
 void adoptEnvironment(const protocol::CaptureInfo& info) {
-    // Mesa chooses its workarounds by the name of the program.
-    program_invocation_name = strdup(std::filesystem::path(info.program).filename().c_str());
-    for (const std::string& variable : info.environment)
-        if (const std::size_t equals = variable.find('=');
-            protocol::steersDriver(variable) && equals != std::string::npos)
-            setenv(variable.substr(0, equals).c_str(), variable.substr(equals + 1).c_str(), 1);
+    player::adoptEnvironment(info);
     setDriverLoader(
         [](const char* name) { return reinterpret_cast<void*>(eglGetProcAddress(name)); });
 }

@@ -26,7 +26,8 @@ constinit NextFunction<int(clockid_t, timespec*)> nextGetTime("clock_gettime", -
 [[gnu::constructor]] void prepareClocks() {
     nextGetTime.find();
     os::realNanoseconds();
-    pthread_atfork(lockClock, unlockClock, restartClockInChild);
+    if (isFirstToFollowForks())
+        pthread_atfork(lockClock, unlockClock, restartClockInChild);
 }
 
 } // namespace

@@ -5,11 +5,11 @@
 #include "wrappers/gl/capture/hooks/entries.h"
 #include "wrappers/gl/capture/hooks/slots.h"
 #include "wrappers/gl/capture/window_use.h"
+#include "wrappers/inject/linux/upper_api.h"
 #include "wrappers/inject/own_time.h"
 
 #include <algorithm>
 #include <deque>
-#include <fstream>
 #include <pthread.h>
 #include <strings.h>
 #include <unistd.h>
@@ -90,18 +90,6 @@ std::string likelyFrameEnd() {
     return *most == 0 ? "" : std::string(describe(frameEnds[most - frameEndCalls.begin()]).name);
 }
 
-// Wine draws Direct3D with OpenGL.
-bool servesDirect3d() {
-    if (std::getenv(protocol::yieldVariable) == nullptr)
-        return false;
-    std::ifstream maps("/proc/self/maps");
-    for (std::string line; std::getline(maps, line);)
-        for (const char* library : {"/d3d9.dll", "/d3d10core.dll", "/d3d11.dll"})
-            if (line.find(library) != std::string::npos)
-                return true;
-    return false;
-}
-
 // With no surface, the bound target.
 std::optional<protocol::Image> readShown(Context& context, NativeSurface surface) {
     giveWindowBack(context);
@@ -147,7 +135,7 @@ inject::FrameControl& frameControl() {
                 return id ? systemEntry(*id) : nullptr;
             });
             process.control = new inject::FrameControl(
-                {apiName, watch, endFramesAt, takeTrace, likelyFrameEnd, servesDirect3d()});
+                {apiName, watch, endFramesAt, takeTrace, likelyFrameEnd, inject::servesDirect3d()});
         });
     }
     return *process.control;

@@ -1,0 +1,17 @@
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
+set(compiled)
+set(includes)
+foreach(shader ${shaders})
+    cmake_path(GET shader FILENAME name)
+    string(REPLACE . _ name ${name})
+    add_custom_command(OUTPUT ${name}.inc DEPENDS ${shader}
+        COMMAND ${GLSLANG} --quiet --target-env vulkan1.2 --vn ${name} -o ${name}.inc ${shader})
+    list(APPEND compiled ${name}.inc)
+    string(APPEND includes "#include <${name}.inc>\n")
+endforeach()
+file(CONFIGURE OUTPUT vulkan_shaders.inc CONTENT "${includes}")
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+test_program(vulkan_scenes "${sources};${compiled}" program_basics vulkan X11 Threads::Threads)
+target_include_directories(vulkan_scenes SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_options(vulkan_scenes PRIVATE ${STILLFRAME_QUICK_O0})

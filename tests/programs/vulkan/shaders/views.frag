@@ -1,0 +1,13 @@
+#version 450
+#extension GL_EXT_multiview : require
+layout(push_constant) uniform Quad {
+    vec4 rect; // in pixels
+    vec4 color;
+    float depth;
+    int index;
+} quad;
+layout(location = 0) out vec4 color;
+
+void main() {
+    color = gl_ViewIndex == 0 ? quad.color : quad.color.bgra;
+}

@@ -1,0 +1,71 @@
+// The player core's back end for Vulkan. The player's thread.
+#pragma once
+
+#include "wrappers/vk/backend/draw_resources.h"
+#include "wrappers/vk/backend/recording.h"
+#include "wrappers/vk/replay/replayer.h"
+
+namespace stillframe::vk {
+
+class Backend : public player::Backend, private player::TimedFrame {
+public:
+    explicit Backend(const PlayedRecording& recording)
+        : m_recording(recording), m_bound(recording.file(), recording.survey()) {}
+
+    const PlayedRecording& played() const { return m_recording; }
+    BoundResources& bound() { return m_bound; }
+    // It is made at the first need, and again after its device was lost.
+    Replayer& replayer();
+    Replayer& settledAt(std::size_t position);
+    // Its targets; of a dispatch, the images that it may store to.
+    std::vector<TargetImage> shownAt(player::DrawId draw);
+
+    const player::Recording& recording() const override { return m_recording; }
+    std::string driver() override { return replayer().gpu().properties.deviceName; }
+    bool rowsFromBottom() const override { return false; }
+    std::string nameOf(player::ResourceId resource) const override {
+        return keyOf(resource).name();
+    }
+    std::vector<player::MissingRead> missingReads() override;
+    void setExperiments(const std::vector<protocol::Experiment>& experiments) override;
+    void checkShader(const protocol::Experiment& experiment) override;
+    void invalidate() override { replayer().invalidate(); }
+    player::ReplayReport replayFrame(const player::ReplayPlan& plan) override;
+    protocol::Image pictureAfter(player::DrawId draw) override;
+    std::optional<protocol::Image> finalPicture(std::size_t frame) override;
+    std::optional<player::Target> window(std::size_t /*frame*/) override { return std::nullopt; }
+    std::vector<player::Result> visit(std::span<const player::Moment> moments,
+                                      const Visitor& visitor) override;
+    std::unique_ptr<player::AdviceRules> adviceRules(player::Findings& out) override;
+    std::vector<protocol::DrawBindings> drawBindings() override;
+
+    // These are in profiling.cpp.
+    std::vector<protocol::Counter> counters() override;
+    std::vector<player::CounterColumn> count(player::DrawId first, player::DrawId last,
+                                             const std::vector<std::uint32_t>& counters) override;
+    void testTimer(const std::function<void(const player::TimerTest&)>& use) override;
+    player::TimedFrame& timedFrame() override { return *this; }
+
+private:
+    std::vector<player::FrameStep> listSteps() override;
+    std::string textOf(const player::FrameStep& step) override;
+    void restart() override;
+    void runTo(std::size_t position) override;
+    bool readBack(const player::FrameStep& /*step*/) override { return false; }
+    void awaitIdle() override;
+
+    // Turns a lost device into a message that names the draw.
+    void driving(const std::function<void(Replayer&)>& work);
+    std::string findLostDraw(const DeviceLost& loss);
+    std::optional<protocol::Image> shownPicture(std::size_t frame, std::size_t position);
+    void scramble(const ImagePlace& place);
+    std::vector<player::WrittenCheck> checkWritten(const player::Frame& frame);
+
+    const PlayedRecording& m_recording;
+    const Survey& m_survey = m_recording.survey();
+    const Catalog& m_catalog = m_recording.file().catalog();
+    BoundResources m_bound;
+    std::unique_ptr<Replayer> m_replayer;
+};
+
+} // namespace stillframe::vk

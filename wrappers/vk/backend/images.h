@@ -1,0 +1,15 @@
+// The values of a replay's images. The player's thread.
+#pragma once
+
+#include "wrappers/vk/replay/replayer.h"
+
+namespace stillframe::vk {
+
+player::ImageShape shapeOf(const VkImageCreateInfo& info);
+
+// The replay must be settled. A layer of a 3D image is a slice. A multisampled image is resolved.
+// Empty if the driver offers no way.
+std::optional<protocol::Image> readImage(Replayer& replayer, const Catalog& catalog,
+                                         const ImagePlace& place, protocol::ImageAspect aspect);
+
+} // namespace stillframe::vk

@@ -1,0 +1,301 @@
+// The part of Backend that counts and times.
+#include "base/scope_exit.h"
+#include "player/profile/portable_counters.h"
+#include "wrappers/vk/backend/backend.h"
+#include "wrappers/vk/replay/placement.h"
+
+#include <chrono>
+
+namespace stillframe::vk {
+namespace {
+
+using player::DrawId;
+using player::Portable;
+
+// In the order of VkQueryPipelineStatisticFlagBits.
+constexpr std::array statistics{Portable::VerticesSubmitted,
+                                Portable::PrimitivesSubmitted,
+                                Portable::VsInvocations,
+                                Portable::GsInvocations,
+                                Portable::GsPrimitives,
+                                Portable::ClipperInputPrimitives,
+                                Portable::ClipperOutputPrimitives,
+                                Portable::PsInvocations,
+                                Portable::HsPatches,
+                                Portable::DsInvocations,
+                                Portable::CsInvocations};
+
+std::vector<Portable> offeredBy(const Gpu& gpu) {
+    std::vector<Portable> all{Portable::GpuTime, gpu.features.occlusionQueryPrecise != VK_FALSE
+                                                     ? Portable::SamplesPassed
+                                                     : Portable::AnySamplesPassed};
+    if (gpu.features.pipelineStatisticsQuery != VK_FALSE)
+        all.insert(all.end(), statistics.begin(), statistics.end());
+    std::ranges::sort(all.begin() + 2, all.end());
+    return all;
+}
+
+class Queries {
+public:
+    // It is reset in `commands`, which must be in no render pass.
+    Queries(const Gpu& gpu, VkCommandBuffer commands, VkQueryType type, std::uint32_t count,
+            VkQueryPipelineStatisticFlags counted = 0)
+        : m_gpu(gpu), m_values(std::max(std::popcount(counted), 1)) {
+        const VkQueryPoolCreateInfo info{
+            VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, type, count, counted};
+        check(gpu.call.CreateQueryPool(gpu.handle, &info, nullptr, &pool), "vkCreateQueryPool");
+        gpu.call.CmdResetQueryPool(commands, pool, 0, count);
+    }
+    ~Queries() { m_gpu.call.DestroyQueryPool(m_gpu.handle, pool, nullptr); }
+    Queries(const Queries&) = delete;
+    Queries& operator=(const Queries&) = delete;
+
+    // A query in a pass with several views is spread over one for each. Empty if there is no
+    // result.
+    std::optional<double> sum(std::uint32_t first, std::uint32_t count,
+                              std::size_t value = 0) const {
+        std::uint64_t total = 0;
+        for (std::uint32_t view = 0; view < count; ++view) {
+            std::vector<std::uint64_t> all(m_values);
+            // lavapipe counts all in the first, and never ends the others.
+            if (m_gpu.call.GetQueryPoolResults(m_gpu.handle, pool, first + view, 1, m_values * 8,
+                                               all.data(), m_values * 8,
+                                               VK_QUERY_RESULT_64_BIT) == VK_SUCCESS)
+                total += all[value];
+            else if (view == 0)
+                return std::nullopt;
+        }
+        return double(total);
+    }
+
+    std::optional<double> milliseconds(std::uint32_t first) const {
+        std::array<std::uint64_t, 2> ticks{};
+        if (m_gpu.call.GetQueryPoolResults(m_gpu.handle, pool, first, 2, sizeof ticks, ticks.data(),
+                                           8, VK_QUERY_RESULT_64_BIT) != VK_SUCCESS)
+            return std::nullopt;
+        return double((ticks[1] - ticks[0]) & (UINT64_MAX >> (64 - m_gpu.timestampBits))) *
+               m_gpu.properties.limits.timestampPeriod / 1e6;
+    }
+
+    void stamp(VkCommandBuffer commands, std::uint32_t query) const {
+        m_gpu.call.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool, query);
+    }
+
+    VkQueryPool pool = VK_NULL_HANDLE;
+
+private:
+    const Gpu& m_gpu;
+    std::size_t m_values;
+};
+
+// Timestamps between the draws of a pass say little, so each draw gets a pass of its own.
+player::CounterColumn timeDraws(Replayer& replayer, const Survey& survey, DrawId first,
+                                DrawId last) {
+    const Queries stamps(replayer.gpu(), replayer.work().commands(), VK_QUERY_TYPE_TIMESTAMP,
+                         2 * (last + 1 - first));
+    for (DrawId draw = first; draw <= last; ++draw) {
+        for (const std::uint32_t side : {0, 1}) {
+            replayer.runTo(side == 0 ? survey.draws[draw].begin : survey.draws[draw].end, false);
+            replayer.stream().cut();
+            stamps.stamp(replayer.work().commands(), 2 * (draw - first) + side);
+        }
+    }
+    replayer.settle();
+    player::CounterColumn times;
+    for (DrawId draw = first; draw <= last; ++draw)
+        times.push_back(replayer.wasLeftOut(survey.draws[draw].begin)
+                            ? std::nullopt
+                            : stamps.milliseconds(2 * (draw - first)));
+    return times;
+}
+
+class DrawCounter {
+public:
+    DrawCounter(Replayer& replayer, const Survey& survey, DrawId first, DrawId last)
+        : m_replayer(replayer), m_survey(survey), m_first(first) {
+        for (DrawId draw = first; draw <= last; ++draw) {
+            const Survey::DrawPlace& place = survey.places[draw];
+            const std::uint32_t views =
+                place.pass ? survey.passes[*place.pass].subpasses[place.subpass].viewMask : 0;
+            m_starts.push_back(m_starts.back() + std::max(std::popcount(views), 1));
+        }
+        constexpr auto ofCompute = VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT;
+        VkCommandBuffer commands = replayer.work().commands();
+        m_ofDraws.emplace_back(m_gpu, commands, VK_QUERY_TYPE_OCCLUSION, m_starts.back());
+        if (m_gpu.features.pipelineStatisticsQuery != VK_FALSE) {
+            constexpr auto type = VK_QUERY_TYPE_PIPELINE_STATISTICS;
+            m_ofDraws.emplace_back(m_gpu, commands, type, m_starts.back(), ofCompute - 1);
+            m_ofDispatches.emplace_back(m_gpu, commands, type, m_starts.back(), ofCompute);
+        }
+        for (DrawId draw = first; draw <= last; ++draw)
+            if (!player::clearsOrCopies(survey.draws[draw].kind))
+                measure(draw);
+        replayer.settle();
+    }
+
+    std::optional<double> valueOf(Portable counter, DrawId draw) const {
+        const player::Draw& span = m_survey.draws[draw];
+        if (m_replayer.wasLeftOut(span.begin))
+            return std::nullopt;
+        const bool ofDispatch = counter == Portable::CsInvocations;
+        if (span.kind != (ofDispatch ? player::DrawKind::Dispatch : player::DrawKind::Geometry))
+            return 0;
+        const std::uint32_t query = m_starts[draw - m_first];
+        const std::uint32_t count = m_starts[draw + 1 - m_first] - query;
+        if (ofDispatch)
+            return m_ofDispatches.at(0).sum(query, count);
+        if (const auto* known = std::ranges::find(statistics, counter); known != statistics.end())
+            return m_ofDraws.at(1).sum(query, count, known - statistics.begin());
+        const std::optional<double> passed = m_ofDraws[0].sum(query, count);
+        return passed && counter == Portable::AnySamplesPassed ? std::min(*passed, 1.0) : passed;
+    }
+
+private:
+    // lavapipe crashes if a query begins while a stage that has no pipeline has been given
+    // constants. So only a dispatch is asked about its stage, and before its state is set.
+    void measure(DrawId draw) {
+        const bool dispatches = m_survey.draws[draw].kind == player::DrawKind::Dispatch;
+        const std::deque<Queries>& pools = dispatches ? m_ofDispatches : m_ofDraws;
+        const std::uint32_t query = m_starts[draw - m_first];
+        m_replayer.runTo(m_survey.draws[draw].begin, false);
+        if (dispatches)
+            m_replayer.settle();
+        VkCommandBuffer commands =
+            dispatches ? m_replayer.work().commands() : m_replayer.stream().resume();
+        const bool precise = m_gpu.features.occlusionQueryPrecise != VK_FALSE;
+        for (const Queries& one : pools)
+            m_gpu.call.CmdBeginQuery(commands, one.pool, query,
+                                     precise && &one == &m_ofDraws[0] ? VK_QUERY_CONTROL_PRECISE_BIT
+                                                                      : 0);
+        m_replayer.runTo(m_survey.draws[draw].end, false);
+        if (dispatches)
+            m_replayer.stream().cut();
+        for (const Queries& one : pools)
+            m_gpu.call.CmdEndQuery(commands, one.pool, query);
+    }
+
+    Replayer& m_replayer;
+    const Gpu& m_gpu = m_replayer.gpu();
+    const Survey& m_survey;
+    DrawId m_first;
+    std::vector<std::uint32_t> m_starts{0};
+    std::deque<Queries> m_ofDraws; // samples, and then any statistics
+    std::deque<Queries> m_ofDispatches;
+};
+
+} // namespace
+
+std::vector<protocol::Counter> Backend::counters() {
+    std::vector<protocol::Counter> all;
+    std::ranges::transform(offeredBy(replayer().gpu()), std::back_inserter(all),
+                           player::portableCounter);
+    return all;
+}
+
+std::vector<player::CounterColumn> Backend::count(DrawId first, DrawId last,
+                                                  const std::vector<std::uint32_t>& counters) {
+    std::vector<player::CounterColumn> columns;
+    driving([&](Replayer& player) {
+        const std::vector<Portable> offered = offeredBy(player.gpu());
+        std::vector<Portable> wanted(counters.size());
+        std::ranges::transform(counters, wanted.begin(), [&](auto one) { return offered.at(one); });
+        player.restart();
+        if (wanted[0] == Portable::GpuTime)
+            return columns.push_back(timeDraws(player, m_survey, first, last));
+        const DrawCounter counter(player, m_survey, first, last);
+        columns.resize(wanted.size());
+        for (std::size_t at = 0; at < wanted.size(); ++at)
+            for (DrawId draw = first; draw <= last; ++draw)
+                columns[at].push_back(counter.valueOf(wanted[at], draw));
+    });
+    return columns;
+}
+
+void Backend::testTimer(const std::function<void(const player::TimerTest&)>& use) {
+    Replayer& player = replayer();
+    const Gpu& gpu = player.gpu();
+    if (gpu.timestampBits == 0)
+        return;
+    awaitIdle();
+    const VkBufferCreateInfo info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, 64 << 20,
+                                  VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+    VkBuffer buffer = VK_NULL_HANDLE;
+    VkDeviceMemory memory = VK_NULL_HANDLE;
+    const base::ScopeExit destroy([&] {
+        gpu.call.DestroyBuffer(gpu.handle, buffer, nullptr);
+        gpu.call.FreeMemory(gpu.handle, memory, nullptr);
+    });
+    check(gpu.call.CreateBuffer(gpu.handle, &info, nullptr, &buffer), "vkCreateBuffer");
+    VkMemoryRequirements needs{};
+    gpu.call.GetBufferMemoryRequirements(gpu.handle, buffer, &needs);
+    memory = allocate(gpu, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    check(gpu.call.BindBufferMemory(gpu.handle, buffer, memory, 0), "vkBindBufferMemory");
+    use([&](std::uint32_t load) {
+        OwnWork& work = player.work();
+        const Queries stamps(gpu, work.commands(), VK_QUERY_TYPE_TIMESTAMP, 2);
+        stamps.stamp(work.commands(), 0);
+        for (std::uint32_t turn = 0; turn < load; ++turn) {
+            gpu.call.CmdFillBuffer(work.commands(), buffer, 0, VK_WHOLE_SIZE, turn);
+            work.barrier();
+        }
+        stamps.stamp(work.commands(), 1);
+        const auto start = std::chrono::steady_clock::now();
+        work.finish();
+        const std::chrono::duration<double, std::milli> wall =
+            std::chrono::steady_clock::now() - start;
+        return player::TimerReading{stamps.milliseconds(0).value_or(0), wall.count()};
+    });
+}
+
+std::vector<player::FrameStep> Backend::listSteps() {
+    using Role = player::FrameStep::Role;
+    std::vector<player::FrameStep> steps;
+    const std::vector<StoredCall>& calls = m_recording.file().calls();
+    DrawId draw = 1;
+    std::uint64_t line = 0;
+    for (std::size_t position = 0; position < calls.size(); ++position) {
+        const StoredCall& call = calls[position];
+        const Command& command = call.command();
+        line += command.has(Trait::Pseudo) ? 0 : 1;
+        player::FrameStep step{Role::Call, command.cost, command.name,
+                               position,   position + 1, line};
+        if (call.time)
+            step.inProgram = double(call.time->end - call.time->start) / 1e6;
+        if (draw <= draws().count() && draws()[draw].begin == position) {
+            step.role = Role::Draw;
+            ++draw;
+        } else if (call.is(args::SfWriteBuffer::entry)) {
+            step.name = player::mappedWrites;
+            step.bytes = call.arguments.size();
+        } else if (call.is(args::SfEndSubmit::entry)) {
+            step.name = "vkQueueSubmit";
+            step.kind = Cost::Wait;
+        } else if (command.cost == Cost::Compile) {
+            step.role = Role::Unrepeatable;
+        } else if (!command.has(Trait::Recorded) ||
+                   command.has(Trait::Labels | Trait::Unreplayed)) {
+            continue;
+        }
+        steps.push_back(step);
+    }
+    return steps;
+}
+
+std::string Backend::textOf(const player::FrameStep& step) {
+    const StoredCall& call = m_recording.file().calls()[step.begin];
+    return std::string(step.name) + '(' + traceOf(call).arguments + ')';
+}
+
+void Backend::restart() {
+    driving([](Replayer& player) { player.restart(); });
+}
+
+void Backend::runTo(std::size_t position) {
+    driving([&](Replayer& player) { player.runTo(position, false); });
+}
+
+void Backend::awaitIdle() {
+    driving([](Replayer& player) { player.settle(); });
+}
+
+} // namespace stillframe::vk

@@ -1,0 +1,87 @@
+#include "wrappers/vk/capture/batch_writer.h"
+
+#include <fmt/format.h>
+
+namespace stillframe::vk {
+
+std::uint64_t BatchWriter::value(const Member& member, std::uint64_t value) {
+    if (member.type->kind != protocol::calls::Kind::Handle || value == 0)
+        return value;
+    const auto kind = VkObjectType(member.type->tag);
+    if (kind == VK_OBJECT_TYPE_COMMAND_BUFFER && value == m_buffer->handle)
+        return m_buffer->key.number;
+    const auto& layouts = m_buffer->pipelineLayouts;
+    const auto held = kind == VK_OBJECT_TYPE_PIPELINE_LAYOUT
+                          ? std::ranges::find(layouts, value, &Object::handle)
+                          : layouts.end();
+    const std::shared_ptr<Object> object =
+        held != layouts.end() ? *held : m_device.find(kind, value);
+    if (!object)
+        return 0;
+    if (kind == VK_OBJECT_TYPE_COMMAND_BUFFER || kind == VK_OBJECT_TYPE_QUERY_POOL)
+        m_named.push_back(object);
+    return UseFinder::value(member, m_definitions.define(m_device, object));
+}
+
+void BatchWriter::noteQueryCopy(const args::CmdCopyQueryPoolResults& copy) {
+    const std::uint32_t values =
+        (m_named.empty() ? 1 : static_cast<const QueryPool&>(*m_named[0]).values) +
+        ((copy.flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) != 0 ? 1 : 0);
+    const std::uint32_t last = values * ((copy.flags & VK_QUERY_RESULT_64_BIT) != 0 ? 8 : 4);
+    queryCopies.push_back({bufferKey(copy.dstBuffer), copy.dstOffset,
+                           copy.queryCount == 0 ? 0 : (copy.queryCount - 1) * copy.stride + last});
+}
+
+void BatchWriter::add(const std::shared_ptr<CommandBuffer>& buffer) {
+    writeCall(calls, args::SfBeginCommands{
+                         handleOf<VkCommandBuffer>(m_definitions.define(m_device, buffer))});
+    Arena arena;
+    for (protocol::calls::Input in(buffer->log.bytes()); in.left() != 0; arena.clear()) {
+        const StoredCall call = readCall(in);
+        const Command& command = call.command();
+        m_buffer = buffer.get();
+        m_named.clear();
+        const void* arguments = call.decode(arena, *this);
+        finish(command, arguments);
+        writeCall(calls, call.entry, arguments, {}, call.time ? &*call.time : nullptr);
+        draws += drawKindOf(command, arguments) != DrawKind::None ? 1 : 0;
+        if (command.has(Trait::Uncaptured))
+            m_definitions.warnings.insert(
+                fmt::format("{} is not captured, and so not replayed.", command.name));
+        if (call.is(args::CmdCopyQueryPoolResults::entry))
+            noteQueryCopy(*static_cast<const args::CmdCopyQueryPoolResults*>(arguments));
+        if (call.is(args::CmdExecuteCommands::entry))
+            for (const std::shared_ptr<Object>& inner : std::exchange(m_named, {}))
+                add(std::static_pointer_cast<CommandBuffer>(inner));
+    }
+    if (!buffer->doubt.empty())
+        m_definitions.doubts.insert(buffer->doubt);
+    writeCall(calls, args::SfEndCommands());
+}
+
+void BatchWriter::add(const std::shared_ptr<Queue>& queue, const Batch& batch) {
+    if (batch.commands.empty())
+        return;
+    writeCall(calls, args::SfBeginSubmit{handleOf<VkQueue>(m_definitions.define(m_device, queue))});
+    for (const std::shared_ptr<CommandBuffer>& buffer : batch.commands)
+        add(buffer);
+    writeCall(calls, args::SfEndSubmit());
+}
+
+std::vector<Use> BatchWriter::takeUses() {
+    std::ranges::sort(sets);
+    sets.erase(std::ranges::unique(sets).begin(), sets.end());
+    for (const std::uint64_t set : std::exchange(sets, {}))
+        std::ranges::copy(m_definitions.usesOf(set), std::back_inserter(uses));
+    // An address may hide in any data.
+    std::vector<std::shared_ptr<Buffer>> addressed(m_device.addressed.begin(),
+                                                   m_device.addressed.end());
+    std::ranges::sort(addressed, {}, &Object::serial);
+    for (const std::shared_ptr<Buffer>& buffer : addressed)
+        if (calls.size() != 0)
+            uses.push_back(
+                {{VK_OBJECT_TYPE_BUFFER, m_definitions.define(m_device, buffer)}, true, true});
+    return std::exchange(uses, {});
+}
+
+} // namespace stillframe::vk

@@ -1,0 +1,41 @@
+// Turns the logs of batches' command buffers into a capture's calls, and finds what those use. It
+// lives for one call of the program's, under the recordings' lock and the device's.
+#pragma once
+
+#include "wrappers/vk/capture/definitions.h"
+#include "wrappers/vk/capture/tracking/submissions.h"
+
+namespace stillframe::vk {
+
+// A replay runs no query, and so is given what this wrote.
+struct QueryCopy {
+    Key buffer;
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+};
+
+class BatchWriter : private UseFinder {
+public:
+    BatchWriter(const Device& device, Definitions& definitions)
+        : UseFinder(definitions.catalog()), m_device(device), m_definitions(definitions) {}
+
+    void add(const std::shared_ptr<Queue>& queue, const Batch& batch);
+    // With those of their sets, and any buffer that has an address.
+    std::vector<Use> takeUses();
+
+    Output calls;
+    std::uint32_t draws = 0;
+    std::vector<QueryCopy> queryCopies;
+
+private:
+    void add(const std::shared_ptr<CommandBuffer>& buffer);
+    void noteQueryCopy(const args::CmdCopyQueryPoolResults& copy);
+    std::uint64_t value(const Member& member, std::uint64_t value) override;
+
+    const Device& m_device;
+    Definitions& m_definitions;
+    const CommandBuffer* m_buffer = nullptr;
+    std::vector<std::shared_ptr<Object>> m_named; // the query pools and secondaries of one call
+};
+
+} // namespace stillframe::vk

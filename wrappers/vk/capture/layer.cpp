@@ -1,0 +1,295 @@
+// What the loader sees of the layer: its entry points, and the making of instances and devices.
+#include "base/os/environment.h"
+#include "protocol/link/target_messages.h"
+#include "wrappers/inject/capture_key.h"
+#include "wrappers/inject/linux/upper_api.h"
+#include "wrappers/vk/capture/adjusted_calls.h"
+#include "wrappers/vk/capture/frames.h"
+#include "wrappers/vk/capture/intercept.h"
+
+#include <fmt/format.h>
+#include <vulkan/vk_layer.h>
+
+namespace stillframe::vk {
+namespace {
+
+using protocol::calls::valueAt;
+
+#include <vk_hooks.inc>
+
+constexpr std::array surfaceMakers{"vkCreateXcbSurfaceKHR", "vkCreateXlibSurfaceKHR",
+                                   "vkCreateWaylandSurfaceKHR"};
+
+struct Instance {
+    template <class Function>
+    Function next(const char* name) const {
+        return reinterpret_cast<Function>(lookUp(handle, name));
+    }
+
+    VkInstance handle = VK_NULL_HANDLE;
+    PFN_vkGetInstanceProcAddr lookUp = nullptr;
+    bool passive = false; // another API's wrapper has this process, or there is no server
+    Definition definition;
+    // Asked for at once: later, the loader would answer with its own, which start at the top again.
+    PFN_vkGetPhysicalDeviceProperties properties = nullptr;
+    PFN_vkGetPhysicalDeviceMemoryProperties memory = nullptr;
+    PFN_vkGetPhysicalDeviceQueueFamilyProperties families = nullptr;
+    PFN_vkGetPhysicalDeviceFeatures2 features = nullptr;
+    PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR surface = nullptr;
+    std::array<PFN_vkVoidFunction, surfaceMakers.size()> makeSurface{};
+    PFN_vkDestroySurfaceKHR destroySurface = nullptr;
+    PFN_vkDestroyInstance destroy = nullptr;
+};
+
+struct Instances {
+    std::mutex mutex;
+    std::map<const void*, Instance> all; // by the pointer that they and their GPUs start with
+};
+
+Instances& instances() {
+    static auto& known = *new Instances;
+    return known;
+}
+
+const Instance& instanceOf(const void* dispatchable) {
+    const std::lock_guard lock(instances().mutex);
+    return instances().all.at(valueAt<const void*>(dispatchable));
+}
+
+// Takes our link off the loader's list, as each layer must.
+template <class CreateInfo>
+auto* takeLink(const void* chain, VkStructureType tag) {
+    auto* info = changeable(findInChain<CreateInfo>(chain, tag));
+    while (info->function != VK_LAYER_LINK_INFO)
+        info = changeable(findInChain<CreateInfo>(info->pNext, tag));
+    return std::exchange(info->u.pLayerInfo, info->u.pLayerInfo->pNext);
+}
+
+class Doubting : public Translator {
+public:
+    std::uint64_t value(const Member& member, std::uint64_t value) override {
+        return member.type->kind == protocol::calls::Kind::Handle ? 0 : value;
+    }
+    void unknown(std::uint32_t tag) override {
+        if (tag != VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
+            doubts.push_back(doubtAboutStructure(tag));
+    }
+
+    std::vector<std::string> doubts;
+};
+
+template <class Arguments>
+Definition definitionOf(VkObjectType kind, const Arguments& arguments, Doubting& doubting) {
+    Output call;
+    writeCall(call, Arguments::entry, &arguments, {&doubting});
+    return {{std::uint32_t(kind), Device::newNumber(kind)}, "", call.copy()};
+}
+
+bool servesAnotherApi(const VkApplicationInfo* program) {
+    const bool isZink = program != nullptr && program->pEngineName != nullptr &&
+                        std::string_view(program->pEngineName) == "mesa zink";
+    return (isZink && inject::isPreloaded("libstillframe-gl")) || inject::servesDirect3d();
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo* info,
+                                              const VkAllocationCallbacks* allocator,
+                                              VkInstance* made) {
+    Instance instance{.lookUp = takeLink<VkLayerInstanceCreateInfo>(
+                                    info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO)
+                                    ->pfnNextGetInstanceProcAddr};
+    const VkResult result =
+        instance.next<PFN_vkCreateInstance>("vkCreateInstance")(info, allocator, made);
+    if (result != VK_SUCCESS)
+        return result;
+    instance.handle = *made;
+    instance.passive =
+        os::variable(protocol::linkVariable).empty() || servesAnotherApi(info->pApplicationInfo);
+    VkInstanceCreateInfo plain = *info;
+    plain.pNext = nullptr;
+    Doubting doubting;
+    instance.definition = definitionOf(VK_OBJECT_TYPE_INSTANCE,
+                                       args::CreateInstance{&plain, nullptr, made}, doubting);
+    const auto load = [&]<class Function>(Function& function, const char* name) {
+        function = instance.next<Function>(name);
+    };
+    load(instance.properties, "vkGetPhysicalDeviceProperties");
+    load(instance.memory, "vkGetPhysicalDeviceMemoryProperties");
+    load(instance.families, "vkGetPhysicalDeviceQueueFamilyProperties");
+    const bool hasCore = info->pApplicationInfo != nullptr &&
+                         info->pApplicationInfo->apiVersion >= VK_API_VERSION_1_1;
+    load(instance.features,
+         hasCore ? "vkGetPhysicalDeviceFeatures2" : "vkGetPhysicalDeviceFeatures2KHR");
+    load(instance.surface, "vkGetPhysicalDeviceSurfaceCapabilitiesKHR");
+    for (std::size_t at = 0; at < surfaceMakers.size(); ++at)
+        load(instance.makeSurface.at(at), surfaceMakers.at(at));
+    load(instance.destroySurface, "vkDestroySurfaceKHR");
+    load(instance.destroy, "vkDestroyInstance");
+    const std::lock_guard lock(instances().mutex);
+    instances().all[valueAt<const void*>(*made)] = std::move(instance);
+    return result;
+}
+
+VKAPI_ATTR void VKAPI_CALL destroyInstance(VkInstance handle,
+                                           const VkAllocationCallbacks* allocator) {
+    std::unique_lock lock(instances().mutex);
+    const auto instance = instances().all.extract(valueAt<const void*>(handle));
+    lock.unlock();
+    instance.mapped().destroy(handle, allocator);
+}
+
+bool hasRepeatableAddresses(const Instance& instance, VkPhysicalDevice gpu) {
+    VkPhysicalDeviceBufferDeviceAddressFeatures addresses{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES};
+    VkPhysicalDeviceFeatures2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &addresses};
+    if (instance.features != nullptr)
+        instance.features(gpu, &all);
+    return addresses.bufferDeviceAddressCaptureReplay != VK_FALSE;
+}
+
+void describe(Device& device, const Instance& instance, const args::CreateDevice& call) {
+    VkPhysicalDevice gpu = call.physicalDevice;
+    instance.properties(gpu, &device.properties);
+    instance.memory(gpu, &device.memory);
+    std::uint32_t count = 0;
+    instance.families(gpu, &count, nullptr);
+    device.families.resize(count);
+    instance.families(gpu, &count, device.families.data());
+    device.driver = fmt::format("{:#06x}", device.properties.vendorID);
+    device.usageOfSurface = [gpu, ask = instance.surface](VkSurfaceKHR surface) {
+        VkSurfaceCapabilitiesKHR capabilities{};
+        return ask != nullptr && ask(gpu, surface, &capabilities) == VK_SUCCESS
+                   ? capabilities.supportedUsageFlags
+                   : 0;
+    };
+    Doubting doubting;
+    device.definitions = {instance.definition, definitionOf(VK_OBJECT_TYPE_DEVICE, call, doubting)};
+    device.doubts = std::move(doubting.doubts);
+    const VkDeviceCreateInfo& info = *call.pCreateInfo;
+    for (const char* name : listOf(info.ppEnabledExtensionNames, info.enabledExtensionCount))
+        if (findExtension(name) == nullptr)
+            device.doubts.push_back(fmt::format(
+                "The program enables {}, which is newer than this build of Stillframe. Its calls "
+                "are passed on, and are not captured. Build it with newer Vulkan headers.",
+                name));
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo* info,
+                                            const VkAllocationCallbacks* allocator,
+                                            VkDevice* made) {
+    const Instance& instance = instanceOf(gpu);
+    const auto* link =
+        takeLink<VkLayerDeviceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
+    auto device = std::make_unique<Device>();
+    device->passive = instance.passive;
+    device->lookUp = link->pfnNextGetDeviceProcAddr;
+    Arena arena;
+    VkDeviceCreateInfo asking = *info;
+    device->keepsAddresses = !instance.passive && askForRepeatableAddresses(asking, arena) &&
+                             hasRepeatableAddresses(instance, gpu);
+    const VkResult result = reinterpret_cast<PFN_vkCreateDevice>(
+        link->pfnNextGetInstanceProcAddr(instance.handle, "vkCreateDevice"))(
+        gpu, device->keepsAddresses ? &asking : info, allocator, made);
+    if (result != VK_SUCCESS)
+        return result;
+    device->handle = *made;
+    device->call = loadFunctions(instance.lookUp, instance.handle, device->lookUp, *made);
+    if (!instance.passive) {
+        describe(*device, instance, {gpu, info, nullptr, made});
+        guarded([] { frameControl().driverIsReady(); });
+    }
+    addDevice(std::move(device));
+    return result;
+}
+
+VKAPI_ATTR void VKAPI_CALL destroyPassiveDevice(VkDevice handle,
+                                                const VkAllocationCallbacks* allocator) {
+    if (handle != VK_NULL_HANDLE)
+        removeDevice(deviceOf(handle))->call.DestroyDevice(handle, allocator);
+}
+
+// Those of each window system start alike, and their own headers are not needed.
+struct SurfaceInfo {
+    VkStructureType type;
+    const void* next;
+    VkFlags flags;
+    void* display;
+};
+
+template <std::size_t System>
+VKAPI_ATTR VkResult VKAPI_CALL createSurface(VkInstance handle, const SurfaceInfo* info,
+                                             const VkAllocationCallbacks* allocator,
+                                             VkSurfaceKHR* made) {
+    const inject::KeyHandler pressed = [] { frameControl().trigger(); };
+    if (info->type == VK_STRUCTURE_TYPE_WAYLAND_SURFACE_CREATE_INFO_KHR)
+        inject::listenForWaylandKey(info->display, pressed);
+    else
+        inject::listenForX11Key(pressed);
+    return reinterpret_cast<decltype(&createSurface<System>)>(
+        instanceOf(handle).makeSurface.at(System))(handle, info, allocator, made);
+}
+
+VKAPI_ATTR void VKAPI_CALL destroySurface(VkInstance handle, VkSurfaceKHR surface,
+                                          const VkAllocationCallbacks* allocator) {
+    windowClosed(wordOf(surface));
+    instanceOf(handle).destroySurface(handle, surface, allocator);
+}
+
+template <class Function>
+PFN_vkVoidFunction untyped(Function function) {
+    return reinterpret_cast<PFN_vkVoidFunction>(function);
+}
+
+// Whatever the tables lack goes straight to the driver, and nothing is offered that it lacks.
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL getDeviceProcAddr(VkDevice handle, const char* name) {
+    const Device& device = deviceOf(handle);
+    const std::string_view wanted = name;
+    if (wanted == "vkGetDeviceProcAddr")
+        return untyped(getDeviceProcAddr);
+    if (device.passive)
+        return wanted == "vkDestroyDevice" ? untyped(destroyPassiveDevice)
+                                           : device.lookUp(handle, name);
+    const Entry entry = findEntry(wanted).value_or(hookedEntries);
+    const PFN_vkVoidFunction next = device.lookUp(handle, name);
+    return next != nullptr && entry < hookedEntries && functionAt(device.call, entry) != nullptr
+               ? hooks[entry]
+               : next;
+}
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL getInstanceProcAddr(VkInstance handle, const char* name) {
+    using Named = std::pair<std::string_view, PFN_vkVoidFunction>;
+    const std::array always{Named{"vkGetInstanceProcAddr", untyped(getInstanceProcAddr)},
+                            Named{"vkGetDeviceProcAddr", untyped(getDeviceProcAddr)},
+                            Named{"vkCreateInstance", untyped(createInstance)},
+                            Named{"vkDestroyInstance", untyped(destroyInstance)},
+                            Named{"vkCreateDevice", untyped(createDevice)}};
+    const std::array ofWindows{Named{surfaceMakers[0], untyped(createSurface<0>)},
+                               Named{surfaceMakers[1], untyped(createSurface<1>)},
+                               Named{surfaceMakers[2], untyped(createSurface<2>)},
+                               Named{"vkDestroySurfaceKHR", untyped(destroySurface)}};
+    if (const auto* own = std::ranges::find(always, name, &Named::first); own != always.end())
+        return own->second;
+    if (handle == VK_NULL_HANDLE)
+        return nullptr;
+    const Instance& instance = instanceOf(handle);
+    const PFN_vkVoidFunction next = instance.lookUp(handle, name);
+    if (next == nullptr || instance.passive)
+        return next;
+    if (const std::optional<Entry> entry = findEntry(name);
+        entry && commands[*entry].has(Trait::OfInstanceExtension))
+        return hooks[*entry];
+    const auto* own = std::ranges::find(ofWindows, name, &Named::first);
+    return own != ofWindows.end() ? own->second : next;
+}
+
+} // namespace
+} // namespace stillframe::vk
+
+// The manifest names it. Under the loader's own name for it, it could stand in for another layer's.
+extern "C" [[gnu::visibility("default")]] VKAPI_ATTR VkResult VKAPI_CALL
+stillframe_negotiate_layer(VkNegotiateLayerInterface* offer) {
+    offer->loaderLayerInterfaceVersion = std::min(offer->loaderLayerInterfaceVersion, 2U);
+    offer->pfnGetInstanceProcAddr = stillframe::vk::getInstanceProcAddr;
+    offer->pfnGetDeviceProcAddr = stillframe::vk::getDeviceProcAddr;
+    offer->pfnGetPhysicalDeviceProcAddr = nullptr;
+    return VK_SUCCESS;
+}

@@ -1,0 +1,134 @@
+#include "wrappers/vk/capture/tracking/device.h"
+
+#include <fmt/format.h>
+
+namespace stillframe::vk {
+namespace {
+
+// Entries are used again and never freed, so that a reader needs no lock.
+struct DeviceEntry {
+    std::atomic<const void*> dispatch;
+    Device* device = nullptr;
+    DeviceEntry* next = nullptr;
+};
+
+std::atomic<DeviceEntry*> firstEntry;
+std::mutex changingEntries;
+std::atomic<std::uint64_t> commandBuffersFreed;
+
+// The loader starts each such object with a pointer that is its device's own.
+const void* dispatchOf(const void* dispatchable) {
+    return protocol::calls::valueAt<const void*>(dispatchable);
+}
+
+DeviceEntry* findEntry(const void* dispatch) {
+    DeviceEntry* entry = firstEntry.load(std::memory_order_acquire);
+    while (entry != nullptr && entry->dispatch.load(std::memory_order_acquire) != dispatch)
+        entry = entry->next;
+    return entry;
+}
+
+} // namespace
+
+std::uint64_t Device::newNumber(std::uint32_t kind) {
+    // The kinds of extensions share one count.
+    static std::array<std::atomic<std::uint64_t>, VK_OBJECT_TYPE_COMMAND_POOL + 1> counts;
+    return ++counts[kind < counts.size() ? kind : 0];
+}
+
+bool Device::add(VkObjectType kind, std::uint64_t object, const std::shared_ptr<Object>& tracked) {
+    const auto [entry, isNew] = objects.try_emplace({std::uint32_t(kind), object}, tracked);
+    if (!isNew) {
+        ++entry->second->copies;
+        return false;
+    }
+    tracked->key = {std::uint32_t(kind), newNumber(kind)};
+    tracked->handle = object;
+    tracked->serial = ++serial;
+    return true;
+}
+
+void Device::remove(VkObjectType kind, std::uint64_t object) {
+    const auto found = objects.find({std::uint32_t(kind), object});
+    if (found == objects.end() || --found->second->copies > 0)
+        return;
+    found->second->alive = false;
+    if (kind == VK_OBJECT_TYPE_COMMAND_BUFFER)
+        ++commandBuffersFreed;
+    if (kind == VK_OBJECT_TYPE_BUFFER && !addressed.empty())
+        addressed.erase(std::static_pointer_cast<Buffer>(found->second));
+    objects.erase(found);
+}
+
+Device& deviceOf(const void* dispatchable) {
+    return *findEntry(dispatchOf(dispatchable))->device;
+}
+
+void addDevice(std::unique_ptr<Device> device) {
+    const std::lock_guard lock(changingEntries);
+    DeviceEntry* entry = findEntry(nullptr);
+    if (entry == nullptr)
+        firstEntry = entry = new DeviceEntry{nullptr, nullptr, firstEntry};
+    entry->device = device.release();
+    entry->dispatch = dispatchOf(entry->device->handle);
+}
+
+std::unique_ptr<Device> removeDevice(const Device& device) {
+    const std::lock_guard lock(changingEntries);
+    DeviceEntry* entry = findEntry(dispatchOf(device.handle));
+    ++commandBuffersFreed;
+    entry->dispatch = nullptr;
+    return std::unique_ptr<Device>(entry->device);
+}
+
+std::pair<Device&, CommandBuffer*> commandBufferOf(VkCommandBuffer handle) {
+    struct Last {
+        VkCommandBuffer handle;
+        std::uint64_t freed;
+        Device* device;
+        CommandBuffer* tracked;
+    };
+    static constinit thread_local Last last{};
+    Last& known = last;
+    if (const std::uint64_t freed = commandBuffersFreed.load(std::memory_order_acquire);
+        known.handle != handle || known.freed != freed) {
+        Device& device = deviceOf(handle);
+        const std::lock_guard lock(device.mutex);
+        known = {handle, freed, &device,
+                 device.find<CommandBuffer>(VK_OBJECT_TYPE_COMMAND_BUFFER, handle).get()};
+    }
+    return {*known.device, known.tracked};
+}
+
+std::uint64_t Numbering::value(const Member& member, std::uint64_t value) {
+    if (member.type->kind != protocol::calls::Kind::Handle)
+        return value;
+    if (member.type->tag == VK_OBJECT_TYPE_DEVICE)
+        return m_device.definitions.back().key.number;
+    const std::shared_ptr<Object> object = m_device.find(VkObjectType(member.type->tag), value);
+    if (object && m_made != nullptr)
+        m_made->needs.push_back(object);
+    return object ? object->key.number : 0;
+}
+
+bool Numbering::keeps(const Type& chained) {
+    if (m_made != nullptr && (chained.marks & TypeMark::Uncaptured) != 0)
+        m_made->whyMissing =
+            fmt::format("it was made with {}, which is not captured", chained.name);
+    // A swapchain would keep its images, which keep it.
+    return m_made == nullptr || (chained.marks & TypeMark::Dropped) == 0;
+}
+
+void Numbering::unknown(std::uint32_t tag) {
+    if (m_made != nullptr)
+        m_made->doubt = doubtAboutStructure(tag);
+}
+
+std::string doubtAboutStructure(std::uint32_t tag) {
+    return fmt::format("The program gives Vulkan a structure of type {}, which is newer than this "
+                       "build of Stillframe, and is not captured. Build it with newer Vulkan "
+                       "headers.",
+                       tag);
+}
+
+} // namespace stillframe::vk

@@ -1,0 +1,262 @@
+#include "wrappers/vk/contents/own_work.h"
+
+namespace stillframe::vk {
+namespace {
+
+constexpr VkPipelineStageFlags allCommands = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+constexpr VkAccessFlags anyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
+
+// The top byte of 24 bits of depth may hold anything.
+void clearUnusedBits(const ImageForm& form, const Piece& piece, std::span<std::uint8_t> bytes) {
+    if (piece.aspect == VK_IMAGE_ASPECT_DEPTH_BIT && (form.format == VK_FORMAT_D24_UNORM_S8_UINT ||
+                                                      form.format == VK_FORMAT_X8_D24_UNORM_PACK32))
+        for (std::size_t at = 3; at < bytes.size(); at += 4)
+            bytes[at] = 0;
+}
+
+} // namespace
+
+std::optional<std::uint32_t> DeviceAccess::memoryType(std::uint32_t types,
+                                                      VkMemoryPropertyFlags wanted,
+                                                      VkMemoryPropertyFlags needed) const {
+    constexpr VkMemoryPropertyFlags special =
+        VK_MEMORY_PROPERTY_PROTECTED_BIT | VK_MEMORY_PROPERTY_DEVICE_COHERENT_BIT_AMD;
+    for (const VkMemoryPropertyFlags flags : {wanted | needed, needed})
+        for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type)
+            if ((types >> type & 1) != 0 &&
+                (memory.memoryTypes[type].propertyFlags & (flags | special)) == flags)
+                return type;
+    return std::nullopt;
+}
+
+OwnWork::OwnWork(const DeviceAccess& device, std::uint32_t family, std::uint64_t patience)
+    : m_device(device), m_patience(patience) {
+    try {
+        create(family);
+    } catch (const DriverError&) {
+        destroy();
+        throw;
+    }
+}
+
+OwnWork::~OwnWork() {
+    destroy();
+}
+
+void OwnWork::create(std::uint32_t family) {
+    constexpr const char* work = "making a staging buffer";
+    VkDevice device = m_device.handle;
+    const VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
+                                       VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, family};
+    check(m_call.CreateCommandPool(device, &pool, nullptr, &m_pool), work);
+    const VkCommandBufferAllocateInfo one{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
+                                          m_pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+    check(m_call.AllocateCommandBuffers(device, &one, &m_commands), work);
+    // The loader does this for a program, and a layer must do it for itself.
+    std::memcpy(static_cast<void*>(m_commands), static_cast<void*>(device), sizeof(void*));
+    const VkFenceCreateInfo fence{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    check(m_call.CreateFence(device, &fence, nullptr, &m_fence), work);
+
+    const VkBufferCreateInfo buffer{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, stagingBytes,
+                                    VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                                        VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+    check(m_call.CreateBuffer(device, &buffer, nullptr, &m_buffer), work);
+    VkMemoryRequirements needs{};
+    m_call.GetBufferMemoryRequirements(device, m_buffer, &needs);
+    const VkMemoryAllocateInfo memory{
+        VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size,
+        m_device
+            .memoryType(needs.memoryTypeBits, VK_MEMORY_PROPERTY_HOST_CACHED_BIT,
+                        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
+            .value_or(0)};
+    check(m_call.AllocateMemory(device, &memory, nullptr, &m_memory), work);
+    check(m_call.BindBufferMemory(device, m_buffer, m_memory, 0), work);
+    check(m_call.MapMemory(device, m_memory, 0, VK_WHOLE_SIZE, 0,
+                           reinterpret_cast<void**>(&m_staging)),
+          work);
+}
+
+void OwnWork::destroy() {
+    m_call.DestroyCommandPool(m_device.handle, m_pool, nullptr);
+    m_call.DestroyFence(m_device.handle, m_fence, nullptr);
+    m_call.DestroyBuffer(m_device.handle, m_buffer, nullptr);
+    m_call.FreeMemory(m_device.handle, m_memory, nullptr);
+}
+
+VkCommandBuffer OwnWork::commands() {
+    if (m_stuck)
+        throw std::runtime_error("the GPU has not finished earlier work");
+    if (!std::exchange(m_open, true)) {
+        const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
+                                             VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+        check(m_call.ResetCommandPool(m_device.handle, m_pool, 0), "vkResetCommandPool");
+        check(m_call.BeginCommandBuffer(m_commands, &begin), "vkBeginCommandBuffer");
+        barrier();
+    }
+    return m_commands;
+}
+
+void OwnWork::barrier() {
+    const VkMemoryBarrier all{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
+                              anyAccess | VK_ACCESS_HOST_READ_BIT};
+    m_call.CmdPipelineBarrier(commands(), allCommands, allCommands | VK_PIPELINE_STAGE_HOST_BIT, 0,
+                              1, &all, 0, nullptr, 0, nullptr);
+}
+
+void OwnWork::finish(std::span<const VkSemaphore> borrowed) {
+    barrier();
+    m_open = false;
+    m_staged = 0;
+    check(m_call.EndCommandBuffer(m_commands), "vkEndCommandBuffer");
+    const std::vector<VkPipelineStageFlags> stages(borrowed.size(), allCommands);
+    const auto count = std::uint32_t(borrowed.size());
+    const VkSubmitInfo submit{VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                              nullptr,
+                              count,
+                              borrowed.data(),
+                              stages.data(),
+                              1,
+                              &m_commands,
+                              count,
+                              borrowed.data()};
+    check(m_call.QueueSubmit(m_queue, 1, &submit, m_fence), "vkQueueSubmit");
+    const VkResult waited = m_call.WaitForFences(m_device.handle, 1, &m_fence, VK_TRUE, m_patience);
+    if ((m_stuck = waited == VK_TIMEOUT))
+        throw std::runtime_error("the GPU did not finish the program's work in time");
+    check(waited, "waiting for the GPU");
+    check(m_call.ResetFences(m_device.handle, 1, &m_fence), "vkResetFences");
+}
+
+void OwnWork::read(VkBuffer buffer, std::uint64_t offset, std::uint64_t size, const Sink& sink) {
+    Contents part;
+    for (std::uint64_t done = 0; done < size; done += stagingBytes) {
+        const VkBufferCopy copy{offset + done, 0,
+                                std::min<std::uint64_t>(stagingBytes, size - done)};
+        barrier();
+        m_call.CmdCopyBuffer(m_commands, buffer, m_buffer, 1, &copy);
+        finish();
+        part.offset = copy.srcOffset;
+        part.bytes.assign(m_staging, m_staging + copy.size);
+        sink(part);
+    }
+}
+
+// There and back within one submit, so that a failure leaves the program's image as it was.
+void OwnWork::changeLayouts(VkImage image, const ImageForm& form, std::span<const Piece> pieces,
+                            const LayoutsOf& layouts, bool back) {
+    std::vector<VkImageMemoryBarrier> barriers;
+    const VkImageAspectFlags all = aspectMaskOf(form.format);
+    const Piece* last = nullptr;
+    for (const Piece& piece : pieces) {
+        if (const Piece* before = std::exchange(last, &piece);
+            before != nullptr && before->mip == piece.mip && before->layer == piece.layer)
+            continue;
+        const auto add = [&](VkImageAspectFlags aspects, VkImageLayout own) {
+            if (aspects != 0 && own != VK_IMAGE_LAYOUT_GENERAL && own != VK_IMAGE_LAYOUT_UNDEFINED)
+                barriers.push_back(
+                    {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
+                     anyAccess, back ? VK_IMAGE_LAYOUT_GENERAL : own,
+                     back ? own : VK_IMAGE_LAYOUT_GENERAL, VK_QUEUE_FAMILY_IGNORED,
+                     VK_QUEUE_FAMILY_IGNORED, image,
+                     VkImageSubresourceRange{aspects, piece.mip, 1, piece.layer, 1}});
+        };
+        const auto [main, stencil] = layouts(piece);
+        const VkImageAspectFlags apart = main != stencil ? all & VK_IMAGE_ASPECT_STENCIL_BIT : 0;
+        add(all & ~apart, main);
+        add(apart, stencil);
+    }
+    m_call.CmdPipelineBarrier(commands(), allCommands, allCommands, 0, 0, nullptr, 0, nullptr,
+                              std::uint32_t(barriers.size()), barriers.data());
+}
+
+void OwnWork::read(VkImage image, const ImageForm& form, std::span<const Piece> pieces,
+                   const Sink& sink, const LayoutsOf& layouts) {
+    for (Contents part; !pieces.empty(); pieces = pieces.subspan(part.pieces.size())) {
+        part.pieces.clear();
+        std::vector<VkBufferImageCopy> copies;
+        std::uint64_t end = 0;
+        for (Piece piece : pieces) {
+            piece.offset = alignedOffset(end);
+            if (end != 0 && piece.offset + bytesOf(form, piece) > stagingBytes)
+                break;
+            copies.push_back(copyOf(form, part.pieces.emplace_back(piece), stagingBytes));
+            end = piece.offset + bytesOf(form, piece);
+        }
+        barrier();
+        if (layouts)
+            changeLayouts(image, form, part.pieces, layouts, false);
+        m_call.CmdCopyImageToBuffer(m_commands, image, VK_IMAGE_LAYOUT_GENERAL, m_buffer,
+                                    std::uint32_t(copies.size()), copies.data());
+        if (layouts)
+            changeLayouts(image, form, part.pieces, layouts, true);
+        finish();
+        part.bytes.clear();
+        for (const Piece& piece : part.pieces) {
+            const std::span own(m_staging + piece.offset, bytesOf(form, piece));
+            clearUnusedBits(form, piece, own);
+            part.bytes.resize(piece.offset);
+            part.bytes.insert(part.bytes.end(), own.begin(), own.end());
+        }
+        sink(part);
+    }
+}
+
+Bytes OwnWork::readSlice(VkImage image, const ImageForm& form, const Piece& which,
+                         const LayoutsOf& layouts) {
+    std::vector<Piece> pieces;
+    addPieces(pieces, form, which.aspect, which.mip, which.layer);
+    std::erase_if(pieces, [&](const Piece& one) { return one.slice != which.slice; });
+    Bytes all;
+    const auto append = [&](Contents& part) {
+        if (pieces.size() == 1)
+            return all.swap(part.bytes);
+        for (const Piece& piece : part.pieces)
+            all.insert(all.end(), &part.bytes[piece.offset],
+                       &part.bytes[piece.offset] + bytesOf(form, piece));
+    };
+    read(image, form, pieces, append, layouts);
+    return all;
+}
+
+std::uint64_t OwnWork::digest(VkBuffer buffer, std::uint64_t size) {
+    ChunkHashes hashes;
+    read(buffer, 0, size, [&](const Contents& part) { hashes.append(part.bytes); });
+    return hashes.digest();
+}
+
+std::uint64_t OwnWork::digest(VkImage image, const ImageForm& form, std::span<const Piece> pieces,
+                              const LayoutsOf& layouts) {
+    std::uint64_t all = 0;
+    read(
+        image, form, pieces, [&](const Contents& part) { all = digestOf(part.bytes, all); },
+        layouts);
+    return all;
+}
+
+std::uint32_t OwnWork::stage(ByteView bytes) {
+    if (bytes.size() > stagingBytes)
+        throw protocol::WireError("some contents are not cut into pieces");
+    if (alignedOffset(m_staged) + bytes.size() > stagingBytes)
+        finish();
+    const std::uint32_t offset = alignedOffset(m_staged);
+    std::ranges::copy(bytes, m_staging + offset);
+    m_staged = offset + bytes.size();
+    return offset;
+}
+
+void OwnWork::write(VkBuffer buffer, std::uint64_t offset, ByteView bytes) {
+    const VkBufferCopy copy{stage(bytes), offset, bytes.size()};
+    if (copy.size != 0)
+        m_call.CmdCopyBuffer(commands(), m_buffer, buffer, 1, &copy);
+}
+
+void OwnWork::write(VkImage image, const ImageForm& form, const Contents& contents) {
+    const std::uint32_t start = stage(contents.bytes);
+    for (const Piece& piece : contents.pieces) {
+        VkBufferImageCopy copy = copyOf(form, piece, contents.bytes.size());
+        copy.bufferOffset += start;
+        m_call.CmdCopyBufferToImage(commands(), m_buffer, image, VK_IMAGE_LAYOUT_GENERAL, 1, &copy);
+    }
+}
+
+} // namespace stillframe::vk

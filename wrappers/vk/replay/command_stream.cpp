@@ -1,0 +1,189 @@
+#include "wrappers/vk/replay/command_stream.h"
+
+#include <fmt/format.h>
+
+namespace stillframe::vk {
+namespace {
+
+// One command buffer holds what several of the program's did.
+void joinRendering(VkRenderingInfo& info) {
+    const bool suspends = (info.flags & VK_RENDERING_SUSPENDING_BIT) != 0;
+    const bool resumes = (info.flags & VK_RENDERING_RESUMING_BIT) != 0;
+    const auto adjust = [&](const VkRenderingAttachmentInfo* given) {
+        if (given != nullptr && resumes)
+            changeable(given)->loadOp = VK_ATTACHMENT_LOAD_OP_LOAD;
+        if (given != nullptr && suspends)
+            changeable(given)->resolveMode = VK_RESOLVE_MODE_NONE;
+    };
+    for (const auto& color : listOf(info.pColorAttachments, info.colorAttachmentCount))
+        adjust(&color);
+    adjust(info.pDepthAttachment);
+    adjust(info.pStencilAttachment);
+    info.flags &= ~(VK_RENDERING_SUSPENDING_BIT | VK_RENDERING_RESUMING_BIT |
+                    VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
+}
+
+} // namespace
+
+void CommandStream::issue(std::size_t position, bool resumed) {
+    const StoredCall& call = m_calls[position];
+    m_arena.clear();
+    void* arguments = m_objects.translate(call, m_arena, m_work.commands(), resumed);
+    if (call.is(args::CmdBeginRendering::entry))
+        joinRendering(
+            *changeable(static_cast<args::CmdBeginRendering*>(arguments)->pRenderingInfo));
+    else if (call.is(args::CmdDrawMultiEXT::entry))
+        static_cast<args::CmdDrawMultiEXT*>(arguments)->stride = sizeof(VkMultiDrawInfoEXT);
+    else if (call.is(args::CmdDrawMultiIndexedEXT::entry))
+        static_cast<args::CmdDrawMultiIndexedEXT*>(arguments)->stride =
+            sizeof(VkMultiDrawIndexedInfoEXT);
+    m_objects.invoke(call, arguments);
+}
+
+// It loads and stores more than the program's did, which no barrier of the program's allows for.
+void CommandStream::beginPass(bool resumed) {
+    const OpenPass pass = m_pass.value_or(OpenPass());
+    m_work.barrier();
+    issue(pass.position, resumed);
+    for (std::uint32_t at = 0; at < pass.subpass; ++at)
+        m_gpu.call.CmdNextSubpass(m_work.commands(), VK_SUBPASS_CONTENTS_INLINE);
+}
+
+void CommandStream::endPass() {
+    const OpenPass open = m_pass.value_or(OpenPass());
+    const Pass& pass = m_survey.passes[m_survey.passAt.at(open.position)];
+    VkCommandBuffer commands = m_work.commands();
+    for (std::size_t at = open.subpass + 1; at < pass.subpasses.size(); ++at)
+        m_gpu.call.CmdNextSubpass(commands, VK_SUBPASS_CONTENTS_INLINE);
+    if (m_calls[open.position].is(args::CmdBeginRendering::entry))
+        either(m_gpu.call.CmdEndRenderingKHR, m_gpu.call.CmdEndRendering)(commands);
+    else
+        m_gpu.call.CmdEndRenderPass(commands);
+    // The other subpasses have resolved their samples out of turn.
+    m_spoiled |= pass.subpasses.size() > 1 &&
+                 std::ranges::any_of(pass.attachments, &Pass::Attachment::multisampled);
+}
+
+void CommandStream::cut() {
+    if (std::exchange(m_isCut, true))
+        return;
+    VkCommandBuffer commands = m_work.commands();
+    if (m_feedback) {
+        m_gpu.call.CmdEndTransformFeedbackEXT(commands, 0, 0, nullptr, nullptr);
+        m_spoiled = true; // how far it had written is lost
+    }
+    if (m_condition && m_condition->inPass)
+        m_gpu.call.CmdEndConditionalRenderingEXT(commands);
+    if (m_pass && !m_pass->skipped)
+        endPass();
+    if (m_condition && !m_condition->inPass)
+        m_gpu.call.CmdEndConditionalRenderingEXT(commands);
+    m_work.barrier();
+}
+
+VkCommandBuffer CommandStream::resume() {
+    if (!std::exchange(m_isCut, false))
+        return m_work.commands();
+    if (m_condition && !m_condition->inPass)
+        issue(m_condition->position);
+    if (m_pass && !m_pass->skipped)
+        beginPass(true);
+    std::vector<std::size_t> positions;
+    positions.reserve(m_state.size());
+    for (const auto& [slot, position] : m_state)
+        positions.push_back(position);
+    std::ranges::sort(positions);
+    for (const std::size_t position : positions)
+        issue(position);
+    if (m_condition && m_condition->inPass)
+        issue(m_condition->position);
+    if (m_feedback)
+        issue(m_feedback->position);
+    return m_work.commands();
+}
+
+void CommandStream::forgetState() {
+    m_state.clear();
+    m_lackingState.clear();
+}
+
+void CommandStream::reset() {
+    cut();
+    forgetState();
+    m_pass.reset();
+    m_condition = m_feedback = std::nullopt;
+    m_spoiled = false;
+}
+
+bool CommandStream::lacksStateFor(const Command& command) const {
+    if (command.draw != DrawKind::Geometry && command.draw != DrawKind::Dispatch)
+        return false;
+    const std::uint32_t bindPoint = command.draw == DrawKind::Geometry
+                                        ? VK_PIPELINE_BIND_POINT_GRAPHICS
+                                        : VK_PIPELINE_BIND_POINT_COMPUTE;
+    return std::ranges::any_of(m_lackingState, [&](const auto& one) {
+        return m_survey.states[one.second].bindPoint.value_or(bindPoint) == bindPoint;
+    });
+}
+
+void CommandStream::follow(const StoredCall& call, std::size_t position) {
+    const Bracket here{position, m_pass.has_value()};
+    if (call.command().has(Trait::SetsState)) {
+        m_state[m_survey.states[position].slot] = position;
+        m_lackingState.erase(m_survey.states[position].slot);
+    } else if (call.is(args::CmdBeginConditionalRenderingEXT::entry)) {
+        m_condition = here;
+    } else if (call.is(args::CmdEndConditionalRenderingEXT::entry)) {
+        m_condition.reset();
+    } else if (call.is(args::CmdBeginTransformFeedbackEXT::entry)) {
+        m_feedback = here;
+    } else if (call.is(args::CmdEndTransformFeedbackEXT::entry)) {
+        m_feedback.reset();
+    }
+}
+
+bool CommandStream::record(std::size_t position) {
+    const StoredCall& call = m_calls[position];
+    const Command& command = call.command();
+    // Within a pass, the barrier before it has done what waiting for events would.
+    if (command.has(Trait::Unreplayed | Trait::Labels) ||
+        (command.has(Trait::WaitsForEvents) && m_pass))
+        return true;
+    const bool inSkippedPass = m_pass && m_pass->skipped && !command.has(Trait::SetsState);
+    resume();
+    if (m_pass && command.has(Trait::NextSubpass))
+        ++m_pass->subpass;
+    if (command.has(Trait::EndsPass))
+        m_pass.reset();
+    if (inSkippedPass || lacksStateFor(command) ||
+        (call.is(args::CmdEndConditionalRenderingEXT::entry) && !m_condition) ||
+        (call.is(args::CmdEndTransformFeedbackEXT::entry) && !m_feedback))
+        return false;
+    try {
+        if (command.has(Trait::BeginsPass)) {
+            m_pass = {position};
+            beginPass(false);
+        } else if (command.has(Trait::WaitsForEvents)) {
+            m_work.barrier();
+        } else if (command.has(Trait::Uncaptured)) {
+            throw Unavailable("");
+        } else {
+            issue(position);
+        }
+    } catch (const Unavailable& error) {
+        if (!command.has(Trait::Uncaptured)) // the capture says that itself
+            warnings.insert(fmt::format("{} is left out, with the draws that need it: {}.",
+                                        command.name, error.what()));
+        if (command.has(Trait::BeginsPass))
+            m_pass = {position, 0, true};
+        if (command.has(Trait::SetsState)) {
+            m_state.erase(m_survey.states[position].slot);
+            m_lackingState[m_survey.states[position].slot] = position;
+        }
+        return false;
+    }
+    follow(call, position);
+    return true;
+}
+
+} // namespace stillframe::vk

@@ -1,0 +1,43 @@
+// A device as like the program's as this machine has, with one queue. The player's thread.
+#pragma once
+
+#include "wrappers/vk/contents/own_work.h"
+#include "wrappers/vk/replay/capture_file.h"
+
+namespace stillframe::vk {
+
+// It lasts as long as the process, since a driver may take long to tidy up.
+class Gpu : public DeviceAccess {
+public:
+    explicit Gpu(const CaptureFile& file);
+
+    // Under any of its names. Null if the driver has none.
+    PFN_vkVoidFunction function(Entry entry) const;
+    VkFormatFeatureFlags featuresOf(VkFormat format) const;
+
+    VkPhysicalDeviceProperties properties{};
+    VkPhysicalDeviceFeatures features{}; // those that are enabled
+    std::uint32_t family = 0;
+    std::uint32_t timestampBits = 0;
+    VkQueue queue = VK_NULL_HANDLE;
+    bool isTheCaptured = false; // the same model, on the same driver
+    bool repeatsAddresses = false;
+    bool addressesArePointers = false; // it runs on the processor, and can import memory
+    std::vector<std::string> lacks;    // extensions and features that the program had
+
+private:
+    template <class Function>
+    Function ofInstance(const char* name) const {
+        return reinterpret_cast<Function>(m_lookUp(m_instance, name));
+    }
+    void createInstance(VkInstanceCreateInfo info);
+    void choose(const std::string& captured);
+    void keepFeatures(VkDeviceCreateInfo& info, Arena& arena);
+    void createDevice(VkDeviceCreateInfo info, Arena& arena);
+
+    PFN_vkGetInstanceProcAddr m_lookUp = nullptr;
+    VkInstance m_instance = VK_NULL_HANDLE;
+    VkPhysicalDevice m_physical = VK_NULL_HANDLE;
+};
+
+} // namespace stillframe::vk

@@ -1,0 +1,318 @@
+#include "wrappers/vk/replay/objects.h"
+
+#include "player/long_work.h"
+#include "player/player_loop.h"
+#include "wrappers/vk/replay/placement.h"
+
+#include <fmt/format.h>
+
+namespace stillframe::vk {
+namespace {
+
+using protocol::WireError;
+
+class Resolving : public Translator {
+public:
+    Resolving(Objects& objects, const Gpu& gpu, VkCommandBuffer into, bool resumed)
+        : m_objects(objects), m_gpu(gpu), m_into(into), m_resumed(resumed) {}
+
+    std::uint64_t value(const Member& member, std::uint64_t value) override {
+        const Type* type = member.type;
+        if (type->kind == protocol::calls::Kind::Handle)
+            return member.has(Member::Output) ? 0 : handle({type->tag, value});
+        if (member.has(MemberMark::Family))
+            return VK_QUEUE_FAMILY_IGNORED;
+        if (type == &typeOf_VkImageLayout)
+            return VK_IMAGE_LAYOUT_GENERAL;
+        if (type == &typeOf_VkImageUsageFlags)
+            return (value & ~std::uint64_t(VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT)) |
+                   VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+        // A pass may be cut at any draw, and what is undefined should at least stay as it was.
+        if (type == &typeOf_VkAttachmentLoadOp)
+            return value == VK_ATTACHMENT_LOAD_OP_CLEAR && !m_resumed
+                       ? value
+                       : std::uint64_t(VK_ATTACHMENT_LOAD_OP_LOAD);
+        if (type == &typeOf_VkAttachmentStoreOp)
+            return VK_ATTACHMENT_STORE_OP_STORE;
+        if (type == &typeOf_VkSharingMode)
+            return VK_SHARING_MODE_EXCLUSIVE;
+        return type == &typeOf_VkSubpassContents ? std::uint64_t(VK_SUBPASS_CONTENTS_INLINE)
+                                                 : value;
+    }
+
+    bool keeps(const Type& chained) override { return (chained.marks & TypeMark::Dropped) == 0; }
+
+    void decoded(const Type& type, void* structure) override {
+        if (type.tag == VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO)
+            shaders.push_back(static_cast<const VkShaderModuleCreateInfo*>(structure));
+    }
+
+    std::vector<const VkShaderModuleCreateInfo*> shaders;
+
+private:
+    std::uint64_t handle(Key key) {
+        if (key.kind == VK_OBJECT_TYPE_DEVICE)
+            return wordOf(m_gpu.handle);
+        if (key.kind == VK_OBJECT_TYPE_COMMAND_BUFFER)
+            return wordOf(m_into);
+        return key.number == 0
+                   ? 0
+                   : m_objects(key, m_resumed && key.kind == VK_OBJECT_TYPE_RENDER_PASS);
+    }
+
+    Objects& m_objects;
+    const Gpu& m_gpu;
+    VkCommandBuffer m_into;
+    bool m_resumed;
+};
+
+void checkImage(const VkImageCreateInfo& info, const VkPhysicalDeviceLimits& limits) {
+    const auto [width, height, depth] = info.extent;
+    const std::uint32_t longest = std::max({width, height, depth});
+    if (std::min({width, height, depth, info.mipLevels, info.arrayLayers}) == 0 ||
+        info.mipLevels > std::uint32_t(std::bit_width(longest)) ||
+        !std::has_single_bit(std::uint32_t(info.samples)) || info.samples > VK_SAMPLE_COUNT_64_BIT)
+        throw WireError("an image has an impossible size");
+    if (longest > std::max({limits.maxImageDimension1D, limits.maxImageDimension2D,
+                            limits.maxImageDimension3D}) ||
+        info.arrayLayers > limits.maxImageArrayLayers)
+        throw Unavailable("it is larger than this GPU allows");
+}
+
+// A replay has no cache, and no pipeline that this one could derive from.
+void adjustPipeline(auto* info) {
+    constexpr VkPipelineCreateFlags dropped =
+        VK_PIPELINE_CREATE_DERIVATIVE_BIT |
+        VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
+    changeable(info)->flags &= ~dropped;
+    changeable(info)->basePipelineIndex = -1;
+#ifdef VK_KHR_maintenance5
+    if (const auto* wide = findInChain<VkPipelineCreateFlags2CreateInfoKHR>(
+            info->pNext, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR))
+        changeable(wide)->flags &= ~VkFlags64(dropped);
+#endif
+}
+
+} // namespace
+
+void makeGeneral(const Gpu& gpu, OwnWork& work, VkImage image, VkFormat format) {
+    const VkImageMemoryBarrier barrier{
+        VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        nullptr,
+        0,
+        VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+        VK_IMAGE_LAYOUT_UNDEFINED,
+        VK_IMAGE_LAYOUT_GENERAL,
+        VK_QUEUE_FAMILY_IGNORED,
+        VK_QUEUE_FAMILY_IGNORED,
+        image,
+        {aspectMaskOf(format), 0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS}};
+    gpu.call.CmdPipelineBarrier(work.commands(), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                                VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0, nullptr, 1,
+                                &barrier);
+}
+
+Objects::Objects(const CaptureFile& file, const Survey& survey, const Gpu& gpu, OwnWork& work)
+    : m_catalog(file.catalog()), m_gpu(gpu) {
+    std::vector<Unplaced> all;
+    for (const auto& [key, fate] : survey.resources) {
+        try {
+            all.push_back({&m_catalog[key], (*this)(key), fate.sharesMemory});
+        } catch (const Unavailable&) { // NOLINT(bugprone-empty-catch): what uses it is told so
+        }
+    }
+    player::reportActivity("vkAllocateMemory");
+    m_addressesHold = place(gpu, m_catalog, all);
+    for (const Unplaced& one : all)
+        if (const Key key = one.definition->key; key.kind == VK_OBJECT_TYPE_IMAGE)
+            makeGeneral(gpu, work, handleOf<VkImage>(one.handle), m_catalog.image(key).format);
+}
+
+std::uint64_t Objects::operator()(Key key, bool resumed) {
+    const auto [entry, isNew] = m_made[resumed].try_emplace(key);
+    Made& made = entry->second;
+    try {
+        if (isNew)
+            made.handle = make(m_catalog[key], resumed);
+    } catch (const Unavailable& error) {
+        made.whyNot = error.what();
+    } catch (const std::exception&) {
+        m_made[resumed].erase(key);
+        throw;
+    }
+    if (made.handle == 0)
+        throw Unavailable(fmt::format("{} cannot be made: {}", key.name(), made.whyNot));
+    return made.handle;
+}
+
+void Objects::checkShader(const VkShaderModuleCreateInfo& shader) const {
+    constexpr std::uint32_t header = 5;
+    constexpr std::uint32_t magic = 0x07230203;
+    constexpr std::uint32_t capability = 2 << 16 | 17;
+    constexpr std::uint32_t physicalAddresses = 5347;
+    const std::span words(shader.pCode, shader.codeSize / 4);
+    if (words.size() < header || words[0] != magic)
+        throw WireError("a shader is not SPIR-V");
+    for (std::size_t at = header; at + 1 < words.size() && words[at] == capability; at += 2)
+        if (words[at + 1] == physicalAddresses && !m_addressesHold)
+            throw Unavailable("it follows buffers' addresses, and this driver cannot give them the "
+                              "ones that they had. Open the capture where it was taken");
+}
+
+void* Objects::translate(const StoredCall& call, Arena& arena, VkCommandBuffer into, bool resumed) {
+    Resolving resolving(*this, m_gpu, into, resumed);
+    void* arguments = call.decode(arena, resolving);
+    for (const VkShaderModuleCreateInfo* shader : resolving.shaders)
+        checkShader(*shader);
+    return arguments;
+}
+
+void Objects::invoke(const StoredCall& call, void* arguments) const {
+    const PFN_vkVoidFunction function = m_gpu.function(call.entry);
+    if (function == nullptr)
+        throw Unavailable(fmt::format("this driver has no {}", call.command().name));
+    call.command().invoke(function, arguments);
+}
+
+void Objects::adjust(const Definition& definition, const Command& command, void* arguments,
+                     Arena& arena) {
+    if (command.base == args::CreateImage::entry) {
+        auto& info = *changeable(static_cast<args::CreateImage*>(arguments)->pCreateInfo);
+        checkImage(info, m_gpu.properties.limits);
+        info.flags &= ~(VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT |
+                        VK_IMAGE_CREATE_SPARSE_ALIASED_BIT | VK_IMAGE_CREATE_DISJOINT_BIT |
+                        VK_IMAGE_CREATE_PROTECTED_BIT);
+        info.initialLayout = VK_IMAGE_LAYOUT_UNDEFINED;
+        if (info.tiling != VK_IMAGE_TILING_LINEAR)
+            info.tiling = VK_IMAGE_TILING_OPTIMAL;
+        if (info.tiling == VK_IMAGE_TILING_OPTIMAL && m_gpu.featuresOf(info.format) == 0)
+            throw Unavailable("this GPU lacks " + ImageForm(info).level(0, 0).format.name);
+    } else if (command.base == args::CreateBuffer::entry) {
+        auto& info = *changeable(static_cast<args::CreateBuffer*>(arguments)->pCreateInfo);
+        constexpr auto transfers =
+            VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+        info.usage |= transfers;
+#ifdef VK_KHR_maintenance5
+        if (const auto* wide = findInChain<VkBufferUsageFlags2CreateInfoKHR>(
+                info.pNext, VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO_KHR))
+            changeable(wide)->usage |= transfers;
+#endif
+        if (info.size == 0 || info.size != definition.size)
+            throw WireError("a buffer has an impossible size");
+        info.flags = 0;
+        if (definition.address != 0 && m_gpu.repeatsAddresses) {
+            const VkBufferOpaqueCaptureAddressCreateInfo opaque{
+                VK_STRUCTURE_TYPE_BUFFER_OPAQUE_CAPTURE_ADDRESS_CREATE_INFO, info.pNext,
+                m_gpu.isTheCaptured ? definition.replayAddress : 0};
+            info.pNext = arena.copyOf(&opaque);
+            info.flags = VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT;
+        } else if (definition.address != 0 && m_gpu.addressesArePointers) {
+            const VkExternalMemoryBufferCreateInfo imported{
+                VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, info.pNext,
+                VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT};
+            info.pNext = arena.copyOf(&imported);
+        }
+    } else if (command.base == args::CreateGraphicsPipelines::entry) {
+        const auto* info = static_cast<args::CreateGraphicsPipelines*>(arguments)->pCreateInfos;
+        adjustPipeline(info);
+        // Until 2023 this had to be there, even where all of it is dynamic.
+        if (auto* blending = changeable(info->pColorBlendState);
+            blending != nullptr && blending->pAttachments == nullptr) {
+            blending->attachmentCount =
+                std::min(blending->attachmentCount, m_gpu.properties.limits.maxColorAttachments);
+            blending->pAttachments = static_cast<VkPipelineColorBlendAttachmentState*>(arena.take(
+                blending->attachmentCount * sizeof(VkPipelineColorBlendAttachmentState)));
+        }
+    } else if (command.base == args::CreateComputePipelines::entry) {
+        adjustPipeline(static_cast<args::CreateComputePipelines*>(arguments)->pCreateInfos);
+    }
+}
+
+std::uint64_t Objects::make(const Definition& definition, bool resumed) {
+    if (!definition.whyMissing.empty() || definition.call.empty())
+        throw Unavailable(definition.whyMissing.empty() ? "a replay has none of its kind"
+                                                        : definition.whyMissing);
+    const StoredCall call = ownCall(definition.call);
+    const Command& command = call.command();
+    Arena arena;
+    auto* arguments = static_cast<std::uint8_t*>(translate(call, arena, VK_NULL_HANDLE, resumed));
+    if (call.is(args::SfDefineSet::entry) && definition.key.kind == VK_OBJECT_TYPE_DESCRIPTOR_SET)
+        return makeSet(*reinterpret_cast<args::SfDefineSet*>(arguments), definition.key);
+
+    const auto members = command.type->members;
+    const auto made =
+        std::ranges::find_if(members, [](auto& one) { return one.has(Member::Output); });
+    if (!command.has(Trait::Creates) || made == members.end() ||
+        members.back().type != &typeOf_VkResult || made->type->tag != definition.key.kind ||
+        (made->length != nullptr && made->length(arguments) != 1))
+        throw WireError(definition.key.name() + " is made by a call that makes no such thing");
+    adjust(definition, command, arguments, arena);
+    player::reportActivity(command.name);
+    const player::LongWork compiling(std::chrono::minutes(command.cost == Cost::Compile ? 5 : 0));
+    invoke(call, arguments);
+    if (const auto result = protocol::calls::valueAt<VkResult>(arguments + members.back().offset);
+        result != VK_SUCCESS)
+        throw Unavailable(DriverError(result, command.name).what());
+    return *protocol::calls::valueAt<const std::uint64_t*>(arguments + made->offset);
+}
+
+// Each has a pool of its own, which is then always large enough.
+std::uint64_t Objects::makeSet(const args::SfDefineSet& set, Key key) {
+    const VkDescriptorSetLayoutCreateInfo& layout =
+        *m_catalog
+             .madeBy<args::CreateDescriptorSetLayout>(
+                 {VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT,
+                  wordOf(m_catalog.madeBy<args::SfDefineSet>(key).layout)})
+             .pCreateInfo;
+    const auto bindings = listOf(layout.pBindings, layout.bindingCount);
+    const auto* flags = findInChain<VkDescriptorSetLayoutBindingFlagsCreateInfo>(
+        layout.pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
+    std::map<std::uint32_t, std::uint32_t> counts;
+    std::vector<VkDescriptorPoolSize> sizes;
+    VkDescriptorPoolInlineUniformBlockCreateInfo blocks{
+        VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_INLINE_UNIFORM_BLOCK_CREATE_INFO};
+    for (std::uint32_t at = 0; at < bindings.size(); ++at) {
+        const bool variable =
+            flags != nullptr && at < flags->bindingCount &&
+            (flags->pBindingFlags[at] & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT) != 0;
+        const std::uint32_t count = counts[bindings[at].binding] =
+            std::min(bindings[at].descriptorCount, variable ? set.variableCount : UINT32_MAX);
+        // A sampler that converts from YCbCr may take one for each plane.
+        const std::uint32_t each = bindings[at].pImmutableSamplers != nullptr ? 3 : 1;
+        if (count != 0)
+            sizes.push_back({bindings[at].descriptorType, count * each});
+        blocks.maxInlineUniformBlockBindings +=
+            bindings[at].descriptorType == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK ? 1 : 0;
+    }
+    sizes.push_back({VK_DESCRIPTOR_TYPE_SAMPLER, 1});
+    const bool late =
+        (layout.flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT) != 0;
+    const VkDescriptorPoolCreateInfo poolInfo{
+        VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+        blocks.maxInlineUniformBlockBindings != 0 ? &blocks : nullptr,
+        late ? VkFlags(VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT) : 0,
+        1,
+        std::uint32_t(sizes.size()),
+        sizes.data()};
+    VkDescriptorPool pool = VK_NULL_HANDLE;
+    check(m_gpu.call.CreateDescriptorPool(m_gpu.handle, &poolInfo, nullptr, &pool),
+          "vkCreateDescriptorPool");
+    const VkDescriptorSetVariableDescriptorCountAllocateInfo variable{
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO, nullptr, 1,
+        &set.variableCount};
+    const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                           set.variableCount != 0 ? &variable : nullptr, pool, 1,
+                                           &set.layout};
+    VkDescriptorSet made = VK_NULL_HANDLE;
+    check(m_gpu.call.AllocateDescriptorSets(m_gpu.handle, &info, &made),
+          "vkAllocateDescriptorSets");
+    for (VkWriteDescriptorSet& write : listOf(changeable(set.pWrites), set.writeCount)) {
+        if (std::uint64_t(write.dstArrayElement) + write.descriptorCount > counts[write.dstBinding])
+            throw WireError("a descriptor does not fit its set");
+        write.dstSet = made;
+    }
+    m_gpu.call.UpdateDescriptorSets(m_gpu.handle, set.writeCount, set.pWrites, 0, nullptr);
+    return wordOf(made);
+}
+
+} // namespace stillframe::vk

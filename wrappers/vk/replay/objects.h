@@ -1,0 +1,51 @@
+// The replay's objects, by the capture's numbers. Each is made when it is first needed, and lasts
+// as long as the player. Every image stays in the layout GENERAL. The player's thread.
+#pragma once
+
+#include "wrappers/vk/replay/gpu.h"
+#include "wrappers/vk/replay/survey.h"
+
+namespace stillframe::vk {
+
+// An object or a function that a replay must do without. Its message is a clause that says why.
+class Unavailable : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+class Objects {
+public:
+    // Buffers and images are all made at once, with `work` left open.
+    Objects(const CaptureFile& file, const Survey& survey, const Gpu& gpu, OwnWork& work);
+
+    // With `resumed`, a render pass keeps what its attachments hold.
+    std::uint64_t operator()(Key key, bool resumed = false);
+    VkImage image(Key key) { return handleOf<VkImage>((*this)(key)); }
+    VkBuffer buffer(Key key) { return handleOf<VkBuffer>((*this)(key)); }
+
+    // The arguments as the replay's driver is to get them.
+    void* translate(const StoredCall& call, Arena& arena, VkCommandBuffer into = VK_NULL_HANDLE,
+                    bool resumed = false);
+    void invoke(const StoredCall& call, void* arguments) const;
+
+private:
+    struct Made {
+        std::uint64_t handle = 0;
+        std::string whyNot = "it is made from itself";
+    };
+
+    std::uint64_t make(const Definition& definition, bool resumed);
+    void adjust(const Definition& definition, const Command& command, void* arguments,
+                Arena& arena);
+    void checkShader(const VkShaderModuleCreateInfo& shader) const;
+    std::uint64_t makeSet(const args::SfDefineSet& set, Key key);
+
+    const Catalog& m_catalog;
+    const Gpu& m_gpu;
+    std::array<std::unordered_map<Key, Made, Key::Hash>, 2> m_made;
+    bool m_addressesHold = true;
+};
+
+void makeGeneral(const Gpu& gpu, OwnWork& work, VkImage image, VkFormat format);
+
+} // namespace stillframe::vk

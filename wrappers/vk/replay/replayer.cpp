@@ -1,0 +1,187 @@
+#include "wrappers/vk/replay/replayer.h"
+
+#include "player/player_loop.h"
+
+#include <fmt/format.h>
+
+namespace stillframe::vk {
+
+Replayer::Replayer(const CaptureFile& file, const Survey& survey)
+    : m_file(file), m_survey(survey), m_gpu(file), m_work(m_gpu, m_gpu.family, UINT64_MAX),
+      m_objects(file, survey, m_gpu, m_work), m_stream(file, survey, m_gpu, m_objects, m_work) {
+    m_work.useQueue(m_gpu.queue);
+}
+
+void Replayer::settle() {
+    m_stream.cut();
+    if (!m_work.isOpen())
+        return;
+    // The driver runs them only now, so this is as near as a fault can be placed.
+    const player::DrawList& draws = m_survey.draws;
+    const auto firstAt = [&](std::size_t position) {
+        return player::DrawId(std::ranges::lower_bound(draws.all.begin() + 1, draws.all.end(),
+                                                       position, {}, &player::Draw::begin) -
+                              draws.all.begin());
+    };
+    const player::DrawId first = firstAt(std::exchange(m_settled, m_position));
+    const player::DrawId last = firstAt(m_position) - 1;
+    const auto submit =
+        std::ranges::lower_bound(m_survey.submits, m_position) - m_survey.submits.begin();
+    const std::string work = fmt::format("submit {}", submit);
+    player::reportActivity(work);
+    player::reportDraws(first, last);
+    try {
+        m_work.finish();
+        player::reportDraws(0, 0);
+    } catch (const DriverError& error) {
+        if (error.result == VK_ERROR_DEVICE_LOST)
+            throw DeviceLost(work, first, last);
+        throw;
+    }
+}
+
+void Replayer::clear(Key key) {
+    const VkFormat format = m_file.catalog().image(key).format;
+    const VkImageSubresourceRange all{aspectMaskOf(format), 0, VK_REMAINING_MIP_LEVELS, 0,
+                                      VK_REMAINING_ARRAY_LAYERS};
+    const VkClearValue zero{};
+    if (all.aspectMask != VK_IMAGE_ASPECT_COLOR_BIT)
+        m_gpu.call.CmdClearDepthStencilImage(m_work.commands(), m_objects.image(key),
+                                             VK_IMAGE_LAYOUT_GENERAL, &zero.depthStencil, 1, &all);
+    else if (!ImageForm(m_file.catalog().image(key))
+                  .level(all.aspectMask, 0)
+                  .format.channels.empty())
+        m_gpu.call.CmdClearColorImage(m_work.commands(), m_objects.image(key),
+                                      VK_IMAGE_LAYOUT_GENERAL, &zero.color, 1, &all);
+    m_work.barrier();
+}
+
+void Replayer::checkRange(Key buffer, std::uint64_t offset, std::uint64_t size) const {
+    const std::uint64_t all = m_file.catalog().buffer(buffer).size;
+    if (offset > all || size > all - offset)
+        throw protocol::WireError("some bytes do not fit their buffer");
+}
+
+void Replayer::load(std::size_t position) try {
+    Arena arena;
+    const auto& load = m_file.calls()[position].as<args::SfLoad>(arena);
+    const Key image = imageKey(load.image);
+    // So that each replay starts alike.
+    if (image.number != 0 && !m_survey.resources.at(image).whole &&
+        m_survey.resources.at(image).loadsAtStart() &&
+        m_survey.resources.at(image).firstLoad == position)
+        clear(image);
+    for (std::uint32_t at = 0; at < load.blockCount; ++at) {
+        player::reportActivity("loading the resources");
+        const Contents contents = m_file.contents(load.firstBlock + at);
+        if (image.number != 0) {
+            m_work.write(m_objects.image(image), ImageForm(m_file.catalog().image(image)),
+                         contents);
+        } else {
+            checkRange(bufferKey(load.buffer), contents.offset, contents.bytes.size());
+            m_work.write(m_objects.buffer(bufferKey(load.buffer)), contents.offset, contents.bytes);
+        }
+    }
+} catch (const Unavailable&) { // NOLINT(bugprone-empty-catch): what uses it is told so
+}
+
+void Replayer::restart() {
+    settle();
+    m_stream.reset();
+    m_position = m_settled = 0;
+    m_depth = 0;
+    m_lastWritten = {};
+    m_wentOnSpoiled = false;
+    for (const auto& [key, fate] : m_survey.resources)
+        if (fate.firstLoad && fate.loadsAtStart() && (!m_started || fate.changes))
+            load(*fate.firstLoad);
+    m_started = true;
+    m_invalid = false;
+}
+
+void Replayer::writeQueryResults(const StoredCall& call) try {
+    const auto results = m_survey.resultsOf.find(m_position);
+    if (results == m_survey.resultsOf.end())
+        return;
+    Arena arena;
+    const auto& copy = call.as<args::CmdCopyQueryPoolResults>(arena);
+    const auto& written = m_file.calls()[results->second].as<args::SfQueryResults>(arena);
+    checkRange(bufferKey(copy.dstBuffer), copy.dstOffset, written.size);
+    constexpr std::uint32_t most = 65536;
+    VkCommandBuffer commands = m_stream.resume();
+    m_work.barrier();
+    for (std::uint32_t at = 0; at < written.size; at += most)
+        m_gpu.call.CmdUpdateBuffer(commands, m_objects.buffer(bufferKey(copy.dstBuffer)),
+                                   copy.dstOffset + at, std::min(most, written.size - at),
+                                   static_cast<const std::uint8_t*>(written.pData) + at);
+    m_work.barrier();
+} catch (const Unavailable&) { // NOLINT(bugprone-empty-catch): what uses it is told so
+}
+
+void Replayer::run(const StoredCall& call) {
+    if (call.command().has(Trait::Recorded)) {
+        player::reportActivity(call.command().name);
+        if (call.is(args::CmdCopyQueryPoolResults::entry))
+            writeQueryResults(call);
+        else if (!m_stream.record(m_position))
+            m_leftOut.insert(m_position);
+        return;
+    }
+    Arena arena;
+    switch (call.command().base) {
+    case args::SfLoad::entry: {
+        const auto& named = call.as<args::SfLoad>(arena);
+        const Survey::Fate& fate = m_survey.resources.at(
+            wordOf(named.image) != 0 ? imageKey(named.image) : bufferKey(named.buffer));
+        if (fate.firstLoad != m_position || !fate.loadsAtStart()) {
+            m_work.barrier();
+            load(m_position);
+            m_work.barrier();
+        }
+        break;
+    }
+    case args::SfWriteBuffer::entry: {
+        const auto& write = call.as<args::SfWriteBuffer>(arena);
+        const Key key = bufferKey(write.dstBuffer);
+        checkRange(key, write.offset, write.size);
+        // It may overlap what a load, or a write to another buffer there, has just put.
+        if (std::exchange(m_lastWritten, key) != key || write.offset < m_lastWrittenEnd)
+            m_work.barrier();
+        m_lastWrittenEnd = write.offset + write.size;
+        m_work.write(m_objects.buffer(key), write.offset,
+                     {static_cast<const std::uint8_t*>(write.pData), write.size});
+        break;
+    }
+    case args::SfBeginSubmit::entry:
+        m_lastWritten = {};
+        m_work.barrier();
+        break;
+    case args::SfEndSubmit::entry:
+        m_stream.forgetState();
+        settle();
+        break;
+    case args::SfBeginCommands::entry:
+        if (m_depth++ == 0)
+            m_stream.forgetState();
+        break;
+    case args::SfEndCommands::entry:
+        --m_depth;
+        break;
+    default:
+        break;
+    }
+}
+
+void Replayer::runTo(std::size_t position, bool exact) {
+    if (m_invalid || position < m_position ||
+        (exact && (m_wentOnSpoiled || (m_stream.isSpoiled() && position > m_position))))
+        restart();
+    m_wentOnSpoiled |= m_stream.isSpoiled() && position > m_position;
+    // Until it gets there, since anything may throw.
+    m_invalid = true;
+    for (; m_position < position; ++m_position)
+        run(m_file.calls()[m_position]);
+    m_invalid = false;
+}
+
+} // namespace stillframe::vk

@@ -1,0 +1,266 @@
+#include "wrappers/vk/replay/survey.h"
+
+#include "player/player_loop.h"
+
+#include <fmt/format.h>
+#include <set>
+
+namespace stillframe::vk {
+namespace {
+
+using protocol::WireError;
+
+player::DrawKind neutral(DrawKind kind) {
+    using Neutral = player::DrawKind;
+    constexpr std::array kinds{Neutral::None,  Neutral::Geometry,     Neutral::Dispatch,
+                               Neutral::Clear, Neutral::ClearTexture, Neutral::Blit};
+    return kinds.at(std::size_t(kind));
+}
+
+bool isResource(Key key) {
+    return key.kind == VK_OBJECT_TYPE_IMAGE || key.kind == VK_OBJECT_TYPE_BUFFER;
+}
+
+void findOverlaps(Survey& survey, const Catalog& catalog) {
+    std::vector<const Definition*> placed;
+    for (const auto& [key, definition] : catalog.all()) {
+        if (isResource(key) && !definition.call.empty()) {
+            survey.resources[key].changes = definition.address != 0;
+            if (definition.memory != 0)
+                placed.push_back(&definition);
+        }
+    }
+    std::ranges::sort(placed, {},
+                      [](const Definition* one) { return std::pair(one->memory, one->offset); });
+    const auto isMeantToAlias = [&](Key key) {
+        return key.kind == VK_OBJECT_TYPE_BUFFER ||
+               (catalog.image(key).flags & VK_IMAGE_CREATE_ALIAS_BIT) != 0;
+    };
+    // Of all, and of those that may share: the one so far that ends last.
+    std::array<const Definition*, 3> furthest{};
+    for (const Definition* one : placed) {
+        const std::size_t sort = !isMeantToAlias(one->key)                ? 0
+                                 : one->key.kind == VK_OBJECT_TYPE_BUFFER ? 1
+                                                                          : 2;
+        for (const std::size_t among : {std::size_t(0), sort}) {
+            const Definition*& last = furthest.at(among);
+            const bool sameMemory = last != nullptr && last != one && last->memory == one->memory;
+            if (sameMemory && last->offset + last->size > one->offset) {
+                for (const Key key : {last->key, one->key}) {
+                    Survey::Fate& fate = survey.resources[key];
+                    fate.overlaps = true;
+                    fate.sharesMemory |= among != 0;
+                }
+            }
+            if (!sameMemory || one->offset + one->size > last->offset + last->size)
+                last = one;
+        }
+    }
+}
+
+class Surveyor : private UseFinder {
+public:
+    Surveyor(Survey& survey, const CaptureFile& file)
+        : UseFinder(file.catalog()), m_survey(survey), m_catalog(file.catalog()) {}
+
+    void add(const StoredCall& call, std::size_t position) {
+        const Command& command = call.command();
+        if (!command.has(Trait::Recorded | Trait::Pseudo))
+            return;
+        m_position = position;
+        m_state = {command.base};
+        m_arena.clear();
+        const void* arguments = call.decode(m_arena, *this);
+        if (command.has(Trait::Pseudo)) {
+            uses.clear();
+            sets.clear();
+            return addPseudo(call, arguments);
+        }
+        if (m_depth == 0)
+            throw WireError(std::string(command.name) + " is in no command buffer");
+        finish(command, arguments);
+        followPass(command, arguments);
+        followUses();
+        m_survey.states[position] = m_state;
+        if (call.is(args::CmdBindPipeline::entry))
+            m_pipelines[m_state.bindPoint.value_or(0)] =
+                wordOf(static_cast<const args::CmdBindPipeline*>(arguments)->pipeline);
+        if (call.is(args::CmdCopyQueryPoolResults::entry))
+            m_queryCopies.push_back(position);
+        if (const DrawKind kind = drawKindOf(command, arguments); kind != DrawKind::None)
+            addDraw(command, kind);
+    }
+
+    std::vector<std::size_t> frameEnds;
+
+private:
+    std::uint64_t value(const Member& member, std::uint64_t value) override {
+        if (member.has(MemberMark::Slot))
+            m_state.slot = (m_state.slot ^ value ^ member.offset) * 0x9E3779B97F4A7C15 + 1;
+        if (member.has(MemberMark::Slot) && member.type == &typeOf_VkPipelineBindPoint)
+            m_state.bindPoint = std::uint32_t(value);
+        return UseFinder::value(member, value);
+    }
+
+    Survey::Fate& fateOf(Key key) {
+        const auto found = m_survey.resources.find(key);
+        if (found == m_survey.resources.end())
+            throw WireError("it uses " + key.name() + ", which it does not define");
+        return found->second;
+    }
+
+    void addDraw(const Command& command, DrawKind kind) {
+        const bool isInPass = kind == DrawKind::Geometry || kind == DrawKind::Clear;
+        if (isInPass != m_place.pass.has_value())
+            throw WireError(fmt::format("{} is {} a render pass", command.name,
+                                        isInPass ? "outside" : "inside"));
+        m_survey.draws.all.push_back({m_position, m_position + 1, 0, neutral(kind), command.name});
+        Survey::DrawPlace& place = m_survey.places.emplace_back(m_place);
+        if (kind == DrawKind::Geometry || kind == DrawKind::Dispatch)
+            place.pipeline = m_pipelines[isInPass ? VK_PIPELINE_BIND_POINT_GRAPHICS
+                                         : command.has(Trait::Uncaptured)
+                                             ? VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR
+                                             : VK_PIPELINE_BIND_POINT_COMPUTE];
+    }
+
+    void followPass(const Command& command, const void* arguments) {
+        if (!command.has(Trait::BeginsPass | Trait::NextSubpass | Trait::EndsPass))
+            return;
+        if (command.has(Trait::BeginsPass) == m_place.pass.has_value())
+            throw WireError("its render passes do not follow one another");
+        if (command.has(Trait::BeginsPass)) {
+            m_place.pass = m_survey.passAt[m_position] = m_survey.passes.size();
+            m_place.subpass = 0;
+            m_survey.passes.push_back(m_catalog.passBegunBy(command, arguments));
+        } else if (command.has(Trait::EndsPass)) {
+            m_place.pass.reset();
+        } else if (++m_place.subpass >= m_survey.passes.back().subpasses.size()) {
+            throw WireError("a render pass goes on after its last subpass");
+        }
+    }
+
+    void followUses() {
+        for (const std::uint64_t set : std::exchange(sets, {}))
+            if (m_knownSets.insert(set).second)
+                std::ranges::copy(usesOfSet(set, m_catalog), std::back_inserter(uses));
+        for (const Use& use : uses) {
+            // It was gone when its command buffer was submitted.
+            if (use.resource.number == 0)
+                continue;
+            Survey::Fate& fate = fateOf(use.resource);
+            fate.changes |= use.writes;
+            if (use.writes && use.drops)
+                m_dropped.insert(use.resource);
+            else if (use.writes)
+                m_dropped.erase(use.resource);
+            if (fate.knownFrom != SIZE_MAX)
+                continue;
+            if (use.reads && !fate.whyUnknown.empty() && m_missed.insert(use.resource).second)
+                m_survey.missingReads.push_back({player::DrawId(m_survey.draws.all.size()),
+                                                 use.resource.name(), fate.whyUnknown});
+            if (!use.reads && !m_missed.contains(use.resource))
+                fate.knownFrom = m_position + 1;
+        }
+        uses.clear();
+    }
+
+    void addLoad(const args::SfLoad& load) {
+        const Key key = wordOf(load.image) != 0 ? imageKey(load.image) : bufferKey(load.buffer);
+        Survey::Fate& fate = fateOf(key);
+        if (fate.firstLoad) {
+            fate.changes = true;
+            return;
+        }
+        fate.firstLoad = m_position;
+        fate.whole = load.whole != VK_FALSE && load.whyMissing == nullptr;
+        if (load.whyMissing != nullptr)
+            fate.whyUnknown = fmt::format("what {} held at the frame's start is not captured: {}.",
+                                          key.name(), load.whyMissing);
+    }
+
+    void addPseudo(const StoredCall& call, const void* arguments) {
+        switch (call.command().base) {
+        case args::SfBeginCommands::entry:
+            if (m_depth++ == 0)
+                m_place.commandsBegin = m_position;
+            return;
+        case args::SfEndCommands::entry:
+            if (--m_depth < 0)
+                throw WireError("a command buffer ends that has not begun");
+            return;
+        case args::SfDoubt::entry:
+            m_survey.doubts.emplace_back(static_cast<const args::SfDoubt*>(arguments)->text);
+            return;
+        case args::SfCallStack::entry:
+            return;
+        default:
+            if (m_depth != 0 || m_place.pass)
+                throw WireError(std::string(call.command().name) + " is within a command buffer");
+            addBetweenSubmits(call, arguments);
+        }
+    }
+
+    void addBetweenSubmits(const StoredCall& call, const void* arguments) {
+        if (call.is(args::SfLoad::entry)) {
+            addLoad(*static_cast<const args::SfLoad*>(arguments));
+        } else if (call.is(args::SfBeginSubmit::entry)) {
+            m_survey.submits.push_back(m_position);
+        } else if (call.is(args::SfWriteBuffer::entry)) {
+            const auto& write = *static_cast<const args::SfWriteBuffer*>(arguments);
+            fateOf(bufferKey(write.dstBuffer)).changes = true;
+        } else if (call.is(args::SfQueryResults::entry)) {
+            const std::uint32_t copy = static_cast<const args::SfQueryResults*>(arguments)->copy;
+            if (copy < m_queryCopies.size())
+                m_survey.resultsOf[m_queryCopies[copy]] = m_position;
+        } else if (call.is(args::SfDigest::entry)) {
+            const auto& digest = *static_cast<const args::SfDigest*>(arguments);
+            const Key key =
+                wordOf(digest.image) != 0 ? imageKey(digest.image) : bufferKey(digest.buffer);
+            // Another has written over the one, and the program has let go of the other.
+            if (!fateOf(key).overlaps && !m_dropped.contains(key))
+                m_survey.checks.push_back({m_position, digest});
+        } else if (call.is(args::SfEndFrame::entry)) {
+            const auto& end = *static_cast<const args::SfEndFrame*>(arguments);
+            m_survey.pictures.push_back({imageKey(end.picture), end.mip, end.layer});
+            frameEnds.push_back(m_position + 1);
+        }
+    }
+
+    Survey& m_survey;
+    const Catalog& m_catalog;
+    Arena m_arena;
+    std::size_t m_position = 0;
+    int m_depth = 0;
+    Survey::State m_state;
+    Survey::DrawPlace m_place;
+    std::map<std::uint32_t, std::uint64_t> m_pipelines; // by bind point
+    std::set<std::uint64_t> m_knownSets;
+    std::set<Key> m_dropped;
+    std::set<Key> m_missed;
+    std::vector<std::size_t> m_queryCopies;
+};
+
+} // namespace
+
+Survey::Survey(const CaptureFile& file)
+    : draws{{player::Draw()}, file.calls().size()}, places(1), states(file.calls().size()) {
+    findOverlaps(*this, file.catalog());
+    Surveyor surveyor(*this, file);
+    for (std::size_t position = 0; position < file.calls().size(); ++position) {
+        if (position % 4096 == 0)
+            player::reportActivity("checking the calls");
+        surveyor.add(file.calls()[position], position);
+    }
+    draws.cutIntoFrames(file.container().frames(), surveyor.frameEnds);
+    pictures.resize(draws.frames.size());
+    for (player::MissingRead& read : missingReads)
+        read.draw = std::min(read.draw, draws.count());
+    if (std::ranges::any_of(resources, [](const auto& one) {
+            return one.second.overlaps && !one.second.sharesMemory && one.second.changes;
+        }))
+        doubts.emplace_back(
+            "An image shares its memory with another resource. In the replay it has "
+            "its own, so neither sees what is written to the other.");
+}
+
+} // namespace stillframe::vk
