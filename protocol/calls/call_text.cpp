@@ -54,13 +54,15 @@ public:
     CallText text;
 
 private:
-    // False for an empty chain, which is not worth a word.
+    // False for an empty chain, or what a union does not hold.
     bool print(Input& in, const Member& member) {
         if (member.shape == Shape::Next)
             return chain(in, *member.type);
+        if (member.shape == Shape::Choice && in.get<std::uint32_t>() == 0)
+            return false;
         if (member.shape == Shape::Omitted) {
             text.arguments += "…";
-        } else if (member.shape == Shape::Inline) {
+        } else if (member.shape == Shape::Inline || member.shape == Shape::Choice) {
             values(in, member, member.count, member.count > 1);
         } else if (member.shape == Shape::Text || member.shape == Shape::InlineText) {
             letters(in);

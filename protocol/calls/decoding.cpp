@@ -32,6 +32,8 @@ public:
                 counts[arrays++] = array(in, member, place);
             else if (member.shape == Shape::Text || member.shape == Shape::InlineText)
                 text(in, type, member, place);
+            else if (member.shape == Shape::Choice)
+                choice(in, type, member, owner);
         }
         if (arrays != 0)
             checkArrays(type, owner, counts);
@@ -59,6 +61,14 @@ private:
             value = member.has(Member::Watched) ? m_translator.value(member, value) : value;
             std::memcpy(place, &value, type.size);
         }
+    }
+
+    // What chooses it comes before it.
+    void choice(Input& in, const Type& type, const Member& member, std::uint8_t* owner) {
+        const auto count = in.get<std::uint32_t>();
+        if (count != (member.isValid(owner) ? 1 : 0))
+            refuse(type, member, "is not the member of its union that is chosen");
+        values(in, member, owner + member.offset, count);
     }
 
     std::uint32_t array(Input& in, const Member& member, std::uint8_t* place) {

@@ -20,10 +20,18 @@ public:
                 text(valueAt<const char*>(place), SIZE_MAX);
             else if (member.shape == Shape::InlineText)
                 text(reinterpret_cast<const char*>(place), member.count - 1);
+            else if (member.shape == Shape::Choice)
+                choice(member, owner);
         }
     }
 
 private:
+    void choice(const Member& member, const std::uint8_t* owner) {
+        const std::uint32_t count = member.isValid(owner) ? 1 : 0;
+        m_out.put(count);
+        values(member, owner + member.offset, count);
+    }
+
     void values(const Member& member, const std::uint8_t* place, std::uint64_t count) {
         const Type& type = *member.type;
         const bool watched = m_how.translator != nullptr && member.has(Member::Watched);

@@ -31,6 +31,7 @@ enum class Shape : std::uint8_t {
     Tag,     // says which structure this is
     Next,    // leads to a structure of the chain
     Omitted, // is not stored, and reads back as zero
+    Choice,  // one member of a union, which is there if it is valid
 };
 
 struct Constant {

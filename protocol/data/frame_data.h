@@ -28,10 +28,12 @@ struct Fidelity {
     std::uint32_t checkedResources = 0;
     std::vector<std::string> differingResources;
     std::vector<std::string> missingResources;
-    std::uint64_t frame = 0; // 0 for the sum of several
+    std::uint64_t frame = 0;  // 0 for the sum of several
+    bool onlyBuffers = false; // it has no picture since it writes no image, and those were compared
 
     bool exact() const {
-        return differingPixels == 0 && differingResources.empty() && missingResources.empty();
+        return (differingPixels == 0 || onlyBuffers) && differingResources.empty() &&
+               missingResources.empty();
     }
 };
 

@@ -41,7 +41,8 @@ def test_sound_drivers_are_described(cl, display):
     result = cl("doctor", env={"DISPLAY": display})
     assert result.returncode == 0 and "BROKEN" not in result.stdout
     for words in ("libpocl", "Portable Computing Language", "OpenCL C 1.2", "libEGL_mesa",
-                  "libGLX_mesa", "llvmpipe", "can trace, check and debug kernels, and profile",
+                  "libGLX_mesa", "libvulkan_lvp", "llvmpipe",
+                  "can trace, check and debug kernels, and profile",
                   "can capture, replay and profile"):
         assert words in result.stdout
 

@@ -89,7 +89,7 @@ def test_what_is_preloaded_from_a_path_with_a_space_stays_the_users(stillframe):
     server = copy_of_build(home, without=("*player*", "d3d"))
     result = stillframe.bare(server, "run", "--port", 0, "--", "printenv", "LD_PRELOAD",
                              env={"XDG_CACHE_HOME": ""})
-    link = (stillframe.folder / result.stdout.strip()).parent
+    link = (stillframe.folder / result.stdout.split(":")[0]).parent
     assert link.resolve() == home / "lib/stillframe", "it outlasts the server"
     assert link.parent.parent == stillframe.folder / ".cache"
 

@@ -14,8 +14,11 @@ from tests.e2e.harness import STILLFRAME, Server, program, wait_until
 SCENES = program("vulkan_scenes")
 OFFSCREEN = ["--frame-end", "vkDeviceWaitIdle"]
 SMALL = ["--draws", 300, "--megabytes", 16]
-NAMES = [pytest.param(name, marks=[pytest.mark.gpu] * (name == "bindless"))
-         for name in subprocess.check_output([SCENES, "--list"], text=True).split()]
+LISTED = subprocess.check_output([SCENES, "--list"], text=True).splitlines()
+NAMES = [pytest.param(name, marks=[pytest.mark.gpu] * (extensions != "0"))
+         for name, extensions in map(str.split, LISTED)]
+PRETENDING = {"VK_LAYER_PATH": str(program("layers")),
+              "VK_INSTANCE_LAYERS": "VK_LAYER_STILLFRAME_pretend"}
 VALIDATED = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation"}
 
 
@@ -64,7 +67,7 @@ def test_scene(stillframe, name):
     last = int(server.xml("FD/Stats.xml").findtext("TotalDrawCallCount"))
     for draw in range(max(last - 10, 1), last + 1):
         picture = server.image(f"FD/GetFrameBufferImage.png?draw={draw}").convert("RGB")
-    if name == "multisampled":  # the pass and a command may resolve in different ways
+    if name in ("multisampled", "kept_samples"):  # the pass and a command may resolve in different ways
         picture = server.image("FC/Replayed.png").convert("RGB")
     faithful.check_same(picture, own)
 
@@ -85,6 +88,8 @@ def test_the_validation_layer_finds_nothing_of_ours(stillframe, name):
     hooked = stillframe("capture", "--frames", "3-4", "--keep-running", "-o", "f.sfc", "--", *command,
                         env=VALIDATED)
     assert hooked.returncode == 0 and complaints(hooked) <= own, hooked.stdout
+    # It does not know of a structure that was built before the capture.
+    own.add("VUID-vkCmdBuildAccelerationStructuresKHR-pInfos-03667")
     profiled = stillframe("profile", "f.sfc", "--repeat", 3, "-o", "all.csv", env=VALIDATED)
     assert profiled.returncode == 0 and complaints(profiled) <= own, profiled.stdout + profiled.stderr
 
@@ -159,9 +164,66 @@ def test_several_views_are_counted_together(stillframe):
     assert [row["SamplesPassed"] for row in rows[1:3]] == ["2048"] * 2
 
 
-def test_samples_from_an_earlier_frame_are_said_to_be_missing(stillframe):
-    fidelity = opened(stillframe, "multisampled", "--kept").xml("FC/Fidelity.xml")
-    assert fidelity.findtext("Exact") == "FALSE" and "multisampled" in fidelity.findtext("Warning")
+def test_samples_from_earlier_frames(stillframe):
+    server = opened(stillframe, "kept_samples")
+    pixels = [server.xml(f"FD/Pixel.xml?x={at}&y={at}&draw=1").find("Pixel") for at in (16, 30, 100)]
+    assert [(float(one.get("depth")), one.get("stencil")) for one in pixels] == [
+        (0.5 - 4 / 1024, "3"), (0.125, "1"), (1, "0")]
+
+
+def test_contents_that_cannot_be_read_are_said_to_be_missing(stillframe):
+    fidelity = opened(stillframe, "kept_samples", "--transient").xml("FC/Fidelity.xml")
+    assert fidelity.findtext("Exact") == "FALSE" and "transient" in fidelity.findtext("Warning")
+
+
+@pytest.mark.gpu
+def test_what_rays_hit(stillframe):
+    server = opened(stillframe, "moving_rays")
+    blue = 255 * 4 // 15
+    assert [color(server, 1, at) for at in ((2, 6), (18, 6), (2, 2), (30, 30))] == [
+        (255, 0, blue), (0, 255, blue), (0, 0, blue), (0, 0, blue)]
+    assert "triangles" not in (log := server.get("FC/CaptureLog.txt"))
+    assert "instances = {arrayOfPointers = VK_FALSE" in log
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("name", ["rays", "descriptor_buffer"])
+def test_a_drivers_own_bytes_are_not_given_to_another(stillframe, name):
+    file = stillframe.capture(SCENES, name, options=["--frame", 3, *OFFSCREEN])
+    result = stillframe("replay", file, env=PRETENDING | {"PRETEND_NAME": "Other"})
+    assert result.returncode == 1 and "the GPU and the driver's release" in result.stderr
+
+
+@pytest.mark.mesa
+def test_another_gpu(stillframe):
+    file = stillframe.capture(SCENES, "known", options=["--frame", 3, *OFFSCREEN])
+    result = stillframe("replay", file, env=PRETENDING | {"PRETEND_NAME": "Other"})
+    assert (result.returncode, result.stdout) == (0, "0 pixels differ\n")
+    server = stillframe.start(STILLFRAME, "open", "--port", 0, file, kind=VulkanServer,
+                              env=PRETENDING | {"PRETEND_NAME": "Other", "LP_NO_RAST": "1"})
+    assert "Other lacks what the program had enabled: wideLines" in server.push().get("FC/Fidelity.xml")
+
+
+def test_a_lost_device_is_traced_to_its_draw(stillframe):
+    file = stillframe.capture(SCENES, "known", options=["--frame", 3, *OFFSCREEN])
+    losing = PRETENDING | {"PRETEND_LOST_AT": "32"}
+    result = stillframe("replay", file, env=losing)
+    assert result.returncode == 1 and "lost in submit 1. It is lost by draw 4," in result.stderr
+    assert stillframe("replay", file, "--draw", 3, "-o", "three.png", env=losing).returncode == 0
+
+
+def test_an_unknown_structure_is_passed_on_and_named(stillframe):
+    file = stillframe.capture(SCENES, "prerecorded", options=["--frame", 3, *OFFSCREEN],
+                              env={"SCENE_FROM_THE_FUTURE": "1"})
+    result = stillframe("replay", file)
+    assert result.returncode == 0 and "a structure of type 1000999000" in result.stderr
+
+
+def test_a_frame_that_writes_only_buffers(stillframe):
+    file = stillframe.capture(SCENES, "aliased", "--no-picture", options=["--frame", 4, *OFFSCREEN])
+    result = stillframe("replay", file)
+    assert (result.returncode, result.stdout) == (
+        0, "no picture; of 1 buffer that it writes, 0 differ\n"), result.stderr
 
 
 @pytest.mark.mesa
@@ -238,7 +300,9 @@ def test_no_extension_is_hidden(stillframe):
     bare = stillframe.bare("vulkaninfo")
     hooked = stillframe.run("vulkaninfo")
     assert hooked.wait() == bare.returncode == 0
-    devices = [one.stdout[one.stdout.index("Device Properties and Extensions"):] for one in (bare, hooked)]
+    devices = [re.sub(r"(usage|budget) += .*", "", one.stdout.partition("Device Properties and")[2])
+               for one in (bare, hooked)]
+    assert "VK_KHR_swapchain" in devices[0]
     assert devices[0] == devices[1]
 
 

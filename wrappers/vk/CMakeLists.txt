@@ -13,6 +13,23 @@ add_custom_command(OUTPUT ${tables}
             ${STILLFRAME_VULKAN_REGISTRY} ${generated}
     DEPENDS ${generator} ${STILLFRAME_VULKAN_REGISTRY})
 
+find_program(GLSLANG glslangValidator REQUIRED)
+set(includes)
+macro(compile_shader name file)
+    add_custom_command(OUTPUT ${generated}/${name}.inc DEPENDS contents/shaders/${file}
+        COMMAND ${GLSLANG} --quiet -V -g0 ${ARGN} --vn ${name} -o ${generated}/${name}.inc
+                ${CMAKE_CURRENT_SOURCE_DIR}/contents/shaders/${file})
+    list(APPEND tables ${generated}/${name}.inc)
+    string(APPEND includes "#include <${name}.inc>\n")
+endmacro()
+compile_shader(cover cover.vert)
+foreach(sort Float Uint Sint Depth Stencil)
+    string(TOUPPER ${sort} defined)
+    compile_shader(outOf${sort} copy_sample.frag -D${defined})
+    compile_shader(into${sort} copy_sample.frag -D${defined} -DINTO)
+endforeach()
+file(CONFIGURE OUTPUT ${generated}/vk_shaders.inc CONTENT "${includes}")
+
 # What the layer and the player share: calls, and reading and writing resources.
 file(GLOB shared CONFIGURE_DEPENDS calls/*.cpp contents/*.cpp)
 add_library(stillframe_vk STATIC ${tables} ${shared})

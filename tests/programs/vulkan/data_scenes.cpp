@@ -107,12 +107,8 @@ const Scene compute("compute", [](const Arguments&) -> Frame {
     VkDescriptorSet set = newSet(setLayout);
     writeImage(set, image.view, VK_IMAGE_LAYOUT_GENERAL, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE);
     writeBuffer(set, counts.handle, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
-    const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                           nullptr,
-                                           0,
-                                           {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                            nullptr, 0, VK_SHADER_STAGE_COMPUTE_BIT,
-                                            newModule(stepComp), "main"},
+    const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr,
+                                           0, newStage(VK_SHADER_STAGE_COMPUTE_BIT, stepComp),
                                            newPipelineLayout(setLayout)};
     const std::array twice{info, info};
     std::array<VkPipeline, 2> pipelines{};
@@ -184,15 +180,16 @@ const Scene templates("templates", [](const Arguments&) -> Frame {
     };
 });
 
-// One buffer is written, and another in the same memory is read.
-const Scene aliased("aliased", [](const Arguments&) -> Frame {
+// One buffer is written, and another in the same memory is read. With --no-picture, nothing is.
+const Scene aliased("aliased", [](const Arguments& arguments) -> Frame {
     const Buffer whole = newBuffer(1024, uniforms, false);
     VkBuffer part = newUnboundBuffer(16, uniforms);
     CHECK(vkBindBufferMemory(device, part, whole.memory, 512));
     return [=, scene = Tinted(part)](int frame) {
         runNow([&](VkCommandBuffer commands) {
             vkCmdUpdateBuffer(commands, whole.handle, 512, 16, tintOf(frame).data());
-            scene.draw(commands);
+            if (!arguments.has("--no-picture"))
+                scene.draw(commands);
         });
     };
 });
@@ -201,9 +198,7 @@ const Scene aliased("aliased", [](const Arguments&) -> Frame {
 const Scene addresses("addresses", [](const Arguments&) -> Frame {
     const Buffer shade = newBuffer(1024, VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT);
     const Buffer link = newBuffer(16, uniforms);
-    const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
-                                         shade.handle};
-    *link.as<VkDeviceAddress>() = vkGetBufferDeviceAddress(device, &info) + 512;
+    *link.as<VkDeviceAddress>() = addressOf(shade.handle) + 512;
     Tinted scene(link.handle);
     scene.pipeline = Pipeline(&scene.pass, addressFrag, scene.setLayout);
     return [=](int frame) {
@@ -273,44 +268,47 @@ const Scene mips("mips", [](const Arguments&) -> Frame {
 
 // Few of its descriptors are written, one after the set is bound, and one names a view that is
 // gone.
-const Scene bindless("bindless", [](const Arguments&) -> Frame {
-    const VkDescriptorBindingFlags flags = VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT |
-                                           VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT |
-                                           VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT;
-    const VkDescriptorSetLayoutBindingFlagsCreateInfo each{
-        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO, nullptr, 1, &flags};
-    const VkDescriptorSetLayoutBinding binding{0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-                                               100'000, VK_SHADER_STAGE_ALL};
-    const VkDescriptorSetLayoutCreateInfo info{
-        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, &each,
-        VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT, 1, &binding};
-    VkDescriptorSetLayout layout{};
-    CHECK(vkCreateDescriptorSetLayout(device, &info, nullptr, &layout));
-    const std::uint32_t count = 1000;
-    const VkDescriptorSetVariableDescriptorCountAllocateInfo counts{
-        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO, nullptr, 1,
-        &count};
-    VkDescriptorSet set = newSet(layout, &counts);
-    const auto write = [=](VkImageView view, std::uint32_t element) {
-        writeImage(set, view, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, binding.descriptorType,
-                   element);
-    };
-    const Image gone = noiseImage(9);
-    write(gone.view, 5);
-    vkDestroyImageView(device, gone.view, nullptr);
-    const Pass pass;
-    const Pipeline pipeline(&pass, bindlessFrag, layout);
-    VkCommandBuffer commands = record(newCommands(), [&](VkCommandBuffer into) {
-        pass.begin(into, {0, 0, 0, 1});
-        pipeline.bind(into, set);
-        pipeline.draw(into, {.rect = {8, 8, 96, 96}, .index = 777});
-        vkCmdEndRenderPass(into);
-    });
-    return [=, images = std::array{noiseImage(2), noiseImage(3), noiseImage(4)}](int frame) {
-        write(images[frame % 3].view, 777);
-        submit(commands);
-    };
-});
+const Scene bindless(
+    "bindless",
+    [](const Arguments&) -> Frame {
+        const VkDescriptorBindingFlags flags = VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT |
+                                               VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT |
+                                               VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT;
+        const VkDescriptorSetLayoutBindingFlagsCreateInfo each{
+            VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO, nullptr, 1, &flags};
+        const VkDescriptorSetLayoutBinding binding{0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                                                   100'000, VK_SHADER_STAGE_ALL};
+        const VkDescriptorSetLayoutCreateInfo info{
+            VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, &each,
+            VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT, 1, &binding};
+        VkDescriptorSetLayout layout{};
+        CHECK(vkCreateDescriptorSetLayout(device, &info, nullptr, &layout));
+        const std::uint32_t count = 1000;
+        const VkDescriptorSetVariableDescriptorCountAllocateInfo counts{
+            VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO, nullptr, 1,
+            &count};
+        VkDescriptorSet set = newSet(layout, &counts);
+        const auto write = [=](VkImageView view, std::uint32_t element) {
+            writeImage(set, view, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, binding.descriptorType,
+                       element);
+        };
+        const Image gone = noiseImage(9);
+        write(gone.view, 5);
+        vkDestroyImageView(device, gone.view, nullptr);
+        const Pass pass;
+        const Pipeline pipeline(&pass, bindlessFrag, layout);
+        VkCommandBuffer commands = record(newCommands(), [&](VkCommandBuffer into) {
+            pass.begin(into, {0, 0, 0, 1});
+            pipeline.bind(into, set);
+            pipeline.draw(into, {.rect = {8, 8, 96, 96}, .index = 777});
+            vkCmdEndRenderPass(into);
+        });
+        return [=, images = std::array{noiseImage(2), noiseImage(3), noiseImage(4)}](int frame) {
+            write(images[frame % 3].view, 777);
+            submit(commands);
+        };
+    },
+    {"VK_EXT_descriptor_indexing"});
 
 // It samples 64 (--megabytes N) MB of noise.
 const Scene bigImages("big_images", [](const Arguments& arguments) -> Frame {

@@ -1,6 +1,8 @@
 #include "tests/programs/vulkan/device.h"
 
 #include <algorithm>
+#include <deque>
+#include <map>
 #include <random>
 
 namespace stillframe::programs::vulkan {
@@ -40,12 +42,41 @@ std::vector<const char*> offeredOf(const std::vector<const char*>& wanted) {
     return names;
 }
 
+// Room for the features of each that has some, before `rest`.
+void* featuresOf(const std::vector<const char*>& extensions, void* rest) {
+    static const std::map<std::string, VkStructureType> tags{
+        {"VK_KHR_acceleration_structure",
+         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR},
+        {"VK_KHR_ray_tracing_pipeline",
+         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR},
+        {"VK_EXT_mesh_shader", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT},
+        {"VK_EXT_descriptor_buffer",
+         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_BUFFER_FEATURES_EXT},
+#ifdef VK_KHR_maintenance6
+        {"VK_EXT_shader_object", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT},
+        {"VK_EXT_host_image_copy", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_IMAGE_COPY_FEATURES_EXT},
+        {"VK_KHR_maintenance6", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_6_FEATURES_KHR},
+#endif
+    };
+    struct Features {
+        VkStructureType tag;
+        void* next;
+        std::array<VkBool32, 8> each{};
+    };
+    static std::deque<Features> all;
+    for (const char* name : extensions)
+        if (tags.contains(name))
+            rest = &all.emplace_back(Features{tags.at(name), rest});
+    return rest;
+}
+
 } // namespace
 
-void openDevice(bool windowed) {
+void openDevice(bool windowed, const std::vector<const char*>& others) {
     openInstance(windowed);
     VkPhysicalDeviceConditionalRenderingFeaturesEXT conditions{
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CONDITIONAL_RENDERING_FEATURES_EXT};
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CONDITIONAL_RENDERING_FEATURES_EXT,
+        featuresOf(others, nullptr)};
     VkPhysicalDeviceGraphicsPipelineLibraryFeaturesEXT libraries{
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT, &conditions};
     VkPhysicalDeviceVulkan13Features third{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
@@ -57,6 +88,11 @@ void openDevice(bool windowed) {
     VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &first};
     vkGetPhysicalDeviceFeatures2(gpu, &features);
     second.bufferDeviceAddressCaptureReplay = VK_FALSE;
+    // That one needs another extension.
+    for (auto* link = static_cast<VkPhysicalDeviceMeshShaderFeaturesEXT*>(conditions.pNext);
+         link != nullptr; link = static_cast<decltype(link)>(link->pNext))
+        if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT)
+            link->primitiveFragmentShadingRateMeshShader = VK_FALSE;
 
     std::uint32_t count = 16;
     std::vector<VkQueueFamilyProperties> families(count);
@@ -70,6 +106,7 @@ void openDevice(bool windowed) {
     std::vector names =
         offeredOf({"VK_KHR_push_descriptor", "VK_KHR_pipeline_library",
                    "VK_EXT_graphics_pipeline_library", "VK_EXT_conditional_rendering"});
+    names.insert(names.end(), others.begin(), others.end());
     if (windowed)
         names.push_back("VK_KHR_swapchain");
     const VkDeviceCreateInfo info{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
@@ -133,6 +170,12 @@ Buffer newBuffer(VkDeviceSize size, VkBufferUsageFlags usage, bool onHost) {
     return buffer;
 }
 
+VkDeviceAddress addressOf(VkBuffer buffer) {
+    const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
+                                         buffer};
+    return vkGetBufferDeviceAddress(device, &info);
+}
+
 Image newImage(VkImageUsageFlags usage, const ImageOptions& options) {
     const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                  .imageType = VK_IMAGE_TYPE_2D,
@@ -189,8 +232,11 @@ Image noiseImage(std::uint32_t seed, std::uint32_t size) {
 }
 
 VkSampler newSampler() {
-    const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                                   .maxLod = VK_LOD_CLAMP_NONE};
+    const VkBaseInStructure unheardOf{VkStructureType(1'000'999'000)};
+    const VkSamplerCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+        .pNext = std::getenv("SCENE_FROM_THE_FUTURE") != nullptr ? &unheardOf : nullptr,
+        .maxLod = VK_LOD_CLAMP_NONE};
     VkSampler sampler{};
     CHECK(vkCreateSampler(device, &info, nullptr, &sampler));
     return sampler;

@@ -28,8 +28,8 @@ extern VkQueue queue;
 extern VkQueue otherQueue; // of another family, if there is one; else the same
 extern std::uint32_t otherFamily;
 
-// With every core feature that it has, and those of its extensions that the scenes use.
-void openDevice(bool windowed);
+// With every core feature that it has, the extensions that many scenes use, and those others.
+void openDevice(bool windowed, const std::vector<const char*>& others);
 
 struct Buffer {
     VkBuffer handle{};
@@ -61,6 +61,7 @@ VkDeviceMemory newMemory(const VkMemoryRequirements& needs, bool onHost);
 VkBuffer newUnboundBuffer(VkDeviceSize size, VkBufferUsageFlags usage);
 // One on the host stays mapped.
 Buffer newBuffer(VkDeviceSize size, VkBufferUsageFlags usage, bool onHost = true);
+VkDeviceAddress addressOf(VkBuffer buffer);
 // Its view is of an array.
 Image newImage(VkImageUsageFlags usage, const ImageOptions& options = {});
 Image noiseImage(std::uint32_t seed, std::uint32_t size = 16);

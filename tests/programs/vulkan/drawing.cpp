@@ -52,22 +52,31 @@ void update(const VkWriteDescriptorSet& write) {
 
 const Code quadVert = quad_vert, meshVert = mesh_vert, colorFrag = color_frag,
            texturedFrag = textured_frag, inputFrag = input_frag, viewsFrag = views_frag,
-           addressFrag = address_frag, bindlessFrag = bindless_frag, stepComp = step_comp;
+           addressFrag = address_frag, bindlessFrag = bindless_frag, stepComp = step_comp,
+           quadsTask = quads_task, quadsMesh = quads_mesh, raysRgen = rays_rgen,
+           raysRmiss = rays_rmiss, raysRchit = rays_rchit;
 
 Image target;
 
-std::map<std::string, SetUp>& scenes() {
-    static std::map<std::string, SetUp> all;
+Scene::Scene(const char* name, SetUp made, std::vector<const char*> needed)
+    : setUp(made), extensions(std::move(needed)) {
+    scenes()[name] = this;
+}
+
+std::map<std::string, const Scene*>& scenes() {
+    static std::map<std::string, const Scene*> all;
     return all;
 }
 
 VkDescriptorSetLayout newSetLayout(const std::vector<VkDescriptorType>& types,
                                    VkDescriptorSetLayoutCreateFlags flags) {
+    // lavapipe crashes on a descriptor buffer that is for all stages.
+    const bool inBuffer = (flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_DESCRIPTOR_BUFFER_BIT_EXT) != 0;
     std::vector<VkDescriptorSetLayoutBinding> bindings;
     bindings.reserve(types.size());
     for (const VkDescriptorType type : types)
         bindings.push_back({std::uint32_t(bindings.size()), type, 1,
-                            type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT
+                            type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT || inBuffer
                                 ? VK_SHADER_STAGE_FRAGMENT_BIT
                                 : VK_SHADER_STAGE_ALL});
     const VkDescriptorSetLayoutCreateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -83,17 +92,18 @@ VkDescriptorSetLayout texturedSetLayout(VkDescriptorSetLayoutCreateFlags flags) 
         {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER}, flags);
 }
 
-VkDescriptorSet newSet(VkDescriptorSetLayout layout, const void* chain) {
+VkDescriptorSet newSet(VkDescriptorSetLayout layout, const void* chain, VkDescriptorType other) {
     const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1000},
                                           {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
                                           {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1},
                                           {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1},
-                                          {VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT, 1}};
+                                          {VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT, 1},
+                                          {other, 1}};
     const VkDescriptorPoolCreateInfo pool{VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                           nullptr,
                                           VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT,
                                           1,
-                                          5,
+                                          std::size(sizes),
                                           sizes};
     VkDescriptorSetAllocateInfo info{
         VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, chain, {}, 1, &layout};
@@ -131,16 +141,16 @@ VkPipelineLayout newPipelineLayout(VkDescriptorSetLayout set) {
     return layout;
 }
 
-VkShaderModule newModule(Code code) {
+VkPipelineShaderStageCreateInfo newStage(VkShaderStageFlagBits stage, Code code) {
     const VkShaderModuleCreateInfo info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0,
                                         code.size_bytes(), code.data()};
     VkShaderModule module{};
     CHECK(vkCreateShaderModule(device, &info, nullptr, &module));
-    return module;
+    return {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0, stage, module, "main"};
 }
 
 Pass::Pass(const PassOptions& options) : made(options) {
-    const bool resolves = options.samples != VK_SAMPLE_COUNT_1_BIT;
+    const bool resolves = options.samples != VK_SAMPLE_COUNT_1_BIT && !options.depth;
     const VkAttachmentDescription color{
         0,
         colorFormat,
@@ -162,12 +172,13 @@ Pass::Pass(const PassOptions& options) : made(options) {
     if (options.depth)
         attachments[1] = {0,
                           depthFormat,
-                          VK_SAMPLE_COUNT_1_BIT,
-                          VK_ATTACHMENT_LOAD_OP_CLEAR,
+                          options.samples,
+                          color.loadOp,
                           VK_ATTACHMENT_STORE_OP_STORE,
-                          VK_ATTACHMENT_LOAD_OP_CLEAR,
+                          color.loadOp,
                           VK_ATTACHMENT_STORE_OP_STORE,
-                          VK_IMAGE_LAYOUT_UNDEFINED,
+                          options.loads ? VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL
+                                        : VK_IMAGE_LAYOUT_UNDEFINED,
                           VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
     const VkAttachmentReference first{0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
     const VkAttachmentReference second{1,
@@ -223,14 +234,15 @@ void Pass::begin(VkCommandBuffer commands, Color background, VkSubpassContents c
 }
 
 Pipeline::Pipeline(const Pass* pass, Code fragment, VkDescriptorSetLayout set,
-                   std::uint32_t subpass, Code vertex, bool inParts)
+                   const PipelineOptions& options)
     : layout(newPipelineLayout(set)) {
-    const VkPipelineShaderStageCreateInfo stages[] = {
-        {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
-         VK_SHADER_STAGE_VERTEX_BIT, newModule(vertex), "main"},
-        {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
-         VK_SHADER_STAGE_FRAGMENT_BIT, newModule(fragment), "main"}};
-    const std::uint32_t attributes = vertex.data() == meshVert.data() ? 1 : 0;
+    const bool meshes = options.vertex.data() == quadsMesh.data();
+    std::vector stages{newStage(meshes ? VK_SHADER_STAGE_MESH_BIT_EXT : VK_SHADER_STAGE_VERTEX_BIT,
+                                options.vertex),
+                       newStage(VK_SHADER_STAGE_FRAGMENT_BIT, fragment)};
+    if (meshes)
+        stages.push_back(newStage(VK_SHADER_STAGE_TASK_BIT_EXT, quadsTask));
+    const std::uint32_t attributes = options.vertex.data() == meshVert.data() ? 1 : 0;
     const VkVertexInputBindingDescription binding{0, 8};
     const VkVertexInputAttributeDescription attribute{0, 0, VK_FORMAT_R32G32_SFLOAT};
     const VkPipelineVertexInputStateCreateInfo input{
@@ -257,13 +269,20 @@ Pipeline::Pipeline(const Pass* pass, Code fragment, VkDescriptorSetLayout set,
     const VkPipelineMultisampleStateCreateInfo samples{
         VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO, nullptr, 0,
         pass != nullptr ? pass->made.samples : VK_SAMPLE_COUNT_1_BIT};
+    const VkStencilOpState counting{.passOp = VK_STENCIL_OP_INCREMENT_AND_WRAP,
+                                    .compareOp = VK_COMPARE_OP_ALWAYS,
+                                    .writeMask = 0xFF};
     const VkPipelineDepthStencilStateCreateInfo depth{
         VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
         nullptr,
         0,
         VK_TRUE,
         VK_TRUE,
-        VK_COMPARE_OP_LESS};
+        VK_COMPARE_OP_LESS,
+        VK_FALSE,
+        VK_TRUE,
+        counting,
+        counting};
     const VkPipelineColorBlendAttachmentState over{VK_TRUE,
                                                    VK_BLEND_FACTOR_SRC_ALPHA,
                                                    VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
@@ -284,9 +303,9 @@ Pipeline::Pipeline(const Pass* pass, Code fragment, VkDescriptorSetLayout set,
                                                 nullptr, 0, 1, &colorFormat};
     const VkGraphicsPipelineCreateInfo info{VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
                                             pass != nullptr ? nullptr : &formats,
-                                            0,
-                                            2,
-                                            stages,
+                                            options.flags,
+                                            std::uint32_t(stages.size()),
+                                            stages.data(),
                                             &input,
                                             &strips,
                                             nullptr,
@@ -298,8 +317,8 @@ Pipeline::Pipeline(const Pass* pass, Code fragment, VkDescriptorSetLayout set,
                                             &dynamic,
                                             layout,
                                             pass != nullptr ? pass->handle : VK_NULL_HANDLE,
-                                            subpass};
-    handle = inParts ? link(info) : make(info);
+                                            options.subpass};
+    handle = options.inParts ? link(info) : make(info);
     for (const VkPipelineShaderStageCreateInfo& stage : stages)
         vkDestroyShaderModule(device, stage.module, nullptr);
 }

@@ -9,7 +9,7 @@ namespace stillframe::programs::vulkan {
 
 using Code = std::span<const std::uint32_t>;
 extern const Code quadVert, meshVert, colorFrag, texturedFrag, inputFrag, viewsFrag, addressFrag,
-    bindlessFrag, stepComp;
+    bindlessFrag, stepComp, quadsTask, quadsMesh, raysRgen, raysRmiss, raysRchit;
 
 using Color = std::array<float, 4>;
 struct Quad {
@@ -23,10 +23,14 @@ struct Quad {
 extern Image target;
 using Frame = std::function<void(int frame)>;
 using SetUp = Frame (*)(const Arguments&);
-std::map<std::string, SetUp>& scenes();
 struct Scene {
-    Scene(const char* name, SetUp setUp) { scenes()[name] = setUp; }
+    // It needs those extensions, which Debian 12's lavapipe lacks.
+    Scene(const char* name, SetUp made, std::vector<const char*> needed = {});
+
+    SetUp setUp;
+    std::vector<const char*> extensions;
 };
+std::map<std::string, const Scene*>& scenes();
 
 // From 0 to 1, and other in each of many frames.
 inline float phase(int frame) {
@@ -37,7 +41,8 @@ inline float phase(int frame) {
 VkDescriptorSetLayout newSetLayout(const std::vector<VkDescriptorType>& types,
                                    VkDescriptorSetLayoutCreateFlags flags = 0);
 VkDescriptorSetLayout texturedSetLayout(VkDescriptorSetLayoutCreateFlags flags = 0);
-VkDescriptorSet newSet(VkDescriptorSetLayout layout, const void* chain = nullptr);
+VkDescriptorSet newSet(VkDescriptorSetLayout layout, const void* chain = nullptr,
+                       VkDescriptorType other = VK_DESCRIPTOR_TYPE_SAMPLER);
 void writeImage(VkDescriptorSet set, VkImageView view,
                 VkImageLayout layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
                 VkDescriptorType type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
@@ -45,13 +50,14 @@ void writeImage(VkDescriptorSet set, VkImageView view,
 void writeBuffer(VkDescriptorSet set, VkBuffer buffer,
                  VkDescriptorType type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
 VkPipelineLayout newPipelineLayout(VkDescriptorSetLayout set = VK_NULL_HANDLE);
-VkShaderModule newModule(Code code);
+VkPipelineShaderStageCreateInfo newStage(VkShaderStageFlagBits stage, Code code);
 
 struct PassOptions {
-    std::vector<VkImageView> views;                        // the colour's, and then any other
-    bool depth = false;                                    // is the second
-    VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT; // if more, the second is resolved to
-    bool input = false; // a second subpass reads the first's, and draws to the second
+    std::vector<VkImageView> views; // the colour's, and then any other
+    bool depth = false;             // is the second
+    VkSampleCountFlagBits samples =
+        VK_SAMPLE_COUNT_1_BIT; // if more, a second colour is resolved to
+    bool input = false;        // a second subpass reads the first's, and draws to the second
     bool loads = false;
     std::uint32_t viewMask = 0;
     VkImageLayout finalLayout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
@@ -67,10 +73,17 @@ struct Pass {
     PassOptions made;
 };
 
+struct PipelineOptions {
+    std::uint32_t subpass = 0;
+    Code vertex = quadVert; // or quadsMesh
+    bool inParts = false;   // it is linked from libraries
+    VkPipelineCreateFlags flags = 0;
+};
+
 struct Pipeline {
-    // With no pass, for dynamic rendering. With `inParts`, it is linked from libraries.
+    // With no pass, for dynamic rendering.
     Pipeline(const Pass* pass, Code fragment, VkDescriptorSetLayout set = VK_NULL_HANDLE,
-             std::uint32_t subpass = 0, Code vertex = quadVert, bool inParts = false);
+             const PipelineOptions& options = {});
     // With its viewport and scissor.
     void bind(VkCommandBuffer commands, VkDescriptorSet set = VK_NULL_HANDLE) const;
     void push(VkCommandBuffer commands, const Quad& quad) const;

@@ -123,16 +123,16 @@ Picture readTarget() {
     return picture;
 }
 
-void run(SetUp setUp, const Arguments& arguments) {
+void run(const Scene& scene, const Arguments& arguments) {
     const auto stopwatch = reinterpret_cast<void (*)()>(dlsym(RTLD_DEFAULT, "stopwatchFrameEnded"));
-    openDevice(arguments.has("--window"));
+    openDevice(arguments.has("--window"), scene.extensions);
     target = newImage(VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                       VK_IMAGE_USAGE_TRANSFER_DST_BIT);
     setName(VK_OBJECT_TYPE_IMAGE, target.handle, "<the> \"target\"");
     std::optional<Shown> shown;
     if (arguments.has("--window"))
         shown.emplace();
-    const Frame draw = setUp(arguments);
+    const Frame draw = scene.setUp(arguments);
     for (int frame = 1; arguments.wants(frame); ++frame) {
         if (shown && frame == arguments.number("--resize", 0))
             shown->resize(2 * side);
@@ -158,10 +158,10 @@ int main(int argc, char** argv) {
     using namespace stillframe::programs;
     const Arguments arguments(argc, argv);
     if (arguments.has("--list")) {
-        for (const auto& [name, setUp] : vulkan::scenes())
-            std::puts(name.c_str());
+        for (const auto& [name, scene] : vulkan::scenes())
+            std::printf("%s %zu\n", name.c_str(), scene->extensions.size());
         return 0;
     }
     expect(argc > 1 && vulkan::scenes().contains(argv[1]), "the name of a scene");
-    vulkan::run(vulkan::scenes()[argv[1]], arguments);
+    vulkan::run(*vulkan::scenes()[argv[1]], arguments);
 }

@@ -132,7 +132,7 @@ const Scene subpasses("subpasses", [](const Arguments&) -> Frame {
     writeImage(set, first.view, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
                VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT);
     return [=, plain = Pipeline(&pass, colorFrag),
-            reading = Pipeline(&pass, inputFrag, layout, 1)](int frame) {
+            reading = Pipeline(&pass, inputFrag, layout, {.subpass = 1})](int frame) {
         runNow([&](VkCommandBuffer commands) {
             pass.begin(commands, black);
             plain.bind(commands);
@@ -148,18 +148,53 @@ const Scene subpasses("subpasses", [](const Arguments&) -> Frame {
 });
 
 // With --kept, each frame draws over the samples of the last.
-const Scene multisampled("multisampled", [](const Arguments& arguments) -> Frame {
+const Scene multisampled("multisampled", [](const Arguments&) -> Frame {
     const Image samples =
         newImage(VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, {.samples = VK_SAMPLE_COUNT_4_BIT});
-    PassOptions options{.views = {samples.view, target.view}, .samples = VK_SAMPLE_COUNT_4_BIT};
+    const Pass pass({.views = {samples.view, target.view}, .samples = VK_SAMPLE_COUNT_4_BIT});
+    return [=, pipeline = Pipeline(&pass, colorFrag)](int frame) {
+        runNow([&](VkCommandBuffer commands) {
+            pass.begin(commands, black);
+            pipeline.bind(commands);
+            for (const float y : {8.5F, 40.25F})
+                pipeline.draw(commands, {{8.25F + 8 * phase(frame), y, 50, 50}, {1, 1, 0, 0.5F}});
+            vkCmdEndRenderPass(commands);
+        });
+    };
+});
+
+// Each frame draws over the samples of those before it, behind the first frame's quad. The stencil
+// counts how often each was drawn. With --transient, the colour cannot be copied.
+const Scene keptSamples("kept_samples", [](const Arguments& arguments) -> Frame {
+    constexpr VkSampleCountFlagBits four = VK_SAMPLE_COUNT_4_BIT;
+    const Image color =
+        newImage(VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
+                     (arguments.has("--transient") ? VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT : 0),
+                 {.samples = four});
+    const Image depth = newImage(VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
+                                 {.format = depthFormat, .samples = four});
+    PassOptions options{.views = {color.view, depth.view},
+                        .depth = true,
+                        .samples = four,
+                        .finalLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
     const Pass clearing(options);
-    options.loads = arguments.has("--kept");
+    options.loads = true;
+    const Pass resolving({.views = {color.view, target.view}, .samples = four, .loads = true});
+    runNow([](VkCommandBuffer commands) {
+        changeLayout(commands, target.handle, VK_IMAGE_LAYOUT_UNDEFINED,
+                     VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    });
     return [=, later = Pass(options), pipeline = Pipeline(&clearing, colorFrag)](int frame) {
         runNow([&](VkCommandBuffer commands) {
             (frame == 1 ? clearing : later).begin(commands, black);
             pipeline.bind(commands);
-            for (const float y : {8.5F, 40.25F})
-                pipeline.draw(commands, {{8.25F + 8 * phase(frame), y, 50, 50}, {1, 1, 0, 0.5F}});
+            pipeline.draw(commands, frame == 1 ? Quad{{20.5F, 20.25F, 30, 30}, {0, 0, 1, 1}, 0.125F}
+                                               : Quad{{8.25F + 5 * phase(frame), 8.5F, 50, 50},
+                                                      {1, 1, 0, 0.5F},
+                                                      0.5F - float(frame) / 1024});
+            vkCmdEndRenderPass(commands);
+            barrier(commands);
+            resolving.begin(commands, black);
             vkCmdEndRenderPass(commands);
         });
     };
@@ -193,15 +228,14 @@ const Scene multiview("multiview", [](const Arguments&) -> Frame {
 
 const Scene libraries("libraries", [](const Arguments&) -> Frame {
     const Pass pass;
-    return
-        [=, pipeline = Pipeline(&pass, colorFrag, VK_NULL_HANDLE, 0, quadVert, true)](int frame) {
-            runNow([&](VkCommandBuffer commands) {
-                pass.begin(commands, black);
-                pipeline.bind(commands);
-                pipeline.draw(commands, {{8, 8, 64, 64}, {1, phase(frame), 0, 1}});
-                vkCmdEndRenderPass(commands);
-            });
-        };
+    return [=, pipeline = Pipeline(&pass, colorFrag, {}, {.inParts = true})](int frame) {
+        runNow([&](VkCommandBuffer commands) {
+            pass.begin(commands, black);
+            pipeline.bind(commands);
+            pipeline.draw(commands, {{8, 8, 64, 64}, {1, phase(frame), 0, 1}});
+            vkCmdEndRenderPass(commands);
+        });
+    };
 });
 
 // Each frame makes its pipeline anew, and destroys the last one's.
@@ -227,7 +261,7 @@ const Scene indirect("indirect", [](const Arguments&) -> Frame {
         mesh.as<float>());
     const Buffer arguments = newBuffer(
         64, VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT, false);
-    return [=, pipeline = Pipeline(&pass, colorFrag, VK_NULL_HANDLE, 0, meshVert)](int frame) {
+    return [=, pipeline = Pipeline(&pass, colorFrag, {}, {.vertex = meshVert})](int frame) {
         runNow([&](VkCommandBuffer commands) {
             const std::array<std::uint32_t, 9> words{
                 4, 1, 0, 0, 4, 1, 4, 0, std::uint32_t(2 - frame % 2)};

@@ -140,6 +140,13 @@ player::ReplayReport Backend::replayFrame(const player::ReplayPlan& plan) {
         invalidate();
     report.warnings.assign(player.stream().warnings.begin(), player.stream().warnings.end());
     report.doubts = m_survey.doubts;
+    report.writesNoImage =
+        std::ranges::none_of(m_survey.resources,
+                             [](const auto& one) {
+                                 return one.first.kind == VK_OBJECT_TYPE_IMAGE &&
+                                        one.second.changes;
+                             }) &&
+        std::ranges::none_of(m_survey.pictures, [](auto& one) { return one.image.number != 0; });
     const Gpu& gpu = player.gpu();
     if (!gpu.isTheCaptured)
         report.doubts.push_back(fmt::format("The capture was taken on {}, and is replayed on {}{}. "

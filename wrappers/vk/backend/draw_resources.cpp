@@ -1,5 +1,7 @@
 #include "wrappers/vk/backend/draw_resources.h"
 
+#include "wrappers/vk/replay/bound_sets.h"
+
 #include <fmt/format.h>
 
 namespace stillframe::vk {
@@ -64,6 +66,22 @@ player::Binding bindingOf(const Use& use, StageId stage, std::uint32_t set,
     return binding;
 }
 
+void bindSets(std::map<std::uint32_t, std::vector<Use>>& sets, const SetBinding& binding,
+              const Catalog& catalog) {
+    for (std::uint32_t at = 0; at < binding.sets.size(); ++at) {
+        const std::uint64_t set = wordOf(binding.sets[at]);
+        sets[binding.first + at] = set != 0 ? usesOfSet(set, catalog) : std::vector<Use>();
+    }
+    for (const VkWriteDescriptorSet& write : binding.pushed) {
+        std::vector<Use>& uses = sets[binding.first];
+        std::erase_if(uses, [&](const Use& use) {
+            return use.binding == write.dstBinding &&
+                   use.element - write.dstArrayElement < write.descriptorCount;
+        });
+        addUsesOf(write, catalog, uses);
+    }
+}
+
 } // namespace
 
 player::ResourceId idOf(Key key) {
@@ -105,7 +123,7 @@ std::vector<TargetImage> targetsOf(const CaptureFile& file, const Survey& survey
     return all;
 }
 
-void BoundResources::follow(const StoredCall& call, std::size_t position) {
+void BoundResources::follow(const StoredCall& call) {
     if (!call.command().has(Trait::SetsState))
         return;
     Arena arena;
@@ -114,24 +132,11 @@ void BoundResources::follow(const StoredCall& call, std::size_t position) {
             m_buffers[fmt::format("vertices{}", bind.firstBinding + at)] =
                 bufferKey(bind.pBuffers[at]);
     };
-    auto& sets = m_sets[m_survey.states[position].bindPoint.value_or(0)];
-    if (call.is(args::CmdBindDescriptorSets::entry)) {
-        const auto& bind = call.as<args::CmdBindDescriptorSets>(arena);
-        for (std::uint32_t at = 0; at < bind.descriptorSetCount; ++at) {
-            const std::uint64_t set = wordOf(bind.pDescriptorSets[at]);
-            sets[bind.firstSet + at] =
-                set != 0 ? usesOfSet(set, m_file.catalog()) : std::vector<Use>();
-        }
-    } else if (call.is(args::CmdPushDescriptorSetKHR::entry)) {
-        const auto& push = call.as<args::CmdPushDescriptorSetKHR>(arena);
-        std::vector<Use>& uses = sets[push.set];
-        for (const auto& write : listOf(push.pDescriptorWrites, push.descriptorWriteCount)) {
-            std::erase_if(uses, [&](const Use& use) {
-                return use.binding == write.dstBinding &&
-                       use.element - write.dstArrayElement < write.descriptorCount;
-            });
-            addUsesOf(write, m_file.catalog(), uses);
-        }
+    Translator asStored;
+    if (const SetBinding binding = setBindingOf(call.command(), call.decode(arena, asStored));
+        !binding.points.empty()) {
+        for (const VkPipelineBindPoint point : binding.points)
+            bindSets(m_sets[point], binding, m_file.catalog());
     } else if (call.is(args::CmdBindVertexBuffers::entry)) {
         bindVertices(call.as<args::CmdBindVertexBuffers>(arena));
     } else if (call.is(args::CmdBindVertexBuffers2::entry)) {
@@ -167,13 +172,13 @@ std::vector<player::Binding> BoundResources::at(player::DrawId draw) {
         m_buffers.clear();
     }
     for (; m_position < span.begin; ++m_position)
-        follow(m_file.calls()[m_position], m_position);
+        follow(m_file.calls()[m_position]);
     for (const auto& [slot, buffer] : m_buffers)
         if (draws && buffer.number != 0)
             all.push_back({StageId::IA, slot, idOf(buffer), true});
     const StageId stage = draws ? StageId::PS : StageId::CS;
-    for (const auto& [set, uses] :
-         m_sets[draws ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE])
+    for (const auto& [set, uses] : m_sets[m_file.calls()[span.begin].command().bindPoint().value_or(
+             VK_PIPELINE_BIND_POINT_GRAPHICS)])
         for (const Use& use : uses)
             all.push_back(bindingOf(use, stage, set, m_file.catalog()));
     Arena arena;

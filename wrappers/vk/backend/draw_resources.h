@@ -29,7 +29,7 @@ public:
     std::vector<player::Binding> at(player::DrawId draw);
 
 private:
-    void follow(const StoredCall& call, std::size_t position);
+    void follow(const StoredCall& call);
 
     const CaptureFile& m_file;
     const Survey& m_survey;

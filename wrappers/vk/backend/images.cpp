@@ -1,8 +1,6 @@
 #include "wrappers/vk/backend/images.h"
 
-#include "base/scope_exit.h"
 #include "protocol/data/image_decoding.h"
-#include "wrappers/vk/replay/placement.h"
 
 #include <numeric>
 
@@ -29,34 +27,16 @@ protocol::Image converted(Replayer& replayer, VkImage image, const ImageForm& fo
     const auto [width, height, depth] = form.level(which.aspect, which.mip).size;
     const VkFormat plain =
         isSrgb(form.format) ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R32G32B32A32_SFLOAT;
-    const VkImageCreateInfo info{VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                                 nullptr,
-                                 0,
-                                 VK_IMAGE_TYPE_2D,
-                                 form.samples != 1 ? form.format : plain,
-                                 {width, height, 1},
-                                 1,
-                                 1,
-                                 VK_SAMPLE_COUNT_1_BIT,
-                                 VK_IMAGE_TILING_OPTIMAL,
-                                 VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
-    VkImage own = VK_NULL_HANDLE;
-    VkDeviceMemory memory = VK_NULL_HANDLE;
-    const base::ScopeExit destroy([&] {
-        gpu.call.DestroyImage(gpu.handle, own, nullptr);
-        gpu.call.FreeMemory(gpu.handle, memory, nullptr);
-    });
-    check(gpu.call.CreateImage(gpu.handle, &info, nullptr, &own), "vkCreateImage");
-    VkMemoryRequirements needs{};
-    gpu.call.GetImageMemoryRequirements(gpu.handle, own, &needs);
-    memory = allocate(gpu, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-    check(gpu.call.BindImageMemory(gpu.handle, own, memory, 0), "vkBindImageMemory");
-
+    ImageForm made;
+    made.format = form.samples != 1 ? form.format : plain;
+    made.size = {width, height, 1};
+    made.mips = made.layers = 1;
     OwnWork& work = replayer.work();
-    makeGeneral(gpu, work, own, info.format);
+    OwnObjects objects(gpu);
+    VkImage own = objects.image(work.commands(), made.format, {width, height}, 1, 0);
     const VkImageSubresourceLayers from{which.aspect, which.mip, which.layer, 1};
     const VkImageSubresourceLayers to{which.aspect, 0, 0, 1};
-    const VkImageResolve resolve{from, {}, to, {}, info.extent};
+    const VkImageResolve resolve{from, {}, to, {}, made.size};
     const auto slice = std::int32_t(which.slice);
     const VkImageBlit blit{from,
                            {{0, 0, slice}, {std::int32_t(width), std::int32_t(height), slice + 1}},
@@ -68,7 +48,7 @@ protocol::Image converted(Replayer& replayer, VkImage image, const ImageForm& fo
     else
         gpu.call.CmdBlitImage(work.commands(), image, VK_IMAGE_LAYOUT_GENERAL, own,
                               VK_IMAGE_LAYOUT_GENERAL, 1, &blit, VK_FILTER_NEAREST);
-    return decoded(work, own, ImageForm(info), {which.aspect}, ImageAspect::Color);
+    return decoded(work, own, made, {which.aspect}, ImageAspect::Color);
 }
 
 } // namespace
@@ -83,7 +63,8 @@ player::ImageShape shapeOf(const VkImageCreateInfo& info) {
                                {int(own.size.width), int(own.size.height)},
                                int(form.samples),
                                own.format.name});
-        level.layers.resize(std::max(form.layers, own.size.depth));
+        level.layers.resize(form.samples != 1 ? form.layers
+                                              : std::max(form.layers, own.size.depth));
         std::iota(level.layers.begin(), level.layers.end(), 0);
         for (const ImageAspect aspect :
              {ImageAspect::Color, ImageAspect::Depth, ImageAspect::Stencil})
@@ -94,22 +75,26 @@ player::ImageShape shapeOf(const VkImageCreateInfo& info) {
 }
 
 std::optional<protocol::Image> readImage(Replayer& replayer, const Catalog& catalog,
-                                         const ImagePlace& place, ImageAspect aspect) try {
+                                         const ImagePlace& place, ImageAspect aspect,
+                                         std::optional<std::uint32_t> sample) try {
     const ImageForm form(catalog.image(place.image));
     VkImage image = replayer.objects().image(place.image);
     const bool hasSlices = form.size.depth > 1;
     const Piece which{aspectBits.at(std::size_t(aspect)), place.mip, hasSlices ? 0 : place.layer,
-                      hasSlices ? place.layer : 0};
+                      hasSlices ? place.layer : sample.value_or(0)};
     const Level level = form.level(which.aspect, which.mip);
     if (std::ranges::count(aspectsOf(form.format), which.aspect) == 0 || which.mip >= form.mips ||
         which.layer >= form.layers || which.slice >= level.size.depth)
         return std::nullopt;
-    if (form.samples == 1 && level.format.decodable())
+    const bool resolves = form.samples != 1 && !sample && aspect == ImageAspect::Color;
+    if (!resolves && level.format.decodable() &&
+        whySamplesAreUnreadable(catalog.image(place.image), replayer.gpu().properties.limits)
+            .empty())
         return decoded(replayer.work(), image, form, which, aspect);
     const VkFormatFeatureFlags needed =
         form.samples != 1 ? VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT : VK_FORMAT_FEATURE_BLIT_SRC_BIT;
     if (aspect != ImageAspect::Color || (replayer.gpu().featuresOf(form.format) & needed) == 0 ||
-        (form.samples != 1 && !level.format.decodable()))
+        (form.samples != 1 && (!resolves || !level.format.decodable())))
         return std::nullopt;
     return converted(replayer, image, form, which);
 } catch (const Unavailable&) {

@@ -7,9 +7,10 @@ namespace stillframe::vk {
 
 player::ImageShape shapeOf(const VkImageCreateInfo& info);
 
-// The replay must be settled. A layer of a 3D image is a slice. A multisampled image is resolved.
-// Empty if the driver offers no way.
+// The replay must be settled. A layer of a 3D image is a slice. With no `sample`, colour is
+// resolved, and depth is that of the first. Empty if the driver offers no way.
 std::optional<protocol::Image> readImage(Replayer& replayer, const Catalog& catalog,
-                                         const ImagePlace& place, protocol::ImageAspect aspect);
+                                         const ImagePlace& place, protocol::ImageAspect aspect,
+                                         std::optional<std::uint32_t> sample = {});
 
 } // namespace stillframe::vk

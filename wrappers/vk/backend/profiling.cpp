@@ -1,8 +1,6 @@
 // The part of Backend that counts and times.
-#include "base/scope_exit.h"
 #include "player/profile/portable_counters.h"
 #include "wrappers/vk/backend/backend.h"
-#include "wrappers/vk/replay/placement.h"
 
 #include <chrono>
 
@@ -96,6 +94,8 @@ player::CounterColumn timeDraws(Replayer& replayer, const Survey& survey, DrawId
     for (DrawId draw = first; draw <= last; ++draw) {
         for (const std::uint32_t side : {0, 1}) {
             replayer.runTo(side == 0 ? survey.draws[draw].begin : survey.draws[draw].end, false);
+            if (side == 0)
+                replayer.prepare();
             replayer.stream().cut();
             stamps.stamp(replayer.work().commands(), 2 * (draw - first) + side);
         }
@@ -158,6 +158,7 @@ private:
         const std::deque<Queries>& pools = dispatches ? m_ofDispatches : m_ofDraws;
         const std::uint32_t query = m_starts[draw - m_first];
         m_replayer.runTo(m_survey.draws[draw].begin, false);
+        m_replayer.prepare();
         if (dispatches)
             m_replayer.settle();
         VkCommandBuffer commands =
@@ -217,19 +218,8 @@ void Backend::testTimer(const std::function<void(const player::TimerTest&)>& use
     if (gpu.timestampBits == 0)
         return;
     awaitIdle();
-    const VkBufferCreateInfo info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, 64 << 20,
-                                  VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-    VkBuffer buffer = VK_NULL_HANDLE;
-    VkDeviceMemory memory = VK_NULL_HANDLE;
-    const base::ScopeExit destroy([&] {
-        gpu.call.DestroyBuffer(gpu.handle, buffer, nullptr);
-        gpu.call.FreeMemory(gpu.handle, memory, nullptr);
-    });
-    check(gpu.call.CreateBuffer(gpu.handle, &info, nullptr, &buffer), "vkCreateBuffer");
-    VkMemoryRequirements needs{};
-    gpu.call.GetBufferMemoryRequirements(gpu.handle, buffer, &needs);
-    memory = allocate(gpu, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-    check(gpu.call.BindBufferMemory(gpu.handle, buffer, memory, 0), "vkBindBufferMemory");
+    OwnObjects own(gpu);
+    VkBuffer buffer = own.buffer(64 << 20, VK_BUFFER_USAGE_TRANSFER_DST_BIT, false).handle;
     use([&](std::uint32_t load) {
         OwnWork& work = player.work();
         const Queries stamps(gpu, work.commands(), VK_QUERY_TYPE_TIMESTAMP, 2);

@@ -46,8 +46,7 @@ protocol::Resource View::describe(ResourceId resource) {
     described.samples = form.samples;
     for (std::uint32_t mip = 0; mip < std::min(form.mips, 32U); ++mip)
         for (const std::uint32_t aspect : aspectsOf(form.format))
-            described.bytes +=
-                form.level(aspect, mip).extent().bytes() * form.layers * form.samples;
+            described.bytes += form.level(aspect, mip).extent().bytes() * form.layers;
     return described;
 }
 
@@ -76,12 +75,16 @@ std::string View::whyUnknown(ResourceId resource) {
 }
 
 player::ImageContents View::read(const player::Subresource& image, protocol::ImageAspect aspect,
-                                 player::Reading /*how*/) {
+                                 player::Reading how) {
+    const Key key = keyOf(image.resource);
+    const std::uint32_t samples = m_catalog.image(key).samples;
+    const bool each = how != player::Reading::Resolved;
     player::ImageContents contents;
-    if (auto picture = readImage(
-            m_backend.settledAt(m_moment.position), m_catalog,
-            {keyOf(image.resource), std::uint32_t(image.mip), std::uint32_t(image.layer)}, aspect))
-        contents.samples.push_back(std::move(*picture));
+    for (std::uint32_t sample = 0; sample < (each ? samples : 1); ++sample)
+        if (auto picture = readImage(m_backend.settledAt(m_moment.position), m_catalog,
+                                     {key, std::uint32_t(image.mip), std::uint32_t(image.layer)},
+                                     aspect, each ? std::optional(sample) : std::nullopt))
+            contents.samples.push_back(std::move(*picture));
     return contents;
 }
 

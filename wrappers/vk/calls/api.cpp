@@ -49,6 +49,20 @@ Functions loadFunctions(PFN_vkGetInstanceProcAddr ofInstance, VkInstance instanc
     return std::bit_cast<Functions>(all);
 }
 
+std::vector<VkPipelineBindPoint> bindPointsOf(VkShaderStageFlags stages) {
+    constexpr VkShaderStageFlags drawing =
+        VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT;
+    constexpr VkShaderStageFlags computing = VK_SHADER_STAGE_COMPUTE_BIT;
+    std::vector<VkPipelineBindPoint> points;
+    for (const auto& [own, point] :
+         {std::pair(drawing, VK_PIPELINE_BIND_POINT_GRAPHICS),
+          {computing, VK_PIPELINE_BIND_POINT_COMPUTE},
+          {~(drawing | computing), VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR}})
+        if ((stages & own) != 0)
+            points.push_back(point);
+    return points;
+}
+
 DriverError::DriverError(VkResult failure, std::string_view work)
     : std::runtime_error(std::string(work) + " failed with " +
                          protocol::calls::nameOfConstant(typeOf_VkResult, std::uint32_t(failure))),

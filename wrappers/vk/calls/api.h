@@ -43,6 +43,8 @@ struct Trait {
         Creates = 1 << 14,
         Destroys = 1 << 15,
         OfInstanceExtension = 1 << 16, // the loader asks the instance for it
+        NeedsSameDriver = 1 << 17,
+        TracesRays = 1 << 18,
         Labels = BeginsLabel | EndsLabel | InsertsLabel,
     };
 };
@@ -68,6 +70,15 @@ struct Command {
     Cost cost;
 
     bool has(std::uint32_t anyOfTraits) const { return (traits & anyOfTraits) != 0; }
+    // Empty unless it runs shaders.
+    std::optional<VkPipelineBindPoint> bindPoint() const {
+        if (has(Trait::TracesRays))
+            return VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR;
+        if (draw == DrawKind::Dispatch)
+            return VK_PIPELINE_BIND_POINT_COMPUTE;
+        return draw == DrawKind::Geometry ? std::optional(VK_PIPELINE_BIND_POINT_GRAPHICS)
+                                          : std::nullopt;
+    }
 };
 
 struct FormatRow {
@@ -163,6 +174,15 @@ inline std::uint64_t usageOf(const VkBufferCreateInfo& info) {
     return info.usage;
 }
 
+bool isLibrary(const auto& pipeline) {
+#ifdef VK_KHR_maintenance5
+    if (const auto* wide = findInChain<VkPipelineCreateFlags2CreateInfoKHR>(
+            pipeline.pNext, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR))
+        return (wide->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) != 0;
+#endif
+    return (pipeline.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) != 0;
+}
+
 // For what has been decoded, which is ours.
 template <class T>
 T* changeable(const T* pointer) {
@@ -173,6 +193,19 @@ template <class T>
 std::span<T> listOf(T* first, std::size_t count) {
     return {first, first != nullptr ? count : 0};
 }
+
+inline std::uint64_t geometriesIn(const VkAccelerationStructureBuildGeometryInfoKHR* builds,
+                                  std::uint32_t count) {
+    std::uint64_t all = 0;
+    for (const auto& one : listOf(builds, count))
+        all += one.geometryCount;
+    return all;
+}
+
+// The specification fixes it.
+constexpr std::uint32_t groupHandleBytes = 32;
+
+std::vector<VkPipelineBindPoint> bindPointsOf(VkShaderStageFlags stages);
 
 class DriverError : public std::runtime_error {
 public:

@@ -74,8 +74,9 @@ Level ImageForm::level(std::uint32_t aspect, std::uint32_t mip) const {
     const FormatRow& row = rowOf(format);
     const auto* plane = std::ranges::find(planeAspects, aspect);
     if (plane == planeAspects.end())
-        return {formatOf(row, aspect),
-                {shrunk(size.width), shrunk(size.height), shrunk(size.depth)}};
+        return {
+            formatOf(row, aspect),
+            {shrunk(size.width), shrunk(size.height), samples != 1 ? samples : shrunk(size.depth)}};
     const FormatRow::Plane& part = row.planes.at(plane - planeAspects.begin());
     return {formatOf(rowOf(part.format), aspect),
             {shrunk(size.width / std::max<int>(part.widthDivisor, 1)),

@@ -14,7 +14,7 @@ bool isSrgb(VkFormat format);
 // One aspect of one mip.
 struct Level {
     base::Format format; // with no blockBytes if the tables lack it
-    VkExtent3D size;
+    VkExtent3D size;     // samples count as slices
 
     base::Extent extent() const { return format.extent(size.width, size.height, size.depth); }
 };

@@ -51,8 +51,9 @@ struct Definition {
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
     std::uint32_t memoryFlags = 0;
-    std::uint64_t address = 0;       // of a buffer, if the program has asked for it
+    std::uint64_t address = 0;       // of a buffer or an acceleration structure, if it is known
     std::uint64_t replayAddress = 0; // the driver's opaque one, if it has given one
+    Bytes groupHandles;              // of a ray tracing pipeline
 };
 
 struct CallTime {

@@ -49,6 +49,15 @@ void addUsesOf(const VkWriteDescriptorSet& write, const Catalog& catalog, std::v
     }
 }
 
+std::optional<Use> useOf(const args::SfDescriptor& descriptor, const Catalog& catalog) {
+    if (wordOf(descriptor.view) == 0)
+        return std::nullopt;
+    Use use = useOfView(wordOf(descriptor.view), catalog);
+    use.reads = true;
+    use.writes = isStorage(descriptor.type);
+    return use;
+}
+
 std::vector<Use> usesOfSet(std::uint64_t set, const Catalog& catalog) {
     const auto& defined = catalog.madeBy<args::SfDefineSet>({VK_OBJECT_TYPE_DESCRIPTOR_SET, set});
     std::vector<Use> uses;

@@ -21,6 +21,8 @@ struct Use {
 };
 
 void addUsesOf(const VkWriteDescriptorSet& write, const Catalog& catalog, std::vector<Use>& into);
+// Of its image, if it has one.
+std::optional<Use> useOf(const args::SfDescriptor& descriptor, const Catalog& catalog);
 std::vector<Use> usesOfSet(std::uint64_t set, const Catalog& catalog);
 
 // To be shown a call as it is decoded, with numbers for its handles, and then to `finish` it.

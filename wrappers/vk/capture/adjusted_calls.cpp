@@ -14,17 +14,21 @@ VkImageUsageFlags widened(VkImageUsageFlags usage) {
 
 bool keepsAddress(const Device& device, const VkBufferCreateInfo& info) {
     return device.keepsAddresses &&
-           (usageOf(info) & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0;
+           ((usageOf(info) & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0 ||
+            mayHoldStructures(device, info));
 }
 
 const VkBufferCreateInfo* adjusted(const Device& device, const VkBufferCreateInfo* given,
                                    Arena& arena) {
     VkBufferCreateInfo* info = arena.copyOf(given);
-    info->usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
+    const VkBufferUsageFlags added =
+        VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+        (mayHoldStructures(device, *given) ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0);
+    info->usage |= added;
 #ifdef VK_KHR_maintenance5
     if (auto* wide = ownInChain<VkBufferUsageFlags2CreateInfoKHR>(
             info->pNext, VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO_KHR, arena))
-        wide->usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
+        wide->usage |= added;
 #endif
     if (keepsAddress(device, *info))
         info->flags |= VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT;
@@ -78,11 +82,20 @@ const VkSwapchainCreateInfoKHR* adjusted(const Device& device,
 const VkMemoryAllocateInfo* adjusted(const Device& device, const VkMemoryAllocateInfo* given,
                                      Arena& arena) {
     VkMemoryAllocateInfo* info = arena.copyOf(given);
-    if (auto* flags = device.keepsAddresses
-                          ? ownInChain<VkMemoryAllocateFlagsInfo>(
-                                info->pNext, VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, arena)
-                          : nullptr;
-        flags != nullptr && (flags->flags & VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT) != 0)
+    constexpr auto tag = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO;
+    if (!device.keepsAddresses && !device.tracesRays)
+        return info;
+    if (device.tracesRays && findInChain<VkBaseInStructure>(info->pNext, tag) == nullptr) {
+        const VkMemoryAllocateFlagsInfo none{tag, info->pNext};
+        info->pNext = arena.copyOf(&none);
+    }
+    auto* flags = ownInChain<VkMemoryAllocateFlagsInfo>(info->pNext, tag, arena);
+    if (flags == nullptr)
+        return info;
+    // Any may come to hold an acceleration structure.
+    if (device.tracesRays)
+        flags->flags |= VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT;
+    if (device.keepsAddresses && (flags->flags & VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT) != 0)
         flags->flags |= VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT;
     return info;
 }
@@ -129,6 +142,11 @@ void* adjusted(const Device& device, const Command& command, void* arguments, Ar
     default:
         return arguments;
     }
+}
+
+bool mayHoldStructures(const Device& device, const VkBufferCreateInfo& info) {
+    return device.tracesRays &&
+           (usageOf(info) & VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR) != 0;
 }
 
 bool askForRepeatableAddresses(VkDeviceCreateInfo& info, Arena& arena) {

@@ -12,6 +12,8 @@ void* adjusted(const Device& device, const Command& command, void* arguments, Ar
 // False if the device cannot be asked for repeatable addresses, or the program uses none.
 bool askForRepeatableAddresses(VkDeviceCreateInfo& info, Arena& arena);
 
+// It then gets an address, whether or not the program wants one.
+bool mayHoldStructures(const Device& device, const VkBufferCreateInfo& info);
 VkImageUsageFlags usageGivenToDriver(const VkImageCreateInfo& info);
 bool canBeCopiedFrom(const Device& device, const VkSwapchainCreateInfoKHR& info);
 

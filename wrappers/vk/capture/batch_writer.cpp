@@ -1,7 +1,5 @@
 #include "wrappers/vk/capture/batch_writer.h"
 
-#include <fmt/format.h>
-
 namespace stillframe::vk {
 
 std::uint64_t BatchWriter::value(const Member& member, std::uint64_t value) {
@@ -41,21 +39,28 @@ void BatchWriter::add(const std::shared_ptr<CommandBuffer>& buffer) {
         const Command& command = call.command();
         m_buffer = buffer.get();
         m_named.clear();
+        const std::size_t usesBefore = uses.size();
         const void* arguments = call.decode(arena, *this);
         finish(command, arguments);
+        if (std::ranges::any_of(std::span(uses).subspan(usesBefore),
+                                [](const Use& use) {
+                                    return use.writes && use.resource.kind == VK_OBJECT_TYPE_IMAGE;
+                                }) ||
+            command.draw == DrawKind::Geometry)
+            m_setsBeforeLastPicture = sets.size();
         writeCall(calls, call.entry, arguments, {}, call.time ? &*call.time : nullptr);
         draws += drawKindOf(command, arguments) != DrawKind::None ? 1 : 0;
         if (command.has(Trait::Uncaptured))
-            m_definitions.warnings.insert(
-                fmt::format("{} is not captured, and so not replayed.", command.name));
+            m_definitions.noteUncaptured(command);
+        bindsDescriptorBuffers |= call.is(args::CmdBindDescriptorBuffersEXT::entry);
         if (call.is(args::CmdCopyQueryPoolResults::entry))
             noteQueryCopy(*static_cast<const args::CmdCopyQueryPoolResults*>(arguments));
         if (call.is(args::CmdExecuteCommands::entry))
             for (const std::shared_ptr<Object>& inner : std::exchange(m_named, {}))
                 add(std::static_pointer_cast<CommandBuffer>(inner));
     }
-    if (!buffer->doubt.empty())
-        m_definitions.doubts.insert(buffer->doubt);
+    if (!buffer->warning.empty())
+        m_definitions.warnings.insert(buffer->warning);
     writeCall(calls, args::SfEndCommands());
 }
 
@@ -68,20 +73,23 @@ void BatchWriter::add(const std::shared_ptr<Queue>& queue, const Batch& batch) {
     writeCall(calls, args::SfEndSubmit());
 }
 
-std::vector<Use> BatchWriter::takeUses() {
-    std::ranges::sort(sets);
-    sets.erase(std::ranges::unique(sets).begin(), sets.end());
-    for (const std::uint64_t set : std::exchange(sets, {}))
-        std::ranges::copy(m_definitions.usesOf(set), std::back_inserter(uses));
+std::vector<Use> BatchWriter::allUses() {
+    std::vector<Use> all;
+    const auto addSets = [&](std::span<std::uint64_t> some) {
+        std::unordered_set<std::uint64_t> seen;
+        for (const std::uint64_t set : some)
+            if (seen.insert(set).second)
+                std::ranges::copy(m_definitions.usesOf(set), std::back_inserter(all));
+    };
+    addSets(std::span(sets).first(m_setsBeforeLastPicture));
+    std::ranges::copy(uses, std::back_inserter(all));
+    addSets(std::span(sets).subspan(m_setsBeforeLastPicture));
     // An address may hide in any data.
-    std::vector<std::shared_ptr<Buffer>> addressed(m_device.addressed.begin(),
-                                                   m_device.addressed.end());
-    std::ranges::sort(addressed, {}, &Object::serial);
-    for (const std::shared_ptr<Buffer>& buffer : addressed)
+    for (const auto& [address, buffer] : m_device.addressed)
         if (calls.size() != 0)
-            uses.push_back(
+            all.push_back(
                 {{VK_OBJECT_TYPE_BUFFER, m_definitions.define(m_device, buffer)}, true, true});
-    return std::exchange(uses, {});
+    return all;
 }
 
 } // namespace stillframe::vk

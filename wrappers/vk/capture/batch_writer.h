@@ -20,11 +20,13 @@ public:
         : UseFinder(definitions.catalog()), m_device(device), m_definitions(definitions) {}
 
     void add(const std::shared_ptr<Queue>& queue, const Batch& batch);
-    // With those of their sets, and any buffer that has an address.
-    std::vector<Use> takeUses();
+    // With those of their sets, and any buffer that has an address. The image that is written last
+    // comes last.
+    std::vector<Use> allUses();
 
     Output calls;
     std::uint32_t draws = 0;
+    bool bindsDescriptorBuffers = false;
     std::vector<QueryCopy> queryCopies;
 
 private:
@@ -34,6 +36,7 @@ private:
 
     const Device& m_device;
     Definitions& m_definitions;
+    std::size_t m_setsBeforeLastPicture = 0;
     const CommandBuffer* m_buffer = nullptr;
     std::vector<std::shared_ptr<Object>> m_named; // the query pools and secondaries of one call
 };

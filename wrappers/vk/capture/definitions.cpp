@@ -1,6 +1,7 @@
 #include "wrappers/vk/capture/definitions.h"
 
 #include "wrappers/vk/capture/tracking/descriptors.h"
+#include "wrappers/vk/capture/tracking/loose_descriptors.h"
 
 #include <fmt/format.h>
 
@@ -39,7 +40,7 @@ private:
 
 void Definitions::defineDevice(const Device& device) {
     m_unsent = device.definitions;
-    doubts.insert(device.doubts.begin(), device.doubts.end());
+    warnings.insert(device.warnings.begin(), device.warnings.end());
 }
 
 Definition Definitions::definitionOf(const Device& device, Object& object) {
@@ -72,6 +73,10 @@ Definition Definitions::definitionOf(const Device& device, Object& object) {
         definition.address = buffer->address;
         definition.replayAddress = buffer->replayAddress;
     }
+    if (const auto* structure = dynamic_cast<const AccelerationStructure*>(&object))
+        definition.address = structure->address;
+    if (const auto* pipeline = dynamic_cast<const RayPipeline*>(&object))
+        definition.groupHandles = pipeline->groupHandles;
     return definition;
 }
 
@@ -86,8 +91,8 @@ std::uint64_t Definitions::define(const Device& device, const std::shared_ptr<Ob
     if (!definition.whyMissing.empty())
         warnings.insert(fmt::format("What uses {} is not replayed: {}.", object->key.name(),
                                     definition.whyMissing));
-    if (!object->doubt.empty())
-        doubts.insert(object->doubt);
+    if (!object->warning.empty())
+        warnings.insert(object->warning);
     if (leadsToResources(object->key.kind))
         m_catalog.add(definition);
     m_unsent.push_back(std::move(definition));
@@ -101,6 +106,26 @@ void Definitions::defineChanged(const Device& device) {
             changed.push_back(defined.first);
     for (const std::shared_ptr<Object>& object : changed)
         define(device, object);
+}
+
+void Definitions::noteUncaptured(const Command& command) {
+    warnings.insert(fmt::format("{} is not captured, and so not replayed.", command.name));
+}
+
+std::vector<Use> Definitions::defineLoose(const Device& device, Output& calls) {
+    std::vector<Use> uses;
+    for (const std::shared_ptr<LooseDescriptor>& one : liveDescriptors(device)) {
+        if (one->serial > m_lastLoose) {
+            m_lastLoose = one->serial;
+            for (const std::shared_ptr<Object>& needed : one->needs)
+                define(device, needed);
+            calls.append(one->call.data(), one->call.size());
+        }
+        Arena arena;
+        if (const auto use = useOf(ownCall(one->call).as<args::SfDescriptor>(arena), m_catalog))
+            uses.push_back(*use);
+    }
+    return uses;
 }
 
 void Definitions::send() {

@@ -20,6 +20,9 @@ public:
     // Such as those that have got a label since.
     void defineChanged(const Device& device);
     void send();
+    void noteUncaptured(const Command& command);
+    // Writes those that are new to `calls`, and gives what all of them may use.
+    std::vector<Use> defineLoose(const Device& device, Output& calls);
 
     const Catalog& catalog() const { return m_catalog; }
     std::shared_ptr<Resource> resource(Key key) const;
@@ -37,6 +40,7 @@ private:
     std::vector<Definition> m_unsent;
     Catalog m_catalog;
     std::unordered_map<std::uint64_t, std::vector<Use>> m_usesOfSets;
+    std::uint64_t m_lastLoose = 0; // its serial
 };
 
 } // namespace stillframe::vk

@@ -48,8 +48,7 @@ private:
             return parts->flags;
         const auto* linked = findInChain<VkPipelineLibraryCreateInfoKHR>(
             info.pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
-        const bool hasNone = (info.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) != 0 ||
-                             (linked != nullptr && linked->libraryCount != 0);
+        const bool hasNone = isLibrary(info) || (linked != nullptr && linked->libraryCount != 0);
         return hasNone ? 0 : vertexInput | beforeRasterizing | fragmentShader | fragmentOutput;
     }
 
@@ -131,6 +130,25 @@ Arguments& copyOf(const void*& arguments, Arena& arena) {
     return *copy;
 }
 
+// Each build's geometries in one array, and what `each` has for all of those in another.
+template <class Item>
+void flatten(const VkAccelerationStructureBuildGeometryInfoKHR*& builds, std::uint32_t count,
+             const Item* const*& each, Arena& arena) {
+    auto* next = static_cast<Item*>(arena.take(geometriesIn(builds, count) * sizeof(Item)));
+    const Item* const* given = std::exchange(each, reinterpret_cast<const Item* const*>(next));
+    builds = arena.copyOf(builds, count);
+    for (auto& build : listOf(changeable(builds), count)) {
+        next = std::copy_n(*given++, build.geometryCount, next);
+        if (build.pGeometries != nullptr)
+            continue;
+        auto* all = static_cast<VkAccelerationStructureGeometryKHR*>(
+            arena.take(build.geometryCount * sizeof *build.pGeometries));
+        for (std::uint32_t at = 0; at < build.geometryCount; ++at)
+            all[at] = *build.ppGeometries[at];
+        build.pGeometries = all;
+    }
+}
+
 std::size_t sizeOfLink(VkStructureType tag) {
     if (tag == VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
         return sizeof(VkLayerDeviceCreateInfo);
@@ -153,6 +171,12 @@ const void* withoutIgnoredPointers(const Device& device, const Command& command,
             device.find<CommandBuffer>(VK_OBJECT_TYPE_COMMAND_BUFFER, call.commandBuffer);
         if (!buffer || !buffer->secondary)
             changeable(call.pBeginInfo = arena.copyOf(call.pBeginInfo))->pInheritanceInfo = nullptr;
+    } else if (command.base == args::CmdBuildAccelerationStructuresKHR::entry) {
+        auto& call = copyOf<args::CmdBuildAccelerationStructuresKHR>(arguments, arena);
+        flatten(call.pInfos, call.infoCount, call.ppBuildRangeInfos, arena);
+    } else if (command.base == args::CmdBuildAccelerationStructuresIndirectKHR::entry) {
+        auto& call = copyOf<args::CmdBuildAccelerationStructuresIndirectKHR>(arguments, arena);
+        flatten(call.pInfos, call.infoCount, call.ppMaxPrimitiveCounts, arena);
     } else if (command.base == args::CmdDrawMultiEXT::entry) {
         auto& call = copyOf<args::CmdDrawMultiEXT>(arguments, arena);
         pack(call.pVertexInfo, call.drawCount, call.stride, arena);

@@ -6,6 +6,7 @@
 #include "wrappers/vk/capture/frames.h"
 #include "wrappers/vk/capture/ignored_pointers.h"
 #include "wrappers/vk/capture/tracking/lifetimes.h"
+#include "wrappers/vk/capture/tracking/loose_descriptors.h"
 
 namespace stillframe::vk {
 namespace {
@@ -30,6 +31,10 @@ public:
             break;
         case args::QueuePresentKHR::entry:
             return present();
+        case args::GetDescriptorEXT::entry:
+            getDescriptor(m_device, *static_cast<args::GetDescriptorEXT*>(m_arguments),
+                          [this] { run(); });
+            break;
         case args::DestroyDevice::entry:
             return destroyDevice();
         default:

@@ -65,23 +65,23 @@ auto* takeLink(const void* chain, VkStructureType tag) {
     return std::exchange(info->u.pLayerInfo, info->u.pLayerInfo->pNext);
 }
 
-class Doubting : public Translator {
+class Unnumbering : public Translator {
 public:
     std::uint64_t value(const Member& member, std::uint64_t value) override {
         return member.type->kind == protocol::calls::Kind::Handle ? 0 : value;
     }
     void unknown(std::uint32_t tag) override {
         if (tag != VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
-            doubts.push_back(doubtAboutStructure(tag));
+            warnings.push_back(warningAboutStructure(tag));
     }
 
-    std::vector<std::string> doubts;
+    std::vector<std::string> warnings;
 };
 
 template <class Arguments>
-Definition definitionOf(VkObjectType kind, const Arguments& arguments, Doubting& doubting) {
+Definition definitionOf(VkObjectType kind, const Arguments& arguments, Unnumbering& unnumbering) {
     Output call;
-    writeCall(call, Arguments::entry, &arguments, {&doubting});
+    writeCall(call, Arguments::entry, &arguments, {&unnumbering});
     return {{std::uint32_t(kind), Device::newNumber(kind)}, "", call.copy()};
 }
 
@@ -106,9 +106,9 @@ VKAPI_ATTR VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo* info,
         os::variable(protocol::linkVariable).empty() || servesAnotherApi(info->pApplicationInfo);
     VkInstanceCreateInfo plain = *info;
     plain.pNext = nullptr;
-    Doubting doubting;
+    Unnumbering unnumbering;
     instance.definition = definitionOf(VK_OBJECT_TYPE_INSTANCE,
-                                       args::CreateInstance{&plain, nullptr, made}, doubting);
+                                       args::CreateInstance{&plain, nullptr, made}, unnumbering);
     const auto load = [&]<class Function>(Function& function, const char* name) {
         function = instance.next<Function>(name);
     };
@@ -161,13 +161,14 @@ void describe(Device& device, const Instance& instance, const args::CreateDevice
                    ? capabilities.supportedUsageFlags
                    : 0;
     };
-    Doubting doubting;
-    device.definitions = {instance.definition, definitionOf(VK_OBJECT_TYPE_DEVICE, call, doubting)};
-    device.doubts = std::move(doubting.doubts);
+    Unnumbering unnumbering;
+    device.definitions = {instance.definition,
+                          definitionOf(VK_OBJECT_TYPE_DEVICE, call, unnumbering)};
+    device.warnings = std::move(unnumbering.warnings);
     const VkDeviceCreateInfo& info = *call.pCreateInfo;
     for (const char* name : listOf(info.ppEnabledExtensionNames, info.enabledExtensionCount))
         if (findExtension(name) == nullptr)
-            device.doubts.push_back(fmt::format(
+            device.warnings.push_back(fmt::format(
                 "The program enables {}, which is newer than this build of Stillframe. Its calls "
                 "are passed on, and are not captured. Build it with newer Vulkan headers.",
                 name));
@@ -184,8 +185,12 @@ VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice gpu, const VkDevice
     device->lookUp = link->pfnNextGetDeviceProcAddr;
     Arena arena;
     VkDeviceCreateInfo asking = *info;
-    device->keepsAddresses = !instance.passive && askForRepeatableAddresses(asking, arena) &&
-                             hasRepeatableAddresses(instance, gpu);
+    const bool hasAddresses = !instance.passive && askForRepeatableAddresses(asking, arena);
+    device->keepsAddresses = hasAddresses && hasRepeatableAddresses(instance, gpu);
+    const auto* structures = findInChain<VkPhysicalDeviceAccelerationStructureFeaturesKHR>(
+        info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR);
+    device->tracesRays =
+        hasAddresses && structures != nullptr && structures->accelerationStructure != VK_FALSE;
     const VkResult result = reinterpret_cast<PFN_vkCreateDevice>(
         link->pfnNextGetInstanceProcAddr(instance.handle, "vkCreateDevice"))(
         gpu, device->keepsAddresses ? &asking : info, allocator, made);

@@ -73,6 +73,7 @@ std::string Reader::onQueue(Queue& queue, const Work& work) {
             .first->second;
     own.useQueue(handleOf<VkQueue>(queue.handle));
     work(own);
+    own.freeSampleImages();
     return {};
 }
 
@@ -96,7 +97,8 @@ std::string Reader::onAnyQueue(const Resource& resource, const Work& work) {
     drain();
     const auto* image = dynamic_cast<const Image*>(&resource);
     const VkQueueFlags needed =
-        image != nullptr && aspectMaskOf(image->form.format) != VK_IMAGE_ASPECT_COLOR_BIT
+        image != nullptr && (aspectMaskOf(image->form.format) != VK_IMAGE_ASPECT_COLOR_BIT ||
+                             image->form.samples != 1)
             ? VK_QUEUE_GRAPHICS_BIT
             : VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
     const auto suits = [&](const Queue& queue) {
@@ -106,9 +108,10 @@ std::string Reader::onAnyQueue(const Resource& resource, const Work& work) {
     std::ranges::stable_sort(queues, std::greater(), [&](const std::shared_ptr<Queue>& one) {
         return std::pair(suits(*one), one == m_next);
     });
-    std::string why = "the program has no queue";
-    for (std::size_t at = 0; at < queues.size() && !why.empty() && (at == 0 || suits(*queues[at]));
-         ++at)
+    std::string why = "the program has no queue that can copy it";
+    const bool anyWillDo = needed != VK_QUEUE_GRAPHICS_BIT;
+    for (std::size_t at = 0;
+         at < queues.size() && !why.empty() && ((at == 0 && anyWillDo) || suits(*queues[at])); ++at)
         why = onQueue(*queues[at], work);
     return why;
 }
@@ -205,7 +208,7 @@ std::optional<protocol::Image> Reader::picture(Image& image, std::uint32_t mip,
                                                std::uint32_t layer) {
     const Level level = image.form.level(VK_IMAGE_ASPECT_COLOR_BIT, mip);
     std::optional<protocol::Image> picture;
-    if (image.alive && level.format.decodable() &&
+    if (image.alive && image.form.samples == 1 && level.format.decodable() &&
         holdsAnything(image, VK_IMAGE_ASPECT_COLOR_BIT, mip, layer))
         onAnyQueue(image, [&](OwnWork& own) {
             const Bytes bytes =

@@ -27,7 +27,7 @@ public:
             held.push_back(std::move(layout));
         return value;
     }
-    void unknown(std::uint32_t tag) override { m_buffer.doubt = doubtAboutStructure(tag); }
+    void unknown(std::uint32_t tag) override { m_buffer.warning = warningAboutStructure(tag); }
 
 private:
     const Device& m_device;
@@ -73,6 +73,14 @@ void log(const Device& device, CommandBuffer& buffer, Entry entry, const void* a
         logPushByTemplate(device, buffer,
                           *static_cast<const args::CmdPushDescriptorSetWithTemplateKHR*>(arguments),
                           time);
+#ifdef VK_KHR_maintenance6
+    } else if (command.base == args::CmdPushDescriptorSetWithTemplate2KHR::entry) {
+        const auto& [into, info] =
+            *static_cast<const args::CmdPushDescriptorSetWithTemplate2KHR*>(arguments);
+        logPushByTemplate(
+            device, buffer,
+            {into, info->descriptorUpdateTemplate, info->layout, info->set, info->pData}, time);
+#endif
     } else {
         Arena arena;
         writeCall(buffer.log, entry, withoutIgnoredPointers(device, command, arguments, arena),

@@ -61,6 +61,8 @@ bool Recording::isOurs(const Device& device) {
 
 void Recording::callBegins(const Command& command, ByteView pending) {
     m_take->callBegins(command.name, pending);
+    if (command.has(Trait::Uncaptured))
+        m_definitions.noteUncaptured(command);
 }
 
 void Recording::callEnded(ByteView call, const CallTime& time,
@@ -68,6 +70,16 @@ void Recording::callEnded(ByteView call, const CallTime& time,
     m_take->callEnded(time.start, time.end, stack);
     m_calls.append(call.data(), call.size());
     sendSome();
+}
+
+// Any descriptor may lie in a buffer. Those come first, since the last write is the frame's
+// picture.
+std::vector<Use> Recording::usesOf(BatchWriter& batches, const Device& device) {
+    std::vector<Use> uses;
+    if (batches.bindsDescriptorBuffers)
+        uses = m_definitions.defineLoose(device, m_calls);
+    std::ranges::copy(batches.allUses(), std::back_inserter(uses));
+    return uses;
 }
 
 void Recording::save(Reader& reader, const std::vector<Use>& uses) {
@@ -80,7 +92,7 @@ void Recording::save(Reader& reader, const std::vector<Use>& uses) {
 
 void Recording::notePicture(const Use& use) {
     const auto image = std::dynamic_pointer_cast<Image>(m_definitions.resource(use.resource));
-    if (!image || !image->whyUnreadable.empty() ||
+    if (!image || !image->whyUnreadable.empty() || image->form.samples != 1 ||
         aspectsOf(image->form.format)[0] != VK_IMAGE_ASPECT_COLOR_BIT)
         return;
     const VkImageSubresourceRange range =
@@ -96,12 +108,12 @@ void Recording::beforeRunning(Reader& reader, std::span<const ReadyBatch> ready,
     BatchWriter later(reader.device(), m_definitions);
     for (const auto& [queue, batch] : waiting)
         later.add(queue, batch);
-    save(reader, later.takeUses());
+    save(reader, usesOf(later, reader.device()));
 
     BatchWriter now(reader.device(), m_definitions);
     for (const auto& [queue, batch] : ready)
         now.add(queue, batch);
-    const std::vector<Use> uses = now.takeUses();
+    const std::vector<Use> uses = usesOf(now, reader.device());
     save(reader, uses);
     for (const Use& use : uses) {
         if (use.writes && use.resource.number != 0) {

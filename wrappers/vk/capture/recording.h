@@ -38,6 +38,7 @@ public:
 
 private:
     bool isOurs(const Device& device);
+    std::vector<Use> usesOf(BatchWriter& batches, const Device& device);
     void save(Reader& reader, const std::vector<Use>& uses);
     void notePicture(const Use& use);
     void sendSome(bool all = false);

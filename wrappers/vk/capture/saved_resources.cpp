@@ -100,6 +100,7 @@ void SavedResources::load(Reader& reader, Saved& saved) {
         call.whole = Reader::isWhollyDefined(static_cast<Image&>(resource));
         why = reader.read(static_cast<Image&>(resource), send);
         saved.hostTexels = hash;
+        saved.hostCopies = static_cast<Image&>(resource).hostCopies;
     }
     call.blockCount = m_blocks - call.firstBlock;
     call.whyMissing = why.empty() ? nullptr : why.c_str();
@@ -121,9 +122,10 @@ void SavedResources::bringUpToDate(Reader& reader, const std::shared_ptr<Resourc
     if (isBuffer(*resource))
         return compare(saved, 0, resource->size, true);
     auto& image = static_cast<Image&>(*resource);
-    if (Reader::isOfHost(image) &&
-        (std::exchange(saved.wasUnmapped, false) || memory->mapped != nullptr) &&
-        hashOfTexels(reader, image) != saved.hostTexels)
+    if (image.hostCopies != saved.hostCopies ||
+        (Reader::isOfHost(image) &&
+         (std::exchange(saved.wasUnmapped, false) || memory->mapped != nullptr) &&
+         hashOfTexels(reader, image) != saved.hostTexels))
         load(reader, saved);
 }
 
@@ -174,7 +176,8 @@ void SavedResources::writeDigests(Reader& reader) {
         if (!isBuffer(resource)) {
             auto& image = static_cast<Image&>(resource);
             // The program may have written the one since, and the window owns the other.
-            if (!Reader::isOfHost(image) && !image.ofSwapchain)
+            if (!Reader::isOfHost(image) && image.hostCopies == saved.hostCopies &&
+                !image.ofSwapchain)
                 reader.digest(image, [&](const Piece& at, std::uint64_t digest) {
                     writeCall(m_out, args::SfDigest{handleOf<VkImage>(resource.key.number),
                                                     {},

@@ -32,6 +32,7 @@ private:
         ChunkHashes hashes;           // of a buffer, as far as it has been mapped
         std::uint64_t hostTexels = 0; // a hash of an image that the program can write
         bool wasUnmapped = false;     // since then
+        std::uint32_t hostCopies = 0; // of an image, when it was loaded
         bool awaitsGpu = false;
         bool written = false;
     };

@@ -3,6 +3,9 @@
 #include "wrappers/check/driver_check.h"
 #include "wrappers/check/listings.h"
 
+#include <array>
+#include <elf.h>
+#include <fstream>
 #include <vulkan/vulkan_core.h>
 
 namespace stillframe::check {
@@ -24,6 +27,14 @@ std::string usualFolders() {
     return folders;
 }
 
+// The drivers for 32-bit programs are listed beside the others, and the loader passes over them.
+bool isOfAnotherWordSize(const std::string& library) {
+    std::array<char, EI_NIDENT> start{};
+    return std::ifstream(library).read(start.data(), start.size()) &&
+           std::string_view(start.data(), SELFMAG) == ELFMAG &&
+           start[EI_CLASS] != (sizeof(void*) == 8 ? ELFCLASS64 : ELFCLASS32);
+}
+
 DriverList listVulkan() {
     DriverList found{os::variable(filesVariable, os::variable(olderFilesVariable, usualFolders()))};
     for (const std::string& place : itemsOf(found.source)) {
@@ -33,7 +44,8 @@ DriverList listVulkan() {
             std::string library = libraryInJson(file);
             if (library.find('/') != std::string::npos)
                 library = file.parent_path() / library;
-            found.drivers.push_back({file, true, library});
+            if (!isOfAnotherWordSize(library))
+                found.drivers.push_back({file, true, library});
         }
     }
     return found;

@@ -16,71 +16,23 @@ void clearUnusedBits(const ImageForm& form, const Piece& piece, std::span<std::u
 
 } // namespace
 
-std::optional<std::uint32_t> DeviceAccess::memoryType(std::uint32_t types,
-                                                      VkMemoryPropertyFlags wanted,
-                                                      VkMemoryPropertyFlags needed) const {
-    constexpr VkMemoryPropertyFlags special =
-        VK_MEMORY_PROPERTY_PROTECTED_BIT | VK_MEMORY_PROPERTY_DEVICE_COHERENT_BIT_AMD;
-    for (const VkMemoryPropertyFlags flags : {wanted | needed, needed})
-        for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type)
-            if ((types >> type & 1) != 0 &&
-                (memory.memoryTypes[type].propertyFlags & (flags | special)) == flags)
-                return type;
-    return std::nullopt;
-}
-
 OwnWork::OwnWork(const DeviceAccess& device, std::uint32_t family, std::uint64_t patience)
     : m_device(device), m_patience(patience) {
-    try {
-        create(family);
-    } catch (const DriverError&) {
-        destroy();
-        throw;
-    }
-}
-
-OwnWork::~OwnWork() {
-    destroy();
-}
-
-void OwnWork::create(std::uint32_t family) {
-    constexpr const char* work = "making a staging buffer";
-    VkDevice device = m_device.handle;
-    const VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
-                                       VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, family};
-    check(m_call.CreateCommandPool(device, &pool, nullptr, &m_pool), work);
+    m_pool = m_own.make(m_call.CreateCommandPool, m_call.DestroyCommandPool,
+                        {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
+                         VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, family});
     const VkCommandBufferAllocateInfo one{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
                                           m_pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
-    check(m_call.AllocateCommandBuffers(device, &one, &m_commands), work);
+    check(m_call.AllocateCommandBuffers(device.handle, &one, &m_commands),
+          "vkAllocateCommandBuffers");
     // The loader does this for a program, and a layer must do it for itself.
-    std::memcpy(static_cast<void*>(m_commands), static_cast<void*>(device), sizeof(void*));
-    const VkFenceCreateInfo fence{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    check(m_call.CreateFence(device, &fence, nullptr, &m_fence), work);
-
-    const VkBufferCreateInfo buffer{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, stagingBytes,
-                                    VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                                        VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-    check(m_call.CreateBuffer(device, &buffer, nullptr, &m_buffer), work);
-    VkMemoryRequirements needs{};
-    m_call.GetBufferMemoryRequirements(device, m_buffer, &needs);
-    const VkMemoryAllocateInfo memory{
-        VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size,
-        m_device
-            .memoryType(needs.memoryTypeBits, VK_MEMORY_PROPERTY_HOST_CACHED_BIT,
-                        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
-            .value_or(0)};
-    check(m_call.AllocateMemory(device, &memory, nullptr, &m_memory), work);
-    check(m_call.BindBufferMemory(device, m_buffer, m_memory, 0), work);
-    check(m_call.MapMemory(device, m_memory, 0, VK_WHOLE_SIZE, 0,
-                           reinterpret_cast<void**>(&m_staging)),
-          work);
-}
-
-void OwnWork::destroy() {
-    m_call.DestroyCommandPool(m_device.handle, m_pool, nullptr);
-    m_call.DestroyFence(m_device.handle, m_fence, nullptr);
-    m_call.DestroyBuffer(m_device.handle, m_buffer, nullptr);
-    m_call.FreeMemory(m_device.handle, m_memory, nullptr);
+    std::memcpy(static_cast<void*>(m_commands), static_cast<void*>(device.handle), sizeof(void*));
+    m_fence =
+        m_own.make(m_call.CreateFence, m_call.DestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
+    const OwnObjects::MappedBuffer staging = m_own.buffer(
+        stagingBytes, VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT, true);
+    m_buffer = staging.handle;
+    m_staging = staging.bytes;
 }
 
 VkCommandBuffer OwnWork::commands() {
@@ -169,24 +121,38 @@ void OwnWork::changeLayouts(VkImage image, const ImageForm& form, std::span<cons
                               std::uint32_t(barriers.size()), barriers.data());
 }
 
+SampleCopier& OwnWork::samplesOf(const ImageForm& form) {
+    const auto known = std::ranges::find_if(m_samples, [&](auto& one) { return one.suits(form); });
+    return known != m_samples.end() ? *known : m_samples.emplace_back(m_device, commands(), form);
+}
+
+void OwnWork::copyToStaging(VkImage image, const ImageForm& form, std::span<const Piece> pieces) {
+    for (const Piece& piece : pieces) {
+        const VkBufferImageCopy copy = copyOf(form, piece, stagingBytes);
+        if (form.samples != 1)
+            samplesOf(form).takeOut(m_commands, image, piece);
+        m_call.CmdCopyImageToBuffer(m_commands,
+                                    form.samples != 1 ? samplesOf(form).single() : image,
+                                    VK_IMAGE_LAYOUT_GENERAL, m_buffer, 1, &copy);
+    }
+}
+
 void OwnWork::read(VkImage image, const ImageForm& form, std::span<const Piece> pieces,
                    const Sink& sink, const LayoutsOf& layouts) {
     for (Contents part; !pieces.empty(); pieces = pieces.subspan(part.pieces.size())) {
         part.pieces.clear();
-        std::vector<VkBufferImageCopy> copies;
         std::uint64_t end = 0;
         for (Piece piece : pieces) {
             piece.offset = alignedOffset(end);
             if (end != 0 && piece.offset + bytesOf(form, piece) > stagingBytes)
                 break;
-            copies.push_back(copyOf(form, part.pieces.emplace_back(piece), stagingBytes));
+            part.pieces.push_back(piece);
             end = piece.offset + bytesOf(form, piece);
         }
         barrier();
         if (layouts)
             changeLayouts(image, form, part.pieces, layouts, false);
-        m_call.CmdCopyImageToBuffer(m_commands, image, VK_IMAGE_LAYOUT_GENERAL, m_buffer,
-                                    std::uint32_t(copies.size()), copies.data());
+        copyToStaging(image, form, part.pieces);
         if (layouts)
             changeLayouts(image, form, part.pieces, layouts, true);
         finish();
@@ -252,10 +218,15 @@ void OwnWork::write(VkBuffer buffer, std::uint64_t offset, ByteView bytes) {
 
 void OwnWork::write(VkImage image, const ImageForm& form, const Contents& contents) {
     const std::uint32_t start = stage(contents.bytes);
+    SampleCopier* samples = form.samples != 1 ? &samplesOf(form) : nullptr;
     for (const Piece& piece : contents.pieces) {
         VkBufferImageCopy copy = copyOf(form, piece, contents.bytes.size());
         copy.bufferOffset += start;
-        m_call.CmdCopyBufferToImage(commands(), m_buffer, image, VK_IMAGE_LAYOUT_GENERAL, 1, &copy);
+        m_call.CmdCopyBufferToImage(commands(), m_buffer,
+                                    samples != nullptr ? samples->single() : image,
+                                    VK_IMAGE_LAYOUT_GENERAL, 1, &copy);
+        if (samples != nullptr)
+            samples->putIn(m_commands, image, piece);
     }
 }
 

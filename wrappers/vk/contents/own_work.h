@@ -2,21 +2,11 @@
 // One thread at a time, which must also have the queue to itself.
 #pragma once
 
-#include "wrappers/vk/contents/pieces.h"
+#include "wrappers/vk/contents/sample_copier.h"
 
-#include <functional>
+#include <deque>
 
 namespace stillframe::vk {
-
-struct DeviceAccess {
-    VkDevice handle = VK_NULL_HANDLE;
-    Functions call{};
-    VkPhysicalDeviceMemoryProperties memory{};
-
-    // The first of those types that has the wanted flags, or else that has the needed ones.
-    std::optional<std::uint32_t> memoryType(std::uint32_t types, VkMemoryPropertyFlags wanted,
-                                            VkMemoryPropertyFlags needed = 0) const;
-};
 
 class OwnWork {
 public:
@@ -26,9 +16,6 @@ public:
 
     // It gives up waiting after `patience` nanoseconds, and is then of no further use.
     OwnWork(const DeviceAccess& device, std::uint32_t family, std::uint64_t patience);
-    ~OwnWork();
-    OwnWork(const OwnWork&) = delete;
-    OwnWork& operator=(const OwnWork&) = delete;
 
     void useQueue(VkQueue queue) { m_queue = queue; }
     bool isOpen() const { return m_open; }
@@ -38,6 +25,8 @@ public:
     // Submits any commands, and waits for all that the queue has been given. It waits for those
     // binary semaphores first, and leaves them signalled.
     void finish(std::span<const VkSemaphore> borrowed = {});
+    // Of the images by which it has copied samples. The GPU must have finished with them.
+    void freeSampleImages() { m_samples.clear(); }
 
     void read(VkBuffer buffer, std::uint64_t offset, std::uint64_t size, const Sink& sink);
     // Without `layouts`, the image's is GENERAL.
@@ -55,8 +44,8 @@ public:
     void write(VkImage image, const ImageForm& form, const Contents& contents);
 
 private:
-    void create(std::uint32_t family);
-    void destroy();
+    SampleCopier& samplesOf(const ImageForm& form);
+    void copyToStaging(VkImage image, const ImageForm& form, std::span<const Piece> pieces);
     std::uint32_t stage(ByteView bytes);
     void changeLayouts(VkImage image, const ImageForm& form, std::span<const Piece> pieces,
                        const LayoutsOf& layouts, bool back);
@@ -64,12 +53,13 @@ private:
     const DeviceAccess& m_device;
     const Functions& m_call = m_device.call;
     std::uint64_t m_patience;
+    OwnObjects m_own{m_device};
+    std::deque<SampleCopier> m_samples;
     VkQueue m_queue = VK_NULL_HANDLE;
     VkCommandPool m_pool = VK_NULL_HANDLE;
     VkCommandBuffer m_commands = VK_NULL_HANDLE;
     VkFence m_fence = VK_NULL_HANDLE;
     VkBuffer m_buffer = VK_NULL_HANDLE;
-    VkDeviceMemory m_memory = VK_NULL_HANDLE;
     std::uint8_t* m_staging = nullptr;
     std::uint64_t m_staged = 0;
     bool m_open = false;

@@ -28,19 +28,19 @@ std::uint32_t alignedOffset(std::uint64_t offset) {
 VkBufferImageCopy copyOf(const ImageForm& form, const Piece& piece, std::size_t bytes) {
     const Level level = form.level(piece.aspect, piece.mip);
     const base::Extent extent = level.extent();
-    if (std::ranges::count(aspectsOf(form.format), piece.aspect) == 0 || form.samples != 1 ||
-        extent.rowBytes == 0 || piece.mip >= form.mips || piece.layer >= form.layers ||
-        piece.slice >= extent.slices || piece.rows == 0 ||
-        std::uint64_t(piece.row) + piece.rows > extent.rows ||
+    if (std::ranges::count(aspectsOf(form.format), piece.aspect) == 0 || extent.rowBytes == 0 ||
+        piece.mip >= form.mips || piece.layer >= form.layers || piece.slice >= extent.slices ||
+        piece.rows == 0 || std::uint64_t(piece.row) + piece.rows > extent.rows ||
         piece.offset != alignedOffset(piece.offset) ||
         piece.offset + extent.rowBytes * piece.rows > bytes)
         throw protocol::WireError("some texels do not fit their image");
     const std::uint32_t y = piece.row * level.format.blockHeight;
+    const bool isSample = form.samples != 1;
     return {piece.offset,
             0,
             0,
-            {piece.aspect, piece.mip, piece.layer, 1},
-            {0, std::int32_t(y), std::int32_t(piece.slice)},
+            {piece.aspect, piece.mip, isSample ? 0 : piece.layer, 1},
+            {0, std::int32_t(y), isSample ? 0 : std::int32_t(piece.slice)},
             {level.size.width,
              std::min(piece.rows * level.format.blockHeight, level.size.height - y), 1}};
 }

@@ -7,7 +7,7 @@ namespace stillframe::vk {
 
 constexpr std::uint32_t stagingBytes = 8 << 20;
 
-// Stored in captures: never reorder. Rows of blocks, of one slice.
+// Stored in captures: never reorder. Rows of blocks, of one slice or one sample.
 struct Piece {
     std::uint32_t aspect = 0;
     std::uint32_t mip = 0;
@@ -31,7 +31,8 @@ void addPieces(std::vector<Piece>& into, const ImageForm& form, std::uint32_t as
 std::uint64_t bytesOf(const ImageForm& form, const Piece& piece);
 // The first at or after that one where a piece may start.
 std::uint32_t alignedOffset(std::uint64_t offset);
-// Throws WireError unless the piece lies within the image, and within that many bytes.
+// Throws WireError unless the piece lies within the image, and within that many bytes. A sample is
+// copied by way of an image that has only it.
 VkBufferImageCopy copyOf(const ImageForm& form, const Piece& piece, std::size_t bytes);
 
 // These are stored in captures.

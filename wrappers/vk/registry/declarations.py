@@ -52,7 +52,7 @@ class Registry:
         self.root = ElementTree.parse(path).getroot()
         parts = [one for one in self.root.findall("feature") if is_vulkan(one)] + [
             one for one in self.root.findall("extensions/extension")
-            if is_vulkan(one, "supported") and not one.get("platform")]
+            if is_vulkan(one, "supported") and not (one.get("platform") or one.get("provisional"))]
         wanted = [one for part in parts for group in part.findall("require") if is_vulkan(group)
                   for one in group if is_vulkan(one)]
         self.names = {one.get("name", "") for one in wanted}

@@ -10,6 +10,17 @@
     <param len="writeCount">const <type>VkWriteDescriptorSet</type>* <name>pWrites</name></param>
   </command>
   <command>
+    <proto><type>void</type> <name>sfDescriptor</name></proto>
+    <param><type>VkDescriptorType</type> <name>type</name></param>
+    <param><type>VkSampler</type> <name>sampler</name></param>
+    <param><type>VkImageView</type> <name>view</name></param>
+    <param><type>VkDeviceAddress</type> <name>address</name></param>
+    <param><type>VkDeviceSize</type> <name>range</name></param>
+    <param><type>VkFormat</type> <name>format</name></param>
+    <param><type>uint32_t</type> <name>size</name></param>
+    <param len="size">const <type>void</type>* <name>pData</name></param>
+  </command>
+  <command>
     <proto><type>void</type> <name>sfLoad</name></proto>
     <param><type>VkImage</type> <name>image</name></param>
     <param><type>VkBuffer</type> <name>buffer</name></param>

@@ -12,6 +12,13 @@ WIDE = {"double", "size_t", "int64_t", "uint64_t", "VkFlags64", "VkDeviceSize", 
 NARROW = {"char", "void", "int8_t", "uint8_t", "int16_t", "uint16_t"}
 
 
+def function(owner: str, result: str, expression: str) -> str:
+    """Of a structure `o`."""
+    return (f"[](const void* p) -> {result} {{ [[maybe_unused]] const auto& o = "
+            f"*static_cast<const {owner}*>(p); return {expression}; }}"
+            if expression else "nullptr")
+
+
 class TypeRows:
     def __init__(self, registry: Registry, rules: Rules):
         self.registry, self.rules = registry, rules
@@ -29,7 +36,7 @@ class TypeRows:
         """Not a function, another system's type, or a union that may hold a pointer."""
         element = self.registry.types[self.registry.resolve(name)]
         if element.get("category") == "union":
-            return all(one.pointers == 0 and self.is_stored(one.type) and
+            return bool(self.rules.about("opaque", name)) or all(one.pointers == 0 and self.is_stored(one.type) and
                        self.registry.types[one.type].findtext("member/name") != "sType"
                        for one in Field.all_of(element, "member"))
         if element.get("category") == "basetype":
@@ -69,7 +76,7 @@ class TypeRows:
 
     def compound(self, name: str, is_union: bool, marks: str) -> str:
         fields = Field.all_of(self.registry.types[name], "member")
-        if any(re.search(r":\d+$", one.text) for one in fields):
+        if self.rules.about("opaque", name) or any(re.search(r":\d+$", one.text) for one in fields):
             return f'"{name}", Kind::Bytes, sizeof({name}), true'
         members = [self.member(name, name, one, fields) for one in fields]
         if all("Shape::Inline, 0," in row and self.registry.resolve(one.type) in self.words
@@ -108,8 +115,12 @@ class TypeRows:
     def member(self, owner: str, name: str, field: Field, siblings: list[Field]) -> str:
         """`owner` is the structure in C++, and `name` is how the rules know it."""
         whole_name, is_call = f"{name}.{field.name}", owner != name
+        if chosen := self.rules.about("choices", whole_name):
+            return self.choices(owner, field, chosen[0].split())
         length = self.length(field, siblings)
         shape = self.shape(whole_name, field, length)
+        if flat := self.rules.about("flattened", whole_name):
+            shape, length = "Pointer", flat[0]
         count = " * ".join(field.dimensions) or "1"
         if is_call and field.dimensions:
             shape, length, count = "Pointer", count, "1"
@@ -128,15 +139,19 @@ class TypeRows:
             marks.append("Member::Required")
         if is_call and field.pointers and not field.text.startswith("const"):
             marks.append("Member::Output")
-
-        def function(result: str, expression: str) -> str:
-            return (f"[](const void* p) -> {result} {{ [[maybe_unused]] const auto& o = "
-                    f"*static_cast<const {owner}*>(p); return {expression}; }}"
-                    if expression else "nullptr")
         valid = "".join(self.rules.about("valid", whole_name))
         return (f"{{{start.format(self.add(kind))}, {' | '.join(marks) or 0}, {count}, "
-                f"{function('std::uint64_t', '' if shape == 'Inline' else length)}, "
-                f"{function('bool', valid)}}}")
+                f"{function(owner, 'std::uint64_t', '' if shape == 'Inline' else length)}, "
+                f"{function(owner, 'bool', valid)}}}")
+
+    def choices(self, owner: str, union: Field, names: list[str]) -> str:
+        rows = []
+        for one in Field.all_of(self.registry.types[union.type], "member"):
+            if one.name in names:
+                chosen = f"o.{union.element.get('selector')} == {one.element.get('selection')}"
+                rows.append(f'{{"{one.name}", {self.add(one.type)}, offsetof({owner}, {union.name}), '
+                            f'Shape::Choice, 0, 1, nullptr, {function(owner, "bool", chosen)}}}')
+        return ", ".join(rows)
 
     def text(self) -> str:
         chain = self.array("Member", "chainedTypes", [

@@ -23,6 +23,16 @@ void joinRendering(VkRenderingInfo& info) {
                     VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
 }
 
+// The reverse of what the layer does to store it.
+template <class Item>
+void unflatten(const auto& call, const Item* const*& each, Arena& arena) {
+    const auto* next = reinterpret_cast<const Item*>(each);
+    auto** all = static_cast<const Item**>(arena.take(call.infoCount * sizeof(void*)));
+    for (std::uint32_t at = 0; at < call.infoCount; next += call.pInfos[at++].geometryCount)
+        all[at] = next;
+    each = all;
+}
+
 } // namespace
 
 void CommandStream::issue(std::size_t position, bool resumed) {
@@ -37,6 +47,15 @@ void CommandStream::issue(std::size_t position, bool resumed) {
     else if (call.is(args::CmdDrawMultiIndexedEXT::entry))
         static_cast<args::CmdDrawMultiIndexedEXT*>(arguments)->stride =
             sizeof(VkMultiDrawIndexedInfoEXT);
+    if (call.is(args::CmdBuildAccelerationStructuresKHR::entry)) {
+        auto& build = *static_cast<args::CmdBuildAccelerationStructuresKHR*>(arguments);
+        unflatten(build, build.ppBuildRangeInfos, m_arena);
+    } else if (call.is(args::CmdBuildAccelerationStructuresIndirectKHR::entry)) {
+        auto& build = *static_cast<args::CmdBuildAccelerationStructuresIndirectKHR*>(arguments);
+        unflatten(build, build.ppMaxPrimitiveCounts, m_arena);
+    }
+    if (call.command().has(Trait::NeedsSameDriver))
+        m_objects.requireSameDriver();
     m_objects.invoke(call, arguments);
 }
 
@@ -116,14 +135,10 @@ void CommandStream::reset() {
 }
 
 bool CommandStream::lacksStateFor(const Command& command) const {
-    if (command.draw != DrawKind::Geometry && command.draw != DrawKind::Dispatch)
-        return false;
-    const std::uint32_t bindPoint = command.draw == DrawKind::Geometry
-                                        ? VK_PIPELINE_BIND_POINT_GRAPHICS
-                                        : VK_PIPELINE_BIND_POINT_COMPUTE;
-    return std::ranges::any_of(m_lackingState, [&](const auto& one) {
-        return m_survey.states[one.second].bindPoint.value_or(bindPoint) == bindPoint;
-    });
+    const std::optional<std::uint32_t> bindPoint = command.bindPoint();
+    return bindPoint && std::ranges::any_of(m_lackingState, [&](const auto& one) {
+               return m_survey.states[one.second].bindPoint.value_or(*bindPoint) == bindPoint;
+           });
 }
 
 void CommandStream::follow(const StoredCall& call, std::size_t position) {

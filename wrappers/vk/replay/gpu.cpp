@@ -213,6 +213,10 @@ void Gpu::createDevice(VkDeviceCreateInfo info, Arena& arena) {
                                              DriverError(result, "vkCreateDevice").what(),
                                              properties.deviceName));
     call = loadFunctions(m_lookUp, m_instance, OF_INSTANCE(vkGetDeviceProcAddr), handle);
+    if (VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                        &descriptorSizes};
+        call.GetDescriptorEXT != nullptr)
+        OF_INSTANCE(vkGetPhysicalDeviceProperties2)(m_physical, &all);
     call.GetDeviceQueue(handle, family, 0, &queue);
 }
 

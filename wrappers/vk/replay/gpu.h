@@ -17,6 +17,8 @@ public:
 
     VkPhysicalDeviceProperties properties{};
     VkPhysicalDeviceFeatures features{}; // those that are enabled
+    VkPhysicalDeviceDescriptorBufferPropertiesEXT descriptorSizes{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_BUFFER_PROPERTIES_EXT};
     std::uint32_t family = 0;
     std::uint32_t timestampBits = 0;
     VkQueue queue = VK_NULL_HANDLE;

@@ -43,11 +43,22 @@ public:
     bool keeps(const Type& chained) override { return (chained.marks & TypeMark::Dropped) == 0; }
 
     void decoded(const Type& type, void* structure) override {
-        if (type.tag == VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO)
-            shaders.push_back(static_cast<const VkShaderModuleCreateInfo*>(structure));
+        if (type.tag == VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO) {
+            const auto& module = *static_cast<const VkShaderModuleCreateInfo*>(structure);
+            shaders.emplace_back(module.pCode, module.codeSize / 4);
+        }
+#ifdef VK_EXT_shader_object
+        if (type.tag == VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT) {
+            auto& shader = *static_cast<VkShaderCreateInfoEXT*>(structure);
+            shader.flags &= ~VK_SHADER_CREATE_LINK_STAGE_BIT_EXT; // each is made by itself
+            if (shader.codeType == VK_SHADER_CODE_TYPE_SPIRV_EXT)
+                shaders.emplace_back(static_cast<const std::uint32_t*>(shader.pCode),
+                                     shader.codeSize / 4);
+        }
+#endif
     }
 
-    std::vector<const VkShaderModuleCreateInfo*> shaders;
+    std::vector<std::span<const std::uint32_t>> shaders;
 
 private:
     std::uint64_t handle(Key key) {
@@ -71,7 +82,9 @@ void checkImage(const VkImageCreateInfo& info, const VkPhysicalDeviceLimits& lim
     const std::uint32_t longest = std::max({width, height, depth});
     if (std::min({width, height, depth, info.mipLevels, info.arrayLayers}) == 0 ||
         info.mipLevels > std::uint32_t(std::bit_width(longest)) ||
-        !std::has_single_bit(std::uint32_t(info.samples)) || info.samples > VK_SAMPLE_COUNT_64_BIT)
+        !std::has_single_bit(std::uint32_t(info.samples)) ||
+        info.samples > VK_SAMPLE_COUNT_64_BIT ||
+        (info.samples != VK_SAMPLE_COUNT_1_BIT && depth * info.mipLevels != 1))
         throw WireError("an image has an impossible size");
     if (longest > std::max({limits.maxImageDimension1D, limits.maxImageDimension2D,
                             limits.maxImageDimension3D}) ||
@@ -95,23 +108,6 @@ void adjustPipeline(auto* info) {
 
 } // namespace
 
-void makeGeneral(const Gpu& gpu, OwnWork& work, VkImage image, VkFormat format) {
-    const VkImageMemoryBarrier barrier{
-        VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-        nullptr,
-        0,
-        VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-        VK_IMAGE_LAYOUT_UNDEFINED,
-        VK_IMAGE_LAYOUT_GENERAL,
-        VK_QUEUE_FAMILY_IGNORED,
-        VK_QUEUE_FAMILY_IGNORED,
-        image,
-        {aspectMaskOf(format), 0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS}};
-    gpu.call.CmdPipelineBarrier(work.commands(), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                                VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0, nullptr, 1,
-                                &barrier);
-}
-
 Objects::Objects(const CaptureFile& file, const Survey& survey, const Gpu& gpu, OwnWork& work)
     : m_catalog(file.catalog()), m_gpu(gpu) {
     std::vector<Unplaced> all;
@@ -125,7 +121,8 @@ Objects::Objects(const CaptureFile& file, const Survey& survey, const Gpu& gpu, 
     m_addressesHold = place(gpu, m_catalog, all);
     for (const Unplaced& one : all)
         if (const Key key = one.definition->key; key.kind == VK_OBJECT_TYPE_IMAGE)
-            makeGeneral(gpu, work, handleOf<VkImage>(one.handle), m_catalog.image(key).format);
+            makeGeneral(gpu, work.commands(), handleOf<VkImage>(one.handle),
+                        m_catalog.image(key).format);
 }
 
 std::uint64_t Objects::operator()(Key key, bool resumed) {
@@ -145,12 +142,11 @@ std::uint64_t Objects::operator()(Key key, bool resumed) {
     return made.handle;
 }
 
-void Objects::checkShader(const VkShaderModuleCreateInfo& shader) const {
+void Objects::checkShader(std::span<const std::uint32_t> words) const {
     constexpr std::uint32_t header = 5;
     constexpr std::uint32_t magic = 0x07230203;
     constexpr std::uint32_t capability = 2 << 16 | 17;
     constexpr std::uint32_t physicalAddresses = 5347;
-    const std::span words(shader.pCode, shader.codeSize / 4);
     if (words.size() < header || words[0] != magic)
         throw WireError("a shader is not SPIR-V");
     for (std::size_t at = header; at + 1 < words.size() && words[at] == capability; at += 2)
@@ -159,11 +155,29 @@ void Objects::checkShader(const VkShaderModuleCreateInfo& shader) const {
                               "ones that they had. Open the capture where it was taken");
 }
 
+void Objects::requireSameDriver() const {
+    if (!m_gpu.isTheCaptured || !m_addressesHold)
+        throw Unavailable(
+            m_gpu.isTheCaptured
+                ? "this driver cannot give buffers the addresses that they had"
+                : "it needs the GPU and the driver's release that the capture was taken on");
+}
+
+// Other structures, and the program's data, hold its address.
+void Objects::checkStructure(const Definition& definition, std::uint64_t handle) const {
+    const VkAccelerationStructureDeviceAddressInfoKHR info{
+        VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR, nullptr,
+        handleOf<VkAccelerationStructureKHR>(handle)};
+    if (definition.address != 0 && m_gpu.call.GetAccelerationStructureDeviceAddressKHR(
+                                       m_gpu.handle, &info) != definition.address)
+        throw Unavailable("this driver does not give it the address that it had");
+}
+
 void* Objects::translate(const StoredCall& call, Arena& arena, VkCommandBuffer into, bool resumed) {
     Resolving resolving(*this, m_gpu, into, resumed);
     void* arguments = call.decode(arena, resolving);
-    for (const VkShaderModuleCreateInfo* shader : resolving.shaders)
-        checkShader(*shader);
+    for (const std::span<const std::uint32_t> words : resolving.shaders)
+        checkShader(words);
     return arguments;
 }
 
@@ -191,11 +205,13 @@ void Objects::adjust(const Definition& definition, const Command& command, void*
         auto& info = *changeable(static_cast<args::CreateBuffer*>(arguments)->pCreateInfo);
         constexpr auto transfers =
             VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
-        info.usage |= transfers;
+        const VkBufferUsageFlags added =
+            transfers | (definition.address != 0 ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0);
+        info.usage |= added;
 #ifdef VK_KHR_maintenance5
         if (const auto* wide = findInChain<VkBufferUsageFlags2CreateInfoKHR>(
                 info.pNext, VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO_KHR))
-            changeable(wide)->usage |= transfers;
+            changeable(wide)->usage |= added;
 #endif
         if (info.size == 0 || info.size != definition.size)
             throw WireError("a buffer has an impossible size");
@@ -225,6 +241,21 @@ void Objects::adjust(const Definition& definition, const Command& command, void*
         }
     } else if (command.base == args::CreateComputePipelines::entry) {
         adjustPipeline(static_cast<args::CreateComputePipelines*>(arguments)->pCreateInfos);
+    } else if (command.base == args::CreateRayTracingPipelinesKHR::entry) {
+        adjustPipeline(static_cast<args::CreateRayTracingPipelinesKHR*>(arguments)->pCreateInfos);
+    } else if (command.base == args::CreateAccelerationStructureKHR::entry) {
+        requireSameDriver();
+        auto& info =
+            *changeable(static_cast<args::CreateAccelerationStructureKHR*>(arguments)->pCreateInfo);
+        const Definition& buffer = m_catalog[bufferKey(
+            m_catalog.madeBy<args::CreateAccelerationStructureKHR>(definition.key)
+                .pCreateInfo->buffer)];
+        if (info.offset > buffer.size || info.size > buffer.size - info.offset)
+            throw WireError("an acceleration structure does not fit its buffer");
+        if (buffer.address == 0)
+            throw Unavailable("its buffer has no address");
+        info.createFlags &= ~VK_ACCELERATION_STRUCTURE_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT_KHR;
+        info.deviceAddress = 0;
     }
 }
 
@@ -253,7 +284,11 @@ std::uint64_t Objects::make(const Definition& definition, bool resumed) {
     if (const auto result = protocol::calls::valueAt<VkResult>(arguments + members.back().offset);
         result != VK_SUCCESS)
         throw Unavailable(DriverError(result, command.name).what());
-    return *protocol::calls::valueAt<const std::uint64_t*>(arguments + made->offset);
+    const std::uint64_t handle =
+        *protocol::calls::valueAt<const std::uint64_t*>(arguments + made->offset);
+    if (call.is(args::CreateAccelerationStructureKHR::entry))
+        checkStructure(definition, handle);
+    return handle;
 }
 
 // Each has a pool of its own, which is then always large enough.

@@ -27,6 +27,8 @@ public:
     void* translate(const StoredCall& call, Arena& arena, VkCommandBuffer into = VK_NULL_HANDLE,
                     bool resumed = false);
     void invoke(const StoredCall& call, void* arguments) const;
+    // Throws Unavailable unless what the program's driver wrote to buffers means the same here.
+    void requireSameDriver() const;
 
 private:
     struct Made {
@@ -37,7 +39,8 @@ private:
     std::uint64_t make(const Definition& definition, bool resumed);
     void adjust(const Definition& definition, const Command& command, void* arguments,
                 Arena& arena);
-    void checkShader(const VkShaderModuleCreateInfo& shader) const;
+    void checkShader(std::span<const std::uint32_t> words) const;
+    void checkStructure(const Definition& definition, std::uint64_t handle) const;
     std::uint64_t makeSet(const args::SfDefineSet& set, Key key);
 
     const Catalog& m_catalog;
@@ -45,7 +48,5 @@ private:
     std::array<std::unordered_map<Key, Made, Key::Hash>, 2> m_made;
     bool m_addressesHold = true;
 };
-
-void makeGeneral(const Gpu& gpu, OwnWork& work, VkImage image, VkFormat format);
 
 } // namespace stillframe::vk

@@ -15,7 +15,7 @@ public:
     void placeAlone(const Unplaced& one) {
         const VkMemoryAllocateFlagsInfo flags = flagsFor({&one, 1}, false);
         bind(one,
-             allocate(m_gpu, needsOf(one), flagsOfMemory(one), flags.flags != 0 ? &flags : nullptr),
+             m_gpu.allocate(needsOf(one), flagsOfMemory(one), flags.flags != 0 ? &flags : nullptr),
              0);
     }
 
@@ -43,7 +43,7 @@ public:
             address ? allocateAt(all, needs, *address) : std::pair<VkDeviceMemory, std::uint64_t>();
         if (const VkMemoryAllocateFlagsInfo flags = flagsFor(all, false); wordOf(memory) == 0)
             memory =
-                allocate(m_gpu, needs, flagsOfMemory(all[0]), flags.flags != 0 ? &flags : nullptr);
+                m_gpu.allocate(needs, flagsOfMemory(all[0]), flags.flags != 0 ? &flags : nullptr);
         for (const Unplaced& one : all)
             bind(one, memory, start + one.definition->offset);
     }
@@ -93,8 +93,9 @@ private:
     VkMemoryAllocateFlagsInfo flagsFor(std::span<const Unplaced> all, bool repeats) const {
         VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO};
         for (const Unplaced& one : all) {
-            if (isBuffer(one) && (usageOf(m_catalog.buffer(one.definition->key)) &
-                                  VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0)
+            if (one.definition->address != 0 ||
+                (isBuffer(one) && (usageOf(m_catalog.buffer(one.definition->key)) &
+                                   VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0))
                 flags.flags |= VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT;
             if (repeats || (m_gpu.repeatsAddresses && one.definition->address != 0))
                 flags.flags |= VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT;
@@ -130,7 +131,7 @@ private:
                 VK_STRUCTURE_TYPE_MEMORY_OPAQUE_CAPTURE_ADDRESS_ALLOCATE_INFO, &flags,
                 m_gpu.isTheCaptured ? original.replayAddress : 0};
             needs.size = std::max(needs.size, original.size);
-            return {allocate(m_gpu, needs, flagsOfMemory(all[0]), &opaque), 0};
+            return {m_gpu.allocate(needs, flagsOfMemory(all[0]), &opaque), 0};
         }
         const std::uint64_t start = address % pageBytes;
         needs.size = (start + needs.size + pageBytes - 1) / pageBytes * pageBytes;
@@ -141,7 +142,7 @@ private:
             VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT, &flags,
             VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT,
             handleOf<void*>(address - start)};
-        return {allocate(m_gpu, needs, 0, &pages), start};
+        return {m_gpu.allocate(needs, 0, &pages), start};
     } catch (const DriverError&) {
         return {};
     }
@@ -152,24 +153,6 @@ private:
 };
 
 } // namespace
-
-VkDeviceMemory allocate(const Gpu& gpu, const VkMemoryRequirements& needs,
-                        VkMemoryPropertyFlags wanted, const void* chain) {
-    VkDeviceMemory memory = VK_NULL_HANDLE;
-    VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    // The paused program may hold most of the best heap.
-    for (std::uint32_t types = needs.memoryTypeBits; result == VK_ERROR_OUT_OF_DEVICE_MEMORY;) {
-        const std::optional<std::uint32_t> type = gpu.memoryType(types, wanted);
-        if (!type)
-            break;
-        const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, chain, needs.size,
-                                        *type};
-        result = gpu.call.AllocateMemory(gpu.handle, &info, nullptr, &memory);
-        types &= ~(1U << *type);
-    }
-    check(result, "allocating " + std::to_string(needs.size) + " bytes");
-    return memory;
-}
 
 bool place(const Gpu& gpu, const Catalog& catalog, const std::vector<Unplaced>& all) {
     Placer placer(gpu, catalog);

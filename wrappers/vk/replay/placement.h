@@ -14,7 +14,5 @@ struct Unplaced {
 
 // Returns whether each buffer whose address the program had asked for has that one again.
 bool place(const Gpu& gpu, const Catalog& catalog, const std::vector<Unplaced>& all);
-VkDeviceMemory allocate(const Gpu& gpu, const VkMemoryRequirements& needs,
-                        VkMemoryPropertyFlags wanted, const void* chain = nullptr);
 
 } // namespace stillframe::vk

@@ -8,7 +8,8 @@ namespace stillframe::vk {
 
 Replayer::Replayer(const CaptureFile& file, const Survey& survey)
     : m_file(file), m_survey(survey), m_gpu(file), m_work(m_gpu, m_gpu.family, UINT64_MAX),
-      m_objects(file, survey, m_gpu, m_work), m_stream(file, survey, m_gpu, m_objects, m_work) {
+      m_objects(file, survey, m_gpu, m_work), m_stream(file, survey, m_gpu, m_objects, m_work),
+      m_patches(file, survey.tables, m_gpu, m_objects, m_work) {
     m_work.useQueue(m_gpu.queue);
 }
 
@@ -71,6 +72,9 @@ void Replayer::load(std::size_t position) try {
         m_survey.resources.at(image).loadsAtStart() &&
         m_survey.resources.at(image).firstLoad == position)
         clear(image);
+    if (image.number != 0 &&
+        !whySamplesAreUnreadable(m_file.catalog().image(image), m_gpu.properties.limits).empty())
+        return;
     for (std::uint32_t at = 0; at < load.blockCount; ++at) {
         player::reportActivity("loading the resources");
         const Contents contents = m_file.contents(load.firstBlock + at);
@@ -85,7 +89,32 @@ void Replayer::load(std::size_t position) try {
 } catch (const Unavailable&) { // NOLINT(bugprone-empty-catch): what uses it is told so
 }
 
+void Replayer::undoPatches() {
+    if (m_patches.anyApplied()) {
+        m_stream.cut();
+        m_patches.undo();
+    }
+}
+
+void Replayer::prepare() {
+    const Tables& tables = m_survey.tables;
+    if (std::exchange(m_prepared, m_position) == m_position)
+        return;
+    // Any shader may write a shader binding table.
+    if (tables.writtenAt.contains(m_position) ||
+        (m_position != 0 && m_file.calls()[m_position - 1].command().has(Trait::TracesRays)))
+        undoPatches();
+    if (!tables.readFrom.contains(m_position))
+        return;
+    if (!m_patches.knows(m_position))
+        settle();
+    m_stream.cut();
+    m_patches.apply(m_position);
+}
+
 void Replayer::restart() {
+    undoPatches();
+    m_prepared.reset();
     settle();
     m_stream.reset();
     m_position = m_settled = 0;
@@ -120,6 +149,7 @@ void Replayer::writeQueryResults(const StoredCall& call) try {
 
 void Replayer::run(const StoredCall& call) {
     if (call.command().has(Trait::Recorded)) {
+        prepare();
         player::reportActivity(call.command().name);
         if (call.is(args::CmdCopyQueryPoolResults::entry))
             writeQueryResults(call);
@@ -158,6 +188,7 @@ void Replayer::run(const StoredCall& call) {
         break;
     case args::SfEndSubmit::entry:
         m_stream.forgetState();
+        undoPatches();
         settle();
         break;
     case args::SfBeginCommands::entry:

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "wrappers/vk/replay/command_stream.h"
+#include "wrappers/vk/replay/table_patches.h"
 
 namespace stillframe::vk {
 
@@ -26,6 +27,8 @@ public:
     void reloadAllNextTime() { m_started = false; }
     // Unless it is `exact`, it goes on from a cut that has lost something, which serves for timing.
     void runTo(std::size_t position, bool exact = true);
+    // Does the player's own work for the next call, which is then not measured with it.
+    void prepare();
     // Waits for all that has been run. Then `work` is free for anything.
     void settle();
     bool wasLeftOut(std::size_t position) const { return m_leftOut.contains(position); }
@@ -39,6 +42,7 @@ private:
     void run(const StoredCall& call);
     void load(std::size_t position);
     void clear(Key image);
+    void undoPatches();
     void checkRange(Key buffer, std::uint64_t offset, std::uint64_t size) const;
     void writeQueryResults(const StoredCall& copy);
 
@@ -48,7 +52,9 @@ private:
     OwnWork m_work;
     Objects m_objects;
     CommandStream m_stream;
+    TablePatches m_patches;
     std::size_t m_position = 0;
+    std::optional<std::size_t> m_prepared;
     std::size_t m_settled = 0;
     int m_depth = 0;
     Key m_lastWritten;

@@ -74,21 +74,36 @@ public:
         if (command.has(Trait::Pseudo)) {
             uses.clear();
             sets.clear();
+            m_survey.tables.follow(command, arguments, {}, position, position, 0);
             return addPseudo(call, arguments);
         }
         if (m_depth == 0)
             throw WireError(std::string(command.name) + " is in no command buffer");
         finish(command, arguments);
         followPass(command, arguments);
+        const std::uint64_t pipeline = command.bindPoint() ? m_pipelines[*command.bindPoint()] : 0;
+        m_survey.tables.follow(command, arguments, uses, position,
+                               m_place.pass ? m_survey.passAt.rbegin()->first : position, pipeline);
         followUses();
+        // The sets that lie in those buffers must still find them after a cut.
+        if (call.is(args::CmdBindDescriptorBuffersEXT::entry))
+            m_state.slot = ~std::uint64_t(position);
         m_survey.states[position] = m_state;
         if (call.is(args::CmdBindPipeline::entry))
             m_pipelines[m_state.bindPoint.value_or(0)] =
                 wordOf(static_cast<const args::CmdBindPipeline*>(arguments)->pipeline);
+#ifdef VK_EXT_shader_object
+        if (call.is(args::CmdBindShadersEXT::entry)) {
+            const auto& bind = *static_cast<const args::CmdBindShadersEXT*>(arguments);
+            for (const VkShaderStageFlagBits stage : listOf(bind.pStages, bind.stageCount))
+                for (const VkPipelineBindPoint point : bindPointsOf(stage))
+                    m_pipelines[point] = 0;
+        }
+#endif
         if (call.is(args::CmdCopyQueryPoolResults::entry))
             m_queryCopies.push_back(position);
         if (const DrawKind kind = drawKindOf(command, arguments); kind != DrawKind::None)
-            addDraw(command, kind);
+            addDraw(command, kind, pipeline);
     }
 
     std::vector<std::size_t> frameEnds;
@@ -109,18 +124,13 @@ private:
         return found->second;
     }
 
-    void addDraw(const Command& command, DrawKind kind) {
+    void addDraw(const Command& command, DrawKind kind, std::uint64_t pipeline) {
         const bool isInPass = kind == DrawKind::Geometry || kind == DrawKind::Clear;
         if (isInPass != m_place.pass.has_value())
             throw WireError(fmt::format("{} is {} a render pass", command.name,
                                         isInPass ? "outside" : "inside"));
         m_survey.draws.all.push_back({m_position, m_position + 1, 0, neutral(kind), command.name});
-        Survey::DrawPlace& place = m_survey.places.emplace_back(m_place);
-        if (kind == DrawKind::Geometry || kind == DrawKind::Dispatch)
-            place.pipeline = m_pipelines[isInPass ? VK_PIPELINE_BIND_POINT_GRAPHICS
-                                         : command.has(Trait::Uncaptured)
-                                             ? VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR
-                                             : VK_PIPELINE_BIND_POINT_COMPUTE];
+        m_survey.places.emplace_back(m_place).pipeline = pipeline;
     }
 
     void followPass(const Command& command, const void* arguments) {
@@ -205,6 +215,10 @@ private:
             addLoad(*static_cast<const args::SfLoad*>(arguments));
         } else if (call.is(args::SfBeginSubmit::entry)) {
             m_survey.submits.push_back(m_position);
+        } else if (call.is(args::SfDescriptor::entry)) {
+            if (const auto use =
+                    useOf(*static_cast<const args::SfDescriptor*>(arguments), m_catalog))
+                fateOf(use->resource).changes |= use->writes;
         } else if (call.is(args::SfWriteBuffer::entry)) {
             const auto& write = *static_cast<const args::SfWriteBuffer*>(arguments);
             fateOf(bufferKey(write.dstBuffer)).changes = true;
@@ -217,7 +231,8 @@ private:
             const Key key =
                 wordOf(digest.image) != 0 ? imageKey(digest.image) : bufferKey(digest.buffer);
             // Another has written over the one, and the program has let go of the other.
-            if (!fateOf(key).overlaps && !m_dropped.contains(key))
+            if (!fateOf(key).overlaps && !m_dropped.contains(key) &&
+                !m_survey.tables.opaque.contains(key))
                 m_survey.checks.push_back({m_position, digest});
         } else if (call.is(args::SfEndFrame::entry)) {
             const auto& end = *static_cast<const args::SfEndFrame*>(arguments);
@@ -243,7 +258,8 @@ private:
 } // namespace
 
 Survey::Survey(const CaptureFile& file)
-    : draws{{player::Draw()}, file.calls().size()}, places(1), states(file.calls().size()) {
+    : draws{{player::Draw()}, file.calls().size()}, places(1), states(file.calls().size()),
+      tables(file.catalog()) {
     findOverlaps(*this, file.catalog());
     Surveyor surveyor(*this, file);
     for (std::size_t position = 0; position < file.calls().size(); ++position) {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "player/backend.h"
-#include "wrappers/vk/calls/uses.h"
 #include "wrappers/vk/replay/capture_file.h"
+#include "wrappers/vk/replay/tables.h"
 
 namespace stillframe::vk {
 
@@ -58,6 +58,7 @@ struct Survey {
     std::vector<ImagePlace> pictures; // by frame
     std::vector<player::MissingRead> missingReads;
     std::vector<std::string> doubts;
+    Tables tables;
 };
 
 } // namespace stillframe::vk

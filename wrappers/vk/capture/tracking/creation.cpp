@@ -14,7 +14,7 @@ const auto& infoOf(const void* arguments) {
     return *static_cast<const Arguments*>(arguments)->pCreateInfo;
 }
 
-std::shared_ptr<Image> describeImage(const VkImageCreateInfo& info) {
+std::shared_ptr<Image> describeImage(const Device& device, const VkImageCreateInfo& info) {
     auto image = std::make_shared<Image>();
     image->form = ImageForm(info);
     image->linear = info.tiling == VK_IMAGE_TILING_LINEAR;
@@ -22,14 +22,14 @@ std::shared_ptr<Image> describeImage(const VkImageCreateInfo& info) {
     image->layouts.assign(std::size_t(info.mipLevels) * info.arrayLayers,
                           {info.initialLayout, info.initialLayout});
     image->copiable = (usageGivenToDriver(info) & VK_IMAGE_USAGE_TRANSFER_SRC_BIT) != 0;
-    if (info.samples != VK_SAMPLE_COUNT_1_BIT)
-        image->whyUnreadable = "it is multisampled";
-    else if (!image->copiable)
+    if (!image->copiable)
         image->whyUnreadable = "it is transient or shared, and cannot be copied from";
     else if ((info.flags & VK_IMAGE_CREATE_PROTECTED_BIT) != 0)
         image->whyUnreadable = "it is protected";
     else if (image->form.level(aspectsOf(info.format)[0], 0).format.blockBytes == 0)
         image->whyUnreadable = "its format is newer than this build of Stillframe";
+    else if (info.samples != VK_SAMPLE_COUNT_1_BIT)
+        image->whyUnreadable = whySamplesAreUnreadable(info, device.properties.limits);
     return image;
 }
 
@@ -44,6 +44,7 @@ std::shared_ptr<Object> describeBuffer(const Device& device, const args::CreateB
     if ((info.flags & VK_BUFFER_CREATE_PROTECTED_BIT) != 0)
         buffer->whyUnreadable = "it is protected";
     buffer->replayAddress = replayAddressOf(device, call);
+    buffer->holdsStructures = mayHoldStructures(device, info);
     return buffer;
 }
 
@@ -129,10 +130,31 @@ void describeSemaphore(Semaphore& semaphore, const VkSemaphoreCreateInfo& info) 
     semaphore.promised = semaphore.timeline ? type->initialValue : 0;
 }
 
+// Its libraries' groups follow its own.
+std::uint32_t groupsOf(const Device& device, const VkRayTracingPipelineCreateInfoKHR& info) {
+    std::uint32_t groups = info.groupCount;
+    if (const VkPipelineLibraryCreateInfoKHR* parts = info.pLibraryInfo)
+        for (VkPipeline part : listOf(parts->pLibraries, parts->libraryCount))
+            if (const auto known = std::dynamic_pointer_cast<RayPipeline>(
+                    device.find(VK_OBJECT_TYPE_PIPELINE, part)))
+                groups += known->groupHandles.size() / groupHandleBytes;
+    return groups;
+}
+
+void describeGroups(RayPipeline& pipeline, const Device& device,
+                    const args::CreateRayTracingPipelinesKHR& call) {
+    const std::uint32_t groups = groupsOf(device, *call.pCreateInfos);
+    pipeline.groupHandles.resize(std::size_t(groups) * groupHandleBytes);
+    if (!isLibrary(*call.pCreateInfos) && groups != 0)
+        device.call.GetRayTracingShaderGroupHandlesKHR(device.handle, *call.pPipelines, 0, groups,
+                                                       pipeline.groupHandles.size(),
+                                                       pipeline.groupHandles.data());
+}
+
 std::shared_ptr<Object> describe(const Device& device, const Command& command, const void* all) {
     switch (command.base) {
     case args::CreateImage::entry:
-        return describeImage(infoOf<args::CreateImage>(all));
+        return describeImage(device, infoOf<args::CreateImage>(all));
     case args::CreateBuffer::entry:
         return describeBuffer(device, *static_cast<const args::CreateBuffer*>(all));
     case args::AllocateMemory::entry:
@@ -178,6 +200,13 @@ std::shared_ptr<Object> describe(const Device& device, const Command& command, c
             queue.family =
                 static_cast<const args::GetDeviceQueue2*>(all)->pQueueInfo->queueFamilyIndex;
         });
+    case args::CreateAccelerationStructureKHR::entry:
+        return std::make_shared<AccelerationStructure>();
+    case args::CreateRayTracingPipelinesKHR::entry:
+        return made<RayPipeline>([&](RayPipeline& one) {
+            describeGroups(one, device,
+                           *static_cast<const args::CreateRayTracingPipelinesKHR*>(all));
+        });
     case args::CreateCommandPool::entry:
     case args::CreateDescriptorPool::entry:
         return std::make_shared<Pool>();
@@ -198,6 +227,7 @@ bool needsItsCall(VkObjectType kind) {
                                  VK_OBJECT_TYPE_QUERY_POOL,
                                  VK_OBJECT_TYPE_DESCRIPTOR_POOL,
                                  VK_OBJECT_TYPE_PIPELINE_CACHE,
+                                 VK_OBJECT_TYPE_DEFERRED_OPERATION_KHR,
                                  VK_OBJECT_TYPE_DESCRIPTOR_UPDATE_TEMPLATE};
     return std::ranges::count(without, kind) == 0;
 }
@@ -265,7 +295,7 @@ void trackSwapchainImages(Device& device, const args::GetSwapchainImagesKHR& cal
     const auto handles = listOf(call.pSwapchainImages, *call.pSwapchainImageCount);
     for (std::size_t at = swapchain ? swapchain->images.size() : SIZE_MAX; at < handles.size();
          ++at) {
-        const std::shared_ptr<Image> image = describeImage(swapchain->imageInfo);
+        const std::shared_ptr<Image> image = describeImage(device, swapchain->imageInfo);
         image->ofSwapchain = true;
         image->call = swapchain->imageCall;
         image->copiable = swapchain->readable;

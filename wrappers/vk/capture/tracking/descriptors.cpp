@@ -11,6 +11,10 @@ bool isInline(VkDescriptorType type) {
     return type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
 }
 
+bool isStructure(VkDescriptorType type) {
+    return type == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
+}
+
 std::uint32_t countIn(const DescriptorSet& set, const Binding& binding) {
     return binding.variable ? std::min(binding.count, set.variableCount) : binding.count;
 }
@@ -54,6 +58,9 @@ Descriptor descriptorIn(const VkWriteDescriptorSet& write, std::uint32_t at) {
         const VkDescriptorBufferInfo& buffer = write.pBufferInfo[at];
         return {wordOf(buffer.buffer), buffer.offset, buffer.range};
     }
+    if (const auto* structures = findInChain<VkWriteDescriptorSetAccelerationStructureKHR>(
+            write.pNext, VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR))
+        return {wordOf(structures->pAccelerationStructures[at])};
     return {takesTexels(write.descriptorType) ? wordOf(write.pTexelBufferView[at]) : 0};
 }
 
@@ -110,6 +117,13 @@ const void* inlineBlock(const void* data, std::uint32_t size, Arena& arena) {
     return arena.copyOf(&block);
 }
 
+const void* structureList(const VkAccelerationStructureKHR* all, std::uint32_t count,
+                          Arena& arena) {
+    const VkWriteDescriptorSetAccelerationStructureKHR list{
+        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, nullptr, count, all};
+    return arena.copyOf(&list);
+}
+
 // False if it names an object that is gone.
 bool fill(VkWriteDescriptorSet& write, const Device& device, const Descriptor& one, bool hasSampler,
           Arena& arena) {
@@ -129,6 +143,11 @@ bool fill(VkWriteDescriptorSet& write, const Device& device, const Descriptor& o
         const auto view = handleOf<VkBufferView>(one.resource);
         write.pTexelBufferView = arena.copyOf(&view);
         return lives(VK_OBJECT_TYPE_BUFFER_VIEW, one.resource);
+    }
+    if (isStructure(one.type)) {
+        const auto structure = handleOf<VkAccelerationStructureKHR>(one.resource);
+        write.pNext = structureList(arena.copyOf(&structure), 1, arena);
+        return lives(VK_OBJECT_TYPE_ACCELERATION_STRUCTURE_KHR, one.resource);
     }
     const bool onlySampler = one.type == VK_DESCRIPTOR_TYPE_SAMPLER;
     const std::uint64_t sampler = takesSamplers(one.type) && !hasSampler ? one.sampler : 0;
@@ -215,6 +234,9 @@ std::span<VkWriteDescriptorSet> writesOf(const UpdateTemplate& pattern, const vo
             write.pTexelBufferView = gather<VkBufferView>(first, entry, arena);
         else if (isInline(entry.descriptorType))
             write.pNext = inlineBlock(first, entry.descriptorCount, arena);
+        else if (isStructure(entry.descriptorType))
+            write.pNext = structureList(gather<VkAccelerationStructureKHR>(first, entry, arena),
+                                        entry.descriptorCount, arena);
     }
     return writes;
 }
@@ -242,9 +264,9 @@ args::SfDefineSet contentsOf(const Device& device, const DescriptorSet& set, Are
             write.descriptorType = one.type;
             if (one.serial == 0)
                 continue;
-            if (!takesImages(one.type) && !takesBuffers(one.type) && !takesTexels(one.type))
-                whyMissing = "it holds an acceleration structure, or another descriptor that is "
-                             "not captured";
+            if (!takesImages(one.type) && !takesBuffers(one.type) && !takesTexels(one.type) &&
+                !isStructure(one.type))
+                whyMissing = "it holds a sort of descriptor that is not captured";
             else if (fill(write, device, one, binding.hasSamplers, arena))
                 writes.push_back(write);
         }

@@ -55,8 +55,14 @@ void Device::remove(VkObjectType kind, std::uint64_t object) {
     found->second->alive = false;
     if (kind == VK_OBJECT_TYPE_COMMAND_BUFFER)
         ++commandBuffersFreed;
-    if (kind == VK_OBJECT_TYPE_BUFFER && !addressed.empty())
-        addressed.erase(std::static_pointer_cast<Buffer>(found->second));
+    if (kind == VK_OBJECT_TYPE_BUFFER) {
+        const auto [first, end] =
+            addressed.equal_range(static_cast<const Buffer&>(*found->second).address);
+        const auto own =
+            std::find_if(first, end, [&](auto& one) { return one.second == found->second; });
+        if (own != end)
+            addressed.erase(own);
+    }
     objects.erase(found);
 }
 
@@ -121,10 +127,10 @@ bool Numbering::keeps(const Type& chained) {
 
 void Numbering::unknown(std::uint32_t tag) {
     if (m_made != nullptr)
-        m_made->doubt = doubtAboutStructure(tag);
+        m_made->warning = warningAboutStructure(tag);
 }
 
-std::string doubtAboutStructure(std::uint32_t tag) {
+std::string warningAboutStructure(std::uint32_t tag) {
     return fmt::format("The program gives Vulkan a structure of type {}, which is newer than this "
                        "build of Stillframe, and is not captured. Build it with newer Vulkan "
                        "headers.",

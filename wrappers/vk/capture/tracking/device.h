@@ -28,14 +28,20 @@ struct Device : DeviceAccess {
     std::string driver;
     std::vector<VkQueueFamilyProperties> families;
     bool keepsAddresses = false; // the driver gives opaque ones, by which a replay gets the same
+    bool tracesRays = false;     // it has acceleration structures and buffers' addresses
     std::vector<Definition> definitions; // of its instance and of itself
-    std::vector<std::string> doubts;
+    std::vector<std::string> warnings;
 
     mutable std::recursive_mutex mutex;
     std::unordered_map<Key, std::shared_ptr<Object>, Key::Hash> objects;
     std::uint64_t serial = 0;
     std::vector<std::shared_ptr<Queue>> queues;
-    std::unordered_set<std::shared_ptr<Buffer>> addressed;
+    std::multimap<std::uint64_t, std::shared_ptr<Buffer>> addressed;
+    // By a hash of their type and bytes. Those of objects that are gone are swept out at times.
+    std::unordered_map<std::uint64_t, std::shared_ptr<LooseDescriptor>> looseDescriptors;
+    std::size_t looseAfterSweep = 0;
+    // Their pipelines exist only once they have finished.
+    std::map<std::uint64_t, args::CreateRayTracingPipelinesKHR> deferred;
     std::atomic<bool> hasWaitingBatches = false;
 
     std::map<std::uint32_t, OwnWork> ownWork; // by queue family
@@ -66,6 +72,6 @@ private:
     Object* m_made;
 };
 
-std::string doubtAboutStructure(std::uint32_t tag);
+std::string warningAboutStructure(std::uint32_t tag);
 
 } // namespace stillframe::vk

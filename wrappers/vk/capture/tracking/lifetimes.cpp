@@ -2,6 +2,7 @@
 
 #include "wrappers/vk/capture/tracking/creation.h"
 #include "wrappers/vk/capture/tracking/descriptors.h"
+#include "wrappers/vk/capture/tracking/submissions.h"
 
 namespace stillframe::vk {
 namespace {
@@ -48,6 +49,8 @@ void destroy(Device& device, const Command& command, const void* arguments) {
     if (const auto memory =
             kind == VK_OBJECT_TYPE_DEVICE_MEMORY ? device.find<Memory>(kind, handle) : nullptr)
         memory->mapped = nullptr;
+    if (kind == VK_OBJECT_TYPE_DEFERRED_OPERATION_KHR)
+        device.deferred.erase(handle);
     if (command.base != args::ResetDescriptorPool::entry)
         device.remove(kind, handle);
 }
@@ -64,6 +67,49 @@ void allocateCommandBuffers(Device& device, const args::AllocateCommandBuffers& 
     }
 }
 
+void noteAddress(Device& device, VkBuffer handle, std::uint64_t address) {
+    const auto buffer = device.find<Buffer>(VK_OBJECT_TYPE_BUFFER, handle);
+    if (buffer && buffer->address == 0 && address != 0) {
+        buffer->address = address;
+        ++buffer->edition;
+        device.addressed.emplace(address, buffer);
+    }
+}
+
+// A structure is saved as its buffer's bytes, which may point into each other.
+void noteAddressForStructures(Device& device, const Buffer& buffer) {
+    const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
+                                         handleOf<VkBuffer>(buffer.handle)};
+    const auto ask =
+        either(device.call.GetBufferDeviceAddressKHR, device.call.GetBufferDeviceAddress);
+    if (buffer.holdsStructures)
+        noteAddress(device, info.buffer, ask(device.handle, &info));
+}
+
+void noteAddress(Device& device, const args::GetAccelerationStructureDeviceAddressKHR& call) {
+    if (const auto structure = device.find<AccelerationStructure>(
+            VK_OBJECT_TYPE_ACCELERATION_STRUCTURE_KHR, call.pInfo->accelerationStructure))
+        structure->edition += std::exchange(structure->address, call.result) != call.result ? 1 : 0;
+}
+
+void finishDeferred(Device& device, VkDeferredOperationKHR operation) {
+    if (const auto waiting = device.deferred.extract(wordOf(operation)))
+        trackCreation(device, commands[waiting.mapped().entry], &waiting.mapped());
+}
+
+#ifdef VK_EXT_host_image_copy
+void noteHostCopy(Device& device, VkImage handle) {
+    if (const auto image = device.find<Image>(VK_OBJECT_TYPE_IMAGE, handle))
+        ++image->hostCopies;
+}
+
+void changeLayouts(Device& device, const args::TransitionImageLayoutEXT& call) {
+    for (const auto& one : listOf(call.pTransitions, call.transitionCount))
+        if (const auto image = device.find<Image>(VK_OBJECT_TYPE_IMAGE, one.image))
+            setLayouts(*image, one.subresourceRange, one.newLayout, one.newLayout);
+}
+#endif
+
 void bind(Device& device, VkObjectType kind, std::uint64_t handle, VkDeviceMemory memory,
           std::uint64_t offset) {
     const auto resource = device.find<Resource>(kind, handle);
@@ -72,8 +118,9 @@ void bind(Device& device, VkObjectType kind, std::uint64_t handle, VkDeviceMemor
     resource->memory = device.find<Memory>(VK_OBJECT_TYPE_DEVICE_MEMORY, memory);
     resource->offset = offset;
     ++resource->edition;
-    if (kind != VK_OBJECT_TYPE_IMAGE ||
-        aspectsOf(static_cast<Image&>(*resource).form.format)[0] == VK_IMAGE_ASPECT_PLANE_0_BIT)
+    if (kind == VK_OBJECT_TYPE_BUFFER)
+        return noteAddressForStructures(device, static_cast<Buffer&>(*resource));
+    if (aspectsOf(static_cast<Image&>(*resource).form.format)[0] == VK_IMAGE_ASPECT_PLANE_0_BIT)
         return;
     VkMemoryRequirements needs{};
     device.call.GetImageMemoryRequirements(device.handle, handleOf<VkImage>(handle), &needs);
@@ -108,14 +155,6 @@ void map(Device& device, VkDeviceMemory handle, std::uint64_t offset, std::uint6
     memory->mapped = static_cast<const std::uint8_t*>(address);
     memory->mappedOffset = offset;
     memory->mappedSize = std::min(size, memory->size - offset);
-}
-
-void noteAddress(Device& device, const args::GetBufferDeviceAddress& call) {
-    const auto buffer = device.find<Buffer>(VK_OBJECT_TYPE_BUFFER, call.pInfo->buffer);
-    if (buffer && std::exchange(buffer->address, call.result) != call.result) {
-        ++buffer->edition;
-        device.addressed.insert(buffer);
-    }
 }
 
 void label(Device& device, std::uint32_t kind, std::uint64_t handle, const char* text) {
@@ -223,8 +262,39 @@ void trackAfter(Device& device, const Command& command, const void* arguments) {
         return map(device, info.memory, info.offset, info.size, *call.ppData);
     }
 #endif
-    case args::GetBufferDeviceAddress::entry:
-        return noteAddress(device, as<args::GetBufferDeviceAddress>(arguments));
+    case args::GetBufferDeviceAddress::entry: {
+        const auto& call = as<args::GetBufferDeviceAddress>(arguments);
+        return noteAddress(device, call.pInfo->buffer, call.result);
+    }
+    case args::GetAccelerationStructureDeviceAddressKHR::entry:
+        return noteAddress(device, as<args::GetAccelerationStructureDeviceAddressKHR>(arguments));
+    case args::CreateRayTracingPipelinesKHR::entry:
+        if (const auto& call = as<args::CreateRayTracingPipelinesKHR>(arguments);
+            call.result == VK_OPERATION_DEFERRED_KHR)
+            device.deferred[wordOf(call.deferredOperation)] = call;
+        else
+            trackCreation(device, command, arguments);
+        return;
+    case args::DeferredOperationJoinKHR::entry:
+        if (const auto& call = as<args::DeferredOperationJoinKHR>(arguments);
+            call.result == VK_SUCCESS)
+            finishDeferred(device, call.operation);
+        return;
+    case args::GetDeferredOperationResultKHR::entry:
+        if (const auto& call = as<args::GetDeferredOperationResultKHR>(arguments);
+            call.result != VK_NOT_READY)
+            finishDeferred(device, call.operation);
+        return;
+#ifdef VK_EXT_host_image_copy
+    case args::CopyMemoryToImageEXT::entry:
+        return noteHostCopy(
+            device, as<args::CopyMemoryToImageEXT>(arguments).pCopyMemoryToImageInfo->dstImage);
+    case args::CopyImageToImageEXT::entry:
+        return noteHostCopy(
+            device, as<args::CopyImageToImageEXT>(arguments).pCopyImageToImageInfo->dstImage);
+    case args::TransitionImageLayoutEXT::entry:
+        return changeLayouts(device, as<args::TransitionImageLayoutEXT>(arguments));
+#endif
     case args::SetDebugUtilsObjectNameEXT::entry: {
         const auto& info = *as<args::SetDebugUtilsObjectNameEXT>(arguments).pNameInfo;
         return label(device, info.objectType, info.objectHandle, info.pObjectName);

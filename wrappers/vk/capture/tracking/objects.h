@@ -25,7 +25,7 @@ struct Object {
     Bytes call;                                 // that made it, with numbers for handles
     std::vector<std::shared_ptr<Object>> needs; // which the program may well have destroyed
     std::string whyMissing;
-    std::string doubt;
+    std::string warning;
     std::uint32_t edition = 0; // rises when its definition changes
 };
 
@@ -52,6 +52,15 @@ struct Resource : Object {
 struct Buffer : Resource {
     std::uint64_t address = 0;
     std::uint64_t replayAddress = 0;
+    bool holdsStructures = false; // it may, and has an address for that
+};
+
+struct AccelerationStructure : Object {
+    std::uint64_t address = 0;
+};
+
+struct RayPipeline : Object {
+    Bytes groupHandles;
 };
 
 struct Image : Resource {
@@ -63,6 +72,7 @@ struct Image : Resource {
     bool linear = false;
     bool copiable = false;
     bool ofSwapchain = false;
+    std::uint32_t hostCopies = 0; // how often one has written it
     // Of the depth or colour and of the stencil, once all that is ready to run has run.
     std::vector<std::array<VkImageLayout, 2>> layouts;
 };
@@ -123,6 +133,11 @@ struct DescriptorSet : Object {
     Bytes inlineBytes;
     // A capture holds each state of a set as an object of its own.
     bool isNumbered = false;
+};
+
+// What vkGetDescriptorEXT was asked. Its call is an sfDescriptor.
+struct LooseDescriptor : Object {
+    std::array<std::uint64_t, 5> asked{};
 };
 
 struct UpdateTemplate : Object {

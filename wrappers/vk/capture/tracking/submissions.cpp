@@ -79,27 +79,6 @@ bool isMet(const Device& device, const Batch::Step& wait) {
     return semaphore.promised >= wait.second;
 }
 
-void setLayouts(Image& image, VkImageSubresourceRange range, VkImageLayout main,
-                VkImageLayout stencil) {
-    // A view of a 3D image may call its slices layers.
-    if (image.form.layers == 1)
-        range.baseArrayLayer = 0;
-    const auto endOf = [](std::uint32_t first, std::uint32_t count, std::uint32_t all) {
-        return std::uint32_t(std::min<std::uint64_t>(std::uint64_t(first) + count, all));
-    };
-    const bool hasStencil = (aspectMaskOf(image.form.format) & VK_IMAGE_ASPECT_STENCIL_BIT) != 0;
-    const bool setsMain = range.aspectMask != VK_IMAGE_ASPECT_STENCIL_BIT;
-    const bool setsStencil = !hasStencil || (range.aspectMask & VK_IMAGE_ASPECT_STENCIL_BIT) != 0;
-    for (std::uint32_t mip = range.baseMipLevel;
-         mip < endOf(range.baseMipLevel, range.levelCount, image.form.mips); ++mip) {
-        for (std::uint32_t layer = range.baseArrayLayer;
-             layer < endOf(range.baseArrayLayer, range.layerCount, image.form.layers); ++layer) {
-            auto& layouts = image.layoutsAt(mip, layer);
-            layouts = {setsMain ? main : layouts[0], setsStencil ? stencil : layouts[1]};
-        }
-    }
-}
-
 class LayoutFollower : public Translator {
 public:
     explicit LayoutFollower(const Device& device) : m_device(device) {}
@@ -206,6 +185,27 @@ std::vector<ReadyBatch> takeReady(Device& device, Submission added) {
         }
     }
     return ready;
+}
+
+void setLayouts(Image& image, VkImageSubresourceRange range, VkImageLayout main,
+                VkImageLayout stencil) {
+    // A view of a 3D image may call its slices layers.
+    if (image.form.layers == 1)
+        range.baseArrayLayer = 0;
+    const auto endOf = [](std::uint32_t first, std::uint32_t count, std::uint32_t all) {
+        return std::uint32_t(std::min<std::uint64_t>(std::uint64_t(first) + count, all));
+    };
+    const bool hasStencil = (aspectMaskOf(image.form.format) & VK_IMAGE_ASPECT_STENCIL_BIT) != 0;
+    const bool setsMain = range.aspectMask != VK_IMAGE_ASPECT_STENCIL_BIT;
+    const bool setsStencil = !hasStencil || (range.aspectMask & VK_IMAGE_ASPECT_STENCIL_BIT) != 0;
+    for (std::uint32_t mip = range.baseMipLevel;
+         mip < endOf(range.baseMipLevel, range.levelCount, image.form.mips); ++mip) {
+        for (std::uint32_t layer = range.baseArrayLayer;
+             layer < endOf(range.baseArrayLayer, range.layerCount, image.form.layers); ++layer) {
+            auto& layouts = image.layoutsAt(mip, layer);
+            layouts = {setsMain ? main : layouts[0], setsStencil ? stencil : layouts[1]};
+        }
+    }
 }
 
 void applyLayouts(Device& device, const Batch& batch) {

@@ -25,5 +25,7 @@ void promise(Device& device, VkSemaphore semaphore, std::uint64_t value);
 // Their layouts are left to `applyLayouts`.
 std::vector<ReadyBatch> takeReady(Device& device, Submission added = {});
 void applyLayouts(Device& device, const Batch& batch);
+void setLayouts(Image& image, VkImageSubresourceRange range, VkImageLayout main,
+                VkImageLayout stencil);
 
 } // namespace stillframe::vk
