@@ -1,6 +1,7 @@
 """Debian's Vulkan programs, and those that reach Vulkan through zink, vkd3d or Wine."""
 
 import contextlib
+import platform
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -46,4 +47,8 @@ ALL = [
     Program("zink-glmark2", "glmark2 -s 320x240 -b shadow:duration=600", ZINK),
     Program("zink-openarena", real_programs.OPENARENA.format("opengl2"), ZINK, "--frames 150-159"),
     Program("wine", "{programs}/d3d11_64.exe known", {"WINE_D3D_CONFIG": "renderer=vulkan,csmt=0"}),
+    # Debian 12 lacks it.
+    *(Program(f"vkmark-{scene}", f"vkmark --winsys xcb -s 320x240 -b {scene}:duration=600")
+      for scene in ("desktop", "effect2d", "shading", "texture")
+      if int(platform.freedesktop_os_release().get("VERSION_ID", "13")) > 12),
 ]

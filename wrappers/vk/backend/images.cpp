@@ -12,6 +12,13 @@ using protocol::ImageAspect;
 constexpr std::array aspectBits{VK_IMAGE_ASPECT_COLOR_BIT, VK_IMAGE_ASPECT_DEPTH_BIT,
                                 VK_IMAGE_ASPECT_STENCIL_BIT};
 
+// They differ in size, and so are shown as its mips. Empty for most formats.
+std::vector<VkImageAspectFlagBits> planesOf(VkFormat format) {
+    std::vector<VkImageAspectFlagBits> all = aspectsOf(format);
+    all.resize(all[0] == VK_IMAGE_ASPECT_PLANE_0_BIT ? all.size() : 0);
+    return all;
+}
+
 protocol::Image decoded(OwnWork& work, VkImage image, const ImageForm& form, const Piece& which,
                         ImageAspect aspect) {
     const Level level = form.level(which.aspect, which.mip);
@@ -56,8 +63,9 @@ protocol::Image converted(Replayer& replayer, VkImage image, const ImageForm& fo
 player::ImageShape shapeOf(const VkImageCreateInfo& info) {
     const ImageForm form(info);
     player::ImageShape shape{.cube = (info.flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) != 0};
-    for (std::uint32_t mip = 0; mip < form.mips; ++mip) {
-        const Level own = form.level(0, mip);
+    const std::vector<VkImageAspectFlagBits> planes = planesOf(form.format);
+    for (std::uint32_t mip = 0; mip < (planes.empty() ? form.mips : planes.size()); ++mip) {
+        const Level own = planes.empty() ? form.level(0, mip) : form.level(planes[mip], 0);
         player::ImageLevel& level = shape.levels.emplace_back(
             player::ImageLevel{int(mip),
                                {int(own.size.width), int(own.size.height)},
@@ -80,8 +88,11 @@ std::optional<protocol::Image> readImage(Replayer& replayer, const Catalog& cata
     const ImageForm form(catalog.image(place.image));
     VkImage image = replayer.objects().image(place.image);
     const bool hasSlices = form.size.depth > 1;
-    const Piece which{aspectBits.at(std::size_t(aspect)), place.mip, hasSlices ? 0 : place.layer,
-                      hasSlices ? place.layer : sample.value_or(0)};
+    Piece which{aspectBits.at(std::size_t(aspect)), place.mip, hasSlices ? 0 : place.layer,
+                hasSlices ? place.layer : sample.value_or(0)};
+    if (const auto planes = planesOf(form.format);
+        aspect == ImageAspect::Color && place.mip < planes.size())
+        which = {planes[place.mip], 0, place.layer};
     const Level level = form.level(which.aspect, which.mip);
     if (std::ranges::count(aspectsOf(form.format), which.aspect) == 0 || which.mip >= form.mips ||
         which.layer >= form.layers || which.slice >= level.size.depth)

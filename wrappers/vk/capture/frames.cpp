@@ -162,7 +162,10 @@ std::uint32_t ownThreadId() {
 }
 
 bool endsFrames(const Command& command) {
-    return command.base == frameEnd.load(std::memory_order_relaxed);
+    // Which version a program calls is no concern of its user's.
+    const Entry wanted = frameEnd.load(std::memory_order_relaxed);
+    return command.base == wanted ||
+           (command.base == args::QueueSubmit2::entry && wanted == args::QueueSubmit::entry);
 }
 
 bool programMarksFrames() {

@@ -206,14 +206,14 @@ void Reader::digest(Image& image, const std::function<void(const Piece&, std::ui
 
 std::optional<protocol::Image> Reader::picture(Image& image, std::uint32_t mip,
                                                std::uint32_t layer) {
-    const Level level = image.form.level(VK_IMAGE_ASPECT_COLOR_BIT, mip);
+    const VkImageAspectFlagBits aspect = aspectsOf(image.form.format)[0]; // or its first plane
+    const Level level = image.form.level(aspect, mip);
     std::optional<protocol::Image> picture;
     if (image.alive && image.form.samples == 1 && level.format.decodable() &&
-        holdsAnything(image, VK_IMAGE_ASPECT_COLOR_BIT, mip, layer))
+        holdsAnything(image, aspect, mip, layer))
         onAnyQueue(image, [&](OwnWork& own) {
-            const Bytes bytes =
-                own.readSlice(handleOf<VkImage>(image.handle), image.form,
-                              {VK_IMAGE_ASPECT_COLOR_BIT, mip, layer}, layoutsOf(image));
+            const Bytes bytes = own.readSlice(handleOf<VkImage>(image.handle), image.form,
+                                              {aspect, mip, layer}, layoutsOf(image));
             picture = protocol::decodeImage(level.format, bytes.data(), level.size.width,
                                             level.size.height, protocol::ImageAspect::Color);
         });

@@ -93,7 +93,7 @@ void Recording::save(Reader& reader, const std::vector<Use>& uses) {
 void Recording::notePicture(const Use& use) {
     const auto image = std::dynamic_pointer_cast<Image>(m_definitions.resource(use.resource));
     if (!image || !image->whyUnreadable.empty() || image->form.samples != 1 ||
-        aspectsOf(image->form.format)[0] != VK_IMAGE_ASPECT_COLOR_BIT)
+        aspectMaskOf(image->form.format) != VK_IMAGE_ASPECT_COLOR_BIT)
         return;
     const VkImageSubresourceRange range =
         use.view != 0 ? m_definitions.catalog().view(use.view).subresourceRange
