@@ -38,6 +38,7 @@ public:
     }
     template <class T>
     T* copyOf(const T* values, std::size_t count = 1) {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): it may be a handle
         auto* copies = static_cast<T*>(take(count * sizeof(T)));
         std::copy_n(values, count, copies);
         return copies;

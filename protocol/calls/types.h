@@ -88,7 +88,7 @@ struct Link {
 template <class T>
 T valueAt(const void* place) {
     T value;
-    std::memcpy(&value, place, sizeof value);
+    std::memcpy(&value, place, sizeof value); // NOLINT(bugprone-sizeof-expression)
     return value;
 }
 

@@ -158,7 +158,8 @@ def test_a_program_that_ends_too_early(stillframe, wanted, made):
 
 
 def test_a_program_that_uses_no_api(stillframe):
-    assert "before any OpenGL or Vulkan call" in failed_capture(stillframe, "--frame", 1, "--", "true")
+    assert "before any OpenGL or Vulkan call" in failed_capture(stillframe, "--frame", 1, "--",
+                                                                "true")
     assert "--timeout" in failed_capture(stillframe, "--frame", 1, "--timeout", 0.2, "--",
                                          "sleep", 999)
 

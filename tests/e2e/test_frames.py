@@ -24,7 +24,8 @@ def exact_frames(stillframe, file):
 
 
 def checkpoint_players(stillframe):
-    return [pid for pid, name in stillframe.processes().items() if name.startswith("stillframe-play")
+    return [pid for pid, name in stillframe.processes().items()
+            if name.startswith("stillframe-play")
             and b"STILLFRAME_CHECKPOINT=0" not in open(f"/proc/{pid}/environ", "rb").read()]
 
 
@@ -37,7 +38,8 @@ def test_every_frame_of_a_run_is_timed(stillframe):
     assert [int(row[0]) for row in rows] == list(range(1, 301))
     assert float(rows[136][1]) >= 700
     times = sorted(float(row[1]) for row in rows)
-    for title, time in ("median", times[149]), ("99th percentile", times[296]), ("worst", times[-1]):
+    for title, time in [("median", times[149]), ("99th percentile", times[296]),
+                        ("worst", times[-1])]:
         assert re.search(rf"{title} +{time:.3f} ms", result.stdout), result.stdout
     assert re.search(rf"frame 137 +{rows[136][1]} ms", result.stdout)
 
@@ -101,7 +103,8 @@ def test_views_work_on_any_draw(module_stillframe, film):
         assert round(float(pixel.get("r")) * 255) == frame
         picture = film.image(f"FD/GetFrameBufferImage.png?draw={before + 7}").convert("RGB")
         assert picture.getpixel(TRAIL) == (frame, 0, 0)
-        step = film.xml(f"FD/ShaderTrace.xml?x=32&y=48&draw={before + 4}").findall(".//Variable")[-1]
+        trace = film.xml(f"FD/ShaderTrace.xml?x=32&y=48&draw={before + 4}")
+        step = trace.findall(".//Variable")[-1]
         assert step.get("value").startswith("1" if frame == 19 else "0")
         assert f"draw {before + 1} has no mesh" in film.error(f"FD/Mesh.xml?draw={before + 1}", 400)
     assert bool(checkpoint_players(module_stillframe)) == film.has_checkpoints
@@ -181,7 +184,8 @@ def test_direct3d(wine, version):
     server = wine.serve_file(version, file)
     frames = server.xml("FC/Frames.xml")
     last = int(frames[6].get("after")) + int(frames[6].get("draws"))
-    assert server.image(f"FD/GetFrameBufferImage.png?draw={last}").getpixel(BLUE_SQUARE)[:3] == MAGENTA
+    picture = server.image(f"FD/GetFrameBufferImage.png?draw={last}")
+    assert picture.getpixel(BLUE_SQUARE)[:3] == MAGENTA
     history = server.xml(f"FD/PixelHistory.xml?x=32&y=48&draw={last}")
     assert [float(one.find("After").get("r")) for one in history.findall("Event")
             if one.get("call").startswith("Draw")] == [0] * 6 + [1, 0, 0]

@@ -163,7 +163,8 @@ def test_a_sudden_end_that_is_meant_is_no_crash(stillframe, end):
 
 
 def test_an_interrupted_wait_leaves_no_file(stillframe):
-    waiting = stillframe.start(STILLFRAME, "capture", "--on-flicker", "-o", "f.sfc", "--", *steady())
+    waiting = stillframe.start(STILLFRAME, "capture", "--on-flicker", "-o", "f.sfc", "--",
+                               *steady())
     wait_until(lambda: "one_fault" in stillframe.processes().values(), "the program")
     waiting.popen.send_signal(signal.SIGINT)
     assert waiting.wait() == 1 and not (stillframe.folder / "f.sfc").exists()
@@ -172,7 +173,8 @@ def test_an_interrupted_wait_leaves_no_file(stillframe):
 def test_a_full_disk_spares_the_program(stillframe):
     command = steady("--frames", 60, "--ballast", 2048, "--fault", "trigger", "--at", 30)
     bare = stillframe.bare(*steady("--frames", 60))
-    result = stillframe.bare("sh", "-c", 'trap "" XFSZ; ulimit -f 8192; exec "$@"', "sh", STILLFRAME,
+    result = stillframe.bare("sh", "-c", 'trap "" XFSZ; ulimit -f 8192; exec "$@"', "sh",
+                             STILLFRAME,
                              "run", "--port", 0, "--last", 2, "--", *command)
     assert result.returncode == 0 and "cannot write" in result.stderr
     assert result.stdout == bare.stdout != ""

@@ -42,7 +42,8 @@ def color(server, draw, at):
 
 
 def complaints(process):
-    return set(re.findall(r"Validation (?:Error|Warning): \[ (\S+) \]", process.stdout + process.stderr))
+    said = process.stdout + process.stderr
+    return set(re.findall(r"Validation (?:Error|Warning): \[ (\S+) \]", said))
 
 
 def check_scene(stillframe, command, options):
@@ -67,7 +68,8 @@ def test_scene(stillframe, name):
     last = int(server.xml("FD/Stats.xml").findtext("TotalDrawCallCount"))
     for draw in range(max(last - 10, 1), last + 1):
         picture = server.image(f"FD/GetFrameBufferImage.png?draw={draw}").convert("RGB")
-    if name in ("multisampled", "kept_samples"):  # the pass and a command may resolve in different ways
+    # The pass and a command may resolve in different ways.
+    if name in ("multisampled", "kept_samples"):
         picture = server.image("FC/Replayed.png").convert("RGB")
     faithful.check_same(picture, own)
 
@@ -85,13 +87,14 @@ def test_first_frames(stillframe, name):
 def test_the_validation_layer_finds_nothing_of_ours(stillframe, name):
     command = [SCENES, name, *SMALL, "--window", "--frames", 6]
     own = complaints(stillframe.bare(*command, env=VALIDATED))
-    hooked = stillframe("capture", "--frames", "3-4", "--keep-running", "-o", "f.sfc", "--", *command,
-                        env=VALIDATED)
+    hooked = stillframe("capture", "--frames", "3-4", "--keep-running", "-o", "f.sfc", "--",
+                        *command, env=VALIDATED)
     assert hooked.returncode == 0 and complaints(hooked) <= own, hooked.stdout
     # It does not know of a structure that was built before the capture.
     own.add("VUID-vkCmdBuildAccelerationStructuresKHR-pInfos-03667")
     profiled = stillframe("profile", "f.sfc", "--repeat", 3, "-o", "all.csv", env=VALIDATED)
-    assert profiled.returncode == 0 and complaints(profiled) <= own, profiled.stdout + profiled.stderr
+    assert profiled.returncode == 0, profiled.stderr
+    assert complaints(profiled) <= own, profiled.stdout
 
 
 @pytest.mark.mesa
@@ -109,7 +112,8 @@ def test_32_bits(stillframe, name):
 @pytest.mark.mesa
 def test_a_window_that_grows(stillframe):
     check_scene(stillframe, [SCENES, "prerecorded", "--window"], [])
-    file = stillframe.capture(SCENES, "known", "--window", "--resize", 4, options=["--frames", "3-5"])
+    file = stillframe.capture(SCENES, "known", "--window", "--resize", 4,
+                              options=["--frames", "3-5"])
     assert stillframe("replay", file, "-o", "last.png").returncode == 0
     assert Image.open(stillframe.folder / "last.png").size == (256, 256)
 
@@ -154,7 +158,8 @@ def test_what_the_gpu_writes_to_mapped_memory_is_replayed_and_not_copied(stillfr
     [name] = re.findall(r"buffer:\d+", next(
         line for line in server.get("FD/Resources.xml").split("<Resource") if "counts" in line))[:1]
     assert [struct.unpack("<64I", server.bytes(f"FD/Buffer.bin?id={name}&draw={draw}"))
-            for draw in (0, 1, 2)] == [tuple(steps * n for n in range(1, 65)) for steps in (6, 7, 8)]
+            for draw in (0, 1, 2)] == [tuple(steps * n for n in range(1, 65))
+                                       for steps in (6, 7, 8)]
     assert color(server, 1, (1, 0))[0] == 14
     assert "writes to mapped memory" not in server.get("FP/Profiler.xml")
 
@@ -166,7 +171,8 @@ def test_several_views_are_counted_together(stillframe):
 
 def test_samples_from_earlier_frames(stillframe):
     server = opened(stillframe, "kept_samples")
-    pixels = [server.xml(f"FD/Pixel.xml?x={at}&y={at}&draw=1").find("Pixel") for at in (16, 30, 100)]
+    pixels = [server.xml(f"FD/Pixel.xml?x={at}&y={at}&draw=1").find("Pixel")
+              for at in (16, 30, 100)]
     assert [(float(one.get("depth")), one.get("stencil")) for one in pixels] == [
         (0.5 - 4 / 1024, "3"), (0.125, "1"), (1, "0")]
 
@@ -201,7 +207,8 @@ def test_another_gpu(stillframe):
     assert (result.returncode, result.stdout) == (0, "0 pixels differ\n")
     server = stillframe.start(STILLFRAME, "open", "--port", 0, file, kind=VulkanServer,
                               env=PRETENDING | {"PRETEND_NAME": "Other", "LP_NO_RAST": "1"})
-    assert "Other lacks what the program had enabled: wideLines" in server.push().get("FC/Fidelity.xml")
+    fidelity = server.push().get("FC/Fidelity.xml")
+    assert "Other lacks what the program had enabled: wideLines" in fidelity
 
 
 def test_a_lost_device_is_traced_to_its_draw(stillframe):
@@ -236,8 +243,9 @@ def test_a_driver_that_draws_nothing_is_found_out(stillframe):
 def test_the_requests_of_a_perfstudio_client(stillframe):
     server = serve(stillframe, "run", *OFFSCREEN, "--", SCENES, "known")
     for request in ("PushLayer=TimeControl", "TC/Settings.xml", "PushLayer=FrameCapture",
-                    "TC?realpause=True", "TC?Speed=0", "FC?HandleMapsOnCPU=False", "FC/Capture?Stream=0",
-                    "TC?PausedWithFrameCapture=True", "CommandTree.xml", "PushLayer=FrameDebugger"):
+                    "TC?realpause=True", "TC?Speed=0", "FC?HandleMapsOnCPU=False",
+                    "FC/Capture?Stream=0", "TC?PausedWithFrameCapture=True", "CommandTree.xml",
+                    "PushLayer=FrameDebugger"):
         server.get(request)
     assert server.xml("FD/Stats.xml").findtext("TotalDrawCallCount") == "5"
     assert "cannot be traced or changed" in server.error("FD/PixelHistory.xml?x=1&y=1", 404)
@@ -251,20 +259,22 @@ def test_the_requests_of_a_perfstudio_client(stillframe):
 def test_the_trace_decodes_structures_and_chains(stillframe):
     log = serve(stillframe, "run", *OFFSCREEN, "--", SCENES, "recreated").push().get("LOG/Log.txt")
     assert re.search(r'vkCreateGraphicsPipelines\(device:1, .*stage = VK_SHADER_STAGE_VERTEX_BIT, '
-                     r'module = shadermodule:\d+, pName = "main".*\[pipeline:\d+\]\) = VK_SUCCESS', log)
+                     r'module = shadermodule:\d+, pName = "main".*\[pipeline:\d+\]\) = VK_SUCCESS',
+                     log)
     assert re.search(r"vkDestroyPipeline\(device:1, pipeline:\d+", log)
     assert re.search(r"vkCmdDraw\(commandbuffer:\d+, 4, 1, 0, 0\)", log)
 
 
 def test_a_program_that_never_presents_is_told_what_to_give(stillframe):
-    result = stillframe("capture", "--frame", 2, "-o", "f.sfc", "--", SCENES, "known", "--frames", 3)
+    result = stillframe("capture", "--frame", 2, "-o", "f.sfc", "--", SCENES, "known",
+                        "--frames", 3)
     assert result.returncode == 1 and "--frame-end vkQueueSubmit" in result.stderr
 
 
 def test_looking_back(stillframe):
     def catch(when, *fault, status=0):
-        result = stillframe("capture", *when, *OFFSCREEN, "-o", "f.sfc", "--", SCENES, "prerecorded",
-                            "--frames", 400, *fault)
+        result = stillframe("capture", *when, *OFFSCREEN, "-o", "f.sfc", "--", SCENES,
+                            "prerecorded", "--frames", 400, *fault)
         assert (result.returncode, result.stdout) == (status, "frame 333\n"), result.stderr
         assert "frame 332: 0 pixels differ" in stillframe("replay", "f.sfc").stdout
     catch(["--on-flicker"], "--flicker", 333)
@@ -280,11 +290,13 @@ def test_checkpoints(stillframe):
     assert [color(server, 5 * (frame - 10) + 3, (100, 100)) for frame in (20, 11, 16)] == \
         [(0, 0, 20), (0, 0, 11), (0, 0, 16)]
     assert any(b"STILLFRAME_CHECKPOINT=0" not in open(f"/proc/{pid}/environ", "rb").read()
-               for pid, name in stillframe.processes().items() if name.startswith("stillframe-play"))
+               for pid, name in stillframe.processes().items()
+               if name.startswith("stillframe-play"))
 
 
 def test_call_stacks(stillframe):
-    file = stillframe.capture(SCENES, "prerecorded", options=["--frame", 3, "--call-stacks", *OFFSCREEN])
+    file = stillframe.capture(SCENES, "prerecorded",
+                              options=["--frame", 3, "--call-stacks", *OFFSCREEN])
     assert "Tinted::draw" in serve(stillframe, "open", file).push().get("FD/CallStack.xml?draw=2")
 
 
@@ -324,7 +336,8 @@ def test_the_live_picture_and_the_key(stillframe):
     server = serve(stillframe, "run", "--", SCENES, "known", "--window").push()
     wait_until(lambda: server.frames() > 3, "frames")
     assert server.image("Live.png").convert("RGB").getpixel((4, 4)) == (255, 0, 0)
-    window = stillframe.bare("xdotool", "search", "--sync", "--name", "vulkan_scenes").stdout.split()[-1]
+    window = stillframe.bare("xdotool", "search", "--sync", "--name",
+                             "vulkan_scenes").stdout.split()[-1]
 
     def press():
         stillframe.bare("xdotool", "windowfocus", "--sync", window, "key", "F12")

@@ -46,11 +46,13 @@ TEST(Flicker, MotionIsNoneHoweverQuickAndWhereverItTurns) {
                 IsEmpty());
 }
 
-TEST(Flicker, AThingThatPassesAsOtherMotionStopsIsNone) {
+TEST(Flicker, AThingThatComesNearerAsOtherMotionStopsIsNone) {
     EXPECT_THAT(alarmsOf([](Image& picture, int frame) {
                     bounce(picture, std::min(frame, 50));
-                    if (frame >= 49 && frame <= 51)
-                        paint(picture, 64 + (frame - 49) * 20, 208, frame == 50 ? 16 : 20, 255);
+                    if (frame == 50)
+                        paint(picture, 64, 208, 16, 255);
+                    else if (frame > 50)
+                        paint(picture, 80, 208, 32, 255);
                 }),
                 IsEmpty());
 }

@@ -50,8 +50,9 @@ def fuzz_capture(stillframe, options):
 
 def fuzz_vulkan(stillframe, options):
     (stillframe.folder / "corpus").mkdir()
-    scenes = set(stillframe.bare(program("vulkan_scenes"), "--list").stdout.split())
-    for scene in scenes - {"bindless", "big_images", "call_bound"}:
+    listed = stillframe.bare(program("vulkan_scenes"), "--list").stdout.splitlines()
+    scenes = {name for name, extensions in map(str.split, listed) if extensions == "0"}
+    for scene in scenes - {"big_images", "call_bound"}:
         stillframe.capture(program("vulkan_scenes"), scene, name=f"corpus/{scene}.sfc",
                            options=["--frame", 3, "--frame-end", "vkDeviceWaitIdle"])
     return fuzz(stillframe, options, "vulkan", 5000, "-max_len=200000")

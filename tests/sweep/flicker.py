@@ -13,7 +13,7 @@ from tests.sweep.commands import BUILD, STILLFRAME, Get, serving
 
 SECONDS = 300
 FOLDER = BUILD / "sweep/flicker"
-GEARS, *_, ARENA, _ = real_programs.MAIN
+GEARS, ARENA = real_programs.MAIN[0], real_programs.MAIN[-2]
 # The demo is played twice, to fill the time.
 PROGRAMS = [GEARS, dataclasses.replace(ARENA, command=ARENA.command.replace(
     "+demo", "+set nextdemo demo demo088-test1 +demo"))]

@@ -31,8 +31,9 @@ class Program:
             environment = real_programs.environment(folder, display)
             if words[0].endswith(".exe"):
                 environment |= stack.enter_context(wine_prefix(BUILD / "wine/sweep", display))
-            return fidelity.judge(words, ["--api", "Vulkan", *self.frames.split()], folder,
-                                  environment | self.environment, repeat=3)
+            verdict = fidelity.judge(words, ["--api", "Vulkan", *self.frames.split()], folder,
+                                     environment | self.environment, repeat=3)
+        return verdict
 
 
 ALL = [

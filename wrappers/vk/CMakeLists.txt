@@ -9,7 +9,7 @@ file(GLOB generator CONFIGURE_DEPENDS registry/*.py registry/*.txt registry/*.xm
 set(tables calls hooks tables)
 list(TRANSFORM tables REPLACE "(.+)" "${generated}/vk_\\1.inc")
 add_custom_command(OUTPUT ${tables}
-    COMMAND ${STILLFRAME_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/registry/generate.py
+    COMMAND ${STILLFRAME_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/registry/write_includes.py
             ${STILLFRAME_VULKAN_REGISTRY} ${generated}
     DEPENDS ${generator} ${STILLFRAME_VULKAN_REGISTRY})
 

@@ -32,6 +32,7 @@ fuzzer(capture protocol/file/container.cpp protocol/data/capture_info.cpp protoc
     wrappers/gl/calls/*.cpp wrappers/gl/replay/capture_file.cpp player/recording.cpp)
 fuzzer(vulkan protocol/calls/*.cpp wrappers/vk/calls/*.cpp wrappers/vk/contents/pieces.cpp
     wrappers/vk/replay/capture_file.cpp wrappers/vk/replay/survey.cpp
+    wrappers/vk/replay/tables.cpp wrappers/vk/replay/bound_sets.cpp
     wrappers/vk/backend/recording.cpp wrappers/vk/backend/draw_resources.cpp)
 target_include_directories(vulkan_fuzzer SYSTEM PRIVATE ${STILLFRAME_BUILD}/wrappers/vk/generated)
 fuzzer(wire protocol/link/channel.cpp protocol/data/image.cpp base/text.cpp protocol/forms/xml.cpp

@@ -89,7 +89,7 @@ private:
     void enter(std::vector<Group> groups) {
         const auto [left, entered] = std::ranges::mismatch(m_open, groups);
         m_events.insert(m_events.end(), m_open.end() - left, {Event::Kind::MarkerEnd, m_draw});
-        for (const Group& group : std::ranges::subrange(entered, groups.end()))
+        for (const Group& group : std::span(entered, groups.end()))
             m_events.push_back(
                 {Event::Kind::MarkerBegin, m_draw,
                  m_recording.file().calls()[group.position].command().has(Trait::Pseudo)

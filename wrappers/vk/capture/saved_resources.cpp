@@ -139,7 +139,8 @@ void SavedResources::expectWrite(const Use& use) {
 void SavedResources::acceptWrites(Reader& reader) {
     const auto range = [](const Use& use) { return std::tie(use.resource, use.offset, use.size); };
     std::ranges::sort(m_expected, {}, range);
-    m_expected.erase(std::ranges::unique(m_expected, {}, range).begin(), m_expected.end());
+    const auto same = [&](const Use& a, const Use& b) { return range(a) == range(b); };
+    m_expected.erase(std::unique(m_expected.begin(), m_expected.end(), same), m_expected.end());
     for (const Use& use : std::exchange(m_expected, {})) {
         Saved& saved = m_saved.at(use.resource);
         Resource& resource = *saved.resource;

@@ -2,8 +2,8 @@
 
 import re
 
-from declarations import Field, Registry
-from rule_file import Rules
+from vk_xml import Field, Registry
+from corrections import Rules
 
 SCALARS = {"float": "Float", "double": "Float", "size_t": "Size", "int": "Signed",
            **{f"int{bits}_t": "Signed" for bits in (8, 16, 32, 64)},
@@ -36,9 +36,10 @@ class TypeRows:
         """Not a function, another system's type, or a union that may hold a pointer."""
         element = self.registry.types[self.registry.resolve(name)]
         if element.get("category") == "union":
-            return bool(self.rules.about("opaque", name)) or all(one.pointers == 0 and self.is_stored(one.type) and
-                       self.registry.types[one.type].findtext("member/name") != "sType"
-                       for one in Field.all_of(element, "member"))
+            return bool(self.rules.about("opaque", name)) or all(
+                one.pointers == 0 and self.is_stored(one.type)
+                and self.registry.types[one.type].findtext("member/name") != "sType"
+                for one in Field.all_of(element, "member"))
         if element.get("category") == "basetype":
             return element.findtext("type") in SCALARS
         return name in (*SCALARS, "char", "void") or \
@@ -69,10 +70,12 @@ class TypeRows:
             name, constants)
         listed = self.array("Constant", f"constantsOf{name}", [
             f'{{"{one}", std::make_unsigned_t<{name}>({one})}}' for one in constants])
-        kind = {"bitmask": "Flags", "enum": "Enum"}.get(category or "", SCALARS.get(name, "Unsigned"))
+        kind = {"bitmask": "Flags", "enum": "Enum"}.get(category or "",
+                                                        SCALARS.get(name, "Unsigned"))
         if not {name, element.findtext("type")} & (WIDE | NARROW) and "FlagBits2" not in name:
             self.words.add(name)
-        return f'"{name}", Kind::{kind}, sizeof({name}), {int(name != "size_t")}, 0, 0, {{}}, {listed}'
+        plain = int(name != "size_t")
+        return f'"{name}", Kind::{kind}, sizeof({name}), {plain}, 0, 0, {{}}, {listed}'
 
     def compound(self, name: str, is_union: bool, marks: str) -> str:
         fields = Field.all_of(self.registry.types[name], "member")
@@ -149,8 +152,9 @@ class TypeRows:
         for one in Field.all_of(self.registry.types[union.type], "member"):
             if one.name in names:
                 chosen = f"o.{union.element.get('selector')} == {one.element.get('selection')}"
-                rows.append(f'{{"{one.name}", {self.add(one.type)}, offsetof({owner}, {union.name}), '
-                            f'Shape::Choice, 0, 1, nullptr, {function(owner, "bool", chosen)}}}')
+                rows.append(
+                    f'{{"{one.name}", {self.add(one.type)}, offsetof({owner}, {union.name}), '
+                    f'Shape::Choice, 0, 1, nullptr, {function(owner, "bool", chosen)}}}')
         return ", ".join(rows)
 
     def text(self) -> str:

@@ -105,6 +105,7 @@ void apply(DescriptorSet& from, DescriptorSet& into, const VkCopyDescriptorSet& 
 template <class Info>
 const Info* gather(const std::uint8_t* data, const VkDescriptorUpdateTemplateEntry& entry,
                    Arena& arena) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): it may be a handle
     auto* all = static_cast<Info*>(arena.take(entry.descriptorCount * sizeof(Info)));
     for (std::uint32_t at = 0; at < entry.descriptorCount; ++at)
         all[at] = valueAt<Info>(data + at * entry.stride);

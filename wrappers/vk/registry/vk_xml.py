@@ -91,7 +91,7 @@ class Registry:
         own = {one.findtext("proto/name"): one for one in elements if is_vulkan(one)}
         commands = []
         for element in filter(is_vulkan, elements):
-            name = element.get("name") or element.findtext("proto/name", "")
+            name = element.get("name", element.findtext("proto/name", ""))
             base = own[element.get("alias", name)]
             if name in self.names or name.startswith("sf"):
                 commands.append(Command(name, base.findtext("proto/name", ""),

@@ -1,12 +1,12 @@
-"""Writes the tables of calls/api.h, and the layer's hooks. Usage: generate.py VK_XML FOLDER"""
+"""Writes the tables of calls/api.h, and the layer's hooks. Arguments: VK_XML FOLDER"""
 
 import re
 import sys
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from declarations import Command, Registry
-from rule_file import Rules
+from vk_xml import Command, Registry
+from corrections import Rules
 from type_rows import TypeRows
 
 HERE = Path(__file__).parent
