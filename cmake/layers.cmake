@@ -42,6 +42,7 @@ set(rows
     "wrappers/vk/contents=${below}|wrappers/vk/calls"
     "wrappers/vk/capture=${wrapper}|wrappers/vk/(calls|contents)"
     "wrappers/vk/replay=${player}|wrappers/vk/(calls|contents)"
+    "wrappers/vk/state=${player}|wrappers/vk/(calls|contents|replay)"
     "wrappers/vk/check=${check}"
     "wrappers/cl/protocol=${below}"
     "wrappers/cl/layer=${wrapper}|wrappers/cl/protocol"

@@ -1,7 +1,8 @@
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 pkg_check_modules(DW REQUIRED libdw)
-file(GLOB sources CONFIGURE_DEPENDS *.cpp debug/*.cpp fidelity/*.cpp inspect/*.cpp profile/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp debug/*.cpp fidelity/*.cpp inspect/*.cpp profile/*.cpp
+    shaders/trace/*.cpp)
 add_library(stillframe_player STATIC ${sources})
 target_compile_options(stillframe_player PRIVATE ${STILLFRAME_QUICK_O1})
 target_link_libraries(stillframe_player PUBLIC stillframe_container fmt::fmt)
@@ -33,5 +34,20 @@ if(STILLFRAME_OPENGL)
     file(GLOB sources CONFIGURE_DEPENDS shaders/glsl/*.cpp)
     add_library(stillframe_glsl STATIC ${sources})
     target_compile_options(stillframe_glsl PRIVATE ${STILLFRAME_QUICK_O1})
-    target_link_libraries(stillframe_glsl PUBLIC stillframe_protocol stillframe_glslang fmt::fmt)
+    target_link_libraries(stillframe_glsl PUBLIC stillframe_player stillframe_glslang)
+endif()
+
+if(STILLFRAME_OPENGL OR STILLFRAME_VULKAN)
+    include(${PROJECT_SOURCE_DIR}/cmake/spirv.cmake)
+    file(GLOB sources CONFIGURE_DEPENDS shaders/spirv/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "/compiling.cpp$")
+    add_library(stillframe_spirv STATIC ${sources})
+    target_compile_options(stillframe_spirv PRIVATE ${STILLFRAME_QUICK_O1})
+    target_link_libraries(stillframe_spirv PUBLIC stillframe_player stillframe_spirv_libraries)
+endif()
+
+if(STILLFRAME_VULKAN)
+    add_library(stillframe_spirv_compiling STATIC shaders/spirv/compiling.cpp)
+    target_link_libraries(stillframe_spirv_compiling
+        PUBLIC stillframe_spirv stillframe_spirv_compiler)
 endif()

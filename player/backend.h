@@ -33,7 +33,7 @@ struct ReplayReport {
     std::vector<WrittenCheck> written;
     std::vector<std::string> warnings;
     std::vector<std::string> doubts; // usually harmless, so worth saying only if something differs
-    bool writesNoImage = false;      // in any frame of the capture
+    bool writesNoColor = false;      // in any frame of the capture
 };
 
 // A draw reads something whose contents the capture lacks.

@@ -115,6 +115,7 @@ struct Rasterizing {
     Box viewport;
     Box scissor;
     bool depthFromZero = false; // rather than from -w
+    bool yGrowsDown = false;    // in clip space, as seen in the picture
     bool clampsDepth = false;
     bool clipsByShader = false;
     bool testsEarly = false;

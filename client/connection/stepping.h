@@ -14,7 +14,7 @@ struct SourcePlace {
 
 // One run of a shader within a draw, as the user names it.
 struct ShaderRun {
-    enum class Kind { Pixel, Vertex, Invocation };
+    enum class Kind { Pixel, Vertex, Invocation, Geometry, Control, Evaluation };
     Kind kind = Kind::Pixel;
     QString numbers; // with commas between them; empty if there is no run
     int output = 0;

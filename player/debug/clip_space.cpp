@@ -58,7 +58,9 @@ Cause describeGeometry(const std::vector<Corners>& primitives, const Rasterizing
         return {"off-screen", "it lies behind the eye."};
     for (std::size_t plane = 0; plane < places.size(); ++plane)
         if (everywhere(outside(plane)))
-            return {"off-screen", fmt::format("it lies {}.", places.at(plane))};
+            return {"off-screen",
+                    fmt::format("it lies {}.",
+                                places.at(plane / 2 == 1 && state.yGrowsDown ? plane ^ 1 : plane))};
     if (std::ranges::all_of(primitives, [&](const Corners& one) {
             return std::ranges::any_of(std::array{0U, 1U, 2U, 3U, 4U, 5U}, [&](std::size_t plane) {
                 return std::ranges::all_of(one, outside(plane));
@@ -141,7 +143,7 @@ base::Bytes traceEdges(Backend& backend, DrawId draw, Size size) {
     base::Bytes marks(size.area());
     for (Corners& corners : primitivesOf(output.mesh)) {
         for (Position& corner : corners)
-            corner[1] = backend.rowsFromBottom() ? corner[1] : -corner[1];
+            corner[1] = backend.rowsFromBottom() || state.yGrowsDown ? corner[1] : -corner[1];
         for (std::size_t at = 0; at < corners.size(); ++at)
             markEdge(marks, size, state, corners[at], corners[(at + 1) % corners.size()]);
     }

@@ -150,7 +150,7 @@ private:
         fragment.output = std::move(output);
     }
 
-    // Only their depth tells the fragments of two shaders apart.
+    // Often only their depth tells the fragments of two shaders apart.
     bool attachOutputs(Fragments shaded) {
         const std::vector<Fragment*> alive = survivors();
         Fragments all;
@@ -159,7 +159,7 @@ private:
         if (cut && !m_rules.shaderDecides)
             shaded.resize(std::min(shaded.size(), all.size()));
         const auto sameDepth = [](const Fragment& a, const Fragment& b) {
-            return depthBetween(a, b) < 3e-7;
+            return depthBetween(a, b) < 3e-7 && (!b.primitive || a.primitive == b.primitive);
         };
         auto positions = align(all, shaded, sameDepth, false);
         if (!positions || (cut && m_rules.shaderDecides) ||

@@ -56,7 +56,7 @@ Fidelity compare(Backend& backend, std::size_t frame, const ReplayReport& report
     fidelity.frame = recording.draws().frames[frame].record.number;
     std::ranges::copy(report.warnings, std::back_inserter(fidelity.warnings));
     addWritten(fidelity, report.written);
-    fidelity.onlyBuffers = report.writesNoImage && !report.written.empty();
+    fidelity.withoutColor = report.writesNoColor && !report.written.empty();
     if (const std::optional<Image> presented = recording.presented(frame)) {
         const Image none;
         fidelity.totalPixels = presented->pixelCount();

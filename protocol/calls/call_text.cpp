@@ -10,21 +10,6 @@ namespace {
 constexpr std::uint64_t mostShown = 16; // of an array
 constexpr int deepest = 16;
 
-std::string textOfScalar(const Type& type, std::uint64_t value) {
-    const int unused = 64 - 8 * int(storedSize(type));
-    switch (type.kind) {
-    case Kind::Signed:
-        return fmt::to_string(std::int64_t(value << unused) >> unused);
-    case Kind::Float:
-        return type.size == 4 ? fmt::to_string(std::bit_cast<float>(std::uint32_t(value)))
-                              : fmt::to_string(std::bit_cast<double>(value));
-    case Kind::Handle:
-        return value == 0 ? "NULL" : nameOfHandle(type, value);
-    default:
-        return nameOfConstant(type, value);
-    }
-}
-
 class Printer {
 public:
     void structure(Input& in, const Type& type, bool named, bool inChain = false) {
@@ -161,6 +146,21 @@ CallText textOfCall(ByteView bytes, const Type& type) {
     Printer printer;
     printer.structure(in, type, false);
     return std::move(printer.text);
+}
+
+std::string textOfScalar(const Type& type, std::uint64_t value) {
+    const int unused = 64 - 8 * int(storedSize(type));
+    switch (type.kind) {
+    case Kind::Signed:
+        return fmt::to_string(std::int64_t(value << unused) >> unused);
+    case Kind::Float:
+        return type.size == 4 ? fmt::to_string(std::bit_cast<float>(std::uint32_t(value)))
+                              : fmt::to_string(std::bit_cast<double>(value));
+    case Kind::Handle:
+        return value == 0 ? "NULL" : nameOfHandle(type, value);
+    default:
+        return nameOfConstant(type, value);
+    }
 }
 
 std::string nameOfHandle(const Type& type, std::uint64_t number) {

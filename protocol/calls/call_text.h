@@ -13,6 +13,7 @@ struct CallText {
 // The last member is the result, if it is marked as an output and is no pointer. Throws WireError.
 CallText textOfCall(ByteView bytes, const Type& type);
 
+std::string textOfScalar(const Type& type, std::uint64_t bits);
 // Such as buffer:3
 std::string nameOfHandle(const Type& type, std::uint64_t number);
 // By name where it has one; flags with bars between them.

@@ -28,11 +28,11 @@ struct Fidelity {
     std::uint32_t checkedResources = 0;
     std::vector<std::string> differingResources;
     std::vector<std::string> missingResources;
-    std::uint64_t frame = 0;  // 0 for the sum of several
-    bool onlyBuffers = false; // it has no picture since it writes no image, and those were compared
+    std::uint64_t frame = 0;   // 0 for the sum of several
+    bool withoutColor = false; // it has no picture, and its buffers and depths were compared
 
     bool exact() const {
-        return (differingPixels == 0 || onlyBuffers) && differingResources.empty() &&
+        return (differingPixels == 0 || withoutColor) && differingResources.empty() &&
                missingResources.empty();
     }
 };

@@ -9,10 +9,10 @@
 
 namespace stillframe::protocol {
 
-enum class StageId : std::uint8_t { IA, VS, HS, DS, GS, SO, RS, PS, OM, CS };
+enum class StageId : std::uint8_t { IA, VS, HS, DS, GS, SO, RS, PS, OM, CS, AS, MS };
 
-constexpr std::array<std::string_view, 10> stageNames{"IA", "VS", "HS", "DS", "GS",
-                                                      "SO", "RS", "PS", "OM", "CS"};
+constexpr std::array<std::string_view, 12> stageNames{"IA", "VS", "HS", "DS", "GS", "SO",
+                                                      "RS", "PS", "OM", "CS", "AS", "MS"};
 
 enum class Section : std::uint8_t { State, Constants, Textures, Buffers };
 
@@ -33,7 +33,8 @@ struct Shader {
     std::string language;
     std::string source; // empty if the capture has none
     std::string log;
-    bool replaced = false; // by an experiment
+    bool replaced = false;   // by an experiment
+    std::string disassembly; // of what the driver is given, if that is not the source
 };
 
 struct Stage {

@@ -7,7 +7,8 @@ namespace stillframe::protocol {
 
 // One run of a shader within a draw.
 struct ShaderInvocation {
-    enum class Kind : std::uint8_t { Fragment, Vertex, Compute };
+    enum class Kind : std::uint8_t { Fragment, Vertex, Compute, Geometry, Control, Evaluation };
+    // For the last three, x is the primitive or the patch, and y the run of the shader within it.
     Kind kind = Kind::Fragment;
     std::uint32_t x = 0; // of a pixel or an invocation; or a row of the draw's mesh
     std::uint32_t y = 0; // for a pixel, from the top

@@ -15,6 +15,7 @@ void describeShaders(Form form, Stage& stage) {
         one.attribute("language", shader.language)
             .attribute("replaced", shader.replaced)
             .element("Source", unlessEmpty(shader.source))
+            .element("Disassembly", unlessEmpty(shader.disassembly))
             .element("Log", shader.log);
     });
     form.element("LinkLog", onlyIf(!stage.program.empty(), stage.linkLog))

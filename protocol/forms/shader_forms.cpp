@@ -42,7 +42,8 @@ Field globalId(ShaderInvocation& run) {
 }
 
 // As the arguments that trace it. Their names tell its kind.
-void describeExample(Form form, std::optional<ShaderInvocation>& example) {
+void describeExample(Form form, const std::string& stage,
+                     std::optional<ShaderInvocation>& example) {
     using enum ShaderInvocation::Kind;
     const auto argument = [&](const char* name, ShaderInvocation::Kind kind, auto fieldOf) {
         form.attribute(name, {[&] {
@@ -55,8 +56,13 @@ void describeExample(Form form, std::optional<ShaderInvocation>& example) {
                               }});
     };
     const auto x = [](ShaderInvocation& run) { return Field(run.x); };
+    const auto y = [](ShaderInvocation& run) { return Field(run.y); };
+    if (stage == "GS" || stage == "HS") {
+        argument("primitive", stage == "GS" ? Geometry : Control, x);
+        return argument("invocation", stage == "GS" ? Geometry : Control, y);
+    }
     argument("x", Fragment, x);
-    argument("y", Fragment, [](ShaderInvocation& run) { return Field(run.y); });
+    argument("y", Fragment, y);
     argument("vertex", Vertex, x);
     argument("invocation", Compute, globalId);
 }
@@ -113,7 +119,7 @@ void describe(Form form, NotFiniteLines& found) {
             .attribute("line", line.line)
             .attribute("count", line.count)
             .attribute("source", unlessEmpty(line.source));
-        describeExample(one, line.example);
+        describeExample(one, line.stage, line.example);
     });
     form.elements("Warning", found.warnings);
 }

@@ -29,7 +29,7 @@ void describe(Form form, Fidelity& fidelity) {
     form.element("ReplayDriver", fidelity.replayDriver)
         .element("Exact", derived(fidelity.exact() ? "TRUE" : "FALSE"))
         .element("CheckedResources", fidelity.checkedResources)
-        .element("OnlyBuffers", fidelity.onlyBuffers)
+        .element("WithoutColor", fidelity.withoutColor)
         .elements("DifferingResource", fidelity.differingResources)
         .elements("MissingResource", fidelity.missingResources)
         .elements("Warning", fidelity.warnings);

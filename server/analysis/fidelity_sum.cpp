@@ -27,7 +27,7 @@ Fidelity sumOf(std::span<const Fidelity> frames) {
         sum.totalPixels += frame.totalPixels;
         sum.checkedResources += frame.checkedResources;
         sum.frame = 0;
-        sum.onlyBuffers |= frame.onlyBuffers;
+        sum.withoutColor |= frame.withoutColor;
     }
     return sum;
 }

@@ -46,9 +46,9 @@ std::vector<protocol::Fidelity> checkRepeatedly(Capture& capture, const Options&
 void print(const protocol::Fidelity& fidelity, const std::string& label) {
     if (fidelity.differingPixels)
         fmt::print("{}{} pixels differ\n", label, *fidelity.differingPixels);
-    else if (fidelity.onlyBuffers)
+    else if (fidelity.withoutColor)
         fmt::print("{}no picture; of {} that it writes, {} differ\n", label,
-                   counted(fidelity.checkedResources, "buffer"),
+                   counted(fidelity.checkedResources, "resource"),
                    fidelity.differingResources.size());
     else if (!label.empty())
         fmt::print("{}no picture to compare with\n", label);
@@ -104,7 +104,7 @@ int replay(Runtime& runtime, const Options& options) {
         print(one, frames.size() == 1 ? "" : fmt::format("frame {}: ", one.frame));
     const protocol::Fidelity fidelity = analysis::sumOf(frames);
     save(picture, [&] { return capture.replayedImage(options.frame, terminal); });
-    if (!fidelity.differingPixels && !fidelity.onlyBuffers)
+    if (!fidelity.differingPixels && !fidelity.withoutColor)
         throw Error(Fault::Failed, "the replay ran, but {} holds no picture to compare it with. {}",
                     options.file, server::replay::explainNoPicture(capture.frame(options.frame)));
     save(difference, [&] { return capture.differenceImage(options.frame, terminal); });

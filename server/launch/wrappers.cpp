@@ -30,7 +30,8 @@ Wrapper readManifest(const fs::path& file) {
                     file.parent_path() / field("library"), file.parent_path() / field("player")};
     for (const pugi::xml_node variable : root.children("variable"))
         wrapper.variables.push_back({variable.attribute("name").value(), variable.child_value(),
-                                     variable.attribute("usually").value()});
+                                     variable.attribute("usually").value(),
+                                     variable.attribute("list").as_bool(true)});
     wrapper.runsKernels = root.child_value("work") == std::string_view("kernels");
     if (root.child("driverCheck"))
         wrapper.driverCheck = file.parent_path() / field("driverCheck");

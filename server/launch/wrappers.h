@@ -20,6 +20,7 @@ struct Wrapper {
         std::string name;
         std::string value;
         std::string usually; // what the list means while it is empty
+        bool isList = true;  // or else the user's own value stays
     };
     std::vector<Variable> variables;
     bool runsKernels = false;          // rather than draws frames

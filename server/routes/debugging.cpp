@@ -78,11 +78,9 @@ void addDebugging(Node& fd) {
         .withArguments({"overlay", "output"});
     fd.xml("PixelHistory.xml", "Each draw, upload and copy of the frame that reached a pixel",
            pixelHistory)
-        .withArguments({"x", "y", "output", "layer"})
-        .needing(Feature::Debugging);
+        .withArguments({"x", "y", "output", "layer"});
     fd.xml("Advice.xml", "What looks wrong or wasteful, the gravest first", advice)
-        .withArguments({"all"})
-        .needing(Feature::Debugging);
+        .withArguments({"all"});
     fd.xml("Messages.xml", "Errors and the driver's messages, by call", messages);
     fd.xml("CallStack.xml", "Where the program made the selected draw",
            [](Request& request, Element xml) {
@@ -91,6 +89,7 @@ void addDebugging(Node& fd) {
            })
         .needing(Feature::CallStacks);
     addShaderDebugger(fd);
+    addExperiments(fd);
 }
 
 } // namespace stillframe::server::routes

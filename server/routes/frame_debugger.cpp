@@ -59,9 +59,7 @@ void addFrameDebugger(Node& api, const launch::Wrapper& wrapper) {
            [](Request& request, Element xml) { write(xml, outline(request)); });
     fd.xml("Passes.xml", "Each run of draws to the same targets",
            [](Request& request, Element xml) { write(xml, outline(request).passes); });
-    const bool debugs = wrapper.capabilities.features.contains(Feature::Debugging);
-    if (debugs)
-        addPipeline(fd, wrapper);
+    addPipeline(fd, wrapper);
     fd.xml("Resources.xml", "Each resource, its memory and the draws that read or write it",
            [](Request& request, Element xml) {
                write(xml, request.ask(protocol::GetResources{
@@ -71,12 +69,6 @@ void addFrameDebugger(Node& api, const launch::Wrapper& wrapper) {
     addTextures(fd, wrapper);
     addTables(fd);
     addDebugging(fd);
-    if (debugs)
-        return addExperiments(fd);
-    for (routing::Command& command : fd.commands)
-        std::erase(command.arguments, "overlay");
-    for (const char* absent : {"Pipeline", "Experiments", "overlay"})
-        fd.lacks.push_back({absent, explainLack(Feature::Debugging, wrapper.api)});
 }
 
 } // namespace stillframe::server::routes

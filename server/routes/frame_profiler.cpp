@@ -176,9 +176,7 @@ void addFrameProfiler(Node& api) {
         .withTag("TotalsCSV")
         .withArguments({"range", "frame"});
     fp.xml("FrameTime.xml", "How long the whole frame takes", frameTime).withArguments({"frame"});
-    fp.xml("Bounds.xml", "What most of one draw's time goes to", bounds)
-        .withValue()
-        .needing(Feature::Debugging);
+    fp.xml("Bounds.xml", "What most of one draw's time goes to", bounds).withValue();
 }
 
 } // namespace stillframe::server::routes

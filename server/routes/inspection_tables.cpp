@@ -100,17 +100,14 @@ void addTables(Node& fd) {
     });
     fd.xml("Mesh.xml", "The draw's vertices, before or after the vertex stages",
            [](Request& request, Element xml) { write(xml, meshRows(request)); })
-        .withArguments({"stage", "first", "count"})
-        .needing(Feature::Debugging);
+        .withArguments({"stage", "first", "count"});
     fd.command("Mesh.csv", "The same rows",
                [](Request& request) { return csvReply(meshRows(request).vertices); })
         .withArguments({"stage", "first", "count"})
-        .withTag("MeshCsv")
-        .needing(Feature::Debugging);
+        .withTag("MeshCsv");
     fd.command("Mesh.obj", "Their positions and primitives", meshShape)
         .withArguments({"stage"})
-        .withTag("MeshObj")
-        .needing(Feature::Debugging);
+        .withTag("MeshObj");
 }
 
 } // namespace stillframe::server::routes

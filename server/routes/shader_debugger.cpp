@@ -1,4 +1,5 @@
 // FD: stepping through a shader (docs/shaders.md).
+#include "base/text.h"
 #include "protocol/forms/inspection_forms.h"
 #include "protocol/forms/shader_forms.h"
 #include "protocol/link/shader_messages.h"
@@ -9,6 +10,7 @@
 
 #include <cmath>
 #include <fmt/ranges.h>
+#include <map>
 
 namespace stillframe::server::routes {
 namespace {
@@ -20,7 +22,25 @@ std::uint32_t numberIn(const Value& value) {
     return std::uint32_t(value.integer(0, UINT32_MAX));
 }
 
+ShaderInvocation runOfPrimitive(Request& request, const Value& stage) {
+    using enum ShaderInvocation::Kind;
+    const std::map<std::string, ShaderInvocation::Kind> kinds{
+        {"gs", Geometry}, {"hs", Control}, {"ds", Evaluation}};
+    const auto kind = kinds.find(base::lowerCase(stage.text()));
+    if (kind == kinds.end())
+        stage.reject("GS, HS or DS; the other arguments choose any other stage");
+    for (const char* name : {"x", "y", "vertex", "fragment", "sample", "output"})
+        if (request.argument(name))
+            throw Error(Fault::BadValue,
+                        "{} does not go with stage=. Give primitive=, invocation= and instance=.",
+                        name);
+    return {kind->second, request.number("primitive").value_or(0),
+            request.number("invocation").value_or(0), 0, request.number("instance")};
+}
+
 ShaderInvocation chosenInvocation(Request& request) {
+    if (const auto stage = request.argument("stage"))
+        return runOfPrimitive(request, *stage);
     const auto vertex = request.number("vertex");
     const auto invocation = request.argument("invocation");
     const bool pixel = request.argument("x") || request.argument("y");
@@ -150,7 +170,7 @@ void addShaderDebugger(Node& fd) {
               write(xml, request.ask(protocol::TraceShader{{}, selectedDraw(request), invocation}));
           })
         .withArguments({"x", "y", "fragment", "primitive", "sample", "output", "vertex", "instance",
-                        "invocation"})
+                        "invocation", "stage"})
         .needing(Feature::ShaderDebugger);
     fd.command("ShaderValues.png", "A variable of the fragment shader, over the whole draw",
                valuesPicture)

@@ -16,7 +16,7 @@ struct FeatureName {
 };
 
 // In the order of Feature.
-constexpr std::array<FeatureName, 5> featureNames{
+constexpr std::array<FeatureName, 4> featureNames{
     {{"ShaderDebugger", "shaders cannot be stepped",
       "FD/PixelHistory.xml gives a shader's output, and FD/Experiments/ReplaceShader can make it "
       "show any value"},
@@ -25,9 +25,7 @@ constexpr std::array<FeatureName, 5> featureNames{
      {"AllResources", "captures hold only what the frame uses",
       "Capture a frame that uses the resource"},
      {"SingleSamples", "single samples cannot be read",
-      "Leave out `sample`, to get them resolved into one"},
-     {"Debugging", "a draw's state and mesh cannot be read, and it cannot be traced or changed",
-      "FD/GetFrameBufferImage.png, FD/Resources.xml and FC/CaptureLog.txt show what it did"}}};
+      "Leave out `sample`, to get them resolved into one"}}};
 
 } // namespace
 

@@ -128,10 +128,20 @@ def test_a_missing_32_bit_wine_is_named(wine):
             "Install wine32:i386" in result.stderr) in ((1, False, True), (0, True, False))
 
 
-def test_direct3d_12_is_named(wine):
-    result = wine("run", "--port", 0, "--", *scene(9, "twelve"))
-    assert (result.returncode, result.stdout.strip()) == (0, "refused")
-    assert "Direct3D 12, which is not hooked" in result.stderr
+def test_direct3d_12_is_debugged_as_vulkan(wine):
+    """The program has Direct3D 11 loaded too, as most engines do."""
+    server = wine.serve(12, "open", wine.capture(*scene(11, "twelve")))
+    server.api = "Vulkan"
+    server.push()
+    draw = next(one.findtext("index") for one in server.xml("FD/DrawCallList.xml").iter("drawcall")
+                if one.findtext("call") == "vkCmdDraw")
+    picture = server.image(f"FD/GetFrameBufferImage.png?draw={draw}")
+    assert [picture.getpixel(at)[1:3] for at in ((10, 10), (120, 120))] == [(255, 0), (0, 255)]
+    assert server.xml("FC/Fidelity.xml").findtext("DifferingPixels") == "0"
+    assert "back buffer" in server.get("FD/Resources.xml")
+    trace = server.xml(f"FD/ShaderTrace.xml?draw={draw}&x=10&y=10")
+    assert trace.find("Check").get("result") == "equal"
+    assert "0.5, 1, 0, 1" in [one.get("value") for one in trace.findall("Outputs/Variable")]
 
 
 def test_the_link_needs_its_secret(wine):

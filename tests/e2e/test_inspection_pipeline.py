@@ -55,11 +55,10 @@ def test_shaders_show_their_source(modern):
     assert "from 0 to 10" in modern.error("FD/Pipeline/VS/State.xml?draw=11", 400)
 
 
-@pytest.mark.parametrize("scene, reason", [("spirv", "SPIR-V"), ("cached_binary", "binary")])
-def test_missing_source_is_said_to_be_missing(stillframe, scene, reason):
-    stillframe.bare(program("scenes"), scene, "--frames", 1)  # which fills its cache
-    server = stillframe.open(stillframe.capture(program("scenes"), scene)).push()
-    assert reason in stage(server, "PS/Shader.xml?draw=2").findtext("NoSource")
+def test_missing_source_is_said_to_be_missing(stillframe):
+    stillframe.bare(program("scenes"), "cached_binary", "--frames", 1)  # which fills its cache
+    server = stillframe.open(stillframe.capture(program("scenes"), "cached_binary")).push()
+    assert "binary" in stage(server, "PS/Shader.xml?draw=2").findtext("NoSource")
     assert "missing" in server.error("FD/Pipeline/PS/Shader.txt?draw=2", 404)
     assert "no source" in server.error("FD/Mesh.xml?draw=2&stage=output", 400)
     assert "source" in server.error("FD/ShaderTrace.xml?draw=2&x=64&y=64", 400)

@@ -6,6 +6,7 @@ import functools
 
 import pytest
 
+from tests.e2e import vulkan
 from tests.e2e.debugging import colors, differing, findings, history, numbers, serve
 from tests.e2e.direct3d import scene
 from tests.e2e.inspection import table
@@ -13,7 +14,7 @@ from tests.e2e.inspection import table
 BLACK, RED, GREEN = (0, 0, 0), (255, 0, 0), (0, 255, 0)
 YELLOW, MAGENTA, ORANGE, WHITE = (255, 255, 0), (255, 0, 255), (255, 128, 0), (255, 255, 255)
 DEPTH_FUNCTION = {"OpenGL": "GL_DEPTH_FUNC", "DX9": "D3DRS_ZFUNC", "DX10": "DepthFunc",
-                  "DX11": "DepthFunc"}
+                  "DX11": "DepthFunc", "Vulkan": "depthCompareOp"}
 EVERYTHING = "r g b a depth stencil"
 
 
@@ -26,6 +27,9 @@ def served(request):
     def server_of(name):
         if api == "OpenGL":
             server = serve(request.getfixturevalue("module_stillframe"), "portable", f"--{name}")
+        elif api == "Vulkan":
+            server = vulkan.opened(request.getfixturevalue("module_stillframe"), "portable",
+                                   f"--{name}")
         else:
             wine, version = request.getfixturevalue("module_wine"), int(api[2:])
             server = wine.serve_file(version, wine.capture(*scene(version, "portable"), f"--{name}",

@@ -1,49 +1,16 @@
-"""Vulkan, on the scenes of tests/programs/vulkan. They end each frame by waiting for the device."""
+"""Capture and replay of Vulkan."""
 
 import csv
 import re
 import struct
-import subprocess
 
 import pytest
 from PIL import Image
 
 from tests.e2e import faithful
-from tests.e2e.harness import STILLFRAME, Server, program, wait_until
-
-SCENES = program("vulkan_scenes")
-OFFSCREEN = ["--frame-end", "vkDeviceWaitIdle"]
-SMALL = ["--draws", 300, "--megabytes", 16]
-LISTED = subprocess.check_output([SCENES, "--list"], text=True).splitlines()
-NAMES = [pytest.param(name, marks=[pytest.mark.gpu] * (extensions != "0"))
-         for name, extensions in map(str.split, LISTED)]
-PRETENDING = {"VK_LAYER_PATH": str(program("layers")),
-              "VK_INSTANCE_LAYERS": "VK_LAYER_STILLFRAME_pretend"}
-VALIDATED = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation"}
-
-
-class VulkanServer(Server):
-    def request(self, route, method="GET", **options):
-        path = route if route.startswith("/") else "/latest/Vulkan/" + route
-        return super().request(path, method, **options)
-
-
-def serve(stillframe, command, *arguments):
-    return stillframe.start(STILLFRAME, command, "--port", 0, *arguments, kind=VulkanServer)
-
-
-def opened(stillframe, *scene, frames=("--frame", 4)):
-    file = stillframe.capture(SCENES, *scene, options=[*frames, *OFFSCREEN])
-    return serve(stillframe, "open", file).push()
-
-
-def color(server, draw, at):
-    return server.image(f"FD/GetFrameBufferImage.png?draw={draw}").convert("RGB").getpixel(at)
-
-
-def complaints(process):
-    said = process.stdout + process.stderr
-    return set(re.findall(r"Validation (?:Error|Warning): \[ (\S+) \]", said))
+from tests.e2e.harness import program, wait_until
+from tests.e2e.vulkan import (NAMES, OFFSCREEN, PRETENDING, SCENES, SMALL, VALIDATED, color,
+                              complaints, opened, serve)
 
 
 def check_scene(stillframe, command, options):
@@ -205,8 +172,8 @@ def test_another_gpu(stillframe):
     file = stillframe.capture(SCENES, "known", options=["--frame", 3, *OFFSCREEN])
     result = stillframe("replay", file, env=PRETENDING | {"PRETEND_NAME": "Other"})
     assert (result.returncode, result.stdout) == (0, "0 pixels differ\n")
-    server = stillframe.start(STILLFRAME, "open", "--port", 0, file, kind=VulkanServer,
-                              env=PRETENDING | {"PRETEND_NAME": "Other", "LP_NO_RAST": "1"})
+    server = serve(stillframe, "open", file,
+                   env=PRETENDING | {"PRETEND_NAME": "Other", "LP_NO_RAST": "1"})
     fidelity = server.push().get("FC/Fidelity.xml")
     assert "Other lacks what the program had enabled: wideLines" in fidelity
 
@@ -230,7 +197,7 @@ def test_a_frame_that_writes_only_buffers(stillframe):
     file = stillframe.capture(SCENES, "aliased", "--no-picture", options=["--frame", 4, *OFFSCREEN])
     result = stillframe("replay", file)
     assert (result.returncode, result.stdout) == (
-        0, "no picture; of 1 buffer that it writes, 0 differ\n"), result.stderr
+        0, "no picture; of 1 resource that it writes, 0 differ\n"), result.stderr
 
 
 @pytest.mark.mesa
@@ -248,7 +215,6 @@ def test_the_requests_of_a_perfstudio_client(stillframe):
                     "PushLayer=FrameDebugger"):
         server.get(request)
     assert server.xml("FD/Stats.xml").findtext("TotalDrawCallCount") == "5"
-    assert "cannot be traced or changed" in server.error("FD/PixelHistory.xml?x=1&y=1", 404)
     assert server.get("PopLayer") == "<HTML>FrameDebugger</HTML>"
     server.get("PushLayer=FrameProfiler")
     assert server.get("FP/CounterSelect.txt=0") == "OK,1"

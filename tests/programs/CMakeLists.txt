@@ -19,9 +19,9 @@ target_link_libraries(program_harness PUBLIC program_basics EGL OpenGL Threads::
 find_program(GLSLANG glslangValidator REQUIRED)
 foreach(stage vert frag)
     add_custom_command(OUTPUT spirv.${stage}.inc
-        COMMAND ${GLSLANG} --quiet -G --vn ${stage}Spirv -o spirv.${stage}.inc
+        COMMAND ${GLSLANG} --quiet -G $<$<STREQUAL:${stage},vert>:-g> --vn ${stage}Spirv -o spirv.${stage}.inc
                 ${CMAKE_CURRENT_SOURCE_DIR}/scenes/spirv.${stage}
-        DEPENDS scenes/spirv.${stage})
+        DEPENDS scenes/spirv.${stage} COMMAND_EXPAND_LISTS)
 endforeach()
 
 file(GLOB scenes CONFIGURE_DEPENDS scenes/*.cpp)

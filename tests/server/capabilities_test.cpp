@@ -34,8 +34,7 @@ protected:
                             .capabilities = declared("<stage name='PS'>Pixel Shader</stage>"
                                                      "<stage name='VS' for='A MockAPI'>V</stage>"
                                                      "<stage name='GS' for='A'>G</stage>"
-                                                     "<feature name='CallStacks'/>"
-                                                     "<feature name='Debugging'/>")}},
+                                                     "<feature name='CallStacks'/>")}},
                           nullptr)};
     TestClient client;
 };

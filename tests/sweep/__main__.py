@@ -31,7 +31,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/sweep", description=__doc__)
     add = parser.add_argument
     add("suite", choices=["programs", "applications", "piglit", "opencl", "shaders", "glsl",
-                          "imgui", "frames", "flicker", "vulkan", "zink"])
+                          "imgui", "frames", "flicker", "vulkan", "zink", "spirv"])
     add("--count", type=int, default=3000, help="take only the first N cases (default 3000)")
     add("--filter", default="", help="only the cases whose name has this regex")
     add("--failures", action="store_true", help="run again only the cases that failed")
@@ -61,6 +61,9 @@ def all_cases(options: argparse.Namespace) -> dict[str, tuple[str, Case]]:
                 for test in piglit.spread_tests()}
     if options.suite == "vulkan":
         return {one.name: (one.command, one.judge) for one in vulkan.ALL}
+    if options.suite == "spirv":
+        return {one.name: (one.command, functools.partial(shaders.judge_vulkan, one))
+                for one in vulkan.ALL}
     if options.suite == "glsl":
         return {test.name: (" ".join(test.command), functools.partial(shaders.judge_test, test))
                 for test in shaders.execution_tests()}
@@ -114,7 +117,7 @@ def meets_goal(suite: str, counts: Counter[str]) -> bool:
         return not counts[fidelity.NOT_CAPTURED]
     if suite == "opencl":
         return not counts[piglit.CHANGED]
-    if suite in ("shaders", "glsl"):
+    if suite in ("shaders", "glsl", "spirv"):
         return shaders.meets_goal(counts, 0.95 if suite == "glsl" else 1)
     captured = counts[fidelity.EXACT] + sum(counts[kind] for kind in FAILURES - {piglit.CHANGED})
     share = counts[fidelity.EXACT] / max(captured, 1)

@@ -70,8 +70,9 @@ def hooked(command: Command, options: Command = ()) -> Command:
 
 
 @contextlib.contextmanager
-def serving(command: Command, environment: Mapping[str, str] | None = None) -> Iterator[Get]:
-    """Runs a `stillframe` command that serves, and yields a way to ask under /latest/OpenGL/."""
+def serving(command: Command, environment: Mapping[str, str] | None = None,
+            api: str = "OpenGL") -> Iterator[Get]:
+    """Runs a `stillframe` command that serves, and yields a way to ask under /latest/API/."""
     with ending(subprocess.Popen(command, env=os.environ | dict(environment or {}),
                                  stderr=subprocess.PIPE, start_new_session=True)) as tool:
         assert tool.stderr
@@ -81,7 +82,7 @@ def serving(command: Command, environment: Mapping[str, str] | None = None) -> I
         threading.Thread(target=tool.stderr.read, daemon=True).start()
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         yield lambda route: bytes(
-            opener.open(f"http://127.0.0.1:{port}/latest/OpenGL/{route}", timeout=300).read())
+            opener.open(f"http://127.0.0.1:{port}/latest/{api}/{route}", timeout=300).read())
 
 
 @contextlib.contextmanager

@@ -25,7 +25,7 @@ def judge_replay(file: Path, repeat: int, seconds: float,
                  environment: Mapping[str, str] | None = None) -> Verdict:
     """Every one of the replays is compared."""
     outcome = run([STILLFRAME, "replay", file, "--repeat", str(repeat)], environment, seconds)
-    count = max(re.finditer(r"(?:frame \d+: )?(\d+) pixels differ", outcome.output),
+    count = max(re.finditer(r"(?:frame \d+: )?(\d+) (?:pixels )?differ", outcome.output),
                 key=lambda found: int(found[1]), default=None)
     warnings = re.findall(r"warning: (.*)", outcome.errors)
     if not count and "holds no picture" in outcome.errors and warnings:

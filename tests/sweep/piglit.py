@@ -100,6 +100,8 @@ def judge(test: Test, folder: Path, display: str, on_zink: bool = False) -> Verd
         return Verdict(CHANGED if steady else UNSTEADY, f"bare: {bare}; hooked: {watched}")
     if bare.startswith(("skip", "no result")):
         return Verdict(SKIPPED if bare.startswith("skip") else UNFINISHED, bare)
+    if re.search(r"status 1[3-9]\d", bare):
+        return Verdict(UNFINISHED, bare)
 
     # A range that never begins records nothing, and its failure tells how many draws there were.
     counting = run([STILLFRAME, "capture", "--draws", f"{2**40}-{2**40}", *level,

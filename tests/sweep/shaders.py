@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import numpy
 from PIL import Image
 
-from tests.sweep import fidelity, piglit, real_programs
+from tests.sweep import fidelity, piglit, real_programs, vulkan
 from tests.sweep.commands import STILLFRAME, Get, run, serving
 from tests.sweep.fidelity import Verdict
 
@@ -70,15 +70,15 @@ def judge_stage(get: Get, draw: str, stage: str) -> Verdict | None:
     return None
 
 
-def judge_capture(file: Path) -> Verdict:
+def judge_capture(file: Path, api: str = "OpenGL") -> Verdict:
     """Each distinct source is traced once, in the first draw that runs it."""
     verdicts: dict[tuple[str, bytes], Verdict] = {}
     bound = set()
-    with serving([STILLFRAME, "open", "--port", "0", file]) as get:
+    with serving([STILLFRAME, "open", "--port", "0", file], api=api) as get:
         get("PushLayer=FrameDebugger")
         for draw in ElementTree.fromstring(get("FD/DrawCallList.xml")).iter("drawcall"):
             index, call = draw.findtext("index", ""), draw.findtext("call", "")
-            if re.match("gl(Clear|Blit|Copy|DrawPixels|Bitmap)", call):
+            if re.match("(gl|vkCmd)(Clear|Blit|Copy|DrawPixels|Bitmap|Begin|Resolve)", call):
                 continue
             for stage in ["CS"] if "Dispatch" in call else ["VS", "PS"]:
                 status, source = ask(get, f"FD/Pipeline/{stage}/Shader.txt?draw={index}")
@@ -100,6 +100,12 @@ def programs() -> list[real_programs.Program]:
 def judge_program(program: real_programs.Program, frame: int, folder: Path,
                   display: str) -> Verdict:
     return judge_capture(program.capture(frame, folder, display).rename(folder / "frame.sfc"))
+
+
+def judge_vulkan(program: vulkan.Program, folder: Path, display: str) -> Verdict:
+    verdict = program.judge(folder, display)
+    return (judge_capture(folder / "frame.sfc", "Vulkan") if verdict.kind == fidelity.EXACT
+            else Verdict(BROKEN, verdict.detail))
 
 
 def execution_tests() -> list[piglit.Test]:

@@ -55,4 +55,4 @@ set_source_files_properties(player_main.cpp ${questions}
     PROPERTIES COMPILE_OPTIONS ${STILLFRAME_QUICK_O1})
 stillframe_program(stillframe-player-gl player_main.cpp ${player})
 target_link_libraries(stillframe-player-gl
-    PRIVATE stillframe_gl stillframe_player stillframe_glsl PkgConfig::EGL)
+    PRIVATE stillframe_gl stillframe_player stillframe_glsl stillframe_spirv PkgConfig::EGL)

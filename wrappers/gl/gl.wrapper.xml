@@ -23,7 +23,6 @@
     <feature name="ShaderDebugger"/>
     <feature name="CallStacks"/>
     <feature name="AllResources"/>
-    <feature name="Debugging"/>
     <feature name="SingleSamples"/>
   </capabilities>
 </wrapper>

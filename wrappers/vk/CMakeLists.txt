@@ -49,9 +49,9 @@ endif()
 configure_file(vk.wrapper.xml ${STILLFRAME_LIB_DIR}/vk.wrapper.xml COPYONLY)
 configure_file(layer.json ${STILLFRAME_LIB_DIR}/share/vulkan/implicit_layer.d/stillframe.json COPYONLY)
 
-file(GLOB player CONFIGURE_DEPENDS backend/*.cpp replay/*.cpp)
-file(GLOB questions backend/*.cpp)
+file(GLOB_RECURSE player CONFIGURE_DEPENDS backend/*.cpp replay/*.cpp state/*.cpp)
+file(GLOB_RECURSE questions backend/*.cpp state/*.cpp)
 set_source_files_properties(player_main.cpp ${questions}
     PROPERTIES COMPILE_OPTIONS ${STILLFRAME_QUICK_O1})
 stillframe_program(stillframe-player-vk player_main.cpp ${player})
-target_link_libraries(stillframe-player-vk PRIVATE stillframe_vk stillframe_player)
+target_link_libraries(stillframe-player-vk PRIVATE stillframe_vk stillframe_spirv_compiling)

@@ -4,6 +4,7 @@
 #include "player/serve.h"
 #include "protocol/link/debugging_messages.h"
 #include "wrappers/vk/backend/backend.h"
+#include "wrappers/vk/backend/shaders/questions.h"
 
 #include <iostream>
 
@@ -23,9 +24,16 @@ int main(int count, char** arguments) try {
                 opened.emplace(arguments[1], player::checkpointAskedFor()).info());
         return *opened;
     };
-    player::serveFrame(loop, {recording, [&]() -> vk::Backend& {
-                                  return started ? *started : started.emplace(recording());
-                              }});
+    const auto backend = [&]() -> vk::Backend& {
+        return started ? *started : started.emplace(recording());
+    };
+    player::serveFrame(loop, {recording, backend});
+    loop.on<protocol::TraceShader>(
+        [&](const auto& asked) { return traceShader(backend(), asked); });
+    loop.on<protocol::GetShaderValues>(
+        [&](const auto& asked) { return shaderValues(backend(), asked); });
+    loop.on<protocol::FindNotFinite>(
+        [&](const auto& asked) { return findNotFinite(backend(), asked); });
     loop.on<protocol::GetCallStack>(
         [&](const auto& asked) { return recording().callStackOf(asked.draw); });
     loop.run();

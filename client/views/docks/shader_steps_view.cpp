@@ -34,6 +34,10 @@ ShaderRun runOf(const protocol::ShaderInvocation& one) {
         return {ShaderRun::Kind::Pixel, QString("%1,%2").arg(one.x).arg(one.y)};
     case protocol::ShaderInvocation::Kind::Vertex:
         return {ShaderRun::Kind::Vertex, QString::number(one.x)};
+    case protocol::ShaderInvocation::Kind::Geometry:
+        return {ShaderRun::Kind::Geometry, QString("%1,%2").arg(one.x).arg(one.y)};
+    case protocol::ShaderInvocation::Kind::Control:
+        return {ShaderRun::Kind::Control, QString("%1,%2").arg(one.x).arg(one.y)};
     default:
         return {ShaderRun::Kind::Invocation, QString("%1,%2,%3").arg(one.x).arg(one.y).arg(one.z)};
     }
@@ -120,6 +124,15 @@ private:
 
     QString tracePath() const {
         QString path = atDraw("FD/ShaderTrace.xml");
+        if (m_run.kind >= ShaderRun::Kind::Geometry) {
+            path = withArgument(
+                path, "stage",
+                std::array{"GS", "HS", "DS"}.at(int(m_run.kind) - int(ShaderRun::Kind::Geometry)));
+            path = withArgument(path, "primitive", m_run.numbers.section(',', 0, 0));
+            return m_run.numbers.contains(',')
+                       ? withArgument(path, "invocation", m_run.numbers.section(',', 1))
+                       : path;
+        }
         if (m_run.kind != ShaderRun::Kind::Pixel)
             return withArgument(path,
                                 m_run.kind == ShaderRun::Kind::Vertex ? "vertex" : "invocation",
@@ -300,8 +313,12 @@ private:
     bool m_seeksNotFinite = false;
     QString m_shownPath;
     connection::RequestLane& m_searchLane = newLane();
-    QComboBox* m_kind =
-        newChoice("runKind", {{tr("Pixel"), {}}, {tr("Vertex"), {}}, {tr("Invocation"), {}}});
+    QComboBox* m_kind = newChoice("runKind", {{tr("Pixel"), {}},
+                                              {tr("Vertex"), {}},
+                                              {tr("Invocation"), {}},
+                                              {tr("Geometry"), {}},
+                                              {tr("Tessellation control"), {}},
+                                              {tr("Tessellation evaluation"), {}}});
     QLineEdit* m_numbers = named("runNumbers", new QLineEdit);
     QComboBox* m_fragments = newChoice("runFragment", {});
     QSpinBox* m_sample = newCount("runSample", 0);

@@ -4,6 +4,7 @@
 #include "client/views/view.h"
 #include "client/views/widgets/source_editor.h"
 
+#include <QCheckBox>
 #include <QRegularExpression>
 #include <utility>
 
@@ -25,8 +26,12 @@ QString logOf(const Stage& stage) {
 class ShaderView : public View {
 public:
     explicit ShaderView(models::Session& owner) : View(owner, Follows::Draw), m_trial(owner) {
-        addControls({labelled(tr("Stage"), m_stageChoice), m_apply, m_revert, m_save, m_find});
-        setContent(newSplitter(Qt::Vertical, {m_editor, m_messages}, {6, 1}));
+        addControls(
+            {labelled(tr("Stage"), m_stageChoice), m_apply, m_revert, m_save, m_find, m_beside});
+        setContent(newSplitter(
+            Qt::Vertical,
+            {newSplitter(Qt::Horizontal, {m_editor, m_disassembly}, {1, 1}), m_messages}, {6, 1}));
+        connect(m_beside, &QCheckBox::toggled, this, &ShaderView::offerActions);
         m_messages->setMinimumHeight(3 * fontMetrics().lineSpacing() + 12);
         m_messages->setPlaceholderText(tr("Edit the source and press Apply. Errors, and the draw's "
                                           "time before and after, appear here."));
@@ -100,6 +105,9 @@ private:
         const int found = m_stageChoice->findData(name);
         m_stageChoice->setCurrentIndex(found >= 0 ? found : m_stageChoice->count() - 1);
         m_stage = m_stages[m_stageChoice->currentIndex()];
+        if (const QString text = toQt(m_stage.shaders[0].disassembly);
+            text != m_disassembly->toPlainText())
+            m_disassembly->setPlainText(text);
         // While it is the same shader, the cursor and the steps to undo stay.
         if (auto* draft = &session.drafts().of(m_stage); std::exchange(m_draft, nullptr) != draft) {
             m_editor->showErrors({});
@@ -125,6 +133,8 @@ private:
         m_apply->setEnabled(ready && pending);
         m_revert->setEnabled(ready && (isReplaced(m_stage) || m_draft->isEdited()));
         m_save->setEnabled(m_draft != nullptr);
+        m_beside->setEnabled(m_draft && !m_disassembly->document()->isEmpty());
+        m_disassembly->setVisible(m_beside->isEnabled() && m_beside->isChecked());
         if (m_draft)
             showContent(tr("%1 of %2, in draw %3%4")
                             .arg(toQt(m_stage.shaders.back().language), toQt(m_stage.program),
@@ -176,6 +186,8 @@ private:
                                     [this] { save(); });
     QLineEdit* m_find = newFilter("findInShader", tr("Find, then Enter"));
     SourceEditor* m_editor = named("source", new SourceEditor);
+    QCheckBox* m_beside = named("showDisassembly", new QCheckBox(tr("Disassembly")));
+    QPlainTextEdit* m_disassembly = newTextPane("disassembly", false);
     QPlainTextEdit* m_messages = newTextPane("shaderMessages", false);
 };
 

@@ -21,13 +21,14 @@ Verdict judge(const models::CapturedFrame& frame) {
     if (!fidelity)
         return {"#666", QObject::tr("Not checked"),
                 QObject::tr("The replay has not been compared with what the program showed yet.")};
-    if (fidelity->onlyBuffers)
-        return {fidelity->exact() ? "#1e7a3c" : "#b3261e",
-                fidelity->exact() ? QObject::tr("Exact replay") : QObject::tr("Not exact"),
-                QObject::tr("The frame has no picture. Of the %L1 buffers that it writes, %L2 end "
-                            "unlike the program's.")
-                    .arg(fidelity->checkedResources)
-                    .arg(fidelity->differingResources.size())};
+    if (fidelity->withoutColor)
+        return {
+            fidelity->exact() ? "#1e7a3c" : "#b3261e",
+            fidelity->exact() ? QObject::tr("Exact replay") : QObject::tr("Not exact"),
+            QObject::tr("The frame has no picture. Of the %L1 resources that it writes, %L2 end "
+                        "unlike the program's.")
+                .arg(fidelity->checkedResources)
+                .arg(fidelity->differingResources.size())};
     if (!fidelity->differingPixels)
         return {"#666", QObject::tr("Not checked"),
                 QObject::tr("There is no picture to compare the replay with.")};

@@ -7,8 +7,6 @@
 namespace stillframe::glsl {
 namespace {
 
-constexpr std::string_view prefix = "sfOld_";
-
 // Keywords, reserved words and functions.
 constexpr std::string_view newIn300 =
     " layout centroid smooth case uint uvec2 uvec3 uvec4 mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4"
@@ -39,7 +37,7 @@ std::string upgradedWord(const std::string& word, int oldVersion) {
     // In 3.00, `shared` is a layout.
     const bool taken = oldVersion == 100 ? isAmong(newIn300, word) || isAmong(newSince300, word)
                                          : isAmong(newSince300, word) && word != "shared";
-    return taken ? std::string(prefix) + word : word;
+    return taken ? std::string(renamingPrefix) + word : word;
 }
 
 std::string modernWord(const std::string& word, Stage stage) {
@@ -83,13 +81,13 @@ void dropInvariance(Tokens& tokens) {
 
 void declareOutputs(Tokens& tokens, int drawBuffers) {
     const auto has = [&](const std::string& name) {
-        return std::ranges::count(tokens, std::string(prefix) + name, &Token::text) != 0;
+        return std::ranges::count(tokens, std::string(renamingPrefix) + name, &Token::text) != 0;
     };
     const std::size_t first = firstAfterDirectives(tokens);
     if (!has("gl_FragColor") && !has("gl_FragData"))
         return;
     const Tokens added =
-        split(fmt::format("layout(location = 0) out mediump vec4 {}{};", prefix,
+        split(fmt::format("layout(location = 0) out mediump vec4 {}{};", renamingPrefix,
                           has("gl_FragColor") ? "gl_FragColor"
                                               : fmt::format("gl_FragData[{}]", drawBuffers)),
               tokens[first].line);
@@ -126,12 +124,6 @@ std::string upgradedName(const std::string& path, int oldVersion) {
     for (const Token& token : split(path, 0))
         upgraded += upgradedWord(token.text, oldVersion);
     return upgraded;
-}
-
-std::string originalName(std::string path) {
-    for (std::size_t at = 0; (at = path.find(prefix, at)) != std::string::npos;)
-        path.erase(at, prefix.size());
-    return path;
 }
 
 } // namespace stillframe::glsl

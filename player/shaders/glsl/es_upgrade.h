@@ -2,6 +2,7 @@
 #pragma once
 
 #include "player/shaders/glsl/tokens.h"
+#include "player/shaders/trace/type.h"
 
 namespace stillframe::glsl {
 
@@ -10,6 +11,5 @@ Tokens upgradeEs(Tokens tokens, Stage stage, int version, int drawBuffers);
 
 // For a name or a path such as light[0].texture, of a shader that had that version.
 std::string upgradedName(const std::string& path, int oldVersion);
-std::string originalName(std::string path);
 
 } // namespace stillframe::glsl

@@ -16,9 +16,9 @@ constexpr auto lenient = EShMessages(EShMsgRelaxedErrors | EShMsgSuppressWarning
 
 std::unique_ptr<glslang::TShader> newShader(Stage stage, const char* const* text) {
     [[maybe_unused]] static const bool started = glslang::InitializeProcess();
-    auto shader = std::make_unique<glslang::TShader>(stage == Stage::Vertex     ? EShLangVertex
-                                                     : stage == Stage::Fragment ? EShLangFragment
-                                                                                : EShLangCompute);
+    constexpr std::array languages{EShLangVertex,   EShLangFragment,    EShLangCompute,
+                                   EShLangGeometry, EShLangTessControl, EShLangTessEvaluation};
+    auto shader = std::make_unique<glslang::TShader>(languages.at(std::size_t(stage)));
     shader->setStrings(text, 1);
     return shader;
 }

@@ -8,7 +8,7 @@ using Moment = Probe::Moment;
 
 ProbeWriter::ProbeWriter(const Shader& shader, std::size_t unit, ProbedShader& out)
     : m_shader(shader), m_index(unit), m_unit(shader.units[unit]), m_out(out),
-      m_edits(makeRoom(m_unit)) {}
+      m_edits(makeRoom(m_unit, shader.stage)) {}
 
 std::string ProbeWriter::temporary(const char* type, const char* stem, std::size_t token) {
     std::string name = fmt::format("sf{}{}_{}", stem, m_index, token);
@@ -37,9 +37,14 @@ std::string ProbeWriter::put(const Access& access) {
     Type type = m_shader.variables[access.variable].type;
     for (const Selector& selector : access.selectors) {
         if (selector.kind == Selector::Kind::ComputedIndex) {
-            const std::string index = temporary("int", "Index", selector.index);
-            m_edits.replace(selector.index, fmt::format("[{} = int((", index));
-            m_edits.replace(m_unit.tokens[selector.index].partner, "))]");
+            const std::size_t closing = m_unit.tokens[selector.index].partner;
+            std::string index = m_unit.tokens[closing - 1].text;
+            // A control shader may choose the vertex that it writes in no other way.
+            if (index != "gl_InvocationID" || closing != selector.index + 2) {
+                index = temporary("int", "Index", selector.index);
+                m_edits.replace(selector.index, fmt::format("[{} = int((", index));
+                m_edits.replace(closing, "))]");
+            }
             calls += put(index, {Type::Kind::Int});
             path += '[' + index + ']';
         } else if (selector.kind == Selector::Kind::Index && type.isNumeric() &&

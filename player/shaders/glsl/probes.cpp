@@ -32,31 +32,75 @@ bool contains(const Access& whole, const Access& part) {
            std::equal(whole.selectors.begin(), whole.selectors.end(), part.selectors.begin());
 }
 
+bool isMain(const Unit& unit, const Statement& statement) {
+    return statement.kind == Kind::Function && unit.tokens[statement.function].text == "main";
+}
+
+// Where the vertex is chosen by a variable, the same part of each vertex that the primitive has.
+std::vector<Access> forEachVertex(const Shader& shader, const std::vector<Access>& reads) {
+    constexpr std::size_t mostOfPatch = 32;
+    std::vector<Access> all;
+    for (Access read : reads) {
+        const Variable& variable = shader.variables[read.variable];
+        const std::size_t length = variable.type.length;
+        const bool ofPatch = shader.stage != Stage::Geometry && length % mostOfPatch == 0;
+        if (variable.storage != Storage::Input || variable.type.kind != Type::Kind::Array ||
+            (!read.selectors.empty() && read.selectors[0].kind != Selector::Kind::ComputedIndex)) {
+            all.push_back(read);
+            continue;
+        }
+        read.selectors.resize(std::max<std::size_t>(read.selectors.size(), 1));
+        for (std::size_t at = 0; at < (ofPatch ? shader.verticesOfPatch : length); ++at) {
+            read.selectors[0] = {Selector::Kind::Index, at};
+            all.push_back(read);
+        }
+    }
+    return all;
+}
+
 class UnitProber {
 public:
     UnitProber(const Shader& shader, std::size_t unit, ProbedShader& out)
         : m_shader(shader), m_index(unit), m_unit(shader.units[unit]), m_writer(shader, unit, out) {
     }
 
-    void addAll() {
+    void addAll(Probed probed) {
         for (std::size_t at = 0; at < m_unit.statements.size(); ++at) {
+            const Statement& statement = m_unit.statements[at];
             m_writer.setStatement(at);
-            add(m_unit.statements[at]);
+            if (m_shader.stage == Stage::Control && statement.kind == Kind::Function)
+                m_inMain = isMain(m_unit, statement);
+            if (m_inMain && statement.kind == Kind::Return && probed != Probed::Everything)
+                m_edits.enclose(statement.all, "{ sfFinish();", "}");
+            if (probed == Probed::Everything || statement.kind == Kind::Branch ||
+                (probed == Probed::Outputs && setsOutput(statement)))
+                add(statement);
+            if (m_inMain && statement.kind == Kind::Function) {
+                m_edits.after(statement.body, "sfBegin();");
+                m_edits.before(statement.all.end - 1, "sfFinish();");
+            }
         }
-        m_ending = fmt::format(
-            "void sfInputs{0}() {{ {1}; }} void sfGlobals{0}() {{ {2} }} "
-            "void sfOutputs{0}() {{ {3}; }}\n",
-            m_index, m_writer.record({.moment = Moment::Inputs, .values = partsUsed(m_unit.reads)}),
-            m_globals,
-            m_writer.record({.moment = Moment::Outputs, .values = partsUsed(m_unit.writes)}));
+        // What those stages put out is known only from their steps.
+        const bool ofPrimitives = takesPrimitives(m_shader.stage);
+        Probe inputs{.moment = Moment::Inputs};
+        Probe outputs{.moment = Moment::Outputs};
+        if (probed == Probed::Everything)
+            inputs.values =
+                partsUsed(ofPrimitives ? forEachVertex(m_shader, m_unit.reads) : m_unit.reads);
+        if (!ofPrimitives)
+            outputs.values = partsUsed(m_unit.writes);
+        m_ending =
+            fmt::format("void sfInputs{0}() {{ {1}; }} void sfGlobals{0}() {{ {2} }} "
+                        "void sfOutputs{0}() {{ {3}; }}\n",
+                        m_index, m_writer.record(inputs), m_globals, m_writer.record(outputs));
     }
 
     std::string source(const std::string& declarations) {
         const std::size_t first = firstAfterDirectives(m_unit.tokens);
         if (first == m_unit.tokens.size())
             return m_edits.source() + declarations + m_ending;
-        m_edits.before(first,
-                       declarations + fmt::to_string(fmt::join(m_writer.declarations(), "")));
+        m_edits.before(first, declarations + "void sfBegin(); void sfFinish(); " +
+                                  fmt::to_string(fmt::join(m_writer.declarations(), "")));
         return m_edits.source() + m_ending + (hasMain(m_unit) ? newMain() : "");
     }
 
@@ -76,9 +120,20 @@ private:
         const std::string globals = callAll("sfGlobals");
         const std::string outputs = callAll("sfOutputs");
         return fmt::format(
-            "{}void main() {{ sfStart({}); {}sfSteps(); {}sfMain(); sfEnd(false); {}}}\n",
+            "{}void sfBegin() {{ sfStart({}); {}sfSteps(); {}}} "
+            "void sfFinish() {{ sfEnd(false); {}}} {}\n",
             prototypes, m_shader.stage == Stage::Fragment ? "gl_FragCoord.xy" : "vec2(0.0)", inputs,
-            globals, outputs);
+            globals, outputs,
+            m_shader.stage == Stage::Control ? ""
+                                             : "void main() { sfBegin(); sfMain(); sfFinish(); }");
+    }
+
+    bool setsOutput(const Statement& statement) const {
+        return statement.kind == Kind::Simple &&
+               std::ranges::any_of(m_unit.writes, [&](const Access& write) {
+                   return statement.all.holds(write.token) &&
+                          m_shader.variables[write.variable].storage == Storage::Output;
+               });
     }
 
     // Inputs among reads, and outputs among writes. Plain uniforms can be had from the API.
@@ -158,7 +213,8 @@ private:
         m_edits.replace(first, fmt::format("{{ {} {}", around.beforeAsStatement(),
                                            valued ? m_returnType + "sfResult =" : ""));
         m_edits.after(statement.all.end - 1,
-                      fmt::format("{}; return {}; }}", around.after, valued ? "sfResult" : ""));
+                      fmt::format("{}; {}return {}; }}", around.after,
+                                  m_inMain ? "sfFinish(); " : "", valued ? "sfResult" : ""));
     }
 
     void addFunction(const Statement& function) {
@@ -222,6 +278,7 @@ private:
     const Unit& m_unit;
     ProbeWriter m_writer;
     Edits& m_edits = m_writer.edits();
+    bool m_inMain = false; // of a control shader
     std::string m_returnType;
     std::string m_globals; // records what their declarations have set
     std::string m_ending;
@@ -230,16 +287,15 @@ private:
 } // namespace
 
 bool hasMain(const Unit& unit) {
-    return std::ranges::any_of(unit.statements, [&](const Statement& one) {
-        return one.kind == Kind::Function && unit.tokens[one.function].text == "main";
-    });
+    return std::ranges::any_of(unit.statements,
+                               [&](const Statement& one) { return isMain(unit, one); });
 }
 
-Edits makeRoom(const Unit& unit) {
+Edits makeRoom(const Unit& unit, Stage stage) {
     Edits edits(unit.tokens);
     for (const Statement& statement : unit.statements) {
         const Span all = statement.all;
-        if (statement.kind == Kind::Function && unit.tokens[statement.function].text == "main") {
+        if (isMain(unit, statement) && stage != Stage::Control) {
             edits.replace(statement.function, "sfMain");
         } else if (statement.kind == Kind::Global &&
                    findOutsideBrackets(unit.tokens, all, "buffer") != all.end) {
@@ -251,13 +307,13 @@ Edits makeRoom(const Unit& unit) {
     return edits;
 }
 
-ProbedShader
-addProbes(const Shader& shader,
-          const std::function<std::string(const std::set<std::string>&)>& declarations) {
+ProbedShader addProbes(const Shader& shader,
+                       const std::function<std::string(const std::set<std::string>&)>& declarations,
+                       Probed probed) {
     ProbedShader out;
     std::deque<UnitProber> probers;
     for (std::size_t unit = 0; unit < shader.units.size(); ++unit)
-        probers.emplace_back(shader, unit, out).addAll();
+        probers.emplace_back(shader, unit, out).addAll(probed);
     for (UnitProber& prober : probers)
         out.sources.push_back(prober.source(declarations(out.recorded)));
     return out;

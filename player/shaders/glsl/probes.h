@@ -48,17 +48,21 @@ struct ProbedShader {
     std::set<std::string> recorded;   // names of the types that the recorder must take
 };
 
+// With fewer than all, the shader is all but unchanged, and serves to check a trace.
+enum class Probed : std::uint8_t { Everything, Outputs, Nothing };
+
 // `declarations` goes before each unit's own. It is called with the recorded types.
-ProbedShader
-addProbes(const Shader& shader,
-          const std::function<std::string(const std::set<std::string>&)>& declarations);
+ProbedShader addProbes(const Shader& shader,
+                       const std::function<std::string(const std::set<std::string>&)>& declarations,
+                       Probed probed = Probed::Everything);
 
 inline bool isRecorded(const Type& type) {
     return type.words() != 0 && type.words() <= mostWordsOfValue;
 }
 
 // Edits that any change of the shader needs: `main` becomes `sfMain`, and buffers can be read.
-Edits makeRoom(const Unit& unit);
+// A control shader keeps its `main`, since barrier() may stand nowhere else.
+Edits makeRoom(const Unit& unit, Stage stage = Stage::Fragment);
 bool hasMain(const Unit& unit);
 
 } // namespace stillframe::glsl

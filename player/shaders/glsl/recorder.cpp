@@ -69,6 +69,27 @@ bool sfEnd(bool discards) {{
     return true;
 }})";
 
+constexpr const char* listing = R"(
+bool sfStart($vec2 pixel) {{
+    $uvec3 id = sfId(pixel);
+    if (id.x == sfWanted[0]) {{
+        $uint at = min(2u * atomicAdd(sfClaimed, 1u), sfRoom - 1u);
+        sfWords[at] = id.y; sfWords[at + 1u] = id.z;
+    }}
+    return true;
+}}
+bool sfSteps() {{ return true; }}
+bool sfProbe($int probe) {{ return true; }}
+bool sfEnd(bool discards) {{ return true; }})";
+
+constexpr std::array tasks{tracing, searching, listing};
+constexpr std::array idsOfStages{"uvec3(gl_VertexID, gl_InstanceID, {})",
+                                 "uvec3(pixel, 0u)",
+                                 "gl_GlobalInvocationID",
+                                 "uvec3(gl_PrimitiveIDIn, gl_InvocationID, 0)",
+                                 "uvec3(gl_PrimitiveID, gl_InvocationID, 0)",
+                                 "uvec3(uint(gl_PrimitiveID), floatBitsToUint(gl_TessCoord.yx))"};
+
 bool is64Bit(const std::string& type) {
     return type.find("64") != std::string::npos;
 }
@@ -102,18 +123,14 @@ std::string Recorder::prototypes(const std::set<std::string>& types) const {
 }
 
 std::string Recorder::definitions(const std::set<std::string>& types) const {
-    const std::string id = stage == Stage::Fragment ? "uvec3(pixel, 0u)"
-                           : stage == Stage::Compute
-                               ? "gl_GlobalInvocationID"
-                               : fmt::format("uvec3(gl_VertexID, "
-                                             "gl_InstanceID, {})",
-                                             knowsDraw ? "gl_DrawIDARB" : "0");
+    const std::string id = fmt::format(fmt::runtime(idsOfStages.at(std::size_t(stage))),
+                                       knowsDraw ? "gl_DrawIDARB" : "0");
     // A branch for each word takes a driver far longer to compile. It pays only where many
     // invocations run beside the wanted one.
     const char* store = stage == Stage::Fragment ? "sfWords[sfOn ? sfAt : sfLast] = word;"
                                                  : "if (sfOn) sfWords[sfAt] = word;";
     std::string text =
-        fmt::format(fmt::runtime(std::string(common) + (task == Task::Trace ? tracing : searching)),
+        fmt::format(fmt::runtime(std::string(common) + tasks.at(std::size_t(task))),
                     fmt::arg("binding", binding), fmt::arg("id", id), fmt::arg("store", store),
                     fmt::arg("first", firstStepWord), fmt::arg("stride", wordsPerFinding));
     // The stencil test then picks the one fragment that runs the shader.

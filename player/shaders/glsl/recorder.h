@@ -13,7 +13,8 @@ struct RecordHeader {
     static constexpr std::uint32_t any = UINT32_MAX;
     enum class End : std::uint32_t { None, Finished, Discarded };
 
-    // A vertex's id, instance and draw, or an invocation's global id.
+    // A vertex's id, instance and draw; an invocation's global id; or a primitive, and then the
+    // invocation or the bits of gl_TessCoord.yx.
     std::array<std::uint32_t, 3> wanted{any, any, any};
     std::uint32_t room = 0;    // the last word, which takes all that does not fit
     std::uint32_t claimed = 0; // counts the wanted invocations; the one that finds 0 is recorded
@@ -26,8 +27,10 @@ constexpr std::uint32_t firstStepWord = 4096;
 // A search's words, for each probe: how many invocations it stopped, and the id of one.
 constexpr std::uint32_t wordsPerFinding = 4;
 
+// A list's words: the other two numbers of each invocation that has the first one wanted.
+
 struct Recorder {
-    enum class Task : std::uint8_t { Trace, FindNotFinite };
+    enum class Task : std::uint8_t { Trace, FindNotFinite, ListIds };
     Task task = Task::Trace;
     Stage stage = Stage::Fragment;
     bool es = false;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "player/shaders/glsl/tokens.h"
-#include "player/shaders/glsl/type.h"
+#include "player/shaders/trace/type.h"
 
 #include <map>
 #include <set>
@@ -77,7 +77,8 @@ struct Unit {
 struct Shader {
     Stage stage = Stage::Fragment;
     bool es = false;
-    bool originAtTop = false; // of gl_FragCoord
+    bool originAtTop = false;        // of gl_FragCoord
+    std::size_t verticesOfPatch = 0; // as a tessellation shader gets it
     std::vector<Unit> units;
     std::vector<Variable> variables;
 

@@ -45,6 +45,32 @@ public:
         return std::move(m_result);
     }
 
+    std::vector<Output> readStores(const Recording& recording) {
+        std::vector<Output> stores;
+        m_words = Words(recording.words).first(recording.header.length).subspan(firstStepWord);
+        while (!m_words.empty() && canRead()) {
+            const Probe& probe = nextProbe();
+            take(probe.result.value_or(Type()));
+            for (const Access& access : probe.values) {
+                const Place place = placeOf(m_shader, access, m_words);
+                const Scalars stored = take(m_shader.typeOf(access));
+                if (m_shader.variables[access.variable].storage != Storage::Output ||
+                    statementOf(probe).kind != Statement::Kind::Simple || !place.inRange ||
+                    stored.empty())
+                    continue;
+                Scalars scalars(place.type.scalars());
+                for (std::size_t at = 0; at < stored.size(); ++at)
+                    scalars.at(place.touched[at]) = stored[at];
+                auto next = scalars.begin();
+                for (const Leaf& leaf : leavesOf(place.path, place.type)) {
+                    const auto end = next + std::ptrdiff_t(leaf.type.scalars());
+                    stores.push_back({access.variable, leaf, {std::exchange(next, end), end}});
+                }
+            }
+        }
+        return stores;
+    }
+
 private:
     struct Frame {
         std::string function;
@@ -304,6 +330,14 @@ private:
 Steps readSteps(const Shader& shader, const std::vector<Probe>& probes,
                 const Recording& recording) {
     return StepReader(shader, probes).read(recording);
+}
+
+std::optional<std::vector<Output>>
+readStores(const Shader& shader, const std::vector<Probe>& probes, const Recording& recording) {
+    const RecordHeader& header = recording.header;
+    if (header.length >= header.room || header.length < firstStepWord)
+        return std::nullopt;
+    return StepReader(shader, probes).readStores(recording);
 }
 
 } // namespace stillframe::glsl

@@ -3,11 +3,9 @@
 
 #include "player/shaders/glsl/probes.h"
 #include "player/shaders/glsl/recorder.h"
-#include "player/shaders/glsl/values.h"
+#include "player/shaders/trace/values.h"
 
 namespace stillframe::glsl {
-
-constexpr std::size_t mostSteps = 200'000;
 
 struct Recording {
     RecordHeader header;
@@ -21,5 +19,8 @@ struct Steps {
 };
 
 Steps readSteps(const Shader& shader, const std::vector<Probe>& probes, const Recording& recording);
+// What each simple statement stored in an output, in turn. Empty if that did not all fit.
+std::optional<std::vector<Output>>
+readStores(const Shader& shader, const std::vector<Probe>& probes, const Recording& recording);
 
 } // namespace stillframe::glsl

@@ -9,7 +9,11 @@
 
 namespace stillframe::glsl {
 
-enum class Stage : std::uint8_t { Vertex, Fragment, Compute };
+enum class Stage : std::uint8_t { Vertex, Fragment, Compute, Geometry, Control, Evaluation };
+
+inline bool takesPrimitives(Stage stage) {
+    return stage >= Stage::Geometry;
+}
 
 // The shader holds something that the debugger cannot follow. The message is for the user.
 class Untraceable : public std::runtime_error {

@@ -68,7 +68,9 @@ bool suitsPreload(const fs::path& path) {
 }
 
 void addWrapper(os::Environment& environment, const Wrapper& wrapper) {
-    for (const auto& [name, value, usually] : wrapper.variables) {
+    for (const auto& [name, value, usually, isList] : wrapper.variables) {
+        if (!isList && !os::variable(name.c_str()).empty())
+            continue;
         const fs::path library = preloadable(wrapper.library);
         environment.prepend(name,
                             fmt::format(fmt::runtime(value), fmt::arg("library", library.string()),

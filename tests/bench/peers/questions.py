@@ -7,6 +7,8 @@ from collections.abc import Callable
 
 Figures = dict[str, float]
 STEPS = 15
+# Of Vulkan's workload. Its history is asked for, and then a trace of the draw that is last there.
+PIXEL = (16, 28)
 # RenderDoc's counters are given no longer than this; for 50,000 draws, minutes are not enough.
 LONGEST_COUNTING_MS = 30_000
 

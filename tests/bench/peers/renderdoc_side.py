@@ -13,7 +13,7 @@ from typing import Any
 
 import renderdoc
 
-from tests.bench.peers.questions import LONGEST_COUNTING_MS, browse, milliseconds
+from tests.bench.peers.questions import LONGEST_COUNTING_MS, PIXEL, Figures, browse, milliseconds
 
 
 def draws_in(actions: Any) -> Iterator[Any]:
@@ -21,6 +21,25 @@ def draws_in(actions: Any) -> Iterator[Any]:
         if action.flags & (renderdoc.ActionFlags.Drawcall | renderdoc.ActionFlags.Clear):
             yield action
         yield from draws_in(action.children)
+
+
+def debugging(controller: Any, last: Any) -> Figures:
+    events: list[Any] = []
+
+    def follow() -> None:
+        controller.SetFrameEvent(last.eventId, False)
+        events.extend(controller.PixelHistory(last.outputs[0], *PIXEL, renderdoc.Subresource(),
+                                              renderdoc.CompType.Typeless))
+
+    def step() -> None:
+        controller.SetFrameEvent(events[-1].eventId, False)
+        trace = controller.DebugPixel(*PIXEL, 0xFFFFFFFF, 0xFFFFFFFF)
+        if trace.debugger is None:
+            sys.exit("it cannot step through that pixel")
+        while controller.ContinueDebug(trace.debugger):
+            pass
+
+    return {"history": milliseconds(follow), "stepping": milliseconds(step)}
 
 
 def main(path: str) -> None:
@@ -42,6 +61,8 @@ def main(path: str) -> None:
     show(len(draws) // 2)
     figures = {"open": (time.perf_counter() - start) * 1000, **browse(len(draws), show)}
     figures["memory"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    if controller.GetAPIProperties().pipelineType == renderdoc.GraphicsAPI.Vulkan:
+        figures |= debugging(controller, draws[-1])
     print(json.dumps(figures | {"counters": LONGEST_COUNTING_MS}), flush=True)
     signal.alarm(LONGEST_COUNTING_MS // 1000)
     figures["counters"] = milliseconds(

@@ -34,6 +34,8 @@ ROWS = [Row("frame", "Idle frame, ms", "native", 1.05),
         Row("open", "Open to a picture, ms", "RenderDoc", 0.5),
         Row("next", "Next draw, ms", "RenderDoc", 0.25),
         Row("random", "Random draw, ms", "RenderDoc", 1),
+        Row("history", "A pixel's history, ms", "RenderDoc", 0.5),
+        Row("stepping", "A shader's trace, ms", "RenderDoc", 0.5),
         # One to warm up, five that are timed, and one that is counted.
         Row("counters", "All counters, ms", "RenderDoc", 0.5, 7),
         Row("file", "File, MB", "RenderDoc", 0.5),

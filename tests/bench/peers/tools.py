@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from tests.bench.peers.questions import Figures, browse, milliseconds
+from tests.bench.peers.questions import PIXEL, Figures, browse, milliseconds
 from tests.bench.peers.workloads import Refused, Workload, cost_of, frame_times, usual
 from tests.sweep.commands import STILLFRAME, Command, Get, ending, hooked, run
 
@@ -105,6 +105,15 @@ def text_of(file: Path) -> str:
     return ""
 
 
+def debugging(get: Get, draws: int) -> Figures:
+    place = "x={}&y={}".format(*PIXEL)
+    replies = []
+    history = milliseconds(lambda: replies.append(get(f"FD/PixelHistory.xml?draw={draws}&{place}")))
+    draw = int(re.findall(rb'<Event draw="(\d+)"', replies[0])[-1])
+    return {"history": history,
+            "stepping": milliseconds(lambda: get(f"FD/ShaderTrace.xml?draw={draw}&{place}"))}
+
+
 def replaying(workload: Workload, folder: Path) -> Figures:
     start = time.perf_counter()
     with connected([STILLFRAME, "open", "--port", "0", folder / "ours.sfc"], {},
@@ -118,6 +127,8 @@ def replaying(workload: Workload, folder: Path) -> Figures:
         show(draws // 2)
         figures = {"open": (time.perf_counter() - start) * 1000, **browse(draws, show)}
         figures["memory"] = peak_of_children(server.pid)
+        if workload.api == "Vulkan":
+            figures |= debugging(get, draws)
         figures["counters"] = milliseconds(lambda: get("FP/Profiler.csv"))
         if b"<DifferingPixels>0<" not in get("FC/Fidelity.xml"):
             sys.exit("Stillframe's replay is not exact, so its speed means nothing.")

@@ -24,15 +24,6 @@ const Scene parent("parent", -1, []() -> Frame {
     ExitProcess(status);
 });
 
-const Scene twelve("twelve", -1, []() -> Frame {
-    constexpr UINT impossibleLevel = 1;
-    const GUID none{};
-    const HRESULT result = lookUp<HRESULT WINAPI(void*, UINT, const GUID*, void**)>(
-        "d3d12.dll", "D3D12CreateDevice")(nullptr, impossibleLevel, &none, nullptr);
-    std::printf("%s\n", FAILED(result) ? "refused" : "made");
-    return {};
-});
-
 // Prints four clocks each frame, in milliseconds.
 const Scene clocks("clocks", 0, []() -> Frame {
     return [](int) {

@@ -83,6 +83,8 @@ GLuint reloadedAsBinary(GLuint program) {
 // Turns each run of shaders and its @link into @use.
 void linkPrograms(std::vector<Command>& script) {
     const std::map<std::string, GLenum> types{{"vertex", GL_VERTEX_SHADER},
+                                              {"control", GL_TESS_CONTROL_SHADER},
+                                              {"evaluation", GL_TESS_EVALUATION_SHADER},
                                               {"geometry", GL_GEOMETRY_SHADER},
                                               {"fragment", GL_FRAGMENT_SHADER},
                                               {"compute", GL_COMPUTE_SHADER}};
@@ -129,6 +131,8 @@ void perform(const Command& command) {
         glDrawArraysInstanced(GL_TRIANGLES, 0, command.number(0), command.number(1));
     else if (word == "draw")
         glDrawArrays(GL_TRIANGLES, 0, command.number(0));
+    else if (word == "draw-patches")
+        glDrawArrays(GL_PATCHES, 0, command.number(0));
     else if (word == "elements")
         glDrawElements(GL_TRIANGLES, 6, GL_UNSIGNED_BYTE, nullptr);
     else if (word == "begin")

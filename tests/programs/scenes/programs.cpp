@@ -207,7 +207,14 @@ Frame spirv() {
         const GLuint shader = glCreateShader(type);
         const GLuint stripesId = 7;
         const GLuint stripes = 5;
-        glShaderBinary(1, &shader, GL_SHADER_BINARY_FORMAT_SPIR_V, words, sizeof words);
+        // Mesa 22 refuses a module that has an OpLine.
+        constexpr GLuint opLine = 8;
+        std::vector<GLuint> kept(words, words + 5);
+        for (const GLuint* at = words + 5; at < std::end(words); at += *at >> 16)
+            if ((*at & 0xFFFF) != opLine)
+                kept.insert(kept.end(), at, at + (*at >> 16));
+        glShaderBinary(1, &shader, GL_SHADER_BINARY_FORMAT_SPIR_V, kept.data(),
+                       GLsizei(kept.size() * 4));
         EXTENSION(glSpecializeShaderARB)(shader, "main", constants, &stripesId, &stripes);
         glAttachShader(shown, shader);
         glDeleteShader(shader);

@@ -63,6 +63,10 @@ Scene::Scene(const char* name, SetUp made, std::vector<const char*> needed)
     scenes()[name] = this;
 }
 
+Scene::Scene(const char* name, SetUp made, Still) : Scene(name, made) {
+    isListed = false;
+}
+
 std::map<std::string, const Scene*>& scenes() {
     static std::map<std::string, const Scene*> all;
     return all;
@@ -94,7 +98,7 @@ VkDescriptorSetLayout texturedSetLayout(VkDescriptorSetLayoutCreateFlags flags) 
 
 VkDescriptorSet newSet(VkDescriptorSetLayout layout, const void* chain, VkDescriptorType other) {
     const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1000},
-                                          {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
+                                          {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 2},
                                           {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1},
                                           {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1},
                                           {VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT, 1},
@@ -163,6 +167,8 @@ Pass::Pass(const PassOptions& options) : made(options) {
         options.finalLayout};
     std::array attachments{color, color};
     attachments[0].samples = options.samples;
+    if (options.forgets)
+        attachments[0].loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE;
     if (resolves || options.input)
         attachments[0].finalLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
     if (resolves && options.loads)
@@ -223,13 +229,9 @@ void Pass::begin(VkCommandBuffer commands, Color background, VkSubpassContents c
     const VkClearValue clears[] = {
         {.color = {{background[0], background[1], background[2], background[3]}}},
         {.color = {{1, 0, 0, 1}}}};
-    const VkRenderPassBeginInfo info{VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                     nullptr,
-                                     handle,
-                                     framebuffer,
-                                     wholeArea,
-                                     made.loads ? 0U : 2U,
-                                     clears};
+    const VkRenderPassBeginInfo info{
+        VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, nullptr, handle, framebuffer, wholeArea,
+        made.loads || made.forgets ? 0U : 2U,     clears};
     vkCmdBeginRenderPass(commands, &info, contents);
 }
 
@@ -242,6 +244,7 @@ Pipeline::Pipeline(const Pass* pass, Code fragment, VkDescriptorSetLayout set,
                        newStage(VK_SHADER_STAGE_FRAGMENT_BIT, fragment)};
     if (meshes)
         stages.push_back(newStage(VK_SHADER_STAGE_TASK_BIT_EXT, quadsTask));
+    stages.insert(stages.end(), options.moreStages.begin(), options.moreStages.end());
     const std::uint32_t attributes = options.vertex.data() == meshVert.data() ? 1 : 0;
     const VkVertexInputBindingDescription binding{0, 8};
     const VkVertexInputAttributeDescription attribute{0, 0, VK_FORMAT_R32G32_SFLOAT};
@@ -301,23 +304,25 @@ Pipeline::Pipeline(const Pass* pass, Code fragment, VkDescriptorSetLayout set,
         VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, nullptr, 0, 3, states};
     const VkPipelineRenderingCreateInfo formats{VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
                                                 nullptr, 0, 1, &colorFormat};
-    const VkGraphicsPipelineCreateInfo info{VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                            pass != nullptr ? nullptr : &formats,
-                                            options.flags,
-                                            std::uint32_t(stages.size()),
-                                            stages.data(),
-                                            &input,
-                                            &strips,
-                                            nullptr,
-                                            &viewport,
-                                            &raster,
-                                            &samples,
-                                            &depth,
-                                            &blending,
-                                            &dynamic,
-                                            layout,
-                                            pass != nullptr ? pass->handle : VK_NULL_HANDLE,
-                                            options.subpass};
+    VkGraphicsPipelineCreateInfo info{VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                      pass != nullptr ? nullptr : &formats,
+                                      options.flags,
+                                      std::uint32_t(stages.size()),
+                                      stages.data(),
+                                      &input,
+                                      &strips,
+                                      nullptr,
+                                      &viewport,
+                                      &raster,
+                                      &samples,
+                                      &depth,
+                                      &blending,
+                                      &dynamic,
+                                      layout,
+                                      pass != nullptr ? pass->handle : VK_NULL_HANDLE,
+                                      options.subpass};
+    if (options.adjust)
+        options.adjust(info);
     handle = options.inParts ? link(info) : make(info);
     for (const VkPipelineShaderStageCreateInfo& stage : stages)
         vkDestroyShaderModule(device, stage.module, nullptr);

@@ -23,12 +23,17 @@ struct Quad {
 extern Image target;
 using Frame = std::function<void(int frame)>;
 using SetUp = Frame (*)(const Arguments&);
+struct Still {};
+
 struct Scene {
     // It needs those extensions, which Debian 12's lavapipe lacks.
     Scene(const char* name, SetUp made, std::vector<const char*> needed = {});
+    // It is not listed, since it draws the same in each frame.
+    Scene(const char* name, SetUp made, Still);
 
     SetUp setUp;
     std::vector<const char*> extensions;
+    bool isListed = true;
 };
 std::map<std::string, const Scene*>& scenes();
 
@@ -59,6 +64,7 @@ struct PassOptions {
         VK_SAMPLE_COUNT_1_BIT; // if more, a second colour is resolved to
     bool input = false;        // a second subpass reads the first's, and draws to the second
     bool loads = false;
+    bool forgets = false; // it neither loads nor clears
     std::uint32_t viewMask = 0;
     VkImageLayout finalLayout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
 };
@@ -78,6 +84,8 @@ struct PipelineOptions {
     Code vertex = quadVert; // or quadsMesh
     bool inParts = false;   // it is linked from libraries
     VkPipelineCreateFlags flags = 0;
+    std::vector<VkPipelineShaderStageCreateInfo> moreStages;
+    std::function<void(VkGraphicsPipelineCreateInfo&)> adjust; // has the last word
 };
 
 struct Pipeline {

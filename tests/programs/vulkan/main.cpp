@@ -159,7 +159,8 @@ int main(int argc, char** argv) {
     const Arguments arguments(argc, argv);
     if (arguments.has("--list")) {
         for (const auto& [name, scene] : vulkan::scenes())
-            std::printf("%s %zu\n", name.c_str(), scene->extensions.size());
+            if (scene->isListed)
+                std::printf("%s %zu\n", name.c_str(), scene->extensions.size());
         return 0;
     }
     expect(argc > 1 && vulkan::scenes().contains(argv[1]), "the name of a scene");

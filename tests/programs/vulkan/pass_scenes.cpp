@@ -310,6 +310,46 @@ const Scene queries("queries", [](const Arguments&) -> Frame {
     };
 });
 
+// The results of two queries go to one place in turn. The first lets a draw be made, and the second
+// holds one back.
+const Scene queriesInTurn("queries_in_turn", [](const Arguments&) -> Frame {
+    const Pass pass;
+    const Pass over({.views = {target.view}, .loads = true});
+    const VkQueryPoolCreateInfo info{VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0,
+                                     VK_QUERY_TYPE_OCCLUSION, 2};
+    VkQueryPool pool{};
+    CHECK(vkCreateQueryPool(device, &info, nullptr, &pool));
+    const Buffer passed = newBuffer(4, VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT |
+                                           VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+    return [=, pipeline = Pipeline(&pass, colorFrag)](int frame) {
+        runNow([&](VkCommandBuffer commands) {
+            vkCmdResetQueryPool(commands, pool, 0, 2);
+            pass.begin(commands, black);
+            pipeline.bind(commands);
+            for (const std::uint32_t query : {0, 1}) {
+                vkCmdBeginQuery(commands, pool, query, 0);
+                pipeline.draw(commands, {{8, 8, query == 0 ? 16.0F : 0, 16}});
+                vkCmdEndQuery(commands, pool, query);
+            }
+            vkCmdEndRenderPass(commands);
+            for (const std::uint32_t query : {0, 1}) {
+                barrier(commands);
+                vkCmdCopyQueryPoolResults(commands, pool, query, 1, passed.handle, 0, 4,
+                                          VK_QUERY_RESULT_WAIT_BIT);
+                barrier(commands);
+                over.begin(commands, black);
+                const VkConditionalRenderingBeginInfoEXT condition{
+                    VK_STRUCTURE_TYPE_CONDITIONAL_RENDERING_BEGIN_INFO_EXT, nullptr, passed.handle};
+                VULKAN(vkCmdBeginConditionalRenderingEXT)(commands, &condition);
+                pipeline.draw(commands,
+                              {{32 + 48 * float(query), 32, 32, 32}, {1, 0, phase(frame), 1}});
+                VULKAN(vkCmdEndConditionalRenderingEXT)(commands);
+                vkCmdEndRenderPass(commands);
+            }
+        });
+    };
+});
+
 // 5,000 (--draws N) draws of five calls each. --time prints how long recording them takes.
 const Scene callBound("call_bound", [](const Arguments& arguments) -> Frame {
     const Tinted scene(newBuffer(16, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT).handle);

@@ -33,7 +33,9 @@ fuzzer(capture protocol/file/container.cpp protocol/data/capture_info.cpp protoc
 fuzzer(vulkan protocol/calls/*.cpp wrappers/vk/calls/*.cpp wrappers/vk/contents/pieces.cpp
     wrappers/vk/replay/capture_file.cpp wrappers/vk/replay/survey.cpp
     wrappers/vk/replay/tables.cpp wrappers/vk/replay/bound_sets.cpp
-    wrappers/vk/backend/recording.cpp wrappers/vk/backend/draw_resources.cpp)
+    wrappers/vk/backend/recording.cpp wrappers/vk/backend/targets.cpp wrappers/vk/state/*state.cpp
+    wrappers/vk/state/program.cpp wrappers/vk/state/descriptors.cpp wrappers/vk/state/blocks.cpp
+    player/shaders/spirv/module.cpp player/shaders/spirv/reflection.cpp)
 target_include_directories(vulkan_fuzzer SYSTEM PRIVATE ${STILLFRAME_BUILD}/wrappers/vk/generated)
 fuzzer(wire protocol/link/channel.cpp protocol/data/image.cpp base/text.cpp protocol/forms/xml.cpp
     protocol/forms/form.cpp protocol/forms/xml_forms.cpp protocol/forms/text_forms.cpp)

@@ -1,7 +1,8 @@
 // Each input is an .sfc file of Vulkan, read as far as it can be without a driver.
 #include "tests/stress/fuzz/capture_changes.h"
-#include "wrappers/vk/backend/draw_resources.h"
 #include "wrappers/vk/backend/recording.h"
+#include "wrappers/vk/backend/targets.h"
+#include "wrappers/vk/state/blocks.h"
 
 namespace stillframe::vk {
 namespace {
@@ -20,9 +21,16 @@ void readCapture(ByteView bytes) try {
     const CaptureFile& file = recording.file();
     recording.events();
     recording.errors();
-    BoundResources bound(file, recording.survey());
-    for (player::DrawId draw = 0; draw <= recording.draws().count(); ++draw)
-        bound.at(draw);
+    recording.wastes();
+    StateReader states(file, recording.survey());
+    for (player::DrawId draw = 0; draw <= recording.draws().count(); ++draw) {
+        const DrawState state = states.at(draw);
+        for (const auto& [id, stage] : state.stages)
+            blocksOf(state, *stage, file.catalog(), [](auto&, auto) { return true; });
+        for (const TargetImage& target : targetsOf(file, recording.survey(), draw))
+            if (draw != 0)
+                areasOf(file, recording.survey(), draw, target);
+    }
     Arena arena;
     Translator asStored;
     for (const auto& [key, definition] : file.catalog().all())

@@ -46,7 +46,7 @@ GLuint build(Programs& programs, GLuint original, const ProgramVariant& variant,
         glDeleteShader(shader);
     }
     programs.applyInputs(base, program);
-    if (original != 0)
+    if (original != 0 && !base.isSpirv())
         keepAttributes(original, program, variant);
     if (separable)
         glProgramParameteri(program, GL_PROGRAM_SEPARABLE, GL_TRUE);
@@ -67,13 +67,15 @@ GLuint build(Programs& programs, GLuint original, const ProgramVariant& variant,
 }
 
 // Into the program in use.
-void copyValues(const Features& features, GLuint from, GLuint to, const ProgramVariant& variant) {
+void copyValues(const Features& features, GLuint from, GLuint to, const ProgramVariant& variant,
+                bool keepsLocations) {
     CallBuffer calls;
     for (Uniform& uniform : readUniforms(features, from)) {
         if (uniform.locations.empty())
             continue;
         const Bytes value = readUniformValue(from, uniform);
-        uniform.locations[0] = glGetUniformLocation(to, nameIn(variant, uniform.name).c_str());
+        if (!keepsLocations)
+            uniform.locations[0] = glGetUniformLocation(to, nameIn(variant, uniform.name).c_str());
         writeUniformValue(calls, uniform, value);
     }
     const std::vector<InterfaceBlock> ours = readBlocks(features, to);
@@ -96,7 +98,7 @@ ScopedVariant::ScopedVariant(Replayer& replayer, const ProgramVariant& variant)
     const Features& features = replayer.device().features();
     LinkedProgram& base = m_executor.programs().linked(m_original);
     if (!base.hasSource())
-        throw NoVariant("the program was loaded as a binary or as SPIR-V, so it has no source");
+        throw NoVariant("the program was loaded as a binary, so it has no source");
     std::string description = fmt::format("{} {} {} {} {}", m_pipeline != 0, m_alone, variant.stage,
                                           fmt::join(variant.feedback, ","), variant.source);
     for (const LinkedShader& one : variant.shaders)
@@ -114,7 +116,7 @@ ScopedVariant::ScopedVariant(Replayer& replayer, const ProgramVariant& variant)
     writeSubroutines(m_subroutines, features);
     glUseProgram(m_variant);
     if (m_original != 0)
-        copyValues(features, m_original, m_variant, variant);
+        copyValues(features, m_original, m_variant, variant, base.isSpirv());
     // A program in use takes the place of a whole pipeline.
     m_alone ? m_executor.run(m_subroutines.bytes()) : use(m_variant, m_stages);
     clearErrors();

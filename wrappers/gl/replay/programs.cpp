@@ -23,8 +23,14 @@ bool LinkedProgram::has(GLenum type) const {
     return std::ranges::count(shaders, type, &LinkedShader::type) != 0;
 }
 
+bool LinkedProgram::isSpirv() const {
+    return !std::ranges::all_of(shaders, &std::string::empty, &LinkedShader::disassembly);
+}
+
 bool Programs::handles(const Command& command) {
-    return command.action == Action::Link || command.action == Action::LinkInput ||
+    return command.action == Action::ShaderBinary ||
+           (command.action == Action::Compile && command.find("pEntryPoint")) ||
+           command.action == Action::Link || command.action == Action::LinkInput ||
            command.action == Action::LoadProgram || &command == &describe(Id::glProgramStringARB) ||
            (command.action == Action::Create && command.result().nameClass == NameClass::Program);
 }
@@ -50,12 +56,52 @@ LinkedProgram& Programs::renew(GLuint program) {
     return entry = {{}, m_inputs[{m_device.group(), program}]};
 }
 
+void Programs::noteSpirv(Call call, PreparedCall& prepared) {
+    const auto wordsOf = [&](std::size_t parameter) {
+        const ByteView bytes = call.block(parameter).value_or(ByteView());
+        std::vector<std::uint32_t> words(bytes.size() / 4);
+        std::ranges::copy(bytes.first(words.size() * 4), reinterpret_cast<char*>(words.data()));
+        return words;
+    };
+    if (call.command().action == Action::ShaderBinary) {
+        for (const GLuint name : wordsOf(1))
+            m_modules[{m_device.group(), m_names.ours(NameClass::Program, name)}] = {wordsOf(3)};
+        return;
+    }
+    spirv::OpenGlShader& shader = m_modules[{m_device.group(), prepared.words[0]}];
+    shader.entry = call.text(1);
+    const std::vector<std::uint32_t> ids = wordsOf(3);
+    const std::vector<std::uint32_t> values = wordsOf(4);
+    for (std::size_t at = 0; at < std::min(ids.size(), values.size()); ++at)
+        shader.constants[ids[at]] = values[at];
+}
+
+LinkedShader Programs::describeShader(GLuint shader) {
+    const GLenum type = query(glGetShaderiv, shader, GL_SHADER_TYPE);
+    // Some drivers give a text of their own making for SPIR-V.
+    if (!m_device.features().since(46, never, "GL_ARB_gl_spirv") ||
+        query(glGetShaderiv, shader, GL_SPIR_V_BINARY) == GL_FALSE)
+        return {type, shaderSource(shader), shaderLog(shader)};
+    constexpr std::array<GLenum, 6> models{GL_VERTEX_SHADER,          GL_TESS_CONTROL_SHADER,
+                                           GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER,
+                                           GL_FRAGMENT_SHADER,        GL_COMPUTE_SHADER};
+    spirv::OpenGlText text = textOf(m_modules[{m_device.group(), shader}],
+                                    std::ranges::find(models, type) - models.begin());
+    return {type, std::move(text.source),
+            text.isDecompiled ? "This is decompiled from SPIR-V." : shaderLog(shader), false,
+            std::move(text.disassembly)};
+}
+
 void Programs::link(GLuint name, GLuint program) {
-    const auto& replacements = replacementsOf(NameClass::Program, name);
+    std::map<GLenum, std::string> replacements = replacementsOf(NameClass::Program, name);
     std::vector<GLuint> shaders = attachedShaders(program);
     const auto typeOf = [](GLuint shader) {
         return GLenum(query(glGetShaderiv, shader, GL_SHADER_TYPE));
     };
+    // SPIR-V cannot be linked with GLSL.
+    for (const GLuint shader : replacements.empty() ? std::vector<GLuint>() : shaders)
+        if (const LinkedShader one = describeShader(shader); !one.disassembly.empty())
+            replacements.try_emplace(one.type, one.source);
     // Holds the shaders that are set aside, since detaching a deleted one would end it.
     const GLuint keeper = replacements.empty() ? 0 : glCreateProgram();
     std::vector<GLuint> setAside;
@@ -73,13 +119,9 @@ void Programs::link(GLuint name, GLuint program) {
 
     LinkedProgram& entry = renew(program);
     for (const GLuint shader : shaders) {
-        const bool replaced = entry.shaders.size() >= kept;
-        // Some drivers give a text of their own making for SPIR-V.
-        const bool spirv = m_device.features().since(46, never, "GL_ARB_gl_spirv") &&
-                           query(glGetShaderiv, shader, GL_SPIR_V_BINARY) != GL_FALSE;
-        entry.shaders.push_back(
-            {typeOf(shader), spirv ? "" : shaderSource(shader), shaderLog(shader), replaced});
-        if (replaced) {
+        LinkedShader& one = entry.shaders.emplace_back(describeShader(shader));
+        if (entry.shaders.size() > kept) {
+            one.replaced = replacementsOf(NameClass::Program, name).contains(one.type);
             glDetachShader(program, shader);
             glDeleteShader(shader);
         }
@@ -133,6 +175,9 @@ Word Programs::run(Call call, PreparedCall& prepared) {
         renew(result);
     } else if (command.action == Action::LoadProgram) {
         renew(program).fromBinary = true;
+    } else if (command.action == Action::ShaderBinary || command.action == Action::Compile) {
+        if (call.error() == GL_NO_ERROR)
+            noteSpirv(call, prepared);
     } else if (command.action == Action::LinkInput) {
         std::vector<Bytes>& inputs = m_inputs[{m_device.group(), program}];
         const Bytes stored(call.bytes().begin(), call.bytes().end());

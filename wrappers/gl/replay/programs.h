@@ -2,6 +2,7 @@
 // user has put in place of the program's. The player's thread; all of the share group in use.
 #pragma once
 
+#include "player/shaders/spirv/for_opengl.h"
 #include "wrappers/gl/replay/names.h"
 #include "wrappers/gl/replay/prepared_call.h"
 
@@ -11,9 +12,10 @@ namespace stillframe::gl {
 
 struct LinkedShader {
     GLenum type = 0;
-    std::string source; // empty for SPIR-V
+    std::string source; // empty for SPIR-V that GLSL cannot express
     std::string log;
     bool replaced = false;
+    std::string disassembly; // only for SPIR-V
 };
 
 struct LinkedProgram {
@@ -26,6 +28,8 @@ struct LinkedProgram {
 
     bool hasSource() const;
     bool has(GLenum type) const;
+    // The driver then knows its uniforms by their locations, and perhaps by no name.
+    bool isSpirv() const;
 };
 
 class Programs {
@@ -54,12 +58,15 @@ private:
     void link(GLuint name, GLuint program);
     GLuint createLinked(Call call);
     void loadAssembly(PreparedCall& prepared);
+    void noteSpirv(Call call, PreparedCall& prepared);
+    LinkedShader describeShader(GLuint shader);
     LinkedProgram& renew(GLuint program);
 
     const Device& m_device;
     Names& m_names;
     std::map<Key, LinkedProgram> m_linked;
-    std::map<Key, std::vector<Bytes>> m_inputs; // for the next link
+    std::map<Key, std::vector<Bytes>> m_inputs;   // for the next link
+    std::map<Key, spirv::OpenGlShader> m_modules; // by the shader
     Replacements m_replacements;
 };
 

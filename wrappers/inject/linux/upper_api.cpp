@@ -12,7 +12,7 @@ bool servesDirect3d() {
         return false;
     std::ifstream maps("/proc/self/maps");
     for (std::string line; std::getline(maps, line);)
-        for (const char* library : {"/d3d9.dll", "/d3d10core.dll", "/d3d11.dll"})
+        for (const char* library : {"/d3d9.dll", "/d3d10core.dll", "/d3d11.dll", "/d3d12.dll"})
             if (line.find(library) != std::string::npos)
                 return true;
     return false;

@@ -1,6 +1,7 @@
 #include "wrappers/vk/backend/backend.h"
 
-#include "wrappers/vk/backend/images.h"
+#include "wrappers/vk/backend/debug/variant_runs.h"
+#include "wrappers/vk/backend/inspect/images.h"
 #include "wrappers/vk/backend/view.h"
 
 #include <fmt/format.h>
@@ -13,14 +14,90 @@ using player::numberOf;
 using protocol::ImageAspect;
 
 Replayer& Backend::replayer() {
-    if (!m_replayer)
+    if (!m_replayer) {
         m_replayer = std::make_unique<Replayer>(m_recording.file(), m_survey);
+        m_replayer->standIn = [this](std::size_t position) { return standIn(position); };
+    }
     return *m_replayer;
+}
+
+Prober& Backend::prober() {
+    if (!m_prober)
+        m_prober = std::make_unique<Prober>(replayer(), m_recording.file(), m_survey);
+    return *m_prober;
+}
+
+void Backend::dropDevice() {
+    m_prober.reset();
+    m_replayer.reset();
+}
+
+void Backend::invalidate() {
+    lastFragments = {};
+    replayer().invalidate();
+}
+
+Replayer& Backend::changingAt(std::size_t position) {
+    lastFragments = {};
+    settledAt(position).reloadAllNextTime();
+    return replayer();
+}
+
+const Bytes* Backend::steadyBytes(Key buffer, std::size_t position) {
+    constexpr std::size_t mostBytes = 64 << 20;
+    const Survey::Fate& fate = m_survey.resources.at(buffer);
+    const std::uint64_t size = m_catalog.buffer(buffer).size;
+    if (fate.gpuWrites || fate.overlaps || size > mostBytes)
+        return nullptr;
+    const std::size_t submit = fate.changes ? std::ranges::upper_bound(m_survey.submits, position) -
+                                                  m_survey.submits.begin()
+                                            : 0;
+    if (const auto known = m_steady.find(buffer);
+        known != m_steady.end() && known->second.first == submit)
+        return &known->second.second;
+    std::size_t kept = 0;
+    for (const auto& [key, one] : m_steady)
+        kept += one.second.size();
+    if (kept > 2 * mostBytes)
+        m_steady.clear();
+    Bytes bytes(size);
+    if (!View(*this, {position}).read(idOf(buffer), 0, bytes))
+        return nullptr;
+    return &(m_steady[buffer] = {submit, std::move(bytes)}).second;
+}
+
+const std::vector<protocol::Shader>&
+Backend::textsOf(const StageCode& stage, std::vector<protocol::Shader> (*make)(const StageCode&)) {
+    std::vector<protocol::Shader>& known = m_texts[{stage.hash, stage.making.replaced}];
+    return !known.empty() ? known : known = make(stage);
+}
+
+const Validation& Backend::validation() {
+    replayer(); // which must be the one to get the buffers' addresses
+    return m_validation ? *m_validation
+                        : m_validation.emplace(validate(m_recording.file(), m_survey));
+}
+
+std::vector<protocol::CallNote> Backend::messages() {
+    std::vector<protocol::CallNote> all = m_recording.errors();
+    const std::vector<player::LoggedCall> log = m_recording.log();
+    for (const Complaint& one : validation().complaints) {
+        const protocol::TracedCall text = traceOf(m_recording.file().calls()[one.position]);
+        all.push_back({std::uint64_t(std::ranges::upper_bound(log, one.position, {},
+                                                              &player::LoggedCall::position) -
+                                     log.begin()),
+                       draws().leadUpTo(one.position),
+                       fmt::format("{}({})", text.function, text.arguments),
+                       "",
+                       {one.rule + ": " + one.text}});
+    }
+    std::ranges::stable_sort(all, {}, &protocol::CallNote::line);
+    return all;
 }
 
 // On a new device, each of the submit's draws is waited for by itself.
 std::string Backend::findLostDraw(const DeviceLost& loss) {
-    m_replayer.reset();
+    dropDevice();
     DrawId draw = loss.first;
     try {
         for (; draw <= loss.last && loss.first != loss.last; ++draw) {
@@ -29,7 +106,7 @@ std::string Backend::findLostDraw(const DeviceLost& loss) {
         }
     } catch (const DeviceLost&) { // NOLINT(bugprone-empty-catch): that is the draw
     }
-    m_replayer.reset();
+    dropDevice();
     return draw > loss.last
                ? "None of its draws does that when it runs by itself."
                : fmt::format("It is lost by draw {}, {}. The draws before it can be examined.",
@@ -57,17 +134,14 @@ std::vector<player::MissingRead> Backend::missingReads() {
     return m_survey.missingReads;
 }
 
-void Backend::setExperiments(const std::vector<protocol::Experiment>& experiments) {
-    if (!experiments.empty())
-        player::refuseToExamine();
-}
-
-void Backend::checkShader(const protocol::Experiment& /*experiment*/) {
-    player::refuseToExamine();
-}
-
-std::unique_ptr<player::AdviceRules> Backend::adviceRules(player::Findings& /*out*/) {
-    player::refuseToExamine();
+std::optional<player::Target> Backend::window(std::size_t frame) {
+    const ImagePlace& shown = m_survey.pictures.at(frame);
+    if (shown.image.number == 0)
+        return std::nullopt;
+    const VkExtent3D size = ImageForm(m_catalog.image(shown.image)).level(0, shown.mip).size;
+    return player::Target{.image = subresourceOf(shown),
+                          .size = {int(size.width), int(size.height)},
+                          .hasColor = true};
 }
 
 std::optional<protocol::Image> Backend::shownPicture(std::size_t frame, std::size_t position) {
@@ -123,6 +197,17 @@ std::vector<player::WrittenCheck> Backend::checkWritten(const player::Frame& fra
     return all;
 }
 
+bool Backend::usesAtomics() try {
+    for (const Survey::DrawPlace& place : m_survey.places)
+        if (place.pipeline != 0)
+            for (const auto& [id, stage] : m_states.pipeline(place.pipeline).stages)
+                if (stage->uses().usesAtomics)
+                    return true;
+    return false;
+} catch (const spirv::BadModule&) {
+    return false;
+}
+
 player::ReplayReport Backend::replayFrame(const player::ReplayPlan& plan) {
     const player::Frame& frame = draws().frames[plan.frame];
     player::ReplayReport report;
@@ -140,11 +225,17 @@ player::ReplayReport Backend::replayFrame(const player::ReplayPlan& plan) {
         invalidate();
     report.warnings.assign(player.stream().warnings.begin(), player.stream().warnings.end());
     report.doubts = m_survey.doubts;
-    report.writesNoImage =
+    // Reading each shader takes time.
+    if (std::ranges::any_of(report.written, [](auto& one) { return !one.same; }) && usesAtomics())
+        report.doubts.emplace_back(
+            "A shader has atomic operations, whose order may differ from run to run.");
+    report.writesNoColor =
         std::ranges::none_of(m_survey.resources,
-                             [](const auto& one) {
+                             [&](const auto& one) {
                                  return one.first.kind == VK_OBJECT_TYPE_IMAGE &&
-                                        one.second.changes;
+                                        one.second.gpuWrites &&
+                                        aspectMaskOf(m_catalog.image(one.first).format) ==
+                                            VK_IMAGE_ASPECT_COLOR_BIT;
                              }) &&
         std::ranges::none_of(m_survey.pictures, [](auto& one) { return one.image.number != 0; });
     const Gpu& gpu = player.gpu();
@@ -162,22 +253,9 @@ player::ReplayReport Backend::replayFrame(const player::ReplayPlan& plan) {
     return report;
 }
 
-std::vector<TargetImage> Backend::shownAt(DrawId draw) {
-    std::vector<TargetImage> all = targetsOf(m_recording.file(), m_survey, draw);
-    if (draws()[draw].kind == player::DrawKind::Dispatch)
-        for (const player::Binding& binding : m_bound.at(draw))
-            if (const Key key = keyOf(binding.resource.value_or(player::ResourceId()));
-                binding.writes && key.kind == VK_OBJECT_TYPE_IMAGE)
-                all.push_back({fmt::format("color{}", all.size()),
-                               {key, std::uint32_t(binding.mip.value_or(0)),
-                                std::uint32_t(binding.layer.value_or(0))},
-                               std::uint32_t(all.size())});
-    return all;
-}
-
 protocol::Image Backend::pictureAfter(DrawId draw) {
     const std::size_t position = draws()[draw].end;
-    const std::vector<TargetImage> targets = shownAt(draw);
+    const std::vector<TargetImage> targets = View(*this, draws().before(draw)).targets();
     if (targets.empty())
         throw BadRequest(
             fmt::format("draw {} has no target. Choose another draw.", numberOf(draw)));
@@ -185,12 +263,8 @@ protocol::Image Backend::pictureAfter(DrawId draw) {
     if (const std::string why = View(*this, {position, draw}).whyUnknown(idOf(first.place.image));
         !why.empty())
         throw BadRequest(why);
-    const ImageAspect usual =
-        aspectMaskOf(m_catalog.image(first.place.image).format) == VK_IMAGE_ASPECT_COLOR_BIT
-            ? ImageAspect::Color
-            : ImageAspect::Depth;
-    if (auto picture =
-            readImage(settledAt(position), m_catalog, first.place, first.aspect.value_or(usual)))
+    if (auto picture = readImage(settledAt(position), m_catalog, first.place,
+                                 first.aspect.value_or(ImageAspect::Color)))
         return std::move(*picture);
     throw BadRequest(
         fmt::format("this driver offers no way to read {}, the target of draw {}. Choose "
@@ -200,11 +274,16 @@ protocol::Image Backend::pictureAfter(DrawId draw) {
 
 std::vector<player::Result> Backend::visit(std::span<const player::Moment> moments,
                                            const Visitor& visitor) {
-    for (const player::Moment& moment : moments) {
-        View view(*this, moment);
-        visitor(moment, view);
-    }
-    return {};
+    std::vector<player::Result> results;
+    driving([&](Replayer&) {
+        VariantRuns runs(*this);
+        for (const player::Moment& moment : moments) {
+            View view(*this, moment, &runs);
+            visitor(moment, view);
+        }
+        results = runs.finish();
+    });
+    return results;
 }
 
 std::vector<protocol::DrawBindings> Backend::drawBindings() {

@@ -1,24 +1,40 @@
 // The player core's back end for Vulkan. The player's thread.
 #pragma once
 
-#include "wrappers/vk/backend/draw_resources.h"
+#include "player/debug/experiments.h"
+#include "wrappers/vk/backend/advice/validation.h"
+#include "wrappers/vk/backend/debug/prober.h"
 #include "wrappers/vk/backend/recording.h"
+#include "wrappers/vk/backend/targets.h"
 #include "wrappers/vk/replay/replayer.h"
+#include "wrappers/vk/state/changes.h"
 
 namespace stillframe::vk {
+
+using FragmentRecords = std::vector<spirv::FragmentRecord>;
 
 class Backend : public player::Backend, private player::TimedFrame {
 public:
     explicit Backend(const PlayedRecording& recording)
-        : m_recording(recording), m_bound(recording.file(), recording.survey()) {}
+        : m_recording(recording), m_states(recording.file(), recording.survey()) {}
 
     const PlayedRecording& played() const { return m_recording; }
-    BoundResources& bound() { return m_bound; }
     // It is made at the first need, and again after its device was lost.
     Replayer& replayer();
     Replayer& settledAt(std::size_t position);
-    // Its targets; of a dispatch, the images that it may store to.
-    std::vector<TargetImage> shownAt(player::DrawId draw);
+    // For whoever is to write to a resource.
+    Replayer& changingAt(std::size_t position);
+    Prober& prober();
+    // With the experiments.
+    DrawState stateOf(player::DrawId draw);
+    bool switchesOff(player::DrawId draw) const { return m_experiments.switchesOff(draw); }
+
+    // These keep what is slow to get. The first is null unless the GPU leaves that buffer alone.
+    const Bytes* steadyBytes(Key buffer, std::size_t position);
+    const std::vector<protocol::Shader>&
+    textsOf(const StageCode& stage, std::vector<protocol::Shader> (*make)(const StageCode&));
+    const Validation& validation();
+    std::pair<std::string, FragmentRecords> lastFragments; // with what was asked
 
     const player::Recording& recording() const override { return m_recording; }
     std::string driver() override { return replayer().gpu().properties.deviceName; }
@@ -29,14 +45,15 @@ public:
     std::vector<player::MissingRead> missingReads() override;
     void setExperiments(const std::vector<protocol::Experiment>& experiments) override;
     void checkShader(const protocol::Experiment& experiment) override;
-    void invalidate() override { replayer().invalidate(); }
+    void invalidate() override;
     player::ReplayReport replayFrame(const player::ReplayPlan& plan) override;
     protocol::Image pictureAfter(player::DrawId draw) override;
     std::optional<protocol::Image> finalPicture(std::size_t frame) override;
-    std::optional<player::Target> window(std::size_t /*frame*/) override { return std::nullopt; }
+    std::optional<player::Target> window(std::size_t frame) override;
     std::vector<player::Result> visit(std::span<const player::Moment> moments,
                                       const Visitor& visitor) override;
     std::unique_ptr<player::AdviceRules> adviceRules(player::Findings& out) override;
+    std::vector<protocol::CallNote> messages() override;
     std::vector<protocol::DrawBindings> drawBindings() override;
 
     // These are in profiling.cpp.
@@ -56,6 +73,9 @@ private:
 
     // Turns a lost device into a message that names the draw.
     void driving(const std::function<void(Replayer&)>& work);
+    bool standIn(std::size_t position);
+    void dropDevice();
+    bool usesAtomics();
     std::string findLostDraw(const DeviceLost& loss);
     std::optional<protocol::Image> shownPicture(std::size_t frame, std::size_t position);
     void scramble(const ImagePlace& place);
@@ -64,8 +84,14 @@ private:
     const PlayedRecording& m_recording;
     const Survey& m_survey = m_recording.survey();
     const Catalog& m_catalog = m_recording.file().catalog();
-    BoundResources m_bound;
+    StateReader m_states;
+    player::DrawExperiments m_experiments;
+    std::vector<Replacement> m_replacements;
     std::unique_ptr<Replayer> m_replayer;
+    std::unique_ptr<Prober> m_prober;
+    std::map<Key, std::pair<std::size_t, Bytes>> m_steady; // with the submit that it holds for
+    std::map<std::pair<std::uint64_t, bool>, std::vector<protocol::Shader>> m_texts;
+    std::optional<Validation> m_validation;
 };
 
 } // namespace stillframe::vk

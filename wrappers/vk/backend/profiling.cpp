@@ -1,6 +1,8 @@
 // The part of Backend that counts and times.
 #include "player/profile/portable_counters.h"
 #include "wrappers/vk/backend/backend.h"
+#include "wrappers/vk/backend/queries.h"
+#include "wrappers/vk/backend/vendor_counters.h"
 
 #include <chrono>
 
@@ -32,59 +34,6 @@ std::vector<Portable> offeredBy(const Gpu& gpu) {
     std::ranges::sort(all.begin() + 2, all.end());
     return all;
 }
-
-class Queries {
-public:
-    // It is reset in `commands`, which must be in no render pass.
-    Queries(const Gpu& gpu, VkCommandBuffer commands, VkQueryType type, std::uint32_t count,
-            VkQueryPipelineStatisticFlags counted = 0)
-        : m_gpu(gpu), m_values(std::max(std::popcount(counted), 1)) {
-        const VkQueryPoolCreateInfo info{
-            VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, type, count, counted};
-        check(gpu.call.CreateQueryPool(gpu.handle, &info, nullptr, &pool), "vkCreateQueryPool");
-        gpu.call.CmdResetQueryPool(commands, pool, 0, count);
-    }
-    ~Queries() { m_gpu.call.DestroyQueryPool(m_gpu.handle, pool, nullptr); }
-    Queries(const Queries&) = delete;
-    Queries& operator=(const Queries&) = delete;
-
-    // A query in a pass with several views is spread over one for each. Empty if there is no
-    // result.
-    std::optional<double> sum(std::uint32_t first, std::uint32_t count,
-                              std::size_t value = 0) const {
-        std::uint64_t total = 0;
-        for (std::uint32_t view = 0; view < count; ++view) {
-            std::vector<std::uint64_t> all(m_values);
-            // lavapipe counts all in the first, and never ends the others.
-            if (m_gpu.call.GetQueryPoolResults(m_gpu.handle, pool, first + view, 1, m_values * 8,
-                                               all.data(), m_values * 8,
-                                               VK_QUERY_RESULT_64_BIT) == VK_SUCCESS)
-                total += all[value];
-            else if (view == 0)
-                return std::nullopt;
-        }
-        return double(total);
-    }
-
-    std::optional<double> milliseconds(std::uint32_t first) const {
-        std::array<std::uint64_t, 2> ticks{};
-        if (m_gpu.call.GetQueryPoolResults(m_gpu.handle, pool, first, 2, sizeof ticks, ticks.data(),
-                                           8, VK_QUERY_RESULT_64_BIT) != VK_SUCCESS)
-            return std::nullopt;
-        return double((ticks[1] - ticks[0]) & (UINT64_MAX >> (64 - m_gpu.timestampBits))) *
-               m_gpu.properties.limits.timestampPeriod / 1e6;
-    }
-
-    void stamp(VkCommandBuffer commands, std::uint32_t query) const {
-        m_gpu.call.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool, query);
-    }
-
-    VkQueryPool pool = VK_NULL_HANDLE;
-
-private:
-    const Gpu& m_gpu;
-    std::size_t m_values;
-};
 
 // Timestamps between the draws of a pass say little, so each draw gets a pass of its own.
 player::CounterColumn timeDraws(Replayer& replayer, const Survey& survey, DrawId first,
@@ -190,6 +139,7 @@ std::vector<protocol::Counter> Backend::counters() {
     std::vector<protocol::Counter> all;
     std::ranges::transform(offeredBy(replayer().gpu()), std::back_inserter(all),
                            player::portableCounter);
+    std::ranges::copy(VendorCounters(replayer().gpu()).all(), std::back_inserter(all));
     return all;
 }
 
@@ -198,9 +148,16 @@ std::vector<player::CounterColumn> Backend::count(DrawId first, DrawId last,
     std::vector<player::CounterColumn> columns;
     driving([&](Replayer& player) {
         const std::vector<Portable> offered = offeredBy(player.gpu());
+        player.restart();
+        if (counters.at(0) >= offered.size()) {
+            std::vector<std::uint32_t> own = counters;
+            for (std::uint32_t& one : own)
+                one -= offered.size();
+            columns = VendorCounters(player.gpu()).measure(player, m_survey, first, last, own);
+            return;
+        }
         std::vector<Portable> wanted(counters.size());
         std::ranges::transform(counters, wanted.begin(), [&](auto one) { return offered.at(one); });
-        player.restart();
         if (wanted[0] == Portable::GpuTime)
             return columns.push_back(timeDraws(player, m_survey, first, last));
         const DrawCounter counter(player, m_survey, first, last);

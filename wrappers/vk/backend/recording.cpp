@@ -1,7 +1,7 @@
 #include "wrappers/vk/backend/recording.h"
 
 #include "player/player_loop.h"
-#include "wrappers/vk/backend/draw_resources.h"
+#include "wrappers/vk/backend/targets.h"
 
 #include <fmt/format.h>
 
@@ -166,6 +166,33 @@ std::vector<protocol::CallNote> PlayedRecording::errors() const {
                              fmt::format("{}({})", text.function, text.arguments), text.error});
     }
     return notes;
+}
+
+std::vector<player::Transfer> PlayedRecording::transfers() const {
+    std::vector<player::Transfer> all;
+    all.reserve(m_survey.transfers.size());
+    for (const std::size_t position : m_survey.transfers)
+        all.push_back({position, m_file.calls()[position].command().name});
+    return all;
+}
+
+// Another pipeline, or another call of the same function, may have disturbed what a call had set.
+std::vector<player::Waste> PlayedRecording::wastes() const {
+    std::vector<player::Waste> all;
+    std::map<Entry, ByteView> last;
+    for (std::size_t position = 0; position < m_file.calls().size(); ++position) {
+        const StoredCall& call = m_file.calls()[position];
+        if (call.is(args::SfBeginCommands::entry) || call.is(args::SfEndCommands::entry))
+            last.clear();
+        if (!call.command().has(Trait::SetsState))
+            continue;
+        if (std::ranges::equal(last[call.command().base], call.arguments))
+            all.push_back({player::Waste::Kind::Redundant, position, call.command().name});
+        else if (call.is(args::CmdBindPipeline::entry))
+            last.clear();
+        last[call.command().base] = call.arguments;
+    }
+    return all;
 }
 
 protocol::CallNote PlayedRecording::callStackOf(player::DrawId draw) const {

@@ -29,8 +29,8 @@ public:
         return m_symbols.describe(stack);
     }
     std::vector<protocol::CallNote> errors() const override;
-    std::vector<player::Transfer> transfers() const override { return {}; }
-    std::vector<player::Waste> wastes() const override { return {}; }
+    std::vector<player::Transfer> transfers() const override;
+    std::vector<player::Waste> wastes() const override;
 
     protocol::CallNote callStackOf(player::DrawId draw) const;
     protocol::DrawBindings bindingsOf(player::DrawId draw) const;

@@ -1,6 +1,7 @@
 #include "wrappers/vk/backend/view.h"
 
-#include "wrappers/vk/backend/images.h"
+#include "wrappers/vk/backend/debug/variant_runs.h"
+#include "wrappers/vk/backend/inspect/images.h"
 
 namespace stillframe::vk {
 
@@ -76,14 +77,17 @@ std::string View::whyUnknown(ResourceId resource) {
 
 player::ImageContents View::read(const player::Subresource& image, protocol::ImageAspect aspect,
                                  player::Reading how) {
-    const Key key = keyOf(image.resource);
-    const std::uint32_t samples = m_catalog.image(key).samples;
+    Replayer& replayer = m_backend.settledAt(m_moment.position);
+    const std::uint32_t samples = m_catalog.image(keyOf(image.resource)).samples;
     const bool each = how != player::Reading::Resolved;
     player::ImageContents contents;
+    if (each)
+        contents.stored = readStored(replayer, m_catalog, placeOf(image), aspect);
+    if (how == player::Reading::ToCompare && !contents.stored.empty())
+        return contents;
     for (std::uint32_t sample = 0; sample < (each ? samples : 1); ++sample)
-        if (auto picture = readImage(m_backend.settledAt(m_moment.position), m_catalog,
-                                     {key, std::uint32_t(image.mip), std::uint32_t(image.layer)},
-                                     aspect, each ? std::optional(sample) : std::nullopt))
+        if (auto picture = readImage(replayer, m_catalog, placeOf(image), aspect,
+                                     each ? std::optional(sample) : std::nullopt))
             contents.samples.push_back(std::move(*picture));
     return contents;
 }
@@ -98,13 +102,86 @@ bool View::read(ResourceId buffer, std::uint64_t offset, std::span<std::uint8_t>
     return false;
 }
 
-std::vector<player::NamedImage> View::namedImages() {
-    std::vector<player::NamedImage> all;
-    for (const TargetImage& target : m_backend.shownAt(m_moment.draw))
-        all.push_back({target.slot,
-                       {idOf(target.place.image), int(target.place.mip), int(target.place.layer)},
-                       target.aspect});
-    return all;
+void View::write(const player::Subresource& image, protocol::ImageAspect aspect,
+                 const player::ImageContents& from) {
+    writeStored(m_backend.changingAt(m_moment.position), m_catalog, placeOf(image), aspect,
+                from.stored);
+}
+
+void View::write(ResourceId buffer, std::uint64_t offset, ByteView from) {
+    Replayer& replayer = m_backend.changingAt(m_moment.position);
+    from = from.first(BufferRange::within(m_catalog, keyOf(buffer), offset, from.size()).size);
+    for (std::size_t done = 0; done < from.size(); done += stagingBytes)
+        replayer.work().write(
+            replayer.objects().buffer(keyOf(buffer)), offset + done,
+            from.subspan(done, std::min<std::size_t>(stagingBytes, from.size() - done)));
+    replayer.work().barrier();
+}
+
+void View::addPixel(protocol::PixelValue& value, const ImagePlace& place,
+                    protocol::ImageAspect aspect, player::Point at) {
+    std::size_t position = m_moment.position;
+    // Each cut of a pass resolves its samples, which for the program only its end does.
+    if (const auto* ending = passEndingAt(m_file, m_survey, position);
+        ending != nullptr && m_moment.draw == 0)
+        position = ending->first;
+    const std::optional<base::Vector4> texel =
+        readTexel(m_backend.settledAt(position), m_catalog, place, aspect, at);
+    if (texel && aspect == protocol::ImageAspect::Color)
+        value.color.assign(texel->begin(), texel->end());
+    else if (texel && aspect == protocol::ImageAspect::Depth)
+        value.depth = (*texel)[0];
+    else if (texel)
+        value.stencil = std::uint32_t((*texel)[0]);
+}
+
+protocol::PixelValue View::pixel(const player::Subresource& image, player::Point at) {
+    using enum protocol::ImageAspect;
+    protocol::PixelValue value;
+    for (const protocol::ImageAspect aspect : {Color, Depth, Stencil})
+        addPixel(value, placeOf(image), aspect, at);
+    return value;
+}
+
+Bytes View::bytesOf(const BufferRange& range) {
+    if (range.size == 0 || !m_survey.resources.contains(range.buffer))
+        return {};
+    Bytes bytes(range.size);
+    if (const Bytes* whole = m_backend.steadyBytes(range.buffer, m_moment.position))
+        std::copy_n(&(*whole)[range.offset], range.size, bytes.begin());
+    else if (!read(idOf(range.buffer), range.offset, bytes))
+        return {};
+    for (const Patch& patch : state().patches)
+        if (patch.buffer == range.buffer && patch.offset >= range.offset &&
+            patch.offset + patch.bytes.size() <= range.offset + range.size)
+            std::ranges::copy(patch.bytes, &bytes[patch.offset - range.offset]);
+    return bytes;
+}
+
+Replayer& View::replay() {
+    m_backend.replayer().runTo(m_moment.position);
+    return m_backend.replayer();
+}
+
+Prober& View::prober() {
+    replay();
+    return m_backend.prober();
+}
+
+const DrawState& View::state() {
+    return m_state ? *m_state : m_state.emplace(m_backend.stateOf(m_moment.draw));
+}
+
+std::size_t View::ask(const player::Variant& variant) {
+    return m_runs->ask(*this, variant);
+}
+
+player::Subresource subresourceOf(const ImagePlace& place) {
+    return {idOf(place.image), int(place.mip), int(place.layer)};
+}
+
+ImagePlace placeOf(const player::Subresource& image) {
+    return {keyOf(image.resource), std::uint32_t(image.mip), std::uint32_t(image.layer)};
 }
 
 } // namespace stillframe::vk

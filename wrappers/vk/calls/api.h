@@ -45,6 +45,7 @@ struct Trait {
         OfInstanceExtension = 1 << 16, // the loader asks the instance for it
         NeedsSameDriver = 1 << 17,
         TracesRays = 1 << 18,
+        Indexed = 1 << 19,
         Labels = BeginsLabel | EndsLabel | InsertsLabel,
     };
 };
@@ -68,6 +69,7 @@ struct Command {
     Entry base; // the same for all names of one command
     DrawKind draw;
     Cost cost;
+    VkDynamicState dynamicState; // that it sets, or else MAX_ENUM
 
     bool has(std::uint32_t anyOfTraits) const { return (traits & anyOfTraits) != 0; }
     // Empty unless it runs shaders.
@@ -113,7 +115,9 @@ extern const Type chainType;
 extern const Type typeOf_VkFormat, typeOf_VkResult, typeOf_VkPhysicalDeviceFeatures,
     typeOf_VkPipelineBindPoint, typeOf_VkImageLayout, typeOf_VkImageUsageFlags,
     typeOf_VkAttachmentLoadOp, typeOf_VkAttachmentStoreOp, typeOf_VkSharingMode,
-    typeOf_VkSubpassContents;
+    typeOf_VkSubpassContents, typeOf_VkDescriptorType, typeOf_VkIndexType, typeOf_VkCompareOp,
+    typeOf_VkPrimitiveTopology, typeOf_VkCullModeFlags, typeOf_VkFrontFace,
+    typeOf_VkSamplerCreateInfo, typeOf_VkImageViewCreateInfo;
 
 std::optional<Entry> findEntry(std::string_view name);
 const Extension* findExtension(std::string_view name);
@@ -143,6 +147,12 @@ constexpr bool takesTexels(VkDescriptorType type) {
 constexpr bool takesBuffers(VkDescriptorType type) {
     return type >= VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER &&
            type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
+}
+
+constexpr bool isStorage(VkDescriptorType type) {
+    return type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ||
+           type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER ||
+           type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
 }
 
 // A handle is a pointer, or on 32 bits perhaps a number. In a stored call it is always a number.

@@ -43,6 +43,8 @@ Pass Catalog::passBegunBy(const Command& command, const void* arguments) const {
     for (std::size_t at = 0; at < views.size(); ++at)
         pass.attachments[at].view = wordOf(views[at]);
     pass.layers = framebuffer.layers;
+    pass.area = begin.renderArea;
+    pass.number = key.number;
     return pass;
 }
 

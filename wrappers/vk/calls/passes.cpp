@@ -1,6 +1,7 @@
 #include "wrappers/vk/calls/passes.h"
 
 #include "wrappers/vk/calls/formats.h"
+#include <tuple>
 
 namespace stillframe::vk {
 namespace {
@@ -24,14 +25,21 @@ Pass commonPartOf(const auto& info) {
         pass.attachments.push_back(
             {0, (hasOther && loads(one.loadOp)) || (hasStencil && loads(one.stencilLoadOp)),
              (!hasOther || stores(one.storeOp)) && (!hasStencil || stores(one.stencilStoreOp)),
-             one.finalLayout, one.finalLayout, one.samples != VK_SAMPLE_COUNT_1_BIT});
+             one.finalLayout, one.finalLayout, one.samples != VK_SAMPLE_COUNT_1_BIT, one.loadOp,
+             one.stencilLoadOp, one.initialLayout == VK_IMAGE_LAYOUT_UNDEFINED});
     }
     for (const auto& one : listOf(info.pSubpasses, info.subpassCount)) {
         Pass::Subpass& subpass = pass.subpasses.emplace_back();
-        for (const auto& color : listOf(one.pColorAttachments, one.colorAttachmentCount))
+        for (const auto& color : listOf(one.pColorAttachments, one.colorAttachmentCount)) {
             subpass.colors.push_back(color.attachment);
-        if (one.pDepthStencilAttachment != nullptr)
-            subpass.depth = one.pDepthStencilAttachment->attachment;
+            subpass.colorLayouts.push_back(color.layout);
+        }
+        for (const auto& resolved : listOf(one.pResolveAttachments, one.colorAttachmentCount))
+            if (resolved.attachment < pass.attachments.size())
+                pass.attachments[resolved.attachment].isResolved = true;
+        if (const auto* depth = one.pDepthStencilAttachment)
+            std::tie(subpass.depth, subpass.depthLayout) =
+                std::pair(depth->attachment, depth->layout);
     }
     return pass;
 }
@@ -60,22 +68,37 @@ Pass outlineOf(const VkRenderPassCreateInfo2& info) {
 }
 
 Pass outlineOf(const VkRenderingInfo& info) {
-    Pass pass{{}, {{.viewMask = info.viewMask}}, info.layerCount};
-    const bool resumes = (info.flags & VK_RENDERING_RESUMING_BIT) != 0;
+    Pass pass{{}, {{.viewMask = info.viewMask}}, info.layerCount, info.renderArea};
+    const bool resumes = pass.resumes = (info.flags & VK_RENDERING_RESUMING_BIT) != 0;
     const auto add = [&](const VkRenderingAttachmentInfo* one) {
         if (one == nullptr || wordOf(one->imageView) == 0)
             return VK_ATTACHMENT_UNUSED;
         if (one->resolveMode != VK_RESOLVE_MODE_NONE && wordOf(one->resolveImageView) != 0)
-            pass.attachments.push_back({wordOf(one->resolveImageView), false, true});
-        pass.attachments.push_back(
-            {wordOf(one->imageView), resumes || loads(one->loadOp), stores(one->storeOp)});
+            pass.attachments.push_back(
+                {.view = wordOf(one->resolveImageView), .stores = true, .isResolved = true});
+        const VkAttachmentLoadOp loading = resumes ? VK_ATTACHMENT_LOAD_OP_LOAD : one->loadOp;
+        pass.attachments.push_back({.view = wordOf(one->imageView),
+                                    .loads = loads(loading),
+                                    .stores = stores(one->storeOp),
+                                    .loadOp = loading,
+                                    .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_LOAD});
         return std::uint32_t(pass.attachments.size() - 1);
     };
     Pass::Subpass& only = pass.subpasses[0];
-    for (const auto& color : listOf(info.pColorAttachments, info.colorAttachmentCount))
+    for (const auto& color : listOf(info.pColorAttachments, info.colorAttachmentCount)) {
         only.colors.push_back(add(&color));
+        only.colorLayouts.push_back(color.imageLayout);
+    }
     const std::uint32_t depth = add(info.pDepthAttachment);
-    only.depth = std::min(depth, add(info.pStencilAttachment));
+    const std::uint32_t stencil = add(info.pStencilAttachment);
+    only.depth = std::min(depth, stencil);
+    only.tested = (depth != VK_ATTACHMENT_UNUSED ? VK_IMAGE_ASPECT_DEPTH_BIT : 0) |
+                  (stencil != VK_ATTACHMENT_UNUSED ? VK_IMAGE_ASPECT_STENCIL_BIT : 0);
+    if (only.tested != 0)
+        only.depthLayout =
+            (depth < stencil ? info.pDepthAttachment : info.pStencilAttachment)->imageLayout;
+    if (stencil != VK_ATTACHMENT_UNUSED)
+        pass.attachments[only.depth].stencilLoadOp = pass.attachments[stencil].loadOp;
     return pass;
 }
 

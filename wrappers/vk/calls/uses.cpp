@@ -27,12 +27,6 @@ std::optional<Use> useOfDescriptor(const VkWriteDescriptorSet& write, std::uint3
     return Use{.resource = bufferKey(view.buffer), .offset = view.offset, .size = view.range};
 }
 
-bool isStorage(VkDescriptorType type) {
-    return type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ||
-           type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER ||
-           type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
-}
-
 } // namespace
 
 void addUsesOf(const VkWriteDescriptorSet& write, const Catalog& catalog, std::vector<Use>& into) {

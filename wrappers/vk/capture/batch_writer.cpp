@@ -27,7 +27,35 @@ void BatchWriter::noteQueryCopy(const args::CmdCopyQueryPoolResults& copy) {
         ((copy.flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) != 0 ? 1 : 0);
     const std::uint32_t last = values * ((copy.flags & VK_QUERY_RESULT_64_BIT) != 0 ? 8 : 4);
     queryCopies.push_back({bufferKey(copy.dstBuffer), copy.dstOffset,
-                           copy.queryCount == 0 ? 0 : (copy.queryCount - 1) * copy.stride + last});
+                           copy.queryCount == 0 ? 0 : (copy.queryCount - 1) * copy.stride + last,
+                           m_named.empty() ? nullptr : m_named[0], copy});
+}
+
+void BatchWriter::followQueryCopies(const StoredCall& call, const void* arguments,
+                                    std::span<const Use> own) {
+    const bool copies = call.is(args::CmdCopyQueryPoolResults::entry);
+    if (copies)
+        noteQueryCopy(*static_cast<const args::CmdCopyQueryPoolResults*>(arguments));
+    const auto overlap = [](std::uint64_t first, std::uint64_t count, std::uint64_t other,
+                            std::uint64_t otherCount) {
+        return first < other ? other - first < count : first - other < otherCount;
+    };
+    for (Use use : own) {
+        if (copies)
+            std::tie(use.offset, use.size) =
+                std::pair(queryCopies.back().offset, queryCopies.back().size);
+        for (QueryCopy& one :
+             std::span(queryCopies).first(use.writes ? queryCopies.size() - (copies ? 1 : 0) : 0))
+            one.isOverwritten |=
+                use.resource == one.buffer && overlap(use.offset, use.size, one.offset, one.size);
+    }
+    if (!call.is(args::CmdResetQueryPool::entry))
+        return;
+    const auto& reset = *static_cast<const args::CmdResetQueryPool*>(arguments);
+    for (QueryCopy& one : queryCopies)
+        one.isReset |=
+            reset.queryPool == one.call.queryPool &&
+            overlap(reset.firstQuery, reset.queryCount, one.call.firstQuery, one.call.queryCount);
 }
 
 void BatchWriter::add(const std::shared_ptr<CommandBuffer>& buffer) {
@@ -53,8 +81,7 @@ void BatchWriter::add(const std::shared_ptr<CommandBuffer>& buffer) {
         if (command.has(Trait::Uncaptured))
             m_definitions.noteUncaptured(command);
         bindsDescriptorBuffers |= call.is(args::CmdBindDescriptorBuffersEXT::entry);
-        if (call.is(args::CmdCopyQueryPoolResults::entry))
-            noteQueryCopy(*static_cast<const args::CmdCopyQueryPoolResults*>(arguments));
+        followQueryCopies(call, arguments, std::span(uses).subspan(usesBefore));
         if (call.is(args::CmdExecuteCommands::entry))
             for (const std::shared_ptr<Object>& inner : std::exchange(m_named, {}))
                 add(std::static_pointer_cast<CommandBuffer>(inner));

@@ -12,6 +12,11 @@ struct QueryCopy {
     Key buffer;
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
+    std::shared_ptr<Object> pool;
+    args::CmdCopyQueryPoolResults call{};
+    // By what follows in the same submit.
+    bool isOverwritten = false;
+    bool isReset = false;
 };
 
 class BatchWriter : private UseFinder {
@@ -32,6 +37,7 @@ public:
 private:
     void add(const std::shared_ptr<CommandBuffer>& buffer);
     void noteQueryCopy(const args::CmdCopyQueryPoolResults& copy);
+    void followQueryCopies(const StoredCall& call, const void* arguments, std::span<const Use> own);
     std::uint64_t value(const Member& member, std::uint64_t value) override;
 
     const Device& m_device;

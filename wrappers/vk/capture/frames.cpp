@@ -7,6 +7,7 @@
 
 #include <pthread.h>
 #include <strings.h>
+#include <thread>
 
 namespace stillframe::vk {
 
@@ -34,6 +35,7 @@ std::atomic<Entry> lastSubmit = noEntry;
 std::atomic<Device*> lastSubmitter;
 std::atomic<std::uint64_t> presenter;
 std::atomic<bool> marksFrames;
+std::atomic<std::uint64_t> lockings;
 thread_local std::uint32_t knownThreadId = 0;
 
 ProcessState*& state() {
@@ -88,7 +90,22 @@ void leaveParent() {
 constinit inject::NextFunction<int()> nextCapture("stillframe_capture_next_frame", 0);
 constinit inject::NextFunction<int()> nextEndFrame("stillframe_end_frame", 0);
 
-[[gnu::constructor]] void followForks() {
+// A program may exit while another of its threads has a submit to make. Our work there must end
+// before the driver's destructors run, and those of the exiting thread's own variables come first.
+struct ExitDelay {
+    ~ExitDelay() {
+        constexpr int mostTurns = 20;
+        for (int turn = 0; watched && turn < mostTurns; ++turn) {
+            const std::uint64_t before = (lockRecordings(), lockings.load());
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+            if (lockings == before)
+                return;
+        }
+    }
+};
+
+[[gnu::constructor]] void followForksAndExit() {
+    thread_local const ExitDelay delay;
     pthread_atfork(nullptr, nullptr, leaveParent);
 }
 
@@ -117,6 +134,7 @@ RecordingList runningRecordings() {
 }
 
 std::unique_lock<std::recursive_mutex> lockRecordings() {
+    ++lockings;
     return std::unique_lock(state()->recordingMutex);
 }
 

@@ -28,13 +28,15 @@ struct Instance {
 
     VkInstance handle = VK_NULL_HANDLE;
     PFN_vkGetInstanceProcAddr lookUp = nullptr;
-    bool passive = false; // another API's wrapper has this process, or there is no server
+    bool passive = false;    // another API's wrapper has this process, or there is no server
+    bool takesNames = false; // by VK_EXT_debug_marker, which is vkd3d's only way to give them
     Definition definition;
     // Asked for at once: later, the loader would answer with its own, which start at the top again.
     PFN_vkGetPhysicalDeviceProperties properties = nullptr;
     PFN_vkGetPhysicalDeviceMemoryProperties memory = nullptr;
     PFN_vkGetPhysicalDeviceQueueFamilyProperties families = nullptr;
     PFN_vkGetPhysicalDeviceFeatures2 features = nullptr;
+    PFN_vkEnumerateDeviceExtensionProperties extensions = nullptr;
     PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR surface = nullptr;
     std::array<PFN_vkVoidFunction, surfaceMakers.size()> makeSurface{};
     PFN_vkDestroySurfaceKHR destroySurface = nullptr;
@@ -85,10 +87,15 @@ Definition definitionOf(VkObjectType kind, const Arguments& arguments, Unnumberi
     return {{std::uint32_t(kind), Device::newNumber(kind)}, "", call.copy()};
 }
 
-bool servesAnotherApi(const VkApplicationInfo* program) {
-    const bool isZink = program != nullptr && program->pEngineName != nullptr &&
-                        std::string_view(program->pEngineName) == "mesa zink";
-    return (isZink && inject::isPreloaded("libstillframe-gl")) || inject::servesDirect3d();
+std::string_view engineOf(const VkInstanceCreateInfo& info) {
+    const VkApplicationInfo* program = info.pApplicationInfo;
+    return program != nullptr && program->pEngineName != nullptr ? program->pEngineName : "";
+}
+
+// Direct3D 12 has no wrapper of its own.
+bool servesAnotherApi(std::string_view engine) {
+    return (engine == "mesa zink" && inject::isPreloaded("libstillframe-gl")) ||
+           (engine != "vkd3d" && inject::servesDirect3d());
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo* info,
@@ -103,7 +110,8 @@ VKAPI_ATTR VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo* info,
         return result;
     instance.handle = *made;
     instance.passive =
-        os::variable(protocol::linkVariable).empty() || servesAnotherApi(info->pApplicationInfo);
+        os::variable(protocol::linkVariable).empty() || servesAnotherApi(engineOf(*info));
+    instance.takesNames = !instance.passive && engineOf(*info) == "vkd3d";
     VkInstanceCreateInfo plain = *info;
     plain.pNext = nullptr;
     Unnumbering unnumbering;
@@ -115,6 +123,7 @@ VKAPI_ATTR VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo* info,
     load(instance.properties, "vkGetPhysicalDeviceProperties");
     load(instance.memory, "vkGetPhysicalDeviceMemoryProperties");
     load(instance.families, "vkGetPhysicalDeviceQueueFamilyProperties");
+    load(instance.extensions, "vkEnumerateDeviceExtensionProperties");
     const bool hasCore = info->pApplicationInfo != nullptr &&
                          info->pApplicationInfo->apiVersion >= VK_API_VERSION_1_1;
     load(instance.features,
@@ -135,6 +144,44 @@ VKAPI_ATTR void VKAPI_CALL destroyInstance(VkInstance handle,
     const auto instance = instances().all.extract(valueAt<const void*>(handle));
     lock.unlock();
     instance.mapped().destroy(handle, allocator);
+}
+
+constexpr VkExtensionProperties markers{VK_EXT_DEBUG_MARKER_EXTENSION_NAME,
+                                        VK_EXT_DEBUG_MARKER_SPEC_VERSION};
+
+std::vector<VkExtensionProperties> extensionsOf(const Instance& instance, VkPhysicalDevice gpu) {
+    std::uint32_t count = 0;
+    instance.extensions(gpu, nullptr, &count, nullptr);
+    std::vector<VkExtensionProperties> all(count);
+    instance.extensions(gpu, nullptr, &count, all.data());
+    return all;
+}
+
+bool standsInForMarkers(const Instance& instance, VkPhysicalDevice gpu) {
+    return instance.takesNames &&
+           std::ranges::none_of(extensionsOf(instance, gpu), [](const VkExtensionProperties& one) {
+               return std::string_view(one.extensionName) == markers.extensionName;
+           });
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL listExtensions(VkPhysicalDevice gpu, const char* layer,
+                                              std::uint32_t* count, VkExtensionProperties* into) {
+    const Instance& instance = instanceOf(gpu);
+    if (layer != nullptr || !standsInForMarkers(instance, gpu))
+        return instance.extensions(gpu, layer, count, into);
+    std::vector<VkExtensionProperties> all = extensionsOf(instance, gpu);
+    all.push_back(markers);
+    *count = into == nullptr ? all.size() : std::min<std::size_t>(*count, all.size());
+    if (into != nullptr)
+        std::copy_n(all.begin(), *count, into);
+    return *count < all.size() ? VK_INCOMPLETE : VK_SUCCESS;
+}
+
+void answerMarkers(Functions& call) {
+    call.DebugMarkerSetObjectNameEXT = [](auto...) { return VK_SUCCESS; };
+    call.DebugMarkerSetObjectTagEXT = [](auto...) { return VK_SUCCESS; };
+    call.CmdDebugMarkerBeginEXT = call.CmdDebugMarkerInsertEXT = [](auto...) {};
+    call.CmdDebugMarkerEndEXT = [](auto...) {};
 }
 
 bool hasRepeatableAddresses(const Instance& instance, VkPhysicalDevice gpu) {
@@ -198,6 +245,8 @@ VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice gpu, const VkDevice
         return result;
     device->handle = *made;
     device->call = loadFunctions(instance.lookUp, instance.handle, device->lookUp, *made);
+    if (standsInForMarkers(instance, gpu))
+        answerMarkers(device->call);
     if (!instance.passive) {
         describe(*device, instance, {gpu, info, nullptr, made});
         guarded([] { frameControl().driverIsReady(); });
@@ -255,7 +304,9 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL getDeviceProcAddr(VkDevice handle, cons
                                            : device.lookUp(handle, name);
     const Entry entry = findEntry(wanted).value_or(hookedEntries);
     const PFN_vkVoidFunction next = device.lookUp(handle, name);
-    return next != nullptr && entry < hookedEntries && functionAt(device.call, entry) != nullptr
+    const bool mayBeOurs = wanted.find("DebugMarker") != std::string_view::npos;
+    return (next != nullptr || mayBeOurs) && entry < hookedEntries &&
+                   functionAt(device.call, entry) != nullptr
                ? hooks[entry]
                : next;
 }
@@ -279,6 +330,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL getInstanceProcAddr(VkInstance handle, 
     const PFN_vkVoidFunction next = instance.lookUp(handle, name);
     if (next == nullptr || instance.passive)
         return next;
+    if (instance.takesNames && name == std::string_view("vkEnumerateDeviceExtensionProperties"))
+        return untyped(listExtensions);
     if (const std::optional<Entry> entry = findEntry(name);
         entry && commands[*entry].has(Trait::OfInstanceExtension))
         return hooks[*entry];

@@ -93,6 +93,7 @@ void Recording::save(Reader& reader, const std::vector<Use>& uses) {
 void Recording::notePicture(const Use& use) {
     const auto image = std::dynamic_pointer_cast<Image>(m_definitions.resource(use.resource));
     if (!image || !image->whyUnreadable.empty() || image->form.samples != 1 ||
+        !image->form.level(aspectsOf(image->form.format)[0], 0).format.decodable() ||
         aspectMaskOf(image->form.format) != VK_IMAGE_ASPECT_COLOR_BIT)
         return;
     const VkImageSubresourceRange range =
@@ -141,6 +142,15 @@ void Recording::afterRunning(Reader& reader) {
                     [&](const Contents& part) {
                         all.insert(all.end(), part.bytes.begin(), part.bytes.end());
                     });
+        if (copy.isOverwritten && !copy.isReset && copy.pool && copy.pool->alive && !all.empty())
+            reader.device().call.GetQueryPoolResults(
+                reader.device().handle, handleOf<VkQueryPool>(copy.pool->handle),
+                copy.call.firstQuery, copy.call.queryCount, all.size(), all.data(),
+                copy.call.stride, copy.call.flags & ~VK_QUERY_RESULT_WAIT_BIT);
+        else if (copy.isOverwritten)
+            m_definitions.doubts.insert(
+                "A submit copies the results of queries to a buffer, and then overwrites both. "
+                "The replay has only what the buffer held in the end.");
         writeCall(m_calls, args::SfQueryResults{number, std::uint32_t(all.size()), all.data()});
     }
     sendSome();

@@ -101,11 +101,15 @@ OwnObjects::MappedBuffer OwnObjects::buffer(std::uint64_t size, VkBufferUsageFla
                            {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, size, usage})};
     VkMemoryRequirements needs{};
     call.GetBufferMemoryRequirements(m_device.handle, made.handle, &needs);
+    const VkMemoryAllocateFlagsInfo addressed{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
+                                              VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    const void* chain =
+        (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0 ? &addressed : nullptr;
     VkDeviceMemory memory =
-        keep(onHost ? m_device.allocate(needs, VK_MEMORY_PROPERTY_HOST_CACHED_BIT, nullptr,
+        keep(onHost ? m_device.allocate(needs, VK_MEMORY_PROPERTY_HOST_CACHED_BIT, chain,
                                         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
                                             VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
-                    : m_device.allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT),
+                    : m_device.allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, chain),
              call.FreeMemory);
     check(call.BindBufferMemory(m_device.handle, made.handle, memory, 0), "vkBindBufferMemory");
     if (onHost)

@@ -25,6 +25,8 @@ public:
     // Submits any commands, and waits for all that the queue has been given. It waits for those
     // binary semaphores first, and leaves them signalled.
     void finish(std::span<const VkSemaphore> borrowed = {});
+    // Drops any commands.
+    void abandon() { m_open = false; }
     // Of the images by which it has copied samples. The GPU must have finished with them.
     void freeSampleImages() { m_samples.clear(); }
 

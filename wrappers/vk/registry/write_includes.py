@@ -47,6 +47,14 @@ def call_type(command: Command, types: TypeRows) -> None:
         f'"{command.name}", Kind::Struct, sizeof({owner}), false, 0, 0, {listed}'
 
 
+def dynamic_state(command: Command, registry: Registry) -> str:
+    """The specification names each state after the call that sets it."""
+    def stem(name: str) -> str:
+        return re.sub(r"^(vkCmdSet|VK_DYNAMIC_STATE)|_|(EXT|KHR|NV)$", "", name).upper()
+    return next((one for one in registry.constants["VkDynamicState"]
+                 if stem(one) == stem(command.base)), "VK_DYNAMIC_STATE_MAX_ENUM")
+
+
 def command_row(command: Command, registry: Registry, rules: Rules) -> str:
     base = short(command.base)
     traits = rules.about("trait", command.base)
@@ -67,7 +75,7 @@ def command_row(command: Command, registry: Registry, rules: Rules) -> str:
                   for kind, usual in (("draw", "None"), ("cost", "Other")))
     return (f'{{"{command.name}", &typeOf_{command.base}, {invoke}, '
             f'{" | ".join(f"Trait::{one}" for one in traits) or 0}, args::{base}::entry, '
-            f'DrawKind::{draw}, Cost::{cost}}}')
+            f'DrawKind::{draw}, Cost::{cost}, {dynamic_state(command, registry)}}}')
 
 
 def hook(command: Command, entry: int) -> str:

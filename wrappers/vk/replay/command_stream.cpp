@@ -62,7 +62,8 @@ void CommandStream::issue(std::size_t position, bool resumed) {
 // It loads and stores more than the program's did, which no barrier of the program's allows for.
 void CommandStream::beginPass(bool resumed) {
     const OpenPass pass = m_pass.value_or(OpenPass());
-    m_work.barrier();
+    if (!m_gpu.onlyChecks() || m_survey.passes[m_survey.passAt.at(pass.position)].resumes)
+        m_work.barrier();
     issue(pass.position, resumed);
     for (std::uint32_t at = 0; at < pass.subpass; ++at)
         m_gpu.call.CmdNextSubpass(m_work.commands(), VK_SUBPASS_CONTENTS_INLINE);
@@ -100,13 +101,7 @@ void CommandStream::cut() {
     m_work.barrier();
 }
 
-VkCommandBuffer CommandStream::resume() {
-    if (!std::exchange(m_isCut, false))
-        return m_work.commands();
-    if (m_condition && !m_condition->inPass)
-        issue(m_condition->position);
-    if (m_pass && !m_pass->skipped)
-        beginPass(true);
+void CommandStream::issueState() {
     std::vector<std::size_t> positions;
     positions.reserve(m_state.size());
     for (const auto& [slot, position] : m_state)
@@ -114,11 +109,37 @@ VkCommandBuffer CommandStream::resume() {
     std::ranges::sort(positions);
     for (const std::size_t position : positions)
         issue(position);
+    m_stateIsOurs = false;
+}
+
+VkCommandBuffer CommandStream::resume() {
+    if (!std::exchange(m_isCut, false)) {
+        if (m_stateIsOurs)
+            issueState();
+        return m_work.commands();
+    }
+    if (m_condition && !m_condition->inPass)
+        issue(m_condition->position);
+    if (m_pass && !m_pass->skipped)
+        beginPass(true);
+    issueState();
     if (m_condition && m_condition->inPass)
         issue(m_condition->position);
     if (m_feedback)
         issue(m_feedback->position);
     return m_work.commands();
+}
+
+void CommandStream::issueChanged(const std::function<void()>& draw) {
+    m_stateIsOurs = true;
+    draw();
+}
+
+void CommandStream::skip(std::size_t position) {
+    if (!m_calls[position].command().has(Trait::BeginsPass))
+        return;
+    cut();
+    m_pass = {position};
 }
 
 void CommandStream::forgetState() {

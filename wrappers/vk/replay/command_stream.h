@@ -17,6 +17,15 @@ public:
 
     // False if it is left out for something that the replay lacks.
     bool record(std::size_t position);
+    // In place of `record`, for a draw. A pass begins without clearing.
+    void skip(std::size_t position);
+    // A draw, in whatever state the caller has set since `resume`. The program's is then set again.
+    void issueChanged(const std::function<void()>& draw);
+    void issue(std::size_t position, bool resumed = false);
+    // Whether that draw would be recorded.
+    bool canDraw(std::size_t position) const {
+        return !(m_pass && m_pass->skipped) && !lacksStateFor(m_calls[position].command());
+    }
     // A primary command buffer starts with no state.
     void forgetState();
     // After it, anything may be recorded or submitted.
@@ -40,7 +49,7 @@ private:
         bool inPass = false;
     };
 
-    void issue(std::size_t position, bool resumed = false);
+    void issueState();
     void follow(const StoredCall& call, std::size_t position);
     void beginPass(bool resumed);
     void endPass();
@@ -58,6 +67,7 @@ private:
     std::optional<Bracket> m_condition;
     std::optional<Bracket> m_feedback;
     bool m_isCut = true;
+    bool m_stateIsOurs = false;
     bool m_spoiled = false;
 };
 

@@ -1,10 +1,12 @@
 #include "wrappers/vk/replay/gpu.h"
 
+#include "base/os/environment.h"
 #include "base/os/module.h"
 #include "player/device_choice.h"
 #include "player/player_loop.h"
 
 #include <fmt/format.h>
+#include <utility>
 
 #define OF_INSTANCE(name) ofInstance<PFN_##name>(#name)
 
@@ -54,7 +56,7 @@ void switchOffLacking(const Type& type, void* wanted, const void* offered,
 
 } // namespace
 
-Gpu::Gpu(const CaptureFile& file) {
+Gpu::Gpu(const CaptureFile& file, Listener listener) : m_listener(std::move(listener)) {
     const Definition* instance = file.only(VK_OBJECT_TYPE_INSTANCE);
     const Definition* device = file.only(VK_OBJECT_TYPE_DEVICE);
     if (instance == nullptr || device == nullptr)
@@ -97,18 +99,43 @@ void Gpu::createInstance(VkInstanceCreateInfo info) {
     for (const char* name : listOf(info.ppEnabledExtensionNames, info.enabledExtensionCount))
         if (findExtension(name) != nullptr && isReplayed(name) && offers(offered, name))
             names.push_back(name);
+    const char* layer = "VK_LAYER_KHRONOS_validation";
+    const auto hazards = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+    const VkValidationFeaturesEXT checks{VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 1,
+                                         &hazards};
+    if (onlyChecks()) {
+        names.insert(names.end(), {VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
+                                   VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
+        // It would say each thing only ten times.
+        os::setVariable("VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "1000000");
+    }
     info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-            nullptr,
+            onlyChecks() ? &checks : nullptr,
             0,
             &program,
-            0,
-            nullptr,
+            onlyChecks() ? 1U : 0U,
+            &layer,
             std::uint32_t(names.size()),
             names.data()};
-    if (const VkResult result = OF_INSTANCE(vkCreateInstance)(&info, nullptr, &m_instance);
-        result < 0)
+    const VkResult result = OF_INSTANCE(vkCreateInstance)(&info, nullptr, &m_instance);
+    if (result < 0 && onlyChecks())
+        throw NoValidation();
+    if (result < 0)
         throw std::runtime_error(fmt::format("{}. `stillframe doctor` tries each Vulkan driver.",
                                              DriverError(result, "vkCreateInstance").what()));
+    const VkDebugUtilsMessengerCreateInfoEXT hearing{
+        VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        nullptr,
+        0,
+        VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+        [](auto, auto, const VkDebugUtilsMessengerCallbackDataEXT* message, void* listener) {
+            (*static_cast<Listener*>(listener))(*message);
+            return VkBool32(VK_FALSE);
+        },
+        &m_listener};
+    if (VkDebugUtilsMessengerEXT messenger{}; onlyChecks())
+        OF_INSTANCE(vkCreateDebugUtilsMessengerEXT)(m_instance, &hearing, nullptr, &messenger);
 }
 
 void Gpu::choose(const std::string& captured) {
@@ -175,9 +202,59 @@ void Gpu::keepFeatures(VkDeviceCreateInfo& info, Arena& arena) {
     }
     const VkPhysicalDeviceFeatures offered = ask(nullptr);
     switchOffLacking(typeOf_VkPhysicalDeviceFeatures, &features, &offered, lacks);
-    features.pipelineStatisticsQuery = offered.pipelineStatisticsQuery;
-    features.occlusionQueryPrecise = offered.occlusionQueryPrecise;
+    // For counters, probes and experiments.
+    using All = VkPhysicalDeviceFeatures;
+    for (const auto own :
+         {&All::pipelineStatisticsQuery, &All::occlusionQueryPrecise, &All::geometryShader,
+          &All::vertexPipelineStoresAndAtomics, &All::fragmentStoresAndAtomics,
+          &All::fillModeNonSolid, &All::depthClamp, &All::depthBiasClamp, &All::depthBounds,
+          &All::independentBlend, &All::logicOp, &All::wideLines, &All::dualSrcBlend})
+        features.*own = onlyChecks() ? features.*own : offered.*own;
     info.pEnabledFeatures = &features;
+}
+
+void Gpu::addOwnFeatures(VkDeviceCreateInfo& info, std::vector<const char*>& names,
+                         const std::vector<VkExtensionProperties>& offered, Arena& arena) {
+    const auto has = [&](std::string_view name) { return std::ranges::count(names, name) != 0; };
+    const auto enable = [&](const char* name) {
+        if (offers(offered, name) && !has(name))
+            names.push_back(name);
+        return has(name);
+    };
+    const auto find = [&]<class Features>(const Features& empty) {
+        return changeable(findInChain<Features>(info.pNext, empty.sType));
+    };
+    const auto add = [&]<class Features>(const Features& empty) -> Features& {
+        if (Features* known = find(empty))
+            return *known;
+        Features* made = arena.copyOf(&empty);
+        made->pNext = changeable(std::exchange(info.pNext, made));
+        return *made;
+    };
+    // Each of these extensions has its feature on every device.
+    hasAddresses = !has(VK_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME) &&
+                   enable(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME);
+    if (auto* core = find(VkPhysicalDeviceVulkan12Features{
+            VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES}))
+        core->bufferDeviceAddress |= VkBool32(hasAddresses);
+    else if (hasAddresses)
+        add(VkPhysicalDeviceBufferDeviceAddressFeatures{
+                VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES})
+            .bufferDeviceAddress = VK_TRUE;
+    hasDrawIndex = enable(VK_KHR_SHADER_DRAW_PARAMETERS_EXTENSION_NAME);
+    if (auto* core = find(VkPhysicalDeviceVulkan11Features{
+            VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES}))
+        core->shaderDrawParameters |= VkBool32(hasDrawIndex);
+    describesPipelines = enable(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
+    if (describesPipelines)
+        add(VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR{
+                VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR})
+            .pipelineExecutableInfo = VK_TRUE;
+    hasOwnCounters = enable(VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME);
+    if (hasOwnCounters)
+        add(VkPhysicalDevicePerformanceQueryFeaturesKHR{
+                VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PERFORMANCE_QUERY_FEATURES_KHR})
+            .performanceCounterQueryPools = VK_TRUE;
 }
 
 void Gpu::createDevice(VkDeviceCreateInfo info, Arena& arena) {
@@ -199,6 +276,10 @@ void Gpu::createDevice(VkDeviceCreateInfo info, Arena& arena) {
             lacks.emplace_back(name);
     }
     keepFeatures(info, arena);
+    if (onlyChecks()) // the addresses belong to the device that replays
+        repeatsAddresses = addressesArePointers = false;
+    else
+        addOwnFeatures(info, names, offered, arena);
     const float priority = 1;
     const VkDeviceQueueCreateInfo one{
         VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, family, 1, &priority};

@@ -22,6 +22,11 @@ public:
             return member.has(Member::Output) ? 0 : handle({type->tag, value});
         if (member.has(MemberMark::Family))
             return VK_QUEUE_FAMILY_IGNORED;
+        if (m_gpu.onlyChecks() && type != &typeOf_VkSharingMode &&
+            type != &typeOf_VkSubpassContents)
+            return type == &typeOf_VkImageLayout && value == VK_IMAGE_LAYOUT_PRESENT_SRC_KHR
+                       ? std::uint64_t(VK_IMAGE_LAYOUT_GENERAL)
+                       : value;
         if (type == &typeOf_VkImageLayout)
             return VK_IMAGE_LAYOUT_GENERAL;
         if (type == &typeOf_VkImageUsageFlags)
@@ -120,7 +125,8 @@ Objects::Objects(const CaptureFile& file, const Survey& survey, const Gpu& gpu, 
     player::reportActivity("vkAllocateMemory");
     m_addressesHold = place(gpu, m_catalog, all);
     for (const Unplaced& one : all)
-        if (const Key key = one.definition->key; key.kind == VK_OBJECT_TYPE_IMAGE)
+        if (const Key key = one.definition->key;
+            key.kind == VK_OBJECT_TYPE_IMAGE && !gpu.onlyChecks())
             makeGeneral(gpu, work.commands(), handleOf<VkImage>(one.handle),
                         m_catalog.image(key).format);
 }
@@ -142,6 +148,13 @@ std::uint64_t Objects::operator()(Key key, bool resumed) {
     return made.handle;
 }
 
+std::optional<Key> Objects::keyOf(std::uint64_t handle) const {
+    for (const auto& [key, made] : m_made[0])
+        if (made.handle == handle)
+            return key;
+    return std::nullopt;
+}
+
 void Objects::checkShader(std::span<const std::uint32_t> words) const {
     constexpr std::uint32_t header = 5;
     constexpr std::uint32_t magic = 0x07230203;
@@ -150,7 +163,7 @@ void Objects::checkShader(std::span<const std::uint32_t> words) const {
     if (words.size() < header || words[0] != magic)
         throw WireError("a shader is not SPIR-V");
     for (std::size_t at = header; at + 1 < words.size() && words[at] == capability; at += 2)
-        if (words[at + 1] == physicalAddresses && !m_addressesHold)
+        if (words[at + 1] == physicalAddresses && !m_addressesHold && !m_gpu.onlyChecks())
             throw Unavailable("it follows buffers' addresses, and this driver cannot give them the "
                               "ones that they had. Open the capture where it was taken");
 }

@@ -23,6 +23,8 @@ public:
     VkImage image(Key key) { return handleOf<VkImage>((*this)(key)); }
     VkBuffer buffer(Key key) { return handleOf<VkBuffer>((*this)(key)); }
 
+    std::optional<Key> keyOf(std::uint64_t handle) const;
+
     // The arguments as the replay's driver is to get them.
     void* translate(const StoredCall& call, Arena& arena, VkCommandBuffer into = VK_NULL_HANDLE,
                     bool resumed = false);

@@ -153,7 +153,7 @@ void Replayer::run(const StoredCall& call) {
         player::reportActivity(call.command().name);
         if (call.is(args::CmdCopyQueryPoolResults::entry))
             writeQueryResults(call);
-        else if (!m_stream.record(m_position))
+        else if (!(standIn && standIn(m_position)) && !m_stream.record(m_position))
             m_leftOut.insert(m_position);
         return;
     }

@@ -31,6 +31,11 @@ public:
     void prepare();
     // Waits for all that has been run. Then `work` is free for anything.
     void settle();
+    // Over the next call, which the caller has made in its own way.
+    void pass() { ++m_position; }
+    // Called before each recorded call. True if it has taken the call's place.
+    std::function<bool(std::size_t position)> standIn;
+
     bool wasLeftOut(std::size_t position) const { return m_leftOut.contains(position); }
 
     const Gpu& gpu() const { return m_gpu; }

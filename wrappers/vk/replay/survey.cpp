@@ -1,6 +1,7 @@
 #include "wrappers/vk/replay/survey.h"
 
 #include "player/player_loop.h"
+#include "wrappers/vk/calls/formats.h"
 
 #include <fmt/format.h>
 #include <set>
@@ -25,7 +26,8 @@ void findOverlaps(Survey& survey, const Catalog& catalog) {
     std::vector<const Definition*> placed;
     for (const auto& [key, definition] : catalog.all()) {
         if (isResource(key) && !definition.call.empty()) {
-            survey.resources[key].changes = definition.address != 0;
+            Survey::Fate& fate = survey.resources[key];
+            fate.changes = fate.gpuWrites = definition.address != 0;
             if (definition.memory != 0)
                 placed.push_back(&definition);
         }
@@ -81,6 +83,12 @@ public:
             throw WireError(std::string(command.name) + " is in no command buffer");
         finish(command, arguments);
         followPass(command, arguments);
+        followBrackets(command);
+        if (command.cost != Cost::Other && command.draw == DrawKind::None &&
+            std::ranges::any_of(uses, [](const Use& use) {
+                return use.writes && use.resource.kind == VK_OBJECT_TYPE_IMAGE;
+            }))
+            m_survey.transfers.push_back(position);
         const std::uint64_t pipeline = command.bindPoint() ? m_pipelines[*command.bindPoint()] : 0;
         m_survey.tables.follow(command, arguments, uses, position,
                                m_place.pass ? m_survey.passAt.rbegin()->first : position, pipeline);
@@ -133,6 +141,65 @@ private:
         m_survey.places.emplace_back(m_place).pipeline = pipeline;
     }
 
+    void followBrackets(const Command& command) {
+        switch (command.base) {
+        case args::CmdBeginConditionalRenderingEXT::entry:
+            m_place.condition = m_position;
+            return;
+        case args::CmdEndConditionalRenderingEXT::entry:
+            return m_place.condition.reset();
+        case args::CmdBeginTransformFeedbackEXT::entry:
+        case args::CmdEndTransformFeedbackEXT::entry:
+            m_place.feedsBack = command.base == args::CmdBeginTransformFeedbackEXT::entry;
+            return;
+        case args::CmdBeginQuery::entry:
+        case args::CmdBeginQueryIndexedEXT::entry:
+            m_place.inQuery = ++m_openQueries > 0;
+            return;
+        case args::CmdEndQuery::entry:
+        case args::CmdEndQueryIndexedEXT::entry:
+            m_place.inQuery = --m_openQueries > 0;
+            return;
+        default:
+            return;
+        }
+    }
+
+    void findUndefined(const Pass& pass) {
+        for (const Pass::Attachment& one : pass.attachments) {
+            const VkImageViewCreateInfo& view = m_catalog.view(one.view);
+            const bool isLost = one.startsUndefined || m_undefined.contains(imageKey(view.image));
+            const auto ifUndefined = [&](VkAttachmentLoadOp operation, VkImageAspectFlags aspects) {
+                return operation == VK_ATTACHMENT_LOAD_OP_DONT_CARE ||
+                               (operation == VK_ATTACHMENT_LOAD_OP_LOAD && isLost)
+                           ? aspects
+                           : 0;
+            };
+            // Dynamic rendering names the stencil by itself, after the depth.
+            const VkImageAspectFlags aspects =
+                aspectMaskOf(view.format) &
+                (ifUndefined(one.loadOp, VK_IMAGE_ASPECT_COLOR_BIT | VK_IMAGE_ASPECT_DEPTH_BIT) |
+                 ifUndefined(one.stencilLoadOp, VK_IMAGE_ASPECT_STENCIL_BIT));
+            const bool isStencilAgain =
+                pass.number == 0 && &one != pass.attachments.data() && (&one - 1)->view == one.view;
+            if (aspects != 0 && !one.isResolved && !isStencilAgain)
+                m_survey.undefined.push_back({m_position, one.view, aspects});
+        }
+    }
+
+    // Only of an image that has one part, since a barrier or a pass may name any.
+    void followUndefined(const Use& use) {
+        if (use.resource.kind != VK_OBJECT_TYPE_IMAGE)
+            return;
+        const VkImageCreateInfo& image = m_catalog.image(use.resource);
+        if ((use.writes ? use.drops : use.discards) && image.mipLevels == 1 &&
+            image.arrayLayers == 1 && aspectsOf(image.format).size() == 1 &&
+            (image.usage & VK_IMAGE_USAGE_STORAGE_BIT) == 0)
+            m_undefined.insert(use.resource);
+        else if (use.writes)
+            m_undefined.erase(use.resource);
+    }
+
     void followPass(const Command& command, const void* arguments) {
         if (!command.has(Trait::BeginsPass | Trait::NextSubpass | Trait::EndsPass))
             return;
@@ -141,8 +208,12 @@ private:
         if (command.has(Trait::BeginsPass)) {
             m_place.pass = m_survey.passAt[m_position] = m_survey.passes.size();
             m_place.subpass = 0;
-            m_survey.passes.push_back(m_catalog.passBegunBy(command, arguments));
+            m_place.passBegin = m_position;
+            findUndefined(m_survey.passes.emplace_back(m_catalog.passBegunBy(command, arguments)));
         } else if (command.has(Trait::EndsPass)) {
+            if (std::ranges::any_of(m_survey.passes.back().attachments,
+                                    &Pass::Attachment::isResolved))
+                m_survey.transfers.push_back(m_position);
             m_place.pass.reset();
         } else if (++m_place.subpass >= m_survey.passes.back().subpasses.size()) {
             throw WireError("a render pass goes on after its last subpass");
@@ -159,6 +230,9 @@ private:
                 continue;
             Survey::Fate& fate = fateOf(use.resource);
             fate.changes |= use.writes;
+            fate.gpuWrites |= use.writes;
+            fate.isRead |= use.reads;
+            followUndefined(use);
             if (use.writes && use.drops)
                 m_dropped.insert(use.resource);
             else if (use.writes)
@@ -217,8 +291,10 @@ private:
             m_survey.submits.push_back(m_position);
         } else if (call.is(args::SfDescriptor::entry)) {
             if (const auto use =
-                    useOf(*static_cast<const args::SfDescriptor*>(arguments), m_catalog))
+                    useOf(*static_cast<const args::SfDescriptor*>(arguments), m_catalog)) {
                 fateOf(use->resource).changes |= use->writes;
+                fateOf(use->resource).isRead = true;
+            }
         } else if (call.is(args::SfWriteBuffer::entry)) {
             const auto& write = *static_cast<const args::SfWriteBuffer*>(arguments);
             fateOf(bufferKey(write.dstBuffer)).changes = true;
@@ -252,6 +328,8 @@ private:
     std::set<std::uint64_t> m_knownSets;
     std::set<Key> m_dropped;
     std::set<Key> m_missed;
+    std::set<Key> m_undefined;
+    int m_openQueries = 0;
     std::vector<std::size_t> m_queryCopies;
 };
 

@@ -23,6 +23,10 @@ struct Survey {
         std::uint32_t subpass = 0;
         std::uint64_t pipeline = 0;
         std::size_t commandsBegin = 0; // where its primary command buffer does
+        std::size_t passBegin = 0;
+        std::optional<std::size_t> condition; // where conditional rendering has begun
+        bool feedsBack = false;               // transform feedback is running
+        bool inQuery = false;
     };
     // Of a call that sets state. A later one with the same slot takes its place wholly.
     struct State {
@@ -32,6 +36,8 @@ struct Survey {
     struct Fate {
         std::optional<std::size_t> firstLoad;
         bool changes = false;
+        bool gpuWrites = false;
+        bool isRead = false;       // by anything in the capture
         bool whole = false;        // its first load gives all of it
         bool overlaps = false;     // in memory, with another
         bool sharesMemory = false; // in the replay too
@@ -40,6 +46,12 @@ struct Survey {
 
         // The others must be loaded just where they were read.
         bool loadsAtStart() const { return !sharesMemory; }
+    };
+    // An attachment whose pass neither loads nor clears it, or loads what was not kept.
+    struct Undefined {
+        std::size_t position = 0; // where the pass begins
+        std::uint64_t view = 0;
+        VkImageAspectFlags aspects = 0;
     };
     struct Check {
         std::size_t position = 0;
@@ -55,7 +67,9 @@ struct Survey {
     std::map<std::size_t, std::size_t> resultsOf; // from a copy of query results, to what it wrote
     std::map<Key, Fate> resources;
     std::vector<Check> checks;
-    std::vector<ImagePlace> pictures; // by frame
+    std::vector<Undefined> undefined;
+    std::vector<std::size_t> transfers; // copies to images, and the ends of passes that resolve
+    std::vector<ImagePlace> pictures;   // by frame
     std::vector<player::MissingRead> missingReads;
     std::vector<std::string> doubts;
     Tables tables;

@@ -1,22 +1,15 @@
 // A layer that makes the driver seem another. PRETEND_LOST_AT=N loses the device at each wait after
 // a draw whose quad starts at x = N. PRETEND_NAME renames the GPU, and takes a feature from it.
-#include <cstdint>
-#include <cstdlib>
+#include "tests/programs/vulkan/layer/pretend.h"
+
 #include <cstring>
-#include <string_view>
-#include <utility>
-#include <vulkan/vk_layer.h>
 
 namespace {
 
-#define NEXT(name) reinterpret_cast<PFN_##name>(nextOfDevice(device, #name))
+using namespace pretend;
 
-PFN_vkGetInstanceProcAddr nextOfInstance;
-PFN_vkGetDeviceProcAddr nextOfDevice;
 PFN_vkGetPhysicalDeviceProperties nextProperties;
 PFN_vkGetPhysicalDeviceFeatures2 nextFeatures;
-VkInstance instance;
-VkDevice device;
 bool atFatalPlace;
 bool lost;
 
@@ -26,11 +19,6 @@ auto* takeLink(const void* chain, VkStructureType tag) {
     while (link->sType != tag || link->function != VK_LAYER_LINK_INFO)
         link = static_cast<Link*>(const_cast<void*>(link->pNext));
     return std::exchange(link->u.pLayerInfo, link->u.pLayerInfo->pNext);
-}
-
-template <class Function>
-Function ofInstance(const char* name) {
-    return reinterpret_cast<Function>(nextOfInstance(instance, name));
 }
 
 VkResult createInstance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* allocator,
@@ -44,6 +32,7 @@ VkResult createInstance(const VkInstanceCreateInfo* info, const VkAllocationCall
     instance = *made;
     nextProperties = ofInstance<PFN_vkGetPhysicalDeviceProperties>("vkGetPhysicalDeviceProperties");
     nextFeatures = ofInstance<PFN_vkGetPhysicalDeviceFeatures2>("vkGetPhysicalDeviceFeatures2");
+    startCounters();
     return result;
 }
 
@@ -52,6 +41,10 @@ VkResult createDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo* info,
     nextOfDevice =
         takeLink<VkLayerDeviceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
             ->pfnNextGetDeviceProcAddr;
+    for (auto* link = reinterpret_cast<VkBaseOutStructure*>(const_cast<VkDeviceCreateInfo*>(info));
+         link != nullptr && link->pNext != nullptr; link = link->pNext)
+        if (link->pNext->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PERFORMANCE_QUERY_FEATURES_KHR)
+            link->pNext = link->pNext->pNext;
     const VkResult result =
         ofInstance<PFN_vkCreateDevice>("vkCreateDevice")(gpu, info, allocator, made);
     device = *made;
@@ -81,6 +74,7 @@ void pushConstants(VkCommandBuffer commands, VkPipelineLayout layout, VkShaderSt
 void draw(VkCommandBuffer commands, std::uint32_t vertices, std::uint32_t instances,
           std::uint32_t firstVertex, std::uint32_t firstInstance) {
     lost |= atFatalPlace;
+    drawnVertices += vertices;
     NEXT(vkCmdDraw)(commands, vertices, instances, firstVertex, firstInstance);
 }
 
@@ -103,9 +97,6 @@ PFN_vkVoidFunction getInstanceProcAddr(VkInstance owner, const char* name) {
 }
 
 PFN_vkVoidFunction ownFunction(std::string_view name) {
-    const auto named = [](std::string_view own, auto function) {
-        return std::pair(own, reinterpret_cast<PFN_vkVoidFunction>(function));
-    };
     for (const auto& [own, function] :
          {named("vkGetInstanceProcAddr", getInstanceProcAddr),
           named("vkGetDeviceProcAddr", getDeviceProcAddr),
@@ -116,7 +107,7 @@ PFN_vkVoidFunction ownFunction(std::string_view name) {
           named("vkWaitForFences", waitForFences)})
         if (own == name)
             return function;
-    return nullptr;
+    return counterFunction(name);
 }
 
 } // namespace

@@ -9,22 +9,6 @@
 namespace stillframe::d3d {
 namespace {
 
-// "equal" ends two comparisons, and means the shorter.
-std::optional<double> valueNamed(const Type& type, const std::string& word) {
-    const std::string wanted = lowerCase(word);
-    const Constant* best = nullptr;
-    for (const Constant& one : type.constants)
-        if (const std::string name = '_' + lowerCase(one.name);
-            name.ends_with('_' + wanted) &&
-            (best == nullptr || name.size() <= std::strlen(best->name)))
-            best = &one;
-    if (best != nullptr)
-        return best->value;
-    if (wanted == "true" || wanted == "false")
-        return wanted == "true" ? 1 : 0;
-    return std::nullopt;
-}
-
 player::ValueType valueTypeOf(const Type& type, std::size_t count) {
     using Sort = player::ValueType::Kind;
     const std::map<Kind, Sort> sorts{
@@ -45,8 +29,9 @@ void readValue(const protocol::Experiment& experiment, const Type& type, std::si
                void* into) {
     auto* next = static_cast<std::uint8_t*>(into);
     for (const player::TypedNumber number :
-         readValues(experiment, valueTypeOf(type, count),
-                    [&](const std::string& word) { return valueNamed(type, word); })) {
+         readValues(experiment, valueTypeOf(type, count), [&](const std::string& word) {
+             return player::valueNamed(type.constants, word);
+         })) {
         const Word word =
             type.kind == Kind::Float ? toWord(float(number)) : Word(std::int64_t(number));
         if (type.kind == Kind::Enum &&

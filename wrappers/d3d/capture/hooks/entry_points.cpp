@@ -57,14 +57,6 @@ IUnknown* onCreate9(IUnknown*(WINAPI* original)(UINT), UINT version) {
     return made;
 }
 
-HRESULT onCreate12(HRESULT(WINAPI* original)(void*, UINT, void*, void*), void* adapter, UINT level,
-                   void* id, void* device) {
-    if (static std::atomic<bool> told; !told.exchange(true))
-        tell("the program asks for Direct3D 12, which is not hooked. If it can use Direct3D 11, "
-             "choose that in its settings.");
-    return original(adapter, level, id, device);
-}
-
 template <Id id, class... Arguments>
 int onMarker(int(WINAPI* original)(Arguments...), Arguments... arguments) {
     const Word words[] = {0, toWord(arguments)...};
@@ -92,7 +84,6 @@ void hookEntryPoints() {
         importHook<&onCreate<0, P, UINT, P, UINT, P, UINT, UINT, Out, P, Out>>("D3D11CreateDevice"),
         importHook<&onCreate<0, P, UINT, P, UINT, P, UINT, UINT, P, Out, Out, P, Out>>(
             "D3D11CreateDeviceAndSwapChain"),
-        importHook<&onCreate12>("D3D12CreateDevice"),
         importHook<&onMarker<Id::Stillframe_D3DPERF_BeginEvent, DWORD, Text>>("D3DPERF_BeginEvent"),
         importHook<&onMarker<Id::Stillframe_D3DPERF_EndEvent>>("D3DPERF_EndEvent"),
         importHook<&onMarker<Id::Stillframe_D3DPERF_SetMarker, DWORD, Text>>("D3DPERF_SetMarker")};

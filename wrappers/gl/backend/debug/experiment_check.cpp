@@ -54,7 +54,7 @@ Subject findSubject(Replayer& replayer, const Experiment& experiment) {
     const GLuint program = programOfStage(features, stage->type);
     const LinkedProgram& linked = replayer.executor().programs().linked(program);
     if (!linked.hasSource())
-        throw BadRequest("that program was loaded as a binary or as SPIR-V, so it cannot be linked "
+        throw BadRequest("that program was loaded as a binary, so it cannot be linked "
                          "with new source. Capture a run in which it is compiled from GLSL.");
     if (linked.has(stage->type))
         return subject(NameClass::Program, program, stage->type);

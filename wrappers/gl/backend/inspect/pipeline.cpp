@@ -48,9 +48,10 @@ void addShaders(Stage& stage, Replayer& replayer, const StageProgram& program) {
         if (shader.type != program.type)
             continue;
         stage.shaders.push_back({shader.source.empty() ? "SPIR-V" : "GLSL", shader.source,
-                                 shader.log, shader.replaced});
+                                 shader.log, shader.replaced, shader.disassembly});
         if (shader.source.empty())
-            stage.noSource = "the shader was loaded as SPIR-V, so its source is missing";
+            stage.noSource =
+                "the shader is SPIR-V that GLSL cannot express, so its source is missing";
     }
 }
 

@@ -10,8 +10,7 @@
 namespace stillframe::gl {
 namespace {
 
-using protocol::Match;
-using Memory = std::map<ObjectKey, Bytes>;
+using tracing::Memory;
 
 Bytes contentsOf(Replayer& replayer, const ObjectKey& key) {
     const ScopedOwner owner(replayer, key);
@@ -35,8 +34,9 @@ Memory writtenMemory(Replayer& replayer, std::uint32_t draw) {
     awaitStores(replayer.device().features());
     Memory memory;
     for (const Binding& one : bindingsOf(replayer, replayer.file().callOf(draw), false))
-        if (one.writes && one.resource && !memory.contains(*one.resource))
-            memory[*one.resource] = contentsOf(replayer, *one.resource);
+        if (one.writes && one.resource)
+            memory[resourceId(replayer.file(), *one.resource)] =
+                contentsOf(replayer, *one.resource);
     std::erase_if(memory, [](const auto& entry) { return entry.second.empty(); });
     clearErrors();
     return memory;
@@ -46,22 +46,6 @@ Memory realMemory(Replayer& replayer, std::uint32_t draw) {
     replayer.seekBefore(draw);
     replayer.seekAfter(draw);
     return writtenMemory(replayer, draw);
-}
-
-protocol::ComparedOutput compareMemory(const std::string& id, const Bytes& traced,
-                                       const Bytes& real) {
-    const auto [ours, theirs] = std::ranges::mismatch(traced, real);
-    if (ours == traced.end() || theirs == real.end()) {
-        const std::string size = fmt::format("{} bytes", traced.size());
-        return {Match::Equal, id, size, size};
-    }
-    const std::size_t offset = std::size_t(ours - traced.begin()) / 4 * 4;
-    const auto wordOf = [&](const Bytes& bytes) {
-        std::uint32_t word = 0;
-        std::memcpy(&word, &bytes[offset], std::min<std::size_t>(4, bytes.size() - offset));
-        return fmt::format("{:#010x}", word);
-    };
-    return {Match::Differs, fmt::format("{} at byte {}", id, offset), wordOf(traced), wordOf(real)};
 }
 
 std::string rangeOf(Call call, GLuint program) {
@@ -94,16 +78,8 @@ protocol::ShaderTrace traceInvocation(Replayer& replayer, const protocol::TraceS
         throw player::BadRequest(fmt::format(
             "draw {} has no invocation {}. Give {}.", player::numberOf(draw),
             fmt::join(wanted, ","), rangeOf(replayer.file().callOf(draw), stage.program())));
-    Memory traced = writtenMemory(replayer, draw);
-    const Memory real = realMemory(replayer, draw);
-    if (traced != real && real != realMemory(replayer, draw)) {
-        concludeCheck(steps->trace, "the dispatch itself writes other values each time it runs.");
-        return std::move(steps->trace);
-    }
-    for (const auto& [key, bytes] : real)
-        steps->trace.compared.push_back(
-            compareMemory(resourceId(replayer.file(), key), traced[key], bytes));
-    concludeCheck(steps->trace, "the dispatch writes no buffer or image.");
+    tracing::checkMemory(steps->trace, writtenMemory(replayer, draw),
+                         [&] { return realMemory(replayer, draw); });
     return std::move(steps->trace);
 }
 

@@ -5,6 +5,7 @@
 
 #include "player/debug/questions.h"
 #include "player/player_loop.h"
+#include "wrappers/gl/state/context_state.h"
 #include <fmt/format.h>
 #include <regex>
 
@@ -14,9 +15,12 @@ namespace {
 using glsl::Stage;
 using player::BadRequest;
 
-constexpr std::array<GLenum, 3> types{GL_VERTEX_SHADER, GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER};
-constexpr std::array stageWords{"vertex", "fragment", "compute"};
-constexpr std::array stageNames{"VS", "PS", "CS"};
+constexpr std::array<GLenum, 6> types{GL_VERTEX_SHADER,       GL_FRAGMENT_SHADER,
+                                      GL_COMPUTE_SHADER,      GL_GEOMETRY_SHADER,
+                                      GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER};
+constexpr std::array stageWords{
+    "vertex", "fragment", "compute", "geometry", "tessellation control", "tessellation evaluation"};
+constexpr std::array stageNames{"VS", "PS", "CS", "GS", "HS", "DS"};
 
 bool driverDefines(GLenum type, const std::string& versionLine, const std::string& name) {
     const GLuint shader = compileShader(
@@ -60,6 +64,19 @@ const char* whyNotRun(Replayer& replayer, std::uint32_t draw) {
 }
 
 } // namespace
+
+const char* wordsFor(Stage stage) {
+    return stageWords.at(std::size_t(stage));
+}
+
+std::vector<Stage> stagesOfPrimitives(Replayer& replayer) {
+    std::vector<Stage> found;
+    for (const StageProgram& one : stagePrograms(replayer, DrawKind::Geometry))
+        if (const auto stage = Stage(std::ranges::find(types, one.type) - types.begin());
+            takesPrimitives(stage))
+            found.push_back(stage);
+    return found;
+}
 
 void seekStage(Replayer& replayer, std::uint32_t draw, Stage stage) {
     if (draw == 0)
@@ -122,6 +139,21 @@ DebuggedStage::DebuggedStage(Replayer& replayer, std::uint32_t draw, Stage stage
         limits = {limits.drawBuffers, getInteger(GL_MAX_TEXTURE_COORDS),
                   getInteger(GL_MAX_CLIP_PLANES), getInteger(GL_MAX_LIGHTS)};
     m_shader = glsl::analyse(std::move(units), stage, m_es, limits);
+    if (takesPrimitives(stage) && stage != Stage::Geometry) {
+        const GLuint control = programOfStage(m_features, GL_TESS_CONTROL_SHADER);
+        const bool controlled =
+            stage == Stage::Evaluation &&
+            replayer.executor().programs().linked(control).has(GL_TESS_CONTROL_SHADER);
+        m_shader.verticesOfPatch =
+            controlled ? query(glGetProgramiv, control, GL_TESS_CONTROL_OUTPUT_VERTICES)
+                       : getInteger(GL_PATCH_VERTICES);
+    }
+    // The same program from GLSL knows the names of its uniforms, inputs and outputs.
+    if (replayer.executor().programs().linked(m_program).isSpirv()) {
+        std::optional<ScopedVariant> named;
+        use(named, {.stage = m_type});
+        m_program = named ? named->program() : m_program;
+    }
 }
 
 glsl::Tokens DebuggedStage::tokensOf(const std::string& source, Stage stage) {
@@ -147,15 +179,23 @@ std::string DebuggedStage::esVersionLine() const {
     return fmt::format("#version {} es\n", m_esVersion);
 }
 
+std::string DebuggedStage::libraryVersionLine() const {
+    if (!takesPrimitives(m_shader.stage))
+        return m_features.legacy() ? "#version 430 compatibility\n" : "#version 430\n";
+    // All shader objects must agree on what gl_in and gl_out hold.
+    const glsl::Tokens& tokens = m_shader.units[0].tokens;
+    const bool compatible = tokens[0].text.find("compatibility") != std::string::npos;
+    return fmt::format("#version {}{}\n", std::max(glsl::versionOf(tokens, false), 430),
+                       compatible ? " compatibility" : "");
+}
+
 ProgramVariant DebuggedStage::variant(const std::vector<std::string>& sources,
                                       const std::string& library, bool alone) const {
     ProgramVariant variant{.stage = m_type, .alone = alone};
     for (const std::string& source : sources)
         variant.shaders.push_back({m_type, source});
     if (!library.empty())
-        variant.shaders.push_back(
-            {m_type, (m_features.legacy() ? "#version 430 compatibility\n" : "#version 430\n") +
-                         library + '\n'});
+        variant.shaders.push_back({m_type, libraryVersionLine() + library + '\n'});
     if (alone && m_es)
         variant.shaders.push_back({GL_FRAGMENT_SHADER, esVersionLine() + "void main() {}\n"});
     else if (m_otherStage)

@@ -10,6 +10,9 @@ namespace stillframe::gl {
 
 // Goes to the draw's start. Throws BadRequest unless it runs, and passes through that stage.
 void seekStage(Replayer& replayer, std::uint32_t draw, glsl::Stage stage);
+// At a draw's start: its geometry and tessellation stages.
+std::vector<glsl::Stage> stagesOfPrimitives(Replayer& replayer);
+const char* wordsFor(glsl::Stage stage);
 // At the draw's start. Throws BadRequest if the draw has no such output.
 DrawTarget targetOfDraw(Replayer& replayer, std::uint32_t draw, GLuint output);
 
@@ -40,6 +43,7 @@ public:
     GLint locationOf(const std::string& path) const;
 
 private:
+    std::string libraryVersionLine() const;
     glsl::Tokens tokensOf(const std::string& source, glsl::Stage stage);
 
     Replayer& m_replayer;

@@ -13,14 +13,10 @@
 namespace stillframe::gl {
 namespace {
 
-using player::BadRequest;
 using protocol::Fate;
 using protocol::Fragment;
 using protocol::Match;
-
-bool isShaded(const Fragment& fragment) {
-    return fragment.fate > Fate::Scissor;
-}
+using tracing::isShaded;
 
 class FragmentTracer {
 public:
@@ -34,7 +30,7 @@ public:
                    getInteger(GL_CLAMP_FRAGMENT_COLOR) == GL_TRUE) {}
 
     protocol::ShaderTrace trace() {
-        checkSample();
+        tracing::checkSample(m_wanted, m_target.samples);
         m_question = {m_at,
                       {m_target.output},
                       m_target.plain(),
@@ -56,7 +52,7 @@ public:
                 break;
         }
         const std::vector<Fragment>& all = m_event.fragments;
-        const std::size_t chosen = choose();
+        const std::size_t chosen = tracing::chooseFragment(all, m_wanted, m_draw);
         const auto earlier =
             std::count_if(all.begin(), all.begin() + std::ptrdiff_t(chosen), isShaded);
         const bool winner = m_traced.endsWithWinner && chosen + 1 == all.size();
@@ -88,13 +84,6 @@ public:
     }
 
 private:
-    void checkSample() const {
-        if (const GLuint samples = std::max(m_target.samples, 1);
-            m_wanted.sample.value_or(0) >= samples)
-            throw BadRequest(fmt::format("the target has no sample {}. Give a number from 0 to {}.",
-                                         m_wanted.sample.value_or(0), samples - 1));
-    }
-
     bool mentions(std::string_view word) const {
         return std::ranges::any_of(m_stage.shader().units, [&](const glsl::Unit& unit) {
             return std::ranges::count(unit.tokens, word, &glsl::Token::text) != 0;
@@ -149,49 +138,6 @@ private:
         if (m_question.sample)
             readSample(m_replayer, m_at, *m_question.sample, m_event.before);
         m_traced = traceFragments(m_backend, m_question, m_event);
-    }
-
-    // The last of those that came furthest has won.
-    std::size_t choose() const {
-        const std::vector<Fragment>& all = m_event.fragments;
-        const std::string place = fmt::format(
-            "{}pixel {},{}", m_wanted.sample ? fmt::format("sample {} of ", *m_wanted.sample) : "",
-            m_wanted.x, m_wanted.y);
-        if (all.empty())
-            throw BadRequest(fmt::format("draw {} does not cover {}. FD/PixelHistory.xml lists the "
-                                         "draws that do.",
-                                         player::numberOf(m_draw), place));
-        std::optional<std::size_t> best;
-        std::set<std::uint32_t> primitives;
-        for (std::size_t at = 0; at < all.size(); ++at) {
-            if (const auto primitive = all[at].primitive)
-                primitives.insert(*primitive);
-            if (m_wanted.fragment.value_or(at) == at &&
-                (!m_wanted.primitive || m_wanted.primitive == all[at].primitive) &&
-                (!best || all[at].fate >= all[*best].fate))
-                best = at;
-        }
-        if (!best && m_wanted.primitive && !primitives.empty())
-            throw BadRequest(
-                fmt::format("primitive {} of draw {} does not cover {}. Give one of: {}.",
-                            m_wanted.primitive.value_or(0), player::numberOf(m_draw), place,
-                            fmt::join(primitives, ", ")));
-        if (!best)
-            throw BadRequest(fmt::format(
-                "{}. Give fragment= from 0 to {}.",
-                m_wanted.primitive
-                    ? fmt::format("the primitives of draw {} have no numbers",
-                                  player::numberOf(m_draw))
-                    : fmt::format("draw {} has no fragment {} at {}", player::numberOf(m_draw),
-                                  m_wanted.fragment.value_or(0), place),
-                all.size() - 1));
-        if (!isShaded(all[*best]))
-            throw BadRequest(fmt::format(
-                "draw {} does not cover {} with that fragment: it is {} "
-                "before its shader runs. Trace a vertex instead.",
-                player::numberOf(m_draw), place,
-                std::array{"clipped", "culled", "scissored"}.at(std::size_t(all[*best].fate))));
-        return *best;
     }
 
     static std::uint64_t bitsOf(glsl::Type::Kind kind, double value) {

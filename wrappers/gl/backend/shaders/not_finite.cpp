@@ -22,7 +22,7 @@ glsl::Recording runWholeDraw(Replayer& replayer, std::uint32_t draw, const Probe
     }
     DrawProbe probe(replayer, draw);
     const ScopedSwitch discard(GL_RASTERIZER_DISCARD,
-                               stage == Stage::Vertex || glIsEnabled(GL_RASTERIZER_DISCARD));
+                               stage != Stage::Fragment || glIsEnabled(GL_RASTERIZER_DISCARD));
     const Scratch scratch(target.size, target.outputFormat(), target.output, 0);
     if (target.framebuffer == 0)
         scratch.orientLikeWindow(replayer.device().features());
@@ -62,7 +62,11 @@ std::vector<NotFiniteLine> search(Replayer& replayer, std::uint32_t draw, Stage 
             line.example = rowOf(replayer, draw, id);
         else if (which == Stage::Compute)
             line.example = {ShaderInvocation::Kind::Compute, id[0], id[1], id[2]};
-        else
+        else if (which == Stage::Geometry)
+            line.example = {ShaderInvocation::Kind::Geometry, id[0], id[1]};
+        else if (which == Stage::Control)
+            line.example = {ShaderInvocation::Kind::Control, id[0], id[1]};
+        else if (which == Stage::Fragment)
             line.example = {ShaderInvocation::Kind::Fragment, id[0],
                             stage.shader().originAtTop ? id[1] : target.size.height - 1 - id[1]};
     }
@@ -77,8 +81,12 @@ std::vector<NotFiniteLine> search(Replayer& replayer, std::uint32_t draw, Stage 
 
 protocol::NotFiniteLines findNotFinite(Replayer& replayer, std::uint32_t draw) {
     const bool dispatch = draw != 0 && replayer.file().draw(draw).kind == DrawKind::Dispatch;
-    const std::vector<Stage> stages =
-        dispatch ? std::vector{Stage::Compute} : std::vector{Stage::Vertex, Stage::Fragment};
+    std::vector<Stage> stages{dispatch ? Stage::Compute : Stage::Vertex};
+    if (!dispatch && draw != 0) {
+        replayer.seekBefore(draw);
+        std::ranges::copy(stagesOfPrimitives(replayer), std::back_inserter(stages));
+        stages.push_back(Stage::Fragment);
+    }
     protocol::NotFiniteLines found;
     std::string obstacle;
     for (const Stage stage : stages) {
@@ -90,9 +98,8 @@ protocol::NotFiniteLines findNotFinite(Replayer& replayer, std::uint32_t draw) {
         } catch (const glsl::Untraceable& error) {
             obstacle = error.what();
         }
-        found.warnings.push_back(fmt::format("The {} stage is not searched: {}",
-                                             stage == Stage::Vertex ? "vertex" : "fragment",
-                                             obstacle));
+        found.warnings.push_back(
+            fmt::format("The {} stage is not searched: {}", wordsFor(stage), obstacle));
     }
     if (found.warnings.size() == stages.size())
         throw player::BadRequest(obstacle);

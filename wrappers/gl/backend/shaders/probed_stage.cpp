@@ -65,11 +65,12 @@ ProbedStage::ProbedStage(Replayer& replayer, const DebuggedStage& stage, Options
     : m_replayer(replayer),
       m_stage(stage), m_recorder{options.task, stage.shader().stage, stage.shader().es,
                                  unusedBinding(replayer.device().features()), options.knowsDraw},
-      m_probed(glsl::addProbes(stage.shader(),
-                               [&](const std::set<std::string>& types) {
-                                   return m_recorder.es ? m_recorder.definitions(types)
-                                                        : m_recorder.prototypes(types);
-                               })),
+      m_probed(glsl::addProbes(
+          stage.shader(),
+          [&](const std::set<std::string>& types) {
+              return m_recorder.es ? m_recorder.definitions(types) : m_recorder.prototypes(types);
+          },
+          options.probed)),
       m_variant(stage.variant(m_probed.sources,
                               m_recorder.es ? ""
                                             : m_recorder.extensions(m_probed.recorded) +
@@ -204,27 +205,19 @@ double toleranceOf(const DebuggedStage& stage) {
     return shader.es && std::ranges::any_of(shader.units[0].tokens, isCoarse) ? 0x1p-8 : 0x1p-16;
 }
 
-void concludeCheck(protocol::ShaderTrace& trace, const std::string& whyNone) {
-    trace.match = trace.compared.empty() ? Match::Unchecked : Match::Equal;
-    if (trace.compared.empty())
-        trace.warnings.push_back("The trace is not checked against the real draw: " + whyNone);
-    for (const protocol::ComparedOutput& one : trace.compared) {
-        trace.match = std::max(trace.match, one.match);
-        if (one.match == Match::Differs)
-            trace.warnings.push_back(fmt::format(
-                "The trace differs from the real draw: {} is {} here, but {} there. The shader may "
-                "use an undefined value, depend on the order of invocations, or magnify rounding.",
-                one.name, one.traced, one.real));
-    }
-}
-
 protocol::ShaderTrace traceShader(Backend& backend, const protocol::TraceShader& request) try {
     using Kind = protocol::ShaderInvocation::Kind;
     Replayer& replayer = backend.checkedReplayer();
-    if (request.invocation.kind == Kind::Fragment)
+    switch (request.invocation.kind) {
+    case Kind::Fragment:
         return traceFragment(backend, request);
-    return (request.invocation.kind == Kind::Vertex ? traceVertex : traceInvocation)(replayer,
-                                                                                     request);
+    case Kind::Vertex:
+        return traceVertex(replayer, request);
+    case Kind::Compute:
+        return traceInvocation(replayer, request);
+    default:
+        return tracePrimitive(replayer, request);
+    }
 } catch (const glsl::Untraceable& obstacle) {
     throw BadRequest(obstacle.what());
 }

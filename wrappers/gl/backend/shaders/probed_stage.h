@@ -2,6 +2,7 @@
 #pragma once
 
 #include "player/shaders/glsl/steps.h"
+#include "player/shaders/trace/check.h"
 #include "wrappers/gl/backend/shaders/debugged_stage.h"
 
 namespace stillframe::gl {
@@ -14,6 +15,7 @@ public:
         glsl::Recorder::Task task = glsl::Recorder::Task::Trace;
         bool alone = false;     // a vertex shader with no stage after it
         bool knowsDraw = false; // which draw of a call that makes several
+        glsl::Probed probed = glsl::Probed::Everything;
     };
     using Wanted = std::array<std::uint32_t, 3>; // as in the RecordHeader
     static constexpr Wanted anyOne = glsl::RecordHeader().wanted;
@@ -43,12 +45,12 @@ private:
 
 // How far a traced float may lie from the real one, as a share of the value, and still be close.
 double toleranceOf(const DebuggedStage& stage);
-// Sets the trace's verdict from its compared outputs. `whyNone` is a warning for when it has none.
-void concludeCheck(protocol::ShaderTrace& trace, const std::string& whyNone);
+using tracing::concludeCheck;
 
-// The three kinds of trace.
+// The kinds of trace.
 protocol::ShaderTrace traceFragment(Backend& backend, const protocol::TraceShader& request);
 protocol::ShaderTrace traceVertex(Replayer& replayer, const protocol::TraceShader& request);
+protocol::ShaderTrace tracePrimitive(Replayer& replayer, const protocol::TraceShader& request);
 protocol::ShaderTrace traceInvocation(Replayer& replayer, const protocol::TraceShader& request);
 
 } // namespace stillframe::gl

@@ -1,11 +1,9 @@
-#include "player/shaders/glsl/values.h"
-
-#include "player/shaders/glsl/es_upgrade.h"
+#include "player/shaders/trace/values.h"
 
 #include <cmath>
 #include <fmt/format.h>
 
-namespace stillframe::glsl {
+namespace stillframe::tracing {
 namespace {
 
 using Kind = Type::Kind;
@@ -122,4 +120,4 @@ protocol::ComparedOutput compare(const Output& traced, const Scalars& real, doub
             describe("", type, shown).value};
 }
 
-} // namespace stillframe::glsl
+} // namespace stillframe::tracing

@@ -1,6 +1,7 @@
-#include "wrappers/vk/backend/images.h"
+#include "wrappers/vk/backend/inspect/images.h"
 
 #include "protocol/data/image_decoding.h"
+#include "protocol/data/inspection_data.h"
 
 #include <numeric>
 
@@ -58,6 +59,35 @@ protocol::Image converted(Replayer& replayer, VkImage image, const ImageForm& fo
     return decoded(work, own, made, {which.aspect}, ImageAspect::Color);
 }
 
+// With no rows. Empty if the image has no such part.
+std::optional<Piece> pieceOf(const ImageForm& form, const ImagePlace& place, ImageAspect aspect,
+                             std::uint32_t sample) {
+    const bool hasSlices = form.size.depth > 1;
+    Piece which{aspectBits.at(std::size_t(aspect)), place.mip, hasSlices ? 0 : place.layer,
+                hasSlices ? place.layer : sample};
+    if (const auto planes = planesOf(form.format);
+        aspect == ImageAspect::Color && place.mip < planes.size())
+        which = {planes[place.mip], 0, place.layer};
+    if (std::ranges::count(aspectsOf(form.format), which.aspect) == 0 || which.mip >= form.mips ||
+        which.layer >= form.layers || which.slice >= form.level(which.aspect, which.mip).size.depth)
+        return std::nullopt;
+    return which;
+}
+
+std::vector<Piece> storedPieces(const Gpu& gpu, const VkImageCreateInfo& info,
+                                const ImagePlace& place, ImageAspect aspect) {
+    const ImageForm form(info);
+    std::vector<Piece> pieces;
+    if (const std::optional<Piece> which = pieceOf(form, place, aspect, 0);
+        which && whySamplesAreUnreadable(info, gpu.properties.limits).empty()) {
+        addPieces(pieces, form, which->aspect, which->mip, which->layer);
+        std::erase_if(pieces, [&](const Piece& one) {
+            return form.samples == 1 && one.slice != which->slice;
+        });
+    }
+    return pieces;
+}
+
 } // namespace
 
 player::ImageShape shapeOf(const VkImageCreateInfo& info) {
@@ -87,16 +117,11 @@ std::optional<protocol::Image> readImage(Replayer& replayer, const Catalog& cata
                                          std::optional<std::uint32_t> sample) try {
     const ImageForm form(catalog.image(place.image));
     VkImage image = replayer.objects().image(place.image);
-    const bool hasSlices = form.size.depth > 1;
-    Piece which{aspectBits.at(std::size_t(aspect)), place.mip, hasSlices ? 0 : place.layer,
-                hasSlices ? place.layer : sample.value_or(0)};
-    if (const auto planes = planesOf(form.format);
-        aspect == ImageAspect::Color && place.mip < planes.size())
-        which = {planes[place.mip], 0, place.layer};
-    const Level level = form.level(which.aspect, which.mip);
-    if (std::ranges::count(aspectsOf(form.format), which.aspect) == 0 || which.mip >= form.mips ||
-        which.layer >= form.layers || which.slice >= level.size.depth)
+    const std::optional<Piece> found = pieceOf(form, place, aspect, sample.value_or(0));
+    if (!found)
         return std::nullopt;
+    const Piece& which = *found;
+    const Level level = form.level(which.aspect, which.mip);
     const bool resolves = form.samples != 1 && !sample && aspect == ImageAspect::Color;
     if (!resolves && level.format.decodable() &&
         whySamplesAreUnreadable(catalog.image(place.image), replayer.gpu().properties.limits)
@@ -110,6 +135,68 @@ std::optional<protocol::Image> readImage(Replayer& replayer, const Catalog& cata
     return converted(replayer, image, form, which);
 } catch (const Unavailable&) {
     return std::nullopt;
+}
+
+std::optional<base::Vector4> readTexel(Replayer& replayer, const Catalog& catalog,
+                                       const ImagePlace& place, ImageAspect aspect,
+                                       player::Point at) try {
+    const ImageForm form(catalog.image(place.image));
+    std::optional<Piece> row = pieceOf(form, place, aspect, 0);
+    if (!row)
+        return std::nullopt;
+    const Level level = form.level(row->aspect, row->mip);
+    if (std::uint32_t(at.x) >= level.size.width || std::uint32_t(at.y) >= level.size.height)
+        return std::nullopt;
+    std::optional<protocol::Image> picture;
+    if (form.samples == 1 && level.format.blockHeight == 1 && level.format.decodable()) {
+        row->row = std::exchange(at.y, 0);
+        row->rows = 1;
+        replayer.work().read(replayer.objects().image(place.image), form, {&*row, 1},
+                             [&](const Contents& part) {
+                                 picture = protocol::decodeImage(level.format, part.bytes.data(),
+                                                                 level.size.width, 1, aspect);
+                             });
+    } else {
+        picture = readImage(replayer, catalog, place, aspect);
+    }
+    base::Vector4 texel{};
+    for (std::size_t channel = 0; picture && channel < 4; ++channel)
+        texel.at(channel) =
+            channelValue(*picture, std::size_t(at.y) * picture->width + at.x, channel);
+    return picture ? std::optional(texel) : std::nullopt;
+} catch (const Unavailable&) {
+    return std::nullopt;
+}
+
+Bytes readStored(Replayer& replayer, const Catalog& catalog, const ImagePlace& place,
+                 ImageAspect aspect) try {
+    const ImageForm form(catalog.image(place.image));
+    Bytes all;
+    replayer.work().read(replayer.objects().image(place.image), form,
+                         storedPieces(replayer.gpu(), catalog.image(place.image), place, aspect),
+                         [&](const Contents& part) {
+                             for (const Piece& piece : part.pieces)
+                                 all.insert(all.end(), &part.bytes[piece.offset],
+                                            &part.bytes[piece.offset] + bytesOf(form, piece));
+                         });
+    return all;
+} catch (const Unavailable&) {
+    return {};
+}
+
+void writeStored(Replayer& replayer, const Catalog& catalog, const ImagePlace& place,
+                 ImageAspect aspect, ByteView bytes) {
+    const ImageForm form(catalog.image(place.image));
+    for (const Piece& piece :
+         storedPieces(replayer.gpu(), catalog.image(place.image), place, aspect)) {
+        if (bytesOf(form, piece) > bytes.size())
+            break;
+        const ByteView own = bytes.first(bytesOf(form, piece));
+        replayer.work().write(replayer.objects().image(place.image), form,
+                              {0, {piece}, {own.begin(), own.end()}});
+        bytes = bytes.subspan(own.size());
+    }
+    replayer.work().barrier();
 }
 
 } // namespace stillframe::vk

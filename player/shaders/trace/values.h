@@ -1,10 +1,12 @@
 // Values as the recorder's words, and as text. Any thread.
 #pragma once
 
-#include "player/shaders/glsl/type.h"
+#include "player/shaders/trace/type.h"
 #include "protocol/link/shader_messages.h"
 
-namespace stillframe::glsl {
+namespace stillframe::tracing {
+
+constexpr std::size_t mostSteps = 200'000;
 
 // The bits of each scalar, or nothing for one that has not been set.
 using Scalars = std::vector<std::optional<std::uint64_t>>;
@@ -27,4 +29,4 @@ struct Output {
 // Only what both have counts. `tolerance` is relative to the value's largest component.
 protocol::ComparedOutput compare(const Output& traced, const Scalars& real, double tolerance);
 
-} // namespace stillframe::glsl
+} // namespace stillframe::tracing

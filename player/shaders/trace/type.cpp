@@ -1,11 +1,11 @@
-#include "player/shaders/glsl/type.h"
+#include "player/shaders/trace/type.h"
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <fmt/format.h>
 
-namespace stillframe::glsl {
+namespace stillframe::tracing {
 namespace {
 
 std::optional<Selector> readField(const Type& type, std::string_view word) {
@@ -129,4 +129,10 @@ std::vector<Leaf> leavesOf(const std::string& path, const Type& type) {
     return leaves;
 }
 
-} // namespace stillframe::glsl
+std::string originalName(std::string path) {
+    for (std::size_t at = 0; (at = path.find(renamingPrefix, at)) != std::string::npos;)
+        path.erase(at, renamingPrefix.size());
+    return path;
+}
+
+} // namespace stillframe::tracing

@@ -13,4 +13,14 @@ std::optional<protocol::Image> readImage(Replayer& replayer, const Catalog& cata
                                          const ImagePlace& place, protocol::ImageAspect aspect,
                                          std::optional<std::uint32_t> sample = {});
 
+// One texel of that picture.
+std::optional<base::Vector4> readTexel(Replayer& replayer, const Catalog& catalog,
+                                       const ImagePlace& place, protocol::ImageAspect aspect,
+                                       player::Point at);
+// Its bytes, sample after sample. Empty if the driver offers no way.
+Bytes readStored(Replayer& replayer, const Catalog& catalog, const ImagePlace& place,
+                 protocol::ImageAspect aspect);
+void writeStored(Replayer& replayer, const Catalog& catalog, const ImagePlace& place,
+                 protocol::ImageAspect aspect, ByteView bytes);
+
 } // namespace stillframe::vk

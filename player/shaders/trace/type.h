@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace stillframe::glsl {
+namespace stillframe::tracing {
 
 struct Type {
     // Opaque stands for all whose value cannot be read, such as a sampler.
@@ -62,4 +62,12 @@ struct Leaf {
 };
 std::vector<Leaf> leavesOf(const std::string& path, const Type& type);
 
-} // namespace stillframe::glsl
+// For a name that a later version of the language has taken. Users are never shown it.
+constexpr std::string_view renamingPrefix = "sfOld_";
+std::string originalName(std::string path);
+
+} // namespace stillframe::tracing
+
+namespace stillframe::glsl {
+using namespace tracing;
+}
