@@ -25,6 +25,7 @@ constexpr const char* usage =
   -- PROGRAM ARGS     launches a program, here or on that server, with these options:
   --cwd DIR           its working folder
   --env NAME=VALUE    a variable for it; may be repeated
+  --api NAME          hooks only that API, where one runs on another
   --capture-frame N   captures that frame, counting from 1
   --version           prints the version
 )";
@@ -54,6 +55,7 @@ std::optional<RecentEntry> readCommandLine(const QStringList& arguments, QByteAr
     QCommandLineParser parser;
     parser.addOptions({{"cwd", "", "DIR"},
                        {"env", "", "NAME=VALUE"},
+                       {"api", "", "NAME"},
                        {"capture-frame", "", "N"},
                        {"token-file", "", "FILE"}});
     if (!parser.parse(arguments.mid(0, dashes)))
@@ -79,7 +81,8 @@ std::optional<RecentEntry> readCommandLine(const QStringList& arguments, QByteAr
                        .folder = parser.value("cwd"),
                        .environment = parser.values("env"),
                        .captureFrame = parser.value("capture-frame").toInt(),
-                       .server = places.value(0)}};
+                       .server = places.value(0),
+                       .api = parser.value("api")}};
     if (parser.isSet("capture-frame") && entry.launch.captureFrame < 1)
         throw std::runtime_error("--capture-frame takes a number from 1.");
     if (const QString fault = faultOf(entry.launch); !fault.isEmpty())

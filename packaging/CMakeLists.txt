@@ -43,6 +43,11 @@ if(STILLFRAME_SERVER)
         endif()
     endforeach()
     install(SCRIPT carry_libraries.cmake ALL_COMPONENTS)
+    # These are linked into the players.
+    foreach(package glslang-dev spirv-tools libspirv-cross-c-shared-dev libdw-dev)
+        install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/stillframe/licences
+            RENAME ${package} COMPONENT server OPTIONAL)
+    endforeach()
     install(CODE "stillframe_carry_libraries(lib/stillframe/libraries PROGRAMS ${programs})"
         COMPONENT libraries)
 endif()

@@ -15,6 +15,7 @@ struct Launch {
     QString kernel;          // to capture at that dispatch; empty to wait for the user
     qint64 dispatch = 1;
     QString server; // the address of one that allows launching; empty for this machine
+    QString api;    // the only one to hook; empty for all
 };
 
 // Splits as a shell does, with quotes, ~ and $NAME, but runs no command. Empty if a quote is open

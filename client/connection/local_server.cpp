@@ -28,6 +28,8 @@ void LocalServer::launch(const Launch& launch) {
     QStringList arguments{"run", "--port", "0", "--serve-output", "--stay"};
     if (!launch.folder.isEmpty())
         arguments << "--cwd" << launch.folder;
+    if (!launch.api.isEmpty())
+        arguments << "--api" << launch.api;
     if (!launch.kernel.isEmpty())
         arguments << "--kernel" << launch.kernel << "--dispatch"
                   << QString::number(launch.dispatch);

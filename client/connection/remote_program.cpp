@@ -29,6 +29,8 @@ void RemoteProgram::launch(const Launch& launch, const std::function<void()>& do
                                              {"args", joinWords(launch.command.mid(1))},
                                              {"env", joinWords(launch.environment)},
                                              {"cwd", launch.folder}});
+    if (!launch.api.isEmpty())
+        path = withArgument(path, "api", launch.api);
     if (!launch.kernel.isEmpty())
         path = withArguments(path, {{"kernel", launch.kernel}, {"dispatch", launch.dispatch}});
     else if (launch.captureFrame > 0)

@@ -24,7 +24,8 @@ std::vector<RecentEntry> recentEntries() {
                                  .folder = settings.value("folder").toString(),
                                  .environment = settings.value("environment").toStringList(),
                                  .captureFrame = settings.value("frame").toInt(),
-                                 .server = settings.value("server").toString()}};
+                                 .server = settings.value("server").toString(),
+                                 .api = settings.value("api").toString()}};
         if (entry.text().isEmpty())
             break;
         entries.push_back(entry);
@@ -50,6 +51,7 @@ void remember(const RecentEntry& entry) {
         settings.setValue("environment", one.launch.environment);
         settings.setValue("frame", one.launch.captureFrame);
         settings.setValue("server", one.launch.server);
+        settings.setValue("api", one.launch.api);
     }
     settings.endArray();
 }

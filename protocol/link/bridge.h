@@ -9,6 +9,8 @@ namespace stillframe::protocol {
 // Holds PORT:SECRET. Only the same user can read a process's environment.
 constexpr const char* bridgeVariable = "STILLFRAME_BRIDGE";
 constexpr std::size_t secretLength = 32;
+// The server's PID, for a launcher that a script starts as `wine`.
+constexpr const char* serverVariable = "STILLFRAME_SERVER";
 
 // The exit status by which the player tells the bridge that it crashed.
 constexpr int crashStatus = 139;

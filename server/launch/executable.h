@@ -10,6 +10,7 @@ struct Executable {
     std::string interpreter;    // a script's, or the dynamic loader
     std::string whyUnhookable;  // cause and remedy; empty if it can be hooked
     bool is32Bit = false;
+    bool isScript = false;
 };
 
 // Searches as a shell does; a relative path that is not found here is tried in `workingFolder`.

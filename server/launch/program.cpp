@@ -58,7 +58,10 @@ Program::Program(Runtime& runtime, const ProgramLine& line, const fs::path& link
         spawn.environment.set("PWD", spawn.folder);
     }
     const bool windows = isWindowsProgram(m_name, spawn.folder);
-    m_wrappers = wrappersFor(runtime.wrappers, windows, line.api);
+    const bool isScript = !windows && mayCallWine(m_name, spawn.folder);
+    m_wrappers = wrappersFor(runtime.wrappers, windows || isScript, line.api);
+    if (isScript)
+        standInForWine(m_wrappers, spawn.environment);
     if (windows)
         spawn = throughWine(m_wrappers, std::move(spawn));
     const Executable executable = findExecutable(spawn.arguments.front(), spawn.folder);

@@ -28,6 +28,7 @@ launch::ProgramLine programOf(Request& request) {
                              .variables = wordsOf(request, "env")};
     line.words.insert(line.words.begin(), app.text());
     line.folder = request.text("cwd");
+    line.api = request.text("api");
     for (const std::string& variable : line.variables) {
         if (const std::size_t equals = variable.find('='); equals == 0 || equals == variable.npos)
             Value("env", variable).reject("NAME=VALUE, with quotes around a value that has spaces");
@@ -83,8 +84,8 @@ void closeProgram(Request& request) {
 void addLaunching(Node& root) {
     for (routing::Command* command :
          {&root.xml("inject", "Starts a program, with no shell", inject)
-               .withArguments(
-                   {"app", "args", "cwd", "env", "frame", "kernel", "dispatch", "CallStacks"})
+               .withArguments({"app", "args", "cwd", "env", "api", "frame", "kernel", "dispatch",
+                               "CallStacks"})
                .acting(),
           &root.xml("Launched.xml", "The programs that clients have started", listLaunched),
           &root.command("LaunchedOutput.txt", "The latest of what that program has printed",

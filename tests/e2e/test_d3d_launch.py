@@ -95,6 +95,36 @@ def test_children_of_either_bitness_are_followed(wine, parent, child):
     assert wine("replay", "child.sfc").stdout == "0 pixels differ\n"
 
 
+def check_captured(wine, *command, env=None):
+    result = wine("capture", "--frame", 2, "-o", "child.sfc", "--", *command, env=env)
+    assert result.returncode == 0, result.stderr
+    assert wine.serve_file(9, wine.folder / "child.sfc").xml("FC/Fidelity.xml").findtext(
+        "Exact") == "TRUE"
+    return result
+
+
+@pytest.mark.parametrize("way", ["--win-exec", "--as-user"])
+def test_other_ways_to_start_a_child(wine, way):
+    check_captured(wine, *scene(11, "launcher"), way, *scene(9, "known"))
+
+
+@pytest.mark.parametrize("folder", ["Microsoft.NET", "system32"])
+def test_a_runtime_in_the_windows_folder(wine, folder):
+    place = Path(wine.env["WINEPREFIX"], "drive_c/windows", folder)
+    place.mkdir(exist_ok=True)
+    shutil.copy(BUILD / "tests/programs/runtime64.dll", place)
+    check_captured(wine, *scene(9, "known"), "--load",
+                   env={"RUNTIME": f"C:\\windows\\{folder}\\runtime64.dll"})
+
+
+def test_a_script_that_calls_wine(wine):
+    script = wine.folder / "play.sh"
+    script.write_text('#!/bin/sh\nwine --version\nwine cmd /c echo ready\nwine "$@" &\n')
+    script.chmod(0o755)
+    said = check_captured(wine, script, *scene(9, "known")).stdout.split()
+    assert said[0].startswith("wine-") and "ready" in said
+
+
 def test_the_status_is_the_programs_and_the_tree_may_be_moved(wine):
     command = copy_of_build(wine.folder / "moved tree", without=("*-player-?l",))
     result = wine.bare(command, "run", "--port", 0, "--", *scene(9, "known"), "--frames", 2,

@@ -55,6 +55,7 @@ def test_what_cannot_be_launched(server):
     assert "no-such-program" in server.error("/inject?app=no-such-program", 422)
     assert "no-such-folder" in server.error("/inject?app=true&cwd=no-such-folder", 422)
     assert "quotes" in server.error("/inject?app=true&args='a", 400)
+    assert "cannot be hooked" in server.error("/inject?app=true&api=Metal", 400)
     for query in ("args=a", "app=", "app=true&env=A", "app=tr%00ue", "app=true&frame=0"):
         server.error("/inject?" + query, 400)
     assert not server.xml("/Launched.xml").findall("Program")

@@ -1,7 +1,5 @@
 """The pipeline by stage, and the list of resources."""
 
-import pytest
-
 from tests.e2e import inspection
 from tests.e2e.harness import program
 from tests.e2e.inspection import groups, id_of, resources, stage, values

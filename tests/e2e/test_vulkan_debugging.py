@@ -3,6 +3,7 @@ in tests/programs/vulkan/debugged_scenes.cpp, and from their shaders."""
 
 import functools
 import math
+import re
 
 import pytest
 
@@ -82,6 +83,15 @@ def test_the_descriptors_that_a_bindless_draw_uses(scene):
         index = values(server, f"PS/Constants.xml?draw={draw}")["quad", "index"]
         assert {group for group, _ in values(server, f"PS/Textures.xml?draw={draw}")} == {
             f"images[{index}]"}
+
+
+@pytest.mark.gpu
+def test_the_images_of_a_descriptor_buffer(scene):
+    """The scene copies a third set over the second between its passes."""
+    server = scene("descriptor_buffer")
+    images = [re.findall(r"image:\d+", server.get(f"FD/Pipeline/PS/Textures.xml?draw={draw}"))[0]
+              for draw in (2, 3, 4, 5)]
+    assert images[0] == images[2] and len(set(images)) == 3
 
 
 @pytest.mark.parametrize("draw, x", [(3, 32), (4, 96)])
@@ -292,3 +302,34 @@ def test_a_drivers_own_counters(stillframe):
     rows = server.xml("FP/Profiler.xml").findall("frame/DrawCall")
     assert [(float(row.findtext(names[-2])), float(row.findtext("Half"))) for row in rows[:2]] == [
         (0, 0), (4, 2)]
+
+
+def test_a_copy_of_memory_is_a_step(scene):
+    """vkd3d writes its outputs so."""
+    server = scene("lit")
+    assembly = """OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Fragment %main "main" %color
+        OpExecutionMode %main OriginUpperLeft
+        OpName %color "color"
+        OpDecorate %color Location 0
+        %void = OpTypeVoid
+        %type = OpTypeFunction %void
+        %float = OpTypeFloat 32
+        %vec4 = OpTypeVector %float 4
+        %half = OpConstant %float 0.5
+        %grey = OpConstantComposite %vec4 %half %half %half %half
+        %out = OpTypePointer Output %vec4
+        %own = OpTypePointer Private %vec4
+        %color = OpVariable %out Output
+        %kept = OpVariable %own Private %grey
+        %main = OpFunction %void None %type
+        %start = OpLabel
+        OpCopyMemory %color %kept
+        OpReturn
+        OpFunctionEnd"""
+    assert server.request("FD/Experiments/ReplaceShader=PS?draw=3", "POST",
+                          body=assembly.encode()).status == 200
+    assert [value for _, value in settings(traced(server, "draw=3&x=32&y=32"), "%color")] == [
+        "0.5, 0.5, 0.5, 0.5"]
+    server.get("FD/Experiments/Reset")

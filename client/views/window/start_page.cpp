@@ -82,6 +82,7 @@ QWidget* StartPage::newLaunchForm() {
                 m_folder->setPlaceholderText(server.trimmed().isEmpty() ? here
                                                                         : tr("The server's own"));
             });
+    m_api = newField("onlyApi", tr("The upper, where one runs on another"));
     m_frame = newCount("captureFrame", 1'000'000'000);
     m_frame->setSpecialValueText(tr("When I press Capture"));
     m_frame->setToolTip(tr("Or the number of a frame, for a program that soon ends"));
@@ -93,7 +94,7 @@ QWidget* StartPage::newLaunchForm() {
     };
     QPushButton* button = newButton("launch", tr("&Launch"), {}, [this] { launch(); });
     button->setDefault(true);
-    for (QLineEdit* field : {m_program, m_arguments, m_folder, m_environment, m_server})
+    for (QLineEdit* field : {m_program, m_arguments, m_folder, m_environment, m_server, m_api})
         connect(field, &QLineEdit::returnPressed, button, &QPushButton::click);
     auto* box = new QGroupBox(tr("Launch a program"));
     auto* form = new QFormLayout(box);
@@ -102,6 +103,7 @@ QWidget* StartPage::newLaunchForm() {
     form->addRow(tr("Folder"), browse("browseFolder", FileMode::Folder, m_folder));
     form->addRow(tr("Environment"), m_environment);
     form->addRow(tr("Run on"), m_server);
+    form->addRow(tr("API"), m_api);
     form->addRow(tr("Capture frame"), newRow(m_frame, button));
     return box;
 }
@@ -132,6 +134,7 @@ void StartPage::fill(const connection::Launch& launch) {
     m_folder->setText(launch.folder);
     m_environment->setText(connection::joinWords(launch.environment));
     m_server->setText(launch.server);
+    m_api->setText(launch.api);
     m_frame->setValue(launch.captureFrame);
 }
 
@@ -156,7 +159,8 @@ void StartPage::launch() {
               .folder = folder,
               .environment = *environment,
               .captureFrame = m_frame->value(),
-              .server = m_server->text().trimmed()}});
+              .server = m_server->text().trimmed(),
+              .api = m_api->text().trimmed()}});
 }
 
 void StartPage::showEvent(QShowEvent* /*event*/) {

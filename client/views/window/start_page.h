@@ -37,6 +37,7 @@ private:
     QLineEdit* m_folder = nullptr;
     QLineEdit* m_environment = nullptr;
     QLineEdit* m_server = nullptr;
+    QLineEdit* m_api = nullptr;
     QSpinBox* m_frame = nullptr;
     CardList* m_recent = new CardList("recent");
     QLabel* m_noRecent = nullptr;

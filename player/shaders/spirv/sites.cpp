@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <spirv/unified1/GLSL.std.450.h>
 
 namespace stillframe::spirv {
 namespace {
@@ -35,7 +36,11 @@ public:
         if (one.op == OpFunction)
             enter(one);
         else if (one.op == OpStore)
-            addStore(one);
+            addStore(one[0], put(Kind::Sets, at, one[1]));
+        else if (one.op == OpCopyMemory)
+            addCopy(one[0], one[1]);
+        else if (setsItsLastOperand(one))
+            addStore(one[3], putLoaded(Kind::Sets, at + 1, one[3]));
         else if (one.op == OpLoad && takesPrimitives(m_module) &&
                  m_module.storageOf(one[0]) == StorageClassInput)
             follow(one[0], put(Kind::Input, at + 1, one.result));
@@ -150,11 +155,29 @@ private:
         return type;
     }
 
-    void addStore(const Instruction& store) {
-        m_module.rootOf(store[0]); // which finds a chain that has no end
-        Site& site = put(Kind::Sets, m_at, store[1]);
-        follow(store[0], site);
-        site.setsOutput = m_module.storageOf(store[0]) == StorageClassOutput;
+    Site& putLoaded(Kind kind, std::size_t position, Id pointer) {
+        Site& site = put(kind, position, pointer);
+        site.loads = true;
+        site.type = typeOf(m_module, m_module.pointee(pointer));
+        return site;
+    }
+
+    bool setsItsLastOperand(const Instruction& one) const {
+        return one.op == OpExtInst && m_module[one[0]].text(0) == "GLSL.std.450" &&
+               (one[1] == GLSLstd450Modf || one[1] == GLSLstd450Frexp);
+    }
+
+    void addCopy(Id target, Id source) {
+        if (m_module.rootOf(source) != 0 && takesPrimitives(m_module) &&
+            m_module.storageOf(source) == StorageClassInput)
+            follow(source, putLoaded(Kind::Input, m_at, source));
+        addStore(target, putLoaded(Kind::Sets, m_at, source));
+    }
+
+    void addStore(Id target, Site& site) {
+        m_module.rootOf(target); // which finds a chain that has no end
+        follow(target, site);
+        site.setsOutput = m_module.storageOf(target) == StorageClassOutput;
         // glslang copies each argument to a variable of this name.
         if (m_listing.isSource && site.local != 0 && site.path[0] == "param")
             sites.pop_back();

@@ -104,6 +104,7 @@ Executable findExecutable(const std::string& name, const fs::path& workingFolder
     const std::string firstLine = split(start, '\n').front();
     if (start.starts_with("#!")) {
         executable.interpreter = firstLine.substr(2);
+        executable.isScript = true;
     } else if (start.starts_with(ELFMAG)) {
         executable.is32Bit = readAt<unsigned char>(file, EI_CLASS) == ELFCLASS32;
         if (executable.is32Bit)

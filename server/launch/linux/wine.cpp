@@ -1,10 +1,14 @@
 #include "server/launch/linux/wine.h"
 
 #include "base/os/environment.h"
+#include "protocol/link/bridge.h"
+#include "server/launch/executable.h"
+#include "server/support/error.h"
 
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <unistd.h>
 
 namespace stillframe::server::launch {
 
@@ -49,6 +53,22 @@ os::Spawn throughWine(const std::vector<Wrapper>& wrappers, os::Spawn spawn) {
     words.insert(words.begin(), inWindows != wrappers.end() ? inWindows->launcher.string()
                                                             : os::variable("WINE", "wine"));
     return spawn;
+}
+
+bool mayCallWine(const std::string& name, const fs::path& workingFolder) try {
+    return findExecutable(name, workingFolder).isScript &&
+           !findExecutable(os::variable("WINE", "wine"), {}).path.empty();
+} catch (const Error&) {
+    return false;
+}
+
+void standInForWine(const std::vector<Wrapper>& wrappers, os::Environment& environment) {
+    const auto inWindows =
+        std::ranges::find_if(wrappers, [](const Wrapper& one) { return !one.launcher.empty(); });
+    if (inWindows == wrappers.end())
+        return;
+    environment.prepend("PATH", inWindows->launcher.parent_path() / "as-wine", "/usr/bin:/bin");
+    environment.set(protocol::serverVariable, std::to_string(::getpid()));
 }
 
 bool servesWine(std::string_view name) {

@@ -12,6 +12,11 @@ bool isWindowsProgram(const std::string& name, const std::filesystem::path& work
 // Runs the same arguments under Wine, by way of a wrapper's launcher if one has any.
 os::Spawn throughWine(const std::vector<Wrapper>& wrappers, os::Spawn spawn);
 
+// Whether it is a script, on a machine that has Wine.
+bool mayCallWine(const std::string& name, const std::filesystem::path& workingFolder);
+// Makes its `wine` a wrapper's launcher, if one has any.
+void standInForWine(const std::vector<Wrapper>& wrappers, os::Environment& environment);
+
 // Whether the process of this name is one that Wine starts for all the programs of a
 // prefix, or the one that carries their links. These end by themselves, and must not be killed.
 bool servesWine(std::string_view name);

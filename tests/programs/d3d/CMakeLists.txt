@@ -1,6 +1,9 @@
 # Built by MinGW-w64, for each bitness: d3d9_64.exe, d3d10_32.exe and so on.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${STILLFRAME_BUILD}/tests/programs)
 add_library(scene_main OBJECT main.cpp process_scenes.cpp twelve.cpp)
+add_library(runtime${bits} MODULE runtime.cpp)
+set_target_properties(runtime${bits} PROPERTIES PREFIX ""
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 foreach(version 9 10 11)
     set(name d3d${version}_${bits})

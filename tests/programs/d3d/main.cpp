@@ -103,6 +103,15 @@ int option(const std::string& name, int otherwise) {
     return words.end() - found > 1 ? std::stoi(found[1]) : otherwise;
 }
 
+FARPROC resolve(const char* library, const char* name) {
+    const char* runtime = std::getenv("RUNTIME");
+    if (runtime == nullptr)
+        return GetProcAddress(LoadLibraryA(library), name);
+    const FARPROC own = GetProcAddress(LoadLibraryA(runtime), "resolve");
+    expect(own != nullptr, "the runtime");
+    return reinterpret_cast<decltype(&resolve)>(reinterpret_cast<void*>(own))(library, name);
+}
+
 std::vector<DWORD> compile(const std::string& source, const std::string& profile) {
     using Assemble =
         HRESULT WINAPI(const void*, SIZE_T, void*, void*, void*, UINT, ID3DBlob**, ID3DBlob**);

@@ -24,6 +24,24 @@ const Scene parent("parent", -1, []() -> Frame {
     ExitProcess(status);
 });
 
+// `launcher --win-exec|--as-user COMMAND...` starts that command in that way, and exits at once.
+const Scene launcher("launcher", -1, []() -> Frame {
+    std::string line = std::strchr(std::strstr(GetCommandLineA(), " launcher ") + 10, ' ') + 1;
+    STARTUPINFOA startup{sizeof startup};
+    PROCESS_INFORMATION child{};
+    HANDLE token = nullptr;
+    if (hasOption("--win-exec"))
+        expect(WinExec("no-such-program", SW_SHOW) == ERROR_FILE_NOT_FOUND &&
+                   WinExec(line.c_str(), SW_SHOW) > 31,
+               "WinExec to tell a missing program from one that starts");
+    else
+        expect(OpenProcessToken(GetCurrentProcess(), TOKEN_ALL_ACCESS, &token) &&
+                   CreateProcessAsUserA(token, nullptr, line.data(), nullptr, nullptr, TRUE, 0,
+                                        nullptr, nullptr, &startup, &child),
+               "the child to start");
+    return {};
+});
+
 // Prints four clocks each frame, in milliseconds.
 const Scene clocks("clocks", 0, []() -> Frame {
     return [](int) {

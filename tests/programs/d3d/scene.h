@@ -41,9 +41,12 @@ void check(HRESULT result, const char* what);
 bool hasOption(const std::string& name);
 int option(const std::string& name, int otherwise);
 
+// By way of the library that the variable RUNTIME names, if it is set.
+FARPROC resolve(const char* library, const char* name);
+
 template <class Function>
 Function* lookUp(const char* library, const char* name) {
-    const FARPROC function = GetProcAddress(LoadLibraryA(library), name);
+    const FARPROC function = resolve(library, name);
     expect(function != nullptr, name);
     return reinterpret_cast<Function*>(reinterpret_cast<void*>(function));
 }

@@ -22,21 +22,16 @@ std::basic_string<Letter> withBridge(const void* environment) {
     return block.append(bridgeSetting.begin(), bridgeSetting.end()) + Letter(0);
 }
 
-template <class Letter, class Startup>
-BOOL onCreateProcess(BOOL(WINAPI* original)(const Letter*, Letter*, void*, void*, BOOL, DWORD,
-                                            const void*, const Letter*, Startup*,
-                                            PROCESS_INFORMATION*),
-                     const Letter* program, Letter* line, void* processRights, void* threadRights,
-                     BOOL inherit, DWORD flags, const void* environment, const Letter* folder,
-                     Startup* startup, PROCESS_INFORMATION* process) {
+// `create` takes the flags and the environment.
+BOOL startHooked(DWORD flags, const void* environment, const PROCESS_INFORMATION* process,
+                 const auto& create) {
     std::string narrowBlock;
     std::wstring wideBlock;
     if (environment != nullptr && (flags & CREATE_UNICODE_ENVIRONMENT) != 0)
         environment = (wideBlock = withBridge<wchar_t>(environment)).c_str();
     else if (environment != nullptr)
         environment = (narrowBlock = withBridge<char>(environment)).c_str();
-    if (!original(program, line, processRights, threadRights, inherit, flags | CREATE_SUSPENDED,
-                  environment, folder, startup, process))
+    if (!create(flags | CREATE_SUSPENDED, environment))
         return FALSE;
     const DWORD error = GetLastError();
     // Wine gives no handle for a Linux program.
@@ -53,12 +48,50 @@ BOOL onCreateProcess(BOOL(WINAPI* original)(const Letter*, Letter*, void*, void*
     return TRUE;
 }
 
+template <class Letter, class... Token>
+struct Creation {
+    using Function = BOOL WINAPI(Token..., const Letter*, Letter*, void*, void*, BOOL, DWORD,
+                                 const void*, const Letter*, void*, PROCESS_INFORMATION*);
+
+    static BOOL handle(Function* original, Token... token, const Letter* program, Letter* line,
+                       void* processRights, void* threadRights, BOOL inherit, DWORD flags,
+                       const void* environment, const Letter* folder, void* startup,
+                       PROCESS_INFORMATION* process) {
+        return startHooked(flags, environment, process, [&](DWORD ours, const void* variables) {
+            return original(token..., program, line, processRights, threadRights, inherit, ours,
+                            variables, folder, startup, process);
+        });
+    }
+};
+
+// The original would start it where no import leads. This does what is documented of that.
+UINT onWinExec(UINT(WINAPI* /*original*/)(const char*, UINT), const char* command, UINT show) {
+    constexpr UINT started = 33;
+    constexpr DWORD longestWait = 30'000;
+    std::string line = command != nullptr ? command : "";
+    STARTUPINFOA startup{
+        .cb = sizeof startup, .dwFlags = STARTF_USESHOWWINDOW, .wShowWindow = WORD(show)};
+    PROCESS_INFORMATION process{};
+    if (!startHooked(0, nullptr, &process, [&](DWORD flags, const void* /*variables*/) {
+            return CreateProcessA(nullptr, line.data(), nullptr, nullptr, FALSE, flags, nullptr,
+                                  nullptr, &startup, &process);
+        }))
+        return GetLastError() < started - 1 ? GetLastError() : ERROR_BAD_FORMAT;
+    WaitForInputIdle(process.hProcess, longestWait);
+    CloseHandle(process.hThread);
+    CloseHandle(process.hProcess);
+    return started;
+}
+
 } // namespace
 
 std::span<const ImportHook> childProcessHooks() {
     static const ImportHook hooks[] = {
-        importHook<&onCreateProcess<char, STARTUPINFOA>>("CreateProcessA"),
-        importHook<&onCreateProcess<wchar_t, STARTUPINFOW>>("CreateProcessW")};
+        importHook<&Creation<char>::handle>("CreateProcessA"),
+        importHook<&Creation<wchar_t>::handle>("CreateProcessW"),
+        importHook<&Creation<char, HANDLE>::handle>("CreateProcessAsUserA"),
+        importHook<&Creation<wchar_t, HANDLE>::handle>("CreateProcessAsUserW"),
+        importHook<&onWinExec>("WinExec")};
     return hooks;
 }
 

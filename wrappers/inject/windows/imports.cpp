@@ -15,14 +15,16 @@ namespace {
 
 ApiImports apiImports;
 
-std::span<const ImportHook> loaderHooks();
-
 enum class Owner {
     Core,    // never patched
-    System,  // keeps the real time, and its own look-ups
+    System,  // keeps the real time
     Runtime, // tells the program the time
     Program,
 };
+
+// Those for modules of at least that owner.
+template <Owner least>
+std::span<const ImportHook> loaderHooks();
 
 // Letter case does not count.
 bool startsWith(const std::string& path, std::string_view start) {
@@ -44,13 +46,19 @@ Owner ownerOf(HMODULE module) {
         return Owner::Runtime;
     std::wstring windows(MAX_PATH, L'\0');
     windows.resize(GetWindowsDirectoryW(windows.data(), MAX_PATH));
-    return startsWith(path, os::narrow(windows) + '\\') ? Owner::System : Owner::Program;
+    // The runtimes of .NET lie elsewhere in that folder, and are part of the program.
+    for (const char* folder : {"\\system32\\", "\\syswow64\\", "\\winsxs\\"})
+        if (startsWith(path, os::narrow(windows) + folder))
+            return Owner::System;
+    return Owner::Program;
 }
 
 const ImportHook* findHook(std::string_view name, Owner owner) {
     for (const auto& [hooks, least] :
          {std::pair(apiImports.hooks, Owner::System), std::pair(childProcessHooks(), Owner::System),
-          std::pair(clockHooks(), Owner::Runtime), std::pair(loaderHooks(), Owner::Program)}) {
+          std::pair(clockHooks(), Owner::Runtime),
+          std::pair(loaderHooks<Owner::Program>(), Owner::Program),
+          std::pair(loaderHooks<Owner::System>(), Owner::System)}) {
         const auto found = std::ranges::find(hooks, name, &ImportHook::name);
         if (owner >= least && found != hooks.end())
             return &*found;
@@ -83,7 +91,8 @@ void overwrite(void** slot, void* function) {
 
 // Some linkers leave no list of names once the addresses are filled in.
 const ImportHook* findByAddress(HMODULE library, void* function, Owner owner) {
-    for (const auto hooks : {apiImports.hooks, childProcessHooks(), clockHooks(), loaderHooks()})
+    for (const auto hooks :
+         {apiImports.hooks, childProcessHooks(), clockHooks(), loaderHooks<Owner::System>()})
         for (const ImportHook& hook : hooks)
             if (os::findExport(library, hook.name) == function)
                 return findHook(hook.name, owner);
@@ -132,30 +141,44 @@ void patchModules() {
     }
 }
 
-template <class... Arguments>
-HMODULE onLoadLibrary(HMODULE(WINAPI* original)(Arguments...), Arguments... arguments) {
-    const HMODULE module = original(arguments...);
+bool isLoaded(const char* name) {
+    return GetModuleHandleA(name) != nullptr;
+}
+
+bool isLoaded(const wchar_t* name) {
+    return GetModuleHandleW(name) != nullptr;
+}
+
+// The system's modules ask for the same libraries again and again.
+template <Owner owner, class Name, class... More>
+HMODULE onLoadLibrary(HMODULE(WINAPI* original)(Name, More...), Name name, More... more) {
+    const DWORD before = GetLastError();
+    const bool isNothingNew = owner == Owner::System && isLoaded(name);
+    SetLastError(before);
+    const HMODULE module = original(name, more...);
     const DWORD error = GetLastError();
-    if (module != nullptr)
+    if (module != nullptr && !isNothingNew)
         patchModules();
     SetLastError(error);
     return module;
 }
 
+template <Owner owner>
 void* onGetProcAddress(void*(WINAPI* original)(HMODULE, const char*), HMODULE module,
                        const char* name) {
     void* function = original(module, name);
-    const ImportHook* hook = IS_INTRESOURCE(name) ? nullptr : findHook(name, Owner::Program);
+    const ImportHook* hook = IS_INTRESOURCE(name) ? nullptr : findHook(name, owner);
     return hook != nullptr ? replacementFor(*hook, function) : function;
 }
 
+template <Owner least>
 std::span<const ImportHook> loaderHooks() {
     static const ImportHook hooks[] = {
-        importHook<&onLoadLibrary<const char*>>("LoadLibraryA"),
-        importHook<&onLoadLibrary<const wchar_t*>>("LoadLibraryW"),
-        importHook<&onLoadLibrary<const char*, HANDLE, DWORD>>("LoadLibraryExA"),
-        importHook<&onLoadLibrary<const wchar_t*, HANDLE, DWORD>>("LoadLibraryExW"),
-        importHook<&onGetProcAddress>("GetProcAddress")};
+        importHook<&onLoadLibrary<least, const char*>>("LoadLibraryA"),
+        importHook<&onLoadLibrary<least, const wchar_t*>>("LoadLibraryW"),
+        importHook<&onLoadLibrary<least, const char*, HANDLE, DWORD>>("LoadLibraryExA"),
+        importHook<&onLoadLibrary<least, const wchar_t*, HANDLE, DWORD>>("LoadLibraryExW"),
+        importHook<&onGetProcAddress<least>>("GetProcAddress")};
     return hooks;
 }
 

@@ -36,6 +36,13 @@ int start(const std::wstring& line) {
 
     std::wstring path(4096, L'\0');
     path.resize(GetFullPathNameW(name.c_str(), DWORD(path.size()), path.data(), nullptr));
+    // As in `wine cmd`.
+    if (std::wstring found(4096, L'\0');
+        GetFileAttributesW(path.c_str()) == INVALID_FILE_ATTRIBUTES)
+        if (const DWORD size = SearchPathW(nullptr, name.c_str(), L".exe", DWORD(found.size()),
+                                           found.data(), nullptr);
+            size != 0 && size < found.size())
+            path = found.substr(0, size);
     std::wstring command = L'"' + path + (rest.empty() ? L"\"" : L"\" " + rest);
     STARTUPINFOW startup{};
     GetStartupInfoW(&startup);

@@ -5,6 +5,8 @@ stillframe_program(stillframe-wine launcher_main.cpp)
 stillframe_program(stillframe-player-d3d player_main.cpp confinement.cpp)
 target_link_libraries(stillframe-wine PRIVATE stillframe_bridge)
 target_link_libraries(stillframe-player-d3d PRIVATE stillframe_bridge stillframe_container)
+file(MAKE_DIRECTORY ${STILLFRAME_LIB_DIR}/as-wine)
+file(CREATE_LINK ../stillframe-wine ${STILLFRAME_LIB_DIR}/as-wine/wine SYMBOLIC)
 
 function(direct3d_manifest api description extra)
     string(TOLOWER ${api} file)

@@ -1,7 +1,8 @@
 // `stillframe-wine PROGRAM ARGS`: runs a Windows program with the wrapper in it. This process
 // becomes Wine, so that its status is the program's. A second one carries links until the server
-// ends.
+// ends. A launched script finds this as `wine`, and then Wine's own options go to Wine itself.
 #include "base/os/environment.h"
+#include "base/text.h"
 #include "protocol/link/bridge.h"
 #include "protocol/link/channel.h"
 #include "protocol/link/target_messages.h"
@@ -100,7 +101,8 @@ void carry(const os::Socket& program, const std::string& serverPath) try {
 
 // As a grandchild, so that Wine has no child that it did not start.
 void startCarrying(Loopback& loopback, const std::string& serverPath) {
-    const pid_t server = ::getppid();
+    const pid_t server =
+        std::stoi(os::variable(protocol::serverVariable, std::to_string(::getppid())));
     const pid_t child = ::fork();
     if (child < 0)
         throw std::system_error(errno, std::generic_category(), "cannot start the link to Wine");
@@ -111,12 +113,24 @@ void startCarrying(Loopback& loopback, const std::string& serverPath) {
     ::waitpid(child, nullptr, 0);
 }
 
+// Wine has ways of its own to start a batch file or an installer.
+bool namesProgram(const std::string& word) {
+    const std::string ending = base::lowerCase(fs::path(word).extension().string());
+    return !word.starts_with('-') && (ending.empty() || ending == ".exe");
+}
+
 } // namespace
 } // namespace stillframe::inject
 
 int main(int count, char** arguments) try {
     using namespace stillframe;
     const char* serverPath = std::getenv(protocol::linkVariable);
+    if (std::filesystem::path(arguments[0]).filename() == "wine" &&
+        (count < 2 || serverPath == nullptr || !inject::namesProgram(arguments[1]))) {
+        std::vector<std::string> command(arguments, arguments + count);
+        command[0] = inject::findWine();
+        inject::execute(command);
+    }
     if (count < 2 || serverPath == nullptr) {
         std::cerr << "This program is started by `stillframe`; use that command.\n";
         return 2;

@@ -22,8 +22,9 @@ fs::path findWine() {
         name.find('/') == std::string::npos ? os::variable("PATH", "/usr/bin") : ".");
     for (std::string folder; std::getline(folders, folder, ':');) {
         fs::path path = fs::path(folder) / name;
-        if (std::error_code ignored;
-            fs::is_regular_file(path, ignored) && os::mayAccess(path, os::Access::Run))
+        if (std::error_code ignored; fs::is_regular_file(path, ignored) &&
+                                     os::mayAccess(path, os::Access::Run) &&
+                                     !fs::equivalent(path, os::thisProcess().path, ignored))
             return path;
     }
     throw std::runtime_error("a Windows program needs Wine, and there is no program '" + name +

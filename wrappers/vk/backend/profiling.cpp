@@ -30,7 +30,7 @@ std::vector<Portable> offeredBy(const Gpu& gpu) {
                                                      ? Portable::SamplesPassed
                                                      : Portable::AnySamplesPassed};
     if (gpu.features.pipelineStatisticsQuery != VK_FALSE)
-        all.insert(all.end(), statistics.begin(), statistics.end());
+        std::ranges::copy(statistics, std::back_inserter(all));
     std::ranges::sort(all.begin() + 2, all.end());
     return all;
 }

@@ -169,7 +169,38 @@ Prober& View::prober() {
 }
 
 const DrawState& View::state() {
-    return m_state ? *m_state : m_state.emplace(m_backend.stateOf(m_moment.draw));
+    if (!m_state)
+        addLooseDescriptors(m_state.emplace(m_backend.stateOf(m_moment.draw)));
+    return *m_state;
+}
+
+// Only the replay can tell what a descriptor buffer holds.
+void View::addLooseDescriptors(DrawState& state) {
+    const std::size_t position = m_survey.draws[draw()].begin;
+    const auto sets = m_survey.tables.setsOf.find(position);
+    if (draw() == 0 || sets == m_survey.tables.setsOf.end())
+        return;
+    Replayer& replayer = replay();
+    if (m_moment.position == position)
+        replayer.prepare();
+    for (const auto& [set, table] : sets->second) {
+        if (!state.sets.liesInBuffer(set))
+            continue;
+        for (const auto& [slot, made] : replayer.patches().descriptorsIn(table, position)) {
+            Arena arena;
+            const auto& plain = m_file.calls()[made].as<args::SfDescriptor>(arena);
+            Descriptor one{.type = plain.type,
+                           .view = wordOf(plain.view),
+                           .sampler = wordOf(plain.sampler),
+                           .layout = VK_IMAGE_LAYOUT_MAX_ENUM};
+            if (one.view != 0)
+                one.image = imageKey(m_catalog.view(one.view).image);
+            if (const std::optional<BufferPlace> place = m_survey.tables.placeOf(plain.address))
+                one.range =
+                    BufferRange::within(m_catalog, place->buffer, place->offset, plain.range);
+            state.sets.put(set, slot.first, slot.second, std::move(one));
+        }
+    }
 }
 
 std::size_t View::ask(const player::Variant& variant) {

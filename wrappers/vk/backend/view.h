@@ -65,6 +65,7 @@ public:
     player::OutputMesh vertexOutput(bool onlyPositions) override;
 
 private:
+    void addLooseDescriptors(DrawState& state);
     void addPixel(protocol::PixelValue& value, const ImagePlace& place,
                   protocol::ImageAspect aspect, player::Point at);
 

@@ -29,6 +29,7 @@ public:
     void runTo(std::size_t position, bool exact = true);
     // Does the player's own work for the next call, which is then not measured with it.
     void prepare();
+    const TablePatches& patches() const { return m_patches; }
     // Waits for all that has been run. Then `work` is free for anything.
     void settle();
     // Over the next call, which the caller has made in its own way.

@@ -61,7 +61,9 @@ const TablePatches::Layout& TablePatches::layoutOf(std::uint64_t number) {
     Layout layout;
     m_gpu.call.GetDescriptorSetLayoutSizeEXT(m_gpu.handle, handle, &layout.size);
     for (std::uint32_t at = 0; at < info.bindingCount; ++at) {
-        Slots slots{.count = info.pBindings[at].descriptorCount, .types = typesOf(info, at)};
+        Slots slots{.count = info.pBindings[at].descriptorCount,
+                    .types = typesOf(info, at),
+                    .binding = info.pBindings[at].binding};
         // The longest first, since a short one may be the start of a long one.
         std::ranges::sort(slots.types, std::greater(), [&](auto type) { return sizeOf(type); });
         slots.stride = slots.types.empty() ? 0 : sizeOf(slots.types[0]);
@@ -104,6 +106,7 @@ const Bytes& TablePatches::ownDescriptor(std::size_t position) {
 // What is no descriptor that the capture knows is not read by a sound program.
 void TablePatches::findDescriptors(const Table& table, ByteView bytes, std::size_t position,
                                    const Replace& replace) {
+    Found& found = m_found[{table.address, table.of}][position];
     for (const Slots& slots : layoutOf(table.of).bindings) {
         for (std::uint64_t at = 0, offset = slots.offset;
              at < slots.count && offset + slots.stride <= bytes.size();
@@ -112,11 +115,22 @@ void TablePatches::findDescriptors(const Table& table, ByteView bytes, std::size
                 if (const std::optional<std::size_t> made = m_tables.findDescriptor(
                         type, bytes.subspan(offset, sizeOf(type)), position)) {
                     replace(offset, ownDescriptor(*made));
+                    found[{slots.binding, at}] = *made;
                     break;
                 }
             }
         }
     }
+}
+
+const TablePatches::Found& TablePatches::descriptorsIn(const Table& set,
+                                                       std::size_t position) const {
+    static const Found none;
+    const auto readings = m_found.find({set.address, set.of});
+    if (readings == m_found.end())
+        return none;
+    const auto later = readings->second.upper_bound(position);
+    return later != readings->second.begin() ? std::prev(later)->second : none;
 }
 
 void TablePatches::findGroups(const Table& table, ByteView bytes, const Replace& replace) {

@@ -18,6 +18,11 @@ public:
     bool anyApplied() const { return !m_applied.empty(); }
     void undo();
 
+    // By binding and element, the position of each one's sfDescriptor.
+    using Found = std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t>;
+    // What that set held when it was last applied up to that position.
+    const Found& descriptorsIn(const Table& set, std::size_t position) const;
+
 private:
     struct Patch {
         Key buffer;
@@ -36,6 +41,7 @@ private:
         std::uint64_t stride = 0;
         std::uint32_t count = 0;
         std::vector<VkDescriptorType> types;
+        std::uint32_t binding = 0;
     };
     struct Layout {
         std::uint64_t size = 0;
@@ -61,6 +67,8 @@ private:
     std::map<std::size_t, std::vector<Patch>> m_patches;
     std::map<std::uint64_t, Layout> m_layouts;
     std::map<std::size_t, Bytes> m_descriptors;
+    // By a set's address and layout, and then by the position.
+    std::map<std::pair<std::uint64_t, std::uint64_t>, std::map<std::size_t, Found>> m_found;
     std::vector<std::size_t> m_applied; // in their order
 };
 

@@ -125,7 +125,7 @@ void Tables::follow(const Command& command, const void* arguments, std::span<con
         followSets(command, arguments);
     } else if (const std::optional<VkPipelineBindPoint> point = command.bindPoint()) {
         for (const auto& [set, table] : m_sets[*point])
-            readFrom[start].insert(table);
+            readFrom[start].insert(setsOf[position][set] = table);
     } else if (!m_descriptorBuffers.empty() && start == position &&
                std::ranges::any_of(uses, [&](const Use& use) {
                    return use.writes && use.resource.kind == VK_OBJECT_TYPE_BUFFER &&

@@ -44,7 +44,8 @@ public:
                                               std::size_t position) const;
 
     std::map<std::size_t, std::set<Table>> readFrom; // by the pass or the dispatch that reads them
-    std::set<std::size_t> writtenAt;                 // the copies that may write one
+    std::map<std::size_t, std::map<std::uint32_t, Table>> setsOf; // by the draw
+    std::set<std::size_t> writtenAt;                              // the copies that may write one
     std::set<Key> opaque; // buffers that hold structures or scratch, and never end alike
 
 private:

@@ -91,6 +91,8 @@ Descriptors BoundSets::at(std::uint32_t number, std::uint32_t binding,
                           const Catalog& catalog) const {
     Descriptors all;
     const auto found = m_sets.find(number);
+    if (found != m_sets.end() && found->second.loose.contains(binding))
+        return found->second.loose.at(binding);
     if (found == m_sets.end() || found->second.layout == nullptr)
         return all;
     const Set& set = found->second;
@@ -123,10 +125,13 @@ Descriptors BoundSets::at(std::uint32_t number, std::uint32_t binding,
 
 std::set<std::pair<std::uint32_t, std::uint32_t>> BoundSets::written() const {
     std::set<std::pair<std::uint32_t, std::uint32_t>> all;
-    for (const auto& [number, set] : m_sets)
+    for (const auto& [number, set] : m_sets) {
         for (const auto& some : set.writes)
             for (const VkWriteDescriptorSet& write : some)
                 all.emplace(number, write.dstBinding);
+        for (const auto& [binding, held] : set.loose)
+            all.emplace(number, binding);
+    }
     return all;
 }
 

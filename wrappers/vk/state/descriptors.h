@@ -38,9 +38,12 @@ public:
     Descriptors at(std::uint32_t set, std::uint32_t binding, const Catalog& catalog) const;
     // Each set with each of its bindings.
     std::set<std::pair<std::uint32_t, std::uint32_t>> written() const;
-    // Then it is not known what it holds.
+    // Then it holds only what `put` has given it.
     bool liesInBuffer(std::uint32_t set) const {
         return m_sets.contains(set) && m_sets.at(set).inBuffer;
+    }
+    void put(std::uint32_t set, std::uint32_t binding, std::uint32_t element, Descriptor one) {
+        m_sets[set].loose[binding][element] = std::move(one);
     }
 
 private:
@@ -50,6 +53,7 @@ private:
         std::map<std::uint32_t, std::span<const std::uint32_t>> dynamicOffsets; // by binding
         bool pushed = false;
         bool inBuffer = false;
+        std::map<std::uint32_t, Descriptors> loose; // by binding
     };
 
     std::map<std::uint32_t, Set> m_sets;

@@ -25,7 +25,7 @@ void adoptFactoryOf(IUnknown* device) {
 }
 
 template <class Argument>
-void adoptOutput(Argument argument) {
+void adoptOutput(Argument argument, Api api) {
     if constexpr (std::is_same_v<Argument, Out>) {
         if (argument == nullptr || *argument == nullptr)
             return;
@@ -35,25 +35,28 @@ void adoptOutput(Argument argument) {
             context->GetDevice(device.put());
         if (device) {
             adoptFactoryOf(device);
-            HookedApi::open(as<ID3D10Device>(device) ? Api::Ten : Api::Eleven);
+            // On DXVK every device has the interfaces of both versions.
+            if (api == Api::Ten)
+                device->SetPrivateData(madeAsTen, sizeof api, &api);
+            HookedApi::open(api);
         }
     }
 }
 
 // `tag` only tells apart functions with the same parameters.
-template <int tag, class... Arguments>
+template <Api api, int tag, class... Arguments>
 HRESULT onCreate(HRESULT(WINAPI* original)(Arguments...), Arguments... arguments) {
     const Inside inside;
     const HRESULT result = original(arguments...);
     if (result == S_OK)
-        guarded([&] { (adoptOutput(arguments), ...); });
+        guarded([&] { (adoptOutput(arguments, api), ...); });
     return result;
 }
 
 IUnknown* onCreate9(IUnknown*(WINAPI* original)(UINT), UINT version) {
     const Inside inside;
     IUnknown* made = original(version);
-    guarded([&] { adoptOutput(&made); });
+    guarded([&] { adoptOutput(&made, Api::Nine); });
     return made;
 }
 
@@ -71,18 +74,19 @@ void hookEntryPoints() {
     using Text = const wchar_t*;
     static const inject::ImportHook hooks[] = {
         importHook<&onCreate9>("Direct3DCreate9"),
-        importHook<&onCreate<0, UINT, Out>>("Direct3DCreate9Ex"),
-        importHook<&onCreate<0, P, Out>>("CreateDXGIFactory"),
-        importHook<&onCreate<1, P, Out>>("CreateDXGIFactory1"),
-        importHook<&onCreate<0, UINT, P, Out>>("CreateDXGIFactory2"),
-        importHook<&onCreate<0, P, UINT, P, UINT, UINT, Out>>("D3D10CreateDevice"),
-        importHook<&onCreate<0, P, UINT, P, UINT, UINT, UINT, Out>>("D3D10CreateDevice1"),
-        importHook<&onCreate<0, P, UINT, P, UINT, UINT, P, Out, Out>>(
+        importHook<&onCreate<Api::Nine, 0, UINT, Out>>("Direct3DCreate9Ex"),
+        importHook<&onCreate<Api::Eleven, 0, P, Out>>("CreateDXGIFactory"),
+        importHook<&onCreate<Api::Eleven, 1, P, Out>>("CreateDXGIFactory1"),
+        importHook<&onCreate<Api::Eleven, 0, UINT, P, Out>>("CreateDXGIFactory2"),
+        importHook<&onCreate<Api::Ten, 0, P, UINT, P, UINT, UINT, Out>>("D3D10CreateDevice"),
+        importHook<&onCreate<Api::Ten, 0, P, UINT, P, UINT, UINT, UINT, Out>>("D3D10CreateDevice1"),
+        importHook<&onCreate<Api::Ten, 0, P, UINT, P, UINT, UINT, P, Out, Out>>(
             "D3D10CreateDeviceAndSwapChain"),
-        importHook<&onCreate<0, P, UINT, P, UINT, UINT, UINT, P, Out, Out>>(
+        importHook<&onCreate<Api::Ten, 0, P, UINT, P, UINT, UINT, UINT, P, Out, Out>>(
             "D3D10CreateDeviceAndSwapChain1"),
-        importHook<&onCreate<0, P, UINT, P, UINT, P, UINT, UINT, Out, P, Out>>("D3D11CreateDevice"),
-        importHook<&onCreate<0, P, UINT, P, UINT, P, UINT, UINT, P, Out, Out, P, Out>>(
+        importHook<&onCreate<Api::Eleven, 0, P, UINT, P, UINT, P, UINT, UINT, Out, P, Out>>(
+            "D3D11CreateDevice"),
+        importHook<&onCreate<Api::Eleven, 0, P, UINT, P, UINT, P, UINT, UINT, P, Out, Out, P, Out>>(
             "D3D11CreateDeviceAndSwapChain"),
         importHook<&onMarker<Id::Stillframe_D3DPERF_BeginEvent, DWORD, Text>>("D3DPERF_BeginEvent"),
         importHook<&onMarker<Id::Stillframe_D3DPERF_EndEvent>>("D3DPERF_EndEvent"),

@@ -56,9 +56,10 @@ HookedApi* HookedApi::of(const LiveCall& call) {
         return ten != nullptr ? ten : eleven;
     if (family.objectClass != ObjectClass::SwapChain)
         return family.generation == 10 ? ten : eleven;
-    Com<ID3D10Device> device;
-    call.at<IDXGISwapChain*>(0)->GetDevice(__uuidof(ID3D10Device), device.putVoid());
-    return device ? ten : eleven;
+    Com<ID3D11Device> device;
+    UINT size = 0;
+    call.at<IDXGISwapChain*>(0)->GetDevice(__uuidof(ID3D11Device), device.putVoid());
+    return !device || SUCCEEDED(device->GetPrivateData(madeAsTen, &size, nullptr)) ? ten : eleven;
 }
 
 void HookedApi::sayGoodbye() {

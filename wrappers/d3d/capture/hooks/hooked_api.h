@@ -3,6 +3,7 @@
 #pragma once
 
 #include "wrappers/d3d/capture/live_call.h"
+#include "wrappers/d3d/capture/tracking/objects.h"
 #include "wrappers/inject/frame_control.h"
 #include "wrappers/inject/recordings.h"
 
@@ -14,6 +15,9 @@ class Recording;
 struct RenderTarget;
 
 enum class Api : std::uint8_t { Nine, Ten, Eleven };
+
+// A device has private data under this key if a function of Direct3D 10 has made it.
+constexpr GUID madeAsTen = privateDataKey(7);
 
 class HookedApi {
 public:

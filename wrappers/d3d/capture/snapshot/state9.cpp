@@ -43,9 +43,22 @@ struct StateWriter9 {
         byPointer<RECT>(BOTH(ScissorRect));
     }
 
+    // DXVK gives a code for a program's own declaration too, which need not say the same. A runtime
+    // keeps one declaration for each code.
+    bool isDeclaredBy(DWORD fvf) const {
+        Com<IDirect3DVertexDeclaration9> own;
+        Com<IDirect3DVertexDeclaration9> ofCode;
+        device->GetVertexDeclaration(own.put());
+        device->SetFVF(fvf);
+        device->GetVertexDeclaration(ofCode.put());
+        if (own.get() != ofCode.get())
+            device->SetVertexDeclaration(own);
+        return own.get() == ofCode.get();
+    }
+
     void inputs() const {
         DWORD fvf = 0;
-        if (device->GetFVF(&fvf); fvf != 0)
+        if (device->GetFVF(&fvf); fvf != 0 && isDeclaredBy(fvf))
             out.add(Id::IDirect3DDevice9_SetFVF, device, fvf);
         else
             object(BOTH(VertexDeclaration));

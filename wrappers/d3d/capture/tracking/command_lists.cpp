@@ -22,6 +22,34 @@ struct Life {
     std::shared_ptr<bool> token = std::make_shared<bool>();
 };
 
+// DXVK's lists keep only what lies behind an object, which cannot be asked anything.
+bool listsKeepObjects(ID3D11DeviceChild* any) {
+    const D3D11_TEXTURE2D_DESC texel{1,
+                                     1,
+                                     1,
+                                     1,
+                                     DXGI_FORMAT_R8G8B8A8_UNORM,
+                                     {1, 0},
+                                     D3D11_USAGE_DEFAULT,
+                                     D3D11_BIND_RENDER_TARGET};
+    const float black[4]{};
+    Com<ID3D11Device> device;
+    Com<ID3D11DeviceContext> context;
+    Com<ID3D11Texture2D> texture;
+    Com<ID3D11RenderTargetView> view;
+    Com<ID3D11CommandList> list;
+    any->GetDevice(device.put());
+    if (FAILED(device->CreateDeferredContext(0, context.put())) ||
+        FAILED(device->CreateTexture2D(&texel, nullptr, texture.put())) ||
+        FAILED(device->CreateRenderTargetView(texture, nullptr, view.put())))
+        return true;
+    const std::weak_ptr<bool> life = Attachment<Life>::of(view).token;
+    context->ClearRenderTargetView(view, black);
+    context->FinishCommandList(FALSE, list.put());
+    view = {};
+    return !life.expired();
+}
+
 // In its calls, Ref 1 is the context that runs it, and the others count through `objects`.
 struct ListCalls {
     static constexpr GUID key = privateDataKey(4);
@@ -29,6 +57,7 @@ struct ListCalls {
 
     Bytes calls;
     std::vector<std::pair<IUnknown*, std::weak_ptr<bool>>> objects;
+    std::vector<Com<ID3D11DeviceChild>> kept; // only where the runtime's list does not
     std::map<IUnknown*, Ref> refs;
     std::set<std::string> warnings;
 
@@ -39,6 +68,8 @@ struct ListCalls {
         const auto child = as<ID3D11DeviceChild>(object);
         if (!child || adopt(object) == ObjectClass::Context)
             return 1;
+        if (static const bool areKept = listsKeepObjects(child); !areKept)
+            kept.push_back(child);
         objects.emplace_back(object, Attachment<Life>::of(child).token);
         return ref = Ref(objects.size() - 1 + firstObject);
     }

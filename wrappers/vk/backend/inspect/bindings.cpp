@@ -131,10 +131,11 @@ std::vector<BoundDescriptor> descriptorsInUse(View& view, bool exactly,
     std::vector<Picked> picked;
     for (const auto& [id, stage] : state.stages)
         for (const spirv::Variable& variable : stage->uses().variables)
-            if (variable.binding && state.sets.liesInBuffer(variable.set))
-                note(fmt::format(
-                    "Set {} lies in a descriptor buffer, so what it holds is not listed.",
-                    variable.set));
+            if (variable.binding && state.sets.liesInBuffer(variable.set) &&
+                state.sets.at(variable.set, *variable.binding, view.catalog()).empty())
+                note(fmt::format("{} lies in a descriptor buffer, where only images, samplers and "
+                                 "texel buffers can be told. It is not listed.",
+                                 variable.name));
             else if (variable.binding)
                 picked.push_back({id, &variable, descriptorsOf(state, variable, view.catalog())});
     const std::vector<Picked> offered = notes != nullptr ? picked : std::vector<Picked>();

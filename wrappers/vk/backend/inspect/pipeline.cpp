@@ -125,7 +125,8 @@ private:
             add("range", fmt::to_string(held.range.size));
         }
         if (held.view != 0) {
-            add("imageLayout", nameOfConstant(typeOf_VkImageLayout, held.layout));
+            if (held.layout != VK_IMAGE_LAYOUT_MAX_ENUM) // as in a descriptor buffer
+                add("imageLayout", nameOfConstant(typeOf_VkImageLayout, held.layout));
             addAll(typeOf_VkImageViewCreateInfo, &m_catalog.view(held.view));
         }
         if (held.sampler != 0)
