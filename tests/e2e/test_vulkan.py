@@ -309,3 +309,8 @@ def test_the_live_picture_and_the_key(stillframe):
         stillframe.bare("xdotool", "windowfocus", "--sync", window, "key", "F12")
         return len(server.xml("FC/Captures.xml"))
     wait_until(press, "a capture")
+
+
+def test_a_question_to_egl_does_not_make_it_an_opengl_program(stillframe):
+    server = serve(stillframe, "run", *OFFSCREEN, "--", SCENES, "known", "--ask-egl").push()
+    assert [one.text for one in server.xml("/Process.xml").iter("API")] == ["Vulkan"]

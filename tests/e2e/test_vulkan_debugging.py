@@ -79,17 +79,15 @@ def test_an_address_is_followed(scene):
 @pytest.mark.gpu
 def test_the_descriptors_that_a_bindless_draw_uses(scene):
     server = scene("bindless")
-    for draw in 2, 3:
-        index = values(server, f"PS/Constants.xml?draw={draw}")["quad", "index"]
-        assert {group for group, _ in values(server, f"PS/Textures.xml?draw={draw}")} == {
-            f"images[{index}]"}
+    assert values(server, "PS/Constants.xml?draw=2")["quad", "index"] == "777"
+    assert {group for group, _ in values(server, "PS/Textures.xml?draw=2")} == {"images[777]"}
 
 
 @pytest.mark.gpu
 def test_the_images_of_a_descriptor_buffer(scene):
     """The scene copies a third set over the second between its passes."""
     server = scene("descriptor_buffer")
-    images = [re.findall(r"image:\d+", server.get(f"FD/Pipeline/PS/Textures.xml?draw={draw}"))[0]
+    images = [re.findall(r">(image:\d+)<", server.get(f"FD/Pipeline/PS/Textures.xml?draw={draw}"))[0]
               for draw in (2, 3, 4, 5)]
     assert images[0] == images[2] and len(set(images)) == 3
 
@@ -218,6 +216,7 @@ def test_a_pixel_leads_to_the_dispatch_that_missed_it(scene):
     assert traced(server, "draw=1&invocation=7").findall("Step")[-1].get("condition") == "false"
 
 
+@pytest.mark.mesa
 def test_the_draw_that_is_slow_is_bound_by_its_shader(scene):
     server = scene("lit", "--slow")
     rows = table(server, "FP/Profiler.csv")

@@ -207,6 +207,22 @@ const Scene addresses("addresses", [](const Arguments&) -> Frame {
     };
 });
 
+// Each frame's buffer is freed at its end, and the next one is likely to get its address.
+const Scene reusedAddresses("reused_addresses", [](const Arguments&) -> Frame {
+    const Buffer link = newBuffer(16, uniforms);
+    Tinted scene(link.handle);
+    scene.pipeline = Pipeline(&scene.pass, addressFrag, scene.setLayout);
+    return [=](int frame) {
+        // So large that malloc maps it by itself.
+        const Buffer shade = newBuffer(33 << 20, VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT);
+        *shade.as<Color>() = {1, phase(frame), 0, 1};
+        *link.as<VkDeviceAddress>() = addressOf(shade.handle);
+        runNow([&](VkCommandBuffer commands) { scene.draw(commands); });
+        vkDestroyBuffer(device, shade.handle, nullptr);
+        vkFreeMemory(device, shade.memory, nullptr);
+    };
+});
+
 // The program writes an image's memory, and maps a part of a buffer twice in each frame.
 const Scene hostWrites("host_writes", [](const Arguments&) -> Frame {
     const Image image = newImage(VK_IMAGE_USAGE_SAMPLED_BIT, {.size = 16, .linear = true});

@@ -194,12 +194,13 @@ Pass::Pass(const PassOptions& options) : made(options) {
         {0, VK_PIPELINE_BIND_POINT_GRAPHICS, 0, nullptr, 1, &first, resolves ? &second : nullptr,
          options.depth ? &second : nullptr},
         {0, VK_PIPELINE_BIND_POINT_GRAPHICS, 1, &read, 1, &second}};
-    const VkSubpassDependency between{0,
-                                      1,
-                                      VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
-                                      VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
-                                      VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT,
-                                      VK_ACCESS_INPUT_ATTACHMENT_READ_BIT};
+    const VkSubpassDependency between{
+        0,
+        1,
+        VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
+        VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT | VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
+        VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT,
+        VK_ACCESS_INPUT_ATTACHMENT_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT};
     const VkRenderPassMultiviewCreateInfo views{VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO,
                                                 nullptr, 1, &options.viewMask};
     const auto count = std::uint32_t(options.views.size());

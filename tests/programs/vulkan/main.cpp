@@ -125,6 +125,12 @@ Picture readTarget() {
 
 void run(const Scene& scene, const Arguments& arguments) {
     const auto stopwatch = reinterpret_cast<void (*)()>(dlsym(RTLD_DEFAULT, "stopwatchFrameEnded"));
+    if (arguments.has("--ask-egl")) { // as NVIDIA's driver does
+        const auto ask = reinterpret_cast<const char* (*)(void*, int)>(
+            dlsym(dlopen("libEGL.so.1", RTLD_NOW), "eglQueryString"));
+        constexpr int extensions = 0x3055;
+        expect(ask(nullptr, extensions) != nullptr, "EGL's extensions");
+    }
     openDevice(arguments.has("--window"), scene.extensions);
     target = newImage(VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                       VK_IMAGE_USAGE_TRANSFER_DST_BIT);

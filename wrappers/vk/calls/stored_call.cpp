@@ -5,12 +5,6 @@
 namespace stillframe::vk {
 namespace {
 
-struct Header {
-    Entry entry;
-    std::uint16_t timed;
-    std::uint32_t size; // of the arguments
-};
-
 constexpr std::size_t timeBytes = 20;
 
 bool clears(const VkRenderingInfo& pass) {
@@ -34,23 +28,23 @@ std::string Key::name() const {
 void writeCall(Output& out, Entry entry, const void* arguments,
                const protocol::calls::Encoding& how, const CallTime* time) {
     const std::size_t start = out.size();
-    const std::size_t head = sizeof(Header) + (time != nullptr ? timeBytes : 0);
+    const std::size_t head = sizeof(CallHeader) + (time != nullptr ? timeBytes : 0);
     out.room(head);
     encodeCall(out, *commands[entry].type, arguments, how);
-    out.putAt(start, Header{entry, time != nullptr, std::uint32_t(out.size() - start - head)});
+    out.putAt(start, CallHeader{entry, time != nullptr, std::uint32_t(out.size() - start - head)});
     if (time != nullptr)
         setCallTime(out, start, *time);
 }
 
 // A length compresses better than an end.
 void setCallTime(Output& out, std::size_t start, const CallTime& time) {
-    out.putAt(start + sizeof(Header), time.start);
-    out.putAt(start + sizeof(Header) + 8, time.end - time.start);
-    out.putAt(start + sizeof(Header) + 16, time.thread);
+    out.putAt(start + sizeof(CallHeader), time.start);
+    out.putAt(start + sizeof(CallHeader) + 8, time.end - time.start);
+    out.putAt(start + sizeof(CallHeader) + 16, time.thread);
 }
 
 StoredCall readCall(protocol::calls::Input& in) {
-    const auto header = in.get<Header>();
+    const auto header = in.get<CallHeader>();
     StoredCall call{header.entry};
     if (header.timed != 0) {
         const auto start = in.get<std::uint64_t>();

@@ -56,6 +56,12 @@ struct Definition {
     Bytes groupHandles;              // of a ray tracing pipeline
 };
 
+struct CallHeader {
+    Entry entry;
+    std::uint16_t timed;
+    std::uint32_t size; // of the arguments
+};
+
 struct CallTime {
     std::uint64_t start = 0;
     std::uint64_t end = 0;

@@ -6,6 +6,7 @@
 #include "wrappers/vk/capture/adjusted_calls.h"
 #include "wrappers/vk/capture/frames.h"
 #include "wrappers/vk/capture/intercept.h"
+#include "wrappers/vk/capture/quick_log.h"
 
 #include <fmt/format.h>
 #include <vulkan/vk_layer.h>

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from vk_xml import Command, Registry
+from vk_xml import Command, Field, Registry
 from corrections import Rules
 from type_rows import TypeRows
 
@@ -78,11 +78,47 @@ def command_row(command: Command, registry: Registry, rules: Rules) -> str:
             f'DrawKind::{draw}, Cost::{cost}, {dynamic_state(command, registry)}}}')
 
 
-def hook(command: Command, entry: int) -> str:
+def quick_value(command: Command, one: Field, types: TypeRows) -> str | None:
+    """As QuickLog takes it, if it can."""
+    kind = types.registry.resolve(one.type)
+    category = types.registry.types[kind].get("category")
+    length = one.element.get("len", "")
+    if one.dimensions or one.element.get("stride") or kind == "VkCommandBuffer" or any(
+            types.rules.about(rule, f"{command.base}.{one.name}") for rule in ("valid", "omitted")):
+        return None
+    if one.pointers == 0:
+        return one.name if kind != "size_t" and category not in ("struct", "union") else None
+    counters = [other.name for other in command.parameters
+                if other.type == "uint32_t" and other.pointers == 0]
+    if one.pointers > 1 or length not in counters:
+        return None
+    if kind == "void":
+        return f"Many{{static_cast<const std::uint8_t*>({one.name}), {length}}}"
+    is_plain = kind in types.words or kind == "VkDeviceSize" or category == "handle"
+    return f"Many{{{one.name}, {length}}}" if is_plain else None
+
+
+def quick_way(command: Command, entry: int, types: TypeRows) -> str:
+    values = [quick_value(command, one, types) for one in command.parameters[1:]]
+    if not command.name.startswith("vkCmd") or command.result != "void" or None in values or \
+            "ChangesLayouts" in types.rules.about("trait", command.base):
+        return ""
+    given = [one.name for one in command.parameters]
+    conditions = [f"log.open({given[0]})"]
+    conditions += [f"log.holds({one.name})" for one in command.parameters
+                   if one.type == "VkPipelineLayout"]
+    conditions += ["log.countsDraw()"] * bool(types.rules.about("draw", command.base))
+    return (f"if (QuickLog log; {' && '.join(conditions)}) {{ "
+            f"log.next->{short(command.name)}({', '.join(given)}); "
+            f"return log.write({', '.join(map(str, [entry, given[0], *values]))}); }} ")
+
+
+def hook(command: Command, entry: int, types: TypeRows) -> str:
     declared = ", ".join(one.text for one in command.parameters)
     given = ", ".join(one.name for one in command.parameters)
     way = "interceptRecorded" if command.name.startswith("vkCmd") else "intercept"
     return (f"VKAPI_ATTR {command.result} VKAPI_CALL hook{short(command.name)}({declared}) {{ "
+            f"{quick_way(command, entry, types)}"
             f"args::{short(command.base)} all{{{given}}}; {way}({entry}, &all); "
             f"{'return all.result; ' * (command.result != 'void')}}}")
 
@@ -147,7 +183,8 @@ def main(vk_xml: Path, folder: Path) -> None:
         "struct Functions {", *(f"PFN_{one.name} {short(one.name)};" for one in hooked), "};",
         f"constexpr Entry hookedEntries = {len(hooked)};", ""]))
     (folder / "vk_hooks.inc").write_text("\n".join([
-        *(hook(one, at) for at, one in enumerate(hooked)), "const PFN_vkVoidFunction hooks[] = {",
+        *(hook(one, at, types) for at, one in enumerate(hooked)),
+        "const PFN_vkVoidFunction hooks[] = {",
         *(f"reinterpret_cast<PFN_vkVoidFunction>(hook{short(one.name)})," for one in hooked),
         "};", ""]))
 

@@ -108,6 +108,8 @@ void Gpu::createInstance(VkInstanceCreateInfo info) {
                                    VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
         // It would say each thing only ten times.
         os::setVariable("VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "1000000");
+        // Later layers otherwise overlook what shaders read and write.
+        os::setVariable("VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "1");
     }
     info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
             onlyChecks() ? &checks : nullptr,

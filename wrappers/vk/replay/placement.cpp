@@ -8,6 +8,36 @@ namespace {
 // As coarse as any system's pages, and any driver's rule for importing them.
 constexpr std::uint64_t pageBytes = 64 << 10;
 
+// What lies in one allocation of the replay's.
+struct Group {
+    std::vector<Unplaced> all;
+    std::vector<std::uint64_t> offsets; // of each
+    std::optional<std::uint64_t> address;
+    std::uint64_t size = 0; // as the program allocated it
+};
+
+// Memory that is freed within the capture leaves its address to a later one. The two are never in
+// use at once, so they share an allocation.
+void joinOverlapping(std::vector<Group>& groups) {
+    std::ranges::stable_sort(groups, {}, &Group::address);
+    std::vector<Group> joined;
+    for (Group& group : groups) {
+        const std::uint64_t shift =
+            joined.empty() ? 0 : group.address.value_or(0) - joined.back().address.value_or(0);
+        if (joined.empty() || !joined.back().address || shift >= joined.back().size) {
+            joined.push_back(std::move(group));
+            continue;
+        }
+        Group& first = joined.back();
+        first.size = std::max(first.size, shift + group.size);
+        for (std::size_t at = 0; at < group.all.size(); ++at) {
+            first.all.push_back(group.all[at]);
+            first.offsets.push_back(shift + group.offsets[at]);
+        }
+    }
+    groups = std::move(joined);
+}
+
 class Placer {
 public:
     Placer(const Gpu& gpu, const Catalog& catalog) : m_gpu(gpu), m_catalog(catalog) {}
@@ -19,33 +49,29 @@ public:
              0);
     }
 
-    // All of one memory of the program's.
-    void placeTogether(std::span<const Unplaced> all) {
-        VkMemoryRequirements needs{0, 1, UINT32_MAX};
-        std::optional<std::uint64_t> address;
-        for (const Unplaced& one : all) {
-            const VkMemoryRequirements own = needsOf(one);
-            const Definition& definition = *one.definition;
-            needs = {std::max(needs.size, definition.offset + own.size),
-                     std::max(needs.alignment, own.alignment),
-                     definition.offset % own.alignment == 0
-                         ? needs.memoryTypeBits & own.memoryTypeBits
-                         : 0};
-            if (definition.address != 0)
-                address = definition.address - definition.offset;
-        }
+    // False if they cannot have their address.
+    bool placeAt(const Group& group, std::uint64_t address) {
+        const VkMemoryRequirements needs = needsOf(group);
+        if (needs.memoryTypeBits == 0)
+            return false;
+        const auto [memory, start] = allocateAt(group, needs, address);
+        if (wordOf(memory) != 0)
+            bind(group, memory, start);
+        return wordOf(memory) != 0;
+    }
+
+    void placeAnywhere(const Group& group) {
+        const VkMemoryRequirements needs = needsOf(group);
         if (needs.memoryTypeBits == 0) {
-            for (const Unplaced& one : all)
+            for (const Unplaced& one : group.all)
                 placeAlone(one);
             return;
         }
-        auto [memory, start] =
-            address ? allocateAt(all, needs, *address) : std::pair<VkDeviceMemory, std::uint64_t>();
-        if (const VkMemoryAllocateFlagsInfo flags = flagsFor(all, false); wordOf(memory) == 0)
-            memory =
-                m_gpu.allocate(needs, flagsOfMemory(all[0]), flags.flags != 0 ? &flags : nullptr);
-        for (const Unplaced& one : all)
-            bind(one, memory, start + one.definition->offset);
+        const VkMemoryAllocateFlagsInfo flags = flagsFor(group.all, false);
+        bind(
+            group,
+            m_gpu.allocate(needs, flagsOfMemory(group.all[0]), flags.flags != 0 ? &flags : nullptr),
+            0);
     }
 
     bool hasItsAddress(const Unplaced& one) const {
@@ -80,6 +106,23 @@ private:
             m_gpu.call.GetImageMemoryRequirements(m_gpu.handle, handleOf<VkImage>(one.handle),
                                                   &needs);
         return needs;
+    }
+
+    VkMemoryRequirements needsOf(const Group& group) const {
+        VkMemoryRequirements needs{0, 1, UINT32_MAX};
+        for (std::size_t at = 0; at < group.all.size(); ++at) {
+            const VkMemoryRequirements own = needsOf(group.all[at]);
+            const std::uint64_t offset = group.offsets[at];
+            needs = {std::max(needs.size, offset + own.size),
+                     std::max(needs.alignment, own.alignment),
+                     offset % own.alignment == 0 ? needs.memoryTypeBits & own.memoryTypeBits : 0};
+        }
+        return needs;
+    }
+
+    void bind(const Group& group, VkDeviceMemory memory, std::uint64_t start) const {
+        for (std::size_t at = 0; at < group.all.size(); ++at)
+            bind(group.all[at], memory, start + group.offsets[at]);
     }
 
     void bind(const Unplaced& one, VkDeviceMemory memory, std::uint64_t offset) const {
@@ -121,16 +164,16 @@ private:
 
     // The memory, or null; and where the program's starts in it. To a driver that runs on the
     // processor an address is a pointer, so the same pages will do.
-    std::pair<VkDeviceMemory, std::uint64_t> allocateAt(std::span<const Unplaced> all,
-                                                        VkMemoryRequirements needs,
-                                                        std::uint64_t address) try {
+    std::pair<VkDeviceMemory, std::uint64_t>
+    allocateAt(const Group& group, VkMemoryRequirements needs, std::uint64_t address) try {
+        const std::vector<Unplaced>& all = group.all;
         const Definition& original = memoryOf(all[0]);
         VkMemoryAllocateFlagsInfo flags = flagsFor(all, m_gpu.repeatsAddresses);
         if (m_gpu.repeatsAddresses) {
             const VkMemoryOpaqueCaptureAddressAllocateInfo opaque{
                 VK_STRUCTURE_TYPE_MEMORY_OPAQUE_CAPTURE_ADDRESS_ALLOCATE_INFO, &flags,
                 m_gpu.isTheCaptured ? original.replayAddress : 0};
-            needs.size = std::max(needs.size, original.size);
+            needs.size = std::max(needs.size, group.size);
             return {m_gpu.allocate(needs, flagsOfMemory(all[0]), &opaque), 0};
         }
         const std::uint64_t start = address % pageBytes;
@@ -156,16 +199,32 @@ private:
 
 bool place(const Gpu& gpu, const Catalog& catalog, const std::vector<Unplaced>& all) {
     Placer placer(gpu, catalog);
-    std::map<std::uint64_t, std::vector<Unplaced>> together;
+    std::map<std::uint64_t, Group> byMemory;
     const auto isAlone = [](const Unplaced& one) {
         return one.definition->memory == 0 || (!one.sharesMemory && one.definition->address == 0);
     };
-    for (const Unplaced& one : all)
-        if (!isAlone(one))
-            together[one.definition->memory].push_back(one);
+    for (const Unplaced& one : all) {
+        if (isAlone(one))
+            continue;
+        const Definition& definition = *one.definition;
+        Group& group = byMemory[definition.memory];
+        group.all.push_back(one);
+        group.offsets.push_back(definition.offset);
+        group.size = catalog[{VK_OBJECT_TYPE_DEVICE_MEMORY, definition.memory}].size;
+        if (definition.address != 0)
+            group.address = definition.address - definition.offset;
+    }
+    std::vector<Group> groups;
+    groups.reserve(byMemory.size());
+    for (auto& [memory, group] : byMemory)
+        groups.push_back(std::move(group));
+    joinOverlapping(groups);
     // First, while their addresses are free.
-    for (const auto& [memory, some] : together)
-        placer.placeTogether(some);
+    std::erase_if(groups, [&](const Group& group) {
+        return group.address && placer.placeAt(group, *group.address);
+    });
+    for (const Group& group : groups)
+        placer.placeAnywhere(group);
     for (const Unplaced& one : all)
         if (isAlone(one))
             placer.placeAlone(one);

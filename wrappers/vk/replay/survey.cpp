@@ -60,6 +60,22 @@ void findOverlaps(Survey& survey, const Catalog& catalog) {
     }
 }
 
+// A buffer that is freed within the capture may leave its address to a later one.
+void findReusedAddresses(Survey& survey, const Catalog& catalog) {
+    std::multimap<std::uint64_t, const Definition*> byAddress;
+    for (const auto& [key, fate] : survey.resources)
+        if (const Definition& one = catalog[key]; one.address != 0)
+            byAddress.emplace(one.address, &one);
+    const Definition* furthest = nullptr;
+    for (const auto& [address, one] : byAddress) {
+        if (furthest != nullptr && furthest->address + furthest->size > address)
+            for (const Key key : {furthest->key, one->key})
+                survey.resources[key].sharesMemory = true;
+        if (furthest == nullptr || address + one->size > furthest->address + furthest->size)
+            furthest = one;
+    }
+}
+
 class Surveyor : private UseFinder {
 public:
     Surveyor(Survey& survey, const CaptureFile& file)
@@ -339,6 +355,7 @@ Survey::Survey(const CaptureFile& file)
     : draws{{player::Draw()}, file.calls().size()}, places(1), states(file.calls().size()),
       tables(file.catalog()) {
     findOverlaps(*this, file.catalog());
+    findReusedAddresses(*this, file.catalog());
     Surveyor surveyor(*this, file);
     for (std::size_t position = 0; position < file.calls().size(); ++position) {
         if (position % 4096 == 0)

@@ -126,6 +126,10 @@ void leaveParent() {
 
 } // namespace
 
+bool isConnected() {
+    return state()->control != nullptr;
+}
+
 inject::FrameControl& frameControl() {
     ProcessState& process = *state();
     if (process.control.load(std::memory_order_acquire) == nullptr) {

@@ -10,6 +10,7 @@ namespace stillframe::gl {
 
 // Connects to the server the first time.
 inject::FrameControl& frameControl();
+bool isConnected();
 const inject::FrameControl* tracingControl(); // null unless this frame is being traced
 
 // Null unless a take is running.

@@ -8,6 +8,7 @@
 #include "wrappers/gl/capture/tracking/lists.h"
 #include "wrappers/gl/capture/tracking/objects.h"
 #include "wrappers/gl/capture/window_use.h"
+#include "wrappers/inject/linux/upper_api.h"
 #include "wrappers/inject/own_time.h"
 #include <bitset>
 
@@ -221,6 +222,15 @@ bool isOnlyTraced(Id id) {
             (!currentContext->openList && !currentContext->withoutWindow));
 }
 
+// NVIDIA's Vulkan driver asks EGL about its devices, in a program that has no use for OpenGL.
+bool isNoSignOfUse(const Command& command) {
+    const bool onlyAsks = command.action == Action::None || command.action == Action::OpenDisplay ||
+                          command.action == Action::Terminate;
+    return command.action == Action::GetProcAddress ||
+           (command.has(Trait::WindowSystem) && onlyAsks && !isConnected() &&
+            inject::isPreloaded("libvulkan.so"));
+}
+
 } // namespace
 
 void intercept(Id id, Word* words) {
@@ -233,9 +243,9 @@ void intercept(Id id, Word* words) {
         activeCall = Id::Count;
         errno = programsErrno;
     });
-    // Looking a function up is no sign yet that a process will use GL.
-    if (describe(id).action == Action::GetProcAddress) {
+    if (isNoSignOfUse(describe(id))) {
         forward(id, words, nextEntry(id));
+        programsErrno = errno;
         return trackWindowSystem(id, words);
     }
     if (isOnlyTraced(id)) {

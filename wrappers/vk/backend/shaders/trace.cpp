@@ -178,15 +178,26 @@ Memory writtenMemory(View& view, const std::vector<player::Binding>& bindings) {
 protocol::ShaderTrace traceInvocation(View& view, const ShaderInvocation& wanted) {
     const bool meshes = view.state().stages.contains(StageId::MS);
     TracedStage stage(view, meshes ? StageId::MS : StageId::CS);
-    const Choice choice{[](auto& editor) { return editor.builtIn(spv::BuiltInGlobalInvocationId); },
-                        {wanted.x, wanted.y, wanted.z}};
+    Choice choice{[](auto& editor) { return editor.builtIn(spv::BuiltInGlobalInvocationId); },
+                  {wanted.x, wanted.y, wanted.z}};
     const BadRequest none(
         fmt::format("draw {} has no invocation {},{},{}. Give a global id within its groups.",
                     player::numberOf(view.draw()), wanted.x, wanted.y, wanted.z));
     if (meshes) {
-        if (auto trace = traceBeforeFragments(view, stage, choice))
-            return std::move(*trace);
-        throw BadRequest(none);
+        // A mesh shader's ids start anew for each workgroup of the task shader.
+        const bool hasTasks = view.state().stages.contains(StageId::AS);
+        if (hasTasks)
+            choice.call = [&call = view.replay().gpu().call](VkCommandBuffer commands) {
+                call.CmdDrawMeshTasksEXT != nullptr ? call.CmdDrawMeshTasksEXT(commands, 1, 1, 1)
+                                                    : call.CmdDrawMeshTasksNV(commands, 1, 0);
+            };
+        auto trace = traceBeforeFragments(view, stage, choice);
+        if (!trace)
+            throw BadRequest(none);
+        if (hasTasks)
+            trace->warnings.emplace_back(
+                "This comes of the task shader's first workgroup, which is run by itself.");
+        return std::move(*trace);
     }
     const std::vector<player::Binding> bindings = bindingsOf(view, false);
     std::optional<TracedStage::Steps> steps = stage.trace(view.state(), choice);

@@ -14,7 +14,6 @@ struct DeviceEntry {
 
 std::atomic<DeviceEntry*> firstEntry;
 std::mutex changingEntries;
-std::atomic<std::uint64_t> commandBuffersFreed;
 
 // The loader starts each such object with a pointer that is its device's own.
 const void* dispatchOf(const void* dispatchable) {
@@ -87,23 +86,12 @@ std::unique_ptr<Device> removeDevice(const Device& device) {
     return std::unique_ptr<Device>(entry->device);
 }
 
-std::pair<Device&, CommandBuffer*> commandBufferOf(VkCommandBuffer handle) {
-    struct Last {
-        VkCommandBuffer handle;
-        std::uint64_t freed;
-        Device* device;
-        CommandBuffer* tracked;
-    };
-    static constinit thread_local Last last{};
-    Last& known = last;
-    if (const std::uint64_t freed = commandBuffersFreed.load(std::memory_order_acquire);
-        known.handle != handle || known.freed != freed) {
-        Device& device = deviceOf(handle);
-        const std::lock_guard lock(device.mutex);
-        known = {handle, freed, &device,
-                 device.find<CommandBuffer>(VK_OBJECT_TYPE_COMMAND_BUFFER, handle).get()};
-    }
-    return {*known.device, known.tracked};
+KnownCommandBuffer findCommandBuffer(VkCommandBuffer handle) {
+    const std::uint64_t freed = commandBuffersFreed.load(std::memory_order_acquire);
+    Device& device = deviceOf(handle);
+    const std::lock_guard lock(device.mutex);
+    return {handle, freed, &device,
+            device.find<CommandBuffer>(VK_OBJECT_TYPE_COMMAND_BUFFER, handle).get()};
 }
 
 std::uint64_t Numbering::value(const Member& member, std::uint64_t value) {
