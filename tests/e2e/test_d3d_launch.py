@@ -158,6 +158,7 @@ def test_a_missing_32_bit_wine_is_named(wine):
             "Install wine32:i386" in result.stderr) in ((1, False, True), (0, True, False))
 
 
+@pytest.mark.wined3d
 def test_direct3d_12_is_debugged_as_vulkan(wine):
     """The program has Direct3D 11 loaded too, as most engines do."""
     server = wine.serve(12, "open", wine.capture(*scene(11, "twelve")))
@@ -196,6 +197,7 @@ def test_a_build_without_mingw_says_so(stillframe):
     assert result.returncode == 0 and "Direct3D is left out" in result.stderr
 
 
+@pytest.mark.wined3d
 def test_a_windows_program_is_told_by_its_bytes_and_its_opengl_can_be_captured(wine):
     unnamed = shutil.copy(scene(9, "known")[0], wine.folder / "game")
     result = wine("capture", "--frame", 3, "-o", "frame.sfc", "--api", "OpenGL", "--", unnamed,

@@ -38,7 +38,13 @@ def check_exact(wine, file):
                Image.open(wine.folder / "own.ppm"))
 
 
-@pytest.mark.parametrize("version, name, bits", SCENES)
+# DXVK's stream output draws nothing on lavapipe 22, it uploads only the range that was locked, and
+# only its 64-bit build is installed.
+NOT_ON_DXVK = [(10, "stages", 64), (11, "stages", 64), (9, "habits", 64), (9, "pools", 32)]
+
+
+@pytest.mark.parametrize("version, name, bits", [
+    pytest.param(*one, marks=[pytest.mark.wined3d] * (one in NOT_ON_DXVK)) for one in SCENES])
 def test_scene(wine, version, name, bits):
     check_exact(wine, check_harmless(wine, scene(version, name, bits)))
 
@@ -51,6 +57,13 @@ def test_targets_besides_the_picture_are_checked(wine, version):
     assert (fidelity.findtext("Exact"), fidelity.findtext("CheckedResources")) == ("TRUE", "1")
     server.get("FD/Experiments/SwitchOff?draw=3")
     assert server.xml("FC/Fidelity.xml").findall("DifferingResource")
+
+
+def test_a_replay_that_differs_names_what_the_runtime_may_not_have_uploaded(wine):
+    server = wine.serve_file(9, wine.capture(*scene(9, "habits")))
+    server.get("FD/Experiments/SwitchOff?draw=2")
+    fidelity = server.get("FC/Fidelity.xml")
+    assert "A managed texture" in fidelity and "writes past the range" in fidelity
 
 
 def differing_without(server, draw):

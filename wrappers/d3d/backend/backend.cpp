@@ -6,6 +6,7 @@
 #include "wrappers/d3d/backend/profile/measuring.h"
 #include "wrappers/d3d/backend/view.h"
 #include "wrappers/d3d/calls/call_text.h"
+#include "wrappers/d3d/contents/runs.h"
 #include "wrappers/d3d/replay/devices.h"
 #include "wrappers/d3d/state/digests.h"
 
@@ -56,16 +57,38 @@ std::vector<player::WrittenCheck> checkWritten(Replayer& replayer, std::size_t w
     return checks;
 }
 
+bool writesPastLock(const std::vector<Call>& frame) {
+    std::map<Word, Word> ends; // of the range that each buffer was last locked for
+    bool found = false;
+    for (const Call& call : frame) {
+        const std::vector<Word>& words = call.arguments;
+        if (call.id() == Id::IDirect3DVertexBuffer9_Lock ||
+            call.id() == Id::IDirect3DIndexBuffer9_Lock)
+            ends[words[0]] = words[2] != 0 ? words[1] + words[2] : UINT32_MAX;
+        if (call.id() != Id::Stillframe_Write || !ends.contains(words[1]) ||
+            WriteMode(words[3]) == WriteMode::Discard)
+            continue;
+        forEachRun(call.items<const std::uint8_t>(6), words[5] - words[4],
+                   [&](std::uint32_t offset, ByteView run) {
+                       found |= words[4] + offset + run.size() > ends[words[1]];
+                   });
+    }
+    return found;
+}
+
 std::vector<std::string> doubtsAbout(const CaptureFile& file) {
     std::vector<std::string> doubts;
     if (std::ranges::any_of(file.objects, [](const Call& call) {
-            const std::size_t pool = call.method->find("Pool");
+            const std::size_t pool = call.method->find("Pool") + call.method->find("pool");
             return pool != 0 && call.method->has(Trait::MakesTexture) &&
                    call.arguments[pool] == D3DPOOL_MANAGED;
         }))
         doubts.emplace_back(
             "A managed texture that is compressed, or is drawn within an occlusion query, is "
             "replayed as the program wrote it. The runtime may not have uploaded all of that.");
+    if (writesPastLock(file.frame))
+        doubts.emplace_back("The program writes past the range of a buffer that it has locked. The "
+                            "replay has all of that, but DXVK uploads only the range.");
     if (file.info.addressBits == 32)
         doubts.emplace_back("The program used the driver's 32-bit build, and the replay "
                             "uses the 64-bit one. The two may round differently.");
