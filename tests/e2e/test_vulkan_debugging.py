@@ -191,6 +191,7 @@ def test_advice_finds_a_planted_bug(scene, bug, found):
 
 
 def test_a_hazard_is_told_in_plain_words(scene):
+    assert not scene("lit", "--no-barrier").xml("FD/Messages.xml").findall("Call")  # and once
     assert "(shades) while an earlier vkCmdDispatch may still be writing it" in scene(
         "lit", "--no-barrier").get("FD/Advice.xml?draw=3")
 

@@ -107,6 +107,8 @@ def judge(test: Test, folder: Path, display: str, on_zink: bool = False) -> Verd
     counting = run([STILLFRAME, "capture", "--draws", f"{2**40}-{2**40}", *level,
                     "-o", "none.sfc", "--", *test.command], environment, HOOKED_SECONDS, folder)
     count = re.search(r"after (\d+) draws?:", counting.complaint())
+    if on_zink and "before any Vulkan call" in counting.complaint():
+        return Verdict(NO_DRAWS)
     if not count:
         return Verdict(fidelity.NOT_CAPTURED, counting.complaint())
     if count[1] == "0":

@@ -31,6 +31,7 @@ public:
         setContent(newSplitter(
             Qt::Vertical,
             {newSplitter(Qt::Horizontal, {m_editor, m_disassembly}, {1, 1}), m_messages}, {6, 1}));
+        m_disassembly->setLineWrapMode(QPlainTextEdit::NoWrap);
         connect(m_beside, &QCheckBox::toggled, this, &ShaderView::offerActions);
         m_messages->setMinimumHeight(3 * fontMetrics().lineSpacing() + 12);
         m_messages->setPlaceholderText(tr("Edit the source and press Apply. Errors, and the draw's "
@@ -187,7 +188,7 @@ private:
     QLineEdit* m_find = newFilter("findInShader", tr("Find, then Enter"));
     SourceEditor* m_editor = named("source", new SourceEditor);
     QCheckBox* m_beside = named("showDisassembly", new QCheckBox(tr("Disassembly")));
-    QPlainTextEdit* m_disassembly = newTextPane("disassembly", false);
+    QPlainTextEdit* m_disassembly = newTextPane("disassembly", true);
     QPlainTextEdit* m_messages = newTextPane("shaderMessages", false);
 };
 

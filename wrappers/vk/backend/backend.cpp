@@ -78,23 +78,6 @@ const Validation& Backend::validation() {
                         : m_validation.emplace(validate(m_recording.file(), m_survey));
 }
 
-std::vector<protocol::CallNote> Backend::messages() {
-    std::vector<protocol::CallNote> all = m_recording.errors();
-    const std::vector<player::LoggedCall> log = m_recording.log();
-    for (const Complaint& one : validation().complaints) {
-        const protocol::TracedCall text = traceOf(m_recording.file().calls()[one.position]);
-        all.push_back({std::uint64_t(std::ranges::upper_bound(log, one.position, {},
-                                                              &player::LoggedCall::position) -
-                                     log.begin()),
-                       draws().leadUpTo(one.position),
-                       fmt::format("{}({})", text.function, text.arguments),
-                       "",
-                       {one.rule + ": " + one.text}});
-    }
-    std::ranges::stable_sort(all, {}, &protocol::CallNote::line);
-    return all;
-}
-
 // On a new device, each of the submit's draws is waited for by itself.
 std::string Backend::findLostDraw(const DeviceLost& loss) {
     dropDevice();
@@ -229,14 +212,14 @@ player::ReplayReport Backend::replayFrame(const player::ReplayPlan& plan) {
     if (std::ranges::any_of(report.written, [](auto& one) { return !one.same; }) && usesAtomics())
         report.doubts.emplace_back(
             "A shader has atomic operations, whose order may differ from run to run.");
+    const auto isUncheckedColor = [&](const auto& one) {
+        return one.first.kind == VK_OBJECT_TYPE_IMAGE && one.second.gpuWrites &&
+               aspectMaskOf(m_catalog.image(one.first).format) == VK_IMAGE_ASPECT_COLOR_BIT &&
+               std::ranges::count(report.written, one.first.name(), &player::WrittenCheck::name) ==
+                   0;
+    };
     report.writesNoColor =
-        std::ranges::none_of(m_survey.resources,
-                             [&](const auto& one) {
-                                 return one.first.kind == VK_OBJECT_TYPE_IMAGE &&
-                                        one.second.gpuWrites &&
-                                        aspectMaskOf(m_catalog.image(one.first).format) ==
-                                            VK_IMAGE_ASPECT_COLOR_BIT;
-                             }) &&
+        std::ranges::none_of(m_survey.resources, isUncheckedColor) &&
         std::ranges::none_of(m_survey.pictures, [](auto& one) { return one.image.number != 0; });
     const Gpu& gpu = player.gpu();
     if (!gpu.isTheCaptured)

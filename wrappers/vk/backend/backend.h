@@ -53,7 +53,6 @@ public:
     std::vector<player::Result> visit(std::span<const player::Moment> moments,
                                       const Visitor& visitor) override;
     std::unique_ptr<player::AdviceRules> adviceRules(player::Findings& out) override;
-    std::vector<protocol::CallNote> messages() override;
     std::vector<protocol::DrawBindings> drawBindings() override;
 
     // These are in profiling.cpp.

@@ -99,8 +99,9 @@ struct ExitDelay {
             const std::uint64_t before = (lockRecordings(), lockings.load());
             std::this_thread::sleep_for(std::chrono::milliseconds(20));
             if (lockings == before)
-                return;
+                break;
         }
+        processIsEnding = true;
     }
 };
 

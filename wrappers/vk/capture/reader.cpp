@@ -92,10 +92,12 @@ bool Reader::drain() {
 std::string Reader::onAnyQueue(const Resource& resource, const Work& work) {
     if (!resource.whyUnreadable.empty())
         return resource.whyUnreadable;
+    const auto* image = dynamic_cast<const Image*>(&resource);
+    if (image != nullptr && image->form.samples != 1 && processIsEnding)
+        return "the program was ending, when a driver may crash on the shader that reads samples";
     if (resource.memory && !resource.memory->alive)
         return "its memory was freed";
     drain();
-    const auto* image = dynamic_cast<const Image*>(&resource);
     const VkQueueFlags needed =
         image != nullptr && (aspectMaskOf(image->form.format) != VK_IMAGE_ASPECT_COLOR_BIT ||
                              image->form.samples != 1)

@@ -7,6 +7,9 @@
 
 namespace stillframe::vk {
 
+// A driver's compiler may have been destroyed by then.
+inline std::atomic<bool> processIsEnding;
+
 class Reader {
 public:
     // `next` is about to be submitted. It must not have been handed to `takeReady` yet.
