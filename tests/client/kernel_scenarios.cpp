@@ -1,3 +1,4 @@
+#include "client/views/widgets/stepped_source.h"
 #include "tests/client/scenarios.h"
 
 #include <QComboBox>
@@ -35,6 +36,7 @@ void Scenarios::profileAndDebugAKernel() {
     user.type("workItem", "(18)");
     QTest::keyClick(&user.find("workItem"), Qt::Key_Return);
     EVENTUALLY(valueOf(user, "gid") == "18");
+    EVENTUALLY(user.find<views::SteppedSource>("kernelSource").cursorLine() == 13);
     user.click("toggleBreak");
     user.settle();
     user.click("continue");
