@@ -87,8 +87,8 @@ def test_the_descriptors_that_a_bindless_draw_uses(scene):
 def test_the_images_of_a_descriptor_buffer(scene):
     """The scene copies a third set over the second between its passes."""
     server = scene("descriptor_buffer")
-    images = [re.findall(r">(image:\d+)<", server.get(f"FD/Pipeline/PS/Textures.xml?draw={draw}"))[0]
-              for draw in (2, 3, 4, 5)]
+    replies = [server.get(f"FD/Pipeline/PS/Textures.xml?draw={draw}") for draw in (2, 3, 4, 5)]
+    images = [re.findall(r">(image:\d+)<", reply)[0] for reply in replies]
     assert images[0] == images[2] and len(set(images)) == 3
 
 

@@ -29,6 +29,8 @@ class Clients:
         self.port, self.tally = port, tally
         self.enough = Event()
         self.downloads = []
+        # A program that is killed while it is recorded leaves a capture with no picture.
+        self.program_is_killed = False
 
     def ask(self, chance, manner):
         (route,) = chance.choices(list(ROUTES), list(ROUTES.values()))
@@ -53,7 +55,8 @@ class Clients:
         elif route == "FC/Save.sfc":
             self.downloads[1:] = [body]
         elif route == "FC/Fidelity.xml":
-            assert b"<DifferingPixels>0<" in body, body
+            assert b"<DifferingPixels>0<" in body or (
+                self.program_is_killed and b"<DifferingPixels>" not in body), body
 
     def work(self, seed, manner):
         chance = random.Random(seed)
@@ -99,6 +102,7 @@ def one_life(stillframe, command, chance, seconds, tally):
             time.sleep(chance.uniform(0, seconds / 2))
             kill_a_player(stillframe, chance, tally)
             if step == 2 and kills_target:
+                clients.program_is_killed = True
                 os.kill(target, signal.SIGKILL)
                 tally["programs killed"] += 1
         assert server.returncode is None, server.stderr[-2000:]
@@ -113,7 +117,8 @@ def one_life(stillframe, command, chance, seconds, tally):
     assert not list(stillframe.temporary.iterdir())
     (stillframe.folder / "saved.sfc").write_bytes(clients.downloads[-1])
     result = stillframe("replay", "saved.sfc")
-    assert result.returncode == 0, result.stdout + result.stderr
+    is_unfinished = kills_target and "The program ended in frame" in result.stderr
+    assert result.returncode == 0 or is_unfinished, result.stdout + result.stderr
 
 
 def run(stillframe, options, command=(STILLFRAME,), seconds=None):

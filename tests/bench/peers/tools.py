@@ -109,7 +109,7 @@ def debugging(get: Get, draws: int) -> Figures:
     place = "x={}&y={}".format(*PIXEL)
     replies = []
     history = milliseconds(lambda: replies.append(get(f"FD/PixelHistory.xml?draw={draws}&{place}")))
-    draw = int(re.findall(rb'<Event draw="(\d+)"', replies[0])[-1])
+    draw = int(re.findall(rb"<Event draw='(\d+)", replies[0])[-1])
     return {"history": history,
             "stepping": milliseconds(lambda: get(f"FD/ShaderTrace.xml?draw={draw}&{place}"))}
 

@@ -12,6 +12,9 @@ struct Many {
     std::uint32_t count;
 };
 
+template <class Value>
+Many(const Value*, std::uint32_t) -> Many<Value>;
+
 class QuickLog {
 public:
     // False if the call must take the full way.
