@@ -86,10 +86,14 @@ def test_f12_in_the_window_takes_a_capture(stillframe, name):
     tool = stillframe.start(STILLFRAME, "capture", "--on-trigger", "-o", "key.sfc", "--",
                             program(name))
 
+    # xdotool lists none if one goes while it looks.
+    def windows():
+        found = stillframe.bare("xdotool", "search", "--onlyvisible", "--maxdepth", 1, "--name", "")
+        return found.stdout.split()
+
     # With no window manager, keys go to the window under the pointer.
     def press(key):
-        found = stillframe.bare("xdotool", "search", "--onlyvisible", "--maxdepth", 1, "--name", "")
-        window = found.stdout.split()[-1]
+        window = wait_until(windows, "a list of the windows")[-1]
         stillframe.bare("xdotool", "mousemove", "--window", window, 20, 20, "windowfocus", window,
                         "keydown", key, "sleep", 0.2, "keyup", key, "sleep", 0.2)
         return tool.returncode is not None
