@@ -17,6 +17,8 @@ class Environment {
 public:
     Environment();
 
+    // Empty if it is not set.
+    std::string get(const std::string& name) const;
     void set(const std::string& name, const std::string& value);
     void remove(const std::string& name);
     // Puts `item` first in a list such as PATH, which while it is empty stands for `usually`.

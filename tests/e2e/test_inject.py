@@ -41,6 +41,14 @@ def test_the_folder_the_variables_and_the_status(server):
     wait_until(lambda: server.get(f"/LaunchedOutput.txt={pid}") == "b c,/usr\n", "the output")
 
 
+@pytest.mark.parametrize("given, expected",
+                         [("DXVK_DEBUG=hang", "hang"), ("DXVK_DEBUG=", "markers")])
+def test_a_variable_that_is_no_list_keeps_the_value_given(server, given, expected):
+    pid = inject(server, "printenv", args="DXVK_DEBUG", env=given)
+    assert wait_until(lambda: server.get(f"/LaunchedOutput.txt={pid}"),
+                      "the output") == expected + "\n"
+
+
 def test_each_program_has_its_own_plan_and_ends_alone(server, stillframe):
     pids = [inject(server, program("known_areas"), frame=frame) for frame in (2, 5)]
     wait_until(lambda: [one.text for pid in pids for one in server.xml("/Process.xml").findall(

@@ -31,6 +31,11 @@ Environment::Environment() {
         m_entries.emplace_back(*entry);
 }
 
+std::string Environment::get(const std::string& name) const {
+    const auto entry = std::ranges::find_if(m_entries, named(name));
+    return entry == m_entries.end() ? "" : entry->substr(name.size() + 1);
+}
+
 void Environment::set(const std::string& name, const std::string& value) {
     remove(name);
     m_entries.push_back(name + '=' + value);
@@ -42,8 +47,7 @@ void Environment::remove(const std::string& name) {
 
 void Environment::prepend(const std::string& name, const std::string& item,
                           const std::string& usually) {
-    const auto entry = std::ranges::find_if(m_entries, named(name));
-    std::string rest = entry == m_entries.end() ? "" : entry->substr(name.size() + 1);
+    std::string rest = get(name);
     rest = rest.empty() ? usually : rest;
     set(name, rest.empty() ? item : item + ':' + rest);
 }

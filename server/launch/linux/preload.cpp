@@ -69,7 +69,7 @@ bool suitsPreload(const fs::path& path) {
 
 void addWrapper(os::Environment& environment, const Wrapper& wrapper) {
     for (const auto& [name, value, usually, isList] : wrapper.variables) {
-        if (!isList && !os::variable(name.c_str()).empty())
+        if (!isList && !environment.get(name).empty())
             continue;
         const fs::path library = preloadable(wrapper.library);
         environment.prepend(name,
