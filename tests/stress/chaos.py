@@ -49,6 +49,9 @@ class Clients:
                 return None
             time.sleep(0.3 if manner == "slow" else 0)
             body += reply.read()
+        # A read of a given size says nothing if the connection ends before the body begins.
+        if reply.length:
+            raise http.client.IncompleteRead(body, reply.length)
         self.tally["replies"] += 1
         if reply.status != 200:
             assert body.startswith(b"Error: ") and not any(map(body.__contains__, FAULTS)), body
