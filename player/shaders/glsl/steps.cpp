@@ -332,11 +332,11 @@ Steps readSteps(const Shader& shader, const std::vector<Probe>& probes,
     return StepReader(shader, probes).read(recording);
 }
 
-std::optional<std::vector<Output>>
-readStores(const Shader& shader, const std::vector<Probe>& probes, const Recording& recording) {
+std::vector<Output> readStores(const Shader& shader, const std::vector<Probe>& probes,
+                               const Recording& recording) {
     const RecordHeader& header = recording.header;
     if (header.length >= header.room || header.length < firstStepWord)
-        return std::nullopt;
+        return {};
     return StepReader(shader, probes).readStores(recording);
 }
 

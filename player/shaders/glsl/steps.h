@@ -20,7 +20,7 @@ struct Steps {
 
 Steps readSteps(const Shader& shader, const std::vector<Probe>& probes, const Recording& recording);
 // What each simple statement stored in an output, in turn. Empty if that did not all fit.
-std::optional<std::vector<Output>>
-readStores(const Shader& shader, const std::vector<Probe>& probes, const Recording& recording);
+std::vector<Output> readStores(const Shader& shader, const std::vector<Probe>& probes,
+                               const Recording& recording);
 
 } // namespace stillframe::glsl

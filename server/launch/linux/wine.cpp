@@ -26,6 +26,13 @@ fs::path fileNamed(const std::string& name, const fs::path& workingFolder) {
     return fs::absolute(fs::exists(name, absent) ? fs::path(name) : workingFolder / name, absent);
 }
 
+// Empty if no wrapper goes into Windows programs.
+fs::path launcherAmong(const std::vector<Wrapper>& wrappers) {
+    const auto found =
+        std::ranges::find_if(wrappers, [](const Wrapper& one) { return !one.launcher.empty(); });
+    return found != wrappers.end() ? found->launcher : fs::path();
+}
+
 } // namespace
 
 bool isWindowsProgram(const std::string& name, const fs::path& workingFolder) {
@@ -48,10 +55,9 @@ os::Spawn throughWine(const std::vector<Wrapper>& wrappers, os::Spawn spawn) {
     std::vector<std::string>& words = spawn.arguments;
     if (!isOnWindowsDrive(words.front()))
         words.front() = fileNamed(words.front(), spawn.folder);
-    const auto inWindows =
-        std::ranges::find_if(wrappers, [](const Wrapper& one) { return !one.launcher.empty(); });
-    words.insert(words.begin(), inWindows != wrappers.end() ? inWindows->launcher.string()
-                                                            : os::variable("WINE", "wine"));
+    const fs::path launcher = launcherAmong(wrappers);
+    words.insert(words.begin(),
+                 launcher.empty() ? os::variable("WINE", "wine") : launcher.string());
     return spawn;
 }
 
@@ -63,11 +69,10 @@ bool mayCallWine(const std::string& name, const fs::path& workingFolder) try {
 }
 
 void standInForWine(const std::vector<Wrapper>& wrappers, os::Environment& environment) {
-    const auto inWindows =
-        std::ranges::find_if(wrappers, [](const Wrapper& one) { return !one.launcher.empty(); });
-    if (inWindows == wrappers.end())
+    const fs::path launcher = launcherAmong(wrappers);
+    if (launcher.empty())
         return;
-    environment.prepend("PATH", inWindows->launcher.parent_path() / "as-wine", "/usr/bin:/bin");
+    environment.prepend("PATH", launcher.parent_path() / "as-wine", "/usr/bin:/bin");
     environment.set(protocol::serverVariable, std::to_string(::getpid()));
 }
 

@@ -278,15 +278,24 @@ const Scene indirect("indirect", [](const Arguments&) -> Frame {
     };
 });
 
+VkQueryPool newOcclusionQueries(std::uint32_t count) {
+    const VkQueryPoolCreateInfo info{VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0,
+                                     VK_QUERY_TYPE_OCCLUSION, count};
+    VkQueryPool pool{};
+    CHECK(vkCreateQueryPool(device, &info, nullptr, &pool));
+    return pool;
+}
+
+Buffer newCondition() {
+    return newBuffer(4, VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT |
+                            VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+}
+
 // Whether a draw passed in the last frame decides whether two are made in this one.
 const Scene queries("queries", [](const Arguments&) -> Frame {
     const Pass pass;
-    const VkQueryPoolCreateInfo info{VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0,
-                                     VK_QUERY_TYPE_OCCLUSION, 1};
-    VkQueryPool pool{};
-    CHECK(vkCreateQueryPool(device, &info, nullptr, &pool));
-    const Buffer passed = newBuffer(4, VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT |
-                                           VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+    VkQueryPool pool = newOcclusionQueries(1);
+    const Buffer passed = newCondition();
     return [=, pipeline = Pipeline(&pass, colorFrag)](int frame) {
         runNow([&](VkCommandBuffer commands) {
             if (frame > 1)
@@ -315,12 +324,8 @@ const Scene queries("queries", [](const Arguments&) -> Frame {
 const Scene queriesInTurn("queries_in_turn", [](const Arguments&) -> Frame {
     const Pass pass;
     const Pass over({.views = {target.view}, .loads = true});
-    const VkQueryPoolCreateInfo info{VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0,
-                                     VK_QUERY_TYPE_OCCLUSION, 2};
-    VkQueryPool pool{};
-    CHECK(vkCreateQueryPool(device, &info, nullptr, &pool));
-    const Buffer passed = newBuffer(4, VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT |
-                                           VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+    VkQueryPool pool = newOcclusionQueries(2);
+    const Buffer passed = newCondition();
     return [=, pipeline = Pipeline(&pass, colorFrag)](int frame) {
         runNow([&](VkCommandBuffer commands) {
             vkCmdResetQueryPool(commands, pool, 0, 2);

@@ -1,5 +1,7 @@
 #include "wrappers/vk/replay/bound_sets.h"
 
+#include "wrappers/vk/calls/arguments.h"
+
 namespace stillframe::vk {
 namespace {
 
@@ -23,11 +25,6 @@ SetBinding read(const Call& call) {
         binding.offsets = call.pOffsets;
     }
     return binding;
-}
-
-template <class Arguments>
-const Arguments& as(const void* arguments) {
-    return *static_cast<const Arguments*>(arguments);
 }
 
 } // namespace

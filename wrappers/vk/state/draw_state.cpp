@@ -1,12 +1,9 @@
 #include "wrappers/vk/state/draw_state.h"
 
+#include "wrappers/vk/calls/arguments.h"
+
 namespace stillframe::vk {
 namespace {
-
-template <class Arguments>
-const Arguments& as(const void* arguments) {
-    return *static_cast<const Arguments*>(arguments);
-}
 
 Push pushOf(const auto& call) {
     constexpr std::uint32_t most = 1 << 16;

@@ -4,6 +4,8 @@
 #include "wrappers/vk/replay/survey.h"
 #include "wrappers/vk/state/descriptors.h"
 
+#include <bit>
+
 namespace stillframe::vk {
 
 struct Push {
@@ -46,6 +48,7 @@ struct DrawState {
     }
     std::size_t colorTargets() const { return pass != nullptr ? targets()->colors.size() : 0; }
     std::uint32_t viewMask() const { return pass != nullptr ? targets()->viewMask : 0; }
+    std::uint32_t firstView() const { return viewMask() != 0 ? std::countr_zero(viewMask()) : 0; }
     Bytes pushedFor(VkShaderStageFlagBits stage) const;
     // Whether a shader writes to a buffer or an image.
     bool stores() const;

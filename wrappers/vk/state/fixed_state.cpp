@@ -1,6 +1,7 @@
 #include "wrappers/vk/state/fixed_state.h"
 
 #include "protocol/calls/call_text.h"
+#include "wrappers/vk/calls/arguments.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -41,11 +42,6 @@ void copyTo(auto& all, std::uint32_t first, const T* values, std::uint32_t count
 void copyIf(auto& own, const auto* given) {
     if (given != nullptr)
         own = *given;
-}
-
-template <class Arguments>
-const Arguments& as(const void* arguments) {
-    return *static_cast<const Arguments*>(arguments);
 }
 
 void setBinding(FixedState& state, const auto& given, std::uint32_t divisor) {

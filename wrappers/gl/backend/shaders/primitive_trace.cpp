@@ -41,8 +41,7 @@ public:
             throw BadRequest(tracing::whyNoInvocation(m_asked, m_draw, 0));
         const ProbedStage plain(m_replayer, m_stage, {.probed = glsl::Probed::Outputs});
         const auto storesOf = [&](const ProbedStage& one, const glsl::Recording& recording) {
-            return readStores(m_stage.shader(), one.probes(), recording)
-                .value_or(std::vector<glsl::Output>());
+            return readStores(m_stage.shader(), one.probes(), recording);
         };
         const std::vector<glsl::Output> stored = storesOf(probed, last);
         for (const glsl::Output& one : stored)

@@ -116,8 +116,7 @@ Rows assembleVertices(View& view, const OutputRecords& records, protocol::Mesh& 
     std::map<std::array<std::uint32_t, 4>, std::size_t> known;
     for (std::size_t at = 0; at < records.count(); ++at)
         known[records.numbersOf(at)] = at;
-    const std::uint32_t firstView =
-        view.state().viewMask() != 0 ? std::countr_zero(view.state().viewMask()) : 0;
+    const std::uint32_t firstView = view.state().firstView();
     const Topology topology = topologyOf(view.state().fixed.assembly.topology);
     Rows rows;
     std::uint32_t number = 0;

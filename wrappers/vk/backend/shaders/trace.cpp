@@ -37,10 +37,6 @@ std::optional<protocol::ShaderTrace> traceBeforeFragments(View& view, TracedStag
     return stage.finish(std::move(*steps));
 }
 
-std::uint32_t firstViewOf(const DrawState& state) {
-    return state.viewMask() != 0 ? std::countr_zero(state.viewMask()) : 0;
-}
-
 protocol::ShaderTrace traceVertex(View& view, const ShaderInvocation& wanted) {
     TracedStage stage(view, StageId::VS);
     std::uint64_t passed = 0;
@@ -58,7 +54,7 @@ protocol::ShaderTrace traceVertex(View& view, const ShaderInvocation& wanted) {
             traceBeforeFragments(view, stage,
                                  {[&](auto& editor) { return numbersOfVertex(editor, numbering); },
                                   {numbering.draws ? row->draw : 0, row->instanceIndex,
-                                   row->vertexIndex, firstViewOf(view.state())}}))
+                                   row->vertexIndex, view.state().firstView()}}))
         return std::move(*trace);
     throw BadRequest(fmt::format("the driver does not run the vertex shader for vertex {} of draw "
                                  "{}. See what FD/Advice.xml says of the draw.",
@@ -133,7 +129,7 @@ protocol::ShaderTrace tracePrimitive(View& view, const ShaderInvocation& wanted)
                           numbers.push_back(editor.builtIn(spv::BuiltInViewIndex)[0]);
                       return numbers;
                   },
-                  {wanted.y, 0, wanted.x, firstViewOf(view.state())},
+                  {wanted.y, 0, wanted.x, view.state().firstView()},
                   0,
                   drawOfInstance(view, wanted.instance.value_or(0))};
     const auto points = evaluates ? pointsOfPatch(view, wanted.x, choice.call)

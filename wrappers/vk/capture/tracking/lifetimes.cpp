@@ -1,16 +1,12 @@
 #include "wrappers/vk/capture/tracking/lifetimes.h"
 
+#include "wrappers/vk/calls/arguments.h"
 #include "wrappers/vk/capture/tracking/creation.h"
 #include "wrappers/vk/capture/tracking/descriptors.h"
 #include "wrappers/vk/capture/tracking/submissions.h"
 
 namespace stillframe::vk {
 namespace {
-
-template <class Arguments>
-const Arguments& as(const void* arguments) {
-    return *static_cast<const Arguments*>(arguments);
-}
 
 void emptyPool(Device& device, VkObjectType kind, std::uint64_t handle) {
     const auto pool = device.find<Pool>(kind, handle);
