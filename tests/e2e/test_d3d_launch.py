@@ -228,3 +228,13 @@ def test_the_player_has_no_network_and_leaves_nothing_but_its_cache(wine, option
         mark.unlink(missing_ok=True)
     assert result.stdout == "0 pixels differ\n", result.stderr
     assert left == [allowed] * 4 and ("connected" in result.stderr) == allowed
+
+
+def test_a_fixed_step_moves_every_clock(wine):
+    result = wine("capture", "--fixed-step", 250, "--frame", 5, "--keep-running", "-o", "a.sfc",
+                  "--", *scene(9, "clocks"), "--frames", 6)
+    assert result.returncode == 0, result.stderr
+    readings = [[int(word) for word in line.split()] for line in result.stdout.splitlines()[:6]]
+    assert len(readings) == 6
+    for earlier, later in zip(readings, readings[1:]):
+        assert [now - then for then, now in zip(earlier, later)] == pytest.approx([250] * 4, abs=1)

@@ -199,8 +199,11 @@ void FrameControl::sayGoodbye() {
     Lock lock(m_mutex, std::defer_lock);
     for (int tries = 0; tries < 100 && !lock.try_lock(); ++tries)
         std::this_thread::sleep_for(1ms);
-    if (lock)
-        m_channel.send(Goodbye{{}, status()});
+    if (!lock)
+        return;
+    const Goodbye goodbye{{}, status()};
+    lock.unlock();
+    m_link.sayGoodbye(goodbye);
 }
 
 } // namespace stillframe::inject

@@ -12,4 +12,7 @@ void endIfDrawingInVain();
 // Never, where nothing forks.
 void inForkedChild(void (*handler)());
 
+// Whether the process is ending, must first let the server read all, and still has its threads.
+bool shouldAwaitServer();
+
 } // namespace stillframe::inject

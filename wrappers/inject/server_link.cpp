@@ -2,11 +2,22 @@
 
 #include "base/os/clock.h"
 #include "protocol/link/server_socket.h"
+#include "wrappers/inject/process_events.h"
 #include "wrappers/inject/quiet_thread.h"
+
+#include <atomic>
+#include <thread>
 
 namespace stillframe::inject {
 
 using namespace protocol;
+
+namespace {
+
+// Rises when the server returns a goodbye, or closes a link.
+std::atomic<unsigned> partings;
+
+} // namespace
 
 ServerLink::ServerLink(LinkHandlers handlers, bool connects)
     : m_handlers(std::move(handlers)), m_socket(connects ? connectToServer() : os::Socket()),
@@ -32,7 +43,16 @@ void ServerLink::startServing() {
             os::shutDown(m_socket.get());
         }
         m_handlers.closed();
+        ++partings;
     });
+}
+
+void ServerLink::sayGoodbye(const Goodbye& goodbye) {
+    const unsigned before = partings;
+    if (!m_channel.send(goodbye) || !shouldAwaitServer())
+        return;
+    for (int tries = 0; tries < 30'000 && partings == before; ++tries)
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
 void ServerLink::serve() {
@@ -47,7 +67,10 @@ void ServerLink::serve() {
         const std::optional<Message> request = m_channel.receive();
         if (!request)
             return;
-        answer(*request);
+        if (request->type == MessageType::Goodbye)
+            ++partings;
+        else
+            answer(*request);
     }
 }
 

@@ -29,6 +29,9 @@ public:
     // After a welcome. From then on the link must never be destroyed.
     void startServing();
 
+    // Where an exit drops what is still on its way, it waits until the server has read this.
+    void sayGoodbye(const protocol::Goodbye& goodbye);
+
     protocol::Channel& channel() { return m_channel; }
     // In a forked child, where the link is the parent's.
     void disown() { m_socket = {}; }

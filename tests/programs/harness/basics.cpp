@@ -1,5 +1,7 @@
 #include "tests/programs/harness/basics.h"
 
+#include "include/stillframe/stillframe.h"
+
 #include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
@@ -46,6 +48,8 @@ int Arguments::number(const char* option, int otherwise) const {
 }
 
 bool Arguments::wants(int frame) const {
+    if (frame == number("--ask-in", -1))
+        stillframeCaptureNextFrame();
     return !has("--frames") || frame <= number("--frames", 0);
 }
 

@@ -9,10 +9,7 @@ int main(int argc, char** argv) {
     using namespace stillframe::programs;
     const Arguments arguments(argc, argv);
     const EglSurface surface(EglSurface::Flavour::Desktop);
-    int frame = 0;
     runTriangles(arguments, [&] {
-        if (++frame == arguments.number("--ask-in", 0))
-            stillframeCaptureNextFrame();
         if (arguments.has("--end-frames"))
             stillframeEndFrame();
         else

@@ -1,6 +1,5 @@
 #include "wrappers/d3d/capture/recording.h"
 
-#include "base/os/process.h"
 #include "wrappers/d3d/calls/call_text.h"
 #include "wrappers/d3d/capture/mappings.h"
 #include "wrappers/d3d/capture/snapshot/snapshot.h"
@@ -10,6 +9,7 @@
 #include "wrappers/d3d/system/text.h"
 #include "wrappers/inject/clock.h"
 #include "wrappers/inject/own_time.h"
+#include "wrappers/inject/process_info.h"
 
 #include <d3d11.h>
 #include <d3d9.h>
@@ -319,12 +319,11 @@ void Recording::readPicture(const RenderTarget& target) {
 }
 
 void Recording::sendInfo() {
-    const os::ProcessFacts process = os::thisProcess();
-    protocol::CaptureInfo info{m_api, process.path, process.arguments, std::uint32_t(process.pid)};
-    info.addressBits = sizeof(void*) * 8;
+    protocol::CaptureInfo info = inject::describeProcess();
+    info.api = m_api;
     info.frame = m_take->firstFrame();
     info.renderer = m_start.adapter();
-    info.warnings = m_start.warnings();
+    std::ranges::copy(m_start.warnings(), std::back_inserter(info.warnings));
     m_take->sendIfChanged(protocol::BlockType::Info, encodeCaptureInfo(info));
     m_sentInfo = true;
 }

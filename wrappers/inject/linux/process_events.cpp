@@ -15,4 +15,8 @@ void inForkedChild(void (*handler)()) {
     ::pthread_atfork(nullptr, nullptr, handler);
 }
 
+bool shouldAwaitServer() {
+    return false;
+}
+
 } // namespace stillframe::inject

@@ -229,6 +229,9 @@ void hookImports() {
 }
 
 void tellApisOfEnd() {
+    static std::atomic<bool> told;
+    if (told.exchange(true))
+        return;
     for (const ApiImports::Parts& api : apis())
         api.processEnds();
 }

@@ -16,12 +16,18 @@ struct ExitHandlers {
     std::vector<void (*)()> all;
 }& exitHandlers = *new ExitHandlers;
 
+std::atomic<bool> isAboutToExit;
+
 void onExitProcess(void(WINAPI* original)(UINT), UINT status) {
     std::vector<void (*)()> due;
     if (const std::lock_guard lock(exitHandlers.mutex); true)
         due.swap(exitHandlers.all);
     for (const auto handler : due)
         handler();
+    // Later, a thread that was killed could be holding the link's lock.
+    isAboutToExit = true;
+    tellApisOfEnd();
+    isAboutToExit = false;
     original(status);
 }
 
@@ -37,6 +43,11 @@ const ApiImports exitImports({{}, replacementOfExit, [] {}});
 void atProgramExit(void (*handler)()) {
     const std::lock_guard lock(exitHandlers.mutex);
     exitHandlers.all.push_back(handler);
+}
+
+// An exit resets a TCP connection, and its other end then loses what it has not read.
+bool shouldAwaitServer() {
+    return isAboutToExit;
 }
 
 void endIfDrawingInVain() {
