@@ -18,7 +18,7 @@ client_library(connection <QtCore>)
 target_link_libraries(client_connection
     PUBLIC stillframe_cl_forms Qt6::Gui PRIVATE Qt6::Concurrent Qt6::Network)
 client_library(models <QtCore> <QImage>)
-target_link_libraries(client_models PUBLIC client_connection)
+target_link_libraries(client_models PUBLIC client_connection PRIVATE stillframe_container)
 client_library(views <QtWidgets>)
 target_link_libraries(client_views
     PUBLIC client_models Qt6::Widgets PRIVATE Qt6::Charts ${QSCINTILLA_LIBRARY})

@@ -1,8 +1,8 @@
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 pkg_check_modules(DW REQUIRED libdw)
-file(GLOB sources CONFIGURE_DEPENDS *.cpp debug/*.cpp fidelity/*.cpp inspect/*.cpp profile/*.cpp
-    shaders/trace/*.cpp symbols/*.cpp symbols/linux/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp debug/*.cpp export/*.cpp fidelity/*.cpp inspect/*.cpp
+    profile/*.cpp reduce/*.cpp shaders/trace/*.cpp symbols/*.cpp symbols/linux/*.cpp)
 add_library(stillframe_player STATIC ${sources})
 target_compile_options(stillframe_player PRIVATE ${STILLFRAME_QUICK_O1})
 target_link_libraries(stillframe_player PUBLIC stillframe_container fmt::fmt)

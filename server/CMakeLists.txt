@@ -15,7 +15,7 @@ set_source_files_properties(launch/wrappers.cpp
 target_compile_options(stillframe_server PUBLIC ${STILLFRAME_QUICK_O0})
 file(GLOB journal_readers CONFIGURE_DEPENDS opencl/journal/*.cpp)
 set_source_files_properties(images/picture.cpp images/texel_views.cpp
-    replay/capture.cpp ${journal_readers}
+    replay/capture.cpp reports/search.cpp ${journal_readers}
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 # It compares each picture of a running program with two others.
 set_source_files_properties(analysis/flicker.cpp PROPERTIES COMPILE_OPTIONS -O3)

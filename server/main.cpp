@@ -365,6 +365,48 @@ void addDiff(CLI::App& app, CommandLine& line) {
         ->excludes("--device");
 }
 
+void addReduce(CLI::App& app, CommandLine& line) {
+    commands::Options& options = line.options;
+    CLI::App& reduce = addCommand(app, line, "reduce", "Cut a capture down to what shows one fault",
+                                  commands::reduce);
+    reduce.add_option("FILE.sfc", options.file, "The capture")->type_name("")->required();
+    reduce.add_option("-o,--output", options.output, "The file to write")
+        ->type_name("SMALL.sfc")
+        ->required();
+    CLI::App& keep = *reduce.add_option_group("What to keep")->require_option(1);
+    addValue(
+        keep, "--pixel", "X,Y", "This pixel's value; 0,0 is the top left", [&](const Value& value) {
+            const std::vector<Value> at = value.list();
+            if (at.size() != 2)
+                value.reject("a column and a row, as in 320,200");
+            options.keptPixel.emplace(at[0].integer(0, UINT32_MAX), at[1].integer(0, UINT32_MAX));
+        });
+    keep.add_flag("--crash", options.keepsCrash, "The driver's crash or hang, in the same call");
+    addValue(keep, "--test", "COMMAND", "That this exits with 0, given a capture's path",
+             [&](const Value& value) {
+                 if ((options.test = trimmed(value.text())).empty())
+                     value.reject("a command");
+             });
+    reduce.add_flag("--strip", options.strips,
+                    "Drop labels, paths, arguments and shaders' comments too");
+    addValue(
+        reduce, "--time-limit", "SECONDS", "Stop after this time, and save the best so far",
+        [&](const Value& value) { options.timeLimit = Seconds(value.number(0, mostSeconds)); });
+    addChosenFrame(reduce, line, "End with this frame, by its number in the program");
+    addPlayerOptions(reduce, line);
+}
+
+void addExport(CLI::App& app, CommandLine& line) {
+    CLI::App& command =
+        addCommand(app, line, "export", "Write a capture as a program in C", commands::exportFrame);
+    command.add_option("FILE.sfc", line.options.file, "The capture")->type_name("")->required();
+    command.add_option("-o,--output", line.options.output, "The folder to write")
+        ->type_name("DIR")
+        ->required();
+    addChosenFrame(command, line, "End with this frame, by its number in the program");
+    addPlayerOptions(command, line);
+}
+
 void addFrames(CLI::App& app, CommandLine& line) {
     CLI::App& frames =
         addCommand(app, line, "frames", "Time each frame of a program, or list a capture's",
@@ -486,8 +528,9 @@ int parseAndRun(std::vector<std::string> words) {
     app.set_version_flag("--version", "Stillframe " STILLFRAME_VERSION);
     app.allow_windows_style_options(false); // a path may start with a slash
     app.require_subcommand(0, 1);
-    for (const auto add : {addRun, addServe, addCapture, addOpen, addReplay, addProfile, addAdvice,
-                           addDiff, addFrames, addKernelProfile, addKernelCheck, addDoctor})
+    for (const auto add :
+         {addRun, addServe, addCapture, addOpen, addReplay, addProfile, addAdvice, addDiff,
+          addReduce, addExport, addFrames, addKernelProfile, addKernelCheck, addDoctor})
         add(app, line);
 
     // The program's own words never reach CLI11, which would read meaning into some.

@@ -29,6 +29,7 @@ server_part(portable routes routes/*.cpp routing/*.cpp)
 server_part(portable http http/*.cpp)
 server_part(portable commands commands/*.cpp support/*.cpp)
 server_part(portable analysis analysis/*.cpp images/*.cpp)
+server_part(portable reports reports/*.cpp)
 server_part(portable opencl opencl/*/*.cpp)
 server_part(windows system */windows/*.cpp)
 

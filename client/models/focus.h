@@ -43,6 +43,7 @@ signals:
     void pixelChanged();
     void usesChanged();
     void resourceWanted(const QString& id);
+    void reductionWanted(QPoint pixel, bool strips);
     void shaderWanted(const QString& stage);
     void shaderRunWanted(const connection::ShaderRun& run); // of the selected draw
     void kernelLineWanted(const QString& file, int line, const QString& workItem);

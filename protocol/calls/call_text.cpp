@@ -168,10 +168,11 @@ std::string nameOfHandle(const Type& type, std::uint64_t number) {
 }
 
 std::string nameOfConstant(const Type& type, std::uint64_t value) {
+    if (const auto whole = std::ranges::find(type.constants, value, &Constant::value);
+        whole != type.constants.end())
+        return whole->name;
     std::string text;
     for (const Constant& constant : type.constants) {
-        if (text.empty() && constant.value == value)
-            return constant.name;
         if (type.kind == Kind::Flags && std::has_single_bit(constant.value) &&
             (value & constant.value) != 0) {
             text.append(text.empty() ? "" : " | ").append(constant.name);

@@ -13,8 +13,9 @@ class PendingFile {
 public:
     enum class Kind {
         Ordinary,
-        Private, // only its owner may read it
-        Scratch, // private too, and of no use after a power cut, so nobody waits for the disk
+        Private,   // only its owner may read it
+        Scratch,   // private too, and of no use after a power cut, so nobody waits for the disk
+        Remakable, // ordinary, but nobody waits for the disk either
     };
 
     explicit PendingFile(std::filesystem::path path, Kind kind = Kind::Ordinary);
@@ -24,6 +25,8 @@ public:
     void commit();
 
 private:
+    bool isPrivate() const { return m_kind == Kind::Private || m_kind == Kind::Scratch; }
+    bool awaitsDisk() const { return m_kind == Kind::Ordinary || m_kind == Kind::Private; }
     void create();
     // Whoever could not read the earlier file must not be able to read this one.
     void inheritRights() const;

@@ -1,6 +1,6 @@
 #include "protocol/forms/advice_forms.h"
 
-#include "base/text.h"
+#include "protocol/forms/json.h"
 
 #include <array>
 #include <fmt/ranges.h>
@@ -47,15 +47,16 @@ void describe(Form form, std::vector<ListedFinding>& findings) {
 }
 
 std::string adviceJson(const std::vector<FindingGroup>& groups) {
-    std::vector<std::string> lines;
+    std::vector<Json> findings;
     for (std::size_t group = 0; group < groups.size(); ++group)
         for (const Finding& one : groups[group])
-            lines.push_back(fmt::format(
-                "\n"
-                R"({{"group":{},"draw":{},"severity":"{}","kind":{},"cause":{},"text":{}}})",
-                group + 1, one.draw, nameOf(one.severity), base::jsonString(one.kind),
-                base::jsonString(one.cause), base::jsonString(one.text)));
-    return fmt::format("{{\"findings\":[{}\n]}}\n", fmt::join(lines, ","));
+            findings.push_back(Json::object({{"group", group + 1},
+                                             {"draw", one.draw},
+                                             {"severity", nameOf(one.severity)},
+                                             {"kind", one.kind},
+                                             {"cause", one.cause},
+                                             {"text", one.text}}));
+    return Json::object({{"findings", findings}}).text() + '\n';
 }
 
 } // namespace stillframe::protocol

@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-namespace stillframe::server {
+namespace stillframe::protocol {
 
 class Json {
 public:
@@ -38,10 +38,11 @@ public:
         return made;
     }
 
+    const std::string& text() const { return m_text; }
     void print() const { fmt::print("{}\n", m_text); }
 
 private:
     std::string m_text;
 };
 
-} // namespace stillframe::server
+} // namespace stillframe::protocol

@@ -77,6 +77,12 @@ enum class MessageType : std::uint32_t {
     TraceShader,
     GetShaderValues,
     FindNotFinite,
+    // report_messages.h
+    ListSteps,
+    WriteCut,
+    ExportFrame,
+    TakeParcels,
+    TryReplay,
 };
 
 constexpr bool isProfiling(MessageType type) {

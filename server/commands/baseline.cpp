@@ -18,11 +18,8 @@ constexpr Seconds longestMeasuring{120};
 
 // The quickest of a few runs, since other work on the machine only ever adds time.
 double timeOnce(Capture& capture, std::uint64_t frame, Caller& caller) {
-    const protocol::Times times =
-        capture.profile({.repeats = 3, .wholeFrame = true, .frame = frame}, caller).frameTime;
-    if (times.empty())
-        throw Error(Fault::Failed, "the player did not time the frame. Try again.");
-    return times.lowest();
+    return capture.profile({.repeats = 3, .wholeFrame = true, .frame = frame}, caller)
+        .frameTime.lowest();
 }
 
 } // namespace

@@ -3,7 +3,6 @@
 
 #include "server/analysis/slowdown.h"
 #include "server/commands/commands.h"
-#include "server/support/json.h"
 
 namespace stillframe::server::commands {
 

@@ -2,6 +2,7 @@
 // exit status, or throws.
 #pragma once
 
+#include "protocol/forms/json.h"
 #include "protocol/link/target_messages.h"
 #include "server/analysis/tolerance.h"
 #include "server/debuggee/journal.h"
@@ -10,6 +11,8 @@
 #include "server/replay/capture.h"
 
 namespace stillframe::server::commands {
+
+using protocol::Json;
 
 struct Options {
     launch::ProgramLine program;
@@ -43,6 +46,13 @@ struct Options {
     std::uint64_t otherFrame = 0;
     std::vector<std::string> devices; // none, or one for each side
 
+    // What a reduction keeps: just one of these.
+    std::optional<std::pair<std::uint32_t, std::uint32_t>> keptPixel;
+    bool keepsCrash = false;
+    std::string test;
+    bool strips = false;
+    std::optional<Seconds> timeLimit;
+
     debuggee::Journals::Keep keepJournals = debuggee::Journals::Keep::WhileKnown;
     std::string timeline;
     std::string callLog;
@@ -57,6 +67,8 @@ int replay(Runtime& runtime, const Options& options);
 int profile(Runtime& runtime, const Options& options);
 int advice(Runtime& runtime, const Options& options);
 int diff(Runtime& runtime, const Options& options);
+int reduce(Runtime& runtime, const Options& options);
+int exportFrame(Runtime& runtime, const Options& options);
 int timeFrames(Runtime& runtime, const Options& options);
 int listFrames(Runtime& runtime, const Options& options);
 int doctor(Runtime& runtime, const Options& options);

@@ -8,7 +8,6 @@
 #include "server/commands/commands.h"
 #include "server/commands/output_file.h"
 #include "server/images/picture.h"
-#include "server/support/json.h"
 #include "server/support/log.h"
 #include "server/support/words.h"
 

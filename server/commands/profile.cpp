@@ -185,8 +185,6 @@ int profile(Runtime& runtime, const Options& options) {
         baseline.emplace(runtime, options, terminal);
     const protocol::Outline outline = analysis::outlineOf(capture, terminal);
     const protocol::CounterTable table = capture.profile(wanted, terminal);
-    if (table.frameTime.empty())
-        throw Error(Fault::Failed, "the player did not time the frame. Try again.");
     for (const std::string& warning : table.warnings)
         tell("warning: {}", warning);
 

@@ -5,7 +5,6 @@
 #include "server/images/picture.h"
 #include "server/replay/capture.h"
 #include "server/support/error.h"
-#include "server/support/json.h"
 #include "server/support/log.h"
 #include "server/support/value.h"
 #include "server/support/words.h"
@@ -22,10 +21,12 @@ void save(OutputFile& file, const std::function<protocol::Image()>& fetch) {
         file.save(encodePng(fetch()));
 }
 
-protocol::Image forgivenPicture(Capture& capture, std::uint64_t frame, const Options& options,
-                                Caller& caller) {
-    return options.tolerance.forgiving(capture.presentedImage(frame),
-                                       capture.replayedImage(frame, caller));
+// What `compare` makes of the program's picture and the replay's, within the tolerance.
+auto comparePictures(const auto& compare, Capture& capture, std::uint64_t frame,
+                     const Options& options, Caller& caller) {
+    const protocol::Image presented = capture.presentedImage(frame);
+    return compare(presented,
+                   options.tolerance.forgiving(presented, capture.replayedImage(frame, caller)));
 }
 
 // Of other targets and buffers a capture holds only checksums, so the picture alone then counts.
@@ -34,9 +35,8 @@ void applyTolerance(Capture& capture, protocol::Fidelity& fidelity, const Option
     if (options.tolerance.levels == 0 || !fidelity.differingPixels)
         return;
     if (*fidelity.differingPixels != 0)
-        fidelity.differingPixels =
-            countDifferingPixels(capture.presentedImage(fidelity.frame),
-                                 forgivenPicture(capture, fidelity.frame, options, caller));
+        fidelity.differingPixels = comparePictures(protocol::countDifferingPixels, capture,
+                                                   fidelity.frame, options, caller);
     if (!fidelity.differingResources.empty())
         fidelity.warnings.push_back(
             "These are unlike the program's too, by an amount that a capture cannot tell: " +
@@ -153,8 +153,8 @@ int replay(Runtime& runtime, const Options& options) {
         throw Error(Fault::Failed, "the replay ran, but {} holds no picture to compare it with. {}",
                     options.file, server::replay::explainNoPicture(capture.frame(options.frame)));
     save(difference, [&] {
-        return markDifferingPixels(capture.presentedImage(options.frame),
-                                   forgivenPicture(capture, options.frame, options, terminal));
+        return comparePictures(protocol::markDifferingPixels, capture, options.frame, options,
+                               terminal);
     });
     return fidelity.exact() ? 0 : 1;
 }

@@ -28,6 +28,7 @@ void Debuggee::notice(protocol::Message message) {
         } else if (message.type == MessageType::CaptureAbandoned) {
             loseTake(decode<protocol::CaptureAbandoned>(message.payload));
         } else if (message.type == MessageType::Goodbye) {
+            m_link->post(protocol::Goodbye{}); // a Windows program's exit waits for it
             const auto state = m_state.lock();
             state->status = decode<protocol::Goodbye>(message.payload).status;
             state->saidGoodbye = true;

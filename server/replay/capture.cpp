@@ -111,14 +111,18 @@ std::vector<protocol::Fidelity> Capture::checkFidelity(std::uint64_t number, Cal
 protocol::CounterTable Capture::profile(protocol::Profile question, Caller& caller) {
     const Stretch* stretch = stretchOfFrame(question.frame);
     const bool hasRows = question.firstDraw <= question.lastDraw;
-    if (stretch == nullptr || (hasRows && (question.firstDraw <= stretch->drawsBefore ||
-                                           question.lastDraw > stretch->lastDraw)))
-        return askAt(nullptr, question, caller);
-    if (hasRows) {
+    if (stretch != nullptr && hasRows &&
+        (question.firstDraw <= stretch->drawsBefore || question.lastDraw > stretch->lastDraw))
+        stretch = nullptr;
+    if (stretch != nullptr && hasRows) {
         question.firstDraw -= stretch->drawsBefore;
         question.lastDraw -= stretch->drawsBefore;
     }
     protocol::CounterTable table = askAt(stretch, question, caller);
+    if (question.wholeFrame && table.frameTime.empty())
+        throw Error(Fault::Failed, "the player did not time the frame. Try again.");
+    if (stretch == nullptr)
+        return table;
     for (protocol::CounterRow& row : table.rows)
         row.draw += stretch->drawsBefore;
     if (!table.otherCalls)
@@ -156,15 +160,15 @@ Image Capture::presentedImage(std::uint64_t number) const {
 
 Image Capture::replayedImage(std::uint64_t number, Caller& caller) {
     const std::uint64_t shown = shownFrame(number);
-    return askAt(stretchOfFrame(shown), protocol::GetReplayedImage{{}, shown}, caller);
+    Image image = askAt(stretchOfFrame(shown), protocol::GetReplayedImage{{}, shown}, caller);
+    if (!image.consistent())
+        throw Error(Fault::Failed, "the player's picture is malformed. Ask again.");
+    return image;
 }
 
 Image Capture::differenceImage(std::uint64_t number, Caller& caller) {
     const Image presented = presentedImage(number);
-    const Image replayed = replayedImage(number, caller);
-    if (!replayed.consistent())
-        throw Error(Fault::Failed, "the player's picture is malformed. Ask again.");
-    return protocol::markDifferingPixels(presented, replayed);
+    return protocol::markDifferingPixels(presented, replayedImage(number, caller));
 }
 
 const std::vector<Event>& Capture::events(Caller& caller) {

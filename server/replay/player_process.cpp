@@ -5,6 +5,7 @@
 #include "protocol/link/player_sandbox.h"
 #include "protocol/link/target_messages.h"
 #include "server/launch/confinement.h"
+#include "server/replay/player_loss.h"
 #include "server/support/caller.h"
 #include "server/support/error.h"
 
@@ -150,11 +151,13 @@ void PlayerProcess::reportLoss(const std::string& what, std::string_view remedy)
     std::string place = draw == 0 ? "outside the frame's draws" : fmt::format("at draw {}", draw);
     if (lastDraw > draw)
         place = fmt::format("among draws {} to {}", draw, lastDraw);
-    throw Error(Fault::PlayerLost,
-                "the player {} in {}, {}, {}. The program and the capture are unharmed, and the "
-                "next request gets a new player. {}.",
-                what, call.empty() ? "its start-up" : call, place,
-                driver.empty() ? "before a driver was loaded" : "on the driver " + driver, remedy);
+    throw PlayerLoss(
+        fmt::format("the player {} in {}, {}, {}. The program and the capture are unharmed, and "
+                    "the next request gets a new player. {}.",
+                    what, call.empty() ? "its start-up" : call, place,
+                    driver.empty() ? "before a driver was loaded" : "on the driver " + driver,
+                    remedy),
+        {what, call, lastDraw > draw ? 0 : draw});
 }
 
 } // namespace stillframe::server::replay

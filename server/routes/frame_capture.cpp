@@ -193,6 +193,7 @@ void addFrameCapture(Node& api) {
         .withArguments({"frame"});
     fc.xml("Windows.xml", "The program's windows, and its count of frames", windows);
     addProof(fc);
+    addReports(fc);
     addSettings(fc);
     addLookBack(fc);
 }

@@ -32,6 +32,7 @@ void addLogger(Node& api);
 // Frame times and the live picture, at the API's root; and looking back, in FC.
 void addLiveFrames(Node& api);
 void addLookBack(Node& fc);
+void addReports(Node& fc);
 
 // Each adds its part of FD.
 void addPipeline(Node& fd, const launch::Wrapper& wrapper);

@@ -16,7 +16,7 @@ struct FeatureName {
 };
 
 // In the order of Feature.
-constexpr std::array<FeatureName, 4> featureNames{
+constexpr std::array<FeatureName, 5> featureNames{
     {{"ShaderDebugger", "shaders cannot be stepped",
       "FD/PixelHistory.xml gives a shader's output, and FD/Experiments/ReplaceShader can make it "
       "show any value"},
@@ -25,7 +25,9 @@ constexpr std::array<FeatureName, 4> featureNames{
      {"AllResources", "captures hold only what the frame uses",
       "Capture a frame that uses the resource"},
      {"SingleSamples", "single samples cannot be read",
-      "Leave out `sample`, to get them resolved into one"}}};
+      "Leave out `sample`, to get them resolved into one"},
+     {"Export", "a frame cannot be written as C",
+      "Send the capture, once FC/Reduce.xml has cut it down"}}};
 
 } // namespace
 

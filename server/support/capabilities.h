@@ -10,7 +10,7 @@
 namespace stillframe::server {
 
 // What only some APIs have.
-enum class Feature { ShaderDebugger, CallStacks, AllResources, SingleSamples };
+enum class Feature { ShaderDebugger, CallStacks, AllResources, SingleSamples, Export };
 
 struct Capabilities {
     std::map<protocol::StageId, std::string> stages; // with their titles

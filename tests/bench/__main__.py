@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from tests.bench import client, direct3d, frames, opencl
+from tests.bench import client, direct3d, frames, opencl, reports
 from tests.bench.history import history
 from tests.bench.peers import table
 from tests.bench.peers.tools import STAGES
@@ -97,6 +97,9 @@ BENCHMARKS: dict[str, tuple[str, Callable[[int], float], float, str]] = {
                     frames.recorded_times, 1.3, "x"),
     "frames-draw": ("The slowest draw's picture there, against a capture of one frame",
                     frames.slowest_draw, 3, "x"),
+    "reduce": ("Reducing OpenArena to a pixel of a wall, against `stillframe replay`",
+               reports.reduction, 200, "x"),
+    "baseline": ("Wrong verdicts of `profile --baseline`", reports.wrong_verdicts, 0, ""),
     "shader": ("The slowest shader trace, beyond its draw's picture", shader_trace, 1, " s"),
     "cl-enqueue": ("An OpenCL enqueue, profiled against native",
                    lambda rounds: opencl.call_cost(printed, compare, "enqueue", rounds), 1.3, "x"),

@@ -23,6 +23,7 @@ private slots:
     void findAndMendAPlantedBug();
     void browseResourcesAndCalls();
     void compareTwoCaptures();
+    void reduceAndExport();
     // In frame_scenarios.cpp.
     void watchAndCaptureSeveralFrames();
     void catchAFlickerAndAStutter();

@@ -1,8 +1,8 @@
 #include "tests/client/user.h"
 
 #include <QAbstractItemView>
+#include <QApplication>
 #include <QComboBox>
-#include <QCoreApplication>
 #include <QLineEdit>
 #include <QModelIndexList>
 #include <QPushButton>
@@ -98,6 +98,8 @@ void User::command(const QString& name) {
         press(*button, button->rect().center());
     else
         action.trigger();
+    if (QWidget* menu = QApplication::activePopupWidget())
+        menu->close();
 }
 
 void User::click(const QString& name, const QString& view) {
@@ -135,6 +137,12 @@ void User::choose(const QString& name, const QString& text) {
 
 void User::pick(QPoint pixel) {
     press(findWidget("canvas", "picture"), placeOf(pixel));
+}
+
+void User::openMenu(QWidget& widget, QPoint place) {
+    ++clicks;
+    QContextMenuEvent event(QContextMenuEvent::Mouse, place, widget.mapToGlobal(place));
+    QCoreApplication::sendEvent(&widget, &event);
 }
 
 void User::chooseFile(const QString& path) {

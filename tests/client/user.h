@@ -45,7 +45,8 @@ public:
     void clickRow(const QString& list, const QString& containing, int column = 0);
     void type(const QString& name, const QString& text); // in place of what is there
     void choose(const QString& box, const QString& text);
-    void pick(QPoint pixel); // clicks it in the Picture view
+    void pick(QPoint pixel);                      // clicks it in the Picture view
+    void openMenu(QWidget& widget, QPoint place); // as a right click does
     void chooseFile(const QString& path);
     void answer(QMessageBox::StandardButton button);
 

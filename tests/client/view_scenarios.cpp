@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QFile>
 #include <QInputDialog>
+#include <QProcess>
 #include <QRegularExpression>
 #include <QSpinBox>
 #include <QTableView>
@@ -265,6 +266,31 @@ void Scenarios::compareTwoCaptures() {
     QCOMPARE(user.find<views::ImageCanvas>("compared2").image().pixel(85, 87), qRgb(255, 0, 0));
     user.click("goToDifference");
     QCOMPARE(user.session.frame().selected(), 4);
+}
+
+void Scenarios::reduceAndExport() {
+    const PrivateSettings settings;
+    const QTemporaryDir folder;
+    User user;
+    launchAndCapture(user, "known_areas");
+    user.openMenu(user.find("canvas", "picture"), user.placeOf(inLastQuad));
+    user.command("reduce");
+    user.chooseFile(folder.filePath("small.sfc"));
+    EVENTUALLY(user.text("qt_msgbox_label").contains("1 draw and"));
+    user.answer(QMessageBox::Close);
+
+    User other;
+    other.window.start({models::RecentEntry::Kind::File, folder.filePath("small.sfc")});
+    EVENTUALLY(other.text("badge") == "Reduced" && other.colourAt(inLastQuad) == lastQuad);
+    QVERIFY(other.colourAt(inFirstQuad) != firstQuad);
+    other.command("export");
+    other.chooseFile(folder.path());
+    EVENTUALLY(other.text("message").contains("holds small.sfc"));
+    QVERIFY(QDir(folder.path()).mkdir("out"));
+    other.command("export");
+    other.chooseFile(folder.filePath("out"));
+    EVENTUALLY(other.text("qt_msgbox_label").startsWith("Wrote"));
+    QCOMPARE(QProcess::execute("make", {"-s", "-C", folder.filePath("out")}), 0);
 }
 
 } // namespace stillframe::client

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from tests.sweep import (applications, direct3d, fidelity, flicker, imgui, opencl, piglit,
+from tests.sweep import (applications, direct3d, export, fidelity, flicker, imgui, opencl, piglit,
                          real_programs, shaders, vulkan, wgl)
 from tests.sweep.commands import BUILD, x_server
 from tests.sweep.table import Table
@@ -23,7 +23,8 @@ from tests.sweep.table import Table
 # Takes a scratch folder and a display.
 Case = Callable[[Path, str], fidelity.Verdict]
 
-FAULTS = {fidelity.SILENT, fidelity.NOT_CAPTURED, fidelity.NOT_REPLAYED, piglit.CHANGED}
+FAULTS = {fidelity.SILENT, fidelity.NOT_CAPTURED, fidelity.NOT_REPLAYED, piglit.CHANGED,
+          export.NOT_BUILT}
 FAILURES = (FAULTS | {fidelity.EXACT_BUT_WARNED, fidelity.WARNED, fidelity.NO_PICTURE} |
             shaders.FAILURES | {direct3d.FAILS})
 
@@ -33,7 +34,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("suite", choices=["programs", "applications", "piglit", "opencl", "shaders", "glsl",
                           "direct3d", "imgui", "frames", "flicker", "vulkan", "zink", "spirv",
-                          "wgl"])
+                          "wgl", "export"])
     add("--count", type=int, default=3000, help="take only the first N cases (default 3000)")
     add("--filter", default="", help="only the cases whose name has this regex")
     add("--failures", action="store_true", help="run again only the cases that failed")
@@ -47,6 +48,10 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def all_cases(options: argparse.Namespace) -> dict[str, tuple[str, Case]]:
+    if options.suite == "export":
+        return {name: (command, functools.partial(export.judge, case))
+                for suite in ("programs", "vulkan") for name, (command, case) in
+                all_cases(argparse.Namespace(suite=suite, repeat=1)).items()}
     if options.suite == "applications":
         return {one.name: (one.command, functools.partial(one.judge, repeat=min(options.repeat, 3)))
                 for one in applications.ALL}

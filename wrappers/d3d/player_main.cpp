@@ -1,4 +1,5 @@
 // The Direct3D player: answers the server's questions about one capture.
+#include "player/reduce/serve_reports.h"
 #include "player/serve.h"
 #include "protocol/link/bridge.h"
 #include "wrappers/d3d/backend/player.h"
@@ -49,6 +50,8 @@ int main(int count, char** arguments) try {
     Player parts(blocksOf(count == 3 ? arguments[1] : nullptr));
     player::serveFrame(loop, {[&]() -> const player::Recording& { return parts.recording(); },
                               [&]() -> player::Backend& { return parts.backend(); }});
+    player::serveReports(loop, {[&]() -> player::Backend& { return parts.backend(); },
+                                [&](std::uint64_t frame) { return parts.draft(frame); }});
     loop.on<protocol::GetCallStack>(
         [&](const auto& asked) { return parts.recording().callStackOf(asked.draw); });
     loop.run();

@@ -21,12 +21,14 @@ target_link_libraries(${wrapper} PRIVATE d3d_hooks d3d_capture d3d_drawing d3d_c
 
 if(bits EQUAL 64)
     d3d_part(replay replay/*.cpp)
+    d3d_part(reduce reduce/*.cpp)
     d3d_part(backend backend/*.cpp backend/profile/*.cpp player_main.cpp)
     d3d_part(inspect backend/inspect/*.cpp backend/shaders/*.cpp)
     d3d_part(probes backend/debug/*.cpp backend/mesh/*.cpp)
     add_executable(stillframe-player-d3d)
     target_link_libraries(stillframe-player-d3d PRIVATE ${player_core}
-        d3d_replay d3d_backend d3d_inspect d3d_probes d3d_drawing d3d_calls entry ole32 uuid gdi32)
+        d3d_replay d3d_reduce d3d_backend d3d_inspect d3d_probes d3d_drawing d3d_calls entry
+        ole32 uuid gdi32)
     if(with_server)
         target_compile_definitions(d3d_backend PRIVATE STILLFRAME_OPENS_CAPTURES)
         target_link_libraries(stillframe-player-d3d PRIVATE container)

@@ -23,10 +23,11 @@ if(STILLFRAME_I386)
 endif()
 
 pkg_check_modules(EGL REQUIRED IMPORTED_TARGET egl)
-file(GLOB_RECURSE player CONFIGURE_DEPENDS advice/*.cpp backend/*.cpp replay/*.cpp)
+file(GLOB_RECURSE player CONFIGURE_DEPENDS advice/*.cpp backend/*.cpp export/*.cpp reduce/*.cpp
+    replay/*.cpp)
 list(FILTER player EXCLUDE REGEX /replay/windows/)
 # These mostly wait for the driver.
-file(GLOB_RECURSE questions advice/*.cpp backend/*.cpp)
+file(GLOB_RECURSE questions advice/*.cpp backend/*.cpp export/*.cpp reduce/*.cpp)
 set_source_files_properties(player_main.cpp ${questions}
     PROPERTIES COMPILE_OPTIONS ${STILLFRAME_QUICK_O1})
 stillframe_program(stillframe-player-gl player_main.cpp ${player})

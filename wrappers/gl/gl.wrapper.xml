@@ -24,5 +24,6 @@
     <feature name="CallStacks"/>
     <feature name="AllResources"/>
     <feature name="SingleSamples"/>
+    <feature name="Export"/>
   </capabilities>
 </wrapper>

@@ -4,6 +4,8 @@
 #include "player/serve.h"
 #include "wrappers/gl/backend/debug/call_notes.h"
 #include "wrappers/gl/backend/shaders/questions.h"
+#include "wrappers/gl/export/export.h"
+#include "wrappers/gl/reduce/soundness.h"
 
 #include <iostream>
 
@@ -28,6 +30,14 @@ namespace {
         return backend();
     };
     player::serveFrame(loop, {recording, backend});
+    const auto draft = [&](std::uint64_t frame) {
+        return std::make_unique<Draft>(recording().file(), recording().draws().findFrame(frame));
+    };
+    player::serveReports(loop, {backend, draft,
+                                [&](std::uint64_t frame) { return exportFrame(*draft(frame)); },
+                                [&](std::size_t end, Soundness wanted) {
+                                    return replaysSoundly(backend().replayer(), end, wanted);
+                                }});
     loop.on<TraceShader>(
         [&](const auto& asked) { return traceShader(backendFor(asked.draw), asked); });
     loop.on<GetShaderValues>([&](const auto& asked) {

@@ -28,10 +28,11 @@ gl_part(portable replay replay/*.cpp)
 gl_part(portable backend advice/*.cpp backend/*.cpp backend/profile/*.cpp player_main.cpp)
 gl_part(portable inspect backend/inspect/*.cpp)
 gl_part(portable probes backend/debug/*.cpp backend/shaders/*.cpp)
+gl_part(portable reports export/*.cpp reduce/*.cpp)
 add_executable(stillframe-player-gl)
 target_link_libraries(stillframe-player-gl PRIVATE ${player_core} ${player_glsl} ${player_spirv}
     gl_backend gl_inspect gl_probes gl_replay gl_pbuffers gl_first_context gl_calls gl_loader
-    container entry opengl32 gdi32)
+    gl_reports core_export container entry opengl32 gdi32)
 
 driver_check(gl)
 target_link_libraries(stillframe-check-gl PRIVATE gl_first_context opengl32 gdi32)

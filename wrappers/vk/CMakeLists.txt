@@ -23,8 +23,9 @@ endif()
 configure_file(vk.wrapper.xml ${STILLFRAME_LIB_DIR}/vk.wrapper.xml COPYONLY)
 configure_file(layer.json ${STILLFRAME_LIB_DIR}/share/vulkan/implicit_layer.d/stillframe.json COPYONLY)
 
-file(GLOB_RECURSE player CONFIGURE_DEPENDS backend/*.cpp replay/*.cpp state/*.cpp)
-file(GLOB_RECURSE questions backend/*.cpp state/*.cpp)
+file(GLOB_RECURSE player CONFIGURE_DEPENDS backend/*.cpp export/*.cpp reduce/*.cpp replay/*.cpp
+    state/*.cpp)
+file(GLOB_RECURSE questions backend/*.cpp export/*.cpp reduce/*.cpp state/*.cpp)
 set_source_files_properties(player_main.cpp ${questions}
     PROPERTIES COMPILE_OPTIONS ${STILLFRAME_QUICK_O1})
 stillframe_program(stillframe-player-vk player_main.cpp ${player})

@@ -5,6 +5,7 @@
 #include "protocol/link/debugging_messages.h"
 #include "wrappers/vk/backend/backend.h"
 #include "wrappers/vk/backend/shaders/questions.h"
+#include "wrappers/vk/export/export.h"
 
 #include <iostream>
 
@@ -28,6 +29,12 @@ int main(int count, char** arguments) try {
         return started ? *started : started.emplace(recording());
     };
     player::serveFrame(loop, {recording, backend});
+    const auto draft = [&](std::uint64_t frame) {
+        return std::make_unique<vk::Draft>(recording().file(), recording().survey(),
+                                           recording().draws().findFrame(frame));
+    };
+    player::serveReports(
+        loop, {backend, draft, [&](std::uint64_t frame) { return exportFrame(*draft(frame)); }});
     loop.on<protocol::TraceShader>(
         [&](const auto& asked) { return traceShader(backend(), asked); });
     loop.on<protocol::GetShaderValues>(

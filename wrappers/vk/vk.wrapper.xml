@@ -29,5 +29,6 @@
     <feature name="ShaderDebugger"/>
     <feature name="CallStacks"/>
     <feature name="SingleSamples"/>
+    <feature name="Export"/>
   </capabilities>
 </wrapper>

@@ -10,7 +10,8 @@ function(vk_part kind name)
     add_dependencies(vk_${name} vk_tables)
 endfunction()
 
-vk_part(portable shared calls/*.cpp contents/*.cpp ${root}/protocol/calls/*.cpp)
+vk_part(portable shared calls/*.cpp contents/*.cpp ${root}/protocol/calls/*coding.cpp
+    ${root}/protocol/calls/call_text.cpp)
 vk_part(portable capture capture/*.cpp)
 vk_part(portable tracking capture/tracking/*.cpp)
 vk_part(windows imports capture/windows/*.cpp)
@@ -18,6 +19,7 @@ target_link_libraries(${wrapper} PRIVATE vk_shared vk_capture vk_tracking vk_imp
 
 if(with_server)
     vk_part(portable replay replay/*.cpp)
+    vk_part(portable reports export/*.cpp reduce/*.cpp ${root}/protocol/calls/call_code.cpp)
     vk_part(portable state state/*.cpp)
     vk_part(portable backend backend/*.cpp backend/advice/*.cpp player_main.cpp)
     vk_part(portable probes backend/debug/*.cpp backend/inspect/*.cpp backend/shaders/*.cpp)
@@ -26,7 +28,8 @@ if(with_server)
     endforeach()
     add_executable(stillframe-player-vk)
     target_link_libraries(stillframe-player-vk PRIVATE ${player_core} ${player_spirv}
-        ${player_spirv_compiling} vk_backend vk_probes vk_state vk_replay vk_shared container entry)
+        ${player_spirv_compiling} vk_backend vk_probes vk_state vk_replay vk_reports vk_shared
+        core_export container entry)
     driver_check(vk)
     windows_manifest(vk "Vulkan")
 endif()

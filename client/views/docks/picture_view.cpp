@@ -33,6 +33,7 @@ public:
             const ImageSource& shown = m_viewer->shown();
             session.focus().pick({{pixel, shown.draw, shown.id.mid(5).toInt()}});
         });
+        connect(m_viewer, &ImageViewer::menuOpening, this, &PictureView::offerReduction);
         connect(&session.focus(), &models::Focus::pixelChanged, this, [this] {
             const auto& pixel = session.focus().pixel();
             m_viewer->setMark(pixel ? std::optional(pixel->at) : std::nullopt);
@@ -61,6 +62,24 @@ private:
                              ofFrame ? frame.ofFrame(id) : id, ofFrame ? 0 : frame.selected()});
         if (m_viewer->shown().id.isEmpty())
             showContent({});
+    }
+
+    // A reduction keeps a pixel of the frame's last picture, so that is what must be in view.
+    void offerReduction(QMenu& menu, QPoint pixel) {
+        const ImageSource& shown = m_viewer->shown();
+        const int last = frame.frames().empty()
+                             ? frame.draws().drawCount()
+                             : int(frame.frames()[frame.framePosition()].lastDraw());
+        const bool isLast = shown.kind == ImageSource::Kind::Route || shown.draw == last;
+        for (const bool strips : {false, true}) {
+            const QString title =
+                strips ? tr("Reduce to this pixel, without names…") : tr("Reduce to this pixel…");
+            QAction* action = menu.addAction(
+                isLast ? title : tr("%1 (at the frame's last draw)").arg(title), this,
+                [=, this] { emit session.focus().reductionWanted(pixel, strips); });
+            named(strips ? "reduceAndStrip" : "reduce", action)->setEnabled(isLast);
+            action->setVisible(session.offers("FC/Reduce.xml"));
+        }
     }
 
     // It names the draw that is shown, which may not yet be the one selected.

@@ -9,6 +9,7 @@
 #include <QFontDatabase>
 #include <QHeaderView>
 #include <QItemSelectionModel>
+#include <QMessageBox>
 #include <QPaintEvent>
 #include <QPainter>
 #include <QScrollBar>
@@ -248,6 +249,18 @@ void chooseFile(QWidget* parent, FileMode mode, const QString& title, const QStr
         chosen(path);
     });
     dialog->open();
+}
+
+void showMessage(QWidget* parent, const QString& title, const QString& text) {
+    constexpr int longest = 1500;
+    auto* box =
+        new QMessageBox(QMessageBox::NoIcon, title, {}, QMessageBox::Close, parent->window());
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setTextFormat(Qt::PlainText);
+    box->setText(text.left(longest));
+    if (text.size() > longest)
+        box->setDetailedText(text);
+    box->open();
 }
 
 QInputDialog* askForText(QWidget* parent, const QString& title, const QString& question,

@@ -61,6 +61,7 @@ void showRow(QAbstractItemView& view, const QModelIndex& index);
 enum class FileMode { Open, Save, Folder };
 void chooseFile(QWidget* parent, FileMode mode, const QString& title, const QString& filter,
                 const QString& suggestion, const std::function<void(const QString&)>& chosen);
+void showMessage(QWidget* parent, const QString& title, const QString& text);
 // The question may be taken for markup.
 QInputDialog* askForText(QWidget* parent, const QString& title, const QString& question,
                          const QString& text, const std::function<void(const QString&)>& entered);

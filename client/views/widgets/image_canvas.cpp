@@ -141,6 +141,12 @@ void ImageCanvas::keyPressEvent(QKeyEvent* event) {
         QWidget::keyPressEvent(event);
 }
 
+void ImageCanvas::contextMenuEvent(QContextMenuEvent* event) {
+    if (const auto pixel =
+            event->reason() == QContextMenuEvent::Keyboard ? m_mark : pixelAt(event->pos()))
+        emit menuWanted(*pixel, event->globalPos());
+}
+
 void ImageCanvas::hover(std::optional<QPoint> pixel) {
     if (std::exchange(m_hovered, pixel) != pixel)
         emit hoverChanged();

@@ -33,6 +33,7 @@ public:
 signals:
     void hoverChanged();
     void picked(QPoint pixel);
+    void menuWanted(QPoint pixel, QPoint onScreen);
     void zoomChanged();
 
 private:
@@ -43,6 +44,7 @@ private:
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
     void leaveEvent(QEvent* /*event*/) override { hover({}); }
 
     void zoomAbout(QPointF place, double zoom);

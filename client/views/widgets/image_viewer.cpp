@@ -66,6 +66,13 @@ ImageViewer::ImageViewer(models::Session& session, connection::RequestLane& lane
     connect(m_canvas, &ImageCanvas::hoverChanged, this, &ImageViewer::readValue);
     connect(m_canvas, &ImageCanvas::picked, this,
             [this](QPoint pixel) { emit picked(unflipped(pixel)); });
+    connect(m_canvas, &ImageCanvas::menuWanted, this, [this](QPoint pixel, QPoint onScreen) {
+        auto* menu = new QMenu(this);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        emit menuOpening(*menu, unflipped(pixel));
+        menu->addAction(tr("Save picture…"), this, &ImageViewer::savePicture);
+        menu->popup(onScreen);
+    });
     offerControls();
 }
 

@@ -8,6 +8,7 @@
 #include "client/views/widgets/pane.h"
 
 #include <QCheckBox>
+#include <QMenu>
 
 namespace stillframe::client::views {
 
@@ -36,6 +37,7 @@ public:
 signals:
     void arrived(QSize size); // empty if it failed
     void picked(QPoint pixel);
+    void menuOpening(QMenu& menu, QPoint pixel);
 
 private:
     void addControls(const QList<QWidget*>& firstControls);

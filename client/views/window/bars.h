@@ -27,5 +27,6 @@ QWidget* newFilmStrip(models::Session& session);
 QWidget* newScrubBar(models::Session& session);
 // The program's state, and what is being waited for.
 QStatusBar* newStatusBar(models::Session& session);
+void addReportDialogs(models::Session& session, QWidget& window, QMenu& fileMenu);
 
 } // namespace stillframe::client::views

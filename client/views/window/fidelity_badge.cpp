@@ -1,7 +1,6 @@
 #include "client/views/widgets/controls.h"
 #include "client/views/window/bars.h"
-
-#include <QMessageBox>
+#include "protocol/data/steps.h"
 
 namespace stillframe::client::views {
 namespace {
@@ -47,6 +46,10 @@ Verdict judge(const models::CapturedFrame& frame) {
         return {"#b3261e", QObject::tr("Not exact"),
                 QObject::tr("The picture matches, but these end unlike the program's: %1.")
                     .arg(toQt(fidelity->differingResources).join(", "))};
+    if (std::ranges::count(fidelity->warnings, protocol::reducedWarning) != 0)
+        return {"#955f00", QObject::tr("Reduced"),
+                QObject::tr("The replay equals the reducer's own, on %1.")
+                    .arg(toQt(fidelity->replayDriver))};
     const QString exact = QObject::tr("The replay equals what the program showed, on %1.")
                               .arg(toQt(fidelity->replayDriver));
     if (!fidelity->warnings.empty())
@@ -81,15 +84,7 @@ QWidget* newFidelityBadge(models::Session& session) {
         badge->setVisible(frame.isOpen() && session.offers("FC/Fidelity.xml"));
     });
     QObject::connect(badge, &QPushButton::clicked, badge, [badge, &frame] {
-        auto* box = new QMessageBox(QMessageBox::NoIcon, badge->text(), {}, QMessageBox::Close,
-                                    badge->window());
-        const QString text = explanationOf(frame);
-        box->setAttribute(Qt::WA_DeleteOnClose);
-        box->setTextFormat(Qt::PlainText);
-        box->setText(text.left(1500));
-        if (text.size() > 1500)
-            box->setDetailedText(text);
-        box->open();
+        showMessage(badge, badge->text(), explanationOf(frame));
         if (!frame.fidelity()) // the check may have been cancelled
             frame.checkFidelity();
     });

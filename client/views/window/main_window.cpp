@@ -65,6 +65,7 @@ void MainWindow::addFileMenu() {
         "saveEdits", menu->addAction(tr("Save shader edits…"), this, [this] { saveEdits([] {}); }));
     connect(menu, &QMenu::aboutToShow, this,
             [this, edits] { edits->setEnabled(m_session.drafts().unsavedCount() > 0); });
+    addReportDialogs(m_session, *this, *menu);
     menu->addSeparator();
     m_close = named("close", menu->addAction(tr("Close"), Qt::CTRL | Qt::Key_W, this, [this] {
         leaveCapture([this] { m_session.close(); });

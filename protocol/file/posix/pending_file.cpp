@@ -9,7 +9,7 @@ namespace fs = std::filesystem;
 
 void PendingFile::create() {
     const fs::path folder = m_finalPath.parent_path();
-    const mode_t mode = m_kind == Kind::Ordinary ? 0666 : 0600;
+    const mode_t mode = !isPrivate() ? 0666 : 0600;
     m_file = os::Descriptor(::open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode));
     if (m_file.valid())
         return;
@@ -33,7 +33,7 @@ void PendingFile::write(ByteView bytes) {
 
 void PendingFile::inheritRights() const {
     struct stat earlier {};
-    if (m_kind != Kind::Ordinary || ::stat(m_finalPath.c_str(), &earlier) != 0)
+    if (isPrivate() || ::stat(m_finalPath.c_str(), &earlier) != 0)
         return;
     const bool sameGroup = ::fchown(m_file.get(), earlier.st_uid, earlier.st_gid) == 0 ||
                            ::fchown(m_file.get(), uid_t(-1), earlier.st_gid) == 0;
@@ -43,7 +43,7 @@ void PendingFile::inheritRights() const {
 void PendingFile::commit() {
     inheritRights();
     // Some file systems report a full disk only when the data is flushed.
-    if (m_kind != Kind::Scratch && ::fdatasync(m_file.get()) != 0)
+    if (awaitsDisk() && ::fdatasync(m_file.get()) != 0)
         fail(errno);
     if (!m_hasTemporaryName) {
         const std::string opened = "/proc/self/fd/" + std::to_string(m_file.get());

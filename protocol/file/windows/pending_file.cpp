@@ -29,9 +29,9 @@ bool deleteOnClosing(HANDLE file, bool deletes) {
 } // namespace
 
 void PendingFile::create() {
-    os::Handle file = os::own(CreateFileW(
-        m_temporaryPath.c_str(), GENERIC_WRITE | DELETE | WRITE_DAC, FILE_SHARE_DELETE,
-        m_kind == Kind::Ordinary ? nullptr : os::onlyForThisUser(), CREATE_NEW, 0, nullptr));
+    os::Handle file = os::own(
+        CreateFileW(m_temporaryPath.c_str(), GENERIC_WRITE | DELETE | WRITE_DAC, FILE_SHARE_DELETE,
+                    !isPrivate() ? nullptr : os::onlyForThisUser(), CREATE_NEW, 0, nullptr));
     if (!file)
         fail(lastErrno());
     m_hasTemporaryName = true;
@@ -52,7 +52,7 @@ void PendingFile::write(ByteView bytes) {
 void PendingFile::inheritRights() const {
     PACL list = nullptr;
     PSECURITY_DESCRIPTOR earlier = nullptr;
-    if (m_kind != Kind::Ordinary ||
+    if (isPrivate() ||
         GetNamedSecurityInfoW(m_finalPath.c_str(), SE_FILE_OBJECT, DACL_SECURITY_INFORMATION,
                               nullptr, nullptr, &list, nullptr, &earlier) != ERROR_SUCCESS)
         return;
@@ -69,7 +69,7 @@ void PendingFile::inheritRights() const {
 
 void PendingFile::commit() {
     // Some file systems report a full disk only when the data is flushed.
-    if ((m_kind != Kind::Scratch && !FlushFileBuffers(handleOf(m_file))) ||
+    if ((awaitsDisk() && !FlushFileBuffers(handleOf(m_file))) ||
         !deleteOnClosing(handleOf(m_file), false))
         fail(lastErrno());
     m_file = {};

@@ -65,8 +65,4 @@ fs::path plainTemporaryRoot() {
     return suitsPreload(root) && root.native().size() <= longestRoot ? root : "/tmp";
 }
 
-bool servesSystem(std::string_view name) {
-    return servesWine(name);
-}
-
 } // namespace stillframe::server::launch

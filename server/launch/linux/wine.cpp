@@ -3,6 +3,7 @@
 #include "base/os/environment.h"
 #include "protocol/link/bridge.h"
 #include "server/launch/executable.h"
+#include "server/launch/hooking.h"
 #include "server/support/error.h"
 
 #include <algorithm>
@@ -76,7 +77,8 @@ void standInForWine(const std::vector<Wrapper>& wrappers, os::Environment& envir
     environment.set(protocol::serverVariable, std::to_string(::getpid()));
 }
 
-bool servesWine(std::string_view name) {
+// Wine starts these for all the programs of a prefix. Another carries their links.
+bool servesSystem(std::string_view name) {
     constexpr std::string_view names[] = {"wineboot.exe", "services.exe",   "svchost.exe",
                                           "rpcss.exe",    "plugplay.exe",   "winedevice.exe",
                                           "explorer.exe", "stillframe-link"};

@@ -17,8 +17,4 @@ bool mayCallWine(const std::string& name, const std::filesystem::path& workingFo
 // Makes its `wine` a wrapper's launcher, if one has any.
 void standInForWine(const std::vector<Wrapper>& wrappers, os::Environment& environment);
 
-// Whether the process of this name is one that Wine starts for all the programs of a
-// prefix, or the one that carries their links. These end by themselves, and must not be killed.
-bool servesWine(std::string_view name);
-
 } // namespace stillframe::server::launch

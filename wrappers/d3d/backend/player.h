@@ -3,6 +3,7 @@
 #pragma once
 
 #include "wrappers/d3d/backend/backend.h"
+#include "wrappers/d3d/reduce/draft.h"
 
 namespace stillframe::d3d {
 
@@ -15,6 +16,10 @@ public:
     }
     ReplayBackend& backend() {
         return once(m_backend, [&] { m_backend.emplace(recording()); });
+    }
+    // For a player that is asked nothing else.
+    std::unique_ptr<player::Draft> draft(std::uint64_t frame) {
+        return std::make_unique<Draft>(std::move(m_blocks), frame);
     }
 
 private:

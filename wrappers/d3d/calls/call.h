@@ -111,6 +111,8 @@ private:
 
 // `table` gives the method for each stored number. Throws WireError if the bytes are no calls.
 void decodeCalls(ByteView bytes, std::span<const Method* const> table, std::vector<Call>& into);
+// Of the first alone. Returns the bytes that it took.
+std::size_t decodeCall(ByteView bytes, std::span<const Method* const> table, Call& into);
 // For calls that this process stored.
 std::vector<Call> decodeOwnCalls(ByteView bytes);
 

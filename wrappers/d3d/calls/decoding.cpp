@@ -10,7 +10,7 @@ class Decoder {
 public:
     explicit Decoder(ByteView bytes) : m_rest(bytes) {}
 
-    bool atEnd() const { return m_rest.empty(); }
+    std::size_t left() const { return m_rest.size(); }
 
     void read(Call& call, std::span<const Method* const> table) {
         m_call = &call;
@@ -102,9 +102,15 @@ private:
 
 } // namespace
 
+std::size_t decodeCall(ByteView bytes, std::span<const Method* const> table, Call& into) {
+    Decoder decoder(bytes);
+    decoder.read(into, table);
+    return bytes.size() - decoder.left();
+}
+
 void decodeCalls(ByteView bytes, std::span<const Method* const> table, std::vector<Call>& into) {
-    for (Decoder decoder(bytes); !decoder.atEnd();)
-        decoder.read(into.emplace_back(), table);
+    while (!bytes.empty())
+        bytes = bytes.subspan(decodeCall(bytes, table, into.emplace_back()));
 }
 
 std::vector<Call> decodeOwnCalls(ByteView bytes) {

@@ -69,15 +69,14 @@ void addChecksum(Tokens& whole) {
     std::ranges::copy(hash, whole.begin() + 1);
 }
 
-} // namespace
+std::uint32_t tokenAtByte(ByteView bytes, std::size_t offset) {
+    std::uint32_t token = 0;
+    std::memcpy(&token, &bytes[offset], sizeof token);
+    return token;
+}
 
-Bytes makeContainer(Tokens program, const std::vector<Semantic>& inputs,
-                    const std::vector<Semantic>& outputs) {
-    program.insert(program.begin() + 1, std::uint32_t(program.size() + 1));
-    const std::pair<std::uint32_t, Tokens> chunks[] = {{tagOf("ISGN"), signatureOf(inputs, true)},
-                                                       {tagOf("OSGN"), signatureOf(outputs, false)},
-                                                       {tagOf("SHDR"), program}};
-    Tokens whole{tagOf("DXBC"), 0, 0, 0, 0, 1, 0, std::size(chunks)};
+Bytes containerOf(std::span<const std::pair<std::uint32_t, Tokens>> chunks) {
+    Tokens whole{tagOf("DXBC"), 0, 0, 0, 0, 1, 0, std::uint32_t(chunks.size())};
     whole.resize(dxbcHeaderTokens + std::size(chunks));
     std::size_t entry = dxbcHeaderTokens;
     for (const auto& [tag, body] : chunks) {
@@ -90,6 +89,39 @@ Bytes makeContainer(Tokens program, const std::vector<Semantic>& inputs,
     Bytes bytes;
     appendBytes(bytes, whole.data(), whole.size() * 4);
     return bytes;
+}
+
+} // namespace
+
+Bytes makeContainer(Tokens program, const std::vector<Semantic>& inputs,
+                    const std::vector<Semantic>& outputs) {
+    program.insert(program.begin() + 1, std::uint32_t(program.size() + 1));
+    const std::pair<std::uint32_t, Tokens> chunks[] = {{tagOf("ISGN"), signatureOf(inputs, true)},
+                                                       {tagOf("OSGN"), signatureOf(outputs, false)},
+                                                       {tagOf("SHDR"), program}};
+    return containerOf(chunks);
+}
+
+Bytes withoutDebugChunks(ByteView container) {
+    constexpr std::array forPeople{tagOf("RDEF"), tagOf("STAT"), tagOf("SDBG"), tagOf("SPDB"),
+                                   tagOf("ILDB"), tagOf("ILDN"), tagOf("PRIV")};
+    Tokens whole(container.size() / 4);
+    std::memcpy(whole.data(), container.data(), whole.size() * 4);
+    if (whole.size() < dxbcHeaderTokens || whole[0] != tagOf("DXBC") ||
+        whole[7] > whole.size() - dxbcHeaderTokens)
+        return {container.begin(), container.end()};
+    std::vector<std::pair<std::uint32_t, Tokens>> chunks;
+    for (const std::size_t offset : std::span(whole).subspan(dxbcHeaderTokens, whole[7])) {
+        if (offset + 8 > container.size() ||
+            tokenAtByte(container, offset + 4) > container.size() - offset - 8)
+            return {container.begin(), container.end()};
+        const std::size_t size = tokenAtByte(container, offset + 4);
+        if (std::ranges::count(forPeople, tokenAtByte(container, offset)) == 0)
+            std::memcpy(chunks.emplace_back(tokenAtByte(container, offset), Tokens((size + 3) / 4))
+                            .second.data(),
+                        container.data() + offset + 8, size);
+    }
+    return containerOf(chunks);
 }
 
 } // namespace stillframe::d3d

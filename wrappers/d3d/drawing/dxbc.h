@@ -30,4 +30,7 @@ struct Semantic {
 Bytes makeContainer(Tokens program, const std::vector<Semantic>& inputs,
                     const std::vector<Semantic>& outputs);
 
+// With only the chunks that a driver reads. Anything else than a container stays as it is.
+Bytes withoutDebugChunks(ByteView container);
+
 } // namespace stillframe::d3d

@@ -11,29 +11,6 @@ namespace {
 
 using protocol::BlockType;
 
-std::uint32_t typeOfBlock(const Bytes& block) {
-    std::uint32_t type = 0;
-    std::memcpy(&type, block.data(), sizeof type);
-    return type;
-}
-
-ByteView bodyOfBlock(const Bytes& block) {
-    return ByteView(block).subspan(sizeof(std::uint32_t));
-}
-
-// Methods are stored by name, so that their numbers may change between releases.
-std::vector<const Method*> methodTableOf(const StoredBlocks& blocks) {
-    std::map<std::string_view, const Method*> known;
-    for (const Method& method : methods())
-        known[method.name] = &method;
-    std::vector<const Method*> table;
-    for (const Bytes& block : blocks)
-        if (Block(typeOfBlock(block)) == Block::Names)
-            for (const auto& name : protocol::decode<std::vector<std::string>>(bodyOfBlock(block)))
-                table.push_back(known.contains(name) ? known[name] : nullptr);
-    return table;
-}
-
 player::DrawKind kindOfDraw(const Method& method) {
     switch (method.action) {
     case Action::Draw:
@@ -62,6 +39,29 @@ void forEachRef(const Call& call, bool outputs, const std::function<void(Ref)>& 
 }
 
 } // namespace
+
+std::uint32_t typeOfBlock(const Bytes& block) {
+    std::uint32_t type = 0;
+    std::memcpy(&type, block.data(), sizeof type);
+    return type;
+}
+
+ByteView bodyOfBlock(const Bytes& block) {
+    return ByteView(block).subspan(sizeof(std::uint32_t));
+}
+
+// Methods are stored by name, so that their numbers may change between releases.
+std::vector<const Method*> methodTableOf(const StoredBlocks& blocks) {
+    std::map<std::string_view, const Method*> known;
+    for (const Method& method : methods())
+        known[method.name] = &method;
+    std::vector<const Method*> table;
+    for (const Bytes& block : blocks)
+        if (Block(typeOfBlock(block)) == Block::Names)
+            for (const auto& name : protocol::decode<std::vector<std::string>>(bodyOfBlock(block)))
+                table.push_back(known.contains(name) ? known[name] : nullptr);
+    return table;
+}
 
 StoredBlocks receiveBlocks() {
     StoredBlocks blocks;

@@ -9,6 +9,11 @@ namespace stillframe::d3d {
 // Each starts with its type.
 using StoredBlocks = std::vector<Bytes>;
 
+std::uint32_t typeOfBlock(const Bytes& block);
+ByteView bodyOfBlock(const Bytes& block);
+// The method of each stored number.
+std::vector<const Method*> methodTableOf(const StoredBlocks& blocks);
+
 // As the bridge sends them, before the first request.
 StoredBlocks receiveBlocks();
 

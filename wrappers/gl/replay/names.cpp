@@ -30,6 +30,11 @@ void callWithName(Id id, GLuint& name) {
 
 } // namespace
 
+std::optional<Id> generatorOf(NameClass nameClass) {
+    const auto found = lifetimes.find(nameClass);
+    return found != lifetimes.end() ? std::optional(found->second.generate) : std::nullopt;
+}
+
 ObjectKey Names::keyOf(NameClass nameClass, GLuint name) const {
     const bool shared = isShared(nameClass) && (nameClass != NameClass::Texture || name != 0);
     return {shared ? m_device.group() : m_device.place().context, nameClass, name};

@@ -16,6 +16,9 @@ struct ObjectKey {
     auto operator<=>(const ObjectKey&) const = default;
 };
 
+// The glGen function of that class. Programs and lists have none.
+std::optional<Id> generatorOf(NameClass nameClass);
+
 class Names {
 public:
     explicit Names(const Device& device) : m_device(device) {}

@@ -1,5 +1,6 @@
 #include "wrappers/vk/backend/backend.h"
 
+#include "player/device_loss.h"
 #include "wrappers/vk/backend/debug/variant_runs.h"
 #include "wrappers/vk/backend/inspect/images.h"
 #include "wrappers/vk/backend/view.h"
@@ -78,8 +79,8 @@ const Validation& Backend::validation() {
                         : m_validation.emplace(validate(m_recording.file(), m_survey));
 }
 
-// On a new device, each of the submit's draws is waited for by itself.
-std::string Backend::findLostDraw(const DeviceLost& loss) {
+// On a new device, each of the submit's draws is waited for by itself. 0 if none loses it.
+DrawId Backend::findLostDraw(const DeviceLost& loss) {
     dropDevice();
     DrawId draw = loss.first;
     try {
@@ -90,18 +91,21 @@ std::string Backend::findLostDraw(const DeviceLost& loss) {
     } catch (const DeviceLost&) { // NOLINT(bugprone-empty-catch): that is the draw
     }
     dropDevice();
-    return draw > loss.last
-               ? "None of its draws does that when it runs by itself."
-               : fmt::format("It is lost by draw {}, {}. The draws before it can be examined.",
-                             numberOf(draw), draws()[draw].name);
+    return draw > loss.last ? 0 : draw;
 }
 
 void Backend::driving(const std::function<void(Replayer&)>& work) {
     try {
         work(replayer());
     } catch (const DeviceLost& loss) {
-        throw std::runtime_error(
-            fmt::format("the Vulkan device was lost in {}. {}", loss.what(), findLostDraw(loss)));
+        const DrawId draw = findLostDraw(loss);
+        const std::string culprit =
+            draw == 0
+                ? "None of its draws does that when it runs by itself."
+                : fmt::format("It is lost by draw {}, {}. The draws before it can be examined.",
+                              numberOf(draw), draws()[draw].name);
+        throw player::DeviceLoss(
+            fmt::format("the Vulkan device was lost in {}. {}", loss.what(), culprit), draw);
     }
 }
 

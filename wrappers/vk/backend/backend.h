@@ -75,7 +75,7 @@ private:
     bool standIn(std::size_t position);
     void dropDevice();
     bool usesAtomics();
-    std::string findLostDraw(const DeviceLost& loss);
+    player::DrawId findLostDraw(const DeviceLost& loss);
     std::optional<protocol::Image> shownPicture(std::size_t frame, std::size_t position);
     void scramble(const ImagePlace& place);
     std::vector<player::WrittenCheck> checkWritten(const player::Frame& frame);

@@ -117,7 +117,9 @@ extern const Type typeOf_VkFormat, typeOf_VkResult, typeOf_VkPhysicalDeviceFeatu
     typeOf_VkAttachmentLoadOp, typeOf_VkAttachmentStoreOp, typeOf_VkSharingMode,
     typeOf_VkSubpassContents, typeOf_VkDescriptorType, typeOf_VkIndexType, typeOf_VkCompareOp,
     typeOf_VkPrimitiveTopology, typeOf_VkCullModeFlags, typeOf_VkFrontFace,
-    typeOf_VkSamplerCreateInfo, typeOf_VkImageViewCreateInfo;
+    typeOf_VkSamplerCreateInfo, typeOf_VkImageViewCreateInfo, typeOf_VkStructureType,
+    typeOf_VkObjectType, typeOf_VkMemoryPropertyFlags, typeOf_VkImageAspectFlags,
+    typeOf_VkDescriptorPoolCreateFlags;
 
 std::optional<Entry> findEntry(std::string_view name);
 const Extension* findExtension(std::string_view name);

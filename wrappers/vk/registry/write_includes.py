@@ -147,6 +147,12 @@ def format_row(element: Element) -> str:
             f"{{{{{', '.join(channels)}}}}}, {{{{{', '.join(planes)}}}}}}}")
 
 
+def write(path: Path, text: str) -> None:
+    """An untouched file spares the build everything that includes it."""
+    if not path.exists() or path.read_text() != text:
+        path.write_text(text)
+
+
 def main(vk_xml: Path, folder: Path) -> None:
     registry = Registry(vk_xml, HERE / "pseudo_commands.xml")
     rules = Rules(HERE / "rules.txt")
@@ -157,6 +163,8 @@ def main(vk_xml: Path, folder: Path) -> None:
     for name, element in registry.types.items():
         if name in registry.names and (element.get("structextends") or element.get("objtypeenum")):
             types.add(name)
+    for name in ("VkStructureType", "VkObjectType", "VkMemoryPropertyFlags"):
+        types.add(name)  # for exported programs
     for command in commands:
         if command.name == command.base:
             call_type(command, types)
@@ -177,12 +185,12 @@ def main(vk_xml: Path, folder: Path) -> None:
     rules.check()
 
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "vk_tables.inc").write_text("\n".join([types.text(), *tables, ""]))
-    (folder / "vk_calls.inc").write_text("\n".join([
+    write(folder / "vk_tables.inc", "\n".join([types.text(), *tables, ""]))
+    write(folder / "vk_calls.inc", "\n".join([
         "namespace args {", *(arguments_of(one, at) for at, one in enumerate(commands)), "}",
         "struct Functions {", *(f"PFN_{one.name} {short(one.name)};" for one in hooked), "};",
         f"constexpr Entry hookedEntries = {len(hooked)};", ""]))
-    (folder / "vk_hooks.inc").write_text("\n".join([
+    write(folder / "vk_hooks.inc", "\n".join([
         *(hook(one, at, types) for at, one in enumerate(hooked)),
         "const PFN_vkVoidFunction hooks[] = {",
         *(f"reinterpret_cast<PFN_vkVoidFunction>(hook{short(one.name)})," for one in hooked),

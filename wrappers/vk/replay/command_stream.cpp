@@ -1,27 +1,11 @@
 #include "wrappers/vk/replay/command_stream.h"
 
+#include "wrappers/vk/replay/adaptation.h"
+
 #include <fmt/format.h>
 
 namespace stillframe::vk {
 namespace {
-
-// One command buffer holds what several of the program's did.
-void joinRendering(VkRenderingInfo& info) {
-    const bool suspends = (info.flags & VK_RENDERING_SUSPENDING_BIT) != 0;
-    const bool resumes = (info.flags & VK_RENDERING_RESUMING_BIT) != 0;
-    const auto adjust = [&](const VkRenderingAttachmentInfo* given) {
-        if (given != nullptr && resumes)
-            changeable(given)->loadOp = VK_ATTACHMENT_LOAD_OP_LOAD;
-        if (given != nullptr && suspends)
-            changeable(given)->resolveMode = VK_RESOLVE_MODE_NONE;
-    };
-    for (const auto& color : listOf(info.pColorAttachments, info.colorAttachmentCount))
-        adjust(&color);
-    adjust(info.pDepthAttachment);
-    adjust(info.pStencilAttachment);
-    info.flags &= ~(VK_RENDERING_SUSPENDING_BIT | VK_RENDERING_RESUMING_BIT |
-                    VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
-}
 
 // The reverse of what the layer does to store it.
 template <class Item>
@@ -39,14 +23,7 @@ void CommandStream::issue(std::size_t position, bool resumed) {
     const StoredCall& call = m_calls[position];
     m_arena.clear();
     void* arguments = m_objects.translate(call, m_arena, m_work.commands(), resumed);
-    if (call.is(args::CmdBeginRendering::entry))
-        joinRendering(
-            *changeable(static_cast<args::CmdBeginRendering*>(arguments)->pRenderingInfo));
-    else if (call.is(args::CmdDrawMultiEXT::entry))
-        static_cast<args::CmdDrawMultiEXT*>(arguments)->stride = sizeof(VkMultiDrawInfoEXT);
-    else if (call.is(args::CmdDrawMultiIndexedEXT::entry))
-        static_cast<args::CmdDrawMultiIndexedEXT*>(arguments)->stride =
-            sizeof(VkMultiDrawIndexedInfoEXT);
+    adaptCall(call.command(), arguments, m_arena);
     if (call.is(args::CmdBuildAccelerationStructuresKHR::entry)) {
         auto& build = *static_cast<args::CmdBuildAccelerationStructuresKHR*>(arguments);
         unflatten(build, build.ppBuildRangeInfos, m_arena);

@@ -2,6 +2,7 @@
 
 #include "player/long_work.h"
 #include "player/player_loop.h"
+#include "wrappers/vk/replay/adaptation.h"
 #include "wrappers/vk/replay/placement.h"
 
 #include <fmt/format.h>
@@ -20,47 +21,21 @@ public:
         const Type* type = member.type;
         if (type->kind == protocol::calls::Kind::Handle)
             return member.has(Member::Output) ? 0 : handle({type->tag, value});
-        if (member.has(MemberMark::Family))
-            return VK_QUEUE_FAMILY_IGNORED;
-        if (m_gpu.onlyChecks() && type != &typeOf_VkSharingMode &&
-            type != &typeOf_VkSubpassContents)
+        if (m_gpu.onlyChecks() && !member.has(MemberMark::Family) &&
+            type != &typeOf_VkSharingMode && type != &typeOf_VkSubpassContents)
             return type == &typeOf_VkImageLayout && value == VK_IMAGE_LAYOUT_PRESENT_SRC_KHR
                        ? std::uint64_t(VK_IMAGE_LAYOUT_GENERAL)
                        : value;
-        if (type == &typeOf_VkImageLayout)
-            return VK_IMAGE_LAYOUT_GENERAL;
-        if (type == &typeOf_VkImageUsageFlags)
-            return (value & ~std::uint64_t(VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT)) |
-                   VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-        // A pass may be cut at any draw, and what is undefined should at least stay as it was.
-        if (type == &typeOf_VkAttachmentLoadOp)
-            return value == VK_ATTACHMENT_LOAD_OP_CLEAR && !m_resumed
-                       ? value
-                       : std::uint64_t(VK_ATTACHMENT_LOAD_OP_LOAD);
-        if (type == &typeOf_VkAttachmentStoreOp)
-            return VK_ATTACHMENT_STORE_OP_STORE;
-        if (type == &typeOf_VkSharingMode)
-            return VK_SHARING_MODE_EXCLUSIVE;
-        return type == &typeOf_VkSubpassContents ? std::uint64_t(VK_SUBPASS_CONTENTS_INLINE)
-                                                 : value;
+        return adaptedValue(member, value, m_resumed);
     }
 
     bool keeps(const Type& chained) override { return (chained.marks & TypeMark::Dropped) == 0; }
 
     void decoded(const Type& type, void* structure) override {
-        if (type.tag == VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO) {
-            const auto& module = *static_cast<const VkShaderModuleCreateInfo*>(structure);
-            shaders.emplace_back(module.pCode, module.codeSize / 4);
-        }
-#ifdef VK_EXT_shader_object
-        if (type.tag == VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT) {
-            auto& shader = *static_cast<VkShaderCreateInfoEXT*>(structure);
-            shader.flags &= ~VK_SHADER_CREATE_LINK_STAGE_BIT_EXT; // each is made by itself
-            if (shader.codeType == VK_SHADER_CODE_TYPE_SPIRV_EXT)
-                shaders.emplace_back(static_cast<const std::uint32_t*>(shader.pCode),
-                                     shader.codeSize / 4);
-        }
-#endif
+        adaptStructure(type, structure);
+        if (const auto shader = shaderIn(type, structure);
+            !shader.empty() || type.tag == VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO)
+            shaders.push_back(shader);
     }
 
     std::vector<std::span<const std::uint32_t>> shaders;
@@ -95,20 +70,6 @@ void checkImage(const VkImageCreateInfo& info, const VkPhysicalDeviceLimits& lim
                             limits.maxImageDimension3D}) ||
         info.arrayLayers > limits.maxImageArrayLayers)
         throw Unavailable("it is larger than this GPU allows");
-}
-
-// A replay has no cache, and no pipeline that this one could derive from.
-void adjustPipeline(auto* info) {
-    constexpr VkPipelineCreateFlags dropped =
-        VK_PIPELINE_CREATE_DERIVATIVE_BIT |
-        VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
-    changeable(info)->flags &= ~dropped;
-    changeable(info)->basePipelineIndex = -1;
-#ifdef VK_KHR_maintenance5
-    if (const auto* wide = findInChain<VkPipelineCreateFlags2CreateInfoKHR>(
-            info->pNext, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR))
-        changeable(wide)->flags &= ~VkFlags64(dropped);
-#endif
 }
 
 } // namespace
@@ -156,16 +117,9 @@ std::optional<Key> Objects::keyOf(std::uint64_t handle) const {
 }
 
 void Objects::checkShader(std::span<const std::uint32_t> words) const {
-    constexpr std::uint32_t header = 5;
-    constexpr std::uint32_t magic = 0x07230203;
-    constexpr std::uint32_t capability = 2 << 16 | 17;
-    constexpr std::uint32_t physicalAddresses = 5347;
-    if (words.size() < header || words[0] != magic)
-        throw WireError("a shader is not SPIR-V");
-    for (std::size_t at = header; at + 1 < words.size() && words[at] == capability; at += 2)
-        if (words[at + 1] == physicalAddresses && !m_addressesHold && !m_gpu.onlyChecks())
-            throw Unavailable("it follows buffers' addresses, and this driver cannot give them the "
-                              "ones that they had. Open the capture where it was taken");
+    if (followsAddresses(words) && !m_addressesHold && !m_gpu.onlyChecks())
+        throw Unavailable("it follows buffers' addresses, and this driver cannot give them the "
+                          "ones that they had. Open the capture where it was taken");
 }
 
 void Objects::requireSameDriver() const {
@@ -203,32 +157,17 @@ void Objects::invoke(const StoredCall& call, void* arguments) const {
 
 void Objects::adjust(const Definition& definition, const Command& command, void* arguments,
                      Arena& arena) {
+    adaptCall(command, arguments, arena);
     if (command.base == args::CreateImage::entry) {
         auto& info = *changeable(static_cast<args::CreateImage*>(arguments)->pCreateInfo);
         checkImage(info, m_gpu.properties.limits);
-        info.flags &= ~(VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT |
-                        VK_IMAGE_CREATE_SPARSE_ALIASED_BIT | VK_IMAGE_CREATE_DISJOINT_BIT |
-                        VK_IMAGE_CREATE_PROTECTED_BIT);
-        info.initialLayout = VK_IMAGE_LAYOUT_UNDEFINED;
-        if (info.tiling != VK_IMAGE_TILING_LINEAR)
-            info.tiling = VK_IMAGE_TILING_OPTIMAL;
         if (info.tiling == VK_IMAGE_TILING_OPTIMAL && m_gpu.featuresOf(info.format) == 0)
             throw Unavailable("this GPU lacks " + ImageForm(info).level(0, 0).format.name);
     } else if (command.base == args::CreateBuffer::entry) {
         auto& info = *changeable(static_cast<args::CreateBuffer*>(arguments)->pCreateInfo);
-        constexpr auto transfers =
-            VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
-        const VkBufferUsageFlags added =
-            transfers | (definition.address != 0 ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0);
-        info.usage |= added;
-#ifdef VK_KHR_maintenance5
-        if (const auto* wide = findInChain<VkBufferUsageFlags2CreateInfoKHR>(
-                info.pNext, VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO_KHR))
-            changeable(wide)->usage |= added;
-#endif
+        addUsage(info, definition.address != 0 ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0);
         if (info.size == 0 || info.size != definition.size)
             throw WireError("a buffer has an impossible size");
-        info.flags = 0;
         if (definition.address != 0 && m_gpu.repeatsAddresses) {
             const VkBufferOpaqueCaptureAddressCreateInfo opaque{
                 VK_STRUCTURE_TYPE_BUFFER_OPAQUE_CAPTURE_ADDRESS_CREATE_INFO, info.pNext,
@@ -241,21 +180,6 @@ void Objects::adjust(const Definition& definition, const Command& command, void*
                 VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT};
             info.pNext = arena.copyOf(&imported);
         }
-    } else if (command.base == args::CreateGraphicsPipelines::entry) {
-        const auto* info = static_cast<args::CreateGraphicsPipelines*>(arguments)->pCreateInfos;
-        adjustPipeline(info);
-        // Until 2023 this had to be there, even where all of it is dynamic.
-        if (auto* blending = changeable(info->pColorBlendState);
-            blending != nullptr && blending->pAttachments == nullptr) {
-            blending->attachmentCount =
-                std::min(blending->attachmentCount, m_gpu.properties.limits.maxColorAttachments);
-            blending->pAttachments = static_cast<VkPipelineColorBlendAttachmentState*>(arena.take(
-                blending->attachmentCount * sizeof(VkPipelineColorBlendAttachmentState)));
-        }
-    } else if (command.base == args::CreateComputePipelines::entry) {
-        adjustPipeline(static_cast<args::CreateComputePipelines*>(arguments)->pCreateInfos);
-    } else if (command.base == args::CreateRayTracingPipelinesKHR::entry) {
-        adjustPipeline(static_cast<args::CreateRayTracingPipelinesKHR*>(arguments)->pCreateInfos);
     } else if (command.base == args::CreateAccelerationStructureKHR::entry) {
         requireSameDriver();
         auto& info =
@@ -306,42 +230,16 @@ std::uint64_t Objects::make(const Definition& definition, bool resumed) {
 
 // Each has a pool of its own, which is then always large enough.
 std::uint64_t Objects::makeSet(const args::SfDefineSet& set, Key key) {
-    const VkDescriptorSetLayoutCreateInfo& layout =
-        *m_catalog
-             .madeBy<args::CreateDescriptorSetLayout>(
-                 {VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT,
-                  wordOf(m_catalog.madeBy<args::SfDefineSet>(key).layout)})
-             .pCreateInfo;
-    const auto bindings = listOf(layout.pBindings, layout.bindingCount);
-    const auto* flags = findInChain<VkDescriptorSetLayoutBindingFlagsCreateInfo>(
-        layout.pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
-    std::map<std::uint32_t, std::uint32_t> counts;
-    std::vector<VkDescriptorPoolSize> sizes;
-    VkDescriptorPoolInlineUniformBlockCreateInfo blocks{
-        VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_INLINE_UNIFORM_BLOCK_CREATE_INFO};
-    for (std::uint32_t at = 0; at < bindings.size(); ++at) {
-        const bool variable =
-            flags != nullptr && at < flags->bindingCount &&
-            (flags->pBindingFlags[at] & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT) != 0;
-        const std::uint32_t count = counts[bindings[at].binding] =
-            std::min(bindings[at].descriptorCount, variable ? set.variableCount : UINT32_MAX);
-        // A sampler that converts from YCbCr may take one for each plane.
-        const std::uint32_t each = bindings[at].pImmutableSamplers != nullptr ? 3 : 1;
-        if (count != 0)
-            sizes.push_back({bindings[at].descriptorType, count * each});
-        blocks.maxInlineUniformBlockBindings +=
-            bindings[at].descriptorType == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK ? 1 : 0;
-    }
-    sizes.push_back({VK_DESCRIPTOR_TYPE_SAMPLER, 1});
-    const bool late =
-        (layout.flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT) != 0;
-    const VkDescriptorPoolCreateInfo poolInfo{
-        VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-        blocks.maxInlineUniformBlockBindings != 0 ? &blocks : nullptr,
-        late ? VkFlags(VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT) : 0,
-        1,
-        std::uint32_t(sizes.size()),
-        sizes.data()};
+    const SetRoom room(key, m_catalog);
+    const VkDescriptorPoolInlineUniformBlockCreateInfo blocks{
+        VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_INLINE_UNIFORM_BLOCK_CREATE_INFO, nullptr,
+        room.inlineBlocks};
+    const VkDescriptorPoolCreateInfo poolInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                              room.inlineBlocks != 0 ? &blocks : nullptr,
+                                              room.flags,
+                                              1,
+                                              std::uint32_t(room.sizes.size()),
+                                              room.sizes.data()};
     VkDescriptorPool pool = VK_NULL_HANDLE;
     check(m_gpu.call.CreateDescriptorPool(m_gpu.handle, &poolInfo, nullptr, &pool),
           "vkCreateDescriptorPool");
@@ -354,11 +252,8 @@ std::uint64_t Objects::makeSet(const args::SfDefineSet& set, Key key) {
     VkDescriptorSet made = VK_NULL_HANDLE;
     check(m_gpu.call.AllocateDescriptorSets(m_gpu.handle, &info, &made),
           "vkAllocateDescriptorSets");
-    for (VkWriteDescriptorSet& write : listOf(changeable(set.pWrites), set.writeCount)) {
-        if (std::uint64_t(write.dstArrayElement) + write.descriptorCount > counts[write.dstBinding])
-            throw WireError("a descriptor does not fit its set");
+    for (VkWriteDescriptorSet& write : listOf(changeable(set.pWrites), set.writeCount))
         write.dstSet = made;
-    }
     m_gpu.call.UpdateDescriptorSets(m_gpu.handle, set.writeCount, set.pWrites, 0, nullptr);
     return wordOf(made);
 }

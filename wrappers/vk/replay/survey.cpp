@@ -255,6 +255,7 @@ private:
                 m_dropped.erase(use.resource);
             if (fate.knownFrom != SIZE_MAX)
                 continue;
+            fate.startIsRead |= use.reads;
             if (use.reads && !fate.whyUnknown.empty() && m_missed.insert(use.resource).second)
                 m_survey.missingReads.push_back({player::DrawId(m_survey.draws.all.size()),
                                                  use.resource.name(), fate.whyUnknown});

@@ -38,6 +38,7 @@ struct Survey {
         bool changes = false;
         bool gpuWrites = false;
         bool isRead = false;       // by anything in the capture
+        bool startIsRead = false;  // before anything wrote it
         bool whole = false;        // its first load gives all of it
         bool overlaps = false;     // in memory, with another
         bool sharesMemory = false; // in the replay too

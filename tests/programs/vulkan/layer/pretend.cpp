@@ -84,6 +84,11 @@ VkResult waitForFences(VkDevice owner, std::uint32_t count, const VkFence* fence
     return lost ? VK_ERROR_DEVICE_LOST : result;
 }
 
+VkResult queueWaitIdle(VkQueue queue) {
+    const VkResult result = NEXT(vkQueueWaitIdle)(queue);
+    return lost ? VK_ERROR_DEVICE_LOST : result;
+}
+
 PFN_vkVoidFunction ownFunction(std::string_view name);
 
 PFN_vkVoidFunction getDeviceProcAddr(VkDevice owner, const char* name) {
@@ -104,7 +109,7 @@ PFN_vkVoidFunction ownFunction(std::string_view name) {
           named("vkGetPhysicalDeviceProperties", getProperties),
           named("vkGetPhysicalDeviceFeatures2", getFeatures),
           named("vkCmdPushConstants", pushConstants), named("vkCmdDraw", draw),
-          named("vkWaitForFences", waitForFences)})
+          named("vkWaitForFences", waitForFences), named("vkQueueWaitIdle", queueWaitIdle)})
         if (own == name)
             return function;
     return counterFunction(name);
