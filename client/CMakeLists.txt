@@ -22,6 +22,8 @@ target_link_libraries(client_models PUBLIC client_connection PRIVATE stillframe_
 client_library(views <QtWidgets>)
 target_link_libraries(client_views
     PUBLIC client_models Qt6::Widgets PRIVATE Qt6::Charts ${QSCINTILLA_LIBRARY})
+file(GLOB manual CONFIGURE_DEPENDS ../README.md ../CHANGELOG.md ../docs/*.md ../docs/*.png)
+qt_add_resources(client_views manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
 target_compile_options(client_views PRIVATE ${STILLFRAME_QUICK_O0})
 
 stillframe_program(stillframe-client IN_BIN main.cpp)

@@ -8,9 +8,13 @@
 #include <QFileInfo>
 #include <QIcon>
 #include <QImageReader>
+#include <QSocketNotifier>
+#include <csignal>
 #include <cstdio>
+#include <fcntl.h>
 #include <span>
 #include <stdexcept>
+#include <unistd.h>
 
 namespace {
 
@@ -90,6 +94,26 @@ std::optional<RecentEntry> readCommandLine(const QStringList& arguments, QByteAr
     return entry;
 }
 
+// So that the session ends what it has launched, on another machine too.
+void quitOnSignals() {
+    static std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK) != 0)
+        return;
+    auto* notifier = new QSocketNotifier(ends[0], QSocketNotifier::Read, QApplication::instance());
+    QObject::connect(notifier, &QSocketNotifier::activated, [] {
+        if (char number = 0; read(ends[0], &number, 1) == 1)
+            QApplication::exit(128 + number);
+    });
+    struct sigaction action {};
+    action.sa_flags = int(SA_RESETHAND); // a second one ends a client that hangs
+    action.sa_handler = [](int signal) {
+        const char number = char(signal);
+        [[maybe_unused]] const auto written = write(ends[1], &number, 1);
+    };
+    for (const int signal : {SIGHUP, SIGINT, SIGTERM})
+        sigaction(signal, &action, nullptr);
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -128,6 +152,7 @@ int main(int argc, char** argv) {
     QApplication::setWindowIcon(QIcon::fromTheme("stillframe"));
     QImageReader::setAllocationLimit(1024); // megabytes: a texture of 16384 × 16384
     views::applySavedTheme();
+    quitOnSignals();
     models::Session session(QApplication::applicationDirPath() + "/stillframe");
     views::MainWindow window(session);
     window.show();

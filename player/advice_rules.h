@@ -56,6 +56,8 @@ public:
     virtual Examination examine(View& view, DrawId draw) = 0;
     // After the last visit.
     virtual void finish() {}
+    // The values of the pipeline that decide a cause of `wrote-nothing`.
+    virtual std::vector<std::string> statesBehind(const std::string& /*cause*/) const { return {}; }
 };
 
 } // namespace stillframe::player

@@ -201,6 +201,9 @@ void addRun(CLI::App& app, CommandLine& line) {
     run.add_flag_callback(
         "--stay", [&line] { line.options.keepJournals = debuggee::Journals::Keep::AllAndServe; },
         "Go on serving an OpenCL program's trace after it has ended");
+    addSeconds(run, "--kill-after",
+               "Kill a program that has not ended so long after it was asked to",
+               line.options.killAfter);
     run.add_flag("--serve-output", line.options.serveOutput,
                  "Offer what the program prints at /output.txt");
     addProgram(run, line);
@@ -570,9 +573,9 @@ int parseAndRun(std::vector<std::string> words) {
     settleFrameOptions(line);
     if (line.options.welcome.plan)
         line.options.welcome.plan->hold = !line.options.keepRunning;
-    line.options.endsInTime = line.command != commands::run &&
-                              line.command != commands::profileKernels &&
-                              line.command != commands::timeFrames;
+    if (line.command != commands::run && line.command != commands::profileKernels &&
+        line.command != commands::timeFrames)
+        line.options.killAfter = line.timeouts.target;
     refuseOverwritingProgram(line.options);
     Runtime runtime{line.timeouts, line.confinesPlayers};
     runtime.device = line.device;

@@ -36,6 +36,34 @@ void addPrimitive(Shape& shape, const std::vector<int>& corners) {
 
 } // namespace
 
+std::vector<ChannelSummary> readSummary(const QByteArray& xml) {
+    std::vector<ChannelSummary> channels;
+    const protocol::ParsedReply reply(viewOf(xml));
+    reply.root().each("Channel", channels, [](protocol::Form form, ChannelSummary& channel) {
+        std::string name;
+        std::string bins;
+        std::string lowest;
+        std::string highest;
+        std::uint64_t nans = 0;
+        std::uint64_t infinities = 0;
+        form.attribute("name", name)
+            .attribute("min", lowest)
+            .attribute("max", highest)
+            .attribute("nan", nans)
+            .attribute("infinite", infinities)
+            .element("Histogram", bins);
+        channel.name = toQt(name);
+        if (!lowest.empty()) {
+            channel.lowest = protocol::numberFrom<double>(lowest);
+            channel.highest = protocol::numberFrom<double>(highest);
+        }
+        channel.nans = qint64(nans);
+        channel.infinities = qint64(infinities);
+        channel.bins = numbersIn<qint64>(bins);
+    });
+    return channels;
+}
+
 protocol::PixelValue readPixel(const QByteArray& xml) {
     const protocol::ParsedReply reply(viewOf(xml));
     protocol::PixelValue value;

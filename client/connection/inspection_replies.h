@@ -23,6 +23,16 @@ struct Shape {
     std::vector<std::array<int, 3>> primitives; // a line or a point repeats its last corner
 };
 
+struct ChannelSummary {
+    QString name;
+    std::optional<double> lowest; // both are empty if no value is finite
+    std::optional<double> highest;
+    qint64 nans = 0;
+    qint64 infinities = 0;
+    std::vector<qint64> bins; // from the lowest to the highest
+};
+
+std::vector<ChannelSummary> readSummary(const QByteArray& xml);
 protocol::PixelValue readPixel(const QByteArray& xml); // or the first of some texels
 Rows readRows(const QByteArray& xml);
 Shape readShape(const QByteArray& obj);

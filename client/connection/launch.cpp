@@ -32,6 +32,9 @@ QString faultOf(const Launch& launch) {
         return QObject::tr("There is no program to launch. Name one.");
     if (launch.server.isEmpty() && !launch.folder.isEmpty() && !QFileInfo(launch.folder).isDir())
         return QObject::tr("There is no folder %1. Choose another, or none.").arg(launch.folder);
+    if (launch.captureFrame > 0 && launch.framesInCapture > 1)
+        return QObject::tr("A frame that is named beforehand is captured alone. For several, leave "
+                           "its number out, and press Capture.");
     for (const QString& variable : launch.environment) {
         if (variable.indexOf('=') < 1)
             return QObject::tr(

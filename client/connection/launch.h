@@ -16,6 +16,9 @@ struct Launch {
     qint64 dispatch = 1;
     QString server; // the address of one that allows launching; empty for this machine
     QString api;    // the only one to hook; empty for all
+    bool callStacks = false;
+    int framesInCapture = 1; // that Capture takes
+    int lookBack = 0;        // how many frames are kept; 0 for none
 };
 
 // Splits as a shell does, with quotes, ~ and $NAME, but runs no command. Empty if a quote is open

@@ -12,7 +12,8 @@
 namespace stillframe::client::connection {
 namespace {
 
-constexpr int graceMilliseconds = 5000;
+constexpr int programsGraceSeconds = 5; // in which to save its work
+constexpr int graceMilliseconds = 1000 * (programsGraceSeconds + 5);
 constexpr int keptMessages = 4;
 constexpr int keptOutputBytes = 600;
 
@@ -25,11 +26,19 @@ LocalServer::~LocalServer() {
 }
 
 void LocalServer::launch(const Launch& launch) {
-    QStringList arguments{"run", "--port", "0", "--serve-output", "--stay"};
+    QStringList arguments{"run",
+                          "--port",
+                          "0",
+                          "--serve-output",
+                          "--stay",
+                          "--kill-after",
+                          QString::number(programsGraceSeconds)};
     if (!launch.folder.isEmpty())
         arguments << "--cwd" << launch.folder;
     if (!launch.api.isEmpty())
         arguments << "--api" << launch.api;
+    if (launch.callStacks)
+        arguments << "--call-stacks";
     if (!launch.kernel.isEmpty())
         arguments << "--kernel" << launch.kernel << "--dispatch"
                   << QString::number(launch.dispatch);

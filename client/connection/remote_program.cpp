@@ -31,6 +31,8 @@ void RemoteProgram::launch(const Launch& launch, const std::function<void()>& do
                                              {"cwd", launch.folder}});
     if (!launch.api.isEmpty())
         path = withArgument(path, "api", launch.api);
+    if (launch.callStacks)
+        path = withArgument(path, "CallStacks", 1);
     if (!launch.kernel.isEmpty())
         path = withArguments(path, {{"kernel", launch.kernel}, {"dispatch", launch.dispatch}});
     else if (launch.captureFrame > 0)

@@ -2,6 +2,7 @@
 
 #include "client/connection/download.h"
 #include "client/connection/progress_stream.h"
+#include "client/connection/window_words.h"
 
 #include <QNetworkReply>
 #include <QNetworkRequest>
@@ -30,13 +31,13 @@ Failure describeFailure(const QNetworkReply& reply, const QByteArray& body) {
         QString message = QString::fromUtf8(body.mid(prefix.size())).trimmed();
         if (message.contains(QRegularExpression("^[a-z]+ ")) && !message.contains("(PID"))
             message[0] = message[0].toUpper();
-        return {message, status};
+        return {inWindowWords(message), status};
     }
     if (status < 300)
         return {
             QObject::tr("No answer from the server at %1: %2.").arg(server, reply.errorString())};
-    return {QObject::tr("%1 answered with HTTP status %2. Is it a Stillframe server?")
-                .arg(server, QString::number(status)),
+    return {QObject::tr("%1 refused the request, and gave no reason. Is it a Stillframe server?")
+                .arg(server),
             status};
 }
 
@@ -124,9 +125,9 @@ void RequestLane::receive(const Job& job) {
     if (std::max<qint64>(m_body.size(),
                          m_reply->header(QNetworkRequest::ContentLengthHeader).toLongLong()) >
         largestReply)
-        return fail(job, {tr("The reply to %1 is larger than 2047 MiB. Ask for less, or use curl.")
-                              .arg(job.request.path),
-                          200});
+        return fail(
+            job,
+            {tr("The server's reply is larger than 2047 MiB. Ask for less, or use curl."), 200});
     m_body += m_reply->readAll();
     if (const auto news = isStream(*m_reply) ? takeProgress(m_body) : std::nullopt) {
         m_progress = {job.request.activity + ": " + news->activity, news->done, news->total};
@@ -159,10 +160,11 @@ void RequestLane::complete(const Job& job) {
                 return job.decode(body);
             failure = *unwritten;
         } catch (const std::exception& error) {
-            failure = {tr("The reply to %1 could not be understood: %2. Check that the server and "
-                          "the client are of one version.")
-                           .arg(job.request.path, QString::fromUtf8(error.what())),
-                       200};
+            failure = {
+                tr("The server's reply could not be understood: %1. Check that the server and "
+                   "the client are of one version.")
+                    .arg(QString::fromUtf8(error.what())),
+                200};
         }
         return [failed = job.failed, failure] { failed(failure); };
     };

@@ -2,6 +2,7 @@
 
 #include "protocol/forms/debugging_forms.h"
 #include "protocol/forms/frame_forms.h"
+#include "protocol/forms/inspection_forms.h"
 #include "protocol/forms/outline_forms.h"
 #include "protocol/forms/xml_forms.h"
 
@@ -15,7 +16,7 @@ using protocol::Experiment;
 
 CapturedFrame::CapturedFrame(connection::ServerLink& link)
     : m_loadLane(link), m_fidelityLane(link), m_experimentLane(link), m_changesLane(link),
-      m_profile(link, m_draws) {
+      m_resourceLane(link), m_profile(link, m_draws) {
     connect(&m_loadLane, &connection::RequestLane::busyChanged, this, &CapturedFrame::changed);
     // A check would keep the player from the pictures of someone who is only passing through.
     m_restInFrame.setSingleShot(true);
@@ -36,12 +37,16 @@ void CapturedFrame::askAgain() {
     emit replayChanged();
     if (!m_fidelity)
         checkFidelity();
+    if (resources().all().empty())
+        readResources();
 }
 
 void CapturedFrame::clear() {
     m_open = false;
-    for (auto* lane : {&m_loadLane, &m_fidelityLane, &m_experimentLane, &m_changesLane})
+    for (auto* lane :
+         {&m_loadLane, &m_fidelityLane, &m_experimentLane, &m_changesLane, &m_resourceLane})
         lane->cancel();
+    m_waitingExperiments.clear();
     m_selected = 0;
     m_frames.clear();
     m_framePosition = 0;
@@ -100,6 +105,7 @@ void CapturedFrame::listDraws() {
                 readOutline();
             checkFidelity();
             readChanges();
+            readResources();
         },
         offerRetry(&CapturedFrame::listDraws));
 }
@@ -119,6 +125,23 @@ void CapturedFrame::readOutline() {
                                offerRetry(&CapturedFrame::readOutline));
         },
         offerRetry(&CapturedFrame::readOutline));
+}
+
+// Without them, things go by their ids. The Resources view says what is wrong.
+void CapturedFrame::readResources() {
+    if (!m_offers("FD/Resources.xml"))
+        return;
+    m_resourceLane.get(
+        {connection::withArgument(m_root + "FD/Resources.xml", "draw", m_draws.drawCount())},
+        [count = m_draws.drawCount()](const QByteArray& xml) {
+            return ResourceIndex(readReply<std::vector<protocol::Resource>>(xml), count);
+        },
+        [this](ResourceIndex index) {
+            m_draws.setResources(std::move(index));
+            emit resourcesChanged();
+            emit changed();
+        },
+        connection::ignoreFailure);
 }
 
 void CapturedFrame::checkFidelity() {
@@ -176,13 +199,21 @@ QString CapturedFrame::ofFrame(const QString& route) const {
 }
 
 void CapturedFrame::experiment(const QString& command) {
-    if (m_experimentLane.busy())
-        return emit failed(
-            {tr("The last change is still being made. Wait for it, and try again.")});
+    m_waitingExperiments << command;
+    if (m_waitingExperiments.size() == 1)
+        sendExperiment();
+}
+
+void CapturedFrame::sendExperiment() {
     m_experimentLane.send(
-        {m_root + "FD/Experiments/" + command, tr("Changing the replay")},
-        [this] { readChanges(); },
+        {m_root + "FD/Experiments/" + m_waitingExperiments.front(), tr("Changing the replay")},
+        [this] {
+            m_waitingExperiments.removeFirst();
+            m_waitingExperiments.empty() ? readChanges() : sendExperiment();
+        },
         [this](const connection::Failure& failure) {
+            m_waitingExperiments.clear();
+            readChanges();
             if (!failure.cancelled)
                 emit failed({failure.message});
         });
@@ -203,6 +234,7 @@ void CapturedFrame::takeChanges(std::vector<Experiment> changes) {
     m_profile.outdate();
     emit replayChanged();
     checkFidelity();
+    readResources();
 }
 
 bool CapturedFrame::isSwitchedOff(int draw) const {

@@ -38,6 +38,8 @@ public:
     // The route, as about that frame.
     QString ofFrame(const QString& route) const;
     DrawTree& draws() { return m_draws; }
+    // Empty until they have come.
+    const ResourceIndex& resources() const { return m_draws.resources(); }
     Profile& profile() { return m_profile; }
     const std::optional<protocol::Fidelity>& fidelity() const { return m_fidelity; }
     const std::vector<protocol::Experiment>& changes() const { return m_changes; }
@@ -46,7 +48,8 @@ public:
 signals:
     void captureChanged(); // opened or closed
     void selectionChanged();
-    void frameChanged();  // which the selection lies in
+    void frameChanged(); // which the selection lies in
+    void resourcesChanged();
     void replayChanged(); // by an experiment
     void changed();       // anything else: loading, the outline, the fidelity
     void failed(const Problem& problem);
@@ -56,6 +59,8 @@ private:
     void listDraws();
     void enterFrame(std::size_t position);
     void readOutline();
+    void readResources();
+    void sendExperiment();
     void takeChanges(std::vector<protocol::Experiment> changes);
     connection::RequestLane::Failed offerRetry(void (CapturedFrame::*step)());
 
@@ -63,6 +68,8 @@ private:
     connection::RequestLane m_fidelityLane;
     connection::RequestLane m_experimentLane;
     connection::RequestLane m_changesLane;
+    connection::RequestLane m_resourceLane;
+    QStringList m_waitingExperiments; // the first is being made
     QString m_root;
     std::function<bool(const QString&)> m_offers;
     bool m_open = false;

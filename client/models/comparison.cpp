@@ -1,5 +1,8 @@
 #include "client/models/comparison.h"
 
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <QProcess>
 #include <QRegularExpression>
 #include <utility>
@@ -29,28 +32,77 @@ QStringList replayArguments(const Comparison::Side& side, int draw, const QStrin
     return draw == 0 ? arguments : arguments << "--draw" << QString::number(draw);
 }
 
+Comparison::Section sectionOf(const QString& title, const QJsonArray& lines) {
+    constexpr qsizetype mostRows = 200;
+    static const QRegularExpression pair("^(.*?): (.*) -> (.*)$");
+    Comparison::Section section{title};
+    for (const auto line : lines) {
+        if (std::ssize(section.rows) == mostRows) {
+            section.rows.push_back({QObject::tr("and %L1 more").arg(lines.size() - mostRows)});
+            break;
+        }
+        const auto match = pair.match(line.toString());
+        section.rows.push_back(
+            match.hasMatch()
+                ? Comparison::Difference{match.captured(1), match.captured(2), match.captured(3)}
+                : Comparison::Difference{line.toString()});
+    }
+    return section;
+}
+
+Comparison::Result resultOf(const QByteArray& json, const QString& messages) {
+    const QJsonObject report = QJsonDocument::fromJson(json).object();
+    const QJsonObject first = report["first"].toObject();
+    const QJsonObject sections = report["sections"].toObject();
+    Comparison::Result result;
+    if (report["differingPixels"].isDouble())
+        result.differingPixels = report["differingPixels"].toInteger();
+    if (!messages.isEmpty())
+        result.sections.push_back(
+            sectionOf(QObject::tr("Warnings"), QJsonArray::fromStringList(messages.split('\n'))));
+    // The most telling come first in the text, and Qt sorts them by name.
+    QStringList titles = sections.keys();
+    std::ranges::sort(titles, {}, [&](const QString& title) {
+        return json.indexOf('"' + title.toUtf8() + "\":[");
+    });
+    for (const QString& title : titles)
+        result.sections.push_back(sectionOf(title, sections[title].toArray()));
+    if (first.empty())
+        return result;
+    const auto drawText = [](const QJsonValue& draw) {
+        return draw.isDouble() ? QObject::tr("draw %1").arg(draw.toInt())
+                               : QObject::tr("no such draw");
+    };
+    Comparison::Section outputs =
+        sectionOf(QObject::tr("The first draw whose result differs"), first["outputs"].toArray());
+    outputs.rows.insert(outputs.rows.begin(),
+                        {QObject::tr("Draw"), drawText(first["drawA"]), drawText(first["drawB"])});
+    if (sections.empty())
+        outputs.rows.push_back({QObject::tr("No difference was found in what it is given.")});
+    result.sections.push_back(std::move(outputs));
+    if (first["drawA"].isDouble() && first["drawB"].isDouble())
+        std::tie(result.drawOfA, result.drawOfB) =
+            std::pair(first["drawA"].toInt(), first["drawB"].toInt());
+    return result;
+}
+
 } // namespace
 
 void Comparison::start(const Side& a, const Side& b) {
     cancel();
-    QStringList arguments{"diff", "--top", "100", a.file};
+    QStringList arguments{"diff", "--json", a.file};
     if (a.frame == 0 || b.file != a.file)
         arguments << b.file;
     if (a.frame != 0)
         arguments << "--frames" << QString("%1,%2").arg(a.frame).arg(b.frame);
     run(arguments, [=, this](QProcess& diff) {
-        const QString report = QString::fromUtf8(diff.readAllStandardOutput());
+        const QByteArray report = diff.readAllStandardOutput();
         const QString messages = QString::fromUtf8(diff.readAllStandardError()).trimmed();
-        // Its status is the same for a finding and a failure, but only a finding ends the report.
-        if (!report.contains("\nNo draw makes") && !report.contains("\nThe first picture"))
+        // Its status is the same for a finding and a failure, but only a finding has a report.
+        if (!QJsonDocument::fromJson(report).isObject())
             return emit failed(messages.isEmpty() ? tr("The comparison ended early. Try again.")
                                                   : messages);
-        static const QRegularExpression pair(
-            R"(\nThe first picture .* draw (\d+) of A, draw (\d+) of B)");
-        const auto draws = pair.match(report);
-        takePictures({(report + '\n' + messages).trimmed(), draws.captured(1).toInt(),
-                      draws.captured(2).toInt()},
-                     a, b);
+        takePictures(resultOf(report, messages), a, b);
     });
 }
 
@@ -59,17 +111,34 @@ void Comparison::takePictures(const Result& result, const Side& a, const Side& b
     if (!m_folder->isValid())
         return emit finished(result);
     const auto read = [result, folder = m_folder] {
+        const auto three = [&](const QString& moment) {
+            const auto load = [&](const char* side) {
+                return QImage(folder->filePath(side + moment))
+                    .convertToFormat(QImage::Format_RGB32);
+            };
+            const QImage ofA = load("a");
+            const QImage ofB = load("b");
+            return std::array{ofA, ofB, differenceOf(ofA, ofB)};
+        };
         Result whole = result;
-        const QImage ofA = QImage(folder->filePath("a.png")).convertToFormat(QImage::Format_RGB32);
-        const QImage ofB = QImage(folder->filePath("b.png")).convertToFormat(QImage::Format_RGB32);
-        whole.pictures = {ofA, ofB, differenceOf(ofA, ofB)};
+        whole.pictures = three("-first.png");
+        whole.finalPictures = three("-last.png");
         return whole;
     };
-    run(replayArguments(a, result.drawOfA, m_folder->filePath("a.png")), [=, this](QProcess&) {
-        run(replayArguments(b, result.drawOfB, m_folder->filePath("b.png")), [=, this](QProcess&) {
-            m_reader.run(read, [this](const Result& whole) { emit finished(whole); });
-        });
+    QList<QStringList> replays{replayArguments(a, 0, m_folder->filePath("a-last.png")),
+                               replayArguments(b, 0, m_folder->filePath("b-last.png"))};
+    if (result.drawOfA != 0)
+        replays << replayArguments(a, result.drawOfA, m_folder->filePath("a-first.png"))
+                << replayArguments(b, result.drawOfB, m_folder->filePath("b-first.png"));
+    runEach(replays, [this, read] {
+        m_reader.run(read, [this](const Result& whole) { emit finished(whole); });
     });
+}
+
+void Comparison::runEach(const QList<QStringList>& commands, const std::function<void()>& then) {
+    if (commands.empty())
+        return then();
+    run(commands.front(), [=, this](QProcess&) { runEach(commands.mid(1), then); });
 }
 
 void Comparison::run(const QStringList& arguments, const std::function<void(QProcess&)>& then) {

@@ -16,11 +16,23 @@ class Comparison : public QObject {
     Q_OBJECT
 
 public:
+    struct Difference {
+        QString what;
+        QString inA; // both are empty if `what` says it all
+        QString inB;
+    };
+    struct Section {
+        QString title;
+        std::vector<Difference> rows;
+    };
     struct Result {
-        QString report;
-        int drawOfA = 0; // after which the pictures first differ; 0 if there is no such pair,
-        int drawOfB = 0; // and the pictures are then the final ones
-        std::array<QImage, 3> pictures; // of A, of B, and of where they differ; any may be null
+        std::vector<Section> sections;
+        std::optional<qint64> differingPixels; // of the final pictures
+        int drawOfA = 0; // after which the results first differ; 0 if there is no such pair
+        int drawOfB = 0;
+        // Of A, of B, and of where they differ; any may be null.
+        std::array<QImage, 3> pictures;
+        std::array<QImage, 3> finalPictures;
     };
 
     explicit Comparison(QString executable) : m_executable(std::move(executable)) {}
@@ -39,6 +51,7 @@ signals:
 
 private:
     void run(const QStringList& arguments, const std::function<void(QProcess&)>& then);
+    void runEach(const QList<QStringList>& commands, const std::function<void()>& then);
     void takePictures(const Result& result, const Side& a, const Side& b);
 
     QString m_executable;

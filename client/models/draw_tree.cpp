@@ -8,6 +8,7 @@ void DrawTree::setDraws(std::vector<protocol::Event> draws) {
     beginResetModel();
     m_draws = std::move(draws);
     m_outline = {};
+    m_resources = {};
     for (std::uint32_t before = 0; before < m_draws.size(); ++before) {
         m_outline.nodes.push_back({.draws = {before + 1, before + 1, 1}, .after = before});
         m_outline.draws.push_back({before});
@@ -28,9 +29,50 @@ bool DrawTree::setOutline(protocol::Outline outline) {
         if (node.kind == NodeKind::Pass)
             m_outline.passes.push_back({node.name, node.draws});
     }
+    namePasses();
     arrange();
     endResetModel();
     return true;
+}
+
+void DrawTree::setPasses(std::vector<protocol::Pass> passes) {
+    m_outline.passes = std::move(passes);
+    namePasses();
+}
+
+void DrawTree::setResources(ResourceIndex resources) {
+    m_resources = std::move(resources);
+    namePasses();
+}
+
+// Empty if the program has named neither a group around them nor what they write.
+std::string DrawTree::titleOf(const protocol::DrawSet& draws) const {
+    if (draws.first < 1 || draws.last > m_outline.draws.size())
+        return {};
+    const Node* group = nullptr;
+    for (std::size_t at = m_outline.draws[draws.first - 1].node; at != Node::top && !group;
+         at = m_outline.nodes[at].parent)
+        if (const Node& one = m_outline.nodes[at];
+            one.kind == NodeKind::Group && one.draws.last >= draws.last)
+            group = &one;
+    if (group && group->draws.count == draws.count)
+        return group->name;
+    std::string title;
+    for (const protocol::Resource* target : m_resources.writtenBy(int(draws.last)))
+        if (!target->label.empty())
+            title += (title.empty() ? "" : ", ") + target->label;
+    return group && !title.empty() ? group->name + ": " + title : title;
+}
+
+void DrawTree::namePasses() {
+    const auto rename = [this](auto& pass) {
+        if (std::string title = titleOf(pass.draws); !title.empty())
+            pass.name = std::move(title);
+    };
+    std::ranges::for_each(m_outline.passes, rename);
+    for (Node& node : m_outline.nodes)
+        if (node.kind == NodeKind::Pass)
+            rename(node);
 }
 
 void DrawTree::setFilter(const QString& words) {
@@ -54,8 +96,11 @@ bool DrawTree::matches(const Node& node) const {
         return m_filter.matches({toQt(node.name)});
     const int number = rangeOf(node).last;
     const protocol::Event& one = draw(number);
-    return m_filter.matches({toQt(one.call), toQt(one.parameters), toQt(one.error),
-                             programOf(number), QString::number(number)});
+    std::string texts = one.call + ' ' + one.parameters + ' ' + one.error + ' ' +
+                        m_outline.draws[number - 1].program + ' ' + std::to_string(number);
+    for (const protocol::Resource* read : m_resources.readBy(number))
+        texts.append(" ").append(read->label.empty() ? read->id : read->label);
+    return m_filter.matches({toQt(texts)});
 }
 
 // A match shows all that is inside it, and the groups around it.

@@ -3,6 +3,7 @@
 
 #include "client/connection/replies.h"
 #include "client/models/plain_text.h"
+#include "client/models/resource_index.h"
 #include "protocol/data/outline.h"
 
 #include <QAbstractItemModel>
@@ -32,12 +33,14 @@ public:
 
     void setDraws(std::vector<protocol::Event> draws); // as a flat list, until the outline comes
     bool setOutline(protocol::Outline outline);        // false if it is of other draws
-    void setPasses(std::vector<protocol::Pass> passes) { m_outline.passes = std::move(passes); }
+    void setPasses(std::vector<protocol::Pass> passes);
+    void setResources(ResourceIndex resources); // by whose labels draws and passes are then named
     void setFilter(const QString& words);
 
     int drawCount() const { return static_cast<int>(m_draws.size()); }
     const std::vector<protocol::Event>& draws() const { return m_draws; }
     const protocol::Event& draw(int number) const; // empty if there is no such draw
+    const ResourceIndex& resources() const { return m_resources; }
     QString programOf(int draw) const;
     bool showsAllPasses() const; // false if markers hide some
     const protocol::Outline& outline() const { return m_outline; }
@@ -53,12 +56,15 @@ public:
 
 private:
     void arrange();
+    void namePasses();
+    std::string titleOf(const protocol::DrawSet& draws) const;
     bool matches(const Node& node) const;
     QModelIndex indexOfNode(std::size_t node) const;
     const std::vector<int>& childrenOf(const QModelIndex& parent) const;
 
     std::vector<protocol::Event> m_draws;
     protocol::Outline m_outline;
+    ResourceIndex m_resources;
     WordFilter m_filter;
     std::vector<std::vector<int>> m_children{1}; // those shown: of the top, then of each node
     std::vector<int> m_rowOfNode;                // -1 if it is not shown

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "client/connection/stepping.h"
+#include "protocol/data/debugging_data.h"
 
 #include <QObject>
 #include <QPoint>
@@ -36,12 +37,19 @@ public:
         m_uses = std::move(uses);
         emit usesChanged();
     }
+    void setFindings(std::vector<protocol::Finding> findings) {
+        m_findings = std::move(findings);
+        emit findingsChanged();
+    }
+    const std::vector<protocol::Finding>& findings() const { return m_findings; } // by draw
     const std::optional<Pixel>& pixel() const { return m_pixel; }
     const Uses& uses() const { return m_uses; }
 
 signals:
     void pixelChanged();
     void usesChanged();
+    void findingsChanged();
+    void faultedValueWanted(); // of the selected draw
     void resourceWanted(const QString& id);
     void reductionWanted(QPoint pixel, bool strips);
     void shaderWanted(const QString& stage);
@@ -51,6 +59,7 @@ signals:
 private:
     std::optional<Pixel> m_pixel;
     Uses m_uses;
+    std::vector<protocol::Finding> m_findings;
 };
 
 } // namespace stillframe::client::models

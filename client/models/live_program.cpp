@@ -25,7 +25,7 @@ LookBackRule readLookBack(const QByteArray& xml) {
 
 LiveProgram::LiveProgram(Session& session)
     : m_session(session), m_timesLane(session.link()), m_pictureLane(session.link()),
-      m_ruleLane(session.link()) {
+      m_ruleLane(session.link()), m_objectsLane(session.link()) {
     m_timer.setInterval(250);
     connect(&m_timer, &QTimer::timeout, this, &LiveProgram::poll);
 }
@@ -36,6 +36,7 @@ void LiveProgram::watch(bool on, QSize picturePixels) {
         return;
     m_timesLane.cancel();
     m_pictureLane.cancel();
+    m_objectsLane.cancel();
     m_polls = 0;
     on ? m_timer.start() : m_timer.stop();
 }
@@ -46,6 +47,9 @@ void LiveProgram::poll() {
         m_pictureLane.cancel();
         m_times.clear();
         m_picture = {};
+        m_objectsLane.cancel();
+        m_objects.clear();
+        emit objectsChanged();
         emit timesChanged();
         emit pictureChanged();
     }
@@ -53,6 +57,8 @@ void LiveProgram::poll() {
     // Each picture holds the program up for a moment.
     if (m_polls % 2 == 0)
         readPicture();
+    if (m_polls % 4 == 1)
+        readObjects();
     if (m_polls++ % 4 == 0 && !m_ruleLane.busy())
         readRule();
 }
@@ -70,6 +76,21 @@ void LiveProgram::readTimes() {
             if (m_times.size() > mostFrames)
                 m_times.erase(m_times.begin(), m_times.end() - mostFrames);
             emit timesChanged();
+        },
+        connection::ignoreFailure);
+}
+
+void LiveProgram::readObjects() {
+    constexpr std::size_t mostCounts = 300;
+    if (m_objectsLane.busy() || !m_session.offers("LiveObjects.xml"))
+        return;
+    m_objectsLane.get(
+        {m_root + "LiveObjects.xml"}, connection::readReply<protocol::LiveObjects>,
+        [this](protocol::LiveObjects objects) {
+            if (m_objects.size() == mostCounts)
+                m_objects.erase(m_objects.begin());
+            m_objects.push_back(std::move(objects));
+            emit objectsChanged();
         },
         connection::ignoreFailure);
 }

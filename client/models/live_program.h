@@ -4,6 +4,7 @@
 
 #include "client/models/session.h"
 #include "protocol/data/frame_times.h"
+#include "protocol/link/live_objects.h"
 #include "protocol/link/target_messages.h"
 
 #include <QImage>
@@ -22,17 +23,20 @@ public:
     void changeRule(const protocol::LookBackRule& rule);
 
     const std::vector<protocol::FrameTime>& times() const { return m_times; } // the oldest first
+    const std::vector<protocol::LiveObjects>& objects() const { return m_objects; } // likewise
     const QImage& picture() const { return m_picture; }
     const protocol::LookBackRule& rule() const { return m_rule; }
 
 signals:
     void timesChanged();
+    void objectsChanged();
     void pictureChanged();
     void ruleChanged();
 
 private:
     void poll();
     void readTimes();
+    void readObjects();
     void readPicture();
     void readRule();
 
@@ -40,11 +44,13 @@ private:
     connection::RequestLane m_timesLane;
     connection::RequestLane m_pictureLane;
     connection::RequestLane m_ruleLane;
+    connection::RequestLane m_objectsLane;
     QTimer m_timer;
     QString m_root;
     QSize m_picturePixels;
     int m_polls = 0;
     std::vector<protocol::FrameTime> m_times;
+    std::vector<protocol::LiveObjects> m_objects;
     QImage m_picture;
     protocol::LookBackRule m_rule;
 };

@@ -11,8 +11,6 @@
 namespace stillframe::client::models {
 namespace {
 
-constexpr QRgb backdrop = 0xff303236;
-constexpr QRgb wire = 0xff8cc4ff;
 constexpr QRgb edge = 0xff1c2c40;
 
 // From the mesh's space to pixels; a greater z is nearer.
@@ -47,7 +45,7 @@ void fillTriangle(QImage& image, std::vector<float>& depths, const std::array<QV
     const QVector3D normal = QVector3D::crossProduct(at[1] - at[0], at[2] - at[0]);
     if (!std::isnormal(normal.z()))
         return;
-    const float light = 0.35F + 0.65F * std::abs(normal.normalized().z());
+    const float light = 0.55F + 0.45F * std::abs(normal.normalized().z());
     const QRgb face = qRgb(int(150 * light), int(190 * light), int(235 * light));
     const auto span = [&](int axis, int size) {
         const auto [low, high] = std::minmax({at[0][axis], at[1][axis], at[2][axis]});
@@ -82,9 +80,31 @@ void fillTriangle(QImage& image, std::vector<float>& depths, const std::array<QV
 
 } // namespace
 
+int pointAt(const MeshScene& scene, QSize pixels, QPointF place, double reach) {
+    const QMatrix4x4 projection = projectionOf(scene, pixels);
+    int best = -1;
+    QVector3D bestPlace;
+    const auto distanceOf = [&](QVector3D point) {
+        return QLineF(point.toPointF(), place).length();
+    };
+    for (const auto& corners : scene.shape->primitives) {
+        for (const int corner : corners) {
+            const QVector3D point = projection.map(scene.shape->points[corner]);
+            // Among neighbours on one surface the pointer decides, and else the depth.
+            const bool isBehind = point.z() < bestPlace.z() - reach;
+            const bool isBefore = point.z() > bestPlace.z() + reach;
+            if (distanceOf(point) <= reach &&
+                (best < 0 || isBefore || (!isBehind && distanceOf(point) < distanceOf(bestPlace))))
+                std::tie(best, bestPlace) = std::pair(corner, point);
+        }
+    }
+    return best;
+}
+
 QImage drawMesh(const MeshScene& scene, QSize pixels, qreal pixelRatio) {
     QImage image(pixels.expandedTo({1, 1}), QImage::Format_RGB32);
-    image.fill(backdrop);
+    image.fill(scene.dark ? 0xff222428 : 0xffffffff);
+    const QRgb wire = scene.dark ? 0xff8cc4ff : 0xff1f5fb8;
     const QMatrix4x4 projection = projectionOf(scene, image.size());
     std::vector<QVector3D> points = scene.shape->points;
     for (QVector3D& point : points)
@@ -120,10 +140,10 @@ QImage drawMesh(const MeshScene& scene, QSize pixels, qreal pixelRatio) {
         QPolygonF screen;
         for (const QVector3D corner : {QVector3D(-1, -1, 0), {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}})
             screen << projection.map(corner).toPointF();
-        painter.setPen(QPen(Qt::lightGray, pixelRatio, Qt::DashLine));
+        painter.setPen(QPen(Qt::gray, pixelRatio, Qt::DashLine));
         painter.drawPolygon(screen);
     }
-    painter.setPen(QPen(QColor(0xff, 0xa0, 0x20), 2 * pixelRatio));
+    painter.setPen(QPen(QColor(0xf0, 0x60, 0x10), 2.5 * pixelRatio));
     if (marked)
         painter.drawEllipse(points[scene.markedPoint].toPointF(), 5 * pixelRatio, 5 * pixelRatio);
     painter.end();

@@ -22,8 +22,11 @@ struct MeshScene {
     bool solid = true;
     bool withScreen = false; // the points are on the screen, from -1 to 1, whose edge is drawn
     int markedPoint = -1;
+    bool dark = true;
 };
 
 QImage drawMesh(const MeshScene& scene, QSize pixels, qreal pixelRatio);
+// Of the corners within `reach` pixels, the nearest to the eye; -1 if there is none.
+int pointAt(const MeshScene& scene, QSize pixels, QPointF place, double reach);
 
 } // namespace stillframe::client::models

@@ -1,6 +1,7 @@
 // What the views ask of a pipeline's stages and values. Any thread.
 #pragma once
 
+#include "client/connection/inspection_replies.h"
 #include "client/connection/replies.h"
 #include "protocol/forms/pipeline_forms.h"
 
@@ -23,6 +24,29 @@ inline bool isAtDefault(const protocol::Property& property) {
 inline bool isChanged(const protocol::Property& property) {
     return property.previousValue && !(property.previousValue->empty() && isAtDefault(property));
 }
+
+// One that faults the value; null if there is none.
+const protocol::Finding* findingAbout(const std::vector<protocol::Finding>& findings, int draw,
+                                      const protocol::Property& property);
+
+// The experiment that sets it, but for its last arguments. Empty for what only describes.
+QString setterOf(const protocol::Stage& stage, const protocol::Property& property);
+
+// The values of one texture, target, block or vertex array.
+struct Binding {
+    protocol::StageId stage;
+    protocol::Section section;
+    std::string slot;
+    std::vector<protocol::Property> values;
+
+    std::string valueOf(std::string_view name) const; // empty if it has none
+};
+
+std::vector<Binding> bindingsOf(const protocol::Stage& stage);
+
+// A block's members as a table, with a row for each element of an array. Empty if the buffer is
+// bound to no block.
+connection::Rows declaredRows(const protocol::TitledPipeline& pipeline, const std::string& buffer);
 
 inline bool isReplaced(const protocol::Stage& stage) {
     return std::ranges::any_of(stage.shaders, &protocol::Shader::replaced);

@@ -25,7 +25,10 @@ std::vector<RecentEntry> recentEntries() {
                                  .environment = settings.value("environment").toStringList(),
                                  .captureFrame = settings.value("frame").toInt(),
                                  .server = settings.value("server").toString(),
-                                 .api = settings.value("api").toString()}};
+                                 .api = settings.value("api").toString(),
+                                 .callStacks = settings.value("callStacks").toBool(),
+                                 .framesInCapture = std::max(settings.value("frames").toInt(), 1),
+                                 .lookBack = settings.value("lookBack").toInt()}};
         if (entry.text().isEmpty())
             break;
         entries.push_back(entry);
@@ -52,6 +55,9 @@ void remember(const RecentEntry& entry) {
         settings.setValue("frame", one.launch.captureFrame);
         settings.setValue("server", one.launch.server);
         settings.setValue("api", one.launch.api);
+        settings.setValue("callStacks", one.launch.callStacks);
+        settings.setValue("frames", one.launch.framesInCapture);
+        settings.setValue("lookBack", one.launch.lookBack);
     }
     settings.endArray();
 }

@@ -27,6 +27,7 @@ Session::Session(const QString& serverExecutable)
     connect(&m_localServer, &connection::LocalServer::listening, this, &Session::begin);
     connect(&m_localServer, &connection::LocalServer::ended, this, &Session::endWith);
     connect(&m_commands, &connection::RequestLane::busyChanged, this, &Session::changed);
+    connect(this, &Session::changed, this, &Session::runQueued, Qt::QueuedConnection);
     connect(&m_copies, &CaptureCopies::changed, this, &Session::changed);
     connect(&m_frame, &CapturedFrame::changed, this, &Session::changed);
     connect(&m_frame, &CapturedFrame::failed, this, [this](const Problem& problem) {
@@ -36,6 +37,7 @@ Session::Session(const QString& serverExecutable)
     connect(&m_frame, &CapturedFrame::captureChanged, this, [this] {
         m_focus.pick({});
         m_focus.markUses({});
+        m_focus.setFindings({});
     });
 }
 
@@ -67,6 +69,7 @@ void Session::launch(const connection::Launch& launch) {
         return;
     close();
     m_origin = {RecentEntry::Kind::Program, {}, launch};
+    m_framesToCapture = launch.framesInCapture;
     if (server)
         return begin(*server);
     setState(State::Connecting);
@@ -259,6 +262,7 @@ void Session::forgetProcess() {
                         (m_state == State::Lost && m_copyWasCutShort);
     m_captures.leave(m_root, m_shownFrame, m_copies.isUnsaved());
     m_root.clear();
+    m_queued.clear();
     m_commands.cancel();
     m_copies.giveUp();
     if (std::exchange(m_shownFrame, 0) != 0)
@@ -275,8 +279,10 @@ void Session::chooseProcess(int index) {
     m_root = rootOf(m_processes[index]);
     // Not every API has clocks to control, so that layer comes last. The command tree then tells
     // which were pushed.
+    const int kept = m_origin.launch.lookBack;
     m_commands.send(
-        {m_root + "PushLayer=FC&PushLayer=FD&PushLayer=FP&PushLayer=LOG&PushLayer=TC",
+        {m_root + "PushLayer=FC&PushLayer=FD&PushLayer=FP&PushLayer=LOG&PushLayer=TC" +
+             (kept > 0 ? "&FC?Last=" + QString::number(kept) : ""),
          tr("Attaching")},
         [this] { readBack(); }, [this](const Failure&) { readBack(); });
     setState(m_processes[index].live ? State::Running : State::Ended);

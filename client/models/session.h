@@ -50,6 +50,9 @@ public:
     void setSpeed(double speed); // while paused, what resuming goes back to
     void capture();
     void setFramesToCapture(int count) { m_framesToCapture = count; }
+    int framesToCapture() const { return m_framesToCapture; }
+    // Runs it once those before it are done, so that no key is lost on a busy program.
+    void enqueue(std::function<void()> command);
     void saveLastFrames(); // that looking back has kept
     // Its next dispatch for 0. One that is past, or of an ended program, takes a new launch.
     void captureKernel(const QString& name, qint64 dispatch);
@@ -114,6 +117,7 @@ private:
     void forgetProcess();
     void command(const QString& activity, const QString& chain, bool reportsProgress = false);
     void takeCommands(protocol::CommandTree tree);
+    void runQueued();
     void setState(State state);
 
     QString m_serverExecutable;
@@ -138,6 +142,7 @@ private:
     QString m_root;
     protocol::CommandTree m_commandTree;
     QSet<QString> m_routes;
+    QList<std::function<void()>> m_queued;
     double m_speed = 1;
     int m_framesToCapture = 1;
     bool m_clockStopped = false;

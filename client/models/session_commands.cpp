@@ -22,6 +22,18 @@ QString speedCommand(double speed) {
 
 } // namespace
 
+void Session::enqueue(std::function<void()> command) {
+    m_queued << std::move(command);
+    runQueued();
+}
+
+void Session::runQueued() {
+    if (m_state != State::Running && m_state != State::Paused)
+        m_queued.clear();
+    while (!m_queued.empty() && acceptsCommands())
+        m_queued.takeFirst()();
+}
+
 void Session::pause() {
     if (acceptsCommands())
         command(tr("Pausing"), "TC?Speed=0");
@@ -97,6 +109,7 @@ void Session::command(const QString& activity, const QString& chain, bool report
     m_commands.send(
         {m_root + chain, activity, reportsProgress}, [this] { readBack(); },
         [this](const connection::Failure& failure) {
+            m_queued.clear();
             if (!failure.cancelled)
                 emit failed({failure.message});
             readBack();

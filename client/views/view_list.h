@@ -8,7 +8,8 @@
 namespace stillframe::client::views {
 
 struct ViewEntry {
-    enum class Place { Left, Middle, Right };
+    // Those of one place share a pane, as tabs. A layout arranges the panes.
+    enum class Place { List, Picture, Inspector, Pixel, Context };
     const char* name; // of its dock, under which the layout is remembered
     const char* title;
     Place place;

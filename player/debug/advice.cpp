@@ -38,6 +38,10 @@ public:
         for (const Surveyed& one : m_surveyed)
             followUp(one, results);
         rules->finish();
+        for (Finding& finding : m_findings)
+            if (finding.kind == "wrote-nothing")
+                for (const std::string& state : rules->statesBehind(finding.cause))
+                    finding.values.push_back({"", state});
         return std::move(m_findings);
     }
 
@@ -61,11 +65,16 @@ private:
             (binding.stage == protocol::StageId::OM ? writesTarget : writesMore) |= binding.writes;
             if (binding.role == Binding::Role::ConstantBlock && !binding.resource)
                 m_findings.push_back(
-                    {draw, Severity::Warning, "unbound-buffer", "",
+                    {draw,
+                     Severity::Warning,
+                     "unbound-buffer",
+                     "",
                      fmt::format("{} has no buffer at its binding. Bind one there, "
                                  "or point the block at another.",
                                  binding.slot),
-                     binding.slot});
+                     binding.slot,
+                     false,
+                     {{binding.slot, "resource"}}});
             if (binding.role != Binding::Role::DepthOrStencil || !binding.resource ||
                 binding.aspect == ImageAspect::Stencil)
                 continue;
@@ -122,16 +131,18 @@ private:
         }
         if (pixels.empty())
             return;
-        const std::size_t row = pixels[0] / size.width;
+        const auto row = std::uint32_t(pixels[0] / size.width);
+        const auto x = std::uint32_t(pixels[0] % size.width);
+        const std::uint32_t y = m_backend.rowsFromBottom() ? size.height - 1 - row : row;
         m_findings.push_back(
             {draw, Severity::Warning, "nan-output", nan ? "nan" : "infinity",
              fmt::format("Its fragment shader writes {} to output {} at {} pixels, such as x={} "
                          "y={}. overlay=nan shows them.{}",
-                         nan ? "NaN" : "infinity", output, pixels.size(), pixels[0] % size.width,
-                         m_backend.rowsFromBottom() ? size.height - 1 - row : row,
+                         nan ? "NaN" : "infinity", output, pixels.size(), x, y,
                          ++m_nanFindings == mostNanFindings
                              ? " Later draws are not checked for this."
                              : "")});
+        m_findings.back().pixel = {output, x, y};
     }
 
     Backend& m_backend;

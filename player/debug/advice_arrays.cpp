@@ -87,19 +87,29 @@ void adviseOnArrays(Findings& out, DrawId draw, const Examination& facts) {
             continue;
         const std::int64_t room = array.bufferSize - array.offset - array.size;
         out.push_back(
-            {draw, outside, "index-out-of-range", "vertices",
+            {draw,
+             outside,
+             "index-out-of-range",
+             "vertices",
              fmt::format("It reads element {} of {}, but {} holds only {} at that offset and "
                          "stride. Mesh.xml shows what each vertex gets.",
                          array.firstElement < 0 ? array.firstElement : array.lastElement,
                          array.name, array.buffer,
                          room < 0 ? 0 : room / std::max<std::int64_t>(array.stride, 1) + 1),
-             array.buffer});
+             array.buffer,
+             false,
+             {{array.name, "resource"}}});
     }
     for (const ArrayUse& array : facts.arrays)
         if (const std::string fault = faultOfStride(array, facts.arrays); !fault.empty())
-            return out.push_back({draw, Severity::Warning, "short-stride", "",
+            return out.push_back({draw,
+                                  Severity::Warning,
+                                  "short-stride",
+                                  "",
                                   fault + " The stride is in bytes, and must span all of a vertex.",
-                                  array.buffer});
+                                  array.buffer,
+                                  false,
+                                  {{array.name, "stride"}}});
 }
 
 } // namespace stillframe::player

@@ -1,4 +1,5 @@
 // The picture after a draw, with marks on it.
+#include "base/scope_exit.h"
 #include "player/debug/clip_space.h"
 #include "player/debug/questions.h"
 #include "player/inspect/questions.h"
@@ -44,6 +45,45 @@ Image pictureOfOutput(Backend& backend, DrawId draw, std::uint32_t output) {
                        : readTexels(backend, {{}, draw, fmt::format("color{}", output)}).image;
 }
 
+bool isBlack(const ImageContents& contents) {
+    for (const Image& image : contents.samples)
+        for (std::size_t at = 0; at < image.pixelCount() * 3; ++at)
+            if (channelValue(image, at / 3, at % 3) != 0)
+                return false;
+    return !contents.samples.empty();
+}
+
+// As it would be if the target had been black before the pass.
+Image pictureOfPassAlone(Backend& backend, const protocol::GetOverlay& request) {
+    const DrawList& draws = backend.draws();
+    const std::array moments{draws.before(request.firstOfPass), draws.after(request.draw)};
+    const base::ScopeExit restore([&] { backend.invalidate(); });
+    Subresource target;
+    ImageContents contents;
+    backend.visit(moments, [&](const Moment& moment, View& view) {
+        if (moment.position == moments[1].position) {
+            contents = view.read(target, ImageAspect::Color, Reading::Resolved);
+            return;
+        }
+        const Target chosen = view.target(
+            {chooseOutput(view.attachments(), request.draw, request.output.value_or(0))});
+        target = chosen.image;
+        if (chosen.hasColor)
+            contents = view.read(target, ImageAspect::Color, Reading::EachSample);
+        std::ranges::fill(contents.stored, 0);
+        for (Image& sample : contents.samples)
+            std::ranges::fill(sample.pixels, 0);
+        if (!contents.samples.empty())
+            view.write(target, ImageAspect::Color, contents);
+        if (contents.samples.empty() ||
+            !isBlack(view.read(target, ImageAspect::Color, Reading::Resolved)))
+            throw BadRequest(fmt::format("the target of draw {} cannot be cleared beforehand. "
+                                         "Ask for overlay=only-draw.",
+                                         numberOf(request.draw)));
+    });
+    return std::move(contents.samples.at(0));
+}
+
 class Painter {
 public:
     Painter(Backend& backend, const protocol::GetOverlay& request)
@@ -61,6 +101,8 @@ public:
             paintEach([&](std::size_t at, Rgb) {
                 return heat.at(std::min<std::size_t>(counts[at], heat.size() - 1));
             });
+        } else if (m_request.overlay == Overlay::OnlyDraw) {
+            paintAlone();
         } else if (m_request.overlay == Overlay::Draw || m_request.overlay == Overlay::Wireframe) {
             const bool edges = m_request.overlay == Overlay::Wireframe;
             const Marks marks = coverage(edges);
@@ -144,6 +186,18 @@ private:
         return marks;
     }
 
+    // Squares stand for what it left alone, so that a black draw shows too.
+    void paintAlone() {
+        constexpr std::size_t side = 8;
+        const Marks marks =
+            m_draw.rasterizes() ? marksOf(variant(Wanted::PassingPixels, {})) : coverage(false);
+        paintEach([&](std::size_t at, Rgb color) {
+            const std::uint8_t grey =
+                (at % m_picture.width / side + at / m_picture.width / side) % 2 == 0 ? 40 : 56;
+            return marks[at] != 0 ? color : Rgb{grey, grey, grey};
+        });
+    }
+
     void paintTest(Test other) {
         const Marks tested = marksOf(variant(Wanted::FragmentCounts, targetTests));
         const Marks passed = m_target.depthBits + m_target.stencilBits == 0
@@ -217,6 +271,8 @@ private:
 } // namespace
 
 Image overlayPicture(Backend& backend, const protocol::GetOverlay& request) {
+    if (request.overlay == Overlay::OnlyPass)
+        return pictureOfPassAlone(backend, request);
     return Painter(backend, request).paint();
 }
 

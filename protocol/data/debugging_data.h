@@ -16,7 +16,16 @@ struct Experiment {
     std::string value; // the source, or values separated by commas
 };
 
-enum class Overlay : std::uint8_t { Draw, Wireframe, Depth, Stencil, Overdraw, NotFinite };
+enum class Overlay : std::uint8_t {
+    Draw,
+    Wireframe,
+    Depth,
+    Stencil,
+    Overdraw,
+    NotFinite,
+    OnlyDraw,
+    OnlyPass
+};
 
 // Each part is missing if the target lacks it or it cannot be read.
 struct PixelValue {
@@ -66,6 +75,19 @@ struct PixelHistory {
     std::vector<PixelEvent> events;
 };
 
+// A row of the draw's pipeline. Without a group, any of that name, whatever its index.
+struct FaultedValue {
+    std::string group;
+    std::string name;
+};
+
+// All of it, or none.
+struct TargetPixel {
+    std::optional<std::uint32_t> output;
+    std::optional<std::uint32_t> x;
+    std::optional<std::uint32_t> y; // from the top
+};
+
 struct Finding {
     enum class Severity : std::uint8_t {
         Error,   // against the API's rules
@@ -79,6 +101,8 @@ struct Finding {
     std::string text;
     std::string subject;        // what is at fault; findings about different ones are never folded
     bool mayBeOrdinary = false; // the draw is out of sight, as many are in any large scene
+    std::vector<FaultedValue> values;
+    TargetPixel pixel; // one that shows it
 };
 
 // What is known of one call beyond its arguments.

@@ -10,6 +10,26 @@ namespace {
 
 constexpr std::array severities{"error", "warning", "note"};
 
+// Such as "albedoMap/GL_TEXTURE_MIN_FILTER;tint"
+Field valuesField(std::vector<FaultedValue>& values) {
+    const auto get = [&values]() -> Field::Text {
+        std::vector<std::string> paths;
+        paths.reserve(values.size());
+        for (const FaultedValue& value : values)
+            paths.push_back(value.group.empty() ? value.name : value.group + '/' + value.name);
+        return paths.empty() ? Field::Text() : fmt::to_string(fmt::join(paths, ";"));
+    };
+    const auto set = [&values](std::string_view text) {
+        while (!text.empty()) {
+            const std::string_view path = takeUpTo(';', text);
+            const std::size_t slash = path.rfind('/');
+            values.push_back({std::string(path.substr(0, slash == path.npos ? 0 : slash)),
+                              std::string(path.substr(slash + 1))});
+        }
+    };
+    return {get, set};
+}
+
 } // namespace
 
 const char* nameOf(Finding::Severity severity) {
@@ -42,7 +62,11 @@ void describe(Form form, std::vector<ListedFinding>& findings) {
             .attribute("cause", unlessEmpty(finding.cause))
             .attribute("group", unlessEmpty(listed.group))
             .attribute("count", onlyIf(listed.count > 1, listed.count))
-            .attribute("draws", onlyIf(listed.count > 1, listed.draws));
+            .attribute("draws", onlyIf(listed.count > 1, listed.draws))
+            .attribute("output", finding.pixel.output)
+            .attribute("x", finding.pixel.x)
+            .attribute("y", finding.pixel.y)
+            .attribute("values", valuesField(finding.values));
     });
 }
 

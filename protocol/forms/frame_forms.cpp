@@ -77,6 +77,15 @@ void describe(Form form, FrameTimes& times) {
     form.each("Frame", times.frames, describeTime);
 }
 
+void describe(Form form, LiveObjects& objects) {
+    form.element("Frame", objects.frame)
+        .each("Objects", objects.kinds, [](Form one, LiveKind& kind) {
+            one.attribute("kind", kind.name)
+                .attribute("count", kind.count)
+                .attribute("bytes", kind.bytes);
+        });
+}
+
 void describe(Form form, std::vector<ListedFrame>& frames) {
     form.each("Frame", frames, [](Form one, ListedFrame& frame) {
         one.attribute("index", frame.number)

@@ -3,6 +3,7 @@
 
 #include "protocol/data/frame_times.h"
 #include "protocol/forms/form.h"
+#include "protocol/link/live_objects.h"
 
 namespace stillframe::protocol {
 
@@ -13,6 +14,7 @@ std::string remarkOn(const ListedFrame& frame);
 std::string textOf(const TimeSpentOn& place);
 
 void describe(Form form, FrameTimes& times);
+void describe(Form form, LiveObjects& objects);
 void describe(Form form, std::vector<ListedFrame>& frames);
 void describe(Form form, TimeSpent& spent);
 

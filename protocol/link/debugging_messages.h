@@ -23,6 +23,7 @@ struct GetOverlay : Request<MessageType::GetOverlay, Image> {
     Overlay overlay = Overlay::Draw;
     // Which of the draw's colour targets. With none: the first, but NaNs are looked for in all.
     std::optional<std::uint32_t> output;
+    std::uint32_t firstOfPass = 0; // for OnlyPass
 };
 
 // Of the whole frame. The image is a target of that draw; for draw 0, the frame's own picture.

@@ -83,6 +83,8 @@ enum class MessageType : std::uint32_t {
     ExportFrame,
     TakeParcels,
     TryReplay,
+    // live_objects.h
+    GetLiveObjects,
 };
 
 constexpr bool isProfiling(MessageType type) {

@@ -26,7 +26,7 @@ struct Options {
     std::optional<Seconds> after;
     bool onTrigger = false;
     bool keepRunning = false;
-    bool endsInTime = false; // a program that is asked to end is killed after the timeout
+    Seconds killAfter{}; // once a program has been asked to end; 0 to wait for it
 
     std::uint64_t frame = 0; // of a capture, by its number in the program; 0 if none is chosen
     std::optional<std::uint32_t> draw;

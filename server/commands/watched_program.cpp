@@ -15,7 +15,7 @@ WatchedProgram::WatchedProgram(Runtime& runtime, const Options& options,
       m_listener(std::in_place, m_folder.path() / "link", runtime.timeouts, processes, store,
                  m_journals, options.welcome),
       m_program(runtime, options.program, m_folder.path() / "link"),
-      m_patience(options.endsInTime ? std::optional(runtime.timeouts.target) : std::nullopt) {}
+      m_patience(options.killAfter > Seconds() ? std::optional(options.killAfter) : std::nullopt) {}
 
 WatchedProgram::~WatchedProgram() {
     end();

@@ -303,6 +303,13 @@ protocol::Image Debuggee::livePicture(Caller& caller) {
     return std::move(*picture);
 }
 
+protocol::LiveObjects Debuggee::liveObjects(Caller& caller) {
+    auto objects = ask(protocol::GetLiveObjects{}, caller, [this] { failNoFrame(); });
+    if (!objects)
+        failGone();
+    return std::move(*objects);
+}
+
 protocol::TargetStatus Debuggee::status(Caller& caller) {
     const auto fresh = ask(protocol::GetTargetStatus{}, caller);
     const auto state = m_state.lock();

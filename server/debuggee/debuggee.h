@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/os/process.h"
+#include "protocol/link/live_objects.h"
 #include "protocol/link/target_messages.h"
 #include "server/debuggee/capture_store.h"
 #include "server/debuggee/earlier_captures.h"
@@ -81,6 +82,7 @@ public:
     std::vector<protocol::FrameTime> frameTimes(std::uint64_t since);
     // The next that the running program shows.
     protocol::Image livePicture(Caller& caller);
+    protocol::LiveObjects liveObjects(Caller& caller);
 
     // The next frame's calls, or the captured frame's if no next one is coming.
     protocol::Trace trace(Caller& caller);

@@ -10,6 +10,7 @@
 #include "server/support/guarded.h"
 
 #include <typeindex>
+#include <unordered_map>
 
 namespace stillframe::server::replay {
 
@@ -131,7 +132,8 @@ private:
     os::Descriptor m_descriptor;
     protocol::CaptureInfo m_info;
     launch::Wrapper m_wrapper;
-    Guarded<std::map<std::type_index, std::shared_ptr<void>>> m_attachments;
+    // MinGW's order of types is not a strict one where some are local to a file.
+    Guarded<std::unordered_map<std::type_index, std::shared_ptr<void>>> m_attachments;
     std::atomic<std::uint32_t> m_drawCount = 0; // once it has been counted
     std::atomic<std::uint32_t> m_breakPoint = 0;
     Guarded<Experiments> m_experiments;

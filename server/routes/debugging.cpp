@@ -2,6 +2,7 @@
 #include "protocol/forms/debugging_forms.h"
 #include "protocol/forms/xml_forms.h"
 #include "server/analysis/advice.h"
+#include "server/analysis/outline.h"
 #include "server/routes/routes.h"
 #include "server/support/words.h"
 
@@ -9,20 +10,31 @@ namespace stillframe::server::routes {
 namespace {
 
 protocol::Overlay readOverlay(const Value& value) {
-    const std::vector<std::string> names{"draw",    "wireframe", "depth",
-                                         "stencil", "overdraw",  "nan"};
+    const std::vector<std::string> names{"draw",     "wireframe", "depth",     "stencil",
+                                         "overdraw", "nan",       "only-draw", "only-pass"};
     for (std::size_t at = 0; at < names.size(); ++at)
         if (sameName(names[at], value.text()))
             return protocol::Overlay(at);
     value.reject("none, " + join(names));
 }
 
+std::uint32_t firstOfPass(Request& request, std::uint32_t draw) {
+    if (draw == 0)
+        throw Error(Fault::BadValue, "the frame's start lies in no pass. Choose a draw.");
+    const protocol::Outline outline = analysis::outlineOf(request.capture(), request.caller());
+    return outline.passes.at(outline.draws.at(draw - 1).pass).draws.first;
+}
+
 protocol::Image pictureOfDraw(Request& request) {
     const std::uint32_t draw = selectedDraw(request);
     const auto output = request.number("output");
     const auto overlay = request.argument("overlay");
-    if (overlay && !overlay->text().empty() && !sameName(overlay->text(), "none"))
-        return request.ask(protocol::GetOverlay{{}, draw, readOverlay(*overlay), output});
+    if (overlay && !overlay->text().empty() && !sameName(overlay->text(), "none")) {
+        protocol::GetOverlay wanted{{}, draw, readOverlay(*overlay), output};
+        if (wanted.overlay == protocol::Overlay::OnlyPass)
+            wanted.firstOfPass = firstOfPass(request, draw);
+        return request.ask(wanted);
+    }
     if (output.value_or(0) == 0)
         return request.ask(protocol::GetDrawImage{{}, draw});
     return request.ask(protocol::GetTexels{{}, draw, "color" + std::to_string(*output)}).image;

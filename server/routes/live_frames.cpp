@@ -47,6 +47,10 @@ void addRule(Node& fc, std::string name, std::string help,
 void addLiveFrames(Node& api) {
     api.xml("FrameTimes.xml", "How long each of the last frames took", frameTimes)
         .withArguments({"since", "most"});
+    api.xml("LiveObjects.xml", "How many objects the program has now, and their bytes",
+            [](Request& request, Element xml) {
+                write(xml, request.target().liveObjects(request.caller()));
+            });
     addPicture(api, "Live.png", "What the program shows now", livePicture);
 }
 

@@ -7,6 +7,7 @@ target_link_libraries(client_user PUBLIC client_views Qt6::Test)
 # Off screen, against a server that can be made to misbehave.
 add_executable(client_tests
     fake_server.cpp
+    frame_facts_test.cpp
     main.cpp
     models_test.cpp
     replies_test.cpp
@@ -17,7 +18,7 @@ add_test(NAME client_tests COMMAND client_tests)
 
 # Against the real server. tests/e2e/test_client.py runs it, under an X server.
 add_executable(client_scenarios
-    scenarios.h frame_scenarios.cpp kernel_scenarios.cpp session_scenarios.cpp
+    scenarios.h context_scenarios.cpp frame_scenarios.cpp kernel_scenarios.cpp session_scenarios.cpp
     shader_scenarios.cpp view_scenarios.cpp)
 set_target_properties(client_scenarios PROPERTIES AUTOMOC ON)
 target_link_libraries(client_scenarios PRIVATE client_user ${QSCINTILLA_LIBRARY})

@@ -59,8 +59,9 @@ void Scenarios::catchAFlickerAndAStutter() {
     EVENTUALLY(!user.find<QCheckBox>("onFlicker").isChecked());
     user.show("compare");
     user.click("compareFrameBefore");
-    EVENTUALLY(
-        user.text("differences").contains("PS tint is 1, 0, 1, 1, where they have 0, 0, 1, 1"));
+    EVENTUALLY(user.rows("differences")
+                   .join(' ')
+                   .contains("PS tint is 1, 0, 1, 1, where they have 0, 0, 1, 1"));
 
     user.click("saveLast");
     EVENTUALLY(user.session.frame().frameNumber() > 1201);

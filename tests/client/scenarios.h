@@ -24,6 +24,12 @@ private slots:
     void browseResourcesAndCalls();
     void compareTwoCaptures();
     void reduceAndExport();
+    // In context_scenarios.cpp.
+    void seeWhatADrawUses();
+    void followANanToItsSource();
+    void mendAFaultedStride();
+    void readDataInItsShape();
+    void seeALeakAndLoseNoKey();
     // In frame_scenarios.cpp.
     void watchAndCaptureSeveralFrames();
     void catchAFlickerAndAStutter();

@@ -212,7 +212,7 @@ void Scenarios::runCommandsAndCopyThemAsCurl() {
         user.show(view.name);
         user.settle();
         QApplication::clipboard()->clear();
-        user.click("copyCurl", view.name);
+        user.command(view.name + QString("Curl"));
         const QString copied = QApplication::clipboard()->text();
         QVERIFY2(copied.startsWith("curl "), view.name);
         QProcess shell;

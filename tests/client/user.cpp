@@ -47,7 +47,8 @@ QString User::built(const QString& path) {
 }
 
 void User::waitFor(const std::function<bool()>& condition, const QString& what) {
-    if (!QTest::qWaitFor(condition, 90'000))
+    const int seconds = qEnvironmentVariableIntValue("STILLFRAME_TEST_PATIENCE");
+    if (!QTest::qWaitFor(condition, 1000 * (seconds > 0 ? seconds : 90)))
         throw std::runtime_error(QString("Gave up waiting for: %1\nMessage: %2\nNotice: %3")
                                      .arg(what, text("message"), text("notice"))
                                      .toStdString());
@@ -93,6 +94,7 @@ void User::press(QWidget& widget, QPoint place) {
 void User::command(const QString& name) {
     QAction& action = actionNamed(name);
     waitFor([&] { return action.isEnabled(); }, name);
+    QCoreApplication::sendPostedEvents(); // which show its button
     QWidget* button = window.findChild<QToolBar*>("programBar")->widgetForAction(&action);
     if (button && button->isVisible())
         press(*button, button->rect().center());

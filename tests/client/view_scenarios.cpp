@@ -5,6 +5,7 @@
 #include <QInputDialog>
 #include <QProcess>
 #include <QRegularExpression>
+#include <QSlider>
 #include <QSpinBox>
 #include <QTableView>
 #include <QTest>
@@ -36,7 +37,7 @@ void Scenarios::reachAPixelsDrawInFourClicks() {
     QCOMPARE(user.clicks, 4);
     QVERIFY(user.rows("history").value(2).startsWith("Draw 3  failed depth test"));
     QVERIFY(user.text("pixelDetails").contains("Shader's output\n   RGBA 1, 0, 0, 1"));
-    EVENTUALLY(user.text("caption", "picture").startsWith("After draw 2,"));
+    EVENTUALLY(user.text("caption", "picture").contains("After draw 2,"));
 
     QWidget& canvas = user.find("canvas", "picture");
     const QPoint place = user.placeOf({24, 90});
@@ -170,7 +171,7 @@ void Scenarios::findAndMendAPlantedBug() {
     user.pick({70, 40});
     for (const char* draw : {"Draw 5", "Draw 4"}) {
         EVENTUALLY(user.rows("history").value(0).startsWith(draw));
-        user.click("followRead");
+        user.clickRow("inputs", "from draw");
     }
     EVENTUALLY(user.rows("history").value(1).startsWith("Draw 3  culled"));
     user.session.frame().select(5);
@@ -185,7 +186,8 @@ void Scenarios::findAndMendAPlantedBug() {
     user.settle();
     QWidget& mesh = user.find("meshCanvas");
     const auto isCovered = [&] {
-        return qBlue(mesh.grab().toImage().pixel(mesh.rect().center() + QPoint(20, 5))) > 100;
+        return mesh.grab().toImage().pixelColor(mesh.rect().center() + QPoint(20, 5)) !=
+               mesh.palette().color(QPalette::Base);
     };
     EVENTUALLY(isCovered());
     QTest::mousePress(&mesh, Qt::LeftButton, {}, {10, 10});
@@ -220,7 +222,8 @@ void Scenarios::browseResourcesAndCalls() {
     QCOMPARE(user.rows("draws").size(), 2); // in its pass
     user.clickRow("draws", "glDrawElements");
     user.show("pipeline");
-    user.clickRow("state", "texture:", 1);
+    user.settle();
+    user.clickRow("boundTextures", "texture:", 1);
     auto& texture = user.find<views::ImageCanvas>("canvas", "resources");
     QCOMPARE(texture.image().size(), QSize(2, 2));
     QCOMPARE(user.session.focus().uses().reads, std::vector{3U});
@@ -262,8 +265,19 @@ void Scenarios::compareTwoCaptures() {
     user.chooseFile(User::built("CMakeCache.txt"));
     EVENTUALLY(user.text("notice", "compare").contains("CMakeCache.txt"));
     user.click("comparePrevious");
-    EVENTUALLY(user.text("differences").contains("PS tint: 1, 0.25, 1, 1 -> 1, 1, 1, 1"));
-    QCOMPARE(user.find<views::ImageCanvas>("compared2").image().pixel(85, 87), qRgb(255, 0, 0));
+    EVENTUALLY(user.rows("differences").contains("PS tint"));
+    const qsizetype row = user.rows("differences").indexOf("PS tint");
+    QCOMPARE(user.rows("differences", 1)[row], "1, 0.25, 1, 1");
+    QCOMPARE(user.rows("differences", 2)[row], "1, 1, 1, 1");
+    auto& compared = user.find<views::ImageCanvas>("compared");
+    const auto seen = [&] {
+        return compared.grab().toImage().pixel(compared.placeOf({85.5, 87.5}).toPoint());
+    };
+    const QRgb inB = seen();
+    user.find<QSlider>("wipe").setValue(1000);
+    QVERIFY(qGreen(seen()) < qGreen(inB));
+    user.click("markDifferences");
+    QCOMPARE(compared.image().pixel(85, 87), qRgb(255, 0, 0));
     user.click("goToDifference");
     QCOMPARE(user.session.frame().selected(), 4);
 }

@@ -72,8 +72,10 @@ protected:
                     names << action->objectName();
             }
         }
-        for (const char* always : {"", "open", "saveEdits", "close", "resetLayout", "dark"})
+        for (const char* always : {"", "open", "saveEdits", "close", "dark", "help"})
             names.removeAll(always);
+        names.removeIf(
+            [](const QString& name) { return name.endsWith("Curl") || name.endsWith("Layout"); });
         names.removeDuplicates();
         names.sort();
         return names;
@@ -93,7 +95,7 @@ protected:
     void attach() {
         user.type("address", ' ' + server.address());
         user.click("connect");
-        EVENTUALLY(user.can("capture"));
+        EVENTUALLY(user.can("capture") && session.acceptsCommands());
     }
     void capture() {
         attach();
@@ -210,7 +212,7 @@ TEST_F(Window, ScrubbingAsksOnlyForTheNewestPictureAndNamesTheOneShown) {
     for (int draw = 1; draw <= 7; ++draw)
         user.find<QSlider>("scrubber").setValue(draw);
     EVENTUALLY(server.requests("png").contains(picturePath(1)));
-    EXPECT_EQ(user.text("caption", "picture"), "After draw 9, paint, 16 × 16 (updating…)");
+    EXPECT_EQ(user.text("caption", "picture"), "Picture: After draw 9, paint, 16 × 16 (updating…)");
     server.release();
     EVENTUALLY(shows(7));
     EXPECT_EQ(server.requests("png"),
@@ -218,8 +220,9 @@ TEST_F(Window, ScrubbingAsksOnlyForTheNewestPictureAndNamesTheOneShown) {
 }
 
 TEST_F(Window, AViewOutOfSightAsksForNothing) {
+    user.window.findChild<QCheckBox*>("thumbnails")->setChecked(false);
     capture();
-    user.show("profiler");
+    user.click("closeView", "picture");
     session.frame().select(3);
     user.settle();
     EXPECT_FALSE(server.requests("png").contains(picturePath(3)));
@@ -265,7 +268,7 @@ TEST_F(Window, AMalformedReplyIsNamedAndCanBeAskedForAgain) {
     server.set(root + "FD/DrawCallList.xml", "<XML><drawcall>");
     setProcess("held", 7);
     attach();
-    EVENTUALLY(user.text("message").contains("DrawCallList.xml could not be understood"));
+    EVENTUALLY(user.text("message").contains("reply could not be understood"));
     server.set(root + "FD/DrawCallList.xml", xmlReply(std::vector<Event>(2)));
     server.set(picturePath(2), "no picture");
     user.click("remedy");

@@ -2,6 +2,8 @@
 itself, worked by its keys and judged by what is on the screen."""
 
 import re
+import signal
+from pathlib import Path
 
 import pytest
 from PIL import ImageGrab
@@ -60,6 +62,16 @@ def test_it_launches_a_program_and_ends_it(stillframe, shows):
     press(stillframe, "alt+d", "^Save first")
     assert client.wait() == 0
     assert stillframe.bare("test", "-e", f"/proc/{pid}").returncode == 1
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_ending_the_client_ends_a_program_that_resists(stillframe, ending):
+    client = stillframe.start(CLIENT, "--", "sh", "-c", 'trap "" TERM HUP INT; echo $$; "$0"',
+                              program("known_areas"))
+    pid = wait_until(lambda: client.stdout.strip(), "the program")
+    client.popen.send_signal(ending)
+    wait_until(lambda: not Path(f"/proc/{pid}/cwd").exists() and not stillframe.processes(),
+               "all to end")
 
 
 def test_it_profiles_and_resumes_another_servers_capture(stillframe, shows):

@@ -124,7 +124,7 @@ def test_the_users_command(stillframe):
 
 
 @pytest.mark.parametrize("test, complaint", [
-    ("echo no way; false", "does not hold on the original: it exited with status 1, and printed: no"),
+    ("echo no way; false", "not hold on the original: it exited with status 1, and printed: no"),
     ("rm once || { touch once; false; } #", "only at times: in 2 of 5 runs"),
     ('cmp frame.sfc "$1"', "not on a copy")])
 def test_a_test_that_cannot_serve_is_reported_first(stillframe, test, complaint):

@@ -23,7 +23,7 @@ def test_a_program_asks_for_its_own_capture_with_stacks(exe, api, name, words):
     server.get(f"/latest/{api}/PushLayer=FC&PushLayer=FD")
     assert server.xml(f"/latest/{api}/FC/Info.xml").findtext("Frame") == "6"
     stack = [one.text for one in server.xml(f"/latest/{api}/FD/CallStack.xml?draw=2").iter("Frame")]
-    assert f"{name}+0x" in stack[0] and any(frame.startswith("main ") for frame in stack)
+    assert f"{name}+0x" in stack[0] and any("kernel32" in frame.lower() for frame in stack)
 
 
 @LONG
@@ -31,7 +31,7 @@ def test_a_program_asks_for_its_own_capture_with_stacks(exe, api, name, words):
 def test_f12_takes_a_capture(exe, api, name, words):
     server = exe.run(program(name), *words)
     server.get(f"/latest/{api}/PushLayer=FC")
-    title = name.rpartition("_")[0]
+    title = "^Scene$" if api == "OpenGL" else "vulkan_scenes"
     window = exe.bare("xdotool", "search", "--sync", "--onlyvisible", "--name",
                       title).stdout.split()[-1]
 

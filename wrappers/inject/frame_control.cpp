@@ -117,8 +117,19 @@ void FrameControl::report(Take& take, const FrameRecord& times) {
     m_channel.send(FrameRecorded{{}, take.number(), std::move(*record)});
 }
 
+void FrameControl::giveObjectCounts() {
+    const OwnTime own;
+    const LiveObjects objects{frame(), m_hooks.countObjects()};
+    const Lock lock(m_mutex);
+    m_wantsObjects = false;
+    for (const std::uint32_t id : std::exchange(m_objectRequests, {}))
+        m_channel.reply(id, objects);
+}
+
 void FrameControl::frameEnded(std::uint64_t window) {
     endIfDrawingInVain();
+    if (m_wantsObjects.load(std::memory_order_relaxed))
+        giveObjectCounts();
     Lock lock(m_mutex);
     FrameRecord times = timeFrame();
     times.window = window;

@@ -3,6 +3,7 @@
 // answers the server.
 #pragma once
 
+#include "protocol/link/live_objects.h"
 #include "wrappers/inject/server_link.h"
 #include "wrappers/inject/stall_watch.h"
 #include "wrappers/inject/take.h"
@@ -26,6 +27,8 @@ struct ApiHooks {
     bool (*endFramesAt)(const std::string& function);
     // Hands over the calls traced so far. They become text later, on a thread of our own.
     TraceToText (*takeTrace)();
+    // At a frame's end, on its thread, and without that lock.
+    std::vector<protocol::LiveKind> (*countObjects)();
     // For a program that never presents; empty if it has called nothing of the kind.
     std::string (*likelyFrameEnd)() = nullptr;
     bool keepsQuiet = false; // as if there were no server
@@ -92,6 +95,7 @@ private:
     std::optional<std::string> setRule(const protocol::FrameRule& rule);
     void nudgeStoppedClock();
     void sendTraceSoon();
+    void giveObjectCounts();
     void failPictureRequests(const std::string& why);
     std::shared_ptr<Take> startTake(protocol::TakePurpose purpose, std::uint32_t frames);
     void removeTakes(const std::function<bool(const Take&)>& unwanted);
@@ -120,6 +124,7 @@ private:
     std::atomic<std::uint64_t> m_takesEdition = 0;
     std::atomic<bool> m_recording = false;
     std::atomic<bool> m_wantsPicture = false;
+    std::atomic<bool> m_wantsObjects = false;
     std::atomic<bool> m_tracing = false;
     std::atomic<bool> m_countsDraws = false;
     std::atomic<bool> m_triggered = false;
@@ -139,6 +144,7 @@ private:
     std::vector<std::uint32_t> m_traceRequests; // answered when the traced frame ends
     std::vector<std::uint32_t> m_laterTraceRequests;
     std::vector<std::uint32_t> m_pictureRequests;
+    std::vector<std::uint32_t> m_objectRequests;
 
     struct Surface {
         protocol::Window window;

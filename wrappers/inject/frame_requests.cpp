@@ -94,6 +94,12 @@ void FrameControl::answer(const Message& message) {
         m_pictureRequests.push_back(message.id);
         m_wantsPicture = true;
         return;
+    case MessageType::GetLiveObjects:
+        if (m_held)
+            return refuse("the program is held, so it ends no frame. Release it first.");
+        m_objectRequests.push_back(message.id);
+        m_wantsObjects = true;
+        return;
     case MessageType::StartTake:
         m_askedTakes.insert(decode<StartTake>(message.payload).purpose);
         break;
@@ -144,9 +150,9 @@ void FrameControl::cancel(bool capture) {
     }
     failPictureRequests("the program was stopped before it showed another frame. Ask again.");
     m_tracing = false;
-    for (auto* requests : {&m_traceRequests, &m_laterTraceRequests})
+    for (auto* requests : {&m_traceRequests, &m_laterTraceRequests, &m_objectRequests})
         for (const std::uint32_t id : std::exchange(*requests, {}))
-            m_channel.fail(id, {false, "the program was stopped before a whole frame was traced. "
+            m_channel.fail(id, {false, "the program was stopped before a whole frame had passed. "
                                        "Ask again."});
     updateWatch();
 }

@@ -1,4 +1,5 @@
 // What looks wrong or wasteful in the frame, and what the driver says of it.
+#include "client/connection/window_words.h"
 #include "client/views/view.h"
 #include "client/views/widgets/card_list.h"
 #include "protocol/forms/advice_forms.h"
@@ -16,6 +17,7 @@ struct Remark {
     int draw = 0;
     QString text;
     int group = 0; // the same for those that are alike; 0 for none
+    protocol::Finding finding;
 };
 
 std::vector<Remark> readAdvice(const QByteArray& xml) {
@@ -24,7 +26,8 @@ std::vector<Remark> readAdvice(const QByteArray& xml) {
     for (const protocol::ListedFinding& one :
          connection::readReply<std::vector<protocol::ListedFinding>>(xml))
         remarks.push_back({ranks.at(std::size_t(one.finding.severity)), int(one.finding.draw),
-                           toQt(one.finding.text), int(one.group)});
+                           connection::inWindowWords(toQt(one.finding.text)), int(one.group),
+                           one.finding});
     return remarks;
 }
 
@@ -39,37 +42,77 @@ std::vector<Remark> readDriverMessages(const QByteArray& xml) {
     return remarks;
 }
 
-Card cardOf(const Remark& remark) {
+Card cardOf(const Remark& remark, const models::ResourceIndex& resources, int position) {
     constexpr std::array tags{"error", "warning", "driver", "note"};
     constexpr std::array tones{Tone::Bad, Tone::Warning, Tone::Dim, Tone::Dim};
     return {remark.draw == 0 ? QObject::tr("Frame") : QObject::tr("Draw %1").arg(remark.draw),
             tags.at(remark.rank),
             tones.at(remark.rank),
-            remark.text,
+            resources.withLabels(remark.text),
             {},
-            remark.draw};
+            position};
 }
 
 class AdviceView : public View {
 public:
     explicit AdviceView(models::Session& owner) : View(owner, Follows::Capture) {
-        addControls({m_scope});
+        m_scope->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        m_scope->setMinimumContentsLength(10);
+        m_filter->setFixedWidth(15 * fontMetrics().averageCharWidth());
+        addControls({m_scope, m_filter});
         setContent(m_list);
-        m_list->chosen = [this](const Card& card) { frame.select(card.key); };
+        m_list->chosen = [this](const Card& card) { goTo(card.key); };
         connect(m_scope, &QComboBox::activated, this, &AdviceView::list);
-        connect(&frame, &models::CapturedFrame::selectionChanged, this, [this] {
-            m_scope->currentData() == "draw" ? list() : m_list->showKey(frame.selected());
-        });
+        connect(m_filter, &QLineEdit::textChanged, this, &AdviceView::list);
+        connect(&frame, &models::CapturedFrame::resourcesChanged, this, &AdviceView::list);
+        connect(&frame, &models::CapturedFrame::replayChanged, this,
+                [this] { session.focus().setFindings({}); });
+        connect(&frame, &models::CapturedFrame::selectionChanged, this, &AdviceView::follow);
     }
 
 private:
     void forget() override { m_findings.reset(); }
 
+    void goTo(int position) {
+        if (!m_findings)
+            return;
+        const Remark remark = m_findings->at(position);
+        frame.select(remark.draw);
+        if (const auto& [output, x, y] = remark.finding.pixel; output && x && y)
+            session.focus().pick({{QPoint(int(*x), int(*y)), remark.draw, int(*output)}});
+        if (!remark.finding.values.empty())
+            emit session.focus().faultedValueWanted();
+    }
+
+    void follow() {
+        if (m_scope->currentData() == "draw" || !m_findings)
+            return list();
+        const auto isSelected = [this](const Card& card) {
+            return m_findings->at(card.key).draw == frame.selected();
+        };
+        if (m_list->currentCard() && isSelected(*m_list->currentCard()))
+            return;
+        const auto first = std::ranges::find_if(m_list->cards(), isSelected);
+        m_list->showKey(first == m_list->cards().end() ? -1 : first->key);
+    }
+
+    void markValues(const std::vector<Remark>& advice) {
+        std::vector<protocol::Finding> findings;
+        for (const Remark& remark : advice)
+            if (!remark.finding.values.empty())
+                findings.push_back(remark.finding);
+        std::ranges::stable_sort(findings, {}, &protocol::Finding::draw);
+        session.focus().setFindings(std::move(findings));
+    }
+
     void refresh() override {
         m_findings.reset();
         m_messageLane.cancel();
         fetch({session.root() + "FD/Advice.xml?all=1", tr("Examining each draw"), true}, readAdvice,
-              [this](const std::vector<Remark>& advice) { addMessages(advice); });
+              [this](const std::vector<Remark>& advice) {
+                  markValues(advice);
+                  addMessages(advice);
+              });
     }
 
     void addMessages(const std::vector<Remark>& advice) {
@@ -91,27 +134,37 @@ private:
         if (!m_findings)
             return;
         const QString scope = m_scope->currentData().toString();
+        const models::WordFilter filter(m_filter->text());
         std::vector<Card> cards;
         qint64 count = 0;
         int group = 0;
         int alike = 0; // on the last card, besides the first
         for (const Remark& finding : *m_findings) {
             if ((scope == "draw" && finding.draw != frame.selected()) ||
-                (scope == "errors" && finding.rank != Remark::Error))
+                (scope == "errors" && finding.rank != Remark::Error) ||
+                (!filter.empty() &&
+                 !filter.matches({frame.resources().withLabels(finding.text),
+                                  toQt(finding.finding.kind), QString::number(finding.draw)})))
                 continue;
             ++count;
             const bool folds = std::exchange(group, finding.group) == finding.group && group != 0 &&
                                (scope == "all" || scope == "errors");
             alike = folds ? alike + 1 : 0;
             if (folds)
-                cards.back().title =
-                    tr("Draw %1, and %2 more like it").arg(cards.back().key).arg(alike);
+                cards.back().title = tr("Draw %1, and %2 more like it")
+                                         .arg(m_findings->at(cards.back().key).draw)
+                                         .arg(alike);
             else
-                cards.push_back(cardOf(finding));
+                cards.push_back(
+                    cardOf(finding, frame.resources(), int(&finding - m_findings->data())));
         }
-        if (cards.empty())
+        if (cards.empty()) {
+            m_list->setCards({});
             return showNotice(
-                {tr("Nothing looks wrong here. If the picture does, click a pixel of it.")});
+                {filter.empty()
+                     ? tr("Nothing looks wrong here. If the picture does, click a pixel of it.")
+                     : tr("No finding matches the filter.")});
+        }
         showContent(models::counted(count, tr("finding")));
         m_list->setCards(std::move(cards));
     }
@@ -122,6 +175,7 @@ private:
                                                    {tr("The whole frame, ungrouped"), "each"},
                                                    {tr("Only errors"), "errors"},
                                                    {tr("The selected draw"), "draw"}});
+    QLineEdit* m_filter = newFilter("adviceFilter", tr("Filter"));
     CardList* m_list = new CardList("advice");
 };
 

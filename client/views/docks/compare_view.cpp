@@ -5,29 +5,40 @@
 #include "client/views/widgets/image_canvas.h"
 
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QFileInfo>
+#include <QHeaderView>
+#include <QSlider>
+#include <QTreeWidget>
 
 namespace stillframe::client::views {
 namespace {
 
 using models::Comparison;
 
+constexpr int wipeSteps = 1000;
+
 class CompareView : public View {
 public:
     explicit CompareView(models::Session& owner)
         : View(owner, Follows::Capture), m_comparison(owner.serverExecutable()) {
-        addControls(
-            {newButton("compareFile", tr("Compare with a file…"), {}, [this] { chooseOther(); }),
-             m_previous, m_frameBefore, m_frameAfter, m_goThere});
+        addControls({newButton("compareFile", tr("With a file…"), {}, [this] { chooseOther(); }),
+                     m_previous, m_frameBefore, m_frameAfter, m_goThere});
+        m_wipe->setRange(0, wipeSteps);
+        m_wipe->setValue(wipeSteps / 2);
+        m_wipe->setAccessibleName(tr("Wipe"));
+        m_report->setHeaderLabels({tr("What differs"), "A", "B"});
+        m_report->header()->setSectionResizeMode(QHeaderView::Stretch);
+        m_report->setRootIsDecorated(false);
+        m_report->setIndentation(8);
+        wrapRows(*m_report);
         auto* pictures = new QWidget;
-        auto* row = new QHBoxLayout(pictures);
-        row->setContentsMargins({});
-        for (std::size_t at = 0; at < m_canvases.size(); ++at) {
-            m_titles[at] = elidedLabel("");
-            m_canvases[at] = named(QString("compared%1").arg(at), new ImageCanvas);
-            row->addWidget(newColumn({m_titles[at], m_canvases[at]}, 1), 1);
-        }
-        setContent(newSplitter(Qt::Vertical, {pictures, m_report}, {2, 3}));
+        layOutColumn(pictures, {new ControlBar({m_moment, m_marks}), m_canvas}, 1)
+            ->addLayout(layOutRow(nullptr, {plainLabel("", "A"), m_wipe, plainLabel("", "B")}, 1));
+        setContent(newSplitter(Qt::Horizontal, {pictures, m_report}, {2, 3}));
+        connect(m_wipe, &QSlider::valueChanged, this, &CompareView::showPictures);
+        connect(m_marks, &QCheckBox::toggled, this, &CompareView::showPictures);
+        connect(m_moment, &QComboBox::activated, this, &CompareView::showPictures);
         connect(&m_comparison, &Comparison::finished, this, &CompareView::take);
         connect(&m_comparison, &Comparison::failed, this, &CompareView::fail);
         connect(&session.copies(), &models::CaptureCopies::changed, this, &CompareView::invalidate);
@@ -103,22 +114,55 @@ private:
         showNotice({message, tr("Choose a file…"), [this] { chooseOther(); }});
     }
 
+    void showPictures() {
+        const auto& [a, b, marked] =
+            m_moment->currentIndex() == 1 ? m_result.pictures : m_result.finalPictures;
+        m_marks->setEnabled(!marked.isNull());
+        const bool marks = m_marks->isEnabled() && m_marks->isChecked();
+        const double share = double(m_wipe->value()) / wipeSteps;
+        // Pictures of two sizes cannot be overlaid, so the slider then switches between them.
+        const QImage& whole = a.size() != b.size() && share < 0.5 ? b : a;
+        m_canvas->setImage(marks ? marked : whole);
+        m_canvas->setWipe(marks ? QImage() : b, share);
+        m_wipe->setEnabled(!marks);
+    }
+
+    void listDifferences() {
+        m_report->clear();
+        QFont bold = font();
+        bold.setBold(true);
+        const auto addHeading = [&](const QString& title) {
+            auto* heading = new QTreeWidgetItem(m_report, {title});
+            heading->setFont(0, bold);
+            heading->setFirstColumnSpanned(true);
+            return heading;
+        };
+        const auto& pixels = m_result.differingPixels;
+        addHeading(
+            pixels
+                ? tr("The final pictures differ in %1").arg(models::counted(*pixels, tr("pixel")))
+                : tr("The final pictures cannot be compared"));
+        for (const Comparison::Section& section : m_result.sections) {
+            QTreeWidgetItem* heading = addHeading(section.title);
+            for (const auto& [what, inA, inB] : section.rows) {
+                auto* row =
+                    new QTreeWidgetItem(heading, {frame.resources().withLabels(what), inA, inB});
+                row->setFirstColumnSpanned(inA.isEmpty() && inB.isEmpty());
+            }
+        }
+        m_report->expandAll();
+    }
+
     void take(const Comparison::Result& result) {
         const QString other = session.copies().isCopy(m_other) ? tr("the previous capture")
                                                                : QFileInfo(m_other).fileName();
-        const auto moment = [](int draw) {
-            return draw == 0 ? tr("at the end") : tr("after draw %1").arg(draw);
-        };
-        m_titles[0]->setText("A, " + moment(result.drawOfA));
-        m_titles[1]->setText("B, " + moment(result.drawOfB));
-        m_titles[2]->setText(result.pictures[2].isNull() ? tr("They cannot be overlaid")
-                                                         : tr("Red where they differ"));
-        for (std::size_t at = 0; at < m_canvases.size(); ++at)
-            m_canvases[at]->setImage(result.pictures[at]);
-        // The names of the temporary copies would mean nothing to the user.
-        QString report =
-            QString(result.report).replace(session.copies().newest(), tr("this capture"));
-        m_report->setPlainText(m_other.isEmpty() ? report : report.replace(m_other, other));
+        m_result = result;
+        m_moment->clear();
+        m_moment->addItem(tr("At the end"));
+        if (!result.pictures[0].isNull())
+            m_moment->addItem(tr("At the first difference"));
+        showPictures();
+        listDifferences();
         m_drawOfA = result.drawOfA;
         showContent(m_other.isEmpty()
                         ? tr("A is frame %1, and B is frame %2").arg(m_frames[0]).arg(m_frames[1])
@@ -131,22 +175,23 @@ private:
     std::array<qint64, 2> m_frames{}; // of A and B, if they are frames of this capture
     int m_drawOfA = 0;
     int m_turn = 0;
-    QPushButton* m_previous = newButton("comparePrevious", tr("Compare with the previous capture"),
+    QPushButton* m_previous = newButton("comparePrevious", tr("With the previous capture"),
                                         tr("The one that was open before this one"), [this] {
                                             compareWith(QString(session.copies().previous()));
                                         });
-    QPushButton* m_frameBefore =
-        newButton("compareFrameBefore", tr("Compare with the frame before"), {},
-                  [this] { compareWithFrame(frame.framePosition() - 1); });
-    QPushButton* m_frameAfter =
-        newButton("compareFrameAfter", tr("Compare with the frame after"), {},
-                  [this] { compareWithFrame(frame.framePosition() + 1); });
+    QPushButton* m_frameBefore = newButton("compareFrameBefore", tr("With the frame before"), {},
+                                           [this] { compareWithFrame(frame.framePosition() - 1); });
+    QPushButton* m_frameAfter = newButton("compareFrameAfter", tr("With the frame after"), {},
+                                          [this] { compareWithFrame(frame.framePosition() + 1); });
     QPushButton* m_goThere = newButton("goToDifference", tr("Select that draw"),
                                        tr("The first at which the pictures differ"),
                                        [this] { frame.select(m_drawOfA); });
-    std::array<QLabel*, 3> m_titles{};
-    std::array<ImageCanvas*, 3> m_canvases{};
-    QPlainTextEdit* m_report = newTextPane("differences");
+    Comparison::Result m_result;
+    QComboBox* m_moment = newChoice("comparedMoment", {});
+    QCheckBox* m_marks = named("markDifferences", new QCheckBox(tr("Red where they differ")));
+    ImageCanvas* m_canvas = named("compared", new ImageCanvas);
+    QSlider* m_wipe = named("wipe", new QSlider(Qt::Horizontal));
+    QTreeWidget* m_report = named("differences", new QTreeWidget);
 };
 
 } // namespace

@@ -21,14 +21,7 @@
 namespace stillframe::client::views {
 namespace {
 
-void paintThumbnail(QPainter& painter, const QRect& area, const QImage& image) {
-    painter.fillRect(area, washOf(Tone::Dim));
-    QRect fitted({}, image.size().scaled(area.size(), Qt::KeepAspectRatio));
-    fitted.moveCenter(area.center());
-    painter.drawImage(fitted, image);
-}
-
-// Paints a row of the draw tree: a thumbnail, two lines of text and a bar for its cost.
+// Paints a row of the draw tree: a thumbnail, a line of text and a bar for its cost.
 class DrawDelegate : public QAbstractItemDelegate {
 public:
     DrawDelegate(models::CapturedFrame& frame, const models::Thumbnails& thumbnails,
@@ -36,14 +29,14 @@ public:
         : QAbstractItemDelegate(parent), m_frame(frame), m_thumbnails(thumbnails) {}
 
     static QSize thumbnailSize(const QFontMetrics& metrics) {
-        const int height = 2 * metrics.height() + 8;
+        const int height = metrics.height() + 8;
         return {height * 4 / 3, height};
     }
 
     QSize sizeHint(const QStyleOptionViewItem& option,
                    const QModelIndex& /*index*/) const override {
-        return {100, showsThumbnails ? thumbnailSize(option.fontMetrics).height() + 4
-                                     : option.fontMetrics.height() + 7};
+        return {100, showsThumbnails ? thumbnailSize(option.fontMetrics).height() + 2
+                                     : option.fontMetrics.height() + 4};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
@@ -58,64 +51,70 @@ public:
         painter->save();
         if (selected)
             painter->fillRect(option.rect, option.palette.highlight());
-        QRect area = option.rect.adjusted(2, 2, -4, -2);
+        QRect area = option.rect.adjusted(2, 1, -4, -1);
         if (showsThumbnails && hasDraws) {
             const QRect picture(area.topLeft(), thumbnailSize(option.fontMetrics));
             const models::Thumbnails::Pair images = m_thumbnails.of(range.last);
             paintThumbnail(*painter, picture, isDraw ? images.closeUp : images.whole);
             area.setLeft(picture.right() + 7);
         }
-        const auto write = [&](const QRect& line, const QString& text, Tone tone,
-                               Qt::Alignment side = Qt::AlignLeft) {
+        // Each takes its room from what is left of the line.
+        const auto write = [&](const QString& text, Tone tone, Qt::Alignment side = Qt::AlignLeft) {
+            const QString fitted = painter->fontMetrics().elidedText(text.left(300).simplified(),
+                                                                     Qt::ElideRight, area.width());
             painter->setPen(selected ? QColor(Qt::white) : colourOf(tone));
-            painter->drawText(line, int(side | Qt::AlignVCenter),
-                              painter->fontMetrics().elidedText(text.left(300).simplified(),
-                                                                Qt::ElideRight, line.width()));
+            painter->drawText(area, int(side | Qt::AlignVCenter), fitted);
+            const int taken =
+                std::min(painter->fontMetrics().horizontalAdvance(fitted + "  "), area.width());
+            area.adjust(side == Qt::AlignLeft ? taken : 0, 0, side == Qt::AlignLeft ? 0 : -taken,
+                        0);
         };
-        QRect first(area.left(), area.top() + (showsThumbnails ? 2 : 0), area.width(),
-                    option.fontMetrics.height());
-        QRect second = first.translated(0, first.height());
 
         // A draw's bar is measured against the costliest draw, and a group's against the whole
         // frame.
         if (const models::Profile& profile = m_frame.profile(); profile.hasTimes() && hasDraws) {
-            const auto [time, shortest, longest] = profile.spreadOf(range.first, range.last);
+            const double time = profile.timeOf(range.first, range.last);
             const double most =
                 isDraw ? profile.longestTime() : profile.timeOf(1, m_frame.draws().drawCount());
             painter->fillRect(QRectF(area.left(), area.bottom() - 1,
-                                     most > 0 ? area.width() * time / most : 0, 3),
+                                     most > 0 ? area.width() * time / most : 0, 2),
                               QColor(0xe8, 0x8a, 0x1a));
-            QRect& line = showsThumbnails ? second : first;
-            const QString text =
-                QString("%1 ±%2").arg(models::millisecondsText(time),
-                                      QLocale().toString(std::max(longest - time, time - shortest),
-                                                         'f', time < 10 ? 3 : 1));
-            write(line, text, Tone::Plain, Qt::AlignRight);
-            line.adjust(0, 0, -option.fontMetrics.horizontalAdvance(text + "  "), 0);
+            const QString text = models::millisecondsText(time);
+            write(area.width() < 36 * option.fontMetrics.averageCharWidth() ? text
+                                                                            : withSpread(range),
+                  Tone::Dim, Qt::AlignRight);
         }
         const bool off = isDraw && m_frame.isSwitchedOff(range.last);
         const bool failed = isDraw && !draw.error.empty();
-        if (showsThumbnails && isDraw)
-            write(second, off ? tr("switched off") : toQt(failed ? draw.error : draw.parameters),
-                  failed ? Tone::Bad : Tone::Dim);
-        else if (showsThumbnails && hasDraws)
-            write(second,
-                  range.first == range.last ? tr("draw %1").arg(range.last)
-                                            : tr("draws %1–%2").arg(range.first).arg(range.last),
-                  Tone::Dim);
         QFont font = option.font;
         font.setBold(!isDraw && node.kind != Kind::Marker);
         font.setItalic(node.kind == Kind::Marker);
         font.setStrikeOut(off);
         painter->setFont(font);
-        write(first, isDraw ? QString::number(range.last) + ' ' + toQt(draw.call) : toQt(node.name),
-              failed ? Tone::Bad : Tone::Plain);
+        if (isDraw) {
+            const QString mark = m_frame.resources().markOf(range.last);
+            write(QString::number(range.last), Tone::Dim);
+            write(mark.isEmpty() ? toQt(draw.call) : mark, failed ? Tone::Bad : Tone::Plain);
+            write(toQt(failed ? draw.error : draw.parameters), failed ? Tone::Bad : Tone::Dim);
+        } else {
+            write(toQt(node.name), Tone::Plain);
+            painter->setFont(option.font);
+            if (range.first < range.last)
+                write(QString("%1–%2").arg(range.first).arg(range.last), Tone::Dim);
+        }
         painter->restore();
     }
 
     bool showsThumbnails = true;
 
 private:
+    QString withSpread(models::DrawRange range) const {
+        const auto [time, shortest, longest] = m_frame.profile().spreadOf(range.first, range.last);
+        return QString("%1 ±%2").arg(
+            models::millisecondsText(time),
+            QLocale().toString(std::max(longest - time, time - shortest), 'f', time < 10 ? 3 : 1));
+    }
+
     models::CapturedFrame& m_frame;
     const models::Thumbnails& m_thumbnails;
 };
@@ -133,6 +132,7 @@ public:
         setIndentation(12);
         const auto repaint = [this] { viewport()->update(); };
         connect(&m_thumbnails, &models::Thumbnails::arrived, this, repaint);
+        connect(&m_frame, &models::CapturedFrame::resourcesChanged, this, repaint);
         connect(&m_frame.profile(), &models::Profile::changed, this, repaint);
         connect(&m_frame, &models::CapturedFrame::selectionChanged, this, &DrawList::follow);
         connect(model(), &QAbstractItemModel::modelReset, this, [this] {
@@ -214,8 +214,8 @@ class DrawsView : public View {
 public:
     explicit DrawsView(models::Session& owner) : View(owner, Follows::Capture) {
         QLineEdit* filter = newFilter("drawFilter", tr("Filter draws"));
-        filter->setToolTip(tr("Words to find in a call, its arguments, its program or a marker"));
-        auto* thumbnails = named("thumbnails", new QCheckBox(tr("Thumbnails")));
+        filter->setToolTip(tr("Words to find in a call, its arguments, what it reads or a marker"));
+        auto* thumbnails = named("thumbnails", new QCheckBox(tr("Pictures")));
         thumbnails->setToolTip(tr("A draw's shows the part of its target that it changed"));
         addControls({filter, thumbnails});
         setContent(m_list);

@@ -1,15 +1,16 @@
 // Every draw that covered the picked pixel, and what came of it.
+#include "client/models/pixel_inputs.h"
 #include "client/views/view.h"
 #include "client/views/widgets/card_list.h"
 #include "client/views/widgets/pixel_text.h"
-#include "protocol/forms/inspection_forms.h"
+
+#include <QTabWidget>
 
 namespace stillframe::client::views {
 namespace {
 
 using protocol::Fate;
 using protocol::PixelEvent;
-using protocol::Resource;
 
 QString resultInWords(Fate fate) {
     if (fate == Fate::Depth || fate == Fate::Stencil || fate == Fate::Alpha ||
@@ -63,16 +64,25 @@ QString detailsOf(const PixelEvent& event) {
 class HistoryView : public View {
 public:
     explicit HistoryView(models::Session& owner) : View(owner, Follows::Capture) {
-        setContent(newColumn({m_summary, m_source,
-                              newSplitter(Qt::Vertical, {m_events, m_details}, {3, 2}), m_debug},
-                             2));
+        m_pages->addTab(m_inputCards, tr("It read"));
+        m_pages->addTab(m_details, tr("Its values"));
+        setContent(newColumn(
+            {m_summary, newSplitter(Qt::Vertical, {m_events, m_pages}, {1, 1}), m_debug}, 1));
+        m_inputCards->chosen = [this](const Card& card) {
+            m_inputs.follow(m_inputs.all().at(card.key));
+        };
+        connect(&m_inputs, &models::PixelInputs::changed, this, &HistoryView::listInputs);
+        connect(&frame, &models::CapturedFrame::resourcesChanged, this, [this] {
+            if (const auto& pixel = session.focus().pixel(); pixel && !m_history.events.empty())
+                list(pixel->at);
+        });
         m_details->setPlaceholderText(
             tr("Click a draw above to go to it, and to see its values here."));
         m_events->chosen = [this](const Card& card) { frame.select(card.key); };
         connect(&frame, &models::CapturedFrame::selectionChanged, this, &HistoryView::follow);
-        connect(&frame, &models::CapturedFrame::replayChanged, this, &HistoryView::forget);
         connect(&session.focus(), &models::Focus::pixelChanged, this, [this] {
             lane().cancel();
+            forget();
             showNotice({}); // the old history must not pass for the new pixel's
             invalidate();
             if (session.focus().pixel())
@@ -82,8 +92,9 @@ public:
 
 private:
     void forget() override {
-        m_resourceLane.cancel();
-        m_resources.clear();
+        m_history = {};
+        m_inputsOf = -1;
+        m_inputs.clear();
     }
 
     void refresh() override {
@@ -104,10 +115,11 @@ private:
     }
 
     void list(QPoint pixel) {
+        const QString target = frame.resources().titleOf(m_history.target);
+        m_inputsOf = -1;
         const QString place = QString("x %1, y %2").arg(pixel.x()).arg(pixel.y());
         if (m_history.events.empty())
-            return showNotice({tr("No draw of this capture reaches %1 of %2.")
-                                   .arg(place, toQt(m_history.target))});
+            return showNotice({tr("No draw of this capture reaches %1 of %2.").arg(place, target)});
         std::vector<Card> cards;
         int lastChange = -1;
         int lastPassed = -1;
@@ -122,14 +134,14 @@ private:
                     : tr(", frame %1").arg(frame.draws().draw(int(event.draw)).frame);
             cards.push_back({titleOf(event) + inFrame,
                              resultInWords(event.fate) + (event.warnings.empty() ? "" : " ⚠"),
-                             passed ? Tone::Good : Tone::Bad, toQt(event.call),
-                             colourOf(event.after), int(event.draw)});
+                             passed ? Tone::Good : Tone::Bad, callOf(event), colourOf(event.after),
+                             int(event.draw)});
         }
         const bool onlyDraws = std::ranges::all_of(m_history.events, isDraw);
         m_summary->setText(
             tr("%1 reached this pixel of %2.")
                 .arg(models::counted(std::ssize(cards), onlyDraws ? tr("draw") : tr("call")),
-                     toQt(m_history.target)));
+                     target));
         // In a still scene, a draw that covers all writes what the frame before left there.
         const int writer = lastChange >= 0 ? lastChange : lastPassed;
         if (writer >= 0)
@@ -139,53 +151,41 @@ private:
         m_writer = writer < 0 || !isDraw(m_history.events[writer])
                        ? 0
                        : int(m_history.events[writer].draw);
-        findSource(m_writer);
         showContent(place);
         follow();
         m_events->scrollTo(m_events->model()->index(writer, 0));
     }
 
-    // A frame often ends by copying a picture that earlier passes made, so its history says little.
-    // This finds the newest such picture that the draw read, and that lies pixel on pixel.
-    void offerSource(std::uint32_t draw) {
-        m_source->hide();
-        const auto target = std::ranges::find(m_resources, m_history.target, &Resource::id);
-        m_sourceDraw = 0;
-        for (const Resource& one : m_resources) {
-            const auto later = std::ranges::lower_bound(one.writtenBy, draw);
-            if (target == m_resources.end() || one.width != target->width ||
-                one.height != target->height || later == one.writtenBy.begin() ||
-                int(later[-1]) <= m_sourceDraw || !std::ranges::binary_search(one.readBy, draw) ||
-                std::ranges::binary_search(one.writtenBy, draw) ||
-                std::ranges::binary_search(target->writtenBy, later[-1]))
-                continue;
-            m_sourceDraw = int(later[-1]);
-            m_source->setText(tr("Go on into what draw %1 read").arg(draw));
-            m_source->setToolTip(models::plainToolTip(
-                tr("Draw %1 read %2. See the same x and y after draw %3, which last wrote that.")
-                    .arg(QString::number(draw), toQt(one.id), QString::number(m_sourceDraw))));
-            m_source->show();
+    QString callOf(const PixelEvent& event) const {
+        const QString mark = isDraw(event) ? frame.resources().markOf(int(event.draw)) : "";
+        return toQt(event.call) + (mark.isEmpty() ? "" : ", " + mark);
+    }
+
+    // A frame often ends by copying pictures that earlier passes made, so its history says little.
+    void listInputs() {
+        std::vector<Card> cards;
+        for (const models::PixelInputs::Input& input : m_inputs.all()) {
+            Card card{frame.resources().titleOf(input.id),
+                      input.writer == 0 ? "" : tr("from draw %1").arg(input.writer)};
+            card.key = int(cards.size());
+            if (input.place)
+                card.text = QString("x %1, y %2").arg(input.place->x()).arg(input.place->y());
+            if (input.value) {
+                card.text += ": " + pixelText(*input.value, ", ", 4);
+                card.swatch = colourOf(*input.value);
+                if (!std::ranges::all_of(input.value->color,
+                                         [](double one) { return std::isfinite(one); }))
+                    std::tie(card.tag, card.tone) = std::pair(tr("not finite"), Tone::Bad);
+            }
+            cards.push_back(std::move(card));
         }
-    }
-
-    void findSource(int draw) {
-        m_resourceLane.cancel();
-        offerSource(draw);
-        if (m_resources.empty() && frame.draws().outline().passes.size() > 1)
-            m_resourceLane.get(
-                {connection::withArgument(session.root() + "FD/Resources.xml", "draw", draw)},
-                connection::readReply<std::vector<Resource>>,
-                [this, draw](std::vector<Resource> resources) {
-                    m_resources = std::move(resources);
-                    offerSource(draw);
-                },
-                connection::ignoreFailure);
-    }
-
-    void goToSource() {
-        frame.select(m_sourceDraw);
-        if (const auto pixel = session.focus().pixel())
-            session.focus().pick({{pixel->at, m_sourceDraw}});
+        const bool any = !cards.empty();
+        m_inputCards->setCards(std::move(cards));
+        m_pages->setTabText(0, tr("What draw %1 read").arg(m_inputsOf));
+        if (m_pages->isTabVisible(0) != any) {
+            m_pages->setTabVisible(0, any);
+            m_pages->setCurrentIndex(any ? 0 : 1);
+        }
     }
 
     void follow() {
@@ -200,6 +200,10 @@ private:
                            detailsOf(event);
             m_debugged = isDraw(event) ? int(event.draw) : m_debugged;
         }
+        if (const auto& pixel = session.focus().pixel();
+            pixel && !m_history.events.empty() &&
+            std::exchange(m_inputsOf, m_debugged) != m_debugged)
+            m_inputs.read(m_debugged, m_history.target, pixel->at);
         m_details->setPlainText(details.join("\n\n"));
         m_debug->setText(tr("Step through draw %1's shader").arg(m_debugged));
         m_debug->setVisible(m_debugged != 0 && session.offers("FD/ShaderTrace.xml"));
@@ -215,10 +219,10 @@ private:
 
     protocol::PixelHistory m_history;
     QLabel* m_summary = wrappedLabel("historySummary");
-    connection::RequestLane m_resourceLane{session.link()};
-    std::vector<Resource> m_resources;
-    int m_sourceDraw = 0;
-    QPushButton* m_source = newButton("followRead", {}, {}, [this] { goToSource(); });
+    models::PixelInputs m_inputs{session};
+    int m_inputsOf = -1;
+    CardList* m_inputCards = new CardList("inputs");
+    QTabWidget* m_pages = new QTabWidget;
     int m_writer = 0;
     int m_debugged = 0;
     QPushButton* m_debug = newButton("debugPixel", {}, {}, [this] { debugShader(); });

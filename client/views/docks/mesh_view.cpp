@@ -3,6 +3,7 @@
 #include "client/models/mesh_picture.h"
 #include "client/views/view.h"
 #include "client/views/widgets/row_pages.h"
+#include "client/views/widgets/theme.h"
 
 #include <QCheckBox>
 #include <QMouseEvent>
@@ -44,6 +45,8 @@ public:
             redraw();
     }
 
+    std::function<void(int point)> picked;
+
     void resetCamera() {
         m_scene.camera = {};
         redraw();
@@ -52,11 +55,11 @@ public:
 private:
     void paintEvent(QPaintEvent* /*event*/) override {
         QPainter painter(this);
-        painter.fillRect(rect(), QColor(0x30, 0x32, 0x36));
+        painter.fillRect(rect(), palette().color(QPalette::Base));
         painter.drawImage(0, 0, m_picture);
-        painter.setPen(Qt::lightGray);
+        painter.setPen(colourOf(Tone::Dim));
         painter.drawText(rect().adjusted(6, 0, 0, -4), Qt::AlignBottom,
-                         tr("Drag to turn, right-drag to move, scroll to zoom."));
+                         tr("Click a vertex. Drag to turn, right-drag to move."));
     }
 
     void resizeEvent(QResizeEvent* /*event*/) override { redraw(); }
@@ -69,7 +72,20 @@ private:
         redraw();
     }
 
-    void mousePressEvent(QMouseEvent* event) override { m_grip = event->position(); }
+    void mousePressEvent(QMouseEvent* event) override { m_pressed = m_grip = event->position(); }
+
+    void mouseReleaseEvent(QMouseEvent* event) override {
+        constexpr double reach = 12;
+        const QPointF place = event->position();
+        if (!m_scene.shape || (place - m_pressed).manhattanLength() > 2)
+            return;
+        m_picker.run([scene = m_scene, pixels = size(),
+                      place] { return models::pointAt(scene, pixels, place, reach); },
+                     [this](int point) {
+                         if (point >= 0)
+                             picked(point);
+                     });
+    }
 
     void mouseMoveEvent(QMouseEvent* event) override {
         const QPointF moved = event->position() - std::exchange(m_grip, event->position());
@@ -86,6 +102,7 @@ private:
     void redraw() {
         if (!m_scene.shape)
             return;
+        m_scene.dark = isDarkTheme();
         const qreal ratio = devicePixelRatioF();
         m_painter.run([scene = m_scene, pixels = size() * ratio,
                        ratio] { return models::drawMesh(scene, pixels, ratio); },
@@ -99,6 +116,8 @@ private:
     connection::Worker m_painter;
     QImage m_picture;
     QPointF m_grip;
+    QPointF m_pressed;
+    connection::Worker m_picker;
 };
 
 class MeshView : public View {
@@ -112,7 +131,8 @@ public:
                      m_debug});
         m_debug->hide();
         m_shape->setContent(m_canvas);
-        setContent(newSplitter(Qt::Vertical, {m_shape, m_rows}, {3, 2}));
+        setContent(newSplitter(Qt::Horizontal, {m_shape, m_rows}, {2, 3}));
+        m_canvas->picked = [this](int point) { m_rows->chooseRow(point); };
         connect(m_stage, &QComboBox::activated, this, &MeshView::invalidate);
         connect(solid, &QCheckBox::toggled, m_canvas, &MeshCanvas::setSolid);
         connect(m_rows, &RowPages::rowChosen, m_canvas, &MeshCanvas::markPoint);

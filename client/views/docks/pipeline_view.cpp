@@ -1,11 +1,12 @@
 // The stages that the selected draw passes through, and the values of one of them.
+#include "client/connection/window_words.h"
 #include "client/models/pipeline_facts.h"
 #include "client/views/view.h"
+#include "client/views/widgets/binding_table.h"
 #include "client/views/widgets/property_tree.h"
 #include "client/views/widgets/theme.h"
 
 #include <QAbstractButton>
-#include <QGridLayout>
 #include <QPaintEvent>
 #include <QPainter>
 #include <QPen>
@@ -21,8 +22,7 @@ using protocol::Property;
 using protocol::StageId;
 using Stage = protocol::TitledStage;
 
-constexpr int boxesInRow = 5;
-constexpr int boxGap = 14;
+constexpr int boxGap = 10;
 
 QString statusOf(const protocol::Stage& stage) {
     if (!stage.used)
@@ -38,7 +38,7 @@ public:
         setCheckable(true);
         setAutoExclusive(true);
         setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        setMinimumWidth(fontMetrics().horizontalAdvance("Tessellation") + 8);
+        setMinimumWidth(fontMetrics().horizontalAdvance("OM") + 10);
     }
 
     protocol::StageId id() const { return m_id; }
@@ -50,10 +50,11 @@ public:
         m_used = stage.used;
         m_status = statusOf(stage);
         setAccessibleDescription(m_status);
+        setToolTip(models::plainToolTip((text() + '\n' + m_status).trimmed()));
         update();
     }
 
-    QSize sizeHint() const override { return {120, 3 * fontMetrics().lineSpacing() + 8}; }
+    QSize sizeHint() const override { return {120, 2 * fontMetrics().lineSpacing() + 8}; }
 
 private:
     void paintEvent(QPaintEvent* /*event*/) override {
@@ -66,11 +67,15 @@ private:
         painter.drawRoundedRect(QRectF(rect()).adjusted(1.5, 1.5, -1.5, -1.5), 5, 5);
         const QRect inside = rect().adjusted(3, 4, -3, -4);
         painter.setPen(colourOf(m_used ? Tone::Plain : Tone::Dim));
-        painter.drawText(
-            inside.adjusted(0, 0, 0, m_status.isEmpty() ? 0 : -fontMetrics().lineSpacing()),
-            Qt::AlignCenter | Qt::TextWordWrap, text());
-        painter.setPen(colourOf(m_used ? Tone::Warning : Tone::Dim));
-        painter.drawText(inside, Qt::AlignHCenter | Qt::AlignBottom, m_status);
+        const auto fits = [&](const QString& words) {
+            return fontMetrics().horizontalAdvance(words) <= inside.width();
+        };
+        const bool hasStatus = m_used && !m_status.isEmpty() && fits(m_status);
+        painter.drawText(inside, Qt::AlignHCenter | (hasStatus ? Qt::AlignTop : Qt::AlignVCenter),
+                         fits(text()) ? text() : objectName());
+        painter.setPen(colourOf(Tone::Warning));
+        if (hasStatus)
+            painter.drawText(inside, Qt::AlignHCenter | Qt::AlignBottom, m_status);
     }
 
     protocol::StageId m_id{};
@@ -83,9 +88,8 @@ private:
 class StageDiagram : public QWidget {
 public:
     StageDiagram() {
-        auto* grid = new QGridLayout(this);
-        grid->setContentsMargins(0, 0, 0, 2);
-        grid->setSpacing(boxGap);
+        m_row->setContentsMargins({});
+        m_row->setSpacing(boxGap);
     }
 
     void showStages(const std::vector<protocol::TitledStage>& stages, protocol::StageId shown) {
@@ -94,11 +98,11 @@ public:
         for (int at = 0; at < std::ssize(stages); ++at) {
             if (at == std::ssize(m_boxes)) {
                 StageBox* box = m_boxes.emplace_back(new StageBox);
-                static_cast<QGridLayout*>(layout())->addWidget(box, at / boxesInRow,
-                                                               at % boxesInRow);
+                m_row->addWidget(box);
                 connect(box, &QAbstractButton::clicked, this, [this, box] { chosen(box->id()); });
             }
             m_boxes[at]->show(stages[at]);
+            m_row->setStretch(at, stages[at].used ? 4 : 1);
             m_boxes[at]->setChecked(stages[at].id == shown);
         }
         update();
@@ -114,24 +118,13 @@ private:
         for (std::size_t at = 1; at < m_boxes.size(); ++at) {
             if (m_boxes[at]->id() == protocol::StageId::CS) // no stage feeds it
                 continue;
-            const QRectF from = m_boxes[at - 1]->geometry();
-            const QRectF to = m_boxes[at]->geometry();
-            if (at % boxesInRow != 0) {
-                const QPointF tip(to.left(), to.center().y());
-                painter.drawLine(QPointF(from.right(), tip.y()), tip);
-                painter.drawPolyline(QPolygonF({tip + QPointF(-4, -4), tip, tip + QPointF(-4, 4)}));
-                continue;
-            }
-            const QPointF tip(to.center().x(), to.top());
-            const double between = from.bottom() + boxGap / 2.0 - 1;
-            painter.drawPolyline(QPolygonF({{from.center().x(), from.bottom()},
-                                            {from.center().x(), between},
-                                            {tip.x(), between},
-                                            tip}));
-            painter.drawPolyline(QPolygonF({tip + QPointF(-4, -4), tip, tip + QPointF(4, -4)}));
+            const QPointF tip(m_boxes[at]->x(), QRectF(m_boxes[at]->geometry()).center().y());
+            painter.drawLine(tip - QPointF(boxGap, 0), tip);
+            painter.drawPolyline(QPolygonF({tip + QPointF(-4, -4), tip, tip + QPointF(-4, 4)}));
         }
     }
 
+    QHBoxLayout* m_row = new QHBoxLayout(this);
     std::vector<StageBox*> m_boxes;
 };
 
@@ -139,17 +132,32 @@ class PipelineView : public View {
 public:
     explicit PipelineView(models::Session& owner) : View(owner, Follows::Draw) {
         auto* controls = new ControlBar({m_filter, labelled(tr("Show"), m_scope), m_shader});
-        m_values->setContent(m_tree);
+        QWidget* values = newColumn({m_textures, m_buffers, m_tree}, 2);
+        auto& column = dynamic_cast<QBoxLayout&>(*values->layout());
+        column.setStretch(0, 2);
+        column.setStretch(1, 2);
+        column.addStretch();
+        m_values->setContent(values);
         setContent(newColumn({m_diagram, controls, m_notes, m_values}, 3));
         m_diagram->chosen = [this](StageId stage) {
             m_stage = stage;
             list();
         };
+        connect(&frame, &models::CapturedFrame::resourcesChanged, this, &PipelineView::list);
+        connect(&session.focus(), &models::Focus::findingsChanged, this, &PipelineView::list);
+        connect(&session.focus(), &models::Focus::faultedValueWanted, this, [this] {
+            m_seeksFault = true;
+            m_filter->clear();
+            emit raiseRequested();
+            list();
+        });
         connect(m_filter, &QLineEdit::textChanged, this, &PipelineView::list);
         connect(m_scope, &QComboBox::activated, this, &PipelineView::list);
     }
 
 private:
+    void forget() override { m_pipeline = {}; }
+
     void refresh() override {
         fetch(
             {atDraw("FD/Pipeline/Pipeline.xml"), tr("Reading the pipeline")},
@@ -178,21 +186,41 @@ private:
                                                       : stages.front();
     }
 
+    bool isFaulted(const Property& property) const {
+        return models::findingAbout(session.focus().findings(), m_draw, property) != nullptr;
+    }
+
+    void chooseFaultedStage() {
+        for (const Stage& stage : m_pipeline.stages)
+            if (std::ranges::any_of(stage.properties,
+                                    [this](const Property& one) { return isFaulted(one); }))
+                m_stage = stage.id;
+    }
+
     void list() {
+        if (m_pipeline.stages.empty())
+            return;
+        if (m_draw == frame.selected() && std::exchange(m_seeksFault, false))
+            chooseFaultedStage();
         const Stage& stage = shownStage();
         m_diagram->showStages(m_pipeline.stages, stage.id);
         m_shader->setVisible(!models::sourcesOf(stage).empty());
-        m_notes->setText(toQt(m_pipeline.notes).join(' '));
+        m_notes->setText(connection::inWindowWords(toQt(m_pipeline.notes).join(' ')));
         m_notes->setVisible(!m_pipeline.notes.empty());
         const models::WordFilter filter(m_filter->text());
         const QString scope = m_scope->currentData().toString();
         m_values->showContent();
-        const int count = m_tree->showStages(m_draw, {stage}, [&](const Property& property) {
+        const auto wanted = [&](const Property& property) {
             const bool isSet = !models::isAtDefault(property) || !filter.empty();
-            return (scope == "all" || models::isChanged(property) || (scope == "set" && isSet)) &&
+            return (scope == "all" || models::isChanged(property) || (scope == "set" && isSet) ||
+                    isFaulted(property)) &&
                    filter.matches(
                        {toQt(property.name), toQt(property.group), toQt(property.value)});
-        });
+        };
+        const int values = m_tree->showStages(m_draw, {stage}, wanted);
+        m_tree->setVisible(values != 0);
+        const int count = values + m_textures->showStage(m_draw, stage, wanted) +
+                          m_buffers->showStage(m_draw, stage, wanted);
         if (count == 0 && stage.properties.empty())
             m_values->showNotice({stage.used
                                       ? tr("This stage has no values here.")
@@ -219,6 +247,10 @@ private:
                   [this] { emit session.focus().shaderWanted(toQt(shownStage().name())); });
     QLabel* m_notes = wrappedLabel("pipelineNotes");
     Pane* m_values = new Pane;
+    bool m_seeksFault = false;
+    BindingTable* m_textures =
+        new BindingTable("boundTextures", protocol::Section::Textures, session);
+    BindingTable* m_buffers = new BindingTable("boundBuffers", protocol::Section::Buffers, session);
     PropertyTree* m_tree = new PropertyTree("state", session);
 };
 

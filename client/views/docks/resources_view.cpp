@@ -1,4 +1,6 @@
 // Every texture, target, buffer and program, with what it holds and the draws that use it.
+#include "client/models/pipeline_facts.h"
+#include "client/models/resource_thumbnails.h"
 #include "client/views/view.h"
 #include "client/views/widgets/card_list.h"
 #include "client/views/widgets/image_viewer.h"
@@ -21,14 +23,14 @@ QString factsOf(const Resource& resource) {
         facts << QLocale().formattedDataSize(qint64(resource.bytes), 1);
     if (!resource.leftOut.empty())
         facts << QObject::tr("not captured");
-    return (resource.label.empty() ? "" : toQt(resource.label) + '\n') + facts.join(", ");
+    return facts.join(", ");
 }
 
 class ResourcesView : public View {
 public:
     explicit ResourcesView(models::Session& owner) : View(owner, Follows::Capture) {
         addControls({m_filter, m_onlyUsed, labelled(tr("Sort by"), m_order)});
-        auto* uses = new ControlBar({m_earlier, m_later});
+        addControls({m_earlier, m_later});
         auto* layout =
             new ControlBar({labelled(tr("Row"), m_format), labelled(tr("Offset"), m_offset),
                             labelled(tr("Stride"), m_stride)});
@@ -39,12 +41,18 @@ public:
                                 "nshort, nushort, nbyte and nubyte are normalized."));
         m_stride->setSpecialValueText(tr("Packed"));
         m_contents->addWidget(m_image);
-        m_contents->addWidget(newColumn({layout, m_rows}, 1));
+        m_contents->addWidget(newColumn({layout, m_layoutNote, m_rows}, 2));
         m_contents->addWidget(new QWidget);
-        m_details->setContent(newColumn({m_about, uses, m_contents}, 2));
+        m_details->setContent(newColumn({m_about, m_contents}, 1));
         setContent(newSplitter(Qt::Horizontal, {m_list, m_details}, {1, 2}));
 
         m_list->chosen = [this](const Card& card) { choose(m_resources[card.key].id); };
+        m_list->thumbnailOf = [this](const Card& card) {
+            return m_thumbnails.of(toQt(m_resources.at(card.key).id));
+        };
+        m_format->setPlaceholderText(tr("As the shader declares it"));
+        connect(&m_thumbnails, &models::ResourceThumbnails::arrived, m_list->viewport(),
+                qOverload<>(&QWidget::update));
         connect(m_filter, &QLineEdit::textChanged, this, &ResourcesView::list);
         connect(m_onlyUsed, &QCheckBox::toggled, this, &ResourcesView::list);
         connect(m_order, &QComboBox::activated, this, &ResourcesView::list);
@@ -86,6 +94,7 @@ private:
                   [this](std::vector<Resource> resources) {
                       m_resources = std::move(resources);
                       m_listed = true;
+                      m_list->setCards({});
                       refresh();
                   });
     }
@@ -108,8 +117,13 @@ private:
             if ((use.isEmpty() && m_onlyUsed->isChecked()) ||
                 !filter.matches({toQt(one.id), toQt(one.label), toQt(one.kind), toQt(one.format)}))
                 continue;
-            cards.push_back(
-                {toQt(one.id), use, written ? Tone::Bad : Tone::Good, factsOf(one), {}, at});
+            cards.push_back({toQt(one.label.empty() ? one.id : one.label),
+                             use,
+                             written ? Tone::Bad : Tone::Good,
+                             factsOf(one),
+                             {},
+                             at,
+                             models::isImage(one)});
             bytes += qint64(one.bytes);
         }
         if (m_order->currentData() == "size")
@@ -160,18 +174,21 @@ private:
         session.focus().markUses(resource
                                      ? models::Focus::Uses{resource->readBy, resource->writtenBy}
                                      : models::Focus::Uses());
+        m_earlier->setEnabled(resource && nextUse(-1) != 0);
+        m_later->setEnabled(resource && nextUse(1) != 0);
         if (!resource)
             return m_details->showNotice(
                 {tr("Choose a resource to see what it holds, and which draws use it.")});
         m_details->showContent();
-        m_about->setText(tr("%1 after draw %2%3. Read by %4 (green on the scrubber) and written "
-                            "by %5 (red).")
-                             .arg(toQt(resource->id), QString::number(frame.selected()),
-                                  resource->format.empty() ? "" : ", " + toQt(resource->format),
-                                  models::counted(std::ssize(resource->readBy), tr("draw")),
-                                  QString::number(resource->writtenBy.size())));
-        m_earlier->setEnabled(nextUse(-1) != 0);
-        m_later->setEnabled(nextUse(1) != 0);
+        m_about->setText(
+            tr("%1 after draw %2%3. Read by %4 (green on the scrubber) and written "
+               "by %5 (red).")
+                .arg(toQt(resource->label.empty() ? resource->id
+                                                  : resource->label + " (" + resource->id + ')'),
+                     QString::number(frame.selected()),
+                     resource->format.empty() ? "" : ", " + toQt(resource->format),
+                     models::counted(std::ssize(resource->readBy), tr("draw")),
+                     QString::number(resource->writtenBy.size())));
         const bool isImage = resource->width != 0;
         m_contents->setCurrentIndex(isImage ? 0 : resource->kind == "Buffer" ? 1 : 2);
         if (isImage)
@@ -184,9 +201,55 @@ private:
     void showBuffer(bool keepPlace) {
         if (!chosen() || chosen()->kind != "Buffer")
             return;
+        const int later = nextUse(1);
+        const int user = selectedIsAmong(chosen()->readBy) || selectedIsAmong(chosen()->writtenBy)
+                             ? frame.selected()
+                             : nextUse(-1);
+        if (const int draw = user != 0 ? user : later;
+            draw != 0 && m_format->text().trimmed().isEmpty() && m_offset->value() == 0 &&
+            m_stride->value() == 0)
+            showDeclared(draw, keepPlace);
+        else
+            showBytes(keepPlace);
+    }
+
+    // Only a draw that uses the buffer gives it a structure.
+    void showDeclared(int draw, bool keepPlace) {
+        const auto path = [=, this](const char* route) {
+            return withArgument(session.root() + route, "draw", draw);
+        };
+        const auto take = [=, this](const protocol::TitledPipeline& pipeline) {
+            connection::Rows rows = models::declaredRows(pipeline, m_chosen);
+            const bool feedsVertices =
+                std::ranges::any_of(pipeline.stages, [this](const protocol::Stage& stage) {
+                    return stage.id == protocol::StageId::IA &&
+                           std::ranges::count(stage.properties, m_chosen,
+                                              &protocol::Property::value) != 0;
+                });
+            if (rows.total == 0 && !feedsVertices)
+                return showBytes(keepPlace);
+            m_layoutNote->setText(
+                rows.total != 0
+                    ? tr("As draw %1 finds it. Type a row for any other part.").arg(draw)
+                    : tr("The vertices of draw %1, from all its buffers.").arg(draw));
+            rows.total != 0 ? m_rows->showRows(std::move(rows))
+                            : m_rows->showRows(path("FD/Mesh.xml"), keepPlace);
+        };
+        m_contentLane.get({path("FD/Pipeline/Pipeline.xml"), tr("Reading the rows")},
+                          connection::readReply<protocol::TitledPipeline>, take,
+                          [=, this](const connection::Failure& failure) {
+                              if (!failure.cancelled)
+                                  showBytes(keepPlace);
+                          });
+    }
+
+    void showBytes(bool keepPlace) {
+        m_layoutNote->clear();
         const QString path = connection::withArguments(
             atDraw("FD/Buffer.xml"),
-            {{"id", toQt(m_chosen)}, {"format", m_format->text()}, {"offset", m_offset->value()}});
+            {{"id", toQt(m_chosen)},
+             {"format", m_format->text().trimmed().isEmpty() ? "float" : m_format->text()},
+             {"offset", m_offset->value()}});
         m_rows->showRows(m_stride->value() == 0 ? path
                                                 : withArgument(path, "stride", m_stride->value()),
                          keepPlace);
@@ -203,7 +266,7 @@ private:
                   {{tr("This draw's first"), "use"}, {tr("Name"), "name"}, {tr("Size"), "size"}});
     CardList* m_list = new CardList("resources");
     Pane* m_details = new Pane;
-    QLabel* m_about = wrappedLabel("resourceFacts");
+    QLabel* m_about = elidedLabel("resourceFacts");
     QPushButton* m_earlier =
         newButton("earlierUse", tr("Previous use"), tr("Select the draw that used it before"),
                   [this] { frame.select(nextUse(-1)); });
@@ -213,7 +276,9 @@ private:
     QStackedWidget* m_contents = new QStackedWidget;
     ImageViewer* m_image = new ImageViewer(session, m_contentLane);
     RowPages* m_rows = new RowPages(m_contentLane);
-    QLineEdit* m_format = named("rowFormat", new QLineEdit("float"));
+    QLineEdit* m_format = named("rowFormat", new QLineEdit);
+    QLabel* m_layoutNote = elidedLabel("layoutNote");
+    models::ResourceThumbnails m_thumbnails{session, {96, 72}};
     QSpinBox* m_offset = newCount("offset", INT_MAX);
     QSpinBox* m_stride = newCount("stride", 1 << 20);
 };

@@ -1,4 +1,5 @@
 // The source of one of the selected draw's shaders, to read, edit and try.
+#include "client/connection/window_words.h"
 #include "client/models/files.h"
 #include "client/models/shader_trial.h"
 #include "client/views/view.h"
@@ -6,6 +7,7 @@
 
 #include <QCheckBox>
 #include <QRegularExpression>
+#include <QShortcut>
 #include <utility>
 
 namespace stillframe::client::views {
@@ -26,14 +28,14 @@ QString logOf(const Stage& stage) {
 class ShaderView : public View {
 public:
     explicit ShaderView(models::Session& owner) : View(owner, Follows::Draw), m_trial(owner) {
-        addControls(
-            {labelled(tr("Stage"), m_stageChoice), m_apply, m_revert, m_save, m_find, m_beside});
+        addControls({labelled(tr("Stage"), m_stageChoice), m_apply, m_revert, m_save, m_find,
+                     m_found, m_beside});
         setContent(newSplitter(
             Qt::Vertical,
             {newSplitter(Qt::Horizontal, {m_editor, m_disassembly}, {1, 1}), m_messages}, {6, 1}));
         m_disassembly->setLineWrapMode(QPlainTextEdit::NoWrap);
         connect(m_beside, &QCheckBox::toggled, this, &ShaderView::offerActions);
-        m_messages->setMinimumHeight(3 * fontMetrics().lineSpacing() + 12);
+        m_messages->setMinimumHeight(2 * fontMetrics().lineSpacing() + 12);
         m_messages->setPlaceholderText(tr("Edit the source and press Apply. Errors, and the draw's "
                                           "time before and after, appear here."));
         m_apply->setShortcut(Qt::CTRL | Qt::Key_Return);
@@ -48,8 +50,15 @@ public:
                 m_draft->text = m_editor->text();
             offerActions();
         });
-        connect(m_find, &QLineEdit::returnPressed, this,
-                [this] { m_editor->findFirst(m_find->text(), false, false, false, true); });
+        connect(m_find, &QLineEdit::textChanged, this, [this] { search(false); });
+        connect(m_find, &QLineEdit::returnPressed, this, [this] { search(true); });
+        new QShortcut(
+            QKeySequence::Find, this, this,
+            [this] {
+                m_find->setFocus();
+                m_find->selectAll();
+            },
+            Qt::WidgetWithChildrenShortcut);
         connect(&m_trial, &ShaderTrial::busyChanged, this, &ShaderView::offerActions);
         connect(&m_trial, &ShaderTrial::reported, m_messages, &QPlainTextEdit::setPlainText);
         connect(&m_trial, &ShaderTrial::refused, this,
@@ -100,7 +109,8 @@ private:
             showNotice({tr("Draw %1 has no shader to edit: %2. Choose another draw, or change its "
                            "state in the Pipeline view.")
                             .arg(QString::number(m_draw),
-                                 m_noSource.isEmpty() ? tr("it uses none") : m_noSource)});
+                                 m_noSource.isEmpty() ? tr("it uses none")
+                                                      : connection::inWindowWords(m_noSource))});
             return offerActions();
         }
         const int found = m_stageChoice->findData(name);
@@ -138,11 +148,17 @@ private:
         m_disassembly->setVisible(m_beside->isEnabled() && m_beside->isChecked());
         if (m_draft)
             showContent(tr("%1 of %2, in draw %3%4")
-                            .arg(toQt(m_stage.shaders.back().language), toQt(m_stage.program),
+                            .arg(toQt(m_stage.shaders.back().language),
+                                 frame.resources().titleOf(m_stage.program),
                                  QString::number(m_draw),
                                  pending               ? tr(": edited, not applied")
                                  : isReplaced(m_stage) ? tr(": your edit is in effect")
                                                        : ""));
+    }
+
+    void search(bool movesOn) {
+        const int count = m_editor->search(m_find->text(), movesOn);
+        m_found->setText(m_find->text().isEmpty() ? "" : tr("%L1 found").arg(count));
     }
 
     void apply() {
@@ -185,7 +201,8 @@ private:
         "revert", tr("Revert"), tr("Go back to the program's own source"), [this] { revert(); });
     QPushButton* m_save = newButton("saveShader", tr("Save as…"), tr("Save this source in a file"),
                                     [this] { save(); });
-    QLineEdit* m_find = newFilter("findInShader", tr("Find, then Enter"));
+    QLineEdit* m_find = newFilter("findInShader", tr("Find (Ctrl+F)"));
+    QLabel* m_found = plainLabel("foundInShader");
     SourceEditor* m_editor = named("source", new SourceEditor);
     QCheckBox* m_beside = named("showDisassembly", new QCheckBox(tr("Disassembly")));
     QPlainTextEdit* m_disassembly = newTextPane("disassembly", true);

@@ -1,7 +1,7 @@
 // Every API call of the captured frame, or of a frame of the running program.
+#include "client/connection/capture_trace.h"
 #include "client/views/view.h"
 #include "client/views/widgets/call_timeline.h"
-#include "protocol/forms/debugging_forms.h"
 
 #include <QHeaderView>
 #include <QItemSelection>
@@ -17,9 +17,7 @@ public:
     explicit TraceView(models::Session& owner) : View(owner, Follows::Process) {
         m_calls->setParent(this);
         addControls({m_search, m_live, m_back, m_found});
-        setContent(newColumn({m_timeline, m_table, m_stack}, 1));
-        m_stack->setMaximumHeight(6 * fontMetrics().lineSpacing());
-        m_stack->hide();
+        setContent(newColumn({m_timeline, m_table}, 1));
         m_table->horizontalHeader()->setStretchLastSection(true);
         const QStringList widest{"0000000", "000000", "00000000", "00,000.0"};
         for (int column = 0; column < widest.size(); ++column)
@@ -55,11 +53,9 @@ private:
     enum class Holds { Nothing, Capture, LiveFrame };
 
     void forget() override {
-        for (connection::RequestLane* one : {&lane(), &m_logLane, &m_stackLane})
-            one->reset();
+        lane().reset();
         m_holds = Holds::Nothing;
         m_calls->setTrace({});
-        m_stack->hide();
         showNotice({});
     }
 
@@ -67,7 +63,7 @@ private:
         m_back->setVisible(m_holds == Holds::LiveFrame && frame.isOpen());
         if (m_holds != Holds::Nothing)
             return follow();
-        if (lane().busy() || m_logLane.busy())
+        if (lane().busy())
             return;
         if (!frame.isOpen() && m_live->isEnabled())
             return showNotice(
@@ -76,17 +72,9 @@ private:
         if (needsCapture())
             return;
         showNotice({tr("Reading the calls…")});
-        m_logLane.get(
-            {session.root() + "FC/CaptureLog.txt", tr("Reading the calls")},
-            [](const QByteArray& log) { return log; },
-            [this](const QByteArray& log) {
-                fetch(
-                    {session.root() + "FC/CaptureTimes.txt", tr("Reading the calls")},
-                    [log, draws = frame.draws().draws()](const QByteArray& times) {
-                        return connection::readCaptureTrace(log, times, draws);
-                    },
-                    [this](connection::Trace trace) { take(std::move(trace), Holds::Capture); });
-            },
+        connection::fetchCaptureTrace(
+            lane(), session.root(), tr("Reading the calls"), frame.draws().draws(),
+            [this](connection::Trace trace) { take(std::move(trace), Holds::Capture); },
             [this](const connection::Failure& failure) {
                 showNotice({failure.message, tr("Try again"), [this] { invalidate(); }});
             });
@@ -117,23 +105,8 @@ private:
         if (m_table->currentIndex().data(models::drawRole) != frame.selected())
             showRow(*m_table, m_calls->indexOfCall(call));
         m_timeline->markCall(call);
-        const QString path = atDraw("FD/CallStack.xml");
-        if (!session.offers("FD/CallStack.xml") || path == m_stackLane.newest().path)
-            return;
-        m_stackLane.get(
-            {path}, connection::readReply<std::vector<protocol::CallNote>>,
-            [this, draw = frame.selected()](const std::vector<protocol::CallNote>& notes) {
-                const QStringList frames =
-                    notes.empty() ? QStringList() : toQt(notes.front().stack);
-                m_stack->setPlainText(tr("Draw %1 was made in:").arg(draw) + '\n' +
-                                      frames.join('\n'));
-                m_stack->setVisible(!frames.empty());
-            },
-            [this](const connection::Failure&) { m_stack->hide(); }); // most captures have none
     }
 
-    connection::RequestLane& m_logLane = newLane();
-    connection::RequestLane m_stackLane{session.link()};
     Holds m_holds = Holds::Nothing;
     CallTable* m_calls = new CallTable;
     QLineEdit* m_search = newFilter("callSearch", tr("Search calls and arguments"));
@@ -147,7 +120,6 @@ private:
     });
     CallTimeline* m_timeline = new CallTimeline(*m_calls);
     QTableView* m_table = newTable("calls", m_calls);
-    QPlainTextEdit* m_stack = newTextPane("callStack");
 };
 
 } // namespace

@@ -12,6 +12,7 @@ public:
     explicit UniformsView(models::Session& owner) : View(owner, Follows::Draw) {
         addControls({m_filter, m_onlyChanged});
         setContent(m_tree);
+        connect(&session.focus(), &models::Focus::findingsChanged, this, &UniformsView::list);
         connect(m_filter, &QLineEdit::textChanged, this, &UniformsView::list);
         connect(m_onlyChanged, &QCheckBox::toggled, this, &UniformsView::list);
     }

@@ -72,6 +72,11 @@ public:
             painter->drawRect(option.rect.left() + margin, option.rect.top() + margin, swatchSide,
                               swatchSide);
         }
+        if (card.hasThumbnail)
+            paintThumbnail(*painter,
+                           {option.rect.topLeft() + QPoint(margin, 3),
+                            QSize(thumbnailWidth, option.rect.height() - 7)},
+                           m_list.thumbnailOf(card));
         const QRect area = textArea(card, option.rect);
         setPen(card.tone);
         painter->drawText(area, Qt::AlignRight, card.tag);
@@ -91,11 +96,13 @@ public:
 private:
     static constexpr int margin = 5;
     static constexpr int swatchSide = 26;
+    static constexpr int thumbnailWidth = 48;
     static constexpr int wrapping = Qt::TextWordWrap;
 
     static QRect textArea(const Card& card, const QRect& row) {
-        return row.adjusted(margin + (card.swatch.isValid() ? swatchSide + 8 : 0), margin, -margin,
-                            -margin);
+        const int swatch = card.swatch.isValid() ? swatchSide + 8 : 0;
+        return row.adjusted(margin + (card.hasThumbnail ? thumbnailWidth + 8 : swatch), margin,
+                            -margin, -margin);
     }
 
     CardList& m_list;

@@ -17,6 +17,7 @@ struct Card {
     QString text;
     QColor swatch;
     int key = 0; // the owner's own
+    bool hasThumbnail = false;
 };
 
 class CardList : public QListView {
@@ -29,6 +30,7 @@ public:
     void showKey(int key); // chooses a card with that key, or none, without telling `chosen`
 
     std::function<void(const Card&)> chosen;
+    std::function<QImage(const Card&)> thumbnailOf;
 
 private:
     class Model;

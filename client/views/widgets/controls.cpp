@@ -1,6 +1,7 @@
 #include "client/views/widgets/controls.h"
 
 #include "client/models/plain_text.h"
+#include "client/views/widgets/theme.h"
 
 #include <QBoxLayout>
 #include <QEvent>
@@ -14,6 +15,7 @@
 #include <QPainter>
 #include <QScrollBar>
 #include <QSettings>
+#include <QStyledItemDelegate>
 
 namespace stillframe::client::views {
 namespace {
@@ -76,6 +78,26 @@ private:
         }
         return next.y() + lineHeight;
     }
+};
+
+class WrappingDelegate : public QStyledItemDelegate {
+public:
+    explicit WrappingDelegate(QTreeView& tree) : QStyledItemDelegate(&tree), m_tree(tree) {}
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        constexpr int margins = 8;
+        QSize size = QStyledItemDelegate::sizeHint(option, index);
+        const bool spans = m_tree.isFirstColumnSpanned(index.row(), index.parent());
+        const int width = (spans ? m_tree.header()->length() : m_tree.columnWidth(index.column())) -
+                          margins - (index.column() == 0 ? 2 * m_tree.indentation() : 0);
+        const QRect text = option.fontMetrics.boundingRect(
+            {0, 0, std::max(width, 40), 0}, Qt::TextWordWrap, index.data().toString());
+        size.setHeight(text.height() + 4);
+        return size;
+    }
+
+private:
+    QTreeView& m_tree;
 };
 
 } // namespace
@@ -214,6 +236,22 @@ QBoxLayout* layOutRow(QWidget* owner, const QList<QWidget*>& parts, int stretche
     for (int at = 0; at < parts.size(); ++at)
         layout->addWidget(parts[at], at == stretched ? 1 : 0);
     return layout;
+}
+
+void wrapRows(QTreeView& tree) {
+    tree.setItemDelegate(new WrappingDelegate(tree));
+    tree.setWordWrap(true);
+    tree.setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    QObject::connect(tree.header(), &QHeaderView::sectionResized, &tree, &QTreeView::doItemsLayout,
+                     Qt::QueuedConnection);
+}
+
+void paintThumbnail(QPainter& painter, const QRect& area, const QImage& image) {
+    painter.fillRect(area, washOf(Tone::Dim));
+    QRect fitted({}, image.size().scaled(area.size(), Qt::KeepAspectRatio));
+    fitted.moveCenter(area.center());
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, image.width() > fitted.width());
+    painter.drawImage(fitted, image);
 }
 
 void showRow(QAbstractItemView& view, const QModelIndex& index) {

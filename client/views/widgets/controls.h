@@ -17,6 +17,7 @@
 #include <QSplitter>
 #include <QString>
 #include <QTableView>
+#include <QTreeView>
 #include <QWidget>
 #include <functional>
 
@@ -53,6 +54,11 @@ QSplitter* newSplitter(Qt::Orientation way, const QList<QWidget*>& parts, const 
 QWidget* newColumn(const QList<QWidget*>& parts, int stretched);
 QBoxLayout* layOutColumn(QWidget* owner, const QList<QWidget*>& parts, int stretched);
 QBoxLayout* layOutRow(QWidget* owner, const QList<QWidget*>& parts, int stretched = -1);
+
+// Its rows grow to show all of their text.
+void wrapRows(QTreeView& tree);
+// Centred, in its own proportions, on a faint ground.
+void paintThumbnail(QPainter& painter, const QRect& area, const QImage& image);
 
 // Chooses the row and scrolls to it, but not sideways. An invalid index chooses none.
 void showRow(QAbstractItemView& view, const QModelIndex& index);

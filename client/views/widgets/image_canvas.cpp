@@ -28,6 +28,12 @@ void ImageCanvas::setImage(const QImage& image) {
     update();
 }
 
+void ImageCanvas::setWipe(const QImage& other, double share) {
+    m_other = other;
+    m_wipe = share;
+    update();
+}
+
 void ImageCanvas::setMark(std::optional<QPoint> pixel) {
     m_mark = pixel;
     update();
@@ -80,15 +86,48 @@ void ImageCanvas::moveTo(QPointF centre) {
     update();
 }
 
+void ImageCanvas::paintImage(QPainter& painter, const QImage& image) const {
+    const QRect seen =
+        QRectF(positionAt({}), positionAt(QRectF(rect()).bottomRight())).toAlignedRect() &
+        image.rect();
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, zoom() < 2 && zoom() != 1);
+    painter.drawImage(QRectF(placeOf(seen.topLeft()), QSizeF(seen.size()) * scale()), image, seen);
+}
+
+// In a top corner, away from the pointer.
+void ImageCanvas::paintMagnifier(QPainter& painter, QPoint pixel) const {
+    constexpr int reach = 5;
+    constexpr int cell = 9;
+    constexpr int side = (2 * reach + 1) * cell;
+    if (scale() >= cell || width() < 3 * side || height() < side + 8)
+        return;
+    const QRect area(placeOf(pixel).x() < width() / 2.0 ? width() - side - 4 : 4, 4, side, side);
+    const bool wiped = !m_other.isNull() && pixel.x() >= m_wipe * m_image.width();
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
+    painter.drawImage(
+        area, (wiped ? m_other : m_image)
+                  .copy(pixel.x() - reach, pixel.y() - reach, 2 * reach + 1, 2 * reach + 1));
+    const QRect middle(area.topLeft() + QPoint(reach, reach) * cell, QSize(cell, cell));
+    for (const auto& [colour, out] : {std::pair(Qt::black, 2), std::pair(Qt::white, 1)}) {
+        painter.setPen(colour);
+        for (const QRect& box : {area, middle})
+            painter.drawRect(box.adjusted(-out, -out, out - 1, out - 1));
+    }
+}
+
 void ImageCanvas::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.fillRect(rect(), QColor(0x30, 0x32, 0x36));
-    const QRect seen =
-        QRectF(positionAt({}), positionAt(QRectF(rect()).bottomRight())).toAlignedRect() &
-        m_image.rect();
-    painter.setRenderHint(QPainter::SmoothPixmapTransform, zoom() < 2 && zoom() != 1);
-    painter.drawImage(QRectF(placeOf(seen.topLeft()), QSizeF(seen.size()) * scale()), m_image,
-                      seen);
+    paintImage(painter, m_image);
+    if (!m_other.isNull() && m_other.size() == m_image.size()) {
+        const int edge = qRound(placeOf({m_wipe * m_image.width(), 0}).x());
+        painter.setClipRect(QRect(QPoint(edge, 0), rect().bottomRight()));
+        paintImage(painter, m_other);
+        painter.setClipping(false);
+        painter.fillRect(edge - 1, 0, 2, height(), Qt::white);
+    }
+    if (m_hovered)
+        paintMagnifier(painter, *m_hovered);
     if (!m_mark || !m_image.rect().contains(*m_mark))
         return;
     QRectF box({}, QSizeF(1, 1) * (std::max(scale(), 7.0) + 4));
@@ -148,8 +187,10 @@ void ImageCanvas::contextMenuEvent(QContextMenuEvent* event) {
 }
 
 void ImageCanvas::hover(std::optional<QPoint> pixel) {
-    if (std::exchange(m_hovered, pixel) != pixel)
-        emit hoverChanged();
+    if (std::exchange(m_hovered, pixel) == pixel)
+        return;
+    update();
+    emit hoverChanged();
 }
 
 } // namespace stillframe::client::views

@@ -23,6 +23,8 @@ public:
 
     void setImage(const QImage& image); // one of the same size keeps the zoom
     const QImage& image() const { return m_image; }
+    // Shown to the right of that share of the width, if it has the same size.
+    void setWipe(const QImage& other, double share);
     void setMark(std::optional<QPoint> pixel);
     void fit();
     void setZoom(double zoom); // screen pixels for each of the picture's
@@ -47,6 +49,8 @@ private:
     void contextMenuEvent(QContextMenuEvent* event) override;
     void leaveEvent(QEvent* /*event*/) override { hover({}); }
 
+    void paintImage(QPainter& painter, const QImage& image) const;
+    void paintMagnifier(QPainter& painter, QPoint pixel) const;
     void zoomAbout(QPointF place, double zoom);
     void moveTo(QPointF centre);
     void hover(std::optional<QPoint> pixel);
@@ -55,6 +59,8 @@ private:
     std::optional<QPoint> pixelAt(QPointF place) const;
 
     QImage m_image;
+    QImage m_other;
+    double m_wipe = 0;
     std::optional<double> m_zoom; // empty while it fits the widget
     QPointF m_centre;             // what is in the widget's middle
     std::optional<QPoint> m_mark;

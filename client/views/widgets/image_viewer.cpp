@@ -2,6 +2,7 @@
 
 #include "client/connection/inspection_replies.h"
 #include "client/models/files.h"
+#include "client/views/widgets/icons.h"
 #include "client/views/widgets/pixel_text.h"
 
 #include <QBoxLayout>
@@ -24,6 +25,8 @@ struct Overlay {
 
 constexpr Overlay overlays[] = {
     {"", "None", ""},
+    {"only-draw", "Only this draw", "Only the pixels that the draw wrote."},
+    {"only-pass", "Cleared before this pass", "As if the target had been black before the pass."},
     {"draw", "This draw", "Magenta: wherever the draw reaches, even if it is culled or hidden."},
     {"wireframe", "Wireframe", "Yellow: the draw's edges, even if they are culled or hidden."},
     {"depth", "Depth test", "Green: a fragment passes the depth test. Red: all fail it."},
@@ -37,7 +40,7 @@ QLineEdit* newLimit(const char* name, const QString& usual, const QString& tip) 
     auto* field = named(name, new QLineEdit);
     field->setPlaceholderText(usual);
     field->setToolTip(tip);
-    field->setFixedWidth(field->fontMetrics().horizontalAdvance("0.9999") + 12);
+    field->setFixedWidth(field->fontMetrics().horizontalAdvance("-0.9999") + 12);
     return field;
 }
 
@@ -45,19 +48,29 @@ QLineEdit* newLimit(const char* name, const QString& usual, const QString& tip) 
 
 ImageViewer::ImageViewer(models::Session& session, connection::RequestLane& lane,
                          const QList<QWidget*>& firstControls)
-    : m_session(session), m_lane(lane), m_valueLane(session.link()) {
+    : m_session(session), m_lane(lane), m_valueLane(session.link()), m_summaryLane(session.link()) {
     addControls(firstControls);
     m_pane->setContent(m_canvas);
     QLabel* zoom = plainLabel("zoom");
     QPushButton* fit =
-        newButton("fit", tr("Fit"), tr("Show the whole picture (0)"), [this] { m_canvas->fit(); });
+        newButton("fit", {}, tr("Show the whole picture (0)"), [this] { m_canvas->fit(); });
+    fit->setIcon(iconOf(Symbol::Fit));
+    fit->setAccessibleName(tr("Fit"));
     QPushButton* actualSize =
         newButton("actualSize", tr("1:1"), tr("One screen pixel for each pixel"),
                   [this] { m_canvas->setZoom(1); });
-    QBoxLayout* footer = layOutRow(nullptr, {zoom, fit, actualSize, m_flip});
-    footer->addStretch();
-    footer->addWidget(newButton("savePicture", tr("Save picture…"), tr("Save it as it is shown"),
-                                [this] { savePicture(); }));
+    actualSize->setFixedWidth(fontMetrics().horizontalAdvance("1:1") + 16);
+    QBoxLayout* footer = layOutRow(nullptr, {zoom, fit, actualSize, m_range, m_summary}, 3);
+    m_summary->setToolTip(tr("Of the channels that are shown. Each channel's NaN counts"));
+    m_rest.setSingleShot(true);
+    m_rest.setInterval(200);
+    connect(&m_rest, &QTimer::timeout, this, &ImageViewer::readSummary);
+    m_range->moved = [this](RangeSlider::Range range) {
+        m_autoRange->setChecked(false);
+        m_black->setText(QString::number(range.first, 'g', 7));
+        m_white->setText(QString::number(range.second, 'g', 7));
+        fetch();
+    };
     layOutColumn(this, {m_controls, m_legend, m_pane, m_value}, 2)->addLayout(footer);
     zoom->setMinimumWidth(fontMetrics().horizontalAdvance("1000%"));
 
@@ -70,7 +83,7 @@ ImageViewer::ImageViewer(models::Session& session, connection::RequestLane& lane
         auto* menu = new QMenu(this);
         menu->setAttribute(Qt::WA_DeleteOnClose);
         emit menuOpening(*menu, unflipped(pixel));
-        menu->addAction(tr("Save picture…"), this, &ImageViewer::savePicture);
+        named("savePicture", menu->addAction(tr("Save picture…"), this, &ImageViewer::savePicture));
         menu->popup(onScreen);
     });
     offerControls();
@@ -82,14 +95,18 @@ void ImageViewer::addControls(const QList<QWidget*>& firstControls) {
     m_black = newLimit("black", "0", tr("The value that is shown as black"));
     m_white = newLimit("white", "1", tr("The value that is shown as white"));
     m_autoRange->setToolTip(tr("From the picture's lowest value to its highest"));
+    m_channels->setAccessibleName(tr("Channels"));
+    m_overlay->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_overlay->setMinimumContentsLength(9);
+    m_overlay->view()->setMinimumWidth(m_overlay->view()->sizeHintForColumn(0) + 30);
     m_sample->setMinimum(-1);
     m_sample->setSpecialValueText(tr("All"));
     QWidget* range = labelled(tr("Range"), m_black);
     range->layout()->addWidget(m_white);
     range->layout()->addWidget(m_autoRange);
     m_controls->add(firstControls);
-    m_controls->add({labelled(tr("Overlay"), m_overlay), labelled(tr("Channels"), m_channels),
-                     range, labelled(tr("Mip"), m_mip), labelled(tr("Layer"), m_layer),
+    m_controls->add({labelled(tr("Overlay"), m_overlay), m_channels, range, m_flip,
+                     labelled(tr("Mip"), m_mip), labelled(tr("Layer"), m_layer),
                      labelled(tr("Sample"), m_sample)});
     for (QComboBox* box : {m_overlay, m_channels})
         connect(box, &QComboBox::activated, this, &ImageViewer::fetch);
@@ -124,6 +141,8 @@ void ImageViewer::showImage(const ImageSource& source) {
 
 void ImageViewer::forget() {
     m_valueLane.cancel();
+    m_summaryLane.cancel();
+    m_rest.stop();
     m_valuePath.clear();
     m_source = m_shown = {};
     m_pane->showNotice({tr("Replaying…")});
@@ -137,7 +156,7 @@ void ImageViewer::offerControls() {
     m_legend->setText(tr(overlays[m_overlay->currentIndex()].legend));
     m_legend->setVisible(overlaid);
     const bool adjustable = !overlaid && m_source.kind != SourceKind::Route;
-    for (QWidget* control : QList<QWidget*>{m_channels, m_autoRange, m_flip})
+    for (QWidget* control : QList<QWidget*>{m_channels, m_autoRange, m_flip, m_range})
         control->setEnabled(adjustable);
     for (QLineEdit* field : {m_black, m_white})
         field->setEnabled(adjustable && !m_autoRange->isChecked());
@@ -180,22 +199,66 @@ std::optional<QString> ImageViewer::picturePath() const {
         return withArgument(path, "range", "auto");
     if ((m_black->text() + m_white->text()).trimmed().isEmpty())
         return path == plain && m_source.id == "color" ? target : path;
-    const auto limit = [](const QLineEdit& field) {
-        return models::typedNumber(field.text().trimmed().isEmpty() ? field.placeholderText()
-                                                                    : field.text());
-    };
-    const auto black = limit(*m_black);
-    const auto white = limit(*m_white);
-    if (!black || !white || *black >= *white)
+    const auto range = typedRange();
+    if (!range)
         return std::nullopt;
     return withArgument(path, "range",
-                        QString::number(*black, 'g', 10) + ',' + QString::number(*white, 'g', 10));
+                        QString::number(range->first, 'g', 10) + ',' +
+                            QString::number(range->second, 'g', 10));
+}
+
+std::optional<RangeSlider::Range> ImageViewer::typedRange() const {
+    const auto limit = [](const QLineEdit& field, double usual) {
+        return field.text().trimmed().isEmpty() ? usual : models::typedNumber(field.text());
+    };
+    const auto black = limit(*m_black, 0);
+    const auto white = limit(*m_white, 1);
+    return black && white && *black < *white ? std::optional(std::pair(*black, *white))
+                                             : std::nullopt;
+}
+
+void ImageViewer::readSummary() {
+    if (m_source.kind == SourceKind::Route || m_source.id.isEmpty())
+        return;
+    const QString letter = m_channels->currentData().toString();
+    m_summaryLane.get(
+        {withArgument(imageArguments("FD/Texture.xml"), "bins", 96)}, connection::readSummary,
+        [this, letter](std::vector<connection::ChannelSummary> channels) {
+            if (channels.size() > 1)
+                std::erase_if(channels, [&](const connection::ChannelSummary& one) {
+                    return letter.size() == 1 ? one.name != letter : one.name == "a";
+                });
+            m_range->setChannels(std::move(channels));
+            showRange();
+        },
+        connection::ignoreFailure);
+}
+
+// Under Auto, the fields tell the range that was chosen.
+void ImageViewer::showRange() {
+    const auto chosen = m_autoRange->isChecked() ? m_range->finiteRange() : std::nullopt;
+    if (m_autoRange->isChecked()) {
+        m_black->clear();
+        m_white->clear();
+    }
+    const RangeSlider::Range usual = chosen.value_or(std::pair(0.0, 1.0));
+    const bool waits = m_autoRange->isChecked() && !chosen;
+    m_black->setPlaceholderText(waits ? "…" : QString::number(usual.first, 'g', 4));
+    m_white->setPlaceholderText(waits ? "…" : QString::number(usual.second, 'g', 4));
+    m_range->setRange(chosen ? usual : typedRange().value_or(usual));
+    m_summary->setText(m_range->summary());
 }
 
 void ImageViewer::fetch() {
     offerControls();
     if (m_source.id.isEmpty())
         return;
+    if (const QString subject = imageArguments("") + m_channels->currentData().toString();
+        std::exchange(m_summarised, subject) != subject) {
+        m_summaryLane.cancel();
+        m_range->setChannels({});
+    }
+    showRange();
     const std::optional<QString> path = picturePath();
     if (!path) {
         m_lane.cancel();
@@ -219,10 +282,13 @@ void ImageViewer::fetch() {
         m_pane->showContent();
         setMark(m_mark);
         readValue();
+        m_rest.start();
         emit arrived(image.size());
     };
     m_lane.get({*path, tr("Replaying")}, connection::readPicture, take,
                [this, source = m_source](const connection::Failure& failure) {
+                   if (failure.status == 400 && fallBack && fallBack(source))
+                       return;
                    m_shown = source;
                    m_valueLane.cancel();
                    m_value->clear();
@@ -248,7 +314,7 @@ void ImageViewer::readValue() {
         return m_value->setText(
             m_shown.kind == SourceKind::Resource
                 ? tr("Point at a texel for its value. Scroll to zoom, drag to move.")
-                : tr("Click a pixel for its history. Scroll to zoom, drag to move."));
+                : tr("Click a pixel for its history, right-click for more. Scroll to zoom."));
     }
     const QPoint pixel = unflipped(*hovered);
     const QString place = QString("x %1, y %2").arg(pixel.x()).arg(pixel.y());

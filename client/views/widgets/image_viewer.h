@@ -6,6 +6,7 @@
 #include "client/views/widgets/controls.h"
 #include "client/views/widgets/image_canvas.h"
 #include "client/views/widgets/pane.h"
+#include "client/views/widgets/range_slider.h"
 
 #include <QCheckBox>
 #include <QMenu>
@@ -31,6 +32,9 @@ public:
 
     void showImage(const ImageSource& source);
     void forget();
+    // Asked when the draw lacks what was to be shown. True if it has shown something else.
+    std::function<bool(const ImageSource&)> fallBack;
+    bool hasOverlay() const { return m_overlay->currentIndex() > 0; }
     void setMark(std::optional<QPoint> pixel);
     const ImageSource& shown() const { return m_shown; } // trails while a newer one is on its way
 
@@ -45,6 +49,9 @@ private:
     void fetch();
     QString imageArguments(const QString& route) const;
     std::optional<QString> picturePath() const; // empty if the range is none
+    std::optional<RangeSlider::Range> typedRange() const;
+    void readSummary();
+    void showRange();
     void readValue();
     void savePicture();
     QPoint unflipped(QPoint pixel) const;
@@ -52,10 +59,13 @@ private:
     models::Session& m_session;
     connection::RequestLane& m_lane;
     connection::RequestLane m_valueLane;
+    connection::RequestLane m_summaryLane;
+    QTimer m_rest; // the histogram waits for the user to stop scrubbing
     connection::Worker m_writer;
     ImageSource m_source;
     ImageSource m_shown;
-    QString m_valuePath; // for the picture that is shown
+    QString m_summarised; // what the histogram is of
+    QString m_valuePath;  // for the picture that is shown
     bool m_shownFlipped = false;
     std::optional<QPoint> m_mark;
 
@@ -73,6 +83,8 @@ private:
     QSpinBox* m_mip = newCount("mip", 0);
     QSpinBox* m_layer = newCount("layer", 0);
     QSpinBox* m_sample = newCount("sample", 0);
+    RangeSlider* m_range = new RangeSlider;
+    QLabel* m_summary = plainLabel("pictureSummary");
     QLabel* m_legend = wrappedLabel("legend");
     QLabel* m_value = elidedLabel("value");
 };

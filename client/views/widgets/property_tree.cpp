@@ -4,62 +4,88 @@
 #include "client/views/widgets/theme.h"
 
 #include <QHeaderView>
+#include <QPainter>
+#include <QRegularExpression>
 #include <QScrollBar>
+#include <QStyledItemDelegate>
 
 namespace stillframe::client::views {
 namespace {
 
-using connection::withArgument;
-using models::isChanged;
 using protocol::Property;
 using protocol::Section;
 
-constexpr int resourceRole = Qt::UserRole;
-constexpr int commandRole = Qt::UserRole + 1; // that sets the value, but for its last arguments
-constexpr int valueRole = Qt::UserRole + 2;
+constexpr int cellRole = Qt::UserRole;
+constexpr int numbersRole = Qt::UserRole + 1; // of a matrix
 
-// A matrix gets a line for each column.
-QString inLines(const QString& value) {
-    const QStringList numbers = value.split(", ");
-    const qsizetype perLine = numbers.size() == 9 ? 3 : 4;
-    if (numbers.size() < 8 || numbers.size() > 16)
-        return value;
-    QStringList lines;
-    for (qsizetype at = 0; at < numbers.size(); at += perLine)
-        lines << numbers.mid(at, perLine).join(", ");
-    return lines.join('\n');
-}
+// A matrix's numbers stand in a grid, with a line for each of its columns.
+class MatrixDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
 
-QString noteOn(const Property& property) {
-    if (const QString before = toQt(property.previousValue.value_or("")); isChanged(property))
-        return before.isEmpty() ? QObject::tr("new in this draw")
-                                : QObject::tr("was %1").arg(before);
-    if (property.defaultValue)
-        return QObject::tr("default %1").arg(toQt(*property.defaultValue));
-    return property.type == "resource" ? QString() : toQt(property.type);
-}
-
-// Empty for what only describes a binding.
-QString setterOf(const protocol::Stage& stage, const Property& property) {
-    if (property.section == Section::Constants)
-        return withArgument("SetUniform", "name", toQt(property.name));
-    if (property.section == Section::State)
-        return withArgument("SetState", "name", toQt(property.name));
-    // Sampling state is named with its unit.
-    for (const Property& other : stage.properties) {
-        if (other.group == property.group && other.name == "unit" && models::namesState(property))
-            return withArgument("SetState", "name", toQt(property.name + '[' + other.value + ']'));
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        const auto lines = index.data(numbersRole).value<QList<QStringList>>();
+        if (lines.empty())
+            return QStyledItemDelegate::sizeHint(option, index);
+        return {int(lines[0].size()) * cellWidth(option),
+                int(lines.size()) * option.fontMetrics.height() + 4};
     }
-    return {};
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        const auto lines = index.data(numbersRole).value<QList<QStringList>>();
+        QStyleOptionViewItem ground = option;
+        initStyleOption(&ground, index);
+        if (lines.empty())
+            return QStyledItemDelegate::paint(painter, option, index);
+        ground.text.clear();
+        option.widget->style()->drawControl(QStyle::CE_ItemViewItem, &ground, painter,
+                                            option.widget);
+        painter->save();
+        painter->setClipRect(option.rect);
+        painter->setPen(option.state.testFlag(QStyle::State_Selected) ? QColor(Qt::white)
+                                                                      : colourOf(Tone::Plain));
+        const QSize cell(cellWidth(option), option.fontMetrics.height());
+        for (int line = 0; line < lines.size(); ++line)
+            for (int at = 0; at < lines[line].size(); ++at)
+                painter->drawText(QRect(option.rect.topLeft() +
+                                            QPoint(at * cell.width(), 2 + line * cell.height()),
+                                        cell),
+                                  Qt::AlignRight, lines[line][at]);
+        painter->restore();
+    }
+
+private:
+    static int cellWidth(const QStyleOptionViewItem& option) {
+        return option.fontMetrics.horizontalAdvance(" -0.0000000");
+    }
+};
+
+// Empty unless it is a matrix. The tool tip has all the digits.
+QList<QStringList> gridOf(const Property& property) {
+    static const QRegularExpression shape(R"(^d?mat\dx(\d)$)");
+    QStringList numbers = toQt(property.value).split(", ");
+    const auto match = shape.match(toQt(property.type));
+    const qsizetype usual = numbers.size() == 9 ? 3 : 4;
+    const qsizetype perLine = match.hasMatch() ? std::max(match.captured(1).toInt(), 1) : usual;
+    QList<QStringList> lines;
+    if (numbers.size() < 6 || numbers.size() > 16 || numbers.size() % perLine != 0)
+        return lines;
+    for (QString& number : numbers)
+        if (const auto value = models::typedNumber(number); value && number.contains('.'))
+            number = QString::number(*value, 'g', std::abs(*value) < 0.01 ? 3 : 6);
+    for (qsizetype at = 0; at < numbers.size(); at += perLine)
+        lines << numbers.mid(at, perLine);
+    return lines;
 }
 
-// What is bound comes first, and in each section the values that stand alone.
+// Uniforms come first, and in each section the values that stand alone.
 std::vector<Property> inShownOrder(std::vector<Property> properties) {
-    std::ranges::stable_sort(properties, {}, [](const Property& property) {
-        constexpr std::array order{Section::Textures, Section::Buffers, Section::Constants,
-                                   Section::State};
-        return std::pair(std::ranges::find(order, property.section) - order.begin(),
-                         !property.group.empty());
+    std::erase_if(properties, [](const Property& one) {
+        return one.section != Section::Constants && one.section != Section::State;
+    });
+    std::ranges::stable_sort(properties, {}, [](const Property& one) {
+        return std::pair(one.section == Section::State, !one.group.empty());
     });
     return properties;
 }
@@ -87,12 +113,16 @@ PropertyTree::PropertyTree(const char* name, models::Session& session) : m_sessi
     setAllColumnsShowFocus(true);
     setVerticalScrollMode(ScrollPerPixel);
     header()->setResizeContentsPrecision(150);
+    setItemDelegateForColumn(Value, new MatrixDelegate(this));
+    const auto activate = [this](const QTreeWidgetItem* item, bool onlyLinks) {
+        if (const QVariant position = item->data(Name, cellRole); position.isValid())
+            if (const ValueCell cell = m_cells.at(position.toInt()); cell.isResource || !onlyLinks)
+                cell.activate(*this, m_session);
+    };
     connect(this, &QTreeWidget::itemActivated, this,
-            [this](const QTreeWidgetItem* item) { activate(*item); });
-    connect(this, &QTreeWidget::itemClicked, this, [this](const QTreeWidgetItem* item, int column) {
-        if (column == Value && item->data(Name, resourceRole).isValid())
-            activate(*item);
-    });
+            [=](const QTreeWidgetItem* item) { activate(item, false); });
+    connect(this, &QTreeWidget::itemClicked, this,
+            [=](const QTreeWidgetItem* item) { activate(item, true); });
 }
 
 int PropertyTree::showStages(int draw, const std::vector<protocol::TitledStage>& stages,
@@ -101,6 +131,7 @@ int PropertyTree::showStages(int draw, const std::vector<protocol::TitledStage>&
     m_draw = draw;
     const int place = verticalScrollBar()->value();
     clear();
+    m_cells.clear();
     int count = 0;
     for (const protocol::TitledStage& stage : stages) {
         QTreeWidgetItem* heading = nullptr;
@@ -128,54 +159,26 @@ int PropertyTree::showStages(int draw, const std::vector<protocol::TitledStage>&
     setColumnWidth(Value, std::clamp(sizeHintForColumn(Value) + 12, 120,
                                      std::max(120, width() - columnWidth(Name) - 130)));
     verticalScrollBar()->setValue(place);
+    for (QTreeWidgetItemIterator item(this); *item != nullptr; ++item)
+        if (const QVariant at = (*item)->data(Name, cellRole);
+            at.isValid() && m_cells[at.toInt()].isFaulted)
+            scrollToItem(*item);
     return count;
 }
 
 void PropertyTree::addValue(QTreeWidgetItem& parent, const protocol::Stage& stage,
                             const Property& property) {
-    const QString note = noteOn(property);
-    const QString name = toQt(property.name);
-    const QString value = toQt(property.value);
-    auto* item = new QTreeWidgetItem(&parent, {name, inLines(value), note});
-    QString help;
-    if (property.type == "resource") {
-        QFont link;
-        link.setUnderline(true);
-        item->setFont(Value, link);
-        item->setForeground(Value, colourOf(Tone::Accent));
-        item->setData(Name, resourceRole, value);
-        help = tr("Click to see it.");
-    } else if (const QString setter = setterOf(stage, property); !setter.isEmpty()) {
-        item->setData(Name, commandRole, setter);
-        item->setData(Name, valueRole, value);
-        help = tr("Double-click to try another value.");
-    }
-    item->setForeground(Note, colourOf(isChanged(property) ? Tone::Warning : Tone::Dim));
-    const QString tip =
-        models::plainToolTip(QStringList{name + " = " + value, note, help}.join('\n').trimmed());
+    const ValueCell& cell = m_cells.emplace_back(m_session, m_draw, stage, property);
+    auto* item = new QTreeWidgetItem(&parent, {cell.name, cell.text, cell.note});
+    item->setData(Name, cellRole, int(m_cells.size() - 1));
+    item->setData(Value, Qt::ForegroundRole, cell.foreground);
+    if (const QList<QStringList> grid = gridOf(property); !grid.empty())
+        item->setData(Value, numbersRole, QVariant::fromValue(grid));
+    item->setForeground(Note, colourOf(cell.isFaulted ? Tone::Bad : Tone::Dim));
     for (const int column : {Name, Value, Note}) {
-        item->setToolTip(column, tip);
-        if (isChanged(property))
-            item->setBackground(column, washOf(Tone::Warning));
+        item->setToolTip(column, cell.toolTip);
+        item->setData(column, Qt::BackgroundRole, cell.background);
     }
-}
-
-void PropertyTree::activate(const QTreeWidgetItem& item) {
-    if (const QVariant resource = item.data(Name, resourceRole); resource.isValid())
-        return emit m_session.focus().resourceWanted(resource.toString());
-    const QString setter = item.data(Name, commandRole).toString();
-    if (setter.isEmpty() || !m_session.offers("FD/Experiments/SetState"))
-        return;
-    const QString question = tr("%1 in draw %2, in the replay only.\nPut commas between values, "
-                                "and a point in a fraction.")
-                                 .arg(item.text(Name), QString::number(m_draw));
-    const auto set = [this, setter, draw = m_draw](const QString& value) {
-        m_session.frame().experiment(
-            connection::withArguments(setter, {{"draw", draw}, {"value", value.trimmed()}}));
-    };
-    QDialog* dialog = askForText(this, tr("Try another value"), models::plainToolTip(question),
-                                 item.data(Name, valueRole).toString(), set);
-    connect(&m_session.frame(), &models::CapturedFrame::captureChanged, dialog, &QDialog::reject);
 }
 
 } // namespace stillframe::client::views

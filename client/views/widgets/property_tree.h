@@ -1,8 +1,8 @@
-// The values of some pipeline stages, with what the draw changed marked. A value can be changed in
-// the replay, and a resource followed. UI thread.
+// The uniforms and states of some pipeline stages, with what the draw changed marked. A value can
+// be changed in the replay, and a resource followed. UI thread.
 #pragma once
 
-#include "client/models/session.h"
+#include "client/views/widgets/value_cell.h"
 
 #include <QTreeWidget>
 
@@ -22,10 +22,10 @@ private:
     enum Column { Name, Value, Note };
     void addValue(QTreeWidgetItem& parent, const protocol::Stage& stage,
                   const protocol::Property& property);
-    void activate(const QTreeWidgetItem& item);
 
     models::Session& m_session;
     int m_draw = 0;
+    std::vector<ValueCell> m_cells;
 };
 
 } // namespace stillframe::client::views

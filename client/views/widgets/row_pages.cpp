@@ -1,5 +1,6 @@
 #include "client/views/widgets/row_pages.h"
 
+#include "client/connection/window_words.h"
 #include "client/models/plain_text.h"
 #include "client/views/widgets/controls.h"
 
@@ -43,7 +44,23 @@ void RowPages::showRows(const QString& path, bool keepPlace) {
     fetch();
 }
 
+void RowPages::showRows(connection::Rows rows) {
+    m_lane.cancel();
+    m_path.clear();
+    take(std::move(rows));
+}
+
+void RowPages::chooseRow(int row) {
+    const QModelIndex index = m_rows->index(row - int(rows().first), 0);
+    if (index.isValid())
+        return showRow(*m_table, index);
+    m_rowToChoose = row;
+    m_first->setValue(row / pageRows * pageRows);
+}
+
 void RowPages::fetch() {
+    if (m_path.isEmpty())
+        return;
     m_lane.get(
         {connection::withArguments(m_path, {{"first", m_first->value()}, {"count", pageRows}}),
          tr("Reading the rows")},
@@ -60,7 +77,9 @@ void RowPages::take(connection::Rows rows) {
     m_previous->setEnabled(rows.first > 0);
     m_next->setEnabled(rows.first + pageRows < rows.total);
     for (QWidget* paging : QList<QWidget*>{m_first->parentWidget(), m_previous, m_next})
-        paging->setVisible(rows.total > pageRows);
+        paging->setVisible(rows.total > pageRows && !m_path.isEmpty());
+    for (QString& note : rows.notes)
+        note = connection::inWindowWords(note);
     m_count->setText(
         (QStringList(models::counted(rows.total, tr("row")) + '.') + rows.notes).join(' '));
     if (rows.cells.empty())
@@ -73,6 +92,8 @@ void RowPages::take(connection::Rows rows) {
          ++column) // or lists of numbers run together
         m_table->setColumnWidth(column, m_table->columnWidth(column) + 16);
     emit rowChosen(-1);
+    if (const auto row = std::exchange(m_rowToChoose, {}))
+        showRow(*m_table, m_rows->index(*row - int(m_rows->rows().first), 0));
 }
 
 } // namespace stillframe::client::views

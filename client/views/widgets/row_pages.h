@@ -17,6 +17,8 @@ public:
     explicit RowPages(connection::RequestLane& lane);
 
     void showRows(const QString& path, bool keepPlace);
+    void showRows(connection::Rows rows); // that need no fetching
+    void chooseRow(int row);
     const connection::Rows& rows() const { return m_rows->rows(); }
     void forget() { m_pane->showNotice({tr("Reading…")}); }
 
@@ -32,6 +34,7 @@ private:
     connection::RequestLane& m_lane;
     models::RowTable* m_rows = new models::RowTable;
     QString m_path;
+    std::optional<int> m_rowToChoose; // once its page has come
     Pane* m_pane = new Pane;
     QTableView* m_table;
     QSpinBox* m_first;

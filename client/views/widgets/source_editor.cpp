@@ -1,5 +1,6 @@
 #include "client/views/widgets/source_editor.h"
 
+#include "client/models/dead_lines.h"
 #include "client/views/widgets/theme.h"
 
 #include <QApplication>
@@ -10,6 +11,8 @@ namespace stillframe::client::views {
 namespace {
 
 constexpr int errorMarker = 0;
+constexpr int deadIndicator = 8; // the first that no lexer uses
+constexpr int foundIndicator = 9;
 constexpr int errorStyle = 200; // beyond the lexer's own
 
 QByteArray typeNames() {
@@ -51,7 +54,7 @@ public:
 SourceEditor::SourceEditor() {
     setUtf8(true);
     setLexer(new ShaderLexer(this));
-    // Which branch is compiled depends on macros that only the driver has.
+    // Its own tracking would take the driver's macros for undefined.
     SendScintilla(SCI_SETPROPERTY, "lexer.cpp.track.preprocessor", "0");
     setEolMode(EolUnix);
     setTabWidth(4);
@@ -65,6 +68,15 @@ SourceEditor::SourceEditor() {
     setScrollWidthTracking(true);
     setAnnotationDisplay(AnnotationBoxed);
     markerDefine(Circle, errorMarker);
+    indicatorDefine(TextColorIndicator, deadIndicator);
+    indicatorDefine(StraightBoxIndicator, foundIndicator);
+    m_typing.setSingleShot(true);
+    m_typing.setInterval(100);
+    connect(&m_typing, &QTimer::timeout, this, &SourceEditor::greyDeadLines);
+    connect(this, &QsciScintilla::textChanged, this, [this] {
+        m_preprocessor.cancel();
+        m_typing.start();
+    });
     applyColours();
 }
 
@@ -87,6 +99,35 @@ void SourceEditor::showErrors(const QMap<int, QString>& errorOfLine) {
         setCursorPosition(errorOfLine.firstKey() - 1, 0);
         ensureLineVisible(errorOfLine.firstKey());
     }
+}
+
+void SourceEditor::greyDeadLines() {
+    m_preprocessor.run([source = text()] { return models::deadLines(source); },
+                       [this](const std::vector<int>& dead) {
+                           SendScintilla(SCI_SETINDICATORCURRENT, deadIndicator);
+                           SendScintilla(SCI_INDICATORCLEARRANGE, 0, length());
+                           for (const int line : dead)
+                               SendScintilla(SCI_INDICATORFILLRANGE, positionFromLineIndex(line, 0),
+                                             lineLength(line));
+                       });
+}
+
+int SourceEditor::search(const QString& words, bool movesOn) {
+    const QByteArray all = text().toUtf8().toLower();
+    const QByteArray wanted = words.toUtf8().toLower();
+    SendScintilla(SCI_SETINDICATORCURRENT, foundIndicator);
+    SendScintilla(SCI_INDICATORCLEARRANGE, 0, length());
+    if (wanted.isEmpty())
+        return 0;
+    int count = 0;
+    for (qsizetype at = all.indexOf(wanted); at >= 0;
+         at = all.indexOf(wanted, at + wanted.size()), ++count)
+        SendScintilla(SCI_INDICATORFILLRANGE, at, long(wanted.size()));
+    const qsizetype later =
+        all.indexOf(wanted, SendScintilla(movesOn ? SCI_GETSELECTIONEND : SCI_GETSELECTIONSTART));
+    if (const qsizetype next = later >= 0 ? later : all.indexOf(wanted); next >= 0)
+        SendScintilla(SCI_SETSEL, next, long(next + wanted.size()));
+    return count;
 }
 
 void SourceEditor::changeEvent(QEvent* event) {
@@ -113,6 +154,10 @@ void SourceEditor::applyColours() {
     words.setColor(colourOf(Tone::Good), ShaderLexer::KeywordSet2);
     words.setColor(colourOf(Tone::Warning), ShaderLexer::Number);
     words.setColor(QColor(isDarkTheme() ? 0xd0a0ff : 0x8038b0), ShaderLexer::PreProcessor);
+    setIndicatorForegroundColor(colours.color(QPalette::Disabled, QPalette::Text), deadIndicator);
+    QColor found = colourOf(Tone::Warning);
+    found.setAlpha(80);
+    setIndicatorForegroundColor(found, foundIndicator);
     setMarginsFont(font);
     setMarginWidth(0, "00000");
     setMarginsBackgroundColor(colours.color(QPalette::Window));

@@ -19,6 +19,8 @@ constexpr int lineMarker = 3;
 SteppedSource::SteppedSource(const QString& name) {
     setObjectName(name);
     setReadOnly(true);
+    setWrapMode(WrapWord);
+    setWrapIndentMode(WrapIndentIndented);
     markerDefine(Circle, breakMarker);
     markerDefine(RightArrow, arrowMarker);
     markerDefine(Background, lineMarker);

@@ -1,8 +1,10 @@
 #include "client/views/widgets/variable_tree.h"
 
 #include "client/models/plain_text.h"
+#include "client/views/widgets/controls.h"
 #include "client/views/widgets/theme.h"
 
+#include <QHeaderView>
 #include <QRegularExpression>
 #include <QScrollBar>
 
@@ -20,11 +22,13 @@ QString expressionOf(const QTreeWidgetItem* row) {
 VariableTree::VariableTree(const QString& name) {
     setObjectName(name);
     setHeaderLabels({tr("Name"), tr("Value"), tr("Type")});
-    setUniformRowHeights(true);
+    wrapRows(*this);
     setExpandsOnDoubleClick(false);
     setIndentation(12);
-    setColumnWidth(NameColumn, 22 * fontMetrics().averageCharWidth());
-    setColumnWidth(ValueColumn, 30 * fontMetrics().averageCharWidth());
+    header()->setStretchLastSection(false);
+    header()->setSectionResizeMode(ValueColumn, QHeaderView::Stretch);
+    setColumnWidth(NameColumn, 15 * fontMetrics().averageCharWidth());
+    setColumnWidth(TypeColumn, 7 * fontMetrics().averageCharWidth());
     connect(this, &QTreeWidget::itemDoubleClicked, this, [this](const QTreeWidgetItem* row) {
         if (!row->isFirstColumnSpanned())
             chosen(expressionOf(row));
@@ -52,7 +56,7 @@ void VariableTree::add(QTreeWidgetItem* parent, const connection::Variable& vari
     if (heading)
         row->setForeground(NameColumn, colourOf(Tone::Dim));
     else
-        for (const Column column : {NameColumn, ValueColumn})
+        for (const Column column : {NameColumn, ValueColumn, TypeColumn})
             row->setToolTip(column, models::plainToolTip(row->text(column)));
     if (earlier.contains(expression) && earlier[expression].value != variable.value)
         row->setForeground(ValueColumn, colourOf(Tone::Accent));

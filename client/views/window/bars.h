@@ -5,6 +5,7 @@
 
 class QAction;
 class QMenu;
+class QMenuBar;
 class QStatusBar;
 class QToolBar;
 class QWidget;
@@ -27,6 +28,10 @@ QWidget* newFilmStrip(models::Session& session);
 QWidget* newScrubBar(models::Session& session);
 // The program's state, and what is being waited for.
 QStatusBar* newStatusBar(models::Session& session);
+
+// Export as C, and reducing to a pixel.
 void addReportDialogs(models::Session& session, QWidget& window, QMenu& fileMenu);
+// The manual, which is built in.
+void addHelpMenu(QMenuBar& bar);
 
 } // namespace stillframe::client::views

@@ -1,3 +1,4 @@
+#include "client/connection/window_words.h"
 #include "client/views/widgets/controls.h"
 #include "client/views/window/bars.h"
 #include "protocol/data/steps.h"
@@ -62,7 +63,7 @@ QString explanationOf(models::CapturedFrame& frame) {
     QString text = judge(frame).reason;
     for (const QString& warning : (fidelity ? toQt(fidelity->warnings) : QStringList()) +
                                       toQt(frame.draws().outline().warnings))
-        text += "\n\n• " + warning;
+        text += "\n\n• " + frame.resources().withLabels(connection::inWindowWords(warning));
     return text;
 }
 

@@ -1,6 +1,7 @@
 #include "client/models/live_program.h"
 #include "client/models/plain_text.h"
 #include "client/views/widgets/controls.h"
+#include "client/views/widgets/object_chart.h"
 #include "client/views/widgets/time_strip.h"
 #include "client/views/window/bars.h"
 
@@ -26,10 +27,13 @@ public:
         setUpControls();
         auto* controls = new ControlBar({m_looksBack, m_kept, m_onFlicker, m_onSlow, m_limit,
                                          m_save, labelled(tr("Frames in a capture"), m_captured)});
-        layOutRow(this, {m_picture, newColumn({m_summary, m_strip, controls}, 1)}, 1)
+        layOutRow(this, {m_picture, newColumn({m_summary, m_strip, controls}, 1), m_objects}, 1)
             ->setContentsMargins(4, 2, 4, 2);
 
         connect(&m_live, &LiveProgram::timesChanged, this, &LiveBar::showTimes);
+        connect(&m_live, &LiveProgram::objectsChanged, this,
+                [this] { m_objects->setCounts(m_live.objects()); });
+        m_objects->hide();
         connect(&m_live, &LiveProgram::pictureChanged, this, &LiveBar::showPicture);
         connect(&m_live, &LiveProgram::ruleChanged, this, &LiveBar::showRule);
         connect(&session, &Session::changed, this, &LiveBar::follow);
@@ -74,6 +78,8 @@ private:
         const bool runs =
             m_session.state() == Session::State::Running && m_session.offers("FrameTimes.xml");
         setVisible(runs);
+        if (m_captured->value() != m_session.framesToCapture())
+            m_captured->setValue(m_session.framesToCapture());
         m_live.watch(runs, m_picture->size() * devicePixelRatioF());
         m_save->setEnabled(m_live.rule().frames != 0 && m_session.acceptsCommands());
     }
@@ -120,6 +126,7 @@ private:
     QLabel* m_picture = plainLabel("livePicture");
     QLabel* m_summary = elidedLabel("liveTimes");
     TimeStrip* m_strip = named("timeStrip", new TimeStrip);
+    ObjectChart* m_objects = new ObjectChart;
     QCheckBox* m_looksBack = named("lookBack", new QCheckBox(tr("Look back")));
     QSpinBox* m_kept = newCount("keptFrames", protocol::mostCapturedFrames);
     QCheckBox* m_onFlicker = named("onFlicker", new QCheckBox(tr("Save at a flicker")));

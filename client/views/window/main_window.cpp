@@ -1,6 +1,7 @@
 #include "client/views/window/main_window.h"
 
 #include "client/models/files.h"
+#include "client/views/widgets/icons.h"
 #include "client/views/window/bars.h"
 #include "client/views/window/start_page.h"
 #include "client/views/window/workspace.h"
@@ -31,6 +32,8 @@ MainWindow::MainWindow(Session& session) : m_session(session) {
     QAction* dark = named("dark", m_viewMenu->addAction(tr("Dark colours"), this, &setDarkTheme));
     dark->setCheckable(true);
     dark->setChecked(isDarkTheme());
+
+    addHelpMenu(*menuBar());
 
     m_startPage = new StartPage(
         session, [this](const RecentEntry& entry) { start(entry); }, *m_open);
@@ -70,6 +73,9 @@ void MainWindow::addFileMenu() {
     m_close = named("close", menu->addAction(tr("Close"), Qt::CTRL | Qt::Key_W, this, [this] {
         leaveCapture([this] { m_session.close(); });
     }));
+    m_open->setIcon(iconOf(Symbol::Open));
+    m_save->setIcon(iconOf(Symbol::Save));
+    m_close->setIcon(iconOf(Symbol::Close));
     menu->addAction(tr("Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 }
 

@@ -1,11 +1,11 @@
 #include "client/views/widgets/controls.h"
+#include "client/views/widgets/icons.h"
 #include "client/views/window/bars.h"
 
 #include <QKeySequence>
 #include <QLayout>
 #include <QMenu>
 #include <QToolBar>
-#include <QToolButton>
 
 namespace stillframe::client::views {
 namespace {
@@ -21,24 +21,27 @@ public:
     ProgramBar(Session& session, QMenu& menu, QAction& save, QAction& close)
         : m_session(session), m_menu(menu.menuAction()) {
         const auto add = [&](const char* name, const QString& text, const QKeySequence& keys,
-                             const QString& tip, const std::function<void()>& act) {
-            QAction* action = named(name, menu.addAction(text, keys, this, [act] { act(); }));
+                             Symbol symbol, const QString& tip, const std::function<void()>& act) {
+            QAction* action =
+                named(name, menu.addAction(iconOf(symbol), text, keys, this, [act] { act(); }));
+            action->setAutoRepeat(false); // each press waits its turn
             action->setToolTip(tip + " (" + keys.toString(QKeySequence::NativeText) + ')');
             return action;
         };
-        m_pause =
-            add("pause", tr("Pause"), Qt::Key_F5, tr("Stop the program's clocks, or let it run on"),
-                [&session] {
-                    session.state() == Session::State::Paused ? session.resume() : session.pause();
-                });
-        m_capture = add("capture", tr("Capture"), Qt::Key_F12,
+        const auto togglePause = [&session] {
+            session.state() == Session::State::Paused ? session.resume() : session.pause();
+        };
+        m_pause = add("pause", tr("Pause"), Qt::Key_F5, Symbol::Pause,
+                      tr("Stop the program's clocks, or let it run on"),
+                      [=, &session] { session.enqueue(togglePause); });
+        m_capture = add("capture", tr("Capture"), Qt::Key_F12, Symbol::Capture,
                         tr("Record the next frame and hold the program"),
-                        [&session] { session.capture(); });
-        m_step = add("step", tr("Step frame"), Qt::Key_F10,
+                        [&session] { session.enqueue([&session] { session.capture(); }); });
+        m_step = add("step", tr("Step frame"), Qt::Key_F10, Symbol::StepFrame,
                      tr("Let one frame's time pass, and capture that frame"),
-                     [&session] { session.stepFrame(); });
-        m_profile = add("profile", tr("Profile"), Qt::CTRL | Qt::Key_R, tr("Measure every draw"),
-                        [&session] { session.frame().profile().run(); });
+                     [&session] { session.enqueue([&session] { session.stepFrame(); }); });
+        m_profile = add("profile", tr("Profile"), Qt::CTRL | Qt::Key_R, Symbol::Profile,
+                        tr("Measure every draw"), [&session] { session.frame().profile().run(); });
         for (const double speed : {0.01, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0})
             m_speed->addItem(speedText(speed), speed);
         m_speed->setToolTip(tr("How fast time passes for the program"));
@@ -55,10 +58,8 @@ public:
         m_capturesPlace = addWidget(m_captures);
         addSeparator();
         addActions({m_profile, &save, &close});
-        for (QAction* action : actions()) {
-            if (auto* button = qobject_cast<QToolButton*>(widgetForAction(action)))
-                button->setAutoRaise(false); // bare words would not look like buttons
-        }
+        setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        setIconSize({16, 16});
         addWidget(elidedLabel("gap"));
         addWidget(newFidelityBadge(session));
 
@@ -111,8 +112,9 @@ private:
         m_speed->setEnabled(ready);
         const bool paused = m_session.state() == Session::State::Paused;
         m_pause->setText(paused ? tr("Resume") : tr("Pause"));
+        m_pause->setIcon(iconOf(paused ? Symbol::Resume : Symbol::Pause));
         for (QAction* action : {m_pause, m_capture, m_step})
-            action->setEnabled(ready);
+            action->setEnabled(paused || m_session.state() == Session::State::Running);
         m_profile->setEnabled(m_session.frame().isOpen() && !m_session.frame().profile().busy());
 
         // What has to wait is grey. What this process can never do is not shown.

@@ -13,9 +13,9 @@ void addReportDialogs(models::Session& session, QWidget& window, QMenu& fileMenu
         chooseFile(&window, FileMode::Folder, QObject::tr("Export into an empty folder"), {}, {},
                    [reporting](const QString& folder) { reporting->exportTo(folder); });
     });
-    named("export", exporting)->setEnabled(false);
+    named("export", exporting)->setVisible(false);
     QObject::connect(&session.frame(), &models::CapturedFrame::changed, exporting, [=, &session] {
-        exporting->setEnabled(session.frame().isOpen() && session.offers("FC/Export.xml"));
+        exporting->setVisible(session.frame().isOpen() && session.offers("FC/Export.xml"));
     });
     QObject::connect(&session.focus(), &models::Focus::reductionWanted, &window,
                      [=, &window](QPoint pixel, bool strips) {

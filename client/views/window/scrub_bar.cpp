@@ -1,4 +1,5 @@
 #include "client/views/widgets/controls.h"
+#include "client/views/widgets/icons.h"
 #include "client/views/widgets/theme.h"
 #include "client/views/window/bars.h"
 
@@ -141,9 +142,12 @@ public:
 
 private:
     QPushButton* stepButton(const char* name, const QString& text, Qt::Key key, int step) {
-        QPushButton* button =
-            newButton(name, text, QKeySequence(Qt::ALT | key).toString(QKeySequence::NativeText),
-                      [this, step] { m_frame.select(m_frame.selected() + step); });
+        QPushButton* button = newButton(
+            name, {},
+            text + " (" + QKeySequence(Qt::ALT | key).toString(QKeySequence::NativeText) + ')',
+            [this, step] { m_frame.select(m_frame.selected() + step); });
+        button->setIcon(iconOf(step < 0 ? Symbol::Previous : Symbol::Next));
+        button->setAccessibleName(text);
         // A button's own shortcut waits for its animation, and so drops keys that repeat.
         new QShortcut(Qt::ALT | key, button, button, &QPushButton::click);
         return button;

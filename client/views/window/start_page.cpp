@@ -1,6 +1,7 @@
 #include "client/views/window/start_page.h"
 
 #include "client/views/widgets/controls.h"
+#include "protocol/link/target_messages.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>
@@ -86,6 +87,14 @@ QWidget* StartPage::newLaunchForm() {
     m_frame = newCount("captureFrame", 1'000'000'000);
     m_frame->setSpecialValueText(tr("When I press Capture"));
     m_frame->setToolTip(tr("Or the number of a frame, for a program that soon ends"));
+    m_callStacks = named("callStacks", new QCheckBox(tr("Call stacks")));
+    m_callStacks->setToolTip(tr("Record where the program makes each draw, error and slow call"));
+    m_frames = newCount("launchFrames", protocol::mostCapturedFrames);
+    m_frames->setMinimum(1);
+    m_lookBack = newCount("launchLookBack", protocol::mostCapturedFrames);
+    m_lookBack->setSpecialValueText(tr("Off"));
+    m_lookBack->setToolTip(
+        tr("Keep so many of the last frames, to save them after you have seen a fault"));
     const auto browse = [this](const char* name, FileMode mode, QLineEdit* field) {
         return newRow(field, newButton(name, tr("Browse…"), {}, [=, this] {
                           chooseFile(this, mode, tr("Choose"), {}, {},
@@ -104,6 +113,11 @@ QWidget* StartPage::newLaunchForm() {
     form->addRow(tr("Environment"), m_environment);
     form->addRow(tr("Run on"), m_server);
     form->addRow(tr("API"), m_api);
+    form->addRow(tr("Record"),
+                 layOutRow(nullptr,
+                           {m_callStacks, labelled(tr("Frames in a capture"), m_frames),
+                            labelled(tr("Look back"), m_lookBack)},
+                           0));
     form->addRow(tr("Capture frame"), newRow(m_frame, button));
     return box;
 }
@@ -136,6 +150,9 @@ void StartPage::fill(const connection::Launch& launch) {
     m_server->setText(launch.server);
     m_api->setText(launch.api);
     m_frame->setValue(launch.captureFrame);
+    m_callStacks->setChecked(launch.callStacks);
+    m_frames->setValue(launch.framesInCapture);
+    m_lookBack->setValue(launch.lookBack);
 }
 
 void StartPage::launch() {
@@ -150,7 +167,8 @@ void StartPage::launch() {
                                                : tr("The environment")));
         return;
     }
-    m_frame->interpretText();
+    for (QSpinBox* box : {m_frame, m_frames, m_lookBack})
+        box->interpretText();
     const QString folder =
         pathOrWords(m_folder->text()).value_or(QStringList(m_folder->text())).join(' ');
     m_start({EntryKind::Program,
@@ -160,7 +178,10 @@ void StartPage::launch() {
               .environment = *environment,
               .captureFrame = m_frame->value(),
               .server = m_server->text().trimmed(),
-              .api = m_api->text().trimmed()}});
+              .api = m_api->text().trimmed(),
+              .callStacks = m_callStacks->isChecked(),
+              .framesInCapture = m_frames->value(),
+              .lookBack = m_lookBack->value()}});
 }
 
 void StartPage::showEvent(QShowEvent* /*event*/) {

@@ -6,6 +6,7 @@
 #include "client/views/widgets/card_list.h"
 
 #include <QAction>
+#include <QCheckBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QShowEvent>
@@ -38,6 +39,9 @@ private:
     QLineEdit* m_environment = nullptr;
     QLineEdit* m_server = nullptr;
     QLineEdit* m_api = nullptr;
+    QCheckBox* m_callStacks = nullptr;
+    QSpinBox* m_frames = nullptr;
+    QSpinBox* m_lookBack = nullptr;
     QSpinBox* m_frame = nullptr;
     CardList* m_recent = new CardList("recent");
     QLabel* m_noRecent = nullptr;

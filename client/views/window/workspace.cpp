@@ -1,4 +1,5 @@
 #include "client/views/window/workspace.h"
+#include "client/views/widgets/icons.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -7,22 +8,57 @@
 #include <QSettings>
 #include <QTabWidget>
 #include <QToolButton>
-#include <QToolTip>
 #include <utility>
 
 namespace stillframe::client::views {
+
+struct Workspace::Layout {
+    struct Pane {
+        ViewEntry::Place place;
+        int share; // of its column's height
+    };
+    const char* name;
+    const char* title;
+    std::array<std::vector<Pane>, 3> columns;
+    int sideShare;      // of the width, in hundredths, for each outer column
+    QStringList opened; // besides the usual views; the first comes to the front
+};
+
 namespace {
 
 constexpr int layoutVersion = 1;
+
+const std::vector<Workspace::Layout>& layouts() {
+    using enum ViewEntry::Place;
+    static const std::vector<Workspace::Layout> all{
+        {"debugging",
+         "Debugging layout",
+         {{{{List, 1}}, {{Picture, 11}, {Inspector, 9}}, {{Pixel, 5}, {Context, 4}}}},
+         20,
+         {}},
+        {"shaders",
+         "Shaders layout",
+         {{{{List, 1}, {Picture, 1}}, {{Inspector, 1}}, {{Pixel, 5}, {Context, 4}}}},
+         22,
+         {"shader", "steps"}},
+        {"profiling",
+         "Profiling layout",
+         {{{{List, 1}}, {{Inspector, 1}}, {{Picture, 5}, {Pixel, 2}, {Context, 2}}}},
+         24,
+         {"profiler", "time", "trace"}}};
+    return all;
+}
 
 void reveal(QDockWidget& dock) {
     dock.show();
     dock.raise();
 }
 
-QToolButton* newTitleButton(const char* name, const QString& text, const QString& tip) {
+QToolButton* newTitleButton(const char* name, Symbol symbol, const QString& tip) {
     auto* button = named(name, new QToolButton);
-    button->setText(text);
+    button->setIcon(iconOf(symbol));
+    button->setIconSize({12, 12});
+    button->setAccessibleName(tip);
     button->setToolTip(tip);
     button->setAutoRaise(true);
     return button;
@@ -37,10 +73,13 @@ Workspace::Workspace(models::Session& session, QMenu& menu) : m_session(session)
     for (const ViewEntry& entry : viewList())
         addView(entry, menu);
     menu.addSeparator();
-    named("resetLayout", menu.addAction(tr("Reset the layout"), this, [this] {
-        resetLayout();
-        offerViews();
-    }));
+    for (const Layout& layout : layouts())
+        named(layout.name + QString("Layout"),
+              menu.addAction(tr(layout.title), this, [this, &layout] {
+                  arrange(layout);
+                  offerViews();
+              }));
+    menu.addSeparator();
     connect(&session, &models::Session::commandsChanged, this, &Workspace::offerViews);
     connect(&session, &models::Session::processesChanged, this, &Workspace::offerViews);
 }
@@ -61,19 +100,23 @@ void Workspace::addView(const ViewEntry& entry, QMenu& menu) {
 
 QWidget* Workspace::newTitleBar(const ViewEntry& entry, QDockWidget& dock, View& view) {
     QLabel* caption = elidedLabel("caption");
-    QToolButton* copy = newTitleButton("copyCurl", tr("Copy as curl"),
-                                       tr("Copy the command that fetches what this view shows"));
-    QToolButton* close =
-        newTitleButton("closeView", "×", tr("Close this view; the View menu brings it back"));
-    close->setAccessibleName(tr("Close"));
+    QToolButton* more = newTitleButton("viewMenu", Symbol::Menu, tr("More"));
+    QToolButton* close = newTitleButton("closeView", Symbol::Close,
+                                        tr("Close this view; the View menu brings it back"));
+    auto* menu = new QMenu(more);
+    QAction* copy = named(entry.name + QString("Curl"), menu->addAction(tr("Copy as curl")));
+    menu->addAction(tr("Float or dock"), &dock, [&dock] { dock.setFloating(!dock.isFloating()); });
+    connect(more, &QToolButton::clicked, menu,
+            [=] { menu->popup(more->mapToGlobal(more->rect().bottomLeft())); });
     auto* bar = new QWidget;
-    QBoxLayout* layout = layOutRow(bar, {caption, copy, close}, 0);
+    QBoxLayout* layout = layOutRow(bar, {caption, more, close}, 0);
     layout->setContentsMargins(6, 1, 2, 0);
     layout->setSpacing(0);
 
     // A tab already has the title.
     const auto retitle = [this, caption, &dock, &view] {
-        const bool hasTab = !tabifiedDockWidgets(&dock).empty();
+        const bool hasTab =
+            std::ranges::any_of(tabifiedDockWidgets(&dock), std::not_fn(&QWidget::isHidden));
         const QString text = view.caption();
         caption->setText(text.isEmpty() ? dock.windowTitle()
                          : hasTab       ? text
@@ -82,39 +125,60 @@ QWidget* Workspace::newTitleBar(const ViewEntry& entry, QDockWidget& dock, View&
     connect(&view, &View::captionChanged, caption, retitle);
     connect(&dock, &QDockWidget::visibilityChanged, caption, retitle);
     connect(close, &QToolButton::clicked, &dock, &QWidget::close);
-    connect(copy, &QToolButton::clicked, this, [this, copy, &view, &entry] {
+    connect(copy, &QAction::triggered, this, [this, &view, &entry] {
         const QString curl = view.curl();
         QApplication::clipboard()->setText(
             curl.isEmpty()
                 ? m_session.link().curl(
                       {(m_session.root().isEmpty() ? "/" : m_session.root()) + entry.route})
                 : curl);
-        QToolTip::showText(copy->mapToGlobal(copy->rect().bottomLeft()), tr("Copied"), copy);
     });
     return bar;
 }
 
-void Workspace::resetLayout() {
+void Workspace::arrange(const Layout& layout) {
     m_fullLayout.clear();
-    QList<QDockWidget*> firsts(3);
+    std::map<ViewEntry::Place, QDockWidget*> firsts;
     for (Dock& dock : m_docks) {
         removeDockWidget(dock.widget);
         dock.widget->setFloating(false);
         dock.withheld = false;
-        if (QDockWidget*& first = firsts[int(dock.entry->place)]; !first)
-            first = dock.widget;
+        firsts.try_emplace(dock.entry->place, dock.widget);
     }
-    for (QDockWidget* first : firsts)
-        addDockWidget(Qt::LeftDockWidgetArea, first, Qt::Horizontal);
+    QList<QDockWidget*> tops;
+    for (const auto& column : layout.columns) {
+        tops << firsts[column.front().place];
+        addDockWidget(Qt::LeftDockWidgetArea, tops.back(), Qt::Horizontal);
+        tops.back()->show();
+    }
+    QList<QDockWidget*> panes;
+    QList<int> heights;
+    for (const auto& column : layout.columns) {
+        int shares = 0;
+        for (const Layout::Pane& pane : column)
+            shares += pane.share;
+        for (const Layout::Pane& pane : column) {
+            if (&pane != &column.front())
+                splitDockWidget(panes.back(), firsts[pane.place], Qt::Vertical);
+            panes << firsts[pane.place];
+            panes.back()->show();
+            heights << height() * pane.share / shares;
+        }
+    }
     for (const Dock& dock : m_docks) {
-        if (!firsts.contains(dock.widget))
-            tabifyDockWidget(firsts[int(dock.entry->place)], dock.widget);
-        dock.widget->setVisible(dock.entry->openByDefault);
+        if (!panes.contains(dock.widget))
+            tabifyDockWidget(firsts[dock.entry->place], dock.widget);
+        dock.widget->setVisible(dock.entry->openByDefault ||
+                                layout.opened.contains(dock.entry->name));
     }
-    for (QDockWidget* first : firsts)
+    for (QDockWidget* first : panes)
         first->raise();
-    const int side = std::max(window()->width() * 2 / 10, 42 * fontMetrics().averageCharWidth());
-    resizeDocks(firsts, {side, window()->width() - 2 * side, side}, Qt::Horizontal);
+    const int side =
+        std::max(window()->width() * layout.sideShare / 100, 36 * fontMetrics().averageCharWidth());
+    resizeDocks(tops, {side, window()->width() - 2 * side, side}, Qt::Horizontal);
+    resizeDocks(panes, heights, Qt::Vertical);
+    if (!layout.opened.empty())
+        findChild<QDockWidget*>(layout.opened.front() + "Dock")->raise();
 }
 
 // Sizes can be shared out only once the window has its own.
@@ -122,7 +186,7 @@ void Workspace::showEvent(QShowEvent* event) {
     if (event->spontaneous())
         return;
     if (!std::exchange(m_arranged, true)) {
-        resetLayout();
+        arrange(layouts().front());
         restoreState(QSettings().value("layout").toByteArray(), layoutVersion);
         offerViews();
     }

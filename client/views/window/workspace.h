@@ -18,6 +18,8 @@ public:
 
     void saveLayout();
 
+    struct Layout;
+
 private:
     struct Dock {
         const ViewEntry* entry;
@@ -31,7 +33,7 @@ private:
     void hideEvent(QHideEvent* event) override;
     void addView(const ViewEntry& entry, QMenu& menu);
     QWidget* newTitleBar(const ViewEntry& entry, QDockWidget& dock, View& view);
-    void resetLayout();
+    void arrange(const Layout& layout);
     void offerViews();
     void restoreFullLayout();
 

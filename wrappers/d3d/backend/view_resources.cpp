@@ -37,8 +37,7 @@ protocol::Resource ReplayView::describe(ResourceId resource) {
     }
     const Shape& shape = m_images.resource(resource).shape();
     entry.kind = shape.kind;
-    for (std::uint32_t at = 0; at < shape.subresources(); ++at)
-        entry.bytes += shape.extent(at).bytes() * shape.samples;
+    entry.bytes = shape.bytes();
     if (!shape.isBuffer())
         std::tie(entry.format, entry.width, entry.height, entry.layers, entry.mips, entry.samples) =
             std::tuple(shape.format->name, shape.width, shape.height, shape.layers * shape.depth,

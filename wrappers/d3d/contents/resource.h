@@ -37,6 +37,12 @@ struct Shape {
         return format->extent(atMip(width, subresource), atMip(height, subresource),
                               atMip(depth, subresource));
     }
+    std::uint64_t bytes() const {
+        std::uint64_t all = 0;
+        for (std::uint32_t at = 0; at < subresources(); ++at)
+            all += extent(at).bytes() * samples;
+        return all;
+    }
 };
 
 // Memory that holds a subresource.

@@ -37,6 +37,18 @@ bool leavesStateAlone(Call call) {
 
 class Rules : public player::AdviceRules {
 public:
+    std::vector<std::string> statesBehind(const std::string& cause) const override {
+        std::map<std::string, std::vector<std::string>> states{
+            {"depth", {"GL_DEPTH_TEST", "GL_DEPTH_FUNC"}},
+            {"stencil",
+             {"GL_STENCIL_TEST", "GL_STENCIL_FUNC", "GL_STENCIL_REF", "GL_STENCIL_VALUE_MASK"}},
+            {"alpha", {"GL_ALPHA_TEST", "GL_ALPHA_TEST_FUNC", "GL_ALPHA_TEST_REF"}},
+            {"scissor", {"GL_SCISSOR_TEST", "GL_SCISSOR_BOX"}},
+            {"culled", {"GL_CULL_FACE", "GL_CULL_FACE_MODE", "GL_FRONT_FACE"}},
+            {"masked", {"GL_COLOR_WRITEMASK", "GL_DEPTH_WRITEMASK"}}};
+        return states[cause];
+    }
+
     Rules(Findings& out, Replayer& replayer)
         : m_out(out), m_replayer(replayer), m_file(replayer.file()),
           m_queried(drawsInQueries(m_file)),

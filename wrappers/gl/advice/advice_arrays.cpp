@@ -55,11 +55,16 @@ void checkType(Findings& out, std::uint32_t draw, const VertexInput& input) {
     if (wanted == declared.end() || wanted->second == given)
         return;
     out.push_back(
-        {draw, Finding::Severity::Error, "attribute-type", wanted->second->cause,
+        {draw,
+         Finding::Severity::Error,
+         "attribute-type",
+         wanted->second->cause,
          fmt::format("The shader takes {} as {}, but its array delivers {}, so the values "
                      "are undefined. Set the array with {}.",
                      input.name, wanted->second->values, given->values, wanted->second->function),
-         input.name});
+         input.name,
+         false,
+         {{input.name, "conversion"}}});
 }
 
 } // namespace

@@ -97,11 +97,16 @@ void BarrierCheck::report(std::uint32_t draw, const Store& store, GLbitfield bar
                           std::string_view user) {
     const std::string id = resourceId(m_replayer.file(), store.resource);
     const std::string bit = nameOfBarrier(barrier);
-    m_out.push_back({draw, Finding::Severity::Warning, "missing-barrier", bit,
+    m_out.push_back({draw,
+                     Finding::Severity::Warning,
+                     "missing-barrier",
+                     bit,
                      fmt::format("{} uses {}, which a shader of draw {} stores to, and may not see "
                                  "what was stored. Call glMemoryBarrier({}) between them.",
                                  user, id, store.draw, bit),
-                     id});
+                     id,
+                     false,
+                     {{std::string(user), "resource"}}});
 }
 
 void BarrierCheck::checkRead(std::size_t position) {

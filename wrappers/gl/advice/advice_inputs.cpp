@@ -179,30 +179,43 @@ void adviseOnTextures(Findings& out, Replayer& replayer, std::uint32_t draw,
         const std::string what = fmt::format("{} (unit {})", sampled.slot, sampled.unit);
         // A shader often has a sampler that only some of its branches read.
         if (!sampled.resource || !texture.hasImage()) {
-            out.push_back({draw, Severity::Warning, "incomplete-texture", "empty",
+            out.push_back({draw,
+                           Severity::Warning,
+                           "incomplete-texture",
+                           "empty",
                            fmt::format("{} has no {} with an image, so it gives no texels. Bind "
                                        "one there, or point the sampler at another unit.",
                                        what, enumName(sampled.target)),
-                           sampled.slot});
+                           sampled.slot,
+                           false,
+                           {{sampled.slot, "resource"}}});
             continue;
         }
         const std::string id = resourceId(replayer.file(), *sampled.resource);
         if (const auto flaw = texture.flaw())
-            out.push_back({draw, Severity::Error, "incomplete-texture", flaw->first,
+            out.push_back({draw,
+                           Severity::Error,
+                           "incomplete-texture",
+                           flaw->first,
                            fmt::format("{}, at {}, is incomplete and gives no texels: {}", id, what,
                                        flaw->second),
-                           id});
+                           id,
+                           false,
+                           {{sampled.slot, "GL_TEXTURE_MIN_FILTER"}}});
         for (const Binding& target : bindings)
             if (feedsBack(replayer, *sampled.resource, texture, target))
                 out.push_back(
                     {draw,
                      frameHasBarriers || sampled.target != GL_TEXTURE_2D ? Severity::Warning
                                                                          : Severity::Error,
-                     "feedback-loop", "",
+                     "feedback-loop",
+                     "",
                      fmt::format("{} is sampled at {} and written as {}, so the result is "
                                  "undefined if the texels overlap. Draw to another texture.",
                                  id, what, target.slot),
-                     id});
+                     id,
+                     false,
+                     {{sampled.slot, "resource"}, {target.slot, "resource"}}});
     }
     glActiveTexture(active);
     clearErrors();

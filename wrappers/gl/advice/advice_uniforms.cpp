@@ -104,8 +104,8 @@ Finding judge(Replayer& replayer, const UniformCalls& calls, const Stray& stray)
                                : programTakingUniforms(features);
     const std::string id =
         resourceId(replayer.file(), keyOfOurs(replayer, NameClass::Program, program));
-    const auto finding = [&](Finding::Severity severity, const char* cause,
-                             const std::string& why) {
+    const auto finding = [&](Finding::Severity severity, const char* cause, const std::string& why,
+                             std::vector<protocol::FaultedValue> values = {}) {
         return Finding{0,
                        severity,
                        "ignored-uniform",
@@ -113,7 +113,9 @@ Finding judge(Replayer& replayer, const UniformCalls& calls, const Stray& stray)
                        fmt::format("{} sets {}location -1 of {}, which does nothing. {}",
                                    call.command().name,
                                    stray.name.empty() ? "" : '"' + stray.name + "\" at ", id, why),
-                       severity == Finding::Severity::Note ? "" : id + stray.name};
+                       severity == Finding::Severity::Note ? "" : id + stray.name,
+                       false,
+                       std::move(values)};
     };
     if (!stray.name.empty() && declares(replayer.executor().programs().linked(program), stray.name))
         return finding(Finding::Severity::Note, "unused",
@@ -129,7 +131,8 @@ Finding judge(Replayer& replayer, const UniformCalls& calls, const Stray& stray)
             return finding(Finding::Severity::Warning, "misspelt",
                            fmt::format("It has \"{}\", which is not set for this draw. Check the "
                                        "spelling.",
-                                       uniform.name));
+                                       uniform.name),
+                           {{"", uniform.name}});
         if (neverSet && !unset && takes(uniform, call.command()) &&
             std::ranges::all_of(readUniformValue(program, uniform), std::logical_not()))
             unset = fmt::format("{} {}", uniformType(uniform.type).name, uniform.name);

@@ -12,8 +12,9 @@ using player::Undo;
 
 // Each is false if the context has no such name now, and refuses a value that does not fit.
 bool changeState(const Features& features, const protocol::Experiment& experiment, Undo& undo);
+bool changeStride(const Features& features, const protocol::Experiment& experiment, Undo& undo);
 bool changeUniform(const Features& features, const protocol::Experiment& experiment, Undo& undo);
-// Whichever of the two it is.
+// Whichever it is.
 bool makeChange(const Features& features, const protocol::Experiment& experiment, Undo& undo);
 // After changeState: refuses a value that the driver has clamped to another.
 void checkStateKept(const Features& features, const protocol::Experiment& experiment);

@@ -127,7 +127,8 @@ bool changeState(const Features& features, const protocol::Experiment& experimen
     if (change.after.empty())
         change = findChange(settings, experiment, experiment.name + "[0]");
     if (change.after.empty())
-        return changeSampling(features, experiment, undo);
+        return changeStride(features, experiment, undo) ||
+               changeSampling(features, experiment, undo);
     // A setter may reset what a later row holds, as glViewport does for every viewport.
     const StateGroup group = change.before[0].row->group;
     std::vector<Setting> before = settings;

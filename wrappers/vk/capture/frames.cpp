@@ -106,8 +106,8 @@ inject::FrameControl& frameControl() {
     ProcessState& process = *state();
     if (process.control.load(std::memory_order_acquire) == nullptr)
         std::call_once(process.connecting, [&] {
-            process.control =
-                new inject::FrameControl({apiName, watch, endFramesAt, takeTrace, likelyFrameEnd});
+            process.control = new inject::FrameControl(
+                {apiName, watch, endFramesAt, takeTrace, countObjects, likelyFrameEnd});
         });
     return *process.control;
 }

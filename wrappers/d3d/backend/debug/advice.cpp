@@ -37,6 +37,17 @@ public:
         : m_replayer(replayer), m_objects(replayer.objects()),
           m_inQueries(drawsInQueries(replayer.file())) {}
 
+    std::vector<std::string> statesBehind(const std::string& cause) const override {
+        std::map<std::string, std::vector<std::string>> states{
+            {"depth", {"D3DRS_ZENABLE", "D3DRS_ZFUNC", "DepthEnable", "DepthFunc"}},
+            {"stencil", {"D3DRS_STENCILFUNC", "D3DRS_STENCILREF", "StencilFunc", "StencilRef"}},
+            {"alpha", {"D3DRS_ALPHAFUNC", "D3DRS_ALPHAREF"}},
+            {"scissor", {"D3DRS_SCISSORTESTENABLE", "ScissorEnable", "scissor"}},
+            {"culled", {"D3DRS_CULLMODE", "CullMode", "FrontCounterClockwise"}},
+            {"masked", {"D3DRS_COLORWRITEENABLE", "RenderTargetWriteMask"}}};
+        return states[cause];
+    }
+
     Examination examine(player::View& /*view*/, player::DrawId draw) override {
         if (!m_replayer.runs(draw))
             return {};

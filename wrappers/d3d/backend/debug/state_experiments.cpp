@@ -89,8 +89,43 @@ bool changeNumbered9(const StateChange& change, IDirect3DDevice9* device, const 
     return false;
 }
 
+std::string strideName(UINT slot) {
+    return concat("stride[vertices", slot, "]");
+}
+
+bool changeStride9(const StateChange& change, IDirect3DDevice9* device) {
+    constexpr UINT streams = 16;
+    for (UINT stream = 0; stream < streams; ++stream) {
+        Com<IDirect3DVertexBuffer9> buffer;
+        UINT offset = 0;
+        UINT stride = 0;
+        device->GetStreamSource(stream, buffer.put(), &offset, &stride);
+        if (buffer &&
+            change.value(strideName(stream).c_str(), typeNamed("UINT"), stride,
+                         [=](UINT one) { device->SetStreamSource(stream, buffer, offset, one); }))
+            return true;
+    }
+    return false;
+}
+
+bool changeStride11(const StateChange& change, ID3D11DeviceContext* context, const State11& state) {
+    for (UINT slot = 0; slot < state.strides.size(); ++slot) {
+        const Com<ID3D11Buffer> buffer = state.vertexBuffers[slot];
+        const UINT offset = state.offsets[slot];
+        if (buffer && change.value(strideName(slot).c_str(), typeNamed("UINT"), state.strides[slot],
+                                   [=](UINT one) {
+                                       context->IASetVertexBuffers(slot, 1, buffer.address(), &one,
+                                                                   &offset);
+                                   }))
+            return true;
+    }
+    return false;
+}
+
 bool changeState9(const StateChange& change, IDirect3DDevice9* device) {
     using enum Id;
+    if (changeStride9(change, device))
+        return true;
     D3DVIEWPORT9 viewport{};
     RECT scissor{};
     D3DMATERIAL9 material{};
@@ -204,7 +239,8 @@ bool changeState11(const StateChange& change, ID3D11DeviceContext* context) {
                      [=](const auto& one) { context->OMSetDepthStencilState(one, reference); });
         return true;
     }
-    return change.value("StencilRef", typeNamed("UINT8"), UINT8(reference),
+    return changeStride11(change, context, state) ||
+           change.value("StencilRef", typeNamed("UINT8"), UINT8(reference),
                         [=](UINT8 one) { context->OMSetDepthStencilState(tests, one); }) ||
            change.value("Topology", typeNamed("D3D_PRIMITIVE_TOPOLOGY"), state.topology,
                         [=](auto one) { context->IASetPrimitiveTopology(one); }) ||

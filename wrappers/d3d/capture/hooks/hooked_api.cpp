@@ -6,6 +6,7 @@
 #include "wrappers/d3d/capture/hooks/intercept.h"
 #include "wrappers/d3d/capture/hooks/vtables.h"
 #include "wrappers/d3d/capture/recording.h"
+#include "wrappers/d3d/capture/tracking/object_counts.h"
 #include "wrappers/d3d/capture/tracking/objects.h"
 #include "wrappers/d3d/state/targets.h"
 #include "wrappers/d3d/system/text.h"
@@ -34,7 +35,7 @@ template <Api api>
 inject::ApiHooks HookedApi::hooksOf(const char* name) {
     return {name, [](bool on) { instanceFor(api).watch(on); },
             [](const std::string& function) { return instanceFor(api).endFramesAt(function); },
-            [] { return instanceFor(api).takeTrace(); }};
+            [] { return instanceFor(api).takeTrace(); }, countObjects};
 }
 
 void HookedApi::open(Api api) {

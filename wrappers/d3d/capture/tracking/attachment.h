@@ -30,6 +30,8 @@ public:
         return held ? &held->m_value : nullptr;
     }
 
+    Value& value() { return m_value; }
+
     HRESULT WINAPI QueryInterface(const GUID& id, void** found) override {
         *found = id == __uuidof(IUnknown) ? (AddRef(), this) : nullptr;
         return *found != nullptr ? S_OK : E_NOINTERFACE;

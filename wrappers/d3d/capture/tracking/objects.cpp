@@ -3,6 +3,7 @@
 #include "wrappers/d3d/capture/hooks/hooked_api.h"
 #include "wrappers/d3d/capture/hooks/vtables.h"
 #include "wrappers/d3d/capture/tracking/command_lists.h"
+#include "wrappers/d3d/capture/tracking/object_counts.h"
 #include "wrappers/d3d/capture/tracking/queries.h"
 #include "wrappers/d3d/state/targets.h"
 #include "wrappers/d3d/system/text.h"
@@ -83,6 +84,8 @@ void trackOutput(const LiveCall& call, IUnknown* object) {
     if (action == Action::Create &&
         (objectClass == ObjectClass::Shader || objectClass == ObjectClass::Layout))
         rememberCreation(call, object);
+    if (action == Action::Create || action == Action::Make)
+        countObject(object, objectClass);
     if (action == Action::Open)
         adoptAfresh(object);
     if (action == Action::Open && objectClass == ObjectClass::Context)

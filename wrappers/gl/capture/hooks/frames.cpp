@@ -5,6 +5,7 @@
 #include "wrappers/gl/capture/hooks/entries.h"
 #include "wrappers/gl/capture/hooks/slots.h"
 #include "wrappers/gl/capture/hooks/system.h"
+#include "wrappers/gl/capture/object_counts.h"
 #include "wrappers/gl/capture/window_use.h"
 #include "wrappers/inject/own_time.h"
 
@@ -140,8 +141,9 @@ inject::FrameControl& frameControl() {
     if (process.control.load(std::memory_order_acquire) == nullptr) {
         std::call_once(process.connecting, [&] {
             setDriverLoader(systemFunction, standInFor);
-            process.control = new inject::FrameControl(
-                {apiName, watch, endFramesAt, takeTrace, likelyFrameEnd, servesUpperApi()});
+            process.control =
+                new inject::FrameControl({apiName, watch, endFramesAt, takeTrace, countObjects,
+                                          likelyFrameEnd, servesUpperApi()});
         });
     }
     return *process.control;

@@ -61,6 +61,16 @@ class Rules : public player::AdviceRules {
 public:
     Rules(Backend& backend, player::Findings& out) : m_backend(backend), m_out(out) {}
 
+    std::vector<std::string> statesBehind(const std::string& cause) const override {
+        std::map<std::string, std::vector<std::string>> states{
+            {"depth", {"depthTestEnable", "depthCompareOp"}},
+            {"stencil", {"stencilTestEnable", "compareOp", "reference", "compareMask"}},
+            {"scissor", {"scissors"}},
+            {"culled", {"cullMode", "frontFace"}},
+            {"masked", {"colorWriteMask", "depthWriteEnable"}}};
+        return states[cause];
+    }
+
     Examination examine(player::View& any, player::DrawId draw) override {
         auto& view = static_cast<View&>(any);
         const player::Standing standing = view.standing();

@@ -83,6 +83,29 @@ std::unique_ptr<Device> removeDevice(const Device& device) {
     return std::unique_ptr<Device>(entry->device);
 }
 
+std::vector<protocol::LiveKind> countObjects() {
+    constexpr std::array listed{VK_OBJECT_TYPE_DEVICE_MEMORY,  VK_OBJECT_TYPE_IMAGE,
+                                VK_OBJECT_TYPE_BUFFER,         VK_OBJECT_TYPE_PIPELINE,
+                                VK_OBJECT_TYPE_DESCRIPTOR_SET, VK_OBJECT_TYPE_COMMAND_BUFFER};
+    std::vector<protocol::LiveKind> kinds{
+        {"allocations", 0, 0}, {"images"},          {"buffers"},      {"pipelines"},
+        {"descriptor sets"},   {"command buffers"}, {"other objects"}};
+    const std::lock_guard lock(changingEntries);
+    for (const DeviceEntry* entry = firstEntry; entry != nullptr; entry = entry->next) {
+        if (entry->dispatch == nullptr)
+            continue;
+        const std::lock_guard objects(entry->device->mutex);
+        for (const auto& [key, object] : entry->device->objects) {
+            protocol::LiveKind& kind =
+                kinds[std::ranges::find(listed, VkObjectType(key.kind)) - listed.begin()];
+            kind.count += object->copies;
+            if (kind.bytes)
+                *kind.bytes += static_cast<const Memory&>(*object).size;
+        }
+    }
+    return kinds;
+}
+
 KnownCommandBuffer findCommandBuffer(VkCommandBuffer handle) {
     const std::uint64_t freed = commandBuffersFreed.load(std::memory_order_acquire);
     Device& device = deviceOf(handle);

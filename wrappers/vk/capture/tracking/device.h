@@ -1,6 +1,7 @@
 // A device of the program's, and its objects by their handles. Any thread.
 #pragma once
 
+#include "protocol/link/live_objects.h"
 #include "wrappers/vk/capture/tracking/objects.h"
 #include "wrappers/vk/contents/own_work.h"
 
@@ -51,6 +52,7 @@ struct Device : DeviceAccess {
 Device& deviceOf(const void* dispatchable);
 void addDevice(std::unique_ptr<Device> device);
 std::unique_ptr<Device> removeDevice(const Device& device);
+std::vector<protocol::LiveKind> countObjects(); // of all devices
 
 inline std::atomic<std::uint64_t> commandBuffersFreed;
 
