@@ -55,12 +55,13 @@ connection::Rows membersOf(const protocol::Stage& stage, const std::string& bloc
 
 const protocol::Finding* findingAbout(const std::vector<protocol::Finding>& findings, int draw,
                                       const Property& property) {
-    for (const protocol::Finding& finding :
-         std::ranges::equal_range(findings, std::uint32_t(draw), {}, &protocol::Finding::draw))
-        for (const protocol::FaultedValue& value : finding.values)
+    for (auto finding =
+             std::ranges::lower_bound(findings, std::uint32_t(draw), {}, &protocol::Finding::draw);
+         finding != findings.end() && int(finding->draw) == draw; ++finding)
+        for (const protocol::FaultedValue& value : finding->values)
             if (value.group.empty() ? hasPart(property.name, value.name)
                                     : value.group == property.group && value.name == property.name)
-                return &finding;
+                return &*finding;
     return nullptr;
 }
 

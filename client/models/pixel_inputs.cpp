@@ -35,7 +35,8 @@ void PixelInputs::read(int draw, const std::string& target, QPoint pixel) {
         if (std::abs(across / down - 1) < sameShape)
             input.place = QPoint(int((pixel.x() + 0.5) * across), int((pixel.y() + 0.5) * down));
     }
-    std::ranges::stable_partition(m_inputs, [](const Input& one) { return one.place.has_value(); });
+    std::stable_partition(m_inputs.begin(), m_inputs.end(),
+                          [](const Input& one) { return one.place.has_value(); });
     emit changed();
     readValue(0);
 }

@@ -11,6 +11,7 @@ using Difference = FlickerWatch::Difference;
 using protocol::Image;
 
 constexpr std::size_t tiles = FlickerWatch::tilesAcross;
+constexpr std::size_t fewestUsual = 16;
 
 // What a screen shows.
 Image opaqueColors(Image picture) {
@@ -92,7 +93,6 @@ bool FlickerWatch::add(Image picture) {
 // somewhere in the next picture, whereas what flickers has `vanished` from the whole.
 bool FlickerWatch::hasUnusualPart(const Excess& excess, std::int64_t least,
                                   std::int64_t vanished) const {
-    constexpr std::size_t fewestUsual = 16;
     if (m_usual.size() < fewestUsual)
         return false;
     const auto usual = [&](const auto& measure) {
@@ -137,6 +137,9 @@ bool FlickerWatch::judge(std::int64_t least) {
     const bool inPart =
         hasUnusualPart(excess, least, Part().sumOf(suspect.two) - Part().sumOf(after.two));
     m_usual.push_back(std::move(excess));
+    // The first could not be judged. A flicker among them would make each later one seem usual.
+    if (m_usual.size() == 2 * fewestUsual)
+        std::copy(m_usual.begin() + fewestUsual, m_usual.end(), m_usual.begin());
     if (m_usual.size() > mostUsual)
         m_usual.pop_front();
     return inPart || excessIn({}) > least;

@@ -77,6 +77,14 @@ TEST(Flicker, ASmallPatchIsSeenBesideMuchMotion) {
                 ElementsAre(33));
 }
 
+TEST(Flicker, OneAtTheStartDoesNotHideTheNext) {
+    EXPECT_THAT(alarmsOf([](Image& picture, int frame) {
+                    bounce(picture, frame);
+                    paint(picture, 100, 200, 12, frame % 50 == 8 ? 0 : 200);
+                }),
+                ElementsAre(58));
+}
+
 TEST(Flicker, ASlightChangeOfAllIsSeenButNotOneOfAlpha) {
     EXPECT_THAT(alarmsOf([](Image& picture, int frame) {
                     paint(picture, 0, 0, side, frame == 70 ? 102 : 100);

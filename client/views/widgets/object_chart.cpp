@@ -46,7 +46,7 @@ void ObjectChart::setCounts(const std::vector<protocol::LiveObjects>& counts) {
                               (rises ? tr(", rising") : ""),
                           showsBytes ? bytes : numbers, rises});
     }
-    std::ranges::stable_partition(m_rows, &Row::rises);
+    std::ranges::stable_sort(m_rows, std::greater(), &Row::rises);
     QStringList lines;
     for (const Row& row : m_rows)
         lines << row.text;

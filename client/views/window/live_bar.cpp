@@ -17,6 +17,8 @@ namespace {
 using models::LiveProgram;
 using models::Session;
 
+constexpr int lowestProposedLimit = 50; // milliseconds
+
 class LiveBar : public QWidget {
 public:
     explicit LiveBar(Session& session) : m_session(session), m_live(session) {
@@ -53,7 +55,7 @@ private:
         m_kept->setValue(10);
         m_kept->setSuffix(tr(" frames"));
         m_limit->setMinimum(1);
-        m_limit->setValue(50);
+        m_limit->setValue(m_proposedLimit);
         m_limit->setSuffix(" ms");
         m_captured->setMinimum(1);
         connect(m_captured, &QSpinBox::valueChanged, &m_session, &Session::setFramesToCapture);
@@ -103,6 +105,13 @@ private:
         const std::optional<protocol::TimeSummary> summary = protocol::summarise(times);
         if (!summary)
             return m_summary->setText(tr("No frame has ended yet."));
+        // Until the user sets one, the limit stays well above an ordinary frame.
+        if (const int usual = std::max(lowestProposedLimit, qRound(2.5 * summary->median));
+            m_limit->value() == m_proposedLimit && !m_onSlow->isChecked() && !m_limit->hasFocus() &&
+            times.size() > 10) {
+            const QSignalBlocker quiet(m_limit);
+            m_limit->setValue(m_proposedLimit = usual);
+        }
         m_summary->setText(tr("Frame %1. Of the last %2: median %3, 99th percentile %4, worst %5 "
                               "(frame %6)")
                                .arg(times.back().frame)
@@ -123,6 +132,7 @@ private:
 
     Session& m_session;
     LiveProgram m_live;
+    int m_proposedLimit = lowestProposedLimit;
     QLabel* m_picture = plainLabel("livePicture");
     QLabel* m_summary = elidedLabel("liveTimes");
     TimeStrip* m_strip = named("timeStrip", new TimeStrip);

@@ -29,7 +29,7 @@ private:
     struct Context {
         BoundState bound;
         std::map<Selector, StepId> selectedBy;
-        std::optional<Snapshot> snapshot{std::in_place};
+        std::optional<Snapshot> snapshot = Snapshot();
         std::vector<StepId> markers;
         std::map<std::uint64_t, std::vector<StepId>> stacks; // pushes, by their matrix's slot
         std::vector<StepId> arrays;                          // that wait for their draw

@@ -120,7 +120,8 @@ std::vector<Call> narrowedPrimitive(std::span<const Draft::Entry> entries, const
     std::uint64_t vertex = std::ranges::count_if(entries, isVertex);
     std::vector<Call> calls;
     std::set<std::uint64_t> overwritten;
-    for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
+    for (std::size_t at = entries.size(); at-- > 0;) {
+        const auto* entry = &entries[at];
         if (isVertex(*entry)) {
             if (--vertex < to.elements.begin || vertex >= to.elements.end)
                 continue;

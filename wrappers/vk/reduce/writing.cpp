@@ -165,12 +165,12 @@ bool Draft::trimBarrier(const Command& command, void* arguments, const Selection
     bool hasAny = false;
     const auto trimList = [&](std::uint32_t& count, const auto* first, auto keyOf) {
         const auto all = listOf(changeable(first), count);
-        const auto gone = std::ranges::remove_if(all, [&](const auto& barrier) {
+        const auto end = std::remove_if(all.begin(), all.end(), [&](const auto& barrier) {
             const auto found = m_objects.find(keyOf(barrier));
             return found == m_objects.end() || !selection.keeps(found->second);
         });
-        count -= gone.size();
-        lostAny |= !gone.empty();
+        count = std::uint32_t(end - all.begin());
+        lostAny |= end != all.end();
         hasAny |= count != 0;
     };
     const auto trim = [&](auto& all) {
