@@ -93,7 +93,7 @@ void Profile::take(protocol::CounterTable measured) {
 }
 
 Spread Profile::spreadOf(int first, int last) const {
-    if (first < m_firstTimed || first > last || last >= std::ssize(m_timeUpTo))
+    if (!isTimed(first, last))
         return {};
     const Spread& before = m_timeUpTo[first - 1];
     const Spread& after = m_timeUpTo[last];

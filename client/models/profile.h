@@ -38,6 +38,11 @@ public:
     bool hasTimes() const { return !m_timeUpTo.empty(); }
     double timeOf(int first, int last) const { return spreadOf(first, last).time; }
     Spread spreadOf(int first, int last) const;
+    // Of several frames, only the chosen one is timed.
+    bool isTimed(int first, int last) const {
+        return m_firstTimed <= first && first <= last && last < std::ssize(m_timeUpTo);
+    }
+    Spread spreadOfAll() const { return spreadOf(m_firstTimed, int(m_timeUpTo.size()) - 1); }
     Spread spreadOfOtherCalls() const;
     double longestTime() const { return m_longestTime; }
 

@@ -46,7 +46,9 @@ void Scenarios::watchAndCaptureSeveralFrames() {
 
     user.command("profile");
     EVENTUALLY(user.session.frame().profile().timeOf(11, 15) > 0);
-    QCOMPARE(user.session.frame().profile().timeOf(1, 5), 0);
+    QVERIFY(!user.session.frame().profile().isTimed(1, 5));
+    const QString time = models::millisecondsText(user.session.frame().profile().timeOf(11, 15));
+    EVENTUALLY(user.text("caption", "profiler").startsWith("The draws take " + time));
 }
 
 void Scenarios::catchAFlickerAndAStutter() {

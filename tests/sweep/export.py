@@ -15,7 +15,7 @@ def differing_pixels(one: Path, other: Path) -> int:
     first, second = (Image.open(file).convert("RGB") for file in (one, other))
     if first.size != second.size:
         return first.width * first.height
-    return sum(map(any, ImageChops.difference(first, second).getdata()))
+    return int(sum(map(any, ImageChops.difference(first, second).getdata())))
 
 
 def judge_capture(file: Path) -> fidelity.Verdict:

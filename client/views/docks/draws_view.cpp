@@ -72,10 +72,10 @@ public:
 
         // A draw's bar is measured against the costliest draw, and a group's against the whole
         // frame.
-        if (const models::Profile& profile = m_frame.profile(); profile.hasTimes() && hasDraws) {
+        if (const models::Profile& profile = m_frame.profile();
+            profile.isTimed(range.first, range.last)) {
             const double time = profile.timeOf(range.first, range.last);
-            const double most =
-                isDraw ? profile.longestTime() : profile.timeOf(1, m_frame.draws().drawCount());
+            const double most = isDraw ? profile.longestTime() : profile.spreadOfAll().time;
             painter->fillRect(QRectF(area.left(), area.bottom() - 1,
                                      most > 0 ? area.width() * time / most : 0, 2),
                               QColor(0xe8, 0x8a, 0x1a));

@@ -178,8 +178,7 @@ private:
         QString text = tr("Measured in the replay");
         if (m_profile.hasTimes())
             text = tr("The draws take %1, other calls %2")
-                       .arg(m_profile.spreadOf(1, frame.draws().drawCount()).text(),
-                            m_profile.spreadOfOtherCalls().text());
+                       .arg(m_profile.spreadOfAll().text(), m_profile.spreadOfOtherCalls().text());
         if (const qint64 count = m_profile.table().measurements().experiments)
             return tr("With %1 on. %2").arg(models::counted(count, tr("experiment")), text);
         return text;
@@ -189,8 +188,7 @@ private:
     void listOtherCalls() {
         constexpr qsizetype mostLines = 5;
         const double least =
-            (m_profile.timeOf(1, frame.draws().drawCount()) + m_profile.spreadOfOtherCalls().time) /
-            50;
+            (m_profile.spreadOfAll().time + m_profile.spreadOfOtherCalls().time) / 50;
         QStringList lines;
         for (const protocol::CallCost& call : m_profile.table().measurements().otherCalls.value_or(
                  std::vector<protocol::CallCost>())) {

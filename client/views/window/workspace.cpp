@@ -87,6 +87,9 @@ Workspace::Workspace(models::Session& session, QMenu& menu) : m_session(session)
 void Workspace::addView(const ViewEntry& entry, QMenu& menu) {
     View* view = named(entry.name + QString("View"), entry.make(m_session));
     auto* dock = named(entry.name + QString("Dock"), new QDockWidget(tr(entry.title), this));
+    // Or else the tallest of the inspectors, even behind a tab, would squeeze the picture.
+    if (entry.place == ViewEntry::Place::Inspector)
+        view->setMinimumHeight(10 * fontMetrics().height());
     dock->setWidget(view);
     dock->setTitleBarWidget(newTitleBar(entry, *dock, *view));
     QAction* action = named(entry.name + QString("Action"),

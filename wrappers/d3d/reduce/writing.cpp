@@ -63,7 +63,8 @@ void stripShader(const Call& call, std::size_t argument, Bytes& stored) {
     appendBytes(replacement, stripped.data(), stripped.size());
     if (hasLength)
         appendValue(replacement, Word(stripped.size()));
-    const auto first = std::ranges::search(stored, code).begin() - sizeof(std::uint32_t);
+    const auto first =
+        std::search(stored.begin(), stored.end(), code.begin(), code.end()) - sizeof(std::uint32_t);
     stored.insert(stored.erase(first, first + sizeof(std::uint32_t) + code.size() +
                                           (hasLength ? sizeof(Word) : 0)),
                   replacement.begin(), replacement.end());
