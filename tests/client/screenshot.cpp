@@ -35,7 +35,7 @@ QImage takePicture(const QStringList& command) {
     EVENTUALLY(user.text("badge") == "Exact replay");
     user.command("profile");
     user.settle();
-    user.show("picture");
+    user.show("pipeline");
     const QSize size = user.find<views::ImageCanvas>("canvas", "picture").image().size();
     user.pick({size.width() / 2, size.height() * 3 / 10});
     user.clickRow("history", "Last to change");

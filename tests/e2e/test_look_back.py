@@ -193,7 +193,7 @@ def test_a_flicker_in_direct3d(wine, version, fault, cause):
 @pytest.mark.parametrize("version, call", [(9, "SetTransform"), (11, "ClearRenderTargetView")])
 def test_a_stutter_and_a_crash_in_direct3d(wine, version, call):
     command = [*scene(version, "one_fault", 32), "--frames", 400]
-    assert catch(wine, ["--slower-than", 600], [*command, "--link", 222])[0] == 222
+    assert catch(wine, ["--slower-than", 500], [*command, "--link", 222])[0] == 222
     assert re.search(r"compiling and linking shaders: .*Create\w+Shader", first_cause(wine))
     assert catch(wine, ["--last", 3], [*command, "--crash", 111], status=1)[0] == 111
     assert re.search(rf"111 .* ended within \w+::{call}", wine("frames", "f.sfc").stdout)

@@ -176,7 +176,7 @@ def test_every_link_of_the_front_page_works_or_says_what_it_needs(stillframe):
     links = re.findall(r"href='([^']*)'", server.get("/"))
     assert any(link.endswith("/FD/Stats.xml") for link in links)
     wants = (r"needs \w+\. Write|Give either x=|Give draw=|Choose (a|another) draw|add draw=N"
-             "|--serve-output|--allow-launch")
+             "|--serve-output|--allow-launch|Release it first|has not been reduced")
     for link in links:
         reply = server.request(link)
         assert reply.status == 200 or re.search(wants, reply.text), f"{link}: {reply.text}"

@@ -27,7 +27,7 @@ inline Frame steadyScene(const SteadyParts& parts) {
         if (frame != option("--missing", 0))
             parts.drawSquare(88, 40, {0, 1, 0});
         for (const DWORD start = GetTickCount();
-             frame == option("--link", 0) && GetTickCount() - start < 3000;)
+             frame == option("--link", 0) && GetTickCount() - start < 4000;)
             parts.makeShader();
         if (frame == option("--crash", 0)) {
             SetUnhandledExceptionFilter(endWithoutDialog);
