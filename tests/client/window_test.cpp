@@ -338,7 +338,7 @@ TEST_F(Window, RemembersItsLayoutAndColours) {
     EVENTUALLY(later.can("capture"));
     const auto* draws = later.window.findChild<QWidget*>("drawsDock");
     EXPECT_TRUE(draws->isHidden());
-    later.command("resetLayout");
+    later.command("debuggingLayout");
     EXPECT_FALSE(draws->isHidden());
 }
 

@@ -14,7 +14,7 @@ NOT_BUILT = "does not build or run"
 def differing_pixels(one: Path, other: Path) -> int:
     first, second = (Image.open(file).convert("RGB") for file in (one, other))
     if first.size != second.size:
-        return first.width * first.height
+        return int(first.width * first.height)
     return int(sum(map(any, ImageChops.difference(first, second).getdata())))
 
 
