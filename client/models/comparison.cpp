@@ -50,8 +50,8 @@ Comparison::Section sectionOf(const QString& title, const QJsonArray& lines) {
     return section;
 }
 
-Comparison::Result resultOf(const QByteArray& json, const QString& messages) {
-    const QJsonObject report = QJsonDocument::fromJson(json).object();
+Comparison::Result resultOf(const QJsonObject& report, const QByteArray& json,
+                            const QString& messages) {
     const QJsonObject first = report["first"].toObject();
     const QJsonObject sections = report["sections"].toObject();
     Comparison::Result result;
@@ -96,13 +96,14 @@ void Comparison::start(const Side& a, const Side& b) {
     if (a.frame != 0)
         arguments << "--frames" << QString("%1,%2").arg(a.frame).arg(b.frame);
     run(arguments, [=, this](QProcess& diff) {
-        const QByteArray report = diff.readAllStandardOutput();
+        const QByteArray json = diff.readAllStandardOutput();
+        const QJsonDocument report = QJsonDocument::fromJson(json);
         const QString messages = QString::fromUtf8(diff.readAllStandardError()).trimmed();
         // Its status is the same for a finding and a failure, but only a finding has a report.
-        if (!QJsonDocument::fromJson(report).isObject())
+        if (!report.isObject())
             return emit failed(messages.isEmpty() ? tr("The comparison ended early. Try again.")
                                                   : messages);
-        takePictures(resultOf(report, messages), a, b);
+        takePictures(resultOf(report.object(), json, messages), a, b);
     });
 }
 

@@ -19,14 +19,14 @@ bool hasPart(const std::string& path, const std::string& name) {
 connection::Rows membersOf(const protocol::Stage& stage, const std::string& block) {
     static const QRegularExpression element(R"(^([^\[]*)\[(\d{1,6})\](.*)$)");
     connection::Rows rows;
-    connection::Rows singles{
+    connection::Rows list{
         .columns = {QObject::tr("Member"), QObject::tr("Type"), QObject::tr("Value")}};
     for (const Property& member : stage.properties) {
         if (member.section != Section::Constants || member.group != block)
             continue;
+        list.cells.push_back({toQt(member.name), toQt(member.type), toQt(member.value)});
         const auto match = element.match(toQt(member.name));
         if (!match.hasMatch()) {
-            singles.cells.push_back({toQt(member.name), toQt(member.type), toQt(member.value)});
             rows.notes << toQt(member.name + " = " + member.value + '.');
             continue;
         }
@@ -39,14 +39,9 @@ connection::Rows membersOf(const protocol::Stage& stage, const std::string& bloc
         rows.cells[row][rows.columns.indexOf(column)] = toQt(member.value);
     }
     // A note is too short for many members, and those of a few arrays do no harm in a list.
-    constexpr std::size_t mostInNote = 4;
-    if (rows.cells.empty() || singles.cells.size() > mostInNote) {
-        singles.cells.clear();
-        for (const Property& member : stage.properties)
-            if (member.section == Section::Constants && member.group == block)
-                singles.cells.push_back({toQt(member.name), toQt(member.type), toQt(member.value)});
-        rows = std::move(singles);
-    }
+    constexpr qsizetype mostInNote = 4;
+    if (rows.cells.empty() || rows.notes.size() > mostInNote)
+        rows = std::move(list);
     rows.total = std::ssize(rows.cells);
     return rows;
 }

@@ -28,8 +28,8 @@ public:
         };
         m_uses->chosen = [this](const UseStrip::Use& use) {
             m_input = use.isTarget ? "" : use.id;
-            m_wanted = use.isTarget ? use.slot : m_wanted;
-            m_wanted = m_wanted == "color0" ? "color" : m_wanted;
+            if (use.isTarget)
+                m_wanted = use.slot == "color0" ? "color" : use.slot;
             showPicture();
         };
         m_viewer->fallBack = [this](const ImageSource& lacking) {

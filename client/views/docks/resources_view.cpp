@@ -189,7 +189,7 @@ private:
                      resource->format.empty() ? "" : ", " + toQt(resource->format),
                      models::counted(std::ssize(resource->readBy), tr("draw")),
                      QString::number(resource->writtenBy.size())));
-        const bool isImage = resource->width != 0;
+        const bool isImage = models::isImage(*resource);
         m_contents->setCurrentIndex(isImage ? 0 : resource->kind == "Buffer" ? 1 : 2);
         if (isImage)
             m_image->showImage({ImageSource::Kind::Resource, toQt(resource->id), frame.selected(),
