@@ -2,8 +2,10 @@
 // For one call of the driver's that is known to be slow.
 #pragma once
 
+#include "base/waiting_thread.h"
+
 #include <chrono>
-#include <thread>
+#include <optional>
 
 namespace stillframe::player {
 
@@ -12,7 +14,9 @@ public:
     explicit LongWork(std::chrono::seconds allowance);
 
 private:
-    std::jthread m_heart;
+    std::mutex m_mutex;
+    std::condition_variable m_over;
+    std::optional<base::WaitingThread> m_heart;
 };
 
 } // namespace stillframe::player

@@ -5,8 +5,6 @@
 #include "player/long_work.h"
 #include "protocol/link/server_socket.h"
 
-#include <condition_variable>
-
 namespace stillframe::player {
 namespace {
 
@@ -32,16 +30,14 @@ void reportActivity(std::string_view activity) {
 LongWork::LongWork(std::chrono::seconds allowance) {
     if (allowance.count() <= 0)
         return;
-    m_heart = std::jthread(
-        [end = std::chrono::steady_clock::now() + allowance](const std::stop_token& stop) {
-            std::mutex mutex;
-            std::unique_lock lock(mutex);
-            std::condition_variable_any sleeper;
-            while (!stop.stop_requested() && std::chrono::steady_clock::now() < end) {
-                status->heartbeat.fetch_add(1, std::memory_order_relaxed);
-                sleeper.wait_for(lock, stop, std::chrono::milliseconds(250), [] { return false; });
-            }
-        });
+    const auto end = std::chrono::steady_clock::now() + allowance;
+    m_heart.emplace(m_mutex, m_over, [this, end](const std::stop_token& stop) {
+        std::unique_lock lock(m_mutex);
+        while (!stop.stop_requested() && std::chrono::steady_clock::now() < end) {
+            status->heartbeat.fetch_add(1, std::memory_order_relaxed);
+            m_over.wait_for(lock, std::chrono::milliseconds(250));
+        }
+    });
 }
 
 std::size_t checkpointAskedFor() {

@@ -15,7 +15,8 @@ std::size_t roomFor(const Block& block) {
 } // namespace
 
 BlockQueue::BlockQueue(const std::filesystem::path& path, bool scratch)
-    : m_writer(path, scratch), m_thread([this](const std::stop_token& stop) { write(stop); }) {}
+    : m_writer(path, scratch),
+      m_thread(m_mutex, m_changed, [this](const std::stop_token& stop) { write(stop); }) {}
 
 void BlockQueue::awaitAtMost(std::unique_lock<std::mutex>& lock, std::size_t bytes) {
     m_changed.wait(lock, [&] { return m_queuedBytes <= bytes || m_error; });
@@ -41,8 +42,10 @@ void BlockQueue::write(const std::stop_token& stop) {
     // With few cores, the program and the thread that takes its blocks go first.
     os::lowerThreadPriority();
     std::unique_lock lock(m_mutex);
-    while (m_changed.wait(lock, stop, [&] { return !m_blocks.empty(); }) &&
-           !stop.stop_requested() && !m_error) {
+    while (!m_error) {
+        m_changed.wait(lock, [&] { return !m_blocks.empty() || stop.stop_requested(); });
+        if (stop.stop_requested())
+            return;
         const Block& block = m_blocks.front();
         lock.unlock();
         std::exception_ptr error;

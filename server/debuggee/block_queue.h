@@ -2,12 +2,11 @@
 // for as long as it takes to hand them over. One other thread uses it.
 #pragma once
 
+#include "base/waiting_thread.h"
 #include "protocol/file/container.h"
 #include "server/debuggee/block.h"
 
-#include <condition_variable>
 #include <deque>
-#include <thread>
 
 namespace stillframe::server::debuggee {
 
@@ -28,11 +27,11 @@ private:
 
     protocol::ContainerWriter m_writer;
     std::mutex m_mutex;
-    std::condition_variable_any m_changed;
+    std::condition_variable m_changed;
     std::deque<Block> m_blocks; // the first stays until it is written
     std::size_t m_queuedBytes = 0;
     std::exception_ptr m_error;
-    std::jthread m_thread;
+    base::WaitingThread m_thread;
 };
 
 } // namespace stillframe::server::debuggee

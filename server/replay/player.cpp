@@ -46,13 +46,15 @@ protocol::Bytes Player::ask(Message request, protocol::Bytes experiments, Caller
 
 std::shared_ptr<Player::Job> Player::nextJob(const std::stop_token& stop) {
     std::unique_lock lock(m_mutex);
-    while (m_changed.wait(lock, stop, [&] { return !m_queue.empty(); })) {
+    for (;;) {
+        m_changed.wait(lock, [&] { return !m_queue.empty() || stop.stop_requested(); });
+        if (m_queue.empty())
+            return nullptr;
         std::shared_ptr<Job> job = m_queue.front().lock();
         m_queue.pop_front();
         if (job)
             return job;
     }
-    return nullptr;
 }
 
 void Player::work(const std::stop_token& stop) {

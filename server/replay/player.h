@@ -2,11 +2,11 @@
 // player process, which it starts when first needed and again after a crash or a hang.
 #pragma once
 
+#include "base/waiting_thread.h"
 #include "server/replay/player_process.h"
 #include "server/support/caller.h"
 #include "server/support/guarded.h"
 
-#include <condition_variable>
 #include <deque>
 #include <map>
 
@@ -58,9 +58,10 @@ private:
     Starter m_start;
     IdlePlayers& m_idle;
     std::mutex m_mutex;
-    std::condition_variable_any m_changed;
+    std::condition_variable m_changed;
     std::deque<std::weak_ptr<Job>> m_queue; // a job expires when its caller leaves
-    std::jthread m_worker{[this](const std::stop_token& stop) { work(stop); }};
+    base::WaitingThread m_worker{m_mutex, m_changed,
+                                 [this](const std::stop_token& stop) { work(stop); }};
 };
 
 } // namespace stillframe::server::replay
