@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from tests.bench import client, direct3d, frames, opencl, reports
+from tests.bench import answers, client, direct3d, frames, opencl, reports
 from tests.bench.history import history
 from tests.bench.peers import table
 from tests.bench.peers.tools import STAGES
@@ -121,18 +121,23 @@ BENCHMARKS: dict[str, tuple[str, Callable[[int], float], float, str]] = {
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("--only", choices=["peers", *BENCHMARKS], action="append",
+    parser.add_argument("--only", choices=["peers", "answers", *BENCHMARKS], action="append",
                         help="run just this one")
-    parser.add_argument("--rounds", type=int, help="turns of each side (11; with the peers, 5)")
+    parser.add_argument("--rounds", type=int, help="turns of each side (11; peers 5; answers 3)")
     parser.add_argument("--workload", choices=[one.name for one in WORKLOADS], action="append",
                         default=[], help="compare with the peers on just this one")
     parser.add_argument("--stage", choices=STAGES, action="append", default=[],
                         help="compare with the peers in just this; replay needs capture")
     parser.add_argument("--headless", action="store_true", help="start no X server for the peers")
+    answers.add_options(parser)
     options = parser.parse_args()
-    names = options.only or ["peers", *([] if options.workload or options.stage else BENCHMARKS)]
+    narrowed = {"peers": options.workload or options.stage,
+                "answers": options.answer or options.api or options.frame}
+    names = options.only or [name for name in narrowed if narrowed[name]] or [*narrowed, *BENCHMARKS]
     all_met = "peers" not in names or table.compare(
         options.workload, options.stage, max(options.rounds or 5, 1), options.headless)
+    if "answers" in names:
+        all_met &= answers.compare(options, max(options.rounds or 3, 1))
     for name in filter(BENCHMARKS.__contains__, names):
         title, measure, goal, unit = BENCHMARKS[name]
         print(title, flush=True)

@@ -8,7 +8,10 @@ using Moment = Probe::Moment;
 
 ProbeWriter::ProbeWriter(const Shader& shader, std::size_t unit, ProbedShader& out)
     : m_shader(shader), m_index(unit), m_unit(shader.units[unit]), m_out(out),
-      m_edits(makeRoom(m_unit, shader.stage)) {}
+      m_edits(makeRoom(m_unit, shader.stage)) {
+    for (std::size_t at = 0; at < m_unit.writes.size(); ++at)
+        m_writesByToken.emplace(m_unit.writes[at].token, at);
+}
 
 std::string ProbeWriter::temporary(const char* type, const char* stem, std::size_t token) {
     std::string name = fmt::format("sf{}{}_{}", stem, m_index, token);
@@ -17,15 +20,23 @@ std::string ProbeWriter::temporary(const char* type, const char* stem, std::size
     return name;
 }
 
+std::string ProbeWriter::take(const std::string& type, std::uint32_t words,
+                              const std::string& value) {
+    const Taker& taker = *m_out.takers.insert({type, m_out.nextCell}).first;
+    if (m_out.rowWidth != 0)
+        m_out.nextCell = (m_out.nextCell + words) % m_out.rowWidth;
+    m_out.shapes.back().words += type.empty() ? 0 : words;
+    return fmt::format("{}({})", taker.name(), value);
+}
+
 std::string ProbeWriter::put(const std::string& path, const Type& type) {
     std::string calls;
     for (const Leaf& leaf : isRecorded(type) ? leavesOf(path, type) : std::vector<Leaf>()) {
         const bool matrix = leaf.type.columns > 1;
-        const std::string name = (matrix ? leaf.type.element() : leaf.type).name();
-        m_out.recorded.insert(name);
+        const Type part = matrix ? leaf.type.element() : leaf.type;
         for (std::size_t column = 0; column < leaf.type.columns; ++column)
-            calls += fmt::format(", sfPut_{}({}{})", name, leaf.path,
-                                 matrix ? fmt::format("[{}]", column) : "");
+            calls += ", " + take(part.name(), part.words(),
+                                 leaf.path + (matrix ? fmt::format("[{}]", column) : ""));
     }
     return calls;
 }
@@ -58,10 +69,12 @@ std::string ProbeWriter::put(const Access& access) {
     return calls + put(path, type);
 }
 
-std::string ProbeWriter::record(Probe probe, const std::string& result) {
+std::string ProbeWriter::record(Probe probe, const std::string& result, bool implied) {
     probe.unit = m_index;
     probe.statement = m_statement;
-    std::string calls = fmt::format("sfProbe({})", m_out.probes.size());
+    m_out.shapes.push_back({.implied = implied});
+    m_goesOnAt.reset();
+    std::string calls = implied ? "true" : take("", 1, std::to_string(m_out.probes.size()));
     if (probe.result)
         calls += put(result, *probe.result);
     for (const Access& value : probe.values)
@@ -85,9 +98,12 @@ Around ProbeWriter::step(Probe::Role role, Span span, std::size_t lineToken,
     Around around;
     std::string extras;
     std::vector<Access> values;
-    for (const Access& write : m_unit.writes) {
-        if (!span.holds(write.token))
-            continue;
+    std::set<std::size_t> writes;
+    for (auto one = m_writesByToken.lower_bound(span.first);
+         one != m_writesByToken.end() && span.holds(one->first); ++one)
+        writes.insert(one->second);
+    for (const std::size_t at : writes) {
+        const Access& write = m_unit.writes[at];
         if (write.guards.empty()) {
             values.push_back(write);
             continue;
@@ -103,15 +119,20 @@ Around ProbeWriter::step(Probe::Role role, Span span, std::size_t lineToken,
         extra.values = {write};
         extras += '(' + record(extra) + ')';
     }
-    if (holdsAny(m_unit.calls, span) &&
-        m_unit.statements[m_statement].kind != Statement::Kind::Global) {
+    const Statement& statement = m_unit.statements[m_statement];
+    const auto isImplied = [&] { return m_out.rowWidth != 0 && m_goesOnAt == statement.all.first; };
+    if (holdsAny(m_unit.calls, span) && statement.kind != Statement::Kind::Global) {
         probe.moment = Moment::Begin;
-        around.before += record(probe) + ", ";
+        around.before += record(probe, {}, isImplied()) + ", ";
         probe.moment = Moment::End;
     }
     probe.result = std::move(type);
     probe.values = std::move(values);
-    around.after = record(probe, result) + extras;
+    around.after = record(probe, result, isImplied()) + extras;
+    // One that is all of a branch comes just after that in the list.
+    if (statement.kind == Statement::Kind::Simple && extras.empty() &&
+        m_unit.statements[m_statement - 1].all.end != statement.all.end)
+        goesOnAt(statement.all.end);
     return around;
 }
 

@@ -61,8 +61,8 @@ std::vector<Access> forEachVertex(const Shader& shader, const std::vector<Access
 class UnitProber {
 public:
     UnitProber(const Shader& shader, std::size_t unit, ProbedShader& out)
-        : m_shader(shader), m_index(unit), m_unit(shader.units[unit]), m_writer(shader, unit, out) {
-    }
+        : m_shader(shader), m_index(unit), m_unit(shader.units[unit]), m_writer(shader, unit, out),
+          m_inRows(out.rowWidth != 0) {}
 
     void addAll(Probed probed) {
         for (std::size_t at = 0; at < m_unit.statements.size(); ++at) {
@@ -121,9 +121,9 @@ private:
         const std::string outputs = callAll("sfOutputs");
         return fmt::format(
             "{}void sfBegin() {{ sfStart({}); {}sfSteps(); {}}} "
-            "void sfFinish() {{ sfEnd(false); {}}} {}\n",
+            "void sfFinish() {{ {} }} {}\n",
             prototypes, m_shader.stage == Stage::Fragment ? "gl_FragCoord.xy" : "vec2(0.0)", inputs,
-            globals, outputs,
+            globals, m_inRows ? outputs + "sfEnd(false);" : "sfEnd(false); " + outputs,
             m_shader.stage == Stage::Control ? ""
                                              : "void main() { sfBegin(); sfMain(); sfFinish(); }");
     }
@@ -232,8 +232,9 @@ private:
         for (const auto& [token, parameter] : m_unit.parameters)
             if (function.test.holds(token))
                 call.values.push_back(parameter);
-        m_edits.after(function.body, m_writer.record(call) + ';');
         m_edits.before(function.all.end - 1, m_writer.record({.moment = Moment::Leave}) + ';');
+        m_edits.after(function.body, m_writer.record(call) + ';');
+        m_writer.goesOnAt(function.body + 1);
     }
 
     void add(const Statement& statement) {
@@ -278,6 +279,7 @@ private:
     const Unit& m_unit;
     ProbeWriter m_writer;
     Edits& m_edits = m_writer.edits();
+    bool m_inRows;
     bool m_inMain = false; // of a control shader
     std::string m_returnType;
     std::string m_globals; // records what their declarations have set
@@ -307,15 +309,22 @@ Edits makeRoom(const Unit& unit, Stage stage) {
     return edits;
 }
 
-ProbedShader addProbes(const Shader& shader,
-                       const std::function<std::string(const std::set<std::string>&)>& declarations,
-                       Probed probed) {
-    ProbedShader out;
+std::uint32_t rowWidthFor(const Shader& shader) {
+    std::size_t discards = 0;
+    for (const Unit& unit : shader.units)
+        discards += std::ranges::count(unit.statements, Kind::Discard, &Statement::kind);
+    return tracing::rowWidth(discards);
+}
+
+ProbedShader addProbes(const Shader& shader, const Recorder& recorder, Probed probed) {
+    ProbedShader out{.rowWidth = recorder.rowWidth};
     std::deque<UnitProber> probers;
     for (std::size_t unit = 0; unit < shader.units.size(); ++unit)
         probers.emplace_back(shader, unit, out).addAll(probed);
+    const std::string declarations =
+        recorder.es ? recorder.definitions(out.takers) : recorder.prototypes(out.takers);
     for (UnitProber& prober : probers)
-        out.sources.push_back(prober.source(declarations(out.recorded)));
+        out.sources.push_back(prober.source(declarations));
     return out;
 }
 

@@ -2,7 +2,9 @@
 // recorder (recorder.h) when it is passed. Any thread.
 #pragma once
 
+#include "player/shaders/glsl/recorder.h"
 #include "player/shaders/glsl/shader.h"
+#include "player/shaders/trace/rows.h"
 
 namespace stillframe::glsl {
 
@@ -44,17 +46,20 @@ struct Probe {
 
 struct ProbedShader {
     std::vector<Probe> probes;
-    std::vector<std::string> sources; // of each unit
-    std::set<std::string> recorded;   // names of the types that the recorder must take
+    std::vector<tracing::ProbeShape> shapes; // of each probe
+    std::vector<std::string> sources;        // of each unit
+    Takers takers;                           // that the recorder must have
+    std::uint32_t rowWidth = 0;              // the recorder's
+    std::uint32_t nextCell = 0;
 };
 
 // With fewer than all, the shader is all but unchanged, and serves to check a trace.
 enum class Probed : std::uint8_t { Everything, Outputs, Nothing };
 
-// `declarations` goes before each unit's own. It is called with the recorded types.
-ProbedShader addProbes(const Shader& shader,
-                       const std::function<std::string(const std::set<std::string>&)>& declarations,
+ProbedShader addProbes(const Shader& shader, const Recorder& recorder,
                        Probed probed = Probed::Everything);
+// For Recorder::rowWidth.
+std::uint32_t rowWidthFor(const Shader& shader);
 
 inline bool isRecorded(const Type& type) {
     return type.words() != 0 && type.words() <= mostWordsOfValue;

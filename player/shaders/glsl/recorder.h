@@ -29,19 +29,30 @@ constexpr std::uint32_t wordsPerFinding = 4;
 
 // A list's words: the other two numbers of each invocation that has the first one wanted.
 
+// A function that takes a value of that type, or with none a probe's number.
+struct Taker {
+    std::string type;
+    std::uint32_t cell = 0; // the first, if the trace is taken row by row
+
+    std::string name() const;
+    auto operator<=>(const Taker&) const = default;
+};
+using Takers = std::set<Taker>;
+
 struct Recorder {
     enum class Task : std::uint8_t { Trace, FindNotFinite, ListIds };
     Task task = Task::Trace;
     Stage stage = Stage::Fragment;
     bool es = false;
     std::uint32_t binding = 0;
-    bool knowsDraw = false; // gl_DrawIDARB
+    bool knowsDraw = false;     // gl_DrawIDARB
+    std::uint32_t rowWidth = 0; // if not 0, a trace's words are those of trace/rows.h
 
-    // Both are on one line, and take the names of the types that are recorded.
-    std::string prototypes(const std::set<std::string>& types) const;
-    std::string definitions(const std::set<std::string>& types) const;
+    // Both are on one line.
+    std::string prototypes(const Takers& takers) const;
+    std::string definitions(const Takers& takers) const;
     // For desktop OpenGL, where the definitions are a shader object of their own.
-    std::string extensions(const std::set<std::string>& types) const;
+    std::string extensions(const Takers& takers) const;
 };
 
 } // namespace stillframe::glsl

@@ -327,6 +327,23 @@ private:
 
 } // namespace
 
+Recording recordingOf(RecordHeader header, const std::vector<Probe>& probes,
+                      const std::vector<tracing::PassedProbe>& passed) {
+    std::vector<std::uint32_t> outputs;
+    std::vector<std::uint32_t> steps;
+    for (const auto& [probe, words] : passed) {
+        auto& into = probes[probe].moment == Moment::Outputs ? outputs : steps;
+        into.push_back(probe);
+        into.insert(into.end(), words.begin(), words.end());
+    }
+    outputs.resize(firstStepWord);
+    outputs.insert(outputs.end(), steps.begin(), steps.end());
+    header.length = outputs.size();
+    header.room = header.length + 1;
+    outputs.resize(header.room + 1);
+    return {header, std::move(outputs)};
+}
+
 Steps readSteps(const Shader& shader, const std::vector<Probe>& probes,
                 const Recording& recording) {
     return StepReader(shader, probes).read(recording);

@@ -18,6 +18,10 @@ struct Steps {
     std::set<std::size_t> variablesRead; // inputs and uniforms, by the steps that ran
 };
 
+// What the recorder would have stored, had it not kept rows.
+Recording recordingOf(RecordHeader header, const std::vector<Probe>& probes,
+                      const std::vector<tracing::PassedProbe>& passed);
+
 Steps readSteps(const Shader& shader, const std::vector<Probe>& probes, const Recording& recording);
 // What each simple statement stored in an output, in turn. Empty if that did not all fit.
 std::vector<Output> readStores(const Shader& shader, const std::vector<Probe>& probes,

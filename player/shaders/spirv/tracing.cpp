@@ -1,4 +1,5 @@
 #include "player/shaders/spirv/tracing.h"
+#include "player/shaders/spirv/trace_rows.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -131,32 +132,78 @@ std::size_t wordsIn(const Site& site) {
     return site.indices.size() + (site.hasValue() ? site.type.words() : 0);
 }
 
-} // namespace
-
-void Tracer::record(Editor& editor, std::size_t site, Words words) const {
-    words.insert(words.begin(), editor.word(std::uint32_t(site + 1)));
-    words.resize((words.size() + 3) / 4 * 4, editor.word(0));
-    for (auto row = words.begin(); row != words.end(); row += 4)
-        editor.call(m_record, Words(row, row + 4));
-}
-
 // A probe has no branch, since some drivers take seconds for a few hundred that have. The other
 // invocations all write to one row that is never read.
+class WordStorer {
+public:
+    explicit WordStorer(Editor& editor)
+        : m_editor(editor), m_next(editor.variable(StorageClassPrivate, editor.uintType())),
+          m_pace(editor.variable(StorageClassPrivate, editor.uintType())) {
+        const Id uint = editor.uintType();
+        m_record = editor.function({uint, uint, uint, uint}, [&](const Words& four) {
+            const Id row = editor.load(m_next, uint);
+            editor.storeRow(editor.number(OpIAdd, row, editor.word(Tracer::firstRow - 1)), four);
+            const Id next = editor.number(OpIAdd, row, editor.load(m_pace, uint));
+            editor.statement(OpStore, {m_next, editor.atMost(next, Tracer::rows + 1)});
+        });
+    }
+
+    void beginRun(Id run) {
+        const Id isNext = m_editor.truth(
+            OpIEqual, {run, m_editor.loadWord(m_editor.word(Tracer::wantedWords + 1))});
+        for (const Id one : {m_next, m_pace})
+            m_editor.statement(OpStore,
+                               {one, m_editor.choose(isNext, m_editor.word(1), m_editor.word(0))});
+    }
+
+    void store(std::size_t site, Words words) {
+        words.insert(words.begin(), m_editor.word(std::uint32_t(site + 1)));
+        words.resize((words.size() + 3) / 4 * 4, m_editor.word(0));
+        for (auto row = words.begin(); row != words.end(); row += 4)
+            m_editor.call(m_record, Words(row, row + 4));
+    }
+
+private:
+    Editor& m_editor;
+    Id m_next;
+    Id m_pace;
+    Id m_record = 0;
+};
+
+} // namespace
+
+// It lies in the same block, and nothing is recorded between them.
+bool Tracer::followsLastSite(const Module& module, std::size_t site) const {
+    if (site == 0 || m_sites[site - 1].kind == Kind::Discards)
+        return false;
+    for (std::size_t at = m_sites[site - 1].position; at < m_sites[site].position; ++at)
+        if (const Op op = module.instructions[at].op; op == OpLabel || op == OpFunctionCall)
+            return false;
+    return true;
+}
+
 Tracer::Tracer(Editor& editor, const Interface& uses, const Listing& listing,
-               const Identify& identify, bool onlyOutputs)
+               const Identify& identify, Way way)
     : m_sites(findSites(editor.module, listing)), m_texts(listing.texts()) {
     const Module& module = editor.module;
-    std::erase_if(m_sites, [&](const Site& site) { return onlyOutputs && !site.setsOutput; });
-    const Id uint = editor.uintType();
-    const Id next = editor.variable(StorageClassPrivate, uint);
-    const Id pace = editor.variable(StorageClassPrivate, uint);
-    m_record = editor.function({uint, uint, uint, uint}, [&](const Words& four) {
-        const Id row = editor.load(next, uint);
-        editor.storeRow(editor.number(OpIAdd, row, editor.word(firstRow - 1)), four);
-        editor.statement(
-            OpStore,
-            {next, editor.atMost(editor.number(OpIAdd, row, editor.load(pace, uint)), rows + 1)});
-    });
+    const bool withEnds = way != Way::OnlyOutputs && !takesPrimitives(module);
+    std::erase_if(m_sites,
+                  [&](const Site& site) { return way == Way::OnlyOutputs && !site.setsOutput; });
+    std::optional<RowKeeper> keeper;
+    std::optional<WordStorer> storer;
+    if (way == Way::InRows) {
+        m_rowWidth = tracing::rowWidth(std::ranges::count(m_sites, Kind::Discards, &Site::kind));
+        keeper.emplace(editor, m_rowWidth, 4 * firstRow, 4 * rows);
+    } else {
+        storer.emplace(editor);
+    }
+    const auto record = [&](std::size_t site, const Words& words, bool implied = false) {
+        if (keeper)
+            keeper->keep(words, implied);
+        else if (storer)
+            storer->store(site, words);
+    };
+    const bool inOrder = std::ranges::is_sorted(m_sites, {}, &Site::position);
     for (std::size_t at = 0; at < m_sites.size(); ++at) {
         const Site& site = m_sites[at];
         editor.before(site.position, [&] {
@@ -164,7 +211,9 @@ Tracer::Tracer(Editor& editor, const Interface& uses, const Listing& listing,
             for (const Id index : site.indices)
                 words.push_back(editor.wordsOf(index, module[index].type).at(0));
             std::ranges::copy(wordsOfSite(editor, site), std::back_inserter(words));
-            record(editor, at, std::move(words));
+            record(at, words, inOrder && followsLastSite(module, at));
+            if (keeper && site.kind == Kind::Discards)
+                keeper->storeRow();
         });
     }
     editor.atStart([&] {
@@ -175,37 +224,53 @@ Tracer::Tracer(Editor& editor, const Interface& uses, const Listing& listing,
                 OpLogicalAnd,
                 {wanted, editor.truth(OpIEqual, {number, editor.loadWord(editor.word(word++))})});
         editor.when(wanted, [&] {
-            const Id isNext =
-                editor.truth(OpIEqual, {editor.countUp(editor.word(wantedWords)),
-                                        editor.loadWord(editor.word(wantedWords + 1))});
-            for (const Id one : {next, pace})
-                editor.statement(OpStore,
-                                 {one, editor.choose(isNext, editor.word(1), editor.word(0))});
+            const Id run = editor.countUp(editor.word(wantedWords));
+            if (keeper)
+                keeper->beginRun(run);
+            else if (storer)
+                storer->beginRun(run);
         });
         for (const Variable& one : uses.variables) {
-            if (one.storage != StorageClassInput || onlyOutputs || takesPrimitives(module))
+            if (one.storage != StorageClassInput || !withEnds)
                 continue;
             m_sites.push_back(
                 {.kind = Kind::Input, .path = {one.name}, .type = typeOf(module, one.type)});
-            record(editor, m_sites.size() - 1, editor.wordsOfVariable(one.id));
+            record(m_sites.size() - 1, editor.wordsOfVariable(one.id));
         }
     });
-    if (onlyOutputs || takesPrimitives(module))
-        return;
-    editor.atEnd([&] {
-        Words words;
-        const std::vector<StageOutput> outputs = readOutputs(editor, uses, words);
-        auto first = words.begin();
-        for (const StageOutput& one : outputs) {
-            m_sites.push_back({.kind = Kind::Output,
-                               .path = {one.name},
-                               .value = one.variable,
-                               .type = one.type});
-            const auto end = first + std::ptrdiff_t(one.type.words());
-            record(editor, m_sites.size() - 1, Words(first, end));
-            first = end;
-        }
-    });
+    if (withEnds)
+        editor.atEnd([&] {
+            Words words;
+            const std::vector<StageOutput> outputs = readOutputs(editor, uses, words);
+            auto first = words.begin();
+            for (const StageOutput& one : outputs) {
+                m_sites.push_back({.kind = Kind::Output,
+                                   .path = {one.name},
+                                   .value = one.variable,
+                                   .type = one.type});
+                const auto end = first + std::ptrdiff_t(one.type.words());
+                record(m_sites.size() - 1, Words(first, end));
+                first = end;
+            }
+        });
+    if (keeper) {
+        editor.atEnd([&] { keeper->storeRow(); });
+        m_shapes = std::move(keeper->shapes);
+    }
+}
+
+std::optional<Tracer::Steps> Tracer::readRows(const tracing::RowRuns& run) const {
+    const auto passed = takeRows(m_rowWidth, m_shapes, run);
+    if (!passed)
+        return std::nullopt;
+    Words stored;
+    for (const auto& [site, words] : *passed) {
+        stored.push_back(site + 1);
+        stored.insert(stored.end(), words.begin(), words.end());
+        stored.resize((stored.size() + 3) / 4 * 4);
+    }
+    stored.push_back(0);
+    return read(stored);
 }
 
 Tracer::Steps Tracer::read(std::span<const std::uint32_t> words) const {

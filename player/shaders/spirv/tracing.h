@@ -4,6 +4,7 @@
 
 #include "player/shaders/spirv/probes.h"
 #include "player/shaders/spirv/sites.h"
+#include "player/shaders/trace/rows.h"
 
 namespace stillframe::spirv {
 
@@ -18,9 +19,14 @@ public:
     static constexpr std::uint32_t firstRow = 4;
     static constexpr std::uint32_t rows = 1 << 21;
 
-    // With `onlyOutputs`, the shader is all but unchanged, and serves to check a trace.
+    enum class Way : std::uint8_t {
+        Storing,
+        InRows,      // as in trace/rows.h. Word 8 then counts the runs, and word 9 has no say
+        OnlyOutputs, // the shader is all but unchanged, and serves to check a trace
+    };
+
     Tracer(Editor& editor, const Interface& uses, const Listing& listing, const Identify& identify,
-           bool onlyOutputs = false);
+           Way way);
 
     struct Steps {
         protocol::ShaderTrace trace;
@@ -30,13 +36,17 @@ public:
 
     // `words` start at the first row, and end with a row of zeros unless the trace was cut.
     Steps read(std::span<const std::uint32_t> words) const;
+    // Empty if it must be taken by storing after all.
+    std::optional<Steps> readRows(const tracing::RowRuns& run) const;
+    std::uint32_t rowWidth() const { return m_rowWidth; }
 
 private:
-    void record(Editor& editor, std::size_t site, Words words) const;
+    bool followsLastSite(const Module& module, std::size_t site) const;
 
     std::vector<Site> m_sites;
     std::vector<std::string> m_texts;
-    Id m_record = 0;
+    std::uint32_t m_rowWidth = 0;
+    std::vector<tracing::ProbeShape> m_shapes;
 };
 
 } // namespace stillframe::spirv

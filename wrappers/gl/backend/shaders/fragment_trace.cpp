@@ -23,7 +23,7 @@ public:
     FragmentTracer(Backend& backend, Replayer& replayer, const protocol::TraceShader& request)
         : m_backend(backend), m_replayer(replayer), m_draw(request.draw),
           m_wanted(request.invocation), m_stage(replayer, m_draw, glsl::Stage::Fragment),
-          m_probed(replayer, m_stage, {}),
+          m_probed(replayer, m_stage, {.repeats = true}),
           m_target(targetOfDraw(replayer, m_draw, m_wanted.output)),
           m_at(choosePixel(backend, m_target.plain().size, m_wanted.x, m_wanted.y)),
           m_clamps(replayer.device().features().legacy() &&
@@ -106,8 +106,10 @@ private:
             glStencilFunc(GL_GREATER, GLint(fragment), 0xFF);
             m_probed.record(ProbedStage::anyOne, glsl::firstStepWord + 1, draw);
         }
-        pixel.letThrough(fragment, underlay);
-        return m_probed.record(ProbedStage::anyOne, words, draw);
+        return m_probed.record(ProbedStage::anyOne, words, [&] {
+            pixel.letThrough(fragment, underlay);
+            draw();
+        });
     }
 
     // Beyond what a stencil can count, the shader counts those that pass the draw's own tests.
@@ -115,9 +117,11 @@ private:
         const auto skipping = [&](std::uint32_t skipped, std::uint32_t room) {
             DrawProbe probe(m_replayer, m_draw);
             const PixelProbe pixel(m_replayer, m_target, {m_at, m_question.sample, true});
-            pixel.applyTests(probe, m_event.before);
-            return m_probed.record(
-                ProbedStage::anyOne, room, [&] { probe.draw(); }, skipped);
+            const auto draw = [&] {
+                pixel.applyTests(probe, m_event.before);
+                probe.draw();
+            };
+            return m_probed.record(ProbedStage::anyOne, room, draw, skipped);
         };
         return skipping(std::max(skipping(0, glsl::firstStepWord + 1).header.claimed, 1U) - 1,
                         words);

@@ -62,27 +62,64 @@ std::optional<glsl::Type> typeOfUniform(const glsl::Variable& variable, const Un
 } // namespace
 
 ProbedStage::ProbedStage(Replayer& replayer, const DebuggedStage& stage, Options options)
-    : m_replayer(replayer),
-      m_stage(stage), m_recorder{options.task, stage.shader().stage, stage.shader().es,
-                                 unusedBinding(replayer.device().features()), options.knowsDraw},
-      m_probed(glsl::addProbes(
-          stage.shader(),
-          [&](const std::set<std::string>& types) {
-              return m_recorder.es ? m_recorder.definitions(types) : m_recorder.prototypes(types);
-          },
-          options.probed)),
-      m_variant(stage.variant(m_probed.sources,
-                              m_recorder.es ? ""
-                                            : m_recorder.extensions(m_probed.recorded) +
-                                                  m_recorder.definitions(m_probed.recorded),
-                              options.alone)) {}
+    : m_replayer(replayer), m_stage(stage), m_options(options),
+      m_first(probe(options.repeats && !mayWriteStorage(replayer, true) &&
+                            !mayWriteStorage(replayer, false)
+                        ? rowWidthFor(stage.shader())
+                        : 0)) {}
+
+ProbedStage::Probing ProbedStage::probe(std::uint32_t rowWidth) const {
+    const glsl::Shader& shader = m_stage.shader();
+    const glsl::Recorder recorder{
+        m_options.task,      shader.stage, shader.es, unusedBinding(m_replayer.device().features()),
+        m_options.knowsDraw, rowWidth};
+    glsl::ProbedShader probed = addProbes(shader, recorder, m_options.probed);
+    ProgramVariant variant = m_stage.variant(
+        probed.sources,
+        shader.es ? "" : recorder.extensions(probed.takers) + recorder.definitions(probed.takers),
+        m_options.alone);
+    return {recorder, std::move(probed), std::move(variant)};
+}
 
 glsl::Recording ProbedStage::record(Wanted wanted, std::uint32_t words,
                                     const std::function<void()>& draw,
                                     std::uint32_t skipped) const {
+    const RecordHeader header{wanted, words - 1, 0 - skipped};
+    if (m_first.recorder.rowWidth == 0)
+        return run(m_first, header, draw);
+    if (skipped == 0 && !m_storing)
+        if (auto recording = recordRows(wanted, header.room <= glsl::firstStepWord, draw))
+            return std::move(*recording);
+    return run(m_storing ? *m_storing : m_storing.emplace(probe(0)), header, draw);
+}
+
+std::optional<glsl::Recording> ProbedStage::recordRows(Wanted wanted, bool onlyHeader,
+                                                       const std::function<void()>& draw) const
+    try {
+    const std::uint32_t width = m_first.recorder.rowWidth;
+    RecordHeader header;
+    const auto runRows = [&](std::uint32_t runs) {
+        // One more row takes what does not fit.
+        glsl::Recording recording = run(m_first, {wanted, (runs + 1) * (width + 1)}, draw, runs);
+        header = recording.header;
+        return header.claimed == runs ? std::move(recording.words) : std::vector<std::uint32_t>();
+    };
+    if (onlyHeader)
+        runRows(1);
+    else if (const auto passed = takeRows(width, m_first.shader.shapes, runRows))
+        return recordingOf(header, probes(), *passed);
+    return onlyHeader || header.claimed == 0 ? std::optional(glsl::Recording{header})
+                                             : std::nullopt;
+} catch (const glsl::Untraceable&) {
+    return std::nullopt; // the driver may lack mix() for integers
+}
+
+glsl::Recording ProbedStage::run(const Probing& probing, const RecordHeader& initial,
+                                 const std::function<void()>& draw, std::uint32_t times) const {
+    const std::uint32_t words = initial.room + 1;
     constexpr GLenum target = GL_SHADER_STORAGE_BUFFER;
     const Features& features = m_replayer.device().features();
-    const GLuint binding = m_recorder.binding;
+    const GLuint binding = probing.recorder.binding;
     const GLuint bound = getInteger(GL_SHADER_STORAGE_BUFFER_BINDING, binding);
     const GLint64 start = getInteger64(GL_SHADER_STORAGE_BUFFER_START, binding);
     const GLint64 size = getInteger64(GL_SHADER_STORAGE_BUFFER_SIZE, binding);
@@ -95,7 +132,7 @@ glsl::Recording ProbedStage::record(Wanted wanted, std::uint32_t words,
                  : glBindBufferBase(target, binding, bound);
         glBindBuffer(target, generic);
     });
-    glsl::Recording recording{{wanted, words - 1, 0 - skipped}, std::vector<std::uint32_t>(words)};
+    glsl::Recording recording{initial, std::vector<std::uint32_t>(words)};
     RecordHeader& header = recording.header;
     glBindBufferBase(target, binding, buffer);
     glBufferData(target, GLsizeiptr(sizeof header + words * 4), nullptr, GL_DYNAMIC_READ);
@@ -104,14 +141,16 @@ glsl::Recording ProbedStage::record(Wanted wanted, std::uint32_t words,
 
     // A software driver compiles the probes of a large shader for minutes, partly within the draw.
     std::size_t letters = 0;
-    for (const std::string& source : m_probed.sources)
+    for (const std::string& source : probing.shader.sources)
         letters += source.size();
     const player::LongWork compiling(std::chrono::seconds(
         letters < largeSource ? 0 : std::min(letters / lettersASecond, longestCompile)));
     std::optional<ScopedVariant> scoped;
-    m_stage.use(scoped, m_variant);
-    draw();
-    player::reportActivity("running a shader with probes");
+    m_stage.use(scoped, probing.variant);
+    for (; times > 0; --times) {
+        draw();
+        player::reportActivity("running a shader with probes");
+    }
     if (const GLenum error = glGetError(); error != GL_NO_ERROR)
         throw glsl::Untraceable(
             0, fmt::format("with probes added, the draw raises {}", enumName(error)));
@@ -137,7 +176,7 @@ ProbedStage::trace(const std::function<glsl::Recording(std::uint32_t words)>& ru
         header.length >= recording.words.size())
         throw std::runtime_error("the driver stopped the shader before its end, so there is no "
                                  "trace. Look for an endless loop, or try another driver.");
-    glsl::Steps steps = glsl::readSteps(m_stage.shader(), m_probed.probes, recording);
+    glsl::Steps steps = glsl::readSteps(m_stage.shader(), probes(), recording);
     steps.trace.stage = m_stage.name();
     steps.trace.sources = m_stage.sources();
     addUniforms(steps);

@@ -46,7 +46,8 @@ public:
         const DebuggedStage stage(m_replayer, m_draw, glsl::Stage::Vertex);
         const bool knowsDraw = m_row.amongSubDraws && !stage.shader().es &&
                                m_features.has("GL_ARB_shader_draw_parameters");
-        const ProbedStage probed(m_replayer, stage, {.alone = true, .knowsDraw = knowsDraw});
+        const ProbedStage probed(m_replayer, stage,
+                                 {.alone = true, .knowsDraw = knowsDraw, .repeats = true});
         const ProbedStage::Wanted wanted =
             m_row.fromArrays
                 ? ProbedStage::Wanted{m_row.id, m_row.instance, knowsDraw ? m_row.subDraw : 0}

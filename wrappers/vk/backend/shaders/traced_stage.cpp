@@ -10,6 +10,8 @@ namespace {
 using player::BadRequest;
 using spirv::Tracer;
 
+constexpr std::uint64_t firstWord = 4UL * Tracer::firstRow;
+
 Stage requireStage(View& view, StageId id) {
     if (view.draw() == 0)
         throw BadRequest(
@@ -40,31 +42,58 @@ TracedStage::TracedStage(View& view, StageId id)
     : m_view(view), m_id(id), m_code(requireStage(view, id)),
       m_listing(m_code->module(), m_code->words) {}
 
-std::optional<TracedStage::Steps> TracedStage::trace(DrawState state, const Choice& choice,
-                                                     bool onlyOutputs) {
-    constexpr std::uint64_t first = 4UL * Tracer::firstRow;
-    constexpr std::uint64_t room = 4UL * Tracer::rows;
-    Prober& prober = m_view.prober();
+Tracer TracedStage::addProbes(DrawState& state, const Choice& choice, Tracer::Way way) {
+    std::optional<Tracer> tracer;
+    m_view.prober().probe(state, m_id, "", [&](spirv::Editor& editor) {
+        tracer.emplace(
+            editor, m_code->uses(), m_listing, [&] { return choice.identify(editor); }, way);
+    });
+    return std::move(
+        tracer.value()); // NOLINT(bugprone-unchecked-optional-access): it has no purpose
+}
+
+void TracedStage::clearRecords(const Choice& choice, std::uint64_t words) {
     spirv::Words start = choice.numbers;
     start.resize(Tracer::wantedWords + 1);
     start.push_back(choice.skipped);
-    prober.clearRecords(first + room + 4, start);
-    std::optional<Tracer> tracer;
-    prober.probe(state, m_id, "", [&](spirv::Editor& editor) {
-        tracer.emplace(
-            editor, m_code->uses(), m_listing, [&] { return choice.identify(editor); },
-            onlyOutputs);
+    m_view.prober().clearRecords(firstWord + words + 4, start);
+}
+
+std::optional<TracedStage::Steps> TracedStage::traceInRows(DrawState state, const Choice& choice) {
+    Prober& prober = m_view.prober();
+    clearRecords(choice, 0);
+    const Tracer tracer = addProbes(state, choice, Tracer::Way::InRows);
+    return tracer.readRows([&](std::uint32_t runs) {
+        const std::uint64_t words = std::uint64_t(runs) * (tracer.rowWidth() + 1);
+        clearRecords(choice, words);
+        for (std::uint32_t run = 0; run < runs; ++run)
+            prober.draw(state, {.instead = choice.call});
+        return prober.readRecords(Tracer::wantedWords, 1)[0] == runs
+                   ? prober.readRecords(firstWord, words)
+                   : spirv::Words();
     });
+}
+
+std::optional<TracedStage::Steps> TracedStage::trace(DrawState state, const Choice& choice,
+                                                     bool onlyOutputs) {
+    if (!onlyOutputs && choice.skipped == 0 && !state.stores() && m_id != StageId::CS)
+        if (std::optional<Steps> steps = traceInRows(state, choice))
+            return steps;
+    constexpr std::uint64_t room = 4UL * Tracer::rows;
+    Prober& prober = m_view.prober();
+    clearRecords(choice, room);
+    const Tracer tracer =
+        addProbes(state, choice, onlyOutputs ? Tracer::Way::OnlyOutputs : Tracer::Way::Storing);
     prober.draw(state, {.instead = choice.call});
     if (state.stores())
         m_view.backend().replayer().invalidate();
-    if (!tracer || prober.readRecords(Tracer::wantedWords, 1)[0] <= choice.skipped)
+    if (prober.readRecords(Tracer::wantedWords, 1)[0] <= choice.skipped)
         return std::nullopt;
     // Most traces are short.
-    if (Steps steps = tracer->read(prober.readRecords(first, room / 128));
+    if (Steps steps = tracer.read(prober.readRecords(firstWord, room / 128));
         steps.trace.ending != protocol::ShaderTrace::Ending::Cut)
         return steps;
-    return tracer->read(prober.readRecords(first, room));
+    return tracer.read(prober.readRecords(firstWord, room));
 }
 
 protocol::ShaderTrace TracedStage::finish(Steps steps) {

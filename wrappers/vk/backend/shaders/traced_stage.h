@@ -29,6 +29,10 @@ public:
     protocol::ShaderTrace finish(Steps steps);
 
 private:
+    spirv::Tracer addProbes(DrawState& state, const Choice& choice, spirv::Tracer::Way way);
+    void clearRecords(const Choice& choice, std::uint64_t words);
+    std::optional<Steps> traceInRows(DrawState state, const Choice& choice);
+
     View& m_view;
     StageId m_id;
     Stage m_code;
