@@ -15,6 +15,7 @@ option(STILLFRAME_QUICK_COMPILE "Optimise less where speed matters least, for de
 include(cmake/settings.cmake)
 include(cmake/i386.cmake)
 include(cmake/layers.cmake)
+include(cmake/unity.cmake)
 
 add_subdirectory(base)
 add_subdirectory(protocol)
@@ -43,6 +44,12 @@ if((STILLFRAME_DIRECT3D OR STILLFRAME_WINDOWS) AND STILLFRAME_ARCHITECTURE STREQ
 endif()
 if(STILLFRAME_CLIENT)
     add_subdirectory(client)
+endif()
+# A quick build is for changing one file at a time.
+if(NOT STILLFRAME_QUICK_COMPILE)
+    get_directory_property(folders SUBDIRECTORIES)
+    list(FILTER folders EXCLUDE REGEX "/wrappers/cl$")
+    stillframe_join_files_in(${folders})
 endif()
 if(STILLFRAME_TESTS)
     enable_testing()

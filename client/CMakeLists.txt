@@ -29,3 +29,5 @@ target_compile_options(client_views PRIVATE ${STILLFRAME_QUICK_O0})
 stillframe_program(stillframe-client IN_BIN main.cpp)
 target_compile_definitions(stillframe-client PRIVATE STILLFRAME_VERSION="${PROJECT_VERSION}")
 target_link_libraries(stillframe-client PRIVATE client_views)
+# In every build, since the one for Windows has no client whose names it could check.
+stillframe_join_files_in(.)

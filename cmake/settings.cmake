@@ -55,6 +55,16 @@ function(stillframe_program name)
     target_link_options(${name} PRIVATE LINKER:--enable-new-dtags)
 endfunction()
 
+# stillframe_manifest(FILE TARGET...): it offers those to the server, so it comes only after them. A
+# build that has not come that far then works without that API.
+function(stillframe_manifest file)
+    add_custom_command(OUTPUT ${STILLFRAME_LIB_DIR}/${file} DEPENDS ${file}
+        COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${STILLFRAME_LIB_DIR})
+    string(REPLACE .wrapper.xml -manifest name ${file})
+    add_custom_target(${name} ALL DEPENDS ${STILLFRAME_LIB_DIR}/${file})
+    add_dependencies(${name} ${ARGN})
+endfunction()
+
 # Debian's interpreter: it is the one that sees Debian's Python packages.
 set(STILLFRAME_PYTHON /usr/bin/python3 CACHE FILEPATH "Python with glad and pytest")
 

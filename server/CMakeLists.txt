@@ -14,9 +14,11 @@ set_source_files_properties(launch/wrappers.cpp
 # The server mostly waits. Its few loops stay fast in a quick build too.
 target_compile_options(stillframe_server PUBLIC ${STILLFRAME_QUICK_O0})
 file(GLOB journal_readers CONFIGURE_DEPENDS opencl/journal/*.cpp)
-set_source_files_properties(images/picture.cpp images/texel_views.cpp
-    replay/capture.cpp reports/search.cpp ${journal_readers}
-    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+if(STILLFRAME_QUICK_COMPILE)
+    set_source_files_properties(images/picture.cpp images/texel_views.cpp
+        replay/capture.cpp reports/search.cpp ${journal_readers}
+        PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+endif()
 # It compares each picture of a running program with two others.
 set_source_files_properties(analysis/flicker.cpp PROPERTIES COMPILE_OPTIONS -O3)
 target_link_libraries(stillframe_server

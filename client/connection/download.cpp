@@ -5,13 +5,12 @@
 namespace stillframe::client::connection {
 namespace {
 
-constexpr int patienceMilliseconds = 20'000;
 constexpr int mostFruitlessTries = 120;
 
 } // namespace
 
 Request Download::rest(Request request) {
-    request.patience = patienceMilliseconds;
+    request.patience = usualPatience;
     m_resumed = m_done > 0;
     if (m_resumed)
         request.headers = {{"Range", "bytes=" + QByteArray::number(m_done) + '-'},

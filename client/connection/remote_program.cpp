@@ -8,7 +8,6 @@
 namespace stillframe::client::connection {
 namespace {
 
-constexpr int patienceMilliseconds = 20'000;
 constexpr int closingMilliseconds = 3000;
 constexpr qsizetype keptLines = 4;
 
@@ -48,7 +47,7 @@ void RemoteProgram::launch(const Launch& launch, const std::function<void()>& do
 
 void RemoteProgram::refresh(const std::function<void()>& done, const RequestLane::Failed& failed) {
     m_lane.get(
-        {.path = "/Launched.xml", .patience = patienceMilliseconds},
+        {.path = "/Launched.xml", .patience = usualPatience},
         [pid = m_pid](const QByteArray& xml) { return readState(xml, pid); },
         [this, done](State state) {
             m_state = std::move(state);
@@ -60,7 +59,7 @@ void RemoteProgram::refresh(const std::function<void()>& done, const RequestLane
 void RemoteProgram::explain(const std::function<void(const QString&)>& done) {
     const QString summary = QObject::tr("The program %1.").arg(toQt(m_state.ending));
     m_lane.get(
-        {.path = outputRoute(), .patience = patienceMilliseconds},
+        {.path = outputRoute(), .patience = usualPatience},
         [](const QByteArray& text) {
             return QString::fromUtf8(text).split('\n', Qt::SkipEmptyParts);
         },
@@ -76,7 +75,7 @@ void RemoteProgram::explain(const std::function<void(const QString&)>& done) {
 void RemoteProgram::close() {
     if (launched()) {
         m_closing = m_lane.link().send(
-            {.path = "/Close=" + QString::number(m_pid), .patience = patienceMilliseconds});
+            {.path = "/Close=" + QString::number(m_pid), .patience = usualPatience});
         connect(m_closing, &QNetworkReply::finished, m_closing, &QObject::deleteLater);
     }
     forget();

@@ -9,6 +9,8 @@
 
 namespace stillframe::client::connection {
 
+constexpr int usualPatience = 20'000;
+
 struct Request {
     QString path;
     QString activity; // what the user waits for; empty for work in the background

@@ -12,7 +12,6 @@ using connection::Process;
 
 constexpr int pollMilliseconds = 1000;
 constexpr int eagerPollMilliseconds = 200; // while the user has nothing to look at
-constexpr int patienceMilliseconds = 20'000;
 
 QString rootOf(const Process& process) {
     return '/' + QString::number(process.pid) + '/' + QUrl::toPercentEncoding(process.api) + '/';
@@ -121,7 +120,8 @@ void Session::poll() {
     const auto lose = [this](const Failure& failure) { loseServer(failure); };
     const auto readProcesses = [this, lose] {
         m_polling.get(
-            {.path = "/Process.xml", .patience = patienceMilliseconds}, connection::readProcesses,
+            {.path = "/Process.xml", .patience = connection::usualPatience},
+            connection::readProcesses,
             [this](std::vector<Process> processes) { takeProcesses(std::move(processes)); }, lose);
     };
     if (m_remote.launched())

@@ -23,6 +23,6 @@ target_link_libraries(stillframe-cl PRIVATE stillframe_inject)
 target_link_options(stillframe-cl PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/layer/hooks/exports.map)
 stillframe_for_each_platform(stillframe-cl)
-configure_file(cl.wrapper.xml ${STILLFRAME_LIB_DIR}/cl.wrapper.xml COPYONLY)
+stillframe_manifest(cl.wrapper.xml stillframe-cl)
 
 add_subdirectory(simulator)

@@ -15,7 +15,7 @@ list(FILTER wrapper EXCLUDE REGEX /capture/windows/)
 stillframe_injected_library(stillframe-gl capture/linux/stubs.S ${wrapper})
 target_link_libraries(stillframe-gl PRIVATE stillframe_gl stillframe_wrapper)
 stillframe_hooks_c_library(stillframe-gl)
-configure_file(gl.wrapper.xml ${STILLFRAME_LIB_DIR}/gl.wrapper.xml COPYONLY)
+stillframe_manifest(gl.wrapper.xml stillframe-gl stillframe-player-gl)
 add_dependencies(stillframe-gl stillframe-keys-x11 stillframe-keys-wayland)
 stillframe_for_each_platform(stillframe-gl stillframe_gl stillframe_wrapper)
 if(STILLFRAME_I386)
@@ -28,8 +28,9 @@ file(GLOB_RECURSE player CONFIGURE_DEPENDS advice/*.cpp backend/*.cpp export/*.c
 list(FILTER player EXCLUDE REGEX /replay/windows/)
 # These mostly wait for the driver.
 file(GLOB_RECURSE questions advice/*.cpp backend/*.cpp export/*.cpp reduce/*.cpp)
-set_source_files_properties(player_main.cpp ${questions}
-    PROPERTIES COMPILE_OPTIONS ${STILLFRAME_QUICK_O1})
+if(STILLFRAME_QUICK_COMPILE)
+    set_source_files_properties(player_main.cpp ${questions} PROPERTIES COMPILE_OPTIONS -O1)
+endif()
 stillframe_program(stillframe-player-gl player_main.cpp ${player})
 target_link_libraries(stillframe-player-gl
     PRIVATE stillframe_gl stillframe_player stillframe_glsl stillframe_spirv PkgConfig::EGL)

@@ -20,13 +20,14 @@ stillframe_for_each_platform(stillframe-vk stillframe_vk stillframe_calls stillf
 if(STILLFRAME_I386)
     target_sources(stillframe-vk-i686 PRIVATE ../inject/linux/clock_hooks_time64.cpp)
 endif()
-configure_file(vk.wrapper.xml ${STILLFRAME_LIB_DIR}/vk.wrapper.xml COPYONLY)
+stillframe_manifest(vk.wrapper.xml stillframe-vk stillframe-player-vk)
 configure_file(layer.json ${STILLFRAME_LIB_DIR}/share/vulkan/implicit_layer.d/stillframe.json COPYONLY)
 
 file(GLOB_RECURSE player CONFIGURE_DEPENDS backend/*.cpp export/*.cpp reduce/*.cpp replay/*.cpp
     state/*.cpp)
 file(GLOB_RECURSE questions backend/*.cpp export/*.cpp reduce/*.cpp state/*.cpp)
-set_source_files_properties(player_main.cpp ${questions}
-    PROPERTIES COMPILE_OPTIONS ${STILLFRAME_QUICK_O1})
+if(STILLFRAME_QUICK_COMPILE)
+    set_source_files_properties(player_main.cpp ${questions} PROPERTIES COMPILE_OPTIONS -O1)
+endif()
 stillframe_program(stillframe-player-vk player_main.cpp ${player})
 target_link_libraries(stillframe-player-vk PRIVATE stillframe_vk stillframe_spirv_compiling)

@@ -19,7 +19,7 @@ QString effectOf(const protocol::Experiment& change) {
     }
 }
 
-Card cardOf(const protocol::Experiment& change) {
+Card cardOfChange(const protocol::Experiment& change) {
     const QString draws =
         change.firstDraw == change.lastDraw
             ? QObject::tr("Draw %1").arg(change.firstDraw)
@@ -56,7 +56,7 @@ private:
                     "double-click a value in Pipeline or Uniforms, or right-click a draw to switch "
                     "it off.")});
         std::vector<Card> cards;
-        std::ranges::transform(frame.changes(), std::back_inserter(cards), cardOf);
+        std::ranges::transform(frame.changes(), std::back_inserter(cards), cardOfChange);
         showContent(tr("%1 in effect").arg(cards.size()));
         m_list->setCards(std::move(cards));
         m_preview->showNotice({tr("Replaying…")});

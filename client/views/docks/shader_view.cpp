@@ -16,9 +16,9 @@ namespace {
 using models::isReplaced;
 using models::ShaderTrial;
 using models::sourcesOf;
-using Stage = protocol::TitledStage;
+using protocol::TitledStage;
 
-QString logOf(const Stage& stage) {
+QString logOf(const TitledStage& stage) {
     std::string log;
     for (const protocol::Shader& shader : stage.shaders)
         log += shader.log;
@@ -90,10 +90,10 @@ private:
               [this, draw = frame.selected()](protocol::TitledPipeline pipeline) {
                   m_draw = draw;
                   const auto pixels =
-                      std::ranges::find(pipeline.stages, protocol::StageId::PS, &Stage::id);
+                      std::ranges::find(pipeline.stages, protocol::StageId::PS, &TitledStage::id);
                   m_noSource = pixels == pipeline.stages.end() ? QString() : toQt(pixels->noSource);
                   std::erase_if(pipeline.stages,
-                                [](const Stage& stage) { return sourcesOf(stage).empty(); });
+                                [](const TitledStage& stage) { return sourcesOf(stage).empty(); });
                   m_stages = std::move(pipeline.stages);
                   chooseStage(m_wanted);
               });
@@ -102,7 +102,7 @@ private:
     void chooseStage(const QString& name) {
         m_wanted = name;
         m_stageChoice->clear();
-        for (const Stage& stage : m_stages)
+        for (const TitledStage& stage : m_stages)
             m_stageChoice->addItem(toQt(stage.title), toQt(stage.name()));
         if (m_stages.empty()) {
             m_draft = nullptr;
@@ -186,8 +186,8 @@ private:
     }
 
     ShaderTrial m_trial;
-    std::vector<Stage> m_stages; // those that have source
-    Stage m_stage;
+    std::vector<TitledStage> m_stages; // those that have source
+    TitledStage m_stage;
     QString m_wanted = "PS";
     QString m_noSource;
     int m_draw = 0;
