@@ -69,8 +69,17 @@ void flood(const std::string& count) {
 }
 
 // An enqueue's time includes its share of the wait, in which a profiler reads its times.
-void cost(const std::string& /*word*/) {
-    const Device device;
+// With `timed`, it does the least that any profiler must.
+void cost(const std::string& word) {
+    const bool timed = word == "timed";
+    const Device device(timed ? CL_QUEUE_PROFILING_ENABLE : 0);
+    const auto readTimesAndRelease = [](cl_event event) {
+        cl_ulong time = 0;
+        for (const cl_profiling_info name :
+             {CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_START, CL_PROFILING_COMMAND_END})
+            CHECK(clGetEventProfilingInfo(event, name, sizeof time, &time, nullptr));
+        clReleaseEvent(event);
+    };
     cl_kernel kernel = device.kernel(addSource, "add");
     setArguments(kernel, device.counting(4), 1);
     std::printf("ns per argument %.2f\n", medianNanoseconds(101, 10'000, [&](int calls) {
@@ -78,10 +87,12 @@ void cost(const std::string& /*word*/) {
                         clSetKernelArg(kernel, 1, sizeof value, &value);
                 }));
     std::printf("ns per enqueue %.1f\n", medianNanoseconds(101, 1000, [&](int calls) {
+                    std::vector<cl_event> events(timed ? calls : 0);
                     for (int turn = 0; turn < calls; ++turn)
                         clEnqueueNDRangeKernel(device.queue, kernel, 1, nullptr, &one, &one, 0,
-                                               nullptr, nullptr);
+                                               nullptr, timed ? &events[turn] : nullptr);
                     CHECK(clFinish(device.queue));
+                    std::ranges::for_each(events, readTimesAndRelease);
                 }));
 }
 

@@ -101,6 +101,8 @@ struct Entry<Result CL_API_CALL(Parameters...)> {
 cl_int CL_API_CALL setArgumentUnwatched(cl_kernel kernel, cl_uint index, std::size_t size,
                                         const void* value) {
     noteLastFunction(Id::clSetKernelArg);
+    if (value == nullptr)
+        ++localArgumentsSet;
     const cl_int error = driver.clSetKernelArg(kernel, index, size, value);
     if (error == CL_SUCCESS) [[likely]]
         return error;
@@ -155,6 +157,7 @@ void fillEntries() {
     reals[static_cast<std::size_t>(Id::name)][0] = reinterpret_cast<void*>(driver.name);           \
     entries.name = entries.name ? Entry<decltype(name)>::hook<Id::name> : nullptr;
 #include "cl_names.inc"
+#include "wrappers/cl/layer/tracking/objects.h"
     if (!config.captures && config.detail != protocol::TraceDetail::AllCalls)
         entries.clSetKernelArg = setArgumentUnwatched;
 }

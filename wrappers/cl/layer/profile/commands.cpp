@@ -38,7 +38,21 @@ std::uint64_t transferredBytes(const Call& call) {
     return bytes;
 }
 
-void describeRange(const Call& call, const Queue& queue, Command& command) {
+std::uint64_t localBytes(cl_kernel handle, Kernel& kernel, const Queue& queue) {
+    const std::pair asked(queue.device, localArgumentsSet.load());
+    if (const std::lock_guard lock(objects.mutex); kernel.localBytesOf == asked)
+        return kernel.localBytes;
+    std::uint64_t bytes = 0;
+    if (driver.clGetKernelWorkGroupInfo(handle, queue.device, CL_KERNEL_LOCAL_MEM_SIZE,
+                                        sizeof bytes, &bytes, nullptr) != CL_SUCCESS ||
+        (bytes == 0 && !queue.countsLocalMemory))
+        bytes = Command::unknown;
+    const std::lock_guard lock(objects.mutex);
+    kernel.localBytesOf = asked;
+    return kernel.localBytes = bytes;
+}
+
+void describeRange(const Call& call, Command& command) {
     const bool task = call.id == Id::clEnqueueTask;
     const auto* global = task ? nullptr : call.get<const std::size_t*>(4);
     const auto* group = task ? nullptr : call.get<const std::size_t*>(5);
@@ -47,12 +61,6 @@ void describeRange(const Call& call, const Queue& queue, Command& command) {
         command.global[axis] = global ? global[axis] : task;
         command.group[axis] = group ? group[axis] : task;
     }
-    // Local arguments count, so it is asked each time.
-    if (driver.clGetKernelWorkGroupInfo(call.get<cl_kernel>(1), queue.device,
-                                        CL_KERNEL_LOCAL_MEM_SIZE, sizeof command.bytes,
-                                        &command.bytes, nullptr) != CL_SUCCESS ||
-        (command.bytes == 0 && !queue.countsLocalMemory))
-        command.bytes = Command::unknown;
 }
 
 void enqueueMeasured(Call& call) {
@@ -80,7 +88,8 @@ void enqueueMeasured(Call& call) {
     Command command{0, queue->number, threadId(), 0, call.start, call.end};
     if (kernel) {
         command.method = kernelMethod(*kernel, queue->device);
-        describeRange(call, *queue, command);
+        describeRange(call, command);
+        command.bytes = localBytes(call.get<cl_kernel>(1), *kernel, *queue);
     } else {
         command.method = transferMethod(call.id);
         command.bytes = transferredBytes(call);

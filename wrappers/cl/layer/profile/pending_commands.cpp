@@ -99,8 +99,14 @@ void PendingCommands::collect(Lock lock, std::span<const cl_event> seen, bool th
     if (!lock)
         return;
     takeArrivals();
-    const bool allEnded = !m_outOfOrder && !m_shared && !m_entries.empty() &&
-                          stateOf(m_entries.back().event) == CL_COMPLETE;
+    // In order, all before one that has ended have ended too.
+    const auto hasEnded = [](const Entry& entry) { return stateOf(entry.event) == CL_COMPLETE; };
+    std::size_t ended = 0;
+    if (!m_outOfOrder && !m_shared && !m_entries.empty())
+        ended = hasEnded(m_entries.back())
+                    ? m_entries.size()
+                    : std::partition_point(m_entries.begin(), m_entries.end() - 1, hasEnded) -
+                          m_entries.begin();
     std::vector<cl_event> finished;
     std::array<Outcome, outcomesInRecord> outcomes;
     std::size_t count = 0;
@@ -110,7 +116,8 @@ void PendingCommands::collect(Lock lock, std::span<const cl_event> seen, bool th
                          bytesOf(outcomes).first(std::exchange(count, 0) * sizeof(Outcome)));
     };
     const auto take = [&](const Entry& entry) {
-        const std::optional<Outcome> outcome = outcomeOf(entry.event, entry.command, allEnded);
+        const std::optional<Outcome> outcome =
+            outcomeOf(entry.event, entry.command, finished.size() < ended);
         if (!outcome)
             return false;
         finished.push_back(entry.event);

@@ -56,6 +56,8 @@ KernelArgument* emptiedArgument(const Call& call) {
 }
 
 void setArgument(Call& call) {
+    if (call.words[3] == 0)
+        ++localArgumentsSet;
     if (!call.forward() || !config.captures)
         return;
     const std::lock_guard lock(objects.mutex);

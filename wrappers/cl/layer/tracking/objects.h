@@ -82,7 +82,13 @@ struct Kernel {
     std::vector<KernelArgument> arguments;
     std::vector<Word> indirectPointers; // CL_KERNEL_EXEC_INFO_SVM_PTRS
     std::vector<std::pair<cl_device_id, std::uint32_t>> methods;
+    // What the driver last said, for that device and that value of localArgumentsSet.
+    std::pair<cl_device_id, std::uint64_t> localBytesOf;
+    std::uint64_t localBytes = 0;
 };
+
+// Of any kernel. Only such an argument changes the local memory that one needs.
+inline std::atomic<std::uint64_t> localArgumentsSet;
 
 template <class T>
 class Table {
