@@ -62,10 +62,19 @@ void reportDriver(std::string_view driver) {
     store(status->driver, driver);
 }
 
-void reportProgress(const std::string& activity, std::uint64_t done, std::uint64_t total) {
-    if (currentRequest != 0)
-        channel.sendPayload(MessageType::Progress, currentRequest,
-                            encode(Progress{activity, done, total}));
+void reportProgress(std::string_view activity, std::uint64_t done, std::uint64_t total) {
+    // A draw may take a microsecond or, if it compiles a shader, a second.
+    constexpr std::chrono::milliseconds betweenReports{20};
+    static std::chrono::steady_clock::time_point last;
+    static std::string lastActivity;
+    const auto now = std::chrono::steady_clock::now();
+    if (currentRequest == 0 ||
+        (done > 1 && now - last < betweenReports && activity == lastActivity))
+        return;
+    last = now;
+    lastActivity = activity;
+    channel.sendPayload(MessageType::Progress, currentRequest,
+                        encode(Progress{lastActivity, done, total}));
 }
 
 PlayerLoop::PlayerLoop(const char* statusFile) {

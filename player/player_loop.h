@@ -23,7 +23,7 @@ void reportDraw(std::uint32_t draw);
 void reportDraws(std::uint32_t first, std::uint32_t last);
 void reportDriver(std::string_view driver);
 // Passed on to whoever waits for the current request.
-void reportProgress(const std::string& activity, std::uint64_t done, std::uint64_t total);
+void reportProgress(std::string_view activity, std::uint64_t done, std::uint64_t total);
 
 // Which of the capture's checkpoints to open; 0 for the capture itself.
 std::size_t checkpointAskedFor();

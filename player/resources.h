@@ -49,6 +49,7 @@ enum class Reading : std::uint8_t {
     Resolved,   // a multisampled image may be given as the one picture that it would show
     EachSample, // unless the API cannot tell them apart
     ToCompare,  // the same, but stored bytes will do
+    ToHash,     // the same, in whatever form the driver gives soonest
 };
 
 // Both parts are empty if the driver offers no way to read it.
@@ -73,6 +74,7 @@ struct Binding {
     std::uint64_t offset = 0;
     std::optional<std::uint64_t> size;
 
+    bool operator==(const Binding&) const = default;
     // Such as "PS image"
     std::string place() const {
         return std::string(protocol::stageNames.at(std::size_t(stage))) + ' ' + slot;

@@ -79,9 +79,13 @@ void serveFrame(PlayerLoop& loop, const Capture& capture) {
     loop.on<GetCallLog>(
         [=](const auto& request) { return listCalls(capture.recording(), request.frame); });
     loop.on<GetMessages>([=](const auto&) { return capture.backend().messages(); });
-    loop.on<GetAdvice>([=](const auto&) { return advise(capture.backend()); });
-    loop.on<GetDrawImage>(
-        [=](const auto& request) { return pictureAfter(capture.backend(), request.draw); });
+    loop.on<GetAdvice>(
+        [=](const auto& request) { return advise(capture.backend(), request.quick); });
+    // It is only shown, and floats would be four times as much to send.
+    loop.on<GetDrawImage>([=](const auto& request) {
+        Image picture = pictureAfter(capture.backend(), request.draw);
+        return picture.format == PixelFormat::Rgba8 ? std::move(picture) : toRgba8(picture);
+    });
     serveReplays(loop, capture, memory);
     serveProfiles(loop, capture, memory);
     answer(loop, capture, readPipeline);
@@ -91,6 +95,7 @@ void serveFrame(PlayerLoop& loop, const Capture& capture) {
     answer(loop, capture, listOutputs);
     answer(loop, capture, readOutput);
     answer(loop, capture, replaceOutput);
+    answer(loop, capture, hashOutputs);
     answer(loop, capture, checkExperiment);
     answer(loop, capture, overlayPicture);
     answer(loop, capture, pixelHistory);

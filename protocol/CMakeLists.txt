@@ -7,7 +7,7 @@ target_link_libraries(stillframe_protocol PUBLIC stillframe_base)
 # The capture file, for the server and the players.
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
-add_library(stillframe_container STATIC file/container.cpp file/export_folder.cpp
+add_library(stillframe_container STATIC file/container.cpp file/digest.cpp file/export_folder.cpp
     file/pending_file.cpp file/posix/pending_file.cpp)
 target_link_libraries(stillframe_container
     PUBLIC stillframe_protocol PRIVATE PkgConfig::ZSTD PkgConfig::XXHASH)
@@ -24,3 +24,5 @@ add_library(stillframe_calls STATIC calls/call_code.cpp calls/call_text.cpp call
     calls/encoding.cpp)
 target_link_libraries(stillframe_calls PUBLIC stillframe_protocol)
 target_compile_definitions(stillframe_calls PRIVATE FMT_HEADER_ONLY)
+# Compiled with its neighbours, container.cpp counts as a header.
+target_compile_options(stillframe_container PRIVATE -Wno-subobject-linkage)

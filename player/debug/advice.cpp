@@ -17,7 +17,8 @@ constexpr std::size_t mostNanFindings = 100; // each costs a read of the whole t
 
 class Adviser {
 public:
-    explicit Adviser(Backend& backend) : m_backend(backend), m_draws(backend.draws()) {}
+    Adviser(Backend& backend, bool quick)
+        : m_backend(backend), m_draws(backend.draws()), m_quick(quick) {}
 
     Findings run() {
         adviseOnCalls(m_findings, m_backend);
@@ -30,8 +31,7 @@ public:
         const std::unique_ptr<AdviceRules> rules = m_backend.adviceRules(m_findings);
         const std::vector<Result> results = m_backend.visit(
             m_draws.beforeEach(1, m_draws.count()), [&](const Moment& moment, View& view) {
-                if (moment.draw % 256 == 0)
-                    reportProgress("Looking at each draw", moment.draw, m_draws.count());
+                reportProgress("Looking at each draw", moment.draw, m_draws.count());
                 if (!untrue.contains(moment.draw))
                     survey(view, moment.draw, rules->examine(view, moment.draw));
             });
@@ -88,6 +88,8 @@ private:
             return m_findings.push_back({draw, Severity::Warning, "wrote-nothing", "masked",
                                          "It writes nothing: it has no target, or every write mask "
                                          "is off. See Pipeline/OM."});
+        if (m_quick)
+            return;
         for (const std::uint32_t output : facts.shadedOutputs)
             one.notFinite.emplace_back(output, view.ask({.draw = draw,
                                                          .wanted = Variant::Wanted::MayBeNotFinite,
@@ -147,6 +149,7 @@ private:
 
     Backend& m_backend;
     const DrawList& m_draws;
+    bool m_quick;
     Findings m_findings;
     std::set<ResourceId> m_clearedDepth;
     std::vector<Surveyed> m_surveyed;
@@ -155,8 +158,8 @@ private:
 
 } // namespace
 
-Findings advise(Backend& backend) {
-    return Adviser(backend).run();
+Findings advise(Backend& backend, bool quick) {
+    return Adviser(backend, quick).run();
 }
 
 } // namespace stillframe::player

@@ -105,8 +105,7 @@ private:
     }
 
     void look(View& view, DrawId draw) {
-        if (draw % 512 == 0)
-            reportProgress("Finding the draws that cover the pixel", draw, m_draws.count());
+        reportProgress("Finding the draws that cover the pixel", draw, m_draws.count());
         const Standing standing = view.standing();
         if (standing == Standing::Skipped || standing == Standing::HeldBack)
             return;

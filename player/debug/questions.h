@@ -9,7 +9,7 @@ namespace stillframe::player {
 protocol::Image overlayPicture(Backend& backend, const protocol::GetOverlay& request);
 protocol::PixelHistory pixelHistory(Backend& backend, const protocol::GetPixelHistory& request);
 // In no order: the server ranks them.
-Findings advise(Backend& backend);
+Findings advise(Backend& backend, bool quick = false);
 // Throws BadRequest with the cause, if it could not work.
 protocol::Empty checkExperiment(Backend& backend, const protocol::CheckExperiment& request);
 

@@ -25,12 +25,18 @@ void addImages(std::vector<Output>& all, Output output, const ImageShape& shape,
     }
 }
 
-std::vector<Output> outputsOf(Backend& backend, View& view) {
-    std::map<std::string, Binding> bound;
+using Bound = std::map<std::string, Binding>;
+
+Bound boundOutputs(View& view) {
+    Bound bound;
     // The parts of one draw may differ in what they write.
     for (const Binding& binding : view.uses())
         if (binding.writes || binding.role == Binding::Role::DepthOrStencil)
             bound.try_emplace(binding.place(), binding).first->second.writes |= binding.writes;
+    return bound;
+}
+
+std::vector<Output> outputsOf(Backend& backend, View& view, const Bound& bound) {
     std::vector<Output> all;
     for (const auto& [place, binding] : bound) {
         const ResourceId id = binding.resource.value_or(ResourceId());
@@ -52,6 +58,15 @@ Subresource placeOf(Backend& backend, View& view, const Output& output) {
             int(output.mip), int(output.layer)};
 }
 
+ImageContents contentsOf(View& view, const Subresource& place, const Output& output, Reading how) {
+    if (output.aspect)
+        return view.read(place, *output.aspect, how);
+    ImageContents stretch{{}, base::Bytes(std::min(output.size, Output::mostBytes))};
+    if (!view.read(place.resource, output.offset, stretch.stored))
+        stretch.stored.clear();
+    return stretch;
+}
+
 } // namespace
 
 std::vector<Output> listOutputs(Backend& backend, const protocol::ListOutputs& request) {
@@ -60,7 +75,7 @@ std::vector<Output> listOutputs(Backend& backend, const protocol::ListOutputs& r
     if (request.afresh || request.draw == 0)
         return {};
     return backend.at(backend.draws().before(request.draw),
-                      [&](View& view) { return outputsOf(backend, view); });
+                      [&](View& view) { return outputsOf(backend, view, boundOutputs(view)); });
 }
 
 protocol::OutputContents readOutput(Backend& backend, const protocol::ReadOutput& request) try {
@@ -69,14 +84,8 @@ protocol::OutputContents readOutput(Backend& backend, const protocol::ReadOutput
     const std::array moments{draws.before(request.draw), draws.after(request.draw),
                              Moment{draws.frames[draws.frameOf(request.draw)].end}};
     ImageContents read = backend.at(moments.at(std::size_t(request.when)), [&](View& view) {
-        const Subresource place = placeOf(backend, view, output);
-        if (output.aspect)
-            return view.read(place, *output.aspect,
-                             request.onlyHash ? Reading::ToCompare : Reading::EachSample);
-        ImageContents stretch{{}, base::Bytes(std::min(output.size, Output::mostBytes))};
-        if (!view.read(place.resource, output.offset, stretch.stored))
-            stretch.stored.clear();
-        return stretch;
+        return contentsOf(view, placeOf(backend, view, output), output,
+                          request.onlyHash ? Reading::ToCompare : Reading::EachSample);
     });
     protocol::OutputContents contents{hashOf(read)};
     if (!request.onlyHash) {
@@ -86,6 +95,37 @@ protocol::OutputContents readOutput(Backend& backend, const protocol::ReadOutput
     return contents;
 } catch (const BadRequest&) {
     return {}; // the object is gone, or has no name by which to reach it
+}
+
+std::vector<std::uint64_t> hashOutputs(Backend& backend, const protocol::HashOutputs& request) {
+    const DrawList& draws = backend.draws();
+    Bound bound;
+    std::vector<std::pair<Subresource, Output>> written;
+    std::vector<std::uint64_t> hashes;
+    for (DrawId draw = request.draw; hashes.size() < request.most; ++draw) {
+        const bool goesOn = backend.at(draws.before(draw), [&](View& view) {
+            if (draw != request.draw)
+                return boundOutputs(view) == bound;
+            bound = boundOutputs(view);
+            for (const Output& output : outputsOf(backend, view, bound))
+                if (output.written)
+                    written.emplace_back(
+                        Subresource{bound.at(output.binding).resource.value_or(ResourceId()),
+                                    int(output.mip), int(output.layer)},
+                        output);
+            return true;
+        });
+        if (!goesOn)
+            break;
+        hashes.push_back(backend.at(draws.after(draw), [&](View& view) {
+            std::uint64_t hash = 0;
+            for (const auto& [place, output] : written)
+                hash =
+                    hashOf(contentsOf(view, place, output, Reading::ToHash), hash).value_or(hash);
+            return hash;
+        }));
+    }
+    return hashes;
 }
 
 protocol::Empty replaceOutput(Backend& backend, const protocol::ReplaceOutput& request) {

@@ -21,6 +21,7 @@ listResources(Backend& backend, const protocol::GetResources& request, ResourceS
 // All that a draw writes, image by image and stretch by stretch.
 std::vector<protocol::Output> listOutputs(Backend& backend, const protocol::ListOutputs& request);
 protocol::OutputContents readOutput(Backend& backend, const protocol::ReadOutput& request);
+std::vector<std::uint64_t> hashOutputs(Backend& backend, const protocol::HashOutputs& request);
 protocol::Empty replaceOutput(Backend& backend, const protocol::ReplaceOutput& request);
 
 // Any letter case. Refuses a name that nothing of that kind has now, and lists those that exist.

@@ -76,7 +76,7 @@ public:
         if (m_request.wholeFrame || m_request.otherCalls)
             runWhole();
         else
-            m_frame.runTo(m_draws.at(m_request.lastDraw - 1)->end);
+            m_frame.warmUp(m_draws.at(m_request.lastDraw - 1)->end);
         if (m_request.wholeFrame)
             repeat("Timing the whole frame", &FrameTimer::timeWhole);
         if (m_request.otherCalls) {

@@ -43,6 +43,8 @@ public:
     // Afresh, to the frame's start.
     virtual void restart() = 0;
     virtual void runTo(std::size_t position) = 0;
+    // Sees to it that the calls before that one have run at some time, and so compile nothing.
+    virtual void warmUp(std::size_t position) { runTo(position); }
     // At the step's start, reads what the program read there, unless running on will. A replay has
     // no other need of it. False if it cannot be done.
     virtual bool readBack(const FrameStep& step) = 0;

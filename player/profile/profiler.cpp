@@ -60,7 +60,7 @@ void Profiler::count(const protocol::Profile& range, const Positions& pass, Colu
 
 void Profiler::timeDrawsByTimer(const protocol::Profile& request, protocol::CounterTable& table) {
     // The first run compiles shaders and checks each call, so it does not count.
-    m_backend.timedFrame().runTo(m_backend.draws()[request.lastDraw].end);
+    m_backend.timedFrame().warmUp(m_backend.draws()[request.lastDraw].end);
     for (std::uint32_t run = 0; run < request.repeats; ++run) {
         reportProgress("Timing the draws", run, request.repeats);
         Columns columns;
@@ -79,9 +79,17 @@ void Profiler::timeDrawsByTimer(const protocol::Profile& request, protocol::Coun
 
 void Profiler::takeTimes(const protocol::Profile& request, protocol::CounterTable& table) {
     const bool ofDraws = !table.rows.empty() && std::ranges::count(request.counters, gpuTime) != 0;
+    TimerVerdict verdict;
     if (ofDraws) {
-        table.timingMethod = timer().method();
-        table.timingReason = timer().reason;
+        // Checking the timer takes as long as waiting for so many draws.
+        constexpr std::size_t fewDraws = 500;
+        verdict = request.quick && !m_timer && table.rows.size() <= fewDraws
+                      ? TimerVerdict{false, "The driver's timer is yet to be checked, so each draw "
+                                            "is timed by the wall clock between two waits for the "
+                                            "GPU, which includes the driver's work on the CPU."}
+                      : timer();
+        table.timingMethod = verdict.method();
+        table.timingReason = verdict.reason;
         table.repeats = request.repeats;
     }
     CallSpan span;
@@ -89,8 +97,8 @@ void Profiler::takeTimes(const protocol::Profile& request, protocol::CounterTabl
         const Frame& frame = m_backend.draws().frames[m_backend.draws().findFrame(request.frame)];
         span = {frame.begin, frame.end};
     }
-    timeByWallClock(m_backend.timedFrame(), request, ofDraws && !timer().sound, table, span);
-    if (ofDraws && timer().sound)
+    timeByWallClock(m_backend.timedFrame(), request, ofDraws && !verdict.sound, table, span);
+    if (verdict.sound)
         timeDrawsByTimer(request, table);
 }
 

@@ -73,9 +73,10 @@ std::string counterCsvCells(const CounterTable& table, const CounterRow& row) {
     for (std::size_t column = 0; column < table.columns.size(); ++column)
         line += ',' + counterCell(table, row, column);
     if (table.repeats != 0)
-        line += row.times.empty() ? ",,"
-                                  : fmt::format(",{},{}", millisecondsText(row.times.lowest()),
-                                                millisecondsText(row.times.highest()));
+        line += row.times.runs.size() < 2
+                    ? ",,"
+                    : fmt::format(",{},{}", millisecondsText(row.times.lowest()),
+                                  millisecondsText(row.times.highest()));
     return table.experiments != 0 ? line + ',' + std::to_string(table.experiments) : line;
 }
 

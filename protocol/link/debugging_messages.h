@@ -35,7 +35,9 @@ struct GetPixelHistory : Request<MessageType::GetPixelHistory, PixelHistory> {
     std::optional<std::uint32_t> layer; // of a layered target
 };
 
-struct GetAdvice : Request<MessageType::GetAdvice, std::vector<Finding>> {};
+struct GetAdvice : Request<MessageType::GetAdvice, std::vector<Finding>> {
+    bool quick = false; // only what calls and state tell, with no draw run a second time
+};
 
 // The calls that raised an error, or about which the driver had something to say.
 struct GetMessages : Request<MessageType::GetMessages, std::vector<CallNote>> {};

@@ -42,6 +42,13 @@ struct ReadOutput : Request<MessageType::ReadOutput, OutputContents> {
     bool onlyHash = false;
 };
 
+// What that draw and those after it leave in the outputs that they write. It stops before one that
+// has other outputs. Equal hashes mean equal contents, but equal contents may have other hashes.
+struct HashOutputs : Request<MessageType::HashOutputs, std::vector<std::uint64_t>> {
+    std::uint32_t draw = 1;
+    std::uint32_t most = 1;
+};
+
 // Just before the draw, as far as the player can. It holds until the replay goes back.
 struct ReplaceOutput : Request<MessageType::ReplaceOutput> {
     std::uint32_t draw = 1;

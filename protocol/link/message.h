@@ -59,6 +59,7 @@ enum class MessageType : std::uint32_t {
     ListOutputs,
     ReadOutput,
     ReplaceOutput,
+    HashOutputs,
     // inspection_messages.h
     GetPipeline,
     GetResources,

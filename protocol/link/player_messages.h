@@ -70,6 +70,7 @@ struct Profile : Request<MessageType::Profile, CounterTable> {
     bool wholeFrame = false;    // also measure CounterTable::frameTime
     bool otherCalls = false;    // and CounterTable::otherCalls: those that lead up to the draws
     std::uint64_t frame = 0;    // that those two are about; 0 for all
+    bool quick = false;         // whatever would take a replay of its own is left out
 };
 
 } // namespace stillframe::protocol

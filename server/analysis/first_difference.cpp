@@ -1,6 +1,7 @@
 #include "server/analysis/first_difference.h"
 
 #include "server/analysis/output_difference.h"
+#include "server/support/side_by_side.h"
 
 #include <algorithm>
 #include <map>
@@ -48,12 +49,11 @@ public:
     Comparison run(std::span<const Step> steps) {
         for (m_giver = 0; m_giver < 2 && (m_giver == 0 || m_foundUnlike); ++m_giver) {
             restart();
-            for (const Step& step : steps) {
+            for (std::size_t at = 0; at < steps.size(); ++at) {
                 m_caller.checkPresent();
-                if (auto found = examine(step)) {
+                if (auto found = examine(steps, at)) {
                     m_result.first = std::move(found);
-                    steps = steps.first(&step - steps.data());
-                    break;
+                    steps = steps.first(at);
                 }
             }
         }
@@ -64,9 +64,9 @@ public:
     }
 
 private:
-    OutputContents read(const Place& place, Moment moment, bool onlyHash = false) const {
+    OutputContents read(const Place& place, Moment moment) const {
         OutputContents contents = place.side->capture.ask(
-            protocol::ReadOutput{{}, place.draw, moment, place.output, onlyHash}, m_caller);
+            protocol::ReadOutput{{}, place.draw, moment, place.output}, m_caller);
         if (!std::ranges::all_of(contents.images, [&](const protocol::Image& image) {
                 return image.consistent() &&
                        image.pixels.size() == contents.images[0].pixels.size();
@@ -75,11 +75,16 @@ private:
         return contents;
     }
 
-    Hash hashOf(const Place& place, Moment moment) const { return read(place, moment, true).hash; }
+    std::array<Hash, 2> hashesOf(const Pair& pair, Moment moment) const {
+        return sideBySide(m_caller, [&](std::size_t side, Caller& caller) {
+            const Place& place = pair.at(side);
+            const protocol::ReadOutput request{{}, place.draw, moment, place.output, true};
+            return place.side != nullptr ? place.side->capture.ask(request, caller).hash : Hash();
+        });
+    }
 
     bool alike(const Pair& pair, Moment moment) {
-        const Hash ofA = hashOf(pair[0], moment);
-        const Hash ofB = hashOf(pair[1], moment);
+        const auto [ofA, ofB] = hashesOf(pair, moment);
         if (!ofA || !ofB)
             m_result.notCompared.insert(titleOf(pair[ofA ? 1 : 0].output) + ": it cannot be read");
         return !ofA || !ofB || ofA == ofB;
@@ -140,16 +145,11 @@ private:
         m_levelled.clear();
         std::array<Hash, 2> last;
         for (int run = 0; run < runs; ++run) {
-            bool steady = true;
-            for (std::size_t at = 0; at < 2; ++at) {
-                const Place& place = pair.at(at);
-                if (place.side == nullptr)
-                    continue;
-                startAfresh(*place.side);
-                const Hash hash = hashOf(place, moment);
-                steady = steady && (run == 0 || hash == last.at(at));
-                last.at(at) = hash;
-            }
+            for (const Place& place : pair)
+                if (place.side != nullptr)
+                    startAfresh(*place.side);
+            const std::array<Hash, 2> hashes = hashesOf(pair, moment);
+            const bool steady = std::exchange(last, hashes) == hashes || run == 0;
             // The difference that was seen must also come again.
             if (steady && last[0] != last[1])
                 continue;
@@ -178,8 +178,41 @@ private:
                                   {found ? &(*found)[1] : nullptr, &left[1]}, m_tolerance);
     }
 
-    std::optional<FirstDifference> examine(const Step& step) {
+    // How many of those steps leave their outputs alike, as long as they have the first one's.
+    // Both replays then stand after the last of them, unless `overran` is set.
+    struct Run {
+        std::size_t alike = 0;
+        bool overran = false;
+    };
+
+    Run runOn(std::span<const Step> steps) {
+        constexpr std::uint32_t longestRun = 256;
+        const auto drawAt = [&](std::size_t side, std::size_t at) -> const protocol::Event* {
+            const std::optional<std::size_t> position = side == 0 ? steps[at].a : steps[at].b;
+            return position ? &m_sides.at(side)->draws[*position] : nullptr;
+        };
+        const auto follows = [&](std::size_t side, std::uint32_t at) {
+            const protocol::Event* draw = drawAt(side, at);
+            return draw != nullptr && draw->frame == drawAt(side, 0)->frame &&
+                   draw->draw == drawAt(side, 0)->draw + at;
+        };
+        std::uint32_t most = 1;
+        while (most < std::min<std::size_t>(steps.size(), m_runLength) && follows(0, most) &&
+               follows(1, most))
+            ++most;
+        m_runLength = std::min(2 * m_runLength, longestRun);
+        const auto [a, b] = sideBySide(m_caller, [&](std::size_t side, Caller& caller) {
+            return m_sides.at(side)->capture.ask(
+                protocol::HashOutputs{{}, drawAt(side, 0)->draw, most}, caller);
+        });
+        return {std::size_t(std::ranges::mismatch(a, b).in1 - a.begin()), a != b};
+    }
+
+    // It may move `position` on, over steps that are alike.
+    std::optional<FirstDifference> examine(std::span<const Step> steps, std::size_t& position) {
+        const Step& step = steps[position];
         std::vector<Pair> pairs = pairsOf(step);
+        const std::size_t all = pairs.size();
         std::erase_if(pairs, [&](const Pair& pair) {
             return m_varying.contains(keyOf(pair)) || (!isWhole(pair) && !isWritten(pair));
         });
@@ -189,9 +222,19 @@ private:
         // Most draws go on with outputs that are known to be alike.
         if (std::ranges::all_of(pairs,
                                 [&](const Pair& one) { return m_levelled.contains(keyOf(one)); })) {
-            if (std::ranges::all_of(pairs, [&](const Pair& one) {
-                    return !isWritten(one) || alike(one, Moment::After);
-                }))
+            if (step.a && step.b && pairs.size() == all && m_overruns < mostOverruns) {
+                const Run run = runOn(steps.subspan(position));
+                if (run.overran) {
+                    ++m_overruns;
+                    m_levelled.clear();
+                }
+                if (run.alike != 0) {
+                    position += run.alike - 1;
+                    return std::nullopt;
+                }
+            } else if (std::ranges::all_of(pairs, [&](const Pair& one) {
+                           return !isWritten(one) || alike(one, Moment::After);
+                       }))
                 return std::nullopt;
             // An upload may have come between. Looking at that means going back.
             m_levelled.clear();
@@ -226,8 +269,7 @@ private:
 
     void findInherited() {
         for (const auto& [key, pair] : m_written) {
-            const Hash ofA = hashOf(pair[0], Moment::FrameEnd);
-            const Hash ofB = hashOf(pair[1], Moment::FrameEnd);
+            const auto [ofA, ofB] = hashesOf(pair, Moment::FrameEnd);
             if (!ofA || !ofB || ofA == ofB || m_varying.contains(key))
                 continue;
             const Found left{read(pair[0], Moment::FrameEnd), read(pair[1], Moment::FrameEnd)};
@@ -241,6 +283,10 @@ private:
     std::array<const Side*, 2> m_sides;
     Tolerance m_tolerance;
     Caller& m_caller;
+    // Going back costs a replay. Within a tolerance, or on two drivers, every run would end so.
+    static constexpr int mostOverruns = 3;
+    int m_overruns = 0;
+    std::uint32_t m_runLength = 4;
     std::size_t m_giver = 0; // the side whose contents both get
     bool m_foundUnlike = false;
     // All by keyOf.

@@ -48,7 +48,7 @@ int advice(Runtime& runtime, const Options& options) {
     Terminal terminal(runtime);
     server::replay::Capture capture(runtime, options.file, server::replay::Capture::File::Kept);
     capture.verify(terminal);
-    warnIfUnfaithful(capture, 0, terminal);
+    warnIfUnfaithful(capture.checkFidelity(0, terminal));
     const std::vector<FindingGroup> groups = analysis::rankFindings(
         capture.ask(protocol::GetAdvice{}, terminal), capture.events(terminal));
     if (options.json)

@@ -29,7 +29,7 @@ BaselineCheck::BaselineCheck(Runtime& runtime, const Options& options, Caller& c
       m_frame(options.frame != 0 ? m_baseline.frame(options.frame).number
                                  : m_baseline.mainFrame()) {
     m_baseline.verify(caller);
-    warnIfUnfaithful(m_baseline, m_frame, caller, "the baseline: ");
+    warnIfUnfaithful(m_baseline.checkFidelity(m_frame, caller), "the baseline: ");
 }
 
 void BaselineCheck::measure(Capture& capture, std::uint64_t frame, Caller& caller) {

@@ -75,8 +75,7 @@ int doctor(Runtime& runtime, const Options& options);
 
 // Replays that frame, or with 0 all, and says on standard error how that differs from the
 // program's. Each line starts with the label.
-void warnIfUnfaithful(server::replay::Capture& capture, std::uint64_t frame, Caller& caller,
-                      std::string_view label = "");
+void warnIfUnfaithful(const std::vector<protocol::Fidelity>& ofFrames, std::string_view label = "");
 
 // The user at the command line, who leaves by sending a signal.
 class Terminal : public Caller {

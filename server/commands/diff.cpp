@@ -9,6 +9,7 @@
 #include "server/commands/output_file.h"
 #include "server/images/picture.h"
 #include "server/support/log.h"
+#include "server/support/side_by_side.h"
 #include "server/support/words.h"
 
 #include <algorithm>
@@ -153,7 +154,6 @@ void introduce(const char* letter, const std::string& path, const Side& side, co
                options.devices.empty()
                    ? ""
                    : ", on " + printableLine(side.capture.counters(caller).device));
-    warnIfUnfaithful(side.capture, side.frame, caller, fmt::format("{}: ", letter));
 }
 
 // Of two neighbours in one file, either may be the one that flickers.
@@ -269,11 +269,22 @@ int diff(Runtime& runtime, const Options& options) {
     if (!oneFile)
         second.verify(terminal);
     second.frame(options.otherFrame);
+    // Each player loads its capture and replays it once, which is mostly compiling.
+    if (!oneFile || twoDevices)
+        sideBySide(terminal, [&](std::size_t side, Caller& caller) {
+            return (side == 0 ? first : second).askOnce<protocol::GetBindings>(caller).size();
+        });
     const Side a(first, options.frame, terminal);
     const Side b(second, options.otherFrame, terminal, oneFile ? &first : nullptr);
     Report report(a, b, options, terminal);
     introduce("A", options.file, a, report, options, terminal);
     introduce("B", otherFile, b, report, options, terminal);
+    const auto checks = sideBySide(terminal, [&](std::size_t at, Caller& caller) {
+        const Side& side = at == 0 ? a : b;
+        return side.capture.checkFidelity(side.frame, caller);
+    });
+    warnIfUnfaithful(checks[0], "A: ");
+    warnIfUnfaithful(checks[1], "B: ");
     if (twoDevices && first.counters(terminal).device == second.counters(terminal).device)
         tell("warning: both names of --devices mean the same device.");
 

@@ -179,7 +179,7 @@ int profile(Runtime& runtime, const Options& options) {
     OutputFile csv(options.output, options.file);
     capture.verify(terminal);
     const protocol::Profile wanted = question(capture, options, terminal);
-    warnIfUnfaithful(capture, wanted.frame, terminal);
+    warnIfUnfaithful(capture.checkFidelity(wanted.frame, terminal));
     std::optional<BaselineCheck> baseline;
     if (!options.baseline.empty())
         baseline.emplace(runtime, options, terminal);

@@ -105,9 +105,8 @@ void printJson(const std::vector<protocol::Fidelity>& frames, const Options& opt
 
 } // namespace
 
-void warnIfUnfaithful(Capture& capture, std::uint64_t frame, Caller& caller,
-                      std::string_view label) {
-    const protocol::Fidelity fidelity = analysis::sumOf(capture.checkFidelity(frame, caller));
+void warnIfUnfaithful(const std::vector<protocol::Fidelity>& ofFrames, std::string_view label) {
+    const protocol::Fidelity fidelity = analysis::sumOf(ofFrames);
     for (const std::string& warning : fidelity.warnings)
         tell("warning: {}{}", label, warning);
     if (const std::uint64_t differing = fidelity.differingPixels.value_or(0); differing != 0)

@@ -53,10 +53,11 @@ Bytes filteredRows(const Image& image) {
 
 // Of an image with eight bits a channel. A user waits for one at each step, and libpng is tied to
 // zlib, which takes several times as long as libdeflate.
-Bytes toPng(const Image& image, bool keepAlpha) {
+Bytes toPng(const Image& image, const PictureOptions& options) {
+    const bool keepAlpha = options.keepAlpha;
     const Bytes rows = keepAlpha ? filteredRows<4>(image) : filteredRows<3>(image);
     const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-        libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+        libdeflate_alloc_compressor(options.packed ? 1 : 0), libdeflate_free_compressor);
     if (!compressor)
         throw std::bad_alloc();
     const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), rows.size());
@@ -114,9 +115,9 @@ Bytes encodePng(const Image& image, const PictureOptions& options) {
     const double scale = std::min(static_cast<double>(options.maxWidth) / image.width,
                                   static_cast<double>(options.maxHeight) / image.height);
     if (scale >= 1)
-        return toPng(shown, options.keepAlpha);
+        return toPng(shown, options);
     const auto scaled = [&](std::uint32_t size) { return std::max(1L, std::lround(size * scale)); };
-    return toPng(shrink(shown, scaled(image.width), scaled(image.height)), options.keepAlpha);
+    return toPng(shrink(shown, scaled(image.width), scaled(image.height)), options);
 }
 
 } // namespace stillframe::server

@@ -11,6 +11,7 @@ struct PictureOptions {
     std::uint32_t maxHeight = UINT32_MAX;
     // A window ignores alpha, and many programs leave it 0, which a viewer would show as nothing.
     bool keepAlpha = false;
+    bool packed = true; // on one machine, packing takes longer than sending
 };
 
 protocol::Bytes encodePng(const protocol::Image& image, const PictureOptions& options = {});

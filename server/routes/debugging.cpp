@@ -58,8 +58,8 @@ void advice(Request& request, Element xml) {
     const std::optional<std::uint32_t> only = drawAskedFor(request);
     const bool folds = !only && !request.flag("all");
     std::uint32_t experiments = request.capture().experimentCount();
-    const std::vector<protocol::FindingGroup> groups =
-        analysis::rankFindings(request.ask(protocol::GetAdvice{}), request.events());
+    const std::vector<protocol::FindingGroup> groups = analysis::rankFindings(
+        request.ask(protocol::GetAdvice{{}, request.flag("quick")}), request.events());
     std::vector<protocol::ListedFinding> listed;
     for (std::uint32_t at = 0; at < groups.size(); ++at) {
         if (folds) {
@@ -92,7 +92,7 @@ void addDebugging(Node& fd) {
            pixelHistory)
         .withArguments({"x", "y", "output", "layer"});
     fd.xml("Advice.xml", "What looks wrong or wasteful, the gravest first", advice)
-        .withArguments({"all"});
+        .withArguments({"all", "quick"});
     fd.xml("Messages.xml", "Errors and the driver's messages, by call", messages);
     fd.xml("CallStack.xml", "Where the program made the selected draw",
            [](Request& request, Element xml) {

@@ -92,11 +92,21 @@ protocol::Profile withOtherCalls(protocol::Profile question) {
     return question;
 }
 
+// The draws' times from one replay, to be shown until all has been measured.
+protocol::Profile quickIfAsked(Request& request, protocol::Profile question) {
+    if (!request.flag("quick"))
+        return question;
+    return {{}, {0}, question.firstDraw, question.lastDraw, 1, false, false, question.frame, true};
+}
+
 protocol::CounterTable measure(Request& request, const protocol::Profile& question) {
     const std::uint32_t experiments = request.capture().experimentCount();
     protocol::CounterTable table = request.capture().profile(question, request.caller());
     table.experiments = experiments;
-    if (!question.counters.empty() && !request.settings()->countersChosen)
+    if (question.quick)
+        table.warnings.emplace_back(
+            "These are first figures, from one run, so their spread is not known.");
+    else if (!question.counters.empty() && !request.settings()->countersChosen)
         if (const std::size_t left = offered(request).size() - question.counters.size())
             table.warnings.push_back(fmt::format(
                 "The driver has {} more, which would take too many replays. Choose among them "
@@ -116,7 +126,7 @@ void profileDraw(Request& request, Element xml) {
 }
 
 void profileRange(Request& request, Element xml) {
-    writeMeasured(request, xml, withOtherCalls(ofRequest(request)));
+    writeMeasured(request, xml, quickIfAsked(request, withOtherCalls(ofRequest(request))));
 }
 
 protocol::Totals totalsOf(Request& request, const protocol::CounterTable& table) {
@@ -160,14 +170,16 @@ void addFrameProfiler(Node& api) {
            });
     fp.command("CounterSelect.txt", "Chooses counters, as in 0,2 or All", selectCounters).get =
         selectionText;
-    fp.xml("Profiler.xml", "Measures every draw", profileRange).withArguments({"range", "frame"});
+    fp.xml("Profiler.xml", "Measures every draw", profileRange)
+        .withArguments({"range", "frame", "quick"});
     fp.command("Profiler.csv", "The same as a table",
                [](Request& request) {
-                   return routing::textReply(counterCsv(measure(request, ofRequest(request))),
-                                             "text/csv");
+                   return routing::textReply(
+                       counterCsv(measure(request, quickIfAsked(request, ofRequest(request)))),
+                       "text/csv");
                })
         .withTag("ProfilerCSV")
-        .withArguments({"range", "frame"});
+        .withArguments({"range", "frame", "quick"});
     fp.xml("DrawcallProfiler.xml", "Measures one draw", profileDraw).withValue();
     fp.xml("ProfileRange.xml", "Measures the draws FIRST,LAST", profileRange).withValue();
     fp.xml("Totals.xml", "The counters added up by pass, marker and program", totalsXml)

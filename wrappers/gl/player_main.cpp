@@ -61,7 +61,7 @@ int main(int count, char** arguments) try {
         std::cerr << "This program is started by `stillframe`; use that command.\n";
         return 2;
     }
-    stillframe::os::keepHeapWarm();
+    stillframe::os::keepHeapWarm(96); // each replay makes the buffers that the frame writes again
     stillframe::gl::serve(arguments[1], arguments[2]);
 } catch (const std::exception& error) {
     std::cerr << "Error: " << error.what() << '\n';

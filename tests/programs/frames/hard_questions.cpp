@@ -90,13 +90,14 @@ Frame manyPrograms(int count) {
     };
 }
 
-// One of the last draws has the changed colour.
-Frame manyDraws(int count, bool changed) {
+// One of the last draws has the changed colour. With `covered`, the next hides it.
+Frame manyDraws(int count, bool changed, bool covered) {
     colorQuadProgram();
     return [=](int frame) {
         clearBackground(frame);
         for (int at = 0; at < count; ++at) {
-            glViewport(at % 50 * 12, at / 50 % 40 * 11, 40, 40);
+            const int place = covered && at == count - 8 ? at - 1 : at;
+            glViewport(place % 50 * 12, place / 50 % 40 * 11, 40, 40);
             glUniform4f(0, at % 7 / 7.0F, at % 11 / 11.0F, changed && at == count - 9 ? 1 : 0.5F,
                         1);
             drawQuad();
@@ -112,7 +113,8 @@ Frame setUp(const Arguments& arguments) {
     makeCurrent(createScreen(640, 480), currentContext());
     return arguments.has("--programs")
                ? manyPrograms(arguments.number("--programs", 0))
-               : manyDraws(arguments.number("--draws", 2000), arguments.has("--changed"));
+               : manyDraws(arguments.number("--draws", 2000), arguments.has("--changed"),
+                           arguments.has("--covered"));
 }
 
 } // namespace

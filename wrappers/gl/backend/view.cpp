@@ -1,5 +1,6 @@
 #include "wrappers/gl/backend/view.h"
 
+#include "protocol/file/digest.h"
 #include "wrappers/gl/backend/debug/experiment_check.h"
 #include "wrappers/gl/backend/debug/fragment_state.h"
 #include "wrappers/gl/backend/debug/pixel_reading.h"
@@ -82,6 +83,11 @@ player::ImageContents View::read(const Subresource& image, ImageAspect aspect,
     const MipLevel* level = object.find(image.mip);
     if (level == nullptr || !std::ranges::binary_search(level->layers, image.layer))
         return {};
+    if (how == player::Reading::ToHash) {
+        const Bytes bytes = readIfTarget(m_replayer, object, *level, Aspect(aspect));
+        if (!bytes.empty())
+            return {.stored = protocol::digestOf(bytes, level->format.size.width)};
+    }
     return {readSamples(m_replayer, object, *level, image.layer, Aspect(aspect),
                         how == player::Reading::Resolved)};
 }

@@ -9,7 +9,7 @@ namespace stillframe::gl {
 namespace {
 
 constexpr std::uint32_t mostCheckpoints = 16;
-constexpr std::uint32_t leastSpacing = 64; // draws
+constexpr std::uint32_t leastSpacing = 16; // draws
 constexpr std::size_t mostBytes = 64U << 20;
 constexpr std::size_t usualPixelBytes = 6;
 

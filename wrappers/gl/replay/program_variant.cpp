@@ -14,17 +14,18 @@ std::string nameIn(const ProgramVariant& variant, const std::string& name) {
 }
 
 // A variant may use more attributes or fewer, and the linker would then move the others.
-void keepAttributes(GLuint from, GLuint to, const ProgramVariant& variant) {
-    for (GLint index = query(glGetProgramiv, from, GL_ACTIVE_ATTRIBUTES); index-- > 0;) {
+std::map<std::string, GLint> attributesOf(GLuint program) {
+    std::map<std::string, GLint> locations;
+    for (GLint index = query(glGetProgramiv, program, GL_ACTIVE_ATTRIBUTES); index-- > 0;) {
         const std::string name = queryText(1024, [&](GLsizei room, GLsizei* length, char* text) {
             GLint size = 0;
             GLenum type = 0;
-            glGetActiveAttrib(from, index, room, length, &size, &type, text);
+            glGetActiveAttrib(program, index, room, length, &size, &type, text);
         });
-        if (const GLint location = glGetAttribLocation(from, name.c_str()); location >= 0)
-            glBindAttribLocation(to, location,
-                                 nameIn(variant, name.substr(0, name.find('['))).c_str());
+        if (const GLint location = glGetAttribLocation(program, name.c_str()); location >= 0)
+            locations[name.substr(0, name.find('['))] = location;
     }
+    return locations;
 }
 
 GLuint build(Programs& programs, GLuint original, const ProgramVariant& variant, bool separable) {
@@ -47,7 +48,8 @@ GLuint build(Programs& programs, GLuint original, const ProgramVariant& variant,
     }
     programs.applyInputs(base, program);
     if (original != 0 && !base.isSpirv())
-        keepAttributes(original, program, variant);
+        for (const auto& [name, location] : attributesOf(original))
+            glBindAttribLocation(program, location, nameIn(variant, name).c_str());
     if (separable)
         glProgramParameteri(program, GL_PROGRAM_SEPARABLE, GL_TRUE);
     std::vector<const char*> names;
@@ -103,11 +105,14 @@ ScopedVariant::ScopedVariant(Replayer& replayer, const ProgramVariant& variant)
                                           fmt::join(variant.feedback, ","), variant.source);
     for (const LinkedShader& one : variant.shaders)
         description += one.source;
-    if (!base.variants.contains(description)) {
+    if (variant.shared)
+        description += fmt::format("{}", attributesOf(m_original));
+    auto& known = variant.shared ? m_executor.programs().familyOf(base).variants : base.variants;
+    if (!known.contains(description)) {
         const GLuint made = build(m_executor.programs(), m_original, variant, m_pipeline != 0);
-        base.variants[description] = made;
+        known[description] = made;
     }
-    m_variant = base.variants[description];
+    m_variant = known[description];
     for (const ShaderStage& stage : shaderStages())
         if (stage.type == variant.stage ||
             (m_original != 0 && programOfStage(features, stage.type) == m_original))

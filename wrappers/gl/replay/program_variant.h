@@ -14,6 +14,7 @@ struct ProgramVariant {
     std::vector<std::string> feedback; // outputs to feed back, interleaved
     std::vector<LinkedShader> shaders; // in place of all the program's of those types
     bool alone = false;                // no stage is kept but `stage`
+    bool shared = false; // by the program's family; `source` must be for the fragment stage
     // What `shaders` call a uniform or an attribute, if they have renamed any.
     std::function<std::string(const std::string&)> renamed;
 };

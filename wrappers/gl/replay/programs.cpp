@@ -56,6 +56,21 @@ LinkedProgram& Programs::renew(GLuint program) {
     return entry = {{}, m_inputs[{m_device.group(), program}]};
 }
 
+// Other stages may take parameters that their source does not tell.
+void Programs::joinFamily(LinkedProgram& entry, GLuint program) {
+    std::uint64_t hash = 0;
+    for (const LinkedShader& one : entry.shaders) {
+        if (one.type == GL_VERTEX_SHADER)
+            hash = base::hashOf(one.source, hash);
+        else if (one.type != GL_FRAGMENT_SHADER)
+            return;
+    }
+    if (hash == 0 || !entry.hasSource() || entry.isSpirv())
+        return;
+    entry.family = hash;
+    familyOf(entry).members.insert(program);
+}
+
 void Programs::noteSpirv(Call call, PreparedCall& prepared) {
     const auto wordsOf = [&](std::size_t parameter) {
         const ByteView bytes = call.block(parameter).value_or(ByteView());
@@ -129,6 +144,7 @@ void Programs::link(GLuint name, GLuint program) {
     for (const GLuint shader : setAside)
         glAttachShader(program, shader);
     glDeleteProgram(keeper);
+    joinFamily(entry, program);
 }
 
 GLuint Programs::createLinked(Call call) {

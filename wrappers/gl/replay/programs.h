@@ -24,7 +24,9 @@ struct LinkedProgram {
     bool fromBinary = false;
     bool doubted = false;                      // doubts.h has looked at it
     std::array<std::optional<bool>, 2> stores; // see mayWriteStorage
-    std::map<std::string, GLuint> variants;    // see program_variant.h
+    std::uint64_t family = 0;                  // 0 for none
+    std::uint32_t sharedUses = 0;
+    std::map<std::string, GLuint> variants; // see program_variant.h
 
     bool hasSource() const;
     bool has(GLenum type) const;
@@ -40,6 +42,15 @@ public:
     LinkedProgram& linked(GLuint program) { return m_linked[{m_device.group(), program}]; }
     // Gives another program the attribute locations and other inputs of that link.
     void applyInputs(const LinkedProgram& from, GLuint program);
+
+    // The programs that have the same vertex shader, and besides it only a fragment shader.
+    struct Family {
+        std::set<GLuint> members;
+        std::map<std::string, GLuint> variants;
+    };
+    Family& familyOf(const LinkedProgram& program) {
+        return m_families[{m_device.group(), program.family}];
+    }
 
     // For each program or assembly program, the new source of some of its stages.
     using Replacements = std::map<ObjectKey, std::map<GLenum, std::string>>;
@@ -61,12 +72,14 @@ private:
     void noteSpirv(Call call, PreparedCall& prepared);
     LinkedShader describeShader(GLuint shader);
     LinkedProgram& renew(GLuint program);
+    void joinFamily(LinkedProgram& entry, GLuint program);
 
     const Device& m_device;
     Names& m_names;
     std::map<Key, LinkedProgram> m_linked;
     std::map<Key, std::vector<Bytes>> m_inputs;   // for the next link
     std::map<Key, spirv::OpenGlShader> m_modules; // by the shader
+    std::map<std::pair<std::uint32_t, std::uint64_t>, Family> m_families;
     Replacements m_replacements;
 };
 

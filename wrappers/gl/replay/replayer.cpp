@@ -191,6 +191,7 @@ void Replayer::experiment(std::vector<protocol::Experiment> experiments,
         for (const auto& [key, stages] : *set)
             m_relinked.insert(key);
     m_executor.programs().setReplacements(std::move(shaders));
+    m_experimented = m_experimented || !experiments.empty();
     m_experiments.set(std::move(experiments));
     invalidate();
 }

@@ -38,6 +38,8 @@ public:
     bool makeAllObjects();
     // Replays the whole frame, unless that has been done.
     void checkOnce();
+    // Whether the calls before it have been replayed as they would be now.
+    bool hasRun(std::size_t position) const { return position <= m_furthest && !m_experimented; }
     // In place of those in effect, from the next seek on.
     void experiment(std::vector<protocol::Experiment> experiments, Programs::Replacements shaders);
     const player::DrawExperiments& experiments() const { return m_experiments; }
@@ -77,6 +79,7 @@ private:
     bool m_inDraw = false;
     bool m_conditionPassed = true; // before a draw that is switched off
     bool m_invalid = false;
+    bool m_experimented = false;
     bool m_wantsAllObjects = false;
 };
 

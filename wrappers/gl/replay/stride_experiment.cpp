@@ -4,7 +4,7 @@
 #include "wrappers/gl/replay/experiments.h"
 #include "wrappers/gl/state/context_state.h"
 #include "wrappers/gl/state/setting_names.h"
-#include "wrappers/gl/state/vertex_arrays.h"
+#include "wrappers/gl/state/vertex_binding.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -33,14 +33,11 @@ std::vector<Source> readSources(const Features& features) {
     std::vector<Source> sources;
     for (const VertexArray& array : readVertexArrays(features, Arrays::Enabled)) {
         Source& source = sources.emplace_back(Source{array, std::nullopt, GLintptr(array.pointer)});
-        if (array.array != genericArray || !features.since(43, 31, "GL_ARB_vertex_attrib_binding"))
-            continue;
-        const GLuint binding = query(glGetVertexAttribiv, array.index, GL_VERTEX_ATTRIB_BINDING);
-        source.binding = binding;
-        source.offset = getInteger64(GL_VERTEX_BINDING_OFFSET, binding);
-        source.array.buffer = getInteger(GL_VERTEX_BINDING_BUFFER, binding);
-        source.array.stride = getInteger(GL_VERTEX_BINDING_STRIDE, binding);
-        source.array.divisor = getInteger(GL_VERTEX_BINDING_DIVISOR, binding);
+        if (const auto binding = vertexBindingOf(features, array))
+            std::tie(source.binding, source.offset, source.array.buffer, source.array.stride,
+                     source.array.divisor) =
+                std::tie(binding->index, binding->offset, binding->buffer, binding->stride,
+                         binding->divisor);
     }
     return sources;
 }

@@ -83,7 +83,7 @@ player::ImageContents View::read(const player::Subresource& image, protocol::Ima
     player::ImageContents contents;
     if (each)
         contents.stored = readStored(replayer, m_catalog, placeOf(image), aspect);
-    if (how == player::Reading::ToCompare && !contents.stored.empty())
+    if (how >= player::Reading::ToCompare && !contents.stored.empty())
         return contents;
     for (std::uint32_t sample = 0; sample < (each ? samples : 1); ++sample)
         if (auto picture = readImage(replayer, m_catalog, placeOf(image), aspect,

@@ -82,7 +82,7 @@ player::ImageContents ImageReader::read(const player::Subresource& image, ImageA
             return {std::move(samples)};
     const ByteView slice = sliceOf(image);
     player::ImageContents contents{{}, {slice.begin(), slice.end()}};
-    if (slice.empty() || how == player::Reading::ToCompare || !canShow(format))
+    if (slice.empty() || how >= player::Reading::ToCompare || !canShow(format))
         return contents;
     const player::Size size = sizeOf(shape, subresource);
     if (format.decodable())

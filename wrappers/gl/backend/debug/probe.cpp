@@ -67,6 +67,24 @@ bool keepAllFragments(Replayer& replayer, std::optional<ScopedVariant>& variant)
     return false;
 }
 
+// llvmpipe compiles a program again for each new state, which takes as long as a hundred draws with
+// a copy of its uniforms.
+bool useFamilysProgram(Replayer& replayer, std::optional<ScopedVariant>& variant) try {
+    constexpr std::size_t leastMembers = 4;
+    constexpr std::uint32_t mostUses = 100;
+    Programs& programs = replayer.executor().programs();
+    LinkedProgram& program = programs.linked(getInteger(GL_CURRENT_PROGRAM));
+    if (program.family == 0 || programs.familyOf(program).members.size() < leastMembers ||
+        !getString(GL_RENDERER).starts_with("llvmpipe") || ++program.sharedUses > mostUses)
+        return false;
+    ProgramVariant white = whiteFragments(replayer);
+    white.shared = true;
+    variant.emplace(replayer, white);
+    return true;
+} catch (const NoVariant&) {
+    return false;
+}
+
 DrawProbe::DrawProbe(Replayer& replayer, std::uint32_t draw)
     : m_replayer(replayer), m_draw(draw),
       m_usable((replayer.seekBefore(draw),

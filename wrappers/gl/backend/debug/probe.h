@@ -22,6 +22,8 @@ bool mayWriteStorage(Replayer& replayer, bool inFragmentStage);
 ProgramVariant whiteFragments(Replayer& replayer);
 // Replaces a fragment shader that may discard or store. False if that is needed and cannot be done.
 bool keepAllFragments(Replayer& replayer, std::optional<ScopedVariant>& variant);
+// The same, by a program that serves many. False, with nothing done, unless that saves time.
+bool useFamilysProgram(Replayer& replayer, std::optional<ScopedVariant>& variant);
 
 class DrawProbe {
 public:

@@ -110,15 +110,21 @@ void VariantBatch::queryAgain(const Variant& variant) {
     if (variant.plane)
         plane.emplace(GL_CLIP_DISTANCE0 + *variant.plane, false);
     std::optional<ScopedVariant> replaced;
+    // Clip distances are switched off by another change of the program.
+    const bool shared = variant.pixel && variant.without.has(Test::Discard) &&
+                        variant.without.has(Test::Depth) && variant.without.has(Test::Coverage) &&
+                        variant.without.has(Test::Alpha) && !mayUse(m_replayer, "Distance") &&
+                        useFamilysProgram(m_replayer, replaced);
     const bool asAsked =
-        !variant.without.has(Test::Discard) || keepAllFragments(m_replayer, replaced);
+        shared || !variant.without.has(Test::Discard) || keepAllFragments(m_replayer, replaced);
     const GLuint name = inSampleQuery(features, [&] {
         probe.draw();
         if (!variant.without.has(Test::ViewClipping))
             return;
         // Both ways, since clipping moves the rounding of edges.
-        const bool white = replaced.has_value();
-        replaced.reset();
+        const bool white = replaced.has_value() && !shared;
+        if (white)
+            replaced.reset();
         const ScopedNoClipping unclipped(
             m_replayer, white ? std::optional(whiteFragments(m_replayer)) : std::nullopt);
         probe.draw();

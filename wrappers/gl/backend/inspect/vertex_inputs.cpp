@@ -3,6 +3,7 @@
 #include "wrappers/gl/calls/sizes.h"
 #include "wrappers/gl/state/context_state.h"
 #include "wrappers/gl/state/uniforms.h"
+#include "wrappers/gl/state/vertex_binding.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -67,18 +68,16 @@ std::map<GLuint, Attribute> activeAttributes(Replayer& replayer) {
     return attributes;
 }
 
-// glBindVertexBuffer may have set what the attribute's own state does not show.
-void followBinding(VertexInput& input) {
+void followBinding(const Features& features, VertexInput& input) {
     VertexArray& array = input.array;
-    const GLint binding = query(glGetVertexAttribiv, array.index, GL_VERTEX_ATTRIB_BINDING);
-    const GLuint buffer = getInteger(GL_VERTEX_BINDING_BUFFER, binding);
-    if (buffer == 0)
+    const std::optional<VertexBinding> binding = vertexBindingOf(features, array);
+    if (!binding || binding->buffer == 0)
         return;
-    array.buffer = buffer;
-    array.pointer = getInteger64(GL_VERTEX_BINDING_OFFSET, binding) +
-                    query(glGetVertexAttribiv, array.index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET);
-    array.divisor = getInteger(GL_VERTEX_BINDING_DIVISOR, binding);
-    input.step = getInteger(GL_VERTEX_BINDING_STRIDE, binding);
+    array.buffer = binding->buffer;
+    array.pointer =
+        binding->offset + query(glGetVertexAttribiv, array.index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET);
+    array.divisor = binding->divisor;
+    input.step = binding->stride;
 }
 
 } // namespace
@@ -109,8 +108,7 @@ std::vector<VertexInput> readVertexInputs(Replayer& replayer) {
             unfed.erase(0); // the two are one
         if (array.array != genericArray)
             continue;
-        if (features.since(43, 31, "GL_ARB_vertex_attrib_binding"))
-            followBinding(input);
+        followBinding(features, input);
         if (const auto attribute = unfed.extract(array.index)) {
             input.name = attribute.mapped().name;
             input.declared = attribute.mapped().declared;

@@ -14,6 +14,10 @@ public:
     std::string textOf(const player::FrameStep& step) override;
     void restart() override;
     void runTo(std::size_t position) override { m_replayer.seek(position); }
+    void warmUp(std::size_t position) override {
+        if (!m_replayer.hasRun(position))
+            runTo(position);
+    }
     bool readBack(const player::FrameStep& step) override;
     void awaitIdle() override { glFinish(); }
 

@@ -1,0 +1,102 @@
+"""The quicker ways to an answer give what the plain ones do."""
+
+import csv
+import io
+
+import pytest
+
+from tests.e2e import debugging
+from tests.e2e.debugging import findings, history, serve
+from tests.e2e.harness import program
+from tests.e2e.shaders import Script, Trace
+
+fates = debugging.fates
+
+
+def test_every_statement_of_a_long_shader_has_its_value(stillframe):
+    server = serve(stillframe, "hard_questions", "--statements", "700")
+    trace = Trace(server, 2, "x=40&y=90")
+    pair, expected = (2, 2), [(2, 2)]
+    for at in range(700):
+        pair = tuple(one * -0.75 + at % 5 / 64 for one in reversed(pair))
+        expected.append(pair)
+    traced = [tuple(map(float, text.split(","))) for text in trace.history("pair")]
+    assert len(traced) == len(expected)
+    assert all(one == pytest.approx(other, abs=1e-5) for one, other in zip(traced, expected))
+    assert trace.lines == list(range(trace.lines[0], trace.lines[0] + 702))
+
+
+WINDING = """
+    #version 450
+    layout(std430, binding = 0) buffer Spare { int spare; };
+    out vec4 colour;
+    mat3 turned(int by, out double wide) { wide = 1.0lf / (by + 3); return mat3(by); }
+    void main() {
+        int sum = 0; double wide; ivec3 three = ivec3(0);
+        for (int turn = 0; turn < 150; ++turn) {
+            if (turn %% 7 == 3) continue;
+            else sum += turn; three[turn %% 3] = sum;
+            switch (turn %% 4) { case 0: sum += 1; sum *= -1; case 1: sum -= 2; break; }
+            if (turn %% 2 == 0 && (sum += 5) > 0) sum += int(turned(turn, wide)[1].y);
+            if (sum == 123456789) discard;
+        }
+        %s
+        colour = vec4(sum, three);
+    }"""
+
+
+def test_a_trace_in_rows_tells_what_one_by_stores_does(stillframe):
+    """A shader that may write to memory cannot be run many times, so its probes store."""
+    script = Script("core")
+    draws = [script.add(fragment=WINDING % last) for last in
+             ("if (sum == 987654321) sum = 0;", "if (sum == 987654321) spare = 0;")]
+    script.lines = [line.replace("layout(std430, binding = 0) buffer Spare { int spare; };", "")
+                    if "spare = 0" not in line else line for line in script.lines]
+    server = script.serve(stillframe)
+    in_rows, by_stores = (Trace(server, draw) for draw in draws)
+    assert len(in_rows.steps) > 1000
+    assert in_rows.story == by_stores.story
+    assert in_rows.each("condition") == by_stores.each("condition")
+
+
+def test_programs_that_share_a_vertex_shader_keep_their_own_pixels(stillframe):
+    """Program N, from 0, is draw N + 2, and covers 30 pixels from x = 25 N."""
+    server = serve(stillframe, "hard_questions", "--programs", "12")
+    assert list(history(server, 127, 470)) == [1, 6, 7]
+    assert list(history(server, 140, 470)) == [1, 7]
+    assert list(history(server, 400, 470)) == [1]
+    assert debugging.differing(server) == 0
+
+
+def test_a_difference_is_found_though_the_next_draw_covers_it(stillframe):
+    files = [stillframe.capture(program("hard_questions"), "--draws", 120, "--covered", *change,
+                                name=f"{len(change)}.sfc") for change in ([], ["--changed"])]
+    result = stillframe("diff", *files)
+    assert "after draw 113 of A, draw 113 of B" in result.stdout, result.stderr
+    assert "Differing pixels: 1600" in result.stdout
+    assert "The final pictures are the same" in result.stdout
+    assert stillframe("diff", files[0], files[0]).returncode == 0
+
+
+def test_the_first_findings_are_those_that_need_no_second_run(fates):
+    first = {(int(one.get("draw")), one.get("kind"))
+             for one in fates.xml("FD/Advice.xml?all=1&quick=1").findall("Finding")}
+    rest = {(draw, kind) for draw, _, kind, _ in findings(fates)} - first
+    assert {(11, "wrote-nothing"), (15, "api-error"), (15, "stall")} <= first
+    assert rest == {(9, "nan-output"), *((draw, "wrote-nothing") for draw in (5, 6, 7, 10, 12))}
+
+
+def test_first_figures_claim_no_spread(stillframe):
+    server = serve(stillframe, "known_areas")
+    rows = list(csv.DictReader(io.StringIO(server.get("FP/Profiler.csv?quick=1"))))
+    assert max(rows, key=lambda row: float(row["GPUTime"]))["Index"] == "5"
+    assert {(row["GPUTimeMin"], row["GPUTimeMax"]) for row in rows} == {("", "")}
+    table = server.xml("FP/Profiler.xml?quick=1")
+    assert table.findtext("timing/repeats") == "1"
+    assert "spread is not known" in table.findtext("Warning")
+
+
+def test_an_unpacked_picture_has_the_same_pixels(fates):
+    route = "FD/GetFrameBufferImage.png?draw=4"
+    assert fates.image(route + "&unpacked=1").tobytes() == fates.image(route).tobytes()
+    assert len(fates.bytes(route + "&unpacked=1")) > 128 * 128 * 3 > len(fates.bytes(route))
