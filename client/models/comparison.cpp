@@ -139,6 +139,7 @@ void Comparison::takePictures(const Result& result, const Side& a, const Side& b
 void Comparison::runEach(const QList<QStringList>& commands, const std::function<void()>& then) {
     if (commands.empty())
         return then();
+    emit progressed(tr("Drawing the pictures, %1 to go").arg(commands.size()));
     run(commands.front(), [=, this](QProcess&) { runEach(commands.mid(1), then); });
 }
 

@@ -46,6 +46,7 @@ public:
     void cancel();
 
 signals:
+    void progressed(const QString& activity);
     void finished(const Result& result);
     void failed(const QString& message);
 

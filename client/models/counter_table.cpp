@@ -71,6 +71,8 @@ QString Spread::text() const {
     const auto number = [this](double value) {
         return QLocale().toString(value, 'f', time < 10 ? 3 : 1);
     };
+    if (shortest == longest)
+        return millisecondsText(time);
     return QString("%1 (%2–%3)").arg(millisecondsText(time), number(shortest), number(longest));
 }
 
@@ -145,11 +147,15 @@ void CounterTable::sortRows() {
 }
 
 bool CounterTable::hasSpreads() const {
-    return std::ranges::any_of(m_rows, [](const Row& row) { return row.spread.longest > 0; });
+    return m_measured.repeats != 1 &&
+           std::ranges::any_of(m_rows, [](const Row& row) { return row.spread.longest > 0; });
 }
 
 QString CounterTable::nameOf(const Row& row) const {
-    return m_grouping == Grouping::Draw ? toQt(m_draws.draw(row.last).call) : row.name;
+    if (m_grouping != Grouping::Draw)
+        return row.name;
+    const QString mark = m_draws.resources().markOf(row.last);
+    return mark.isEmpty() ? toQt(m_draws.draw(row.last).call) : mark;
 }
 
 QString CounterTable::title(const Row& row) const {
@@ -174,7 +180,7 @@ std::vector<CounterTable::Row> CounterTable::highest(int counter, int count) con
 std::function<QByteArray()> CounterTable::csv() const {
     std::vector<Row> rows = m_rows;
     for (Row& row : rows)
-        row.name = nameOf(row);
+        row.name = m_grouping == Grouping::Draw ? toQt(m_draws.draw(row.last).call) : row.name;
     return [rows, counters = m_measured.columns, byDraw = m_grouping == Grouping::Draw,
             spreads = hasSpreads()] {
         const auto cell = [](const std::string& text) {
@@ -231,7 +237,7 @@ QVariant CounterTable::data(const QModelIndex& index, int role) const {
     const auto text = [whole = isWhole(m_measured.columns[counter])](double value) {
         return QLocale().toString(value, 'f', whole ? 0 : 4);
     };
-    if (isTime(m_measured.columns[counter]) && row.spread.longest > 0)
+    if (isTime(m_measured.columns[counter]) && row.spread.longest > 0 && m_measured.repeats != 1)
         return QString("%1 (%2–%3)")
             .arg(text(row.values[counter]), text(row.spread.shortest), text(row.spread.longest));
     return text(row.values[counter]);
@@ -242,7 +248,7 @@ QVariant CounterTable::headerData(int section, Qt::Orientation orientation, int 
         return {};
     if (section < FirstCounter) {
         const QStringList titles = m_grouping == Grouping::Draw
-                                       ? QStringList{tr("Draw"), tr("Call")}
+                                       ? QStringList{tr("Draw"), tr("Name")}
                                        : QStringList{tr("Draws"), tr("Name")};
         return role == Qt::DisplayRole ? titles[section] : QVariant();
     }

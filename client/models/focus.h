@@ -19,8 +19,9 @@ class Focus : public QObject {
 public:
     struct Pixel {
         QPoint at;
-        int draw = 0;   // whose target it is of
-        int output = 0; // which of that draw's colour targets
+        int draw = 0;             // whose target it is of
+        int output = 0;           // which of that draw's colour targets
+        bool seeksWriter = false; // the last draw up to that one to write it is to be selected
     };
 
     // The draws that use the resource that is being looked at.

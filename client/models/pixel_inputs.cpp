@@ -72,16 +72,16 @@ void PixelInputs::follow(const Input& input) {
             property.section = protocol::Section::Textures;
         for (const Binding& target : bindingsOf(targets))
             if (target.valueOf("resource") == id)
-                return m_session.focus().pick({{place, writer, toQt(target.slot).mid(5).toInt()}});
+                return m_session.focus().pick(
+                    {{place, writer, toQt(target.slot).mid(5).toInt(), true}});
         show(); // a shader stored to it
     };
-    m_followLane.get({connection::withArgument(m_session.root() + "FD/Pipeline/OM/Textures.xml",
-                                               "draw", input.writer),
-                      tr("Following the pixel")},
-                     connection::readReply<protocol::StagePage>, pick,
-                     [this](const connection::Failure& failure) {
-                         m_session.report(failure.cancelled ? "" : failure.message);
-                     });
+    m_followLane.get(
+        {connection::withArgument(m_session.root() + "FD/Pipeline/OM/Textures.xml", "draw",
+                                  input.writer),
+         tr("Following the pixel")},
+        connection::readReply<protocol::StagePage>, pick,
+        [this](const connection::Failure& failure) { m_session.reportFailure(failure); });
 }
 
 } // namespace stillframe::client::models

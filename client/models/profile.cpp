@@ -59,14 +59,25 @@ void Profile::run() {
                 positions << QString::number(at);
             }
         }
-        m_lane.get(
-            {m_root + "FP/CounterSelect.txt=" + positions.join(',') + "&Profiler.xml" +
-                 (m_frame != 0 ? "?frame=" + QString::number(m_frame) : ""),
-             tr("Profiling"), true},
-            [chosen](const QByteArray& xml) { return readMeasurements(xml, chosen); },
-            [this](protocol::CounterTable measured) { take(std::move(measured)); }, report());
+        const QString path = m_root + "FP/CounterSelect.txt=" + positions.join(',') +
+                             "&Profiler.xml" +
+                             (m_frame != 0 ? "?frame=" + QString::number(m_frame) : "");
+        measure(connection::withArgument(path, "quick", 1), tr("Profiling"), {chosen.front()},
+                [=, this] { measure(path, tr("Refining the profile"), chosen, [] {}); });
         emit changed();
     });
+}
+
+void Profile::measure(const QString& path, const QString& activity,
+                      const std::vector<Counter>& chosen, const std::function<void()>& then) {
+    m_lane.get(
+        {path, activity, true},
+        [chosen](const QByteArray& xml) { return readMeasurements(xml, chosen); },
+        [this, then](protocol::CounterTable measured) {
+            then();
+            take(std::move(measured));
+        },
+        report());
 }
 
 void Profile::take(protocol::CounterTable measured) {

@@ -32,6 +32,7 @@ public:
     const connection::Request& request() const { return m_lane.newest(); }
     CounterTable& table() { return m_table; }
     bool isMeasured() const { return !m_table.measurements().rows.empty(); }
+    bool hasFirstFigures() const { return m_table.measurements().repeats == 1 && !m_outdated; }
     bool isOutdated() const { return m_outdated; }
 
     // In milliseconds. There are none unless every draw was timed in the replay as it is now.
@@ -51,6 +52,8 @@ signals:
     void changed();
 
 private:
+    void measure(const QString& path, const QString& activity,
+                 const std::vector<protocol::Counter>& chosen, const std::function<void()>& then);
     void take(protocol::CounterTable measured);
     connection::RequestLane::Failed report();
 

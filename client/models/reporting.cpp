@@ -19,9 +19,7 @@ bool Reporting::isFree() {
 }
 
 connection::RequestLane::Failed Reporting::reportFailure() {
-    return [this](const connection::Failure& failure) {
-        m_session.report(failure.cancelled ? "" : failure.message);
-    };
+    return [this](const connection::Failure& failure) { m_session.reportFailure(failure); };
 }
 
 void Reporting::reduce(QPoint pixel, bool strips, const QString& file) {

@@ -62,6 +62,9 @@ public:
     void readBack();            // after something else may have changed the program
 
     bool report(const QString& problem); // shows it, if there is one; true if there is none
+    void reportFailure(const connection::Failure& failure) {
+        report(failure.cancelled ? "" : failure.message);
+    }
 
     State state() const { return m_state; }
     connection::Progress progress() const; // its activity is empty if nothing is waited for

@@ -24,6 +24,7 @@ public:
 signals:
     void raiseRequested();
     void captionChanged();
+    void countChanged(int count); // of what deserves a look, for its title
 
 protected:
     View(models::Session& session, Follows follows);

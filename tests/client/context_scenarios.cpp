@@ -38,7 +38,7 @@ void Scenarios::seeWhatADrawUses() {
     user.clickRow("uses", "Normal");
     EVENTUALLY(user.colourAt(onWall) == qRgb(0, 0, 255));
     QCOMPARE(user.find<QComboBox>("target").currentText(), "Normal");
-    EVENTUALLY(user.text("pictureSummary", "picture") == "min 0, max 1, 6144 NaN");
+    EVENTUALLY(user.text("pictureSummary", "picture") == "min 0, max 1, 6144 NaN values");
     const auto& black = user.find<QLineEdit>("black", "picture");
     user.click("autoRange", "picture");
     user.choose("channels", "Blue");
@@ -89,6 +89,7 @@ void Scenarios::mendAFaultedStride() {
     const PrivateSettings settings;
     User user;
     launchAndCapture(user, "labelled_passes", "--short-stride");
+    EVENTUALLY(user.window.findChild<QWidget*>("adviceDock")->windowTitle() == "Advice (1)");
     user.show("advice");
     user.clickRow("advice", "In “Sign”");
     EVENTUALLY(user.rows("boundBuffers", 2) == QStringList{"⚠ 12", "12"});

@@ -45,7 +45,8 @@ void Scenarios::watchAndCaptureSeveralFrames() {
     EVENTUALLY(user.text("badge") == "Exact replay");
 
     user.command("profile");
-    EVENTUALLY(user.session.frame().profile().timeOf(11, 15) > 0);
+    EVENTUALLY(user.session.frame().profile().timeOf(11, 15) > 0 &&
+               !user.session.frame().profile().busy());
     QVERIFY(!user.session.frame().profile().isTimed(1, 5));
     const QString time = models::millisecondsText(user.session.frame().profile().timeOf(11, 15));
     EVENTUALLY(user.text("caption", "profiler").startsWith("The draws take " + time));

@@ -111,7 +111,7 @@ void Scenarios::profile() {
     launchAndCapture(user, "known_areas");
     user.command("profile");
     EVENTUALLY(user.rows("counters").size() == 6);
-    QVERIFY(user.text("timing").contains("median of 5 runs"));
+    EVENTUALLY(user.text("timing").contains("median of 5 runs"));
     QVERIFY(user.session.frame().profile().hasTimes());
     QVERIFY(user.rows("counters", 2).first().contains(QRegularExpression(R"(^\S+ \(\S+–\S+\)$)")));
     auto& table = user.find<QTableView>("counters");
@@ -143,7 +143,7 @@ void Scenarios::profile() {
     EVENTUALLY(user.session.frame().profile().isOutdated());
     user.command("profile");
     EVENTUALLY(user.text("timing").contains("Experiments are changing this replay"));
-    QCOMPARE(user.rows("counters", 3), QStringList("4452"));
+    EVENTUALLY(user.rows("counters", 3) == QStringList("4452"));
 }
 
 void Scenarios::costlyCallsAndFoldedAdvice() {
@@ -171,7 +171,7 @@ void Scenarios::findAndMendAPlantedBug() {
     user.pick({70, 40});
     for (const char* draw : {"Draw 5", "Draw 4"}) {
         EVENTUALLY(user.rows("history").value(0).startsWith(draw));
-        user.clickRow("inputs", "from draw");
+        user.clickRow("inputs", "as of draw");
     }
     EVENTUALLY(user.rows("history").value(1).startsWith("Draw 3  culled"));
     user.session.frame().select(5);

@@ -5,6 +5,7 @@
 #include "protocol/forms/advice_forms.h"
 #include "protocol/forms/debugging_forms.h"
 
+#include <set>
 #include <utility>
 
 namespace stillframe::client::views {
@@ -42,6 +43,33 @@ std::vector<Remark> readDriverMessages(const QByteArray& xml) {
     return remarks;
 }
 
+// What leaks is mostly made by one line, so it is many of a kind, of which the frame uses the last.
+std::vector<Remark> noteUnused(const models::ResourceIndex& resources) {
+    constexpr int many = 50;
+    struct Kind {
+        int unused = 0;
+        const protocol::Resource* used = nullptr;
+    };
+    std::map<std::tuple<std::string, std::string, std::uint64_t, std::uint32_t, std::string>, Kind>
+        kinds;
+    for (const protocol::Resource& one : resources.all()) {
+        Kind& kind = kinds[{one.kind, one.format, one.bytes, one.width, one.label}];
+        kind.unused += one.readBy.empty() && one.writtenBy.empty() ? 1 : 0;
+        kind.used = one.readBy.empty() ? kind.used : &one;
+    }
+    std::vector<Remark> remarks;
+    for (const auto& [key, kind] : kinds)
+        if (kind.unused >= many && kind.used != nullptr && kind.used->bytes != 0)
+            remarks.push_back(
+                {Remark::Note, int(kind.used->readBy.front()),
+                 QObject::tr(
+                     "It reads %1. The program holds %L2 more of just that size and format, which "
+                     "no draw uses. If their number rises as it runs, they leak.")
+                     .arg(toQt(kind.used->id))
+                     .arg(kind.unused)});
+    return remarks;
+}
+
 Card cardOf(const Remark& remark, const models::ResourceIndex& resources, int position) {
     constexpr std::array tags{"error", "warning", "driver", "note"};
     constexpr std::array tones{Tone::Bad, Tone::Warning, Tone::Dim, Tone::Dim};
@@ -64,14 +92,37 @@ public:
         m_list->chosen = [this](const Card& card) { goTo(card.key); };
         connect(m_scope, &QComboBox::activated, this, &AdviceView::list);
         connect(m_filter, &QLineEdit::textChanged, this, &AdviceView::list);
-        connect(&frame, &models::CapturedFrame::resourcesChanged, this, &AdviceView::list);
-        connect(&frame, &models::CapturedFrame::replayChanged, this,
-                [this] { session.focus().setFindings({}); });
+        connect(&frame, &models::CapturedFrame::resourcesChanged, this, [this] {
+            list();
+            glance();
+        });
+        connect(&frame, &models::CapturedFrame::replayChanged, this, [this] {
+            markValues({});
+            glance();
+        });
         connect(&frame, &models::CapturedFrame::selectionChanged, this, &AdviceView::follow);
     }
 
 private:
-    void forget() override { m_findings.reset(); }
+    void forget() override {
+        m_findings.reset();
+        emit countChanged(0);
+    }
+
+    QString route(bool quick) const {
+        return session.root() + "FD/Advice.xml?all=1" + (quick ? "&quick=1" : "");
+    }
+
+    // Out of sight, what is quick to find still marks its rows and shows in the title.
+    void glance() {
+        constexpr int mostDraws = 5000;
+        if (!inSight() && frame.isOpen() && frame.draws().drawCount() <= mostDraws &&
+            session.offers("FD/Advice.xml"))
+            m_glanceLane.get(
+                {route(true)}, readAdvice,
+                [this](const std::vector<Remark>& advice) { markValues(advice); },
+                connection::ignoreFailure);
+    }
 
     void goTo(int position) {
         if (!m_findings)
@@ -103,12 +154,31 @@ private:
                 findings.push_back(remark.finding);
         std::ranges::stable_sort(findings, {}, &protocol::Finding::draw);
         session.focus().setFindings(std::move(findings));
+        std::set<int> grave;
+        for (const Remark& remark : advice)
+            if (remark.rank <= Remark::Warning)
+                grave.insert(remark.group);
+        emit countChanged(int(grave.size()));
     }
 
     void refresh() override {
         m_findings.reset();
         m_messageLane.cancel();
-        fetch({session.root() + "FD/Advice.xml?all=1", tr("Examining each draw"), true}, readAdvice,
+        m_glanceLane.cancel();
+        fetch({route(true), tr("Examining each draw"), true}, readAdvice,
+              [this](const std::vector<Remark>& first) {
+                  markValues(first);
+                  if (std::ranges::any_of(
+                          first, [](const Remark& one) { return one.rank <= Remark::Warning; })) {
+                      m_findings = first;
+                      list();
+                  }
+                  runEachDraw();
+              });
+    }
+
+    void runEachDraw() {
+        fetch({route(false), tr("Looking at what each draw writes"), true}, readAdvice,
               [this](const std::vector<Remark>& advice) {
                   markValues(advice);
                   addMessages(advice);
@@ -118,6 +188,7 @@ private:
     void addMessages(const std::vector<Remark>& advice) {
         const auto take = [this, advice](std::vector<Remark> findings) {
             findings.insert(findings.begin(), advice.begin(), advice.end());
+            std::ranges::copy(noteUnused(frame.resources()), std::back_inserter(findings));
             std::ranges::stable_sort(findings, {}, &Remark::rank);
             m_findings = std::move(findings);
             list();
@@ -170,6 +241,7 @@ private:
     }
 
     connection::RequestLane& m_messageLane = newLane();
+    connection::RequestLane& m_glanceLane = newLane();
     std::optional<std::vector<Remark>> m_findings;
     QComboBox* m_scope = newChoice("adviceScope", {{tr("The whole frame"), "all"},
                                                    {tr("The whole frame, ungrouped"), "each"},

@@ -43,6 +43,16 @@ public:
         connect(&m_comparison, &Comparison::failed, this, &CompareView::fail);
         connect(&session.copies(), &models::CaptureCopies::changed, this, &CompareView::invalidate);
         connect(&frame, &models::CapturedFrame::frameChanged, this, &CompareView::invalidate);
+        connect(&m_comparison, &Comparison::progressed, this, &CompareView::showProgress);
+        // Someone who has waited for a flicker wants to know this first.
+        connect(
+            &frame, &models::CapturedFrame::captureChanged, this,
+            [this] {
+                if (frame.isOpen() && !frame.frames().empty() &&
+                    frame.frames()[frame.framePosition()].alarm == protocol::Alarm::Flicker)
+                    emit raiseRequested();
+            },
+            Qt::QueuedConnection);
     }
 
     QString curl() const override {
@@ -69,7 +79,16 @@ private:
             button->setVisible(frame.frameNumber() != 0);
         m_frameBefore->setEnabled(frame.framePosition() > 0);
         m_frameAfter->setEnabled(frame.framePosition() + 1 < frame.frames().size());
-        if (m_other.isEmpty() && m_frames[0] == 0)
+        m_goThere->setText(m_drawOfA == 0
+                               ? tr("Select the first draw to differ")
+                               : tr("Select draw %1, the first to differ").arg(m_drawOfA));
+        if (!m_other.isEmpty() || m_frames[0] != 0)
+            return;
+        if (frame.framePosition() > 0)
+            showNotice({tr("Compare this frame with its neighbour, to find what sets it apart."),
+                        tr("With the frame before"),
+                        [this] { compareWithFrame(frame.framePosition() - 1); }});
+        else
             showNotice({tr("Compare this capture with another, to find the first draw at which "
                            "their pictures part, and what differs there."),
                         tr("Choose a file…"), [this] { chooseOther(); }});
@@ -92,12 +111,16 @@ private:
         compare();
     }
 
-    void compare() {
-        refresh();
-        showNotice({tr("Replaying both…"), tr("Cancel"), [this] {
+    void showProgress(const QString& activity) {
+        showNotice({activity + "…", tr("Cancel"), [this] {
                         forget();
                         refresh();
                     }});
+    }
+
+    void compare() {
+        refresh();
+        showProgress(tr("Replaying both"));
         session.copies().whenReady(
             [this, turn = m_turn](const QString& ours) {
                 if (turn == m_turn)
@@ -183,9 +206,8 @@ private:
                                            [this] { compareWithFrame(frame.framePosition() - 1); });
     QPushButton* m_frameAfter = newButton("compareFrameAfter", tr("With the frame after"), {},
                                           [this] { compareWithFrame(frame.framePosition() + 1); });
-    QPushButton* m_goThere = newButton("goToDifference", tr("Select that draw"),
-                                       tr("The first at which the pictures differ"),
-                                       [this] { frame.select(m_drawOfA); });
+    QPushButton* m_goThere =
+        newButton("goToDifference", {}, {}, [this] { frame.select(m_drawOfA); });
     Comparison::Result m_result;
     QComboBox* m_moment = newChoice("comparedMoment", {});
     QCheckBox* m_marks = named("markDifferences", new QCheckBox(tr("Red where they differ")));

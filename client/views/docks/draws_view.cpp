@@ -109,10 +109,7 @@ public:
 
 private:
     QString withSpread(models::DrawRange range) const {
-        const auto [time, shortest, longest] = m_frame.profile().spreadOf(range.first, range.last);
-        return QString("%1 ±%2").arg(
-            models::millisecondsText(time),
-            QLocale().toString(std::max(longest - time, time - shortest), 'f', time < 10 ? 3 : 1));
+        return m_frame.profile().spreadOf(range.first, range.last).text();
     }
 
     models::CapturedFrame& m_frame;

@@ -27,9 +27,14 @@ public:
         m_places.clear();
         std::map<int, int> bottoms; // by column
         QRect all;
+        QFont bold = font();
+        bold.setBold(true);
+        int widest = 19 * fontMetrics().averageCharWidth();
+        for (const FrameGraph::Box& box : m_graph.boxes)
+            widest = std::max(widest, QFontMetrics(bold).horizontalAdvance(textOf(box, 0)) + 12);
+        widest = std::min(widest, 30 * fontMetrics().averageCharWidth());
         for (const FrameGraph::Box& box : m_graph.boxes) {
-            const QSize size(19 * fontMetrics().averageCharWidth(),
-                             (rowsOf(box) + 1) * rowHeight() + 4);
+            const QSize size(widest, (rowsOf(box) + 1) * rowHeight() + 4);
             int& bottom = bottoms[box.column];
             all |= m_places.emplace_back(
                 QPoint(gap + box.column * (size.width() + 3 * gap), bottom + gap), size);

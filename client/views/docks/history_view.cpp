@@ -23,6 +23,10 @@ bool isDraw(const PixelEvent& event) {
     return event.when == PixelEvent::When::At;
 }
 
+bool isFinite(const protocol::PixelValue& value) {
+    return std::ranges::all_of(value.color, [](double one) { return std::isfinite(one); });
+}
+
 // A NaN that stays one is no change.
 bool changesColour(const PixelEvent& event) {
     return !std::ranges::equal(event.before.color, event.after.color, {}, protocol::channelText,
@@ -108,10 +112,20 @@ private:
         fetch({pixel->output == 0 ? path : withArgument(path, "output", pixel->output),
                tr("Following the pixel"), true},
               connection::readReply<protocol::PixelHistory>,
-              [this, at = pixel->at](protocol::PixelHistory history) {
+              [this, pixel = *pixel](protocol::PixelHistory history) {
                   m_history = std::move(history);
-                  list(at);
+                  list(pixel.at);
+                  if (pixel.seeksWriter && frame.selected() == pixel.draw)
+                      selectWriter(pixel.draw);
               });
+    }
+
+    void selectWriter(int last) {
+        int writer = last;
+        for (const PixelEvent& event : m_history.events)
+            if (isDraw(event) && int(event.draw) <= last && event.fate == Fate::Passed)
+                writer = int(event.draw);
+        frame.select(writer);
     }
 
     void list(QPoint pixel) {
@@ -126,6 +140,9 @@ private:
         for (const PixelEvent& event : m_history.events) {
             const bool passed = event.fate == Fate::Passed;
             const bool changed = changesColour(event);
+            const protocol::Fragment* decisive = decisiveFragment(event);
+            const bool notFinite =
+                passed && (!isFinite(event.after) || (decisive && !isFinite(decisive->output)));
             lastChange = changed ? static_cast<int>(cards.size()) : lastChange;
             lastPassed = passed ? static_cast<int>(cards.size()) : lastPassed;
             const QString inFrame =
@@ -133,9 +150,10 @@ private:
                     ? ""
                     : tr(", frame %1").arg(frame.draws().draw(int(event.draw)).frame);
             cards.push_back({titleOf(event) + inFrame,
-                             resultInWords(event.fate) + (event.warnings.empty() ? "" : " ⚠"),
-                             passed ? Tone::Good : Tone::Bad, callOf(event), colourOf(event.after),
-                             int(event.draw)});
+                             (notFinite ? tr("passed, not finite") : resultInWords(event.fate)) +
+                                 (event.warnings.empty() ? "" : " ⚠"),
+                             passed && !notFinite ? Tone::Good : Tone::Bad, callOf(event),
+                             colourOf(event.after), int(event.draw)});
         }
         const bool onlyDraws = std::ranges::all_of(m_history.events, isDraw);
         m_summary->setText(
@@ -166,15 +184,18 @@ private:
         std::vector<Card> cards;
         for (const models::PixelInputs::Input& input : m_inputs.all()) {
             Card card{frame.resources().titleOf(input.id),
-                      input.writer == 0 ? "" : tr("from draw %1").arg(input.writer)};
+                      input.writer == 0 ? "" : tr("as of draw %1").arg(input.writer)};
             card.key = int(cards.size());
             if (input.place)
                 card.text = QString("x %1, y %2").arg(input.place->x()).arg(input.place->y());
+            else if (const protocol::Resource* image = frame.resources().find(input.id))
+                card.text = tr("%1 × %2. Step through the shader to see where it is read.")
+                                .arg(image->width)
+                                .arg(image->height);
             if (input.value) {
                 card.text += ": " + pixelText(*input.value, ", ", 4);
                 card.swatch = colourOf(*input.value);
-                if (!std::ranges::all_of(input.value->color,
-                                         [](double one) { return std::isfinite(one); }))
+                if (!isFinite(*input.value))
                     std::tie(card.tag, card.tone) = std::pair(tr("not finite"), Tone::Bad);
             }
             cards.push_back(std::move(card));

@@ -17,7 +17,7 @@ QString withoutEscapes(const QByteArray& output) {
 
 QString withoutRequests(const QByteArray& log) {
     static const QRegularExpression request(
-        R"(^\S+ (GET|POST) /(\S* 200|\S*(output\.txt|CallStack\.xml)\S* \d+ .*)\n)",
+        R"(^\S+ (GET|POST) /(\S* 200|\S* 503 Error: the client closed.*|\S*(output\.txt|CallStack\.xml)\S* \d+ .*)\n)",
         QRegularExpression::MultilineOption);
     return QString::fromUtf8(log).remove(request);
 }
@@ -80,7 +80,9 @@ private:
             lane.get(
                 {path}, read, [pane](const QString& text) { showText(*pane, text); },
                 [pane](const connection::Failure& failure) {
-                    if (failure.status != 0)
+                    if (failure.message.contains("--serve-output"))
+                        showText(*pane, tr("This server keeps no program's output."));
+                    else if (failure.status != 0)
                         showText(*pane, failure.message);
                 });
         };

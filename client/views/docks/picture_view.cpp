@@ -21,6 +21,8 @@ public:
         listTargets();
         QSplitter* both = newSplitter(Qt::Horizontal, {m_viewer, m_uses}, {4, 1});
         both->setCollapsible(1, true);
+        both->setStretchFactor(1, 0);
+        m_uses->setMinimumWidth(20 * fontMetrics().averageCharWidth());
         setContent(both);
         m_uses->listed = [this] {
             listTargets();
@@ -47,6 +49,7 @@ public:
         });
         connect(m_viewer, &ImageViewer::arrived, this, [this](QSize size) {
             m_size = size;
+            markPixel();
             listTargets();
         });
         connect(m_viewer, &ImageViewer::picked, this, &PictureView::pick);
@@ -114,10 +117,24 @@ private:
                 m_inputs.follow({input->id, writer, pixel});
     }
 
+    // In a target of another size, the mark keeps its place in the scene.
+    void markPixel() {
+        const auto& pixel = session.focus().pixel();
+        const ImageSource& shown = m_viewer->shown();
+        if (pixel && shown.kind != Kind::Resource && shown.draw == pixel->draw)
+            m_pickedSize = m_size;
+        std::optional<QPoint> mark = pixel ? std::optional(pixel->at) : std::nullopt;
+        if (mark && !m_pickedSize.isEmpty() && !m_size.isEmpty())
+            mark = QPoint(int((mark->x() + 0.5) * m_size.width() / m_pickedSize.width()),
+                          int((mark->y() + 0.5) * m_size.height() / m_pickedSize.height()));
+        m_viewer->setMark(mark);
+    }
+
     // A pixel that something else has picked may lie in another target.
     void followPixel() {
         const auto& pixel = session.focus().pixel();
-        m_viewer->setMark(pixel ? std::optional(pixel->at) : std::nullopt);
+        m_pickedSize = {};
+        markPixel();
         const ImageSource& shown = m_viewer->shown();
         const bool isShown = pixel && shown.kind != Kind::Resource && shown.draw == pixel->draw &&
                              shown.id.mid(5).toInt() == pixel->output;
@@ -203,6 +220,7 @@ private:
     QString m_wanted = "color"; // it stays so over draws that lack it
     std::string m_input;        // shown in its place
     QSize m_size;
+    QSize m_pickedSize; // of the target that the pixel is of, once that has been shown
     models::PixelInputs m_inputs{session};
     QComboBox* m_target = newChoice("target", {});
     UseStrip* m_uses = new UseStrip(session);

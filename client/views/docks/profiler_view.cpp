@@ -30,8 +30,12 @@ QString conditionsOf(const protocol::CounterTable& table) {
                                          {"TimerQuery", QObject::tr("the GPU's timer")}};
     QStringList sentences;
     if (const QString method = toQt(table.timingMethod); !method.isEmpty())
-        sentences << QObject::tr("Timed by %1; each time is the median of %2 runs.")
-                         .arg(methods.value(method, method), QString::number(table.repeats))
+        sentences << QObject::tr("Timed by %1%2.")
+                         .arg(methods.value(method, method),
+                              table.repeats == 1
+                                  ? ""
+                                  : QObject::tr("; each time is the median of %1 runs")
+                                        .arg(table.repeats))
                   << toQt(table.timingReason);
     return (sentences + warningsInWords(table.warnings)).join(' ').trimmed();
 }
@@ -147,7 +151,7 @@ private:
         m_export->setEnabled(table.rowCount() > 0);
         m_explain->setEnabled(m_profile.isMeasured());
         const auto run = [this] { m_profile.run(); };
-        if (m_profile.busy())
+        if (m_profile.busy() && !m_profile.hasFirstFigures())
             return showNotice({tr("Measuring each draw…")});
         if (!m_profile.problem().isEmpty())
             return showNotice({m_profile.problem(), tr("Try again"), run});
@@ -176,7 +180,9 @@ private:
         if (m_profile.isOutdated())
             return tr("Measured before the replay was changed. Profile again.");
         QString text = tr("Measured in the replay");
-        if (m_profile.hasTimes())
+        if (m_profile.hasTimes() && m_profile.hasFirstFigures())
+            text = tr("In a first run, the draws take %1").arg(m_profile.spreadOfAll().text());
+        else if (m_profile.hasTimes())
             text = tr("The draws take %1, other calls %2")
                        .arg(m_profile.spreadOfAll().text(), m_profile.spreadOfOtherCalls().text());
         if (const qint64 count = m_profile.table().measurements().experiments)

@@ -82,6 +82,12 @@ private:
     }
 
     void refresh() override {
+        if (!m_listed && !frame.resources().all().empty()) {
+            lane().cancel();
+            m_resources = frame.resources().all();
+            m_listed = true;
+            m_list->setCards({});
+        }
         if (m_listed) {
             list();
             return showChosen(true);

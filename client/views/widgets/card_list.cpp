@@ -48,9 +48,10 @@ public:
         const int width =
             m_list.maximumViewportSize().width() - m_list.verticalScrollBar()->sizeHint().width();
         const QRect room = textArea(card, {0, 0, width, 12 * line});
-        const int text = card.text.isEmpty()
-                             ? 0
-                             : option.fontMetrics.boundingRect(room, wrapping, card.text).height();
+        const int text =
+            card.text.isEmpty()
+                ? 0
+                : option.fontMetrics.boundingRect(room, wrapping, breakable(card.text)).height();
         return {1, line + std::min(text, room.height()) + 2 * margin + 1};
     }
 
@@ -82,7 +83,7 @@ public:
         painter->drawText(area, Qt::AlignRight, card.tag);
         setPen(Tone::Plain);
         painter->drawText(area.adjusted(0, option.fontMetrics.lineSpacing(), 0, 0), wrapping,
-                          card.text);
+                          breakable(card.text));
         QFont bold = option.font;
         bold.setBold(true);
         painter->setFont(bold);
@@ -98,6 +99,12 @@ private:
     static constexpr int swatchSide = 26;
     static constexpr int thumbnailWidth = 48;
     static constexpr int wrapping = Qt::TextWordWrap;
+
+    // Names such as GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT are wider than a card.
+    static QString breakable(QString text) {
+        const QString mayBreak(QChar(0x200B));
+        return text.replace('_', '_' + mayBreak).replace('(', '(' + mayBreak);
+    }
 
     static QRect textArea(const Card& card, const QRect& row) {
         const int swatch = card.swatch.isValid() ? swatchSide + 8 : 0;

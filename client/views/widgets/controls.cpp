@@ -252,6 +252,9 @@ void paintThumbnail(QPainter& painter, const QRect& area, const QImage& image) {
     fitted.moveCenter(area.center());
     painter.setRenderHint(QPainter::SmoothPixmapTransform, image.width() > fitted.width());
     painter.drawImage(fitted, image);
+    painter.setPen(washOf(Tone::Plain));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRect(fitted.adjusted(0, 0, -1, -1));
 }
 
 void showRow(QAbstractItemView& view, const QModelIndex& index) {

@@ -285,16 +285,18 @@ void ImageViewer::fetch() {
         m_rest.start();
         emit arrived(image.size());
     };
-    m_lane.get({*path, tr("Replaying")}, connection::readPicture, take,
-               [this, source = m_source](const connection::Failure& failure) {
-                   if (failure.status == 400 && fallBack && fallBack(source))
-                       return;
-                   m_shown = source;
-                   m_valueLane.cancel();
-                   m_value->clear();
-                   m_pane->showFailure(failure, [this] { fetch(); });
-                   emit arrived({});
-               });
+    m_lane.get(
+        {m_session.ownsServer() ? withArgument(*path, "unpacked", 1) : *path, tr("Replaying")},
+        connection::readPicture, take,
+        [this, source = m_source](const connection::Failure& failure) {
+            if (failure.status == 400 && fallBack && fallBack(source))
+                return;
+            m_shown = source;
+            m_valueLane.cancel();
+            m_value->clear();
+            m_pane->showFailure(failure, [this] { fetch(); });
+            emit arrived({});
+        });
 }
 
 QPoint ImageViewer::unflipped(QPoint pixel) const {

@@ -68,7 +68,7 @@ QString RangeSlider::summary() const {
     return (range
                 ? tr("min %1, max %2, ").arg(range->first, 0, 'g', 5).arg(range->second, 0, 'g', 5)
                 : "") +
-           tr("%L1 NaN").arg(nans) + (infinities == 0 ? "" : tr(", %L1 ∞").arg(infinities));
+           tr("%L1 NaN values").arg(nans) + (infinities == 0 ? "" : tr(", %L1 ∞").arg(infinities));
 }
 
 double RangeSlider::xOf(double value) const {

@@ -25,7 +25,8 @@ public:
                        const QWidget* widget) const override {
         QProxyStyle::drawPrimitive(element, option, painter, widget);
         if (isDarkTheme() &&
-            (element == PE_IndicatorCheckBox || element == PE_IndicatorItemViewItemCheck)) {
+            (element == PE_IndicatorCheckBox || element == PE_IndicatorItemViewItemCheck ||
+             element == PE_FrameLineEdit)) {
             painter->save();
             painter->setPen(option->palette.color(QPalette::Disabled, QPalette::Text));
             painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
@@ -45,7 +46,7 @@ void applyPalette(bool dark) {
     palette.setColor(QPalette::Link, pick(0x1f5fb8, 0x7db4ff));
     for (const auto role : {QPalette::Text, QPalette::WindowText, QPalette::ButtonText}) {
         palette.setColor(role, pick(0x1b1e23, 0xe4e6ea));
-        palette.setColor(QPalette::Disabled, role, pick(0x9a9fa6, 0x787d86));
+        palette.setColor(QPalette::Disabled, role, pick(0x9a9fa6, 0x8d929b));
     }
     QApplication::setPalette(palette);
 }

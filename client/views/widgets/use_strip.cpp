@@ -55,7 +55,6 @@ UseStrip::UseStrip(models::Session& session)
     setAccessibleName(tr("Outputs and inputs"));
     setItemDelegate(new Delegate(*this));
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setMinimumWidth(thumbnailSize.width() + 10);
     m_rest.setSingleShot(true);
     m_rest.setInterval(150);
     connect(&m_rest, &QTimer::timeout, this, &UseStrip::fetch);

@@ -43,6 +43,10 @@ void VariableTree::setVariables(const std::vector<connection::Variable>& variabl
     clear();
     for (const connection::Variable& variable : variables)
         add(invisibleRootItem(), variable, variable.name, earlier);
+    resizeColumnToContents(NameColumn);
+    setColumnWidth(NameColumn,
+                   std::clamp(columnWidth(NameColumn), 15 * fontMetrics().averageCharWidth(),
+                              std::max(width() * 2 / 5, 15 * fontMetrics().averageCharWidth())));
     doItemsLayout();
     verticalScrollBar()->setValue(scrolled);
 }

@@ -43,7 +43,7 @@ const std::vector<Workspace::Layout>& layouts() {
          {"shader", "steps"}},
         {"profiling",
          "Profiling layout",
-         {{{{List, 1}}, {{Inspector, 1}}, {{Picture, 5}, {Pixel, 2}, {Context, 2}}}},
+         {{{{List, 1}}, {{Inspector, 1}}, {{Picture, 4}, {Pixel, 3}, {Context, 2}}}},
          24,
          {"profiler", "time", "trace"}}};
     return all;
@@ -98,6 +98,9 @@ void Workspace::addView(const ViewEntry& entry, QMenu& menu) {
         action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(number)));
     m_docks.push_back({&entry, dock, action});
     connect(dock, &QDockWidget::visibilityChanged, view, &View::setInSight);
+    connect(view, &View::countChanged, dock, [dock, &entry](int count) {
+        dock->setWindowTitle(tr(entry.title) + (count == 0 ? "" : QString(" (%1)").arg(count)));
+    });
     connect(view, &View::raiseRequested, action, &QAction::trigger);
 }
 

@@ -74,17 +74,16 @@ private:
     }
 
     void save() {
-        chooseFile(this, FileMode::Save, tr("Save the rows"), tr("CSV (*.csv)"), "kernels.csv",
-                   [this](const QString& file) {
-                       m_saveLane.send(
-                           {.path = session.root() + "FP/Profiler.csv",
-                            .activity = tr("Saving the rows"),
-                            .file = file},
-                           [] {},
-                           [this](const connection::Failure& failure) {
-                               session.report(failure.cancelled ? "" : failure.message);
-                           });
-                   });
+        chooseFile(
+            this, FileMode::Save, tr("Save the rows"), tr("CSV (*.csv)"), "kernels.csv",
+            [this](const QString& file) {
+                m_saveLane.send(
+                    {.path = session.root() + "FP/Profiler.csv",
+                     .activity = tr("Saving the rows"),
+                     .file = file},
+                    [] {},
+                    [this](const connection::Failure& failure) { session.reportFailure(failure); });
+            });
     }
 
     QString m_root;
