@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from tests.bench import answers, client, direct3d, frames, opencl, reports
+from tests.bench import answers, client, direct3d, frames, idle, opencl, reports
 from tests.bench.history import history
 from tests.bench.peers import table
 from tests.bench.peers.tools import STAGES
@@ -36,12 +36,6 @@ def compare(rounds: int, base: Callable[[], float], other: Callable[[], float], 
     print(f"  {second:.1f} against {first:.1f} {unit}; "
           f"the {rounds} rounds ran from {min(ratios):.3f}x to {max(ratios):.3f}x")
     return statistics.median(ratios)
-
-
-def idle(rounds: int) -> float:
-    command: Command = [PROGRAMS / "call_bound", "--frames", "40", "--time"]
-    return compare(rounds, lambda: printed("median frame ms", command),
-                   lambda: printed("median frame ms", hooked(command)), "ms a frame")
 
 
 def recording(rounds: int) -> float:
@@ -79,7 +73,6 @@ def scaling(rounds: int) -> float:
 
 
 BENCHMARKS: dict[str, tuple[str, Callable[[int], float], float, str]] = {
-    "idle": ("A call-bound frame, hooked and idle against native", idle, 1.05, "x"),
     "memory": ("Memory added to a program by capturing 1 GB of textures",
                lambda _: memory([PROGRAMS / "big_textures"]), 256, " MB"),
     "vk-record": ("Recording 5,000 Vulkan draws, hooked and idle against native", recording, 1.3,
@@ -102,7 +95,9 @@ BENCHMARKS: dict[str, tuple[str, Callable[[int], float], float, str]] = {
     "baseline": ("Wrong verdicts of `profile --baseline`", reports.wrong_verdicts, 0, ""),
     "shader": ("The slowest shader trace, beyond its draw's picture", shader_trace, 1, " s"),
     "cl-enqueue": ("An OpenCL enqueue, profiled against native",
-                   lambda rounds: opencl.call_cost(printed, compare, "enqueue", rounds), 1.3, "x"),
+                   lambda rounds: opencl.call_cost(printed, compare, "enqueue", rounds), 1.2, "x"),
+    "cl-floor": ("The same, against a program that reads each command's times itself",
+                 lambda rounds: opencl.beyond_own_timing(printed, compare, rounds), 1.2, "x"),
     "cl-argument": ("clSetKernelArg, profiled against native",
                     lambda rounds: opencl.call_cost(printed, compare, "argument", rounds), 3, "x"),
     "cl-memory": ("Memory added to a program by profiling a million commands",
@@ -121,9 +116,9 @@ BENCHMARKS: dict[str, tuple[str, Callable[[int], float], float, str]] = {
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("--only", choices=["peers", "answers", *BENCHMARKS], action="append",
+    parser.add_argument("--only", choices=["peers", "idle", "answers", *BENCHMARKS], action="append",
                         help="run just this one")
-    parser.add_argument("--rounds", type=int, help="turns of each side (11; peers 5; answers 3)")
+    parser.add_argument("--rounds", type=int, help="turns of each side (11; peers 5; idle 30; answers 3)")
     parser.add_argument("--workload", choices=[one.name for one in WORKLOADS], action="append",
                         default=[], help="compare with the peers on just this one")
     parser.add_argument("--stage", choices=STAGES, action="append", default=[],
@@ -132,10 +127,13 @@ def main() -> int:
     answers.add_options(parser)
     options = parser.parse_args()
     narrowed = {"peers": options.workload or options.stage,
+                "idle": options.workload and not options.stage,
                 "answers": options.answer or options.api or options.frame}
     names = options.only or [name for name in narrowed if narrowed[name]] or [*narrowed, *BENCHMARKS]
     all_met = "peers" not in names or table.compare(
         options.workload, options.stage, max(options.rounds or 5, 1), options.headless)
+    if "idle" in names:
+        all_met &= idle.compare(options.workload, options.rounds or 30, options.headless)
     if "answers" in names:
         all_met &= answers.compare(options, max(options.rounds or 3, 1))
     for name in filter(BENCHMARKS.__contains__, names):

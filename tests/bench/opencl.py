@@ -28,6 +28,13 @@ def call_cost(printed: Printed, compare: Compare, call: str, rounds: int) -> flo
                    lambda: profiled(printed, label, command, 101_000), "ns a call")
 
 
+def beyond_own_timing(printed: Printed, compare: Compare, rounds: int) -> float:
+    command: Command = [PROGRAMS / "cl_scenes", "cost"]
+    label = "ns per enqueue"
+    return compare(rounds, lambda: printed(label, [*command, "timed"]),
+                   lambda: profiled(printed, label, command, 101_000), "ns a call")
+
+
 def added_memory(printed: Printed) -> float:
     command: Command = [PROGRAMS / "cl_scenes", "flood", "1000000"]
     printed("peak RSS MB", [*command[:2], "40"])  # fills the driver's cache of compiled kernels

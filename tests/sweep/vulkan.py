@@ -51,5 +51,5 @@ ALL = [
     # Debian 12 lacks it.
     *(Program(f"vkmark-{scene}", f"vkmark --winsys xcb -s 320x240 -b {scene}:duration=600")
       for scene in ("desktop", "effect2d", "shading", "texture")
-      if int(platform.freedesktop_os_release().get("VERSION_ID", "13")) > 12),
+      if float(platform.freedesktop_os_release().get("VERSION_ID", "13")) > 12),
 ]

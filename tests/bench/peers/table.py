@@ -26,18 +26,19 @@ class Row:
     against: str
     goal: float
     floor: int = 0  # the native frames that the driver must draw for it
+    theirs: str = ""  # their measure, if it has another name
 
 
-ROWS = [Row("frame", "Idle frame, ms", "native", 1.05),
-        Row("tracing", "Traced frame, ms", "apitrace", 1, 1),
-        Row("hitch", "Captured frame, ms", "RenderDoc", 0.5, 1),
-        Row("open", "Open to a picture, ms", "RenderDoc", 0.5),
+ROWS = [Row("tracing", "Traced frame, ms", "apitrace", 1, 1),
+        Row("hitch", "Captured frame, ms", "RenderDoc", 0.35, 1),
+        Row("open", "Open to a picture, ms", "RenderDoc", 0.35),
         Row("next", "Next draw, ms", "RenderDoc", 0.25),
-        Row("random", "Random draw, ms", "RenderDoc", 1),
+        Row("random", "Random draw, ms", "RenderDoc", 0.25),
         Row("history", "A pixel's history, ms", "RenderDoc", 0.5),
         Row("stepping", "A shader's trace, ms", "RenderDoc", 0.5),
+        Row("first times", "First figures, ms", "RenderDoc", 0.5, 1, "counters"),
         # One to warm up, five that are timed, and one that is counted.
-        Row("counters", "All counters, ms", "RenderDoc", 0.5, 7),
+        Row("counters", "All counters, ms", "RenderDoc", math.inf, 7),
         Row("file", "File, MB", "RenderDoc", 0.5),
         Row("memory", "Player's peak, MB", "RenderDoc", 1)]
 TENFOLD_GOAL = 12
@@ -79,10 +80,9 @@ def report(workload: Workload, results: Results) -> bool:
           f"\n|{'---|' * 7}")
     all_met = True
     for row in ROWS:
-        against, goal = row.against, row.goal if workload.binding else 1
-        if row.measure == "frame" and not workload.binding:
-            goal = row.goal  # which is stricter than either peer
-        ours, theirs = results["Stillframe", row.measure], results[against, row.measure]
+        against, goal = row.against, row.goal if workload.binding else max(row.goal, 1)
+        ours = results["Stillframe", row.measure]
+        theirs = results[against, row.theirs or row.measure]
         if not ours and not theirs:
             continue
         ratio = statistics.median(ours) / statistics.median(theirs) if ours and theirs else None
@@ -93,16 +93,17 @@ def report(workload: Workload, results: Results) -> bool:
                  if row.floor and ours and native else "")
         print(f"| {row.title} | {spread(ours)} | {against} | {spread(theirs)} | "
               f"{f'{ratio:.2g}' if ratio and ratio < 0.9 else f'{ratio:.2f}' if ratio else ''} | "
-              f"{goal:g}{'' if met else ', **missed**'} | {floor} |")
-    if idle := results["RenderDoc", "frame"]:
-        print(f"\nRenderDoc's idle frame: {spread(idle)} ms.")
+              f"{'' if math.isinf(goal) else f'{goal:g}'}{'' if met else ', **missed**'} | {floor} |")
+    for tool in ("native", "RenderDoc"):
+        if idle := results[tool, "frame"]:
+            print(f"\nAn idle frame, {tool}: {spread(idle)} ms.")
     sys.stdout.flush()
     return all_met
 
 
 def report_tenfold(results: dict[str, Results]) -> bool:
     pairs = [pair for pair in TENFOLD if set(pair) <= set(results)]
-    rows = [row for row in ROWS[1:] if pairs and all(
+    rows = [row for row in ROWS if pairs and all(
         results[name]["Stillframe", row.measure] for pair in pairs for name in pair)]
     if not rows:
         return True

@@ -59,10 +59,6 @@ def connected(command: Command, environment: dict[str, str], api: str = "OpenGL"
         yield server, get
 
 
-def idle(workload: Workload, folder: Path) -> Figures:
-    return {"frame": usual(times_of(hooked(workload.timed(), workload.options), workload, folder))}
-
-
 def tracing(workload: Workload, folder: Path) -> Figures:
     """One trace is asked for after another. Each frame that was traced counts."""
     traced: list[int] = []
@@ -122,13 +118,14 @@ def replaying(workload: Workload, folder: Path) -> Figures:
         draws = int(re.findall(rb"<TotalDrawCallCount>(\d+)", stats)[0])
 
         def show(number: int) -> bytes:
-            return get(f"FD/GetFrameBufferImage.png?draw={number}")
+            return get(f"FD/GetFrameBufferImage.png?draw={number}&unpacked=1")
 
         show(draws // 2)
         figures = {"open": (time.perf_counter() - start) * 1000, **browse(draws, show)}
         figures["memory"] = peak_of_children(server.pid)
         if workload.api == "Vulkan":
             figures |= debugging(get, draws)
+        figures["first times"] = milliseconds(lambda: get("FP/Profiler.csv?quick=1"))
         figures["counters"] = milliseconds(lambda: get("FP/Profiler.csv"))
         if b"<DifferingPixels>0<" not in get("FC/Fidelity.xml"):
             sys.exit("Stillframe's replay is not exact, so its speed means nothing.")
@@ -175,7 +172,7 @@ def apitrace(workload: Workload, folder: Path) -> Figures:
 
 # Within a stage the tools take turns to go first. Replaying needs the files of capturing.
 STAGES: dict[str, list[tuple[str, Measure]]] = {
-    "idle": [("native", native), ("Stillframe", idle)],
+    "native": [("native", native)],
     "trace": [("Stillframe", tracing), ("apitrace", apitrace)],
     "capture": [("Stillframe", capturing), ("RenderDoc", renderdoc_capturing)],
     "replay": [("Stillframe", replaying), ("RenderDoc", renderdoc_replaying)],

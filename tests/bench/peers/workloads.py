@@ -5,6 +5,7 @@ import statistics
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.sweep import applications
 from tests.sweep.commands import PROGRAMS, Command
 from tests.sweep.real_programs import OPENARENA
 
@@ -22,6 +23,7 @@ class Workload:
     windowed: bool = False
     traced_seconds: int = 3  # enough for several traces to be fetched
     api: str = "OpenGL"
+    settling: int = 3  # frames before it runs steadily
 
     @property
     def options(self) -> Command:
@@ -75,10 +77,18 @@ def openarena() -> Command:
     return [*engine.split(), *OPENARENA.format("opengl2").split()[1:]]
 
 
+def godot() -> Command:
+    """It writes into its project's folder, so that is copied."""
+    project = Path(applications.__file__).with_name("setups") / "godot"
+    return ["sh", "-c", 'cp -r "$0" "$HOME" && sed -i /force_fps/d "$HOME/godot/project.godot" && '
+            'exec godot3 --audio-driver Dummy --fixed-fps 10 --path "$HOME/godot"', project]
+
+
 WORKLOADS = [
     Workload("draws-5k", call_bound(5_000), 60, binding=True),
     Workload("draws-50k", call_bound(50_000), 16, binding=True, traced_seconds=30),
-    Workload("openarena", openarena(), 170, binding=True, windowed=True),
+    Workload("openarena", openarena(), 170, binding=True, windowed=True, settling=60),
+    Workload("godot", godot(), 40, windowed=True, settling=8),
     Workload("textures-100M", textures(100), 200),
     Workload("textures-1G", textures(1000), 200),
     Workload("streaming", [PROGRAMS / "streaming"], 40),
