@@ -116,9 +116,10 @@ BENCHMARKS: dict[str, tuple[str, Callable[[int], float], float, str]] = {
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("--only", choices=["peers", "idle", "answers", *BENCHMARKS], action="append",
-                        help="run just this one")
-    parser.add_argument("--rounds", type=int, help="turns of each side (11; peers 5; idle 30; answers 3)")
+    parser.add_argument("--only", choices=["peers", "idle", "answers", *BENCHMARKS],
+                        action="append", help="run just this one")
+    parser.add_argument("--rounds", type=int,
+                        help="turns of each side (11; peers 5; idle 30; answers 3)")
     parser.add_argument("--workload", choices=[one.name for one in WORKLOADS], action="append",
                         default=[], help="compare with the peers on just this one")
     parser.add_argument("--stage", choices=STAGES, action="append", default=[],
@@ -129,7 +130,8 @@ def main() -> int:
     narrowed = {"peers": options.workload or options.stage,
                 "idle": options.workload and not options.stage,
                 "answers": options.answer or options.api or options.frame}
-    names = options.only or [name for name in narrowed if narrowed[name]] or [*narrowed, *BENCHMARKS]
+    names = (options.only or [name for name in narrowed if narrowed[name]]
+             or [*narrowed, *BENCHMARKS])
     all_met = "peers" not in names or table.compare(
         options.workload, options.stage, max(options.rounds or 5, 1), options.headless)
     if "idle" in names:

@@ -51,7 +51,7 @@ class Frames:
             command, frame = FRAMES[name]
             own = command[0] == HARD
             # These have a pbuffer, which zink does not present.
-            end = ["--frame-end", "vkQueueSubmit"] if own and self.api == "Vulkan" else []
+            end = ["--frame-end", "vkWaitSemaphores"] if own and self.api == "Vulkan" else []
             with contextlib.nullcontext("") if own and not end else x_server() as display:
                 outcome = run([STILLFRAME, "capture", "--api", self.api, "--frame", str(frame + 3),
                                *end, "-o", file, "--", *command],
@@ -133,7 +133,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def compare(options: argparse.Namespace, rounds: int) -> bool:
     """Whether every row meets its goal."""
-    print(f"\n| Answer | Frame | API | ms | Against, ms | Ratio in each round | Goal |\n|{'---|' * 7}")
+    print(f"\n| Answer | Frame | API | ms | Against, ms | Ratio in each round | Goal |"
+          f"\n|{'---|' * 7}")
     all_met = True
     with tempfile.TemporaryDirectory() as scratch:
         for row, name, api in ((row, name, api) for row in ROWS for name in row.frames

@@ -1,5 +1,5 @@
-"""What a hooked, idle program costs. It and its native twin take turns of a few frames, so that both
-meet the same machine. Each round starts a new pair, since where code lies in memory counts too."""
+"""What a hooked, idle program costs. It and its native twin take turns of a few frames, so that
+both meet the same machine. Each round starts a new pair, since their layout in memory counts."""
 
 import contextlib
 import math
@@ -63,8 +63,8 @@ def one_round(workload: Workload) -> list[float]:
             side(workload.settling)
         frame = min(ours(2)[1], native(2)[1]) / 2
         frames = math.ceil(TURN_MS / frame)
-        pairs = [(native(frames), ours(frames)) if turn % 2 else (ours(frames), native(frames))[::-1]
-                 for turn in range(TURNS)]
+        pairs = [(native(frames), ours(frames)) if turn % 2
+                 else (ours(frames), native(frames))[::-1] for turn in range(TURNS)]
     return [*(statistics.median(own[clock] / bare[clock] for bare, own in pairs)
               for clock in (0, 1)), statistics.median(bare[1] for bare, _ in pairs) / frames]
 

@@ -93,7 +93,8 @@ def report(workload: Workload, results: Results) -> bool:
                  if row.floor and ours and native else "")
         print(f"| {row.title} | {spread(ours)} | {against} | {spread(theirs)} | "
               f"{f'{ratio:.2g}' if ratio and ratio < 0.9 else f'{ratio:.2f}' if ratio else ''} | "
-              f"{'' if math.isinf(goal) else f'{goal:g}'}{'' if met else ', **missed**'} | {floor} |")
+              f"{'' if math.isinf(goal) else f'{goal:g}'}"
+              f"{'' if met else ', **missed**'} | {floor} |")
     for tool in ("native", "RenderDoc"):
         if idle := results[tool, "frame"]:
             print(f"\nAn idle frame, {tool}: {spread(idle)} ms.")
