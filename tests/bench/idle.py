@@ -84,6 +84,7 @@ def compare(names: list[str], rounds: int, headless: bool) -> bool:
     print(f"\n| Idle | Native frame, ms | Processor time | Clock time |\n|{'---|' * 4}")
     all_met = True
     with contextlib.ExitStack() as cleanup:
+        os.environ["MESA_SHADER_CACHE_DIR"] = cleanup.enter_context(tempfile.TemporaryDirectory())
         if not headless:
             os.environ["DISPLAY"] = cleanup.enter_context(x_server())
         for workload in WORKLOADS:

@@ -1,6 +1,7 @@
 """The programs that the tools are compared on, and how one is run under the stopwatch."""
 
 import re
+import shutil
 import statistics
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +25,7 @@ class Workload:
     traced_seconds: int = 3  # enough for several traces to be fetched
     api: str = "OpenGL"
     settling: int = 3  # frames before it runs steadily
+    project: str = ""  # of the sweep's; the program gets a copy, since it writes there
 
     @property
     def options(self) -> Command:
@@ -36,9 +38,16 @@ class Workload:
     def timed(self, preload: str = "") -> Command:
         """The tool's own library, or whatever a launcher has put there, follows the stopwatch."""
         libraries = f"{PROGRAMS / 'libstopwatch.so'}:{preload}:$LD_PRELOAD"
-        return ["sh", "-c", f'LD_PRELOAD="{libraries}" exec "$@"', "sh", *self.command]
+        return ["sh", "-c", f'cd "$HOME" && LD_PRELOAD="{libraries}" exec "$@"', "sh",
+                *self.command]
 
     def environment(self, folder: Path) -> dict[str, str]:
+        if self.project and not (folder / self.project).exists():
+            shutil.copytree(Path(applications.__file__).with_name("setups") / self.project,
+                            folder / self.project)
+            # Or else it would wait between frames.
+            (folder / self.project / "override.cfg").write_text(
+                "[debug]\nsettings/fps/force_fps=0\n")
         return {"HOME": str(folder), "STOPWATCH_FRAMES": str(self.frames),
                 "SDL_AUDIODRIVER": "dummy"}
 
@@ -77,18 +86,12 @@ def openarena() -> Command:
     return [*engine.split(), *OPENARENA.format("opengl2").split()[1:]]
 
 
-def godot() -> Command:
-    """It writes into its project's folder, so that is copied."""
-    project = Path(applications.__file__).with_name("setups") / "godot"
-    return ["sh", "-c", 'cp -r "$0" "$HOME" && sed -i /force_fps/d "$HOME/godot/project.godot" && '
-            'exec godot3 --audio-driver Dummy --fixed-fps 10 --path "$HOME/godot"', project]
-
-
 WORKLOADS = [
     Workload("draws-5k", call_bound(5_000), 60, binding=True),
     Workload("draws-50k", call_bound(50_000), 16, binding=True, traced_seconds=30),
     Workload("openarena", openarena(), 170, binding=True, windowed=True, settling=60),
-    Workload("godot", godot(), 40, windowed=True, settling=8),
+    Workload("godot", [*applications.GODOT.split(), "GLES3", "--fixed-fps", "10"], 40,
+             windowed=True, settling=8, project="godot"),
     Workload("textures-100M", textures(100), 200),
     Workload("textures-1G", textures(1000), 200),
     Workload("streaming", [PROGRAMS / "streaming"], 40),
