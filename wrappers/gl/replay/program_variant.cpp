@@ -72,7 +72,7 @@ GLuint build(Programs& programs, GLuint original, const ProgramVariant& variant,
 void copyValues(const Features& features, GLuint from, GLuint to, const ProgramVariant& variant,
                 bool keepsLocations) {
     CallBuffer calls;
-    for (Uniform& uniform : readUniforms(features, from)) {
+    for (Uniform& uniform : readUniforms(features, from, BlockMembers::LeftOut)) {
         if (uniform.locations.empty())
             continue;
         const Bytes value = readUniformValue(from, uniform);

@@ -96,11 +96,26 @@ GLuint programReachedBy(const Features& features, Arguments call) {
                                                    : programTakingUniforms(features);
 }
 
-std::vector<Uniform> readUniforms(const Features& features, GLuint program) {
-    std::vector<Uniform> uniforms(query(glGetProgramiv, program, GL_ACTIVE_UNIFORMS));
+std::vector<Uniform> readUniforms(const Features& features, GLuint program, BlockMembers members) {
+    std::vector<bool> leftOut(query(glGetProgramiv, program, GL_ACTIVE_UNIFORMS));
+    const bool leavesOut = members == BlockMembers::LeftOut && features.since(31, 30);
+    for (GLint block = leavesOut ? query(glGetProgramiv, program, GL_ACTIVE_UNIFORM_BLOCKS) : 0;
+         block-- > 0;) {
+        const std::size_t count =
+            query(glGetActiveUniformBlockiv, program, block, GL_UNIFORM_BLOCK_ACTIVE_UNIFORMS);
+        std::vector<GLint> indices(std::max(count, leftOut.size()) + 1, -1);
+        glGetActiveUniformBlockiv(program, block, GL_UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES,
+                                  indices.data());
+        for (const GLint index : std::span(indices).first(count))
+            if (std::size_t(index) < leftOut.size())
+                leftOut[index] = true;
+    }
+    std::vector<Uniform> uniforms;
     const GLint longest = query(glGetProgramiv, program, GL_ACTIVE_UNIFORM_MAX_LENGTH);
-    for (GLuint index = 0; index < uniforms.size(); ++index) {
-        Uniform& uniform = uniforms[index];
+    for (GLuint index = 0; index < leftOut.size(); ++index) {
+        if (leftOut[index])
+            continue;
+        Uniform& uniform = uniforms.emplace_back();
         uniform.index = index;
         uniform.name = queryText(longest, [&](GLsizei room, GLsizei* length, char* name) {
             glGetActiveUniform(program, index, room, length, &uniform.size, &uniform.type, name);

@@ -34,7 +34,11 @@ struct Uniform {
     std::string elementName(std::size_t element) const;
 };
 
-std::vector<Uniform> readUniforms(const Features& features, GLuint program);
+// Mesa takes a time for the members of blocks that grows with the square of their number.
+enum class BlockMembers : std::uint8_t { Listed, LeftOut };
+
+std::vector<Uniform> readUniforms(const Features& features, GLuint program,
+                                  BlockMembers members = BlockMembers::Listed);
 // All elements, one after the other.
 Bytes readUniformValue(GLuint program, const Uniform& uniform);
 // For the program in use.

@@ -65,7 +65,7 @@ void writeLink(CallBuffer& out, GLuint program, const ProgramRecipe& recipe) {
 
 void writeValues(CallBuffer& out, const Features& features, GLuint program) {
     out.add(Id::glUseProgram, program);
-    for (const Uniform& uniform : readUniforms(features, program))
+    for (const Uniform& uniform : readUniforms(features, program, BlockMembers::LeftOut))
         if (!uniform.locations.empty())
             writeUniformValue(out, uniform, readUniformValue(program, uniform));
     for (const InterfaceBlock& block : readBlocks(features, program))
@@ -164,7 +164,7 @@ void writeAttributeLocations(CallBuffer& out, GLuint program) {
 
 void writeProgramResources(CallBuffer& out, const Features& features, GLuint program) {
     out.add(Id::sfProgramResource, program, GL_LINK_STATUS, GL_TRUE, std::string());
-    for (const Uniform& uniform : readUniforms(features, program))
+    for (const Uniform& uniform : readUniforms(features, program, BlockMembers::LeftOut))
         for (std::size_t element = 0; element < uniform.locations.size() && !uniform.name.empty();
              ++element)
             out.add(Id::sfProgramResource, program, GL_UNIFORM, uniform.locations[element],
