@@ -1,5 +1,5 @@
 # Compiles the files of each folder as one. Most of a file's time goes on library headers and on the
-# templates that its neighbours use too, so a fresh build takes a third of the time.
+# templates that its neighbours use too.
 # Local names must then differ within a folder. The build for Windows checks that; the folders of
 # one system, which it does not see, are left as they are.
 function(stillframe_join_files target)

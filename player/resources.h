@@ -49,7 +49,6 @@ enum class Reading : std::uint8_t {
     Resolved,   // a multisampled image may be given as the one picture that it would show
     EachSample, // unless the API cannot tell them apart
     ToCompare,  // the same, but stored bytes will do
-    ToHash,     // the same, in whatever form the driver gives soonest
 };
 
 // Both parts are empty if the driver offers no way to read it.

@@ -29,6 +29,12 @@ public:
     // Cause and remedy, if the capture lacks what it holds at this moment.
     virtual std::string whyUnknown(ResourceId /*resource*/) { return {}; }
     virtual ImageContents read(const Subresource& image, ImageAspect aspect, Reading how) = 0;
+    // Of at least that part, for holding against another of this back end's. Empty if there is no
+    // quicker way than to read it.
+    virtual std::optional<std::uint64_t> quickHash(const Subresource& /*image*/,
+                                                   ImageAspect /*aspect*/, const Box& /*part*/) {
+        return std::nullopt;
+    }
     // False if the driver will not.
     virtual bool read(ResourceId buffer, std::uint64_t offset, std::span<std::uint8_t> into) = 0;
     // As far as the back end can. It holds until the replay goes back.
@@ -59,6 +65,8 @@ public:
     // Quicker ways to two parts of that.
     virtual std::vector<ResourceId> storedImages() = 0;
     virtual bool writesDepthOrStencil() = 0;
+    // It changes nothing of its targets outside this.
+    virtual Box reach() { return {}; }
     virtual Fill fill(const TargetChoice& choice) = 0;
     virtual FragmentRules fragmentRules(const TargetChoice& choice) = 0;
     virtual Rasterizing rasterizing() = 0;

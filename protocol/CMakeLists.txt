@@ -7,7 +7,7 @@ target_link_libraries(stillframe_protocol PUBLIC stillframe_base)
 # The capture file, for the server and the players.
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
-add_library(stillframe_container STATIC file/container.cpp file/digest.cpp file/export_folder.cpp
+add_library(stillframe_container STATIC file/container.cpp file/export_folder.cpp
     file/pending_file.cpp file/posix/pending_file.cpp)
 target_link_libraries(stillframe_container
     PUBLIC stillframe_protocol PRIVATE PkgConfig::ZSTD PkgConfig::XXHASH)

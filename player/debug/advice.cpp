@@ -37,6 +37,8 @@ public:
             });
         for (const Surveyed& one : m_surveyed)
             followUp(one, results);
+        if (!m_quick)
+            rules->replayToFinish();
         rules->finish();
         for (Finding& finding : m_findings)
             if (finding.kind == "wrote-nothing")

@@ -67,6 +67,14 @@ ImageContents contentsOf(View& view, const Subresource& place, const Output& out
     return stretch;
 }
 
+std::uint64_t hashPart(View& view, const Subresource& place, const Output& output, const Box& part,
+                       std::uint64_t before) {
+    if (const auto quick =
+            output.aspect ? view.quickHash(place, *output.aspect, part) : std::nullopt)
+        return before * 0x100000001B3 + *quick;
+    return hashOf(contentsOf(view, place, output, Reading::ToCompare), before).value_or(before);
+}
+
 } // namespace
 
 std::vector<Output> listOutputs(Backend& backend, const protocol::ListOutputs& request) {
@@ -103,7 +111,9 @@ std::vector<std::uint64_t> hashOutputs(Backend& backend, const protocol::HashOut
     std::vector<std::pair<Subresource, Output>> written;
     std::vector<std::uint64_t> hashes;
     for (DrawId draw = request.draw; hashes.size() < request.most; ++draw) {
+        Box reach;
         const bool goesOn = backend.at(draws.before(draw), [&](View& view) {
+            reach = draws[draw].kind == DrawKind::Geometry ? view.reach() : Box();
             if (draw != request.draw)
                 return boundOutputs(view) == bound;
             bound = boundOutputs(view);
@@ -119,9 +129,10 @@ std::vector<std::uint64_t> hashOutputs(Backend& backend, const protocol::HashOut
             break;
         hashes.push_back(backend.at(draws.after(draw), [&](View& view) {
             std::uint64_t hash = 0;
-            for (const auto& [place, output] : written)
-                hash =
-                    hashOf(contentsOf(view, place, output, Reading::ToHash), hash).value_or(hash);
+            for (const auto& [place, output] : written) {
+                const bool isTarget = bound.at(output.binding).stage == protocol::StageId::OM;
+                hash = hashPart(view, place, output, isTarget ? reach : Box(), hash);
+            }
             return hash;
         }));
     }

@@ -1,5 +1,7 @@
 #include "protocol/calls/coding.h"
 
+#include "base/copy_bytes.h"
+
 namespace stillframe::protocol::calls {
 namespace {
 
@@ -49,7 +51,7 @@ private:
     void values(Input& in, const Member& member, std::uint8_t* place, std::uint64_t count) {
         const Type& type = *member.type;
         if (type.plain && !member.has(Member::Watched)) {
-            std::ranges::copy(in.take(count * type.size), place);
+            base::copyBytes(in.take(count * type.size), place);
             return;
         }
         for (; count > 0; --count, place += type.size) {
@@ -91,7 +93,7 @@ private:
 
     void* letters(ByteView stored) {
         auto* copy = static_cast<std::uint8_t*>(m_arena.take(stored.size() + 1));
-        std::ranges::copy(stored, copy);
+        base::copyBytes(stored, copy);
         return copy;
     }
 

@@ -22,8 +22,12 @@ constexpr std::uint32_t storedSize(const Type& scalar) {
 class Output {
 public:
     std::uint8_t* room(std::size_t bytes) {
-        if (m_capacity - m_size < bytes)
+        if (!hasRoom(bytes))
             grow(bytes);
+        return takeRoom(bytes);
+    }
+    bool hasRoom(std::size_t bytes) const { return m_capacity - m_size >= bytes; }
+    std::uint8_t* takeRoom(std::size_t bytes) {
         return &m_data[std::exchange(m_size, m_size + bytes)];
     }
     void append(const void* data, std::size_t bytes) {

@@ -47,6 +47,45 @@ void copyBytes(Image& image, const Format& format, const std::uint8_t* data) {
     }
 }
 
+// The same for a large picture of 16-bit channels or of floats. False for any other.
+bool copyFloats(Image& image, const Format& format, const base::Channel* only,
+                const std::uint8_t* data) {
+    const std::span all = only != nullptr ? std::span(only, 1) : std::span(format.channels);
+    constexpr std::size_t halves = 1 << 16;
+    if (image.format != PixelFormat::RgbaFloat || format.compression != 0 ||
+        format.blockWidth != 1 || image.pixelCount() < halves ||
+        !std::ranges::all_of(all, [&](const base::Channel& one) {
+            return one.shift % 8 == 0 && one.encoding == all[0].encoding &&
+                   one.bits == all[0].bits &&
+                   (one.bits == 16 || (one.bits == 32 && one.encoding == Encoding::Float)) &&
+                   (only != nullptr ||
+                    std::string_view("RGBA").find(one.name) != std::string_view::npos);
+        }))
+        return false;
+    std::vector<float> table(all[0].bits == 16 ? halves : 0);
+    for (std::size_t bits = 0; bits < table.size(); ++bits)
+        table[bits] =
+            float(base::valueOf({'R', 0, 16, all[0].encoding},
+                                std::array{std::uint8_t(bits), std::uint8_t(bits >> 8)}.data()));
+    std::array<const base::Channel*, 4> channels{only, only, only};
+    for (std::size_t at = 0; at < 4 && only == nullptr; ++at)
+        channels.at(at) = format.find("RGBA"[at]);
+    std::uint8_t* into = image.pixels.data();
+    for (std::size_t left = image.pixelCount(); left > 0; --left, data += format.blockBytes) {
+        for (std::size_t at = 0; at < 4; ++at, into += sizeof(float)) {
+            float value = at == 3 ? 1 : 0;
+            if (std::uint16_t bits = 0; channels[at] != nullptr && !table.empty()) {
+                std::memcpy(&bits, data + channels[at]->shift / 8, sizeof bits);
+                value = table[bits];
+            } else if (channels[at] != nullptr) {
+                std::memcpy(&value, data + channels[at]->shift / 8, sizeof value);
+            }
+            std::memcpy(into, &value, sizeof value);
+        }
+    }
+    return true;
+}
+
 } // namespace
 
 Image decodeImage(const Format& format, const std::uint8_t* data, std::uint32_t width,
@@ -62,6 +101,8 @@ Image decodeImage(const Format& format, const std::uint8_t* data, std::uint32_t 
         copyBytes(image, format, data);
         return image;
     }
+    if (copyFloats(image, format, only, data))
+        return image;
     const std::size_t pitch = format.extent(width, height, 1).rowBytes;
     for (std::uint32_t y = 0; y < height; ++y) {
         for (std::uint32_t x = 0; x < width; ++x) {

@@ -51,6 +51,7 @@ public:
             restart();
             for (std::size_t at = 0; at < steps.size(); ++at) {
                 m_caller.checkPresent();
+                m_caller.report({"Comparing the draws", at, steps.size()});
                 if (auto found = examine(steps, at)) {
                     m_result.first = std::move(found);
                     steps = steps.first(at);

@@ -73,8 +73,8 @@ int timeFrames(Runtime& runtime, const Options& options);
 int listFrames(Runtime& runtime, const Options& options);
 int doctor(Runtime& runtime, const Options& options);
 
-// Replays that frame, or with 0 all, and says on standard error how that differs from the
-// program's. Each line starts with the label.
+// Says on standard error how the replays differ from the program's frames. Each line starts with
+// the label.
 void warnIfUnfaithful(const std::vector<protocol::Fidelity>& ofFrames, std::string_view label = "");
 
 // The user at the command line, who leaves by sending a signal.
@@ -83,11 +83,14 @@ public:
     explicit Terminal(Runtime& runtime) : m_signals(runtime.signals) {}
 
     void checkPresent() override { pause({}); }
+    // Once a command has taken a second, and only to a person.
+    void report(const protocol::Progress& progress) override;
     // Sleeps, unless a signal comes.
     void pause(std::chrono::milliseconds time);
 
 private:
     os::Signals& m_signals;
+    Clock::time_point m_nextReport = Clock::now() + std::chrono::seconds(1);
 };
 
 } // namespace stillframe::server::commands

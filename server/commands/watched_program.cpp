@@ -1,12 +1,24 @@
 #include "server/commands/watched_program.h"
 
+#include "base/text.h"
 #include "server/support/error.h"
+#include "server/support/log.h"
+
+#include <unistd.h>
 
 namespace stillframe::server::commands {
 
 void Terminal::pause(std::chrono::milliseconds time) {
     if (const auto stop = m_signals.waitForStop(time))
         throw Error(Fault::Interrupted, "interrupted by {}.", os::signalName(stop->number));
+}
+
+void Terminal::report(const protocol::Progress& progress) {
+    if (progress.total == 0 || Clock::now() < m_nextReport || isatty(STDERR_FILENO) == 0)
+        return;
+    m_nextReport = Clock::now() + std::chrono::seconds(2);
+    tell("{}: {:.0f}%", base::printableLine(progress.activity),
+         100.0 * double(progress.done) / double(progress.total));
 }
 
 WatchedProgram::WatchedProgram(Runtime& runtime, const Options& options,

@@ -27,6 +27,8 @@ FRAMES: dict[str, tuple[Command, int]] = {
     "programs-500": ([HARD, "--programs", "500"], 2),
     "draws-2k": ([HARD, "--draws", "2000"], 2),
     "draws-2k-changed": ([HARD, "--draws", "2000", "--changed"], 2),
+    "wide-2k": ([HARD, "--draws", "2000", "--wide"], 2),
+    "wide-2k-changed": ([HARD, "--draws", "2000", "--wide", "--changed"], 2),
     "clouds": ([HARD, "--clouds"], 2),
     "statements-1k": ([HARD, "--statements", "1000"], 2),
     "statements-13k": ([HARD, "--statements", "13000"], 2),
@@ -116,7 +118,7 @@ ROWS = [Row("first-advice", "Advice, first findings", asking("FD/Advice.xml?quic
         Row("advice", "Advice, all", asking("FD/Advice.xml"), GAMES, 10),
         Row("first-history", "First pixel history", asking("FD/PixelHistory.xml?x=320&y=240"),
             GAMES, 3),
-        Row("diff", "`diff`", diff, ("draws-2k",), 5),
+        Row("diff", "`diff`", diff, ("draws-2k", "wide-2k"), 5),
         Row("trace", "A shader's trace", trace, ("clouds", "statements-1k", "statements-13k"), 5)]
 
 

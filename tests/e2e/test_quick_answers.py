@@ -2,13 +2,16 @@
 
 import csv
 import io
+import re
+import shlex
 
 import pytest
 
-from tests.e2e import debugging
+from tests.e2e import debugging, vulkan
 from tests.e2e.debugging import findings, history, serve
-from tests.e2e.harness import program
+from tests.e2e.harness import STILLFRAME, program
 from tests.e2e.shaders import Script, Trace
+from tests.sweep.vulkan import ZINK
 
 fates = debugging.fates
 
@@ -68,14 +71,76 @@ def test_programs_that_share_a_vertex_shader_keep_their_own_pixels(stillframe):
     assert debugging.differing(server) == 0
 
 
-def test_a_difference_is_found_though_the_next_draw_covers_it(stillframe):
-    files = [stillframe.capture(program("hard_questions"), "--draws", 120, "--covered", *change,
-                                name=f"{len(change)}.sfc") for change in ([], ["--changed"])]
+def captures_to_compare(stillframe, *scene, **options):
+    return [stillframe.capture(program("hard_questions"), *scene, *change,
+                               name=f"{len(change)}.sfc", **options)
+            for change in ([], ["--changed"])]
+
+
+# Under another name, a software renderer hashes by a shader as a GPU does.
+@pytest.mark.parametrize("scene, variables", [
+    ([], {}), (["--wide"], {}), (["--wide"], {"force_gl_renderer": "Another"})])
+def test_a_difference_is_found_though_the_next_draw_covers_it(stillframe, scene, variables):
+    files = captures_to_compare(stillframe, "--draws", 60, "--covered", *scene, env=variables)
     result = stillframe("diff", *files)
-    assert "after draw 113 of A, draw 113 of B" in result.stdout, result.stderr
+    assert "after draw 53 of A, draw 53 of B" in result.stdout, result.stderr
     assert "Differing pixels: 1600" in result.stdout
     assert "The final pictures are the same" in result.stdout
     assert stillframe("diff", files[0], files[0]).returncode == 0
+
+
+@pytest.mark.mesa
+@pytest.mark.parametrize("scene, variables", [
+    ([], {}), (["--wide"], {}), (["--wide"], vulkan.PRETENDING | {"PRETEND_NAME": "Another"})])
+def test_and_so_it_is_on_vulkan(stillframe, scene, variables):
+    files = captures_to_compare(stillframe, "--draws", 60, "--covered", *scene, env=ZINK, options=(
+        "--api", "Vulkan", "--frame", 5, "--frame-end", "vkWaitSemaphores"))
+    result = stillframe("diff", *files, env=variables)
+    assert "after draw 53 of A, draw 53 of B" in result.stdout, result.stderr
+    assert "Differing pixels: 1600" in result.stdout
+    assert stillframe("diff", files[0], files[0], env=variables).returncode == 0
+
+
+def test_and_so_it_is_where_a_shader_chooses_the_viewport(stillframe):
+    result = stillframe("diff", *captures_to_compare(stillframe, "--second-viewport"))
+    assert "after draw 12 of A, draw 12 of B" in result.stdout, result.stderr
+    assert "Differing pixels: 100," in result.stdout
+
+
+JUMPS = (81, 3, 70, 20, 50, 49, 81, 33, 17, 64)
+
+
+def test_jumps_find_a_buffer_as_the_frame_did(stillframe):
+    server = stillframe.open(stillframe.capture(program("hard_questions"), "--rewritten")).push()
+    for draw in JUMPS:
+        picture = server.image(f"FD/GetFrameBufferImage.png?draw={draw}").convert("RGB")
+        assert [picture.getpixel((8 * at + 4, 476)) for at in range(80)] == \
+            [(3, 255, 0)] * (draw - 1) + [(0, 0, 0)] * (81 - draw), draw
+    assert debugging.differing(server) == 0
+
+
+@pytest.mark.mesa
+def test_jumps_on_vulkan_show_just_the_draws_so_far(stillframe):
+    """Draw N + 2 lights half of 4 by 4 pixels, from x = 7 N % 124, y = 13 N % 123."""
+    server = vulkan.opened(stillframe, "call_bound", "--draws", 80, env=vulkan.VALIDATED)
+    for draw in JUMPS:
+        picture = server.image(f"FD/GetFrameBufferImage.png?draw={draw}").convert("RGB")
+        lit = {(x, y) for x in range(128) for y in range(128) if picture.getpixel((x, y))[2] != 0}
+        corners = {(at * 7 % 124, at * 13 % 123) for at in range(draw - 1)}
+        assert corners <= lit <= {(x + right, y + down) for x, y in corners
+                                  for right in range(4) for down in range(4)}, draw
+    assert debugging.differing(server) == 0
+    assert vulkan.complaints(server) == set()
+
+
+@pytest.mark.mesa
+def test_a_slow_command_tells_its_progress_to_a_person_alone(stillframe):
+    file = stillframe.capture(program("hard_questions"), "--programs", 40)
+    command = shlex.join(["env", "MESA_SHADER_CACHE_DISABLE=true", str(STILLFRAME), "advice",
+                          str(file)])
+    at_terminal = stillframe.bare("script", "--quiet", "--command", command, "/dev/null")
+    assert re.search(r"stillframe: Looking at each draw: \d+%", at_terminal.stdout)
+    assert "%" not in stillframe.bare("sh", "-c", command).stderr
 
 
 def test_the_first_findings_are_those_that_need_no_second_run(fates):

@@ -90,17 +90,90 @@ Frame manyPrograms(int count) {
     };
 }
 
-// One of the last draws has the changed colour. With `covered`, the next hides it.
-Frame manyDraws(int count, bool changed, bool covered) {
-    colorQuadProgram();
+// One of the last draws has the changed colour. With `covered`, the next hides it. With `wide`, the
+// viewport does not tell where each lands.
+Frame manyDraws(int count, bool changed, bool covered, bool wide) {
+    newVertexArray();
+    program({{GL_VERTEX_SHADER, R"(
+        layout(location = 1) uniform vec4 place;
+        void main() {
+            gl_Position = vec4(place.xy + vec2(gl_VertexID & 1, gl_VertexID >> 1) * place.zw, 0, 1);
+        })"},
+             {GL_FRAGMENT_SHADER, R"(
+        layout(location = 0) uniform vec4 tint;
+        out vec4 color;
+        void main() { color = tint; })"}});
+    glUniform4f(1, -1, -1, 2, 2);
+    glViewport(0, 0, 640, 480);
     return [=](int frame) {
         clearBackground(frame);
         for (int at = 0; at < count; ++at) {
             const int place = covered && at == count - 8 ? at - 1 : at;
-            glViewport(place % 50 * 12, place / 50 % 40 * 11, 40, 40);
+            const int x = place % 50 * 12;
+            const int y = place / 50 % 40 * 11;
+            if (wide)
+                glUniform4f(1, x / 320.0F - 1, y / 240.0F - 1, 40 / 320.0F, 40 / 240.0F);
+            else
+                glViewport(x, y, 40, 40);
             glUniform4f(0, at % 7 / 7.0F, at % 11 / 11.0F, changed && at == count - 9 ? 1 : 0.5F,
                         1);
             drawQuad();
+        }
+    };
+}
+
+// Draw N, from 0, fills 8 by 8 pixels at x = 8 N with the frame's number as red. It takes that from
+// a large buffer, where the next frame's number is put just afterwards.
+Frame rewrittenBuffer() {
+    constexpr int draws = 80;
+    constexpr GLintptr step = 256;
+    constexpr GLintptr start = (8 << 20) - draws / 2 * step;
+    quadProgram("layout(binding = 0) uniform Given { int red; };"
+                "void main() { color = vec4(red, 255, 0, 255) / 255.0; }");
+    const std::vector<std::uint8_t> zeros(9 << 20);
+    const GLuint buffer = newBuffer(GL_UNIFORM_BUFFER, zeros.size(), zeros.data());
+    glViewport(0, 0, 640, 480);
+    return [=](int frame) {
+        glDisable(GL_SCISSOR_TEST);
+        glClearColor(0, 0, 0, 1);
+        glClear(GL_COLOR_BUFFER_BIT);
+        glEnable(GL_SCISSOR_TEST);
+        const int next = frame + 1;
+        for (int at = 0; at < draws; ++at) {
+            glScissor(8 * at, 0, 8, 8);
+            glBindBufferRange(GL_UNIFORM_BUFFER, 0, buffer, start + at * step, 16);
+            drawQuad();
+            glBufferSubData(GL_UNIFORM_BUFFER, start + at * step, sizeof next, &next);
+        }
+    };
+}
+
+// Draw 12 has the changed colour, in the second viewport. The next covers it there.
+Frame secondViewport(bool changed) {
+    newVertexArray();
+    program({{GL_VERTEX_SHADER, "void main() {}"},
+             {GL_GEOMETRY_SHADER, R"(
+        layout(points) in;
+        layout(triangle_strip, max_vertices = 4) out;
+        void main() {
+            for (int at = 0; at < 4; ++at) {
+                gl_ViewportIndex = 1;
+                gl_Position = vec4(vec2(at & 1, at >> 1) * 2.0 - 1.0, 0, 1);
+                EmitVertex();
+            }
+        })"},
+             {GL_FRAGMENT_SHADER, R"(
+        layout(location = 0) uniform vec4 tint;
+        out vec4 color;
+        void main() { color = tint; })"}});
+    glEnable(GL_SCISSOR_TEST);
+    glScissorIndexed(0, 0, 0, 8, 8);
+    glScissorIndexed(1, 100, 100, 10, 10);
+    glViewportIndexedf(1, 100, 100, 10, 10);
+    return [=](int) {
+        for (int draw = 1; draw <= 20; ++draw) {
+            glUniform4f(0, changed && draw == 12 ? 1 : 0, 0, 1, 1);
+            glDrawArrays(GL_POINTS, 0, 1);
         }
     };
 }
@@ -111,10 +184,14 @@ Frame setUp(const Arguments& arguments) {
     if (arguments.has("--statements"))
         return oneShader(statements(arguments.number("--statements", 0)));
     makeCurrent(createScreen(640, 480), currentContext());
+    if (arguments.has("--rewritten"))
+        return rewrittenBuffer();
+    if (arguments.has("--second-viewport"))
+        return secondViewport(arguments.has("--changed"));
     return arguments.has("--programs")
                ? manyPrograms(arguments.number("--programs", 0))
                : manyDraws(arguments.number("--draws", 2000), arguments.has("--changed"),
-                           arguments.has("--covered"));
+                           arguments.has("--covered"), arguments.has("--wide"));
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 // The resources' side of a view.
 #include "wrappers/d3d/backend/inspect/areas.h"
+
+#include "base/copy_bytes.h"
 #include "wrappers/d3d/backend/shaders/shader_code.h"
 #include "wrappers/d3d/backend/view.h"
 #include "wrappers/d3d/calls/call_text.h"
@@ -67,7 +69,7 @@ bool ReplayView::read(ResourceId buffer, std::uint64_t offset, std::span<std::ui
     const ByteView all = images().bytes(buffer, 0);
     if (offset + into.size() > all.size())
         return false;
-    std::ranges::copy(all.subspan(offset, into.size()), into.begin());
+    base::copyBytes(all.subspan(offset, into.size()), into.data());
     return true;
 }
 

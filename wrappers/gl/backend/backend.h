@@ -3,6 +3,7 @@
 
 #include "player/backend.h"
 #include "wrappers/gl/backend/debug/fragment_runs.h"
+#include "wrappers/gl/backend/inspect/image_hasher.h"
 #include "wrappers/gl/backend/inspect/pipeline.h"
 #include "wrappers/gl/backend/profile/counters.h"
 #include "wrappers/gl/backend/profile/timed_replay.h"
@@ -19,6 +20,7 @@ public:
     // For answers that run calls of their own, which the first replay would take for the frame's.
     Replayer& checkedReplayer();
     FragmentRuns& fragmentRuns() { return m_fragments; }
+    ImageHasher& hasher() { return m_hasher; }
     PipelineReader& pipelines();
 
     const player::Recording& recording() const override { return m_recording; }
@@ -54,6 +56,7 @@ private:
     const Recording& m_recording;
     Replayer m_replayer;
     FragmentRuns m_fragments{m_replayer};
+    ImageHasher m_hasher{m_replayer};
     TimedReplay m_timed{m_replayer};
     std::optional<PipelineReader> m_pipelines;
     std::optional<Counters> m_counters;

@@ -1,6 +1,5 @@
 #include "wrappers/gl/backend/view.h"
 
-#include "protocol/file/digest.h"
 #include "wrappers/gl/backend/debug/experiment_check.h"
 #include "wrappers/gl/backend/debug/fragment_state.h"
 #include "wrappers/gl/backend/debug/pixel_reading.h"
@@ -83,13 +82,16 @@ player::ImageContents View::read(const Subresource& image, ImageAspect aspect,
     const MipLevel* level = object.find(image.mip);
     if (level == nullptr || !std::ranges::binary_search(level->layers, image.layer))
         return {};
-    if (how == player::Reading::ToHash) {
-        const Bytes bytes = readIfTarget(m_replayer, object, *level, Aspect(aspect));
-        if (!bytes.empty())
-            return {.stored = protocol::digestOf(bytes, level->format.size.width)};
-    }
     return {readSamples(m_replayer, object, *level, image.layer, Aspect(aspect),
                         how == player::Reading::Resolved)};
+}
+
+std::optional<std::uint64_t> View::quickHash(const Subresource& image, ImageAspect aspect,
+                                             const Box& part) {
+    const ScopedOwner owner(outsideLists(), keyOf(image.resource));
+    return m_backend.hasher().hash(
+        describeImageObject(m_replayer, keyOf(image.resource), owner.name()), image, Aspect(aspect),
+        part);
 }
 
 bool View::read(ResourceId buffer, std::uint64_t offset, std::span<std::uint8_t> into) {
@@ -196,6 +198,10 @@ bool View::writesDepthOrStencil() {
            std::ranges::any_of(targetBindings(), [](const Binding& one) {
                return one.writes && one.part.aspect != Aspect::Color;
            });
+}
+
+Box View::reach() {
+    return reachOf(exactly(), m_draw);
 }
 
 player::Fill View::fill(const TargetChoice& choice) {

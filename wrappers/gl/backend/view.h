@@ -26,6 +26,8 @@ public:
     std::string whyUnknown(ResourceId resource) override;
     player::ImageContents read(const Subresource& image, player::ImageAspect aspect,
                                player::Reading how) override;
+    std::optional<std::uint64_t> quickHash(const Subresource& image, player::ImageAspect aspect,
+                                           const Box& part) override;
     bool read(ResourceId buffer, std::uint64_t offset, std::span<std::uint8_t> into) override;
     void write(const Subresource& image, player::ImageAspect aspect,
                const player::ImageContents& from) override;
@@ -44,6 +46,7 @@ public:
     std::vector<player::Binding> uses() override;
     std::vector<ResourceId> storedImages() override;
     bool writesDepthOrStencil() override;
+    Box reach() override;
     player::Fill fill(const TargetChoice& choice) override;
     player::FragmentRules fragmentRules(const TargetChoice& choice) override;
     player::Rasterizing rasterizing() override;

@@ -1,5 +1,7 @@
 #include "wrappers/gl/calls/call.h"
 
+#include "base/copy_bytes.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -97,7 +99,7 @@ std::span<std::uint8_t> CallBuffer::addBlock(std::size_t parameter, std::size_t 
 }
 
 void CallBuffer::addBlock(std::size_t parameter, ByteView bytes) {
-    std::ranges::copy(bytes, addBlock(parameter, bytes.size()).begin());
+    base::copyBytes(bytes, addBlock(parameter, bytes.size()).data());
 }
 
 void CallBuffer::setWord(std::size_t parameter, Word word) {

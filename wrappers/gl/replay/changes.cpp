@@ -63,12 +63,38 @@ void noteBound(Arguments call, Names& names, Changes& changes) {
         });
 }
 
+// Making a large buffer again would take most of a jump's time.
+bool notePatch(Arguments call, Names& names, const ObjectStore& store, Changes& changes) {
+    constexpr std::array ids{Id::glBufferSubData, Id::glBufferSubDataARB, Id::glNamedBufferSubData,
+                             Id::sfBufferWrite};
+    if (std::ranges::count(ids, call.id) == 0)
+        return false;
+    const ObjectKey buffer =
+        names.keyOf(NameClass::Buffer,
+                    call.command().find(NameClass::Buffer)
+                        ? call.get(NameClass::Buffer)
+                        : names.programs(NameClass::Buffer, boundBuffer(call.get(Role::Target))));
+    if (!store.existedAtStart(buffer))
+        return false;
+    const Changes::Stretch stretch = stretchWrittenBy(call);
+    Changes::widen(changes.patched.try_emplace(buffer, stretch).first->second, stretch);
+    return true;
+}
+
 } // namespace
+
+Changes::Stretch stretchWrittenBy(Arguments call) {
+    const auto tame = [&](std::size_t at) {
+        return std::clamp<GLint64>(call.at<GLint64>(at), 0, INT64_MAX / 4);
+    };
+    return {tame(1), tame(1) + tame(2)};
+}
 
 void noteChanges(Call call, Names& names, const ObjectStore& store, Changes& changes) {
     const Arguments arguments = call.arguments();
     const Command& command = call.command();
-    if (call.is(CallFlag::Skipped) || command.has(Trait::InPrimitive))
+    if (call.is(CallFlag::Skipped) || command.has(Trait::InPrimitive) ||
+        notePatch(arguments, names, store, changes))
         return;
     forEachName(call, [&](NameClass nameClass, GLuint name) {
         const ObjectKey key = names.keyOf(nameClass, name);

@@ -8,9 +8,6 @@
 namespace stillframe::gl {
 namespace {
 
-constexpr std::uint32_t mostCheckpoints = 16;
-constexpr std::uint32_t leastSpacing = 16; // draws
-constexpr std::size_t mostBytes = 64U << 20;
 constexpr std::size_t usualPixelBytes = 6;
 
 bool onlyWritesTargets(const Command& command) {
@@ -45,11 +42,66 @@ NameClass classOf(const Attachment& attachment) {
     return attachment.objectType == GL_TEXTURE ? NameClass::Texture : NameClass::Renderbuffer;
 }
 
+// Mesa compiles no shader for a blit between the same formats, and a window's has blue first.
+ImageRef makeStorage(const ImageFormat& format) {
+    ImageRef made{GLenum(format.internalFormat == GL_RGBA ? GL_TEXTURE_2D : GL_RENDERBUFFER)};
+    const auto [width, height] = format.size;
+    if (made.target == GL_RENDERBUFFER) {
+        const GLuint before = getInteger(GL_RENDERBUFFER_BINDING);
+        glGenRenderbuffers(1, &made.name);
+        glBindRenderbuffer(GL_RENDERBUFFER, made.name);
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, format.samples, format.internalFormat,
+                                         width, height);
+        glBindRenderbuffer(GL_RENDERBUFFER, before);
+        return made;
+    }
+    glGenTextures(1, &made.name);
+    const ScopedTexture bound(GL_TEXTURE_2D, made.name);
+    const ScopedBuffer noSource(GL_PIXEL_UNPACK_BUFFER, 0);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_BGRA, GL_UNSIGNED_BYTE, nullptr);
+    // The driver chooses an unsized format's bits.
+    if (query(glGetTexLevelParameteriv, GL_TEXTURE_2D, 0, GL_TEXTURE_RED_SIZE) != 8)
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_BGRA, GL_UNSIGNED_BYTE,
+                     nullptr);
+    return made;
+}
+
+// The context is left as it was found.
+void blitWindow(const Features& features, const ImageRef& own, GLenum point, Size size,
+                bool toOwn) {
+    GLuint framebuffer = 0;
+    glGenFramebuffers(1, &framebuffer);
+    const ScopeExit cleanUp([&] { glDeleteFramebuffers(1, &framebuffer); });
+    const ScopedFramebuffer from(features, GL_READ_FRAMEBUFFER, toOwn ? 0 : framebuffer);
+    const ScopedFramebuffer to(features, GL_DRAW_FRAMEBUFFER, toOwn ? framebuffer : 0);
+    const GLenum ours = toOwn ? GL_DRAW_FRAMEBUFFER : GL_READ_FRAMEBUFFER;
+    if (own.target == GL_RENDERBUFFER)
+        glFramebufferRenderbuffer(ours, point, GL_RENDERBUFFER, own.name);
+    else
+        glFramebufferTexture2D(ours, point, GL_TEXTURE_2D, own.name, 0);
+    const auto choose = toOwn ? glReadBuffer : glDrawBuffer;
+    const GLenum chosen = getInteger(toOwn ? GL_READ_BUFFER : GL_DRAW_BUFFER);
+    const ScopedSwitch encoding(GL_FRAMEBUFFER_SRGB, false);
+    const ScopedSwitch discarding(GL_RASTERIZER_DISCARD, false);
+    const ScopedSwitch dithering(GL_DITHER, false);
+    const bool scissors = glIsEnabledi(GL_SCISSOR_TEST, 0);
+    glDisablei(GL_SCISSOR_TEST, 0);
+    choose(GL_BACK);
+    // Upside down, which is how Mesa keeps a window.
+    glBlitFramebuffer(0, 0, size.width, size.height, 0, size.height, size.width, 0,
+                      point == GL_COLOR_ATTACHMENT0 ? GL_COLOR_BUFFER_BIT
+                                                    : GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT,
+                      GL_NEAREST);
+    choose(chosen);
+    if (scissors)
+        glEnablei(GL_SCISSOR_TEST, 0);
+}
+
 } // namespace
 
 Checkpoints::Checkpoints(const CaptureFile& file, Device& device, Names& names)
-    : m_device(device), m_names(names),
-      m_spacing(std::max(file.drawCount() / mostCheckpoints, leastSpacing)) {
+    : m_device(device), m_names(names), m_plan(file.drawCount()) {
     std::vector<bool> spreads(commandCount);
     for (std::size_t id = 0; id < commandCount; ++id)
         spreads[id] = spreadsDraws(describe(Id(id)));
@@ -72,25 +124,14 @@ Checkpoints::Checkpoints(const CaptureFile& file, Device& device, Names& names)
                 bound = arguments.at(1);
         }
         drawnTo.insert(bound);
-        if (draw % m_spacing == 0)
-            m_due[draw].framebuffers = drawnTo;
+        if (m_plan.offer(draw))
+            m_all[draw].framebuffers = drawnTo;
     }
-}
-
-std::uint32_t Checkpoints::lastSaved(std::uint32_t from, std::uint32_t to) const {
-    const auto after = m_saved.upper_bound(to);
-    const std::uint32_t last = after == m_saved.begin() ? 0 : std::prev(after)->first;
-    return last >= from + m_spacing / 2 ? last : 0;
-}
-
-std::uint32_t Checkpoints::firstDue(std::uint32_t from, std::uint32_t to) const {
-    const auto first = m_due.upper_bound(from);
-    return first != m_due.end() && first->first <= to ? first->first : 0;
 }
 
 bool Checkpoints::replaces(std::uint32_t draw, Call call) const {
     return call.command().has(Trait::Draw) ||
-           (paintsWindow(call) && m_saved.at(draw).framebuffers.contains(0));
+           (paintsWindow(call) && m_all.at(draw).framebuffers.contains(0));
 }
 
 bool Checkpoints::listWindow(std::vector<Copy>& copies) const {
@@ -101,7 +142,7 @@ bool Checkpoints::listWindow(std::vector<Copy>& copies) const {
     const auto add = [&](GLenum point, GLenum format) {
         copies.push_back({{point, GL_FRAMEBUFFER_DEFAULT}, {m_device.surfaceSize(id), format}});
     };
-    add(GL_COLOR_ATTACHMENT0, GL_RGBA8);
+    add(GL_COLOR_ATTACHMENT0, GL_RGBA);
     // A blit fails if this is not the window's format.
     if (surface.stencilBits != 0)
         add(GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8);
@@ -139,66 +180,61 @@ bool Checkpoints::listAttachments(GLuint framebuffer, std::vector<Copy>& copies)
     return true;
 }
 
-void Checkpoints::transfer(const Copy& copy, Blitter& blitter, Direction direction) {
-    const auto [width, height] = copy.format.size;
+void Checkpoints::transfer(const Copy& copy, const Features& features, Direction direction) {
     const Attachment& source = copy.source;
-    if (source.name != 0) {
-        ImageRef from{GL_RENDERBUFFER, m_names.find(classOf(source), source.name), source.level,
-                      source.layer};
-        if (source.objectType == GL_TEXTURE)
-            from.target = findTextureTarget(from.name);
-        ImageRef to{GL_RENDERBUFFER, copy.renderbuffer};
-        if (direction == Direction::Restore)
-            std::swap(from, to);
-        return glCopyImageSubData(from.name, from.target, from.level, 0, 0, from.layer, to.name,
-                                  to.target, to.level, 0, 0, to.layer, width, height, 1);
-    }
-    const bool color = source.point == GL_COLOR_ATTACHMENT0;
-    blitter.select({GL_RENDERBUFFER, copy.renderbuffer}, color ? Aspect::Color : Aspect::Depth);
-    glBindFramebuffer(direction == Direction::Save ? GL_READ_FRAMEBUFFER : GL_DRAW_FRAMEBUFFER, 0);
-    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height,
-                      color ? GL_COLOR_BUFFER_BIT : GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT,
-                      GL_NEAREST);
+    const Size size = copy.format.size;
+    if (source.name == 0)
+        return blitWindow(features, copy.own, source.point, size, direction == Direction::Save);
+    ImageRef from{GL_RENDERBUFFER, m_names.find(classOf(source), source.name), source.level,
+                  source.layer};
+    if (source.objectType == GL_TEXTURE)
+        from.target = findTextureTarget(from.name);
+    ImageRef to = copy.own;
+    if (direction == Direction::Restore)
+        std::swap(from, to);
+    glCopyImageSubData(from.name, from.target, from.level, 0, 0, from.layer, to.name, to.target,
+                       to.level, 0, 0, to.layer, size.width, size.height, 1);
 }
 
-void Checkpoints::save(std::uint32_t draw) {
+// Before 4.4, a blit may convert sRGB values. To make a context takes longer than many jumps.
+void Checkpoints::inCapableContext(const std::function<void(const Features&)>& work) {
+    if (m_device.features().since(44, never))
+        return work(m_device.features());
+    m_device.withHelper(m_device.place().drawSurface, [&](Blitter& blitter) {
+        if (blitter.features().since(44, never))
+            work(blitter.features());
+    });
+}
+
+bool Checkpoints::save(std::uint32_t draw) {
     player::reportActivity("copying the targets");
-    Checkpoint checkpoint = std::move(m_due.extract(draw).mapped());
+    Checkpoint& checkpoint = m_all.at(draw);
     std::vector<Copy>& copies = checkpoint.copies;
-    bool whole = std::ranges::all_of(checkpoint.framebuffers, [&](GLuint framebuffer) {
+    const bool listed = std::ranges::all_of(checkpoint.framebuffers, [&](GLuint framebuffer) {
         return framebuffer == 0 ? listWindow(copies) : listAttachments(framebuffer, copies);
     });
     clearErrors();
     for (const Copy& copy : copies)
         m_bytes += copy.format.size.area() * std::max(copy.format.samples, 1) * usualPixelBytes;
-    if (!whole || m_bytes > mostBytes)
-        return m_due.clear();
-    m_device.withHelper(m_device.place().drawSurface, [&](Blitter& blitter) {
-        // Before 4.4, a blit may convert sRGB values.
-        whole = blitter.features().since(44, never);
-        clearErrors();
-        for (auto copy = copies.begin(); copy != copies.end() && whole; ++copy) {
-            const auto [size, format, samples] = copy->format;
-            glGenRenderbuffers(1, &copy->renderbuffer);
-            glBindRenderbuffer(GL_RENDERBUFFER, copy->renderbuffer);
-            glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, size.width,
-                                             size.height);
-            whole = !raisedError();
-            transfer(*copy, blitter, Direction::Save);
-            whole &= !raisedError();
-        }
-    });
-    if (whole)
-        m_saved[draw] = std::move(checkpoint);
-    else
-        m_due.clear();
+    bool whole = false;
+    if (listed && m_bytes <= player::CheckpointPlan::mostBytes)
+        inCapableContext([&](const Features& features) {
+            clearErrors();
+            whole = std::ranges::all_of(copies, [&](Copy& copy) {
+                copy.own = makeStorage(copy.format);
+                const bool isMade = !raisedError();
+                transfer(copy, features, Direction::Save);
+                return !raisedError() && isMade;
+            });
+        });
+    return whole;
 }
 
 void Checkpoints::restore(std::uint32_t draw) {
     player::reportActivity("restoring the targets");
-    m_device.withHelper(m_device.place().drawSurface, [&](Blitter& blitter) {
-        for (const Copy& copy : m_saved.at(draw).copies)
-            transfer(copy, blitter, Direction::Restore);
+    inCapableContext([&](const Features& features) {
+        for (const Copy& copy : m_all.at(draw).copies)
+            transfer(copy, features, Direction::Restore);
     });
 }
 

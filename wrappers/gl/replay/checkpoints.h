@@ -3,6 +3,7 @@
 // is in their targets, and nothing is copied out of those. The player's thread.
 #pragma once
 
+#include "player/checkpoint_plan.h"
 #include "wrappers/gl/replay/device.h"
 #include "wrappers/gl/replay/names.h"
 
@@ -12,15 +13,12 @@ class Checkpoints {
 public:
     Checkpoints(const CaptureFile& file, Device& device, Names& names);
 
-    // Draws after `from` and up to `to`, or 0: the last that is saved and worth skipping to, and
-    // the first that is still to be saved.
-    std::uint32_t lastSaved(std::uint32_t from, std::uint32_t to) const;
-    std::uint32_t firstDue(std::uint32_t from, std::uint32_t to) const;
+    player::CheckpointPlan& plan() { return m_plan; }
     // Whether that checkpoint stands in for an earlier call.
     bool replaces(std::uint32_t draw, Call call) const;
 
-    // With the replay just after that draw. What cannot be copied exactly gets no checkpoint.
-    void save(std::uint32_t draw);
+    // With the replay just after that draw. False if something cannot be copied exactly.
+    bool save(std::uint32_t draw);
     void restore(std::uint32_t draw);
 
 private:
@@ -28,7 +26,7 @@ private:
     struct Copy {
         Attachment source;
         ImageFormat format;
-        GLuint renderbuffer = 0;
+        ImageRef own;
     };
     struct Checkpoint {
         std::set<GLuint> framebuffers; // drawn to so far
@@ -38,13 +36,13 @@ private:
 
     bool listWindow(std::vector<Copy>& copies) const;
     bool listAttachments(GLuint framebuffer, std::vector<Copy>& copies);
-    void transfer(const Copy& copy, Blitter& blitter, Direction direction);
+    void transfer(const Copy& copy, const Features& features, Direction direction);
+    void inCapableContext(const std::function<void(const Features&)>& work);
 
     Device& m_device;
     Names& m_names;
-    std::uint32_t m_spacing;
-    std::map<std::uint32_t, Checkpoint> m_due;
-    std::map<std::uint32_t, Checkpoint> m_saved;
+    player::CheckpointPlan m_plan;
+    std::map<std::uint32_t, Checkpoint> m_all;
     std::size_t m_bytes = 0;
 };
 

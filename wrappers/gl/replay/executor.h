@@ -22,6 +22,12 @@ public:
     // Whether conditional rendering lets the context in use draw.
     bool conditionPasses() { return !m_contexts[m_device.place().context].blocked; }
     void setCondition(bool passes);
+    // A condition would hold back the player's own blits and dispatches too.
+    auto unconditionally(const auto& work) {
+        const ScopeExit restore([this, passes = conditionPasses()] { setCondition(passes); });
+        setCondition(true);
+        return work();
+    }
 
     // Whether the capture lacks that object's contents, as the frame cannot reach them.
     bool isLeftOut(const ObjectKey& key) const { return m_leftOut.contains(key); }

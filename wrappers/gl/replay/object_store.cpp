@@ -27,6 +27,21 @@ ObjectKey keyOfSection(Arguments call) {
     return {call.at(0), call.at<NameClass>(1), call.at(2)};
 }
 
+// Goes on from the bytes that are there already, as far as those calls do.
+void appendWritten(Bytes& bytes, Changes::Stretch wanted, ByteView calls) {
+    for (const Call call : CallRange(calls)) {
+        if (call.id() != Id::sfBufferWrite)
+            continue;
+        const ByteView given = call.block(3).value_or(ByteView());
+        const GLint64 next = wanted.first + std::ssize(bytes);
+        const GLint64 start = stretchWrittenBy(call.arguments()).first;
+        const GLint64 end = std::min<GLint64>(start + std::ssize(given), wanted.second);
+        if (start <= next && next < end)
+            bytes.insert(bytes.end(), given.begin() + (next - start),
+                         given.begin() + (end - start));
+    }
+}
+
 } // namespace
 
 ObjectStore::ObjectStore(const CaptureFile& file, Device& device, Names& names, Executor& executor,
@@ -82,6 +97,8 @@ void ObjectStore::makeReachable(Changes& changes) {
                 section.pieces.push_back(
                     {blocks[at], std::size_t(call.bytes().data() - bytes.data()), 0});
             section.pieces.back().size += call.bytes().size();
+            if (call.id() == Id::sfBufferWrite)
+                Changes::widen(section.pieces.back().writes, stretchWrittenBy(call.arguments()));
             if (!m_unmade.contains(section.key))
                 runFirstTime(section, call, changes);
         }
@@ -103,6 +120,8 @@ void ObjectStore::beginSection(Arguments call, const NamedInFrame& named, Change
     if (isNew ? mayWait && key.name != 0 && !named.contains({key.nameClass, key.name})
               : m_unmade.contains(key))
         m_unmade[key].push_back(m_sections.size());
+    if (key.nameClass == NameClass::Buffer)
+        m_ofBuffers[key].push_back(m_sections.size());
     m_sections.push_back({key, call.at<SectionPart>(3)});
     enter(key.scope);
 }
@@ -156,16 +175,33 @@ void ObjectStore::runFirstTime(const Section& section, Call call, Changes& chang
                                            command.name, argumentsText(call), enumName(error)));
 }
 
+ByteView ObjectStore::callsOf(const Piece& piece) {
+    player::reportActivity("reading the capture");
+    if (m_lastBlock.first != piece.block || m_lastBlock.second.empty())
+        m_lastBlock = {piece.block, m_file.readCalls(piece.block)};
+    return ByteView(m_lastBlock.second).subspan(piece.offset, piece.size);
+}
+
 Bytes ObjectStore::callsOf(const Section& section) {
     Bytes calls;
     for (const Piece& piece : section.pieces) {
-        player::reportActivity("reading the capture");
-        if (m_lastBlock.first != piece.block || m_lastBlock.second.empty())
-            m_lastBlock = {piece.block, m_file.readCalls(piece.block)};
-        const ByteView bytes = ByteView(m_lastBlock.second).subspan(piece.offset, piece.size);
+        const ByteView bytes = callsOf(piece);
         calls.insert(calls.end(), bytes.begin(), bytes.end());
     }
     return calls;
+}
+
+// What that part held at the frame's start. Null if the capture lacks any of it.
+const Bytes* ObjectStore::firstBytes(const ObjectKey& buffer, Changes::Stretch wanted) {
+    auto& [known, bytes] = m_firstBytes[buffer];
+    if (std::exchange(known, wanted) != wanted) {
+        bytes.clear();
+        for (const std::size_t section : m_ofBuffers[buffer])
+            for (const Piece& piece : m_sections[section].pieces)
+                if (piece.writes.first < wanted.second && piece.writes.second > wanted.first)
+                    appendWritten(bytes, wanted, callsOf(piece));
+    }
+    return std::ssize(bytes) == wanted.second - wanted.first ? &bytes : nullptr;
 }
 
 void ObjectStore::runAgain(Section& section) {
@@ -177,6 +213,11 @@ void ObjectStore::runAgain(Section& section) {
 
 std::set<ObjectKey> ObjectStore::toRemake(const Changes& changes) {
     std::set<ObjectKey> keys = changes.written;
+    // Handles in a buffer are the player's own, wherever they stand.
+    for (const auto& [buffer, stretch] : changes.patched)
+        if (!keys.contains(buffer) &&
+            (m_executor.bindless().inUse() || firstBytes(buffer, stretch) == nullptr))
+            keys.insert(buffer);
     if (changes.callsLists && changes.listsWriteTextures)
         for (const auto& [key, uses] : m_uses)
             if (key.nameClass == NameClass::Texture)
@@ -207,6 +248,14 @@ void ObjectStore::restore(const Changes& changes) {
               (section.key.name == 0 || mentioned.contains(section.key)))) &&
             !m_unmade.contains(section.key))
             runAgain(section);
+    for (const auto& [buffer, stretch] : changes.patched) {
+        const Bytes* bytes = remade.contains(buffer) ? nullptr : firstBytes(buffer, stretch);
+        if (bytes == nullptr)
+            continue;
+        enter(buffer.scope);
+        const ScopedBuffer bound(GL_ARRAY_BUFFER, m_names.ours(NameClass::Buffer, buffer.name));
+        glBufferSubData(GL_ARRAY_BUFFER, stretch.first, std::ssize(*bytes), bytes->data());
+    }
     m_lastBlock = {};
 }
 

@@ -8,8 +8,15 @@ namespace stillframe::gl {
 
 // What the frame does to objects.
 struct Changes {
-    std::set<ObjectKey> written;   // contents, storage, attachments or existence
-    std::set<ObjectKey> mentioned; // parameters or uniforms, perhaps
+    using Stretch = std::pair<GLint64, GLint64>; // its start and end
+
+    static void widen(Stretch& one, Stretch by) {
+        one = {std::min(one.first, by.first), std::max(one.second, by.second)};
+    }
+
+    std::set<ObjectKey> written;          // contents, storage, attachments or existence
+    std::set<ObjectKey> mentioned;        // parameters or uniforms, perhaps
+    std::map<ObjectKey, Stretch> patched; // buffers, as far as only some bytes are replaced
     bool callsLists = false;
     bool listsWriteTextures = false;
 };
@@ -34,6 +41,7 @@ private:
         std::size_t block;
         std::size_t offset;
         std::size_t size;
+        Changes::Stretch writes{INT64_MAX, 0}; // of a buffer
     };
     struct Section {
         ObjectKey key;
@@ -46,7 +54,9 @@ private:
     void beginSection(Arguments call, const NamedInFrame& named, Changes& changes);
     void noteUses(const Section& section, Call call, Changes& changes);
     void makeNow(ObjectKey key, Changes& changes);
+    ByteView callsOf(const Piece& piece);
     Bytes callsOf(const Section& section);
+    const Bytes* firstBytes(const ObjectKey& buffer, Changes::Stretch wanted);
     void runFirstTime(const Section& section, Call call, Changes& changes);
     void runAgain(Section& section);
     std::set<ObjectKey> toRemake(const Changes& changes);
@@ -57,12 +67,16 @@ private:
     Executor& m_executor;
     Warnings& m_warnings;
     std::vector<Section> m_sections;
-    std::map<ObjectKey, std::set<ObjectKey>> m_uses;        // an entry for each object
-    std::map<ObjectKey, std::set<ObjectKey>> m_users;       // also of names that had no object
-    std::map<ObjectKey, std::vector<std::size_t>> m_unmade; // with their sections
+    std::map<ObjectKey, std::set<ObjectKey>> m_uses;           // an entry for each object
+    std::map<ObjectKey, std::set<ObjectKey>> m_users;          // also of names that had no object
+    std::map<ObjectKey, std::vector<std::size_t>> m_unmade;    // with their sections
+    std::map<ObjectKey, std::vector<std::size_t>> m_ofBuffers; // their sections
+    std::map<ObjectKey, std::pair<Changes::Stretch, Bytes>> m_firstBytes;
     std::pair<std::size_t, Bytes> m_lastBlock;
 };
 
+// Of a call that has a buffer's offset and size.
+Changes::Stretch stretchWrittenBy(Arguments call);
 // Just before the call runs, in its context.
 void noteChanges(Call call, Names& names, const ObjectStore& store, Changes& changes);
 

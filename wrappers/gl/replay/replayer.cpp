@@ -117,11 +117,11 @@ void Replayer::seek(std::size_t position) {
 
 void Replayer::skipTo(std::uint32_t checkpoint) {
     m_invalid = true;
-    for (; m_position < m_file.draw(checkpoint).end; ++m_position)
+    for (const std::size_t end = m_file.draw(checkpoint).end; m_position < end; ++m_position)
         if (const Call call = m_file.calls()[m_position];
             !m_checkpoints->replaces(checkpoint, call))
             m_executor.run(call);
-    m_checkpoints->restore(checkpoint);
+    m_executor.unconditionally([&] { m_checkpoints->restore(checkpoint); });
     m_drawsDone = checkpoint;
     m_invalid = false;
 }
@@ -133,12 +133,12 @@ void Replayer::jumpAfter(std::uint32_t draw) {
     if (m_checkpoints && m_experiments.all().empty()) {
         if (goesBack || m_invalid)
             seek(0);
-        if (const std::uint32_t saved = m_checkpoints->lastSaved(m_drawsDone, draw))
-            skipTo(saved);
-        while (const std::uint32_t due = m_checkpoints->firstDue(m_drawsDone, draw)) {
-            seekAfter(due);
-            m_checkpoints->save(due);
-        }
+        m_checkpoints->plan().approach(
+            m_drawsDone, draw, [&](std::uint32_t saved) { skipTo(saved); },
+            [&](std::uint32_t due) {
+                seekAfter(due);
+                return m_executor.unconditionally([&] { return m_checkpoints->save(due); });
+            });
     }
     seekAfter(draw);
 }

@@ -28,8 +28,15 @@ Prober& Backend::prober() {
     return *m_prober;
 }
 
+ImageHasher& Backend::hasher() {
+    if (!m_hasher)
+        m_hasher = std::make_unique<ImageHasher>(replayer());
+    return *m_hasher;
+}
+
 void Backend::dropDevice() {
     m_prober.reset();
+    m_hasher.reset();
     m_replayer.reset();
 }
 
@@ -247,6 +254,8 @@ protocol::Image Backend::pictureAfter(DrawId draw) {
         throw BadRequest(
             fmt::format("draw {} has no target. Choose another draw.", numberOf(draw)));
     const TargetImage& first = targets[0];
+    if (m_experiments.all().empty())
+        driving([&](Replayer& replayer) { replayer.approach(draw); });
     if (const std::string why = View(*this, {position, draw}).whyUnknown(idOf(first.place.image));
         !why.empty())
         throw BadRequest(why);

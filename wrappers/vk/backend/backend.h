@@ -4,6 +4,7 @@
 #include "player/debug/experiments.h"
 #include "wrappers/vk/backend/advice/validation.h"
 #include "wrappers/vk/backend/debug/prober.h"
+#include "wrappers/vk/backend/inspect/image_hasher.h"
 #include "wrappers/vk/backend/recording.h"
 #include "wrappers/vk/backend/targets.h"
 #include "wrappers/vk/replay/replayer.h"
@@ -25,6 +26,7 @@ public:
     // For whoever is to write to a resource.
     Replayer& changingAt(std::size_t position);
     Prober& prober();
+    ImageHasher& hasher();
     // With the experiments.
     DrawState stateOf(player::DrawId draw);
     bool switchesOff(player::DrawId draw) const { return m_experiments.switchesOff(draw); }
@@ -88,6 +90,7 @@ private:
     std::vector<Replacement> m_replacements;
     std::unique_ptr<Replayer> m_replayer;
     std::unique_ptr<Prober> m_prober;
+    std::unique_ptr<ImageHasher> m_hasher;
     std::map<Key, std::pair<std::size_t, Bytes>> m_steady; // with the submit that it holds for
     std::map<std::pair<std::uint64_t, bool>, std::vector<protocol::Shader>> m_texts;
     std::optional<Validation> m_validation;

@@ -1,5 +1,6 @@
 #include "wrappers/vk/backend/view.h"
 
+#include "base/copy_bytes.h"
 #include "wrappers/vk/backend/debug/variant_runs.h"
 #include "wrappers/vk/backend/inspect/images.h"
 
@@ -83,7 +84,7 @@ player::ImageContents View::read(const player::Subresource& image, protocol::Ima
     player::ImageContents contents;
     if (each)
         contents.stored = readStored(replayer, m_catalog, placeOf(image), aspect);
-    if (how >= player::Reading::ToCompare && !contents.stored.empty())
+    if (how == player::Reading::ToCompare && !contents.stored.empty())
         return contents;
     for (std::uint32_t sample = 0; sample < (each ? samples : 1); ++sample)
         if (auto picture = readImage(replayer, m_catalog, placeOf(image), aspect,
@@ -92,11 +93,24 @@ player::ImageContents View::read(const player::Subresource& image, protocol::Ima
     return contents;
 }
 
+std::optional<std::uint64_t> View::quickHash(const player::Subresource& image,
+                                             protocol::ImageAspect aspect,
+                                             const player::Box& part) try {
+    const ImageForm form(m_catalog.image(keyOf(image.resource)));
+    const std::optional<Piece> which = pieceOf(form, placeOf(image), aspect, 0);
+    if (!which || form.samples != 1)
+        return std::nullopt;
+    replay();
+    return m_backend.hasher().hash(keyOf(image.resource), form, *which, part);
+} catch (const Unavailable&) {
+    return std::nullopt;
+}
+
 bool View::read(ResourceId buffer, std::uint64_t offset, std::span<std::uint8_t> into) try {
     Replayer& replayer = m_backend.settledAt(m_moment.position);
     replayer.work().read(
         replayer.objects().buffer(keyOf(buffer)), offset, into.size(),
-        [&](const Contents& part) { std::ranges::copy(part.bytes, &into[part.offset - offset]); });
+        [&](const Contents& part) { base::copyBytes(part.bytes, &into[part.offset - offset]); });
     return true;
 } catch (const Unavailable&) {
     return false;

@@ -37,6 +37,9 @@ public:
     std::string whyUnknown(player::ResourceId resource) override;
     player::ImageContents read(const player::Subresource& image, protocol::ImageAspect aspect,
                                player::Reading how) override;
+    std::optional<std::uint64_t> quickHash(const player::Subresource& image,
+                                           protocol::ImageAspect aspect,
+                                           const player::Box& part) override;
     bool read(player::ResourceId buffer, std::uint64_t offset,
               std::span<std::uint8_t> into) override;
     void write(const player::Subresource& image, protocol::ImageAspect aspect,
@@ -61,6 +64,7 @@ public:
     std::vector<player::Binding> uses() override;
     player::FragmentRules fragmentRules(const player::TargetChoice& choice) override;
     player::Rasterizing rasterizing() override;
+    player::Box reach() override;
     void vertexInput(player::MeshBuilder& into) override;
     player::OutputMesh vertexOutput(bool onlyPositions) override;
 

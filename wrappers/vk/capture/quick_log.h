@@ -1,8 +1,10 @@
 // The idle way of a command that has only numbers, handles and arrays of those. It writes the bytes
-// that writeCall would, but sooner, since the compiler knows their types. Any thread.
+// that writeCall would, but sooner, since the compiler knows their types. It calls nothing, so
+// that a hook saves few registers, and ends by jumping to the driver. Any thread.
 #pragma once
 
 #include "wrappers/vk/capture/frames.h"
+#include "wrappers/vk/capture/tracking/open_buffers.h"
 
 namespace stillframe::vk {
 
@@ -17,37 +19,34 @@ Many(const Value*, std::uint32_t) -> Many<Value>;
 
 class QuickLog {
 public:
-    // False if the call must take the full way.
+    // Each of these gives false if the call must take the full way.
     [[gnu::always_inline]] bool open(VkCommandBuffer handle) {
-        if (watched.load(std::memory_order_relaxed))
+        const OpenBuffer& place = OpenBuffer::placeOf(handle);
+        if (watched.load(std::memory_order_relaxed) ||
+            place.handle.load(std::memory_order_relaxed) != handle) [[unlikely]]
             return false;
-        const auto [device, buffer] = commandBufferOf(handle);
-        next = &device.call;
-        m_buffer = buffer;
-        return buffer != nullptr;
+        next = &place.device->call;
+        m_buffer = place.tracked;
+        return true;
     }
     // The full way takes hold of one.
-    bool holds(VkPipelineLayout layout) const {
-        const auto& held = m_buffer->pipelineLayouts;
-        return std::ranges::find(held.rbegin(), held.rend(), wordOf(layout), &Object::handle) !=
-               held.rend();
+    [[gnu::always_inline]] bool holds(VkPipelineLayout layout) const {
+        return m_buffer->lastLayout == wordOf(layout) || m_buffer->holds(wordOf(layout));
     }
-    bool countsDraw() const {
-        if (frameControl().wantsCallStacks())
+    [[gnu::always_inline]] bool wantsNoStack() const { return !m_buffer->wantsCallStacks; }
+    [[gnu::always_inline]] bool write(Entry entry, VkCommandBuffer handle,
+                                      const auto&... values) const {
+        const std::size_t size = (sizeOf(values) + ... + sizeof(std::uint64_t));
+        if (!m_buffer->log.hasRoom(sizeof(CallHeader) + size)) [[unlikely]]
             return false;
-        ++m_buffer->draws;
+        std::uint8_t* at = m_buffer->log.takeRoom(sizeof(CallHeader) + size);
+        put(at, CallHeader{entry, 0, std::uint32_t(size)});
+        put(at, wordOf(handle));
+        (put(at, values), ...);
         return true;
     }
 
-    [[gnu::flatten]] void write(Entry entry, VkCommandBuffer handle, const auto&... values) const {
-        const std::uint32_t size = (sizeOf(values) + ... + sizeof(std::uint64_t));
-        guarded([&] {
-            std::uint8_t* at = m_buffer->log.room(sizeof(CallHeader) + size);
-            put(at, CallHeader{entry, 0, size});
-            put(at, wordOf(handle));
-            (put(at, values), ...);
-        });
-    }
+    void countDraw() const { ++m_buffer->draws; }
 
     const Functions* next = nullptr;
 
@@ -65,14 +64,21 @@ private:
     static void put(std::uint8_t*& at, const Value& value) {
         std::memcpy(std::exchange(at, at + sizeof(Value)), &value, sizeof(Value));
     }
-    // NOLINTEND(bugprone-sizeof-expression)
     template <class Value>
-    static void put(std::uint8_t*& at, const Many<Value>& all) {
+    [[gnu::always_inline]] static void put(std::uint8_t*& at, const Many<Value>& all) {
         put(at, all.first != nullptr ? all.count : protocol::calls::noValues);
-        const std::size_t bytes = sizeOf(all) - sizeof all.count;
-        std::copy_n(reinterpret_cast<const std::uint8_t*>(all.first), bytes,
-                    std::exchange(at, at + bytes));
+        const auto* from = reinterpret_cast<const std::uint8_t*>(all.first);
+        std::size_t left = sizeOf(all) - sizeof all.count;
+        const auto copyBy = [&](auto step) {
+            for (; left >= step; left -= step, from += step, at += step) {
+                std::memcpy(at, from, step);
+                asm("" : "+r"(left)); // or else the compiler makes a call of the loop
+            }
+        };
+        copyBy(std::integral_constant<std::size_t, 16>());
+        copyBy(std::integral_constant<std::size_t, std::min<std::size_t>(sizeof(Value), 4)>());
     }
+    // NOLINTEND(bugprone-sizeof-expression)
 
     CommandBuffer* m_buffer = nullptr;
 };

@@ -4,6 +4,7 @@
 #include "wrappers/vk/capture/ignored_pointers.h"
 #include "wrappers/vk/capture/intercept.h"
 #include "wrappers/vk/capture/tracking/descriptors.h"
+#include "wrappers/vk/capture/tracking/open_buffers.h"
 
 namespace stillframe::vk {
 namespace {
@@ -18,13 +19,11 @@ public:
     Logging(const Device& device, CommandBuffer& buffer) : m_device(device), m_buffer(buffer) {}
 
     std::uint64_t value(const Member& member, std::uint64_t value) override {
-        auto& held = m_buffer.pipelineLayouts;
-        if (member.type->tag != VK_OBJECT_TYPE_PIPELINE_LAYOUT ||
-            std::ranges::find(held.rbegin(), held.rend(), value, &Object::handle) != held.rend())
+        if (member.type->tag != VK_OBJECT_TYPE_PIPELINE_LAYOUT || m_buffer.holds(value))
             return value;
         const std::lock_guard lock(m_device.mutex);
         if (auto layout = m_device.find(VK_OBJECT_TYPE_PIPELINE_LAYOUT, value))
-            held.push_back(std::move(layout));
+            m_buffer.pipelineLayouts.push_back(std::move(layout));
         return value;
     }
     void unknown(std::uint32_t tag) override { m_buffer.warning = warningAboutStructure(tag); }

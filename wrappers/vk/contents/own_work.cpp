@@ -1,18 +1,12 @@
 #include "wrappers/vk/contents/own_work.h"
 
+#include "base/copy_bytes.h"
+
 namespace stillframe::vk {
 namespace {
 
 constexpr VkPipelineStageFlags allCommands = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
 constexpr VkAccessFlags anyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
-
-// The top byte of 24 bits of depth may hold anything.
-void clearUnusedBits(const ImageForm& form, const Piece& piece, std::span<std::uint8_t> bytes) {
-    if (piece.aspect == VK_IMAGE_ASPECT_DEPTH_BIT && (form.format == VK_FORMAT_D24_UNORM_S8_UINT ||
-                                                      form.format == VK_FORMAT_X8_D24_UNORM_PACK32))
-        for (std::size_t at = 3; at < bytes.size(); at += 4)
-            bytes[at] = 0;
-}
 
 } // namespace
 
@@ -159,7 +153,7 @@ void OwnWork::read(VkImage image, const ImageForm& form, std::span<const Piece> 
         part.bytes.clear();
         for (const Piece& piece : part.pieces) {
             const std::span own(m_staging + piece.offset, bytesOf(form, piece));
-            clearUnusedBits(form, piece, own);
+            clearUnusedBits(form.format, piece.aspect, own);
             part.bytes.resize(piece.offset);
             part.bytes.insert(part.bytes.end(), own.begin(), own.end());
         }
@@ -205,7 +199,7 @@ std::uint32_t OwnWork::stage(ByteView bytes) {
     if (alignedOffset(m_staged) + bytes.size() > stagingBytes)
         finish();
     const std::uint32_t offset = alignedOffset(m_staged);
-    std::ranges::copy(bytes, m_staging + offset);
+    base::copyBytes(bytes, m_staging + offset);
     m_staged = offset + bytes.size();
     return offset;
 }

@@ -45,6 +45,18 @@ VkBufferImageCopy copyOf(const ImageForm& form, const Piece& piece, std::size_t 
              std::min(piece.rows * level.format.blockHeight, level.size.height - y), 1}};
 }
 
+std::uint32_t usedBitsOf(VkFormat format, std::uint32_t aspect) {
+    const bool has24 =
+        format == VK_FORMAT_D24_UNORM_S8_UINT || format == VK_FORMAT_X8_D24_UNORM_PACK32;
+    return has24 && aspect == VK_IMAGE_ASPECT_DEPTH_BIT ? 0xFFFFFF : UINT32_MAX;
+}
+
+void clearUnusedBits(VkFormat format, std::uint32_t aspect, std::span<std::uint8_t> texels) {
+    if (usedBitsOf(format, aspect) != UINT32_MAX)
+        for (std::size_t at = 3; at < texels.size(); at += 4)
+            texels[at] = 0;
+}
+
 std::uint64_t digestOf(ByteView bytes, std::uint64_t before) {
     return XXH3_64bits(bytes.data(), bytes.size()) + before * 0x100000001B3;
 }

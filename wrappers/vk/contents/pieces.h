@@ -35,6 +35,10 @@ std::uint32_t alignedOffset(std::uint64_t offset);
 // copied by way of an image that has only it.
 VkBufferImageCopy copyOf(const ImageForm& form, const Piece& piece, std::size_t bytes);
 
+// Of each word of copied texels. The top byte of 24 bits of depth may hold anything.
+std::uint32_t usedBitsOf(VkFormat format, std::uint32_t aspect);
+void clearUnusedBits(VkFormat format, std::uint32_t aspect, std::span<std::uint8_t> texels);
+
 // These are stored in captures.
 std::uint64_t digestOf(ByteView bytes, std::uint64_t before = 0);
 

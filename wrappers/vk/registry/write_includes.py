@@ -107,20 +107,26 @@ def quick_way(command: Command, entry: int, types: TypeRows) -> str:
     conditions = [f"log.open({given[0]})"]
     conditions += [f"log.holds({one.name})" for one in command.parameters
                    if one.type == "VkPipelineLayout"]
-    conditions += ["log.countsDraw()"] * bool(types.rules.about("draw", command.base))
-    return (f"if (QuickLog log; {' && '.join(conditions)}) {{ "
-            f"log.next->{short(command.name)}({', '.join(given)}); "
-            f"return log.write({', '.join(map(str, [entry, given[0], *values]))}); }} ")
+    draws = bool(types.rules.about("draw", command.base))
+    conditions += ["log.wantsNoStack()"] * draws
+    conditions += [f"log.write({', '.join(map(str, [entry, given[0], *values]))})"]
+    return (f"if (QuickLog log; {' && '.join(conditions)}) [[likely]] {{ "
+            f"{'log.countDraw(); ' * draws}"
+            f"return log.next->{short(command.name)}({', '.join(given)}); }} ")
 
 
 def hook(command: Command, entry: int, types: TypeRows) -> str:
     declared = ", ".join(one.text for one in command.parameters)
     given = ", ".join(one.name for one in command.parameters)
     way = "interceptRecorded" if command.name.startswith("vkCmd") else "intercept"
-    return (f"VKAPI_ATTR {command.result} VKAPI_CALL hook{short(command.name)}({declared}) {{ "
-            f"{quick_way(command, entry, types)}"
-            f"args::{short(command.base)} all{{{given}}}; {way}({entry}, &all); "
+    name, quick = short(command.name), quick_way(command, entry, types)
+    hooked = f"VKAPI_ATTR {command.result} VKAPI_CALL hook{name}({declared})"
+    full = (f"{{ args::{short(command.base)} all{{{given}}}; {way}({entry}, &all); "
             f"{'return all.result; ' * (command.result != 'void')}}}")
+    if not quick:
+        return f"{hooked} {full}"
+    return (f"[[gnu::noinline]] void full{name}({declared}) {full}\n"
+            f"{hooked} {{ {quick}full{name}({given}); }}")
 
 
 def format_row(element: Element) -> str:

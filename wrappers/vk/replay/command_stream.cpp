@@ -38,7 +38,7 @@ void CommandStream::issue(std::size_t position, bool resumed) {
 
 // It loads and stores more than the program's did, which no barrier of the program's allows for.
 void CommandStream::beginPass(bool resumed) {
-    const OpenPass pass = m_pass.value_or(OpenPass());
+    const OpenPass pass = m_now.pass.value_or(OpenPass());
     if (!m_gpu.onlyChecks() || m_survey.passes[m_survey.passAt.at(pass.position)].resumes)
         m_work.barrier();
     issue(pass.position, resumed);
@@ -47,7 +47,7 @@ void CommandStream::beginPass(bool resumed) {
 }
 
 void CommandStream::endPass() {
-    const OpenPass open = m_pass.value_or(OpenPass());
+    const OpenPass open = m_now.pass.value_or(OpenPass());
     const Pass& pass = m_survey.passes[m_survey.passAt.at(open.position)];
     VkCommandBuffer commands = m_work.commands();
     for (std::size_t at = open.subpass + 1; at < pass.subpasses.size(); ++at)
@@ -65,23 +65,23 @@ void CommandStream::cut() {
     if (std::exchange(m_isCut, true))
         return;
     VkCommandBuffer commands = m_work.commands();
-    if (m_feedback) {
+    if (m_now.feedback) {
         m_gpu.call.CmdEndTransformFeedbackEXT(commands, 0, 0, nullptr, nullptr);
         m_spoiled = true; // how far it had written is lost
     }
-    if (m_condition && m_condition->inPass)
+    if (m_now.condition && m_now.condition->inPass)
         m_gpu.call.CmdEndConditionalRenderingEXT(commands);
-    if (m_pass && !m_pass->skipped)
+    if (m_now.pass && !m_now.pass->skipped)
         endPass();
-    if (m_condition && !m_condition->inPass)
+    if (m_now.condition && !m_now.condition->inPass)
         m_gpu.call.CmdEndConditionalRenderingEXT(commands);
     m_work.barrier();
 }
 
 void CommandStream::issueState() {
     std::vector<std::size_t> positions;
-    positions.reserve(m_state.size());
-    for (const auto& [slot, position] : m_state)
+    positions.reserve(m_now.state.size());
+    for (const auto& [slot, position] : m_now.state)
         positions.push_back(position);
     std::ranges::sort(positions);
     for (const std::size_t position : positions)
@@ -95,15 +95,15 @@ VkCommandBuffer CommandStream::resume() {
             issueState();
         return m_work.commands();
     }
-    if (m_condition && !m_condition->inPass)
-        issue(m_condition->position);
-    if (m_pass && !m_pass->skipped)
+    if (m_now.condition && !m_now.condition->inPass)
+        issue(m_now.condition->position);
+    if (m_now.pass && !m_now.pass->skipped)
         beginPass(true);
     issueState();
-    if (m_condition && m_condition->inPass)
-        issue(m_condition->position);
-    if (m_feedback)
-        issue(m_feedback->position);
+    if (m_now.condition && m_now.condition->inPass)
+        issue(m_now.condition->position);
+    if (m_now.feedback)
+        issue(m_now.feedback->position);
     return m_work.commands();
 }
 
@@ -116,42 +116,40 @@ void CommandStream::skip(std::size_t position) {
     if (!m_calls[position].command().has(Trait::BeginsPass))
         return;
     cut();
-    m_pass = {position};
+    m_now.pass = {position};
 }
 
 void CommandStream::forgetState() {
-    m_state.clear();
-    m_lackingState.clear();
+    m_now.state.clear();
+    m_now.lackingState.clear();
 }
 
-void CommandStream::reset() {
+void CommandStream::reset(Standing to) {
     cut();
-    forgetState();
-    m_pass.reset();
-    m_condition = m_feedback = std::nullopt;
+    m_now = std::move(to);
     m_spoiled = false;
 }
 
 bool CommandStream::lacksStateFor(const Command& command) const {
     const std::optional<std::uint32_t> bindPoint = command.bindPoint();
-    return bindPoint && std::ranges::any_of(m_lackingState, [&](const auto& one) {
+    return bindPoint && std::ranges::any_of(m_now.lackingState, [&](const auto& one) {
                return m_survey.states[one.second].bindPoint.value_or(*bindPoint) == bindPoint;
            });
 }
 
 void CommandStream::follow(const StoredCall& call, std::size_t position) {
-    const Bracket here{position, m_pass.has_value()};
+    const Bracket here{position, m_now.pass.has_value()};
     if (call.command().has(Trait::SetsState)) {
-        m_state[m_survey.states[position].slot] = position;
-        m_lackingState.erase(m_survey.states[position].slot);
+        m_now.state[m_survey.states[position].slot] = position;
+        m_now.lackingState.erase(m_survey.states[position].slot);
     } else if (call.is(args::CmdBeginConditionalRenderingEXT::entry)) {
-        m_condition = here;
+        m_now.condition = here;
     } else if (call.is(args::CmdEndConditionalRenderingEXT::entry)) {
-        m_condition.reset();
+        m_now.condition.reset();
     } else if (call.is(args::CmdBeginTransformFeedbackEXT::entry)) {
-        m_feedback = here;
+        m_now.feedback = here;
     } else if (call.is(args::CmdEndTransformFeedbackEXT::entry)) {
-        m_feedback.reset();
+        m_now.feedback.reset();
     }
 }
 
@@ -160,21 +158,21 @@ bool CommandStream::record(std::size_t position) {
     const Command& command = call.command();
     // Within a pass, the barrier before it has done what waiting for events would.
     if (command.has(Trait::Unreplayed | Trait::Labels) ||
-        (command.has(Trait::WaitsForEvents) && m_pass))
+        (command.has(Trait::WaitsForEvents) && m_now.pass))
         return true;
-    const bool inSkippedPass = m_pass && m_pass->skipped && !command.has(Trait::SetsState);
+    const bool inSkippedPass = m_now.pass && m_now.pass->skipped && !command.has(Trait::SetsState);
     resume();
-    if (m_pass && command.has(Trait::NextSubpass))
-        ++m_pass->subpass;
+    if (m_now.pass && command.has(Trait::NextSubpass))
+        ++m_now.pass->subpass;
     if (command.has(Trait::EndsPass))
-        m_pass.reset();
+        m_now.pass.reset();
     if (inSkippedPass || lacksStateFor(command) ||
-        (call.is(args::CmdEndConditionalRenderingEXT::entry) && !m_condition) ||
-        (call.is(args::CmdEndTransformFeedbackEXT::entry) && !m_feedback))
+        (call.is(args::CmdEndConditionalRenderingEXT::entry) && !m_now.condition) ||
+        (call.is(args::CmdEndTransformFeedbackEXT::entry) && !m_now.feedback))
         return false;
     try {
         if (command.has(Trait::BeginsPass)) {
-            m_pass = {position};
+            m_now.pass = {position};
             beginPass(false);
         } else if (command.has(Trait::WaitsForEvents)) {
             m_work.barrier();
@@ -188,10 +186,10 @@ bool CommandStream::record(std::size_t position) {
             warnings.insert(fmt::format("{} is left out, with the draws that need it: {}.",
                                         command.name, error.what()));
         if (command.has(Trait::BeginsPass))
-            m_pass = {position, 0, true};
+            m_now.pass = {position, 0, true};
         if (command.has(Trait::SetsState)) {
-            m_state.erase(m_survey.states[position].slot);
-            m_lackingState[m_survey.states[position].slot] = position;
+            m_now.state.erase(m_survey.states[position].slot);
+            m_now.lackingState[m_survey.states[position].slot] = position;
         }
         return false;
     }

@@ -11,6 +11,24 @@ namespace stillframe::vk {
 
 class CommandStream {
 public:
+    struct OpenPass {
+        std::size_t position = 0;
+        std::uint32_t subpass = 0;
+        bool skipped = false;
+    };
+    struct Bracket {
+        std::size_t position = 0;
+        bool inPass = false;
+    };
+    // All that `resume` needs.
+    struct Standing {
+        std::unordered_map<std::uint64_t, std::size_t> state; // the last call in each slot
+        std::map<std::uint64_t, std::size_t> lackingState;    // those of them that were left out
+        std::optional<OpenPass> pass;
+        std::optional<Bracket> condition;
+        std::optional<Bracket> feedback;
+    };
+
     CommandStream(const CaptureFile& file, const Survey& survey, const Gpu& gpu, Objects& objects,
                   OwnWork& work)
         : m_calls(file.calls()), m_survey(survey), m_gpu(gpu), m_objects(objects), m_work(work) {}
@@ -24,7 +42,7 @@ public:
     void issue(std::size_t position, bool resumed = false);
     // Whether that draw would be recorded.
     bool canDraw(std::size_t position) const {
-        return !(m_pass && m_pass->skipped) && !lacksStateFor(m_calls[position].command());
+        return !(m_now.pass && m_now.pass->skipped) && !lacksStateFor(m_calls[position].command());
     }
     // A primary command buffer starts with no state.
     void forgetState();
@@ -34,21 +52,12 @@ public:
     VkCommandBuffer resume();
     // Whether a cut has lost something, so that what follows is not what the program drew.
     bool isSpoiled() const { return m_spoiled; }
-    void reset();
+    const Standing& standing() const { return m_now; }
+    void reset(Standing to);
 
     std::set<std::string> warnings;
 
 private:
-    struct OpenPass {
-        std::size_t position = 0;
-        std::uint32_t subpass = 0;
-        bool skipped = false;
-    };
-    struct Bracket {
-        std::size_t position = 0;
-        bool inPass = false;
-    };
-
     void issueState();
     void follow(const StoredCall& call, std::size_t position);
     void beginPass(bool resumed);
@@ -61,11 +70,7 @@ private:
     Objects& m_objects;
     OwnWork& m_work;
     Arena m_arena;
-    std::unordered_map<std::uint64_t, std::size_t> m_state; // the last call in each slot
-    std::map<std::uint64_t, std::size_t> m_lackingState;    // those of them that were left out
-    std::optional<OpenPass> m_pass;
-    std::optional<Bracket> m_condition;
-    std::optional<Bracket> m_feedback;
+    Standing m_now;
     bool m_isCut = true;
     bool m_stateIsOurs = false;
     bool m_spoiled = false;

@@ -13,19 +13,20 @@ Replayer::Replayer(const CaptureFile& file, const Survey& survey)
     m_work.useQueue(m_gpu.queue);
 }
 
+player::DrawId Replayer::firstDrawFrom(std::size_t position) const {
+    const std::vector<player::Draw>& all = m_survey.draws.all;
+    return player::DrawId(
+        std::ranges::lower_bound(all.begin() + 1, all.end(), position, {}, &player::Draw::begin) -
+        all.begin());
+}
+
 void Replayer::settle() {
     m_stream.cut();
     if (!m_work.isOpen())
         return;
     // The driver runs them only now, so this is as near as a fault can be placed.
-    const player::DrawList& draws = m_survey.draws;
-    const auto firstAt = [&](std::size_t position) {
-        return player::DrawId(std::ranges::lower_bound(draws.all.begin() + 1, draws.all.end(),
-                                                       position, {}, &player::Draw::begin) -
-                              draws.all.begin());
-    };
-    const player::DrawId first = firstAt(std::exchange(m_settled, m_position));
-    const player::DrawId last = firstAt(m_position) - 1;
+    const player::DrawId first = firstDrawFrom(std::exchange(m_settled, m_position));
+    const player::DrawId last = firstDrawFrom(m_position) - 1;
     const auto submit =
         std::ranges::lower_bound(m_survey.submits, m_position) - m_survey.submits.begin();
     const std::string work = fmt::format("submit {}", submit);
@@ -63,6 +64,19 @@ void Replayer::checkRange(Key buffer, std::uint64_t offset, std::uint64_t size) 
         throw protocol::WireError("some bytes do not fit their buffer");
 }
 
+// What is loaded a second time will be loaded at each restart, and unpacking takes most of that.
+const Contents& Replayer::contentsOf(std::uint32_t block, Contents& unpacked) {
+    constexpr std::size_t mostKeptBytes = 64 << 20;
+    const auto [entry, isNew] = m_loaded.try_emplace(block);
+    if (!entry->second.bytes.empty())
+        return entry->second;
+    unpacked = m_file.contents(block);
+    if (isNew || m_keptBytes + unpacked.bytes.size() > mostKeptBytes)
+        return unpacked;
+    m_keptBytes += unpacked.bytes.size();
+    return entry->second = std::move(unpacked);
+}
+
 void Replayer::load(std::size_t position) try {
     Arena arena;
     const auto& load = m_file.calls()[position].as<args::SfLoad>(arena);
@@ -77,7 +91,8 @@ void Replayer::load(std::size_t position) try {
         return;
     for (std::uint32_t at = 0; at < load.blockCount; ++at) {
         player::reportActivity("loading the resources");
-        const Contents contents = m_file.contents(load.firstBlock + at);
+        Contents unpacked;
+        const Contents& contents = contentsOf(load.firstBlock + at, unpacked);
         if (image.number != 0) {
             m_work.write(m_objects.image(image), ImageForm(m_file.catalog().image(image)),
                          contents);
@@ -116,7 +131,7 @@ void Replayer::restart() {
     undoPatches();
     m_prepared.reset();
     settle();
-    m_stream.reset();
+    m_stream.reset({});
     m_position = m_settled = 0;
     m_depth = 0;
     m_lastWritten = {};
@@ -213,6 +228,36 @@ void Replayer::runTo(std::size_t position, bool exact) {
     for (; m_position < position; ++m_position)
         run(m_file.calls()[m_position]);
     m_invalid = false;
+}
+
+void Replayer::skipTo(player::DrawId checkpoint) {
+    m_invalid = true;
+    m_stream.cut();
+    for (const std::size_t end = m_survey.draws[checkpoint].end; m_position < end; ++m_position)
+        if (const StoredCall& call = m_file.calls()[m_position];
+            !call.command().has(Trait::Recorded))
+            run(call);
+    m_stream.reset(m_checkpoints.value().restore(checkpoint)); // NOLINT(*-optional-access)
+    m_invalid = false;
+}
+
+void Replayer::approach(player::DrawId draw) {
+    const bool goesBack = m_survey.draws[draw].end < m_position;
+    if (goesBack && !m_checkpoints)
+        m_checkpoints.emplace(m_file, m_survey, m_gpu, m_objects, m_work);
+    if (!m_checkpoints)
+        return;
+    if (goesBack || m_invalid || m_wentOnSpoiled || m_stream.isSpoiled())
+        restart();
+    // Or else someone has changed a resource since.
+    if (m_started)
+        m_checkpoints->plan().approach(
+            firstDrawFrom(m_position) - 1, draw, [&](player::DrawId saved) { skipTo(saved); },
+            [&](player::DrawId due) {
+                runTo(m_survey.draws[due].end);
+                m_stream.cut();
+                return m_checkpoints->save(due, m_stream.standing());
+            });
 }
 
 } // namespace stillframe::vk

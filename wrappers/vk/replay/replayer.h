@@ -2,7 +2,7 @@
 // player's thread.
 #pragma once
 
-#include "wrappers/vk/replay/command_stream.h"
+#include "wrappers/vk/replay/checkpoints.h"
 #include "wrappers/vk/replay/table_patches.h"
 
 namespace stillframe::vk {
@@ -27,6 +27,8 @@ public:
     void reloadAllNextTime() { m_started = false; }
     // Unless it is `exact`, it goes on from a cut that has lost something, which serves for timing.
     void runTo(std::size_t position, bool exact = true);
+    // Towards the end of that draw, by way of checkpoints. Not for a replay with stand-ins.
+    void approach(player::DrawId draw);
     // Does the player's own work for the next call, which is then not measured with it.
     void prepare();
     const TablePatches& patches() const { return m_patches; }
@@ -46,6 +48,9 @@ public:
 
 private:
     void run(const StoredCall& call);
+    void skipTo(player::DrawId checkpoint);
+    player::DrawId firstDrawFrom(std::size_t position) const;
+    const Contents& contentsOf(std::uint32_t block, Contents& unpacked);
     void load(std::size_t position);
     void clear(Key image);
     void undoPatches();
@@ -59,6 +64,9 @@ private:
     Objects m_objects;
     CommandStream m_stream;
     TablePatches m_patches;
+    std::optional<Checkpoints> m_checkpoints;   // once someone has gone back
+    std::map<std::uint32_t, Contents> m_loaded; // by block; empty unless it is kept
+    std::size_t m_keptBytes = 0;
     std::size_t m_position = 0;
     std::optional<std::size_t> m_prepared;
     std::size_t m_settled = 0;

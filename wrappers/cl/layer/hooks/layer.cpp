@@ -2,6 +2,7 @@
 #include "wrappers/cl/layer/capture/control.h"
 #include "wrappers/cl/layer/hooks/call.h"
 #include "wrappers/cl/layer/trace/journal.h"
+#include "wrappers/cl/layer/tracking/objects.h"
 
 #include <utility>
 
@@ -157,7 +158,6 @@ void fillEntries() {
     reals[static_cast<std::size_t>(Id::name)][0] = reinterpret_cast<void*>(driver.name);           \
     entries.name = entries.name ? Entry<decltype(name)>::hook<Id::name> : nullptr;
 #include "cl_names.inc"
-#include "wrappers/cl/layer/tracking/objects.h"
     if (!config.captures && config.detail != protocol::TraceDetail::AllCalls)
         entries.clSetKernelArg = setArgumentUnwatched;
 }

@@ -176,6 +176,29 @@ std::vector<Box> scissorBoxes(const Features& features) {
     return all;
 }
 
+Box reachOf(Replayer& replayer, std::uint32_t draw) {
+    const Call call = replayer.file().callOf(draw);
+    const Features& features = replayer.device().features();
+    // A shader may choose another viewport, with a scissor of its own.
+    if (features.es() || replayer.inList() || !call.command().has(Trait::Arrays) ||
+        mayUse(replayer, "gl_Viewport"))
+        return {};
+    // Wide points and lines stick out of the viewport.
+    const GLenum mode = call.arguments().get("mode", GLenum{GL_POINTS});
+    std::array<GLint, 2> filling{GL_FILL, GL_FILL};
+    glGetIntegerv(GL_POLYGON_MODE, filling.data());
+    if (mode < GL_TRIANGLES || mode > GL_POLYGON || filling[0] != GL_FILL ||
+        filling[1] != GL_FILL || mayUse(replayer, "EmitVertex") ||
+        mayUse(replayer, "EmitStreamVertex"))
+        return scissorBox();
+    std::array<GLint, 4> viewport{};
+    glGetIntegerv(GL_VIEWPORT, viewport.data());
+    const auto [x, y, width, height] = viewport;
+    constexpr GLint margin = 2; // for fractions, and smooth edges
+    return boxOf(x - margin, y - margin, width + 2 * margin, height + 2 * margin)
+        .within(scissorBox());
+}
+
 player::Fill fillOf(Replayer& replayer, std::uint32_t draw, const player::TargetChoice& choice) {
     const DrawKind kind = replayer.file().draw(draw).kind;
     const Arguments call = replayer.file().callOf(draw).arguments();

@@ -49,6 +49,8 @@ Box boxOf(GLint x, GLint y, GLint width, GLint height);
 Box scissorBox();
 // That of each viewport.
 std::vector<Box> scissorBoxes(const Features& features);
+// For a draw of geometry: it makes no fragment outside this.
+Box reachOf(Replayer& replayer, std::uint32_t draw);
 // For a draw that makes no fragments.
 player::Fill fillOf(Replayer& replayer, std::uint32_t draw, const player::TargetChoice& choice);
 

@@ -205,41 +205,6 @@ std::vector<Image> sample(Blitter& blitter, const ImageObject& object, const Mip
 
 } // namespace
 
-Bytes readIfTarget(Replayer& replayer, const ImageObject& object, const MipLevel& level,
-                   Aspect aspect) {
-    const Device& device = replayer.device();
-    const Features& features = device.features();
-    const GLuint framebuffer = getInteger(GL_DRAW_FRAMEBUFFER_BINDING);
-    // Old contexts have pixel maps and scales, and ES cannot read all that it draws.
-    if (features.es() || !features.since(30, never) || level.format.samples != 0 ||
-        (features.legacy() && aspect == Aspect::Stencil))
-        return {};
-    constexpr std::array<GLenum, 3> points{GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT,
-                                           GL_STENCIL_ATTACHMENT};
-    GLenum point = points.at(std::size_t(aspect));
-    if (object.surface != 0) {
-        point = GL_BACK;
-        if (framebuffer != 0 || object.surface != device.place().readSurface)
-            return {};
-    } else if (framebuffer == 0 || object.target != GL_RENDERBUFFER ||
-               readAttachment(features, GL_DRAW_FRAMEBUFFER, point).objectType != GL_RENDERBUFFER ||
-               readAttachment(features, GL_DRAW_FRAMEBUFFER, point).name != object.name) {
-        return {};
-    }
-    const ScopedFramebuffer reading(features, GL_READ_FRAMEBUFFER, framebuffer);
-    if (aspect == Aspect::Color && GLenum(getInteger(GL_READ_BUFFER)) != point)
-        return {};
-    const PlainReading plain(features);
-    if (aspect != Aspect::Color || level.pixelFormat != PixelFormat::Rgba8 || framebuffer != 0)
-        return readAspect(features, level.format.size, aspect, level.pixelFormat);
-    // A window has blue first, and swapping it with red would take most of the time.
-    Bytes pixels(level.format.size.area() * 4);
-    clearErrors();
-    glReadPixels(0, 0, level.format.size.width, level.format.size.height, GL_BGRA, GL_UNSIGNED_BYTE,
-                 pixels.data());
-    return raisedError() ? Bytes() : pixels;
-}
-
 std::vector<Image> readSamples(Replayer& replayer, const ImageObject& object, const MipLevel& level,
                                GLint layer, Aspect aspect, bool resolved) {
     player::reportActivity("reading an image");

@@ -10,10 +10,6 @@ namespace stillframe::gl {
 std::vector<protocol::Image> readSamples(Replayer& replayer, const ImageObject& object,
                                          const MipLevel& level, GLint layer, Aspect aspect,
                                          bool resolved = false);
-// As the driver gives it, with no change of context. Empty unless it is a plain image that the
-// framebuffer in use holds.
-Bytes readIfTarget(Replayer& replayer, const ImageObject& object, const MipLevel& level,
-                   Aspect aspect);
 // Puts back what that gave.
 void writeSamples(Replayer& replayer, const ImageObject& object, GLint level, GLint layer,
                   Aspect aspect, const std::vector<protocol::Image>& samples);

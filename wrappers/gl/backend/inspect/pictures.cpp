@@ -18,11 +18,9 @@ std::optional<Image> readTarget(Replayer& replayer, std::uint32_t surface, GLuin
         replayer.invalidate();
     if (framebuffer != 0) {
         awaitStores(device.features());
-        // A multisampled image is resolved by a blit, which a condition would hold back.
-        const bool passes = replayer.executor().conditionPasses();
-        replayer.executor().setCondition(true);
-        const ScopeExit restore([&] { replayer.executor().setCondition(passes); });
-        return readFramebuffer(device.features(), framebuffer);
+        // A multisampled image is resolved by a blit.
+        return replayer.executor().unconditionally(
+            [&] { return readFramebuffer(device.features(), framebuffer); });
     }
     if (surface == 0)
         return std::nullopt;

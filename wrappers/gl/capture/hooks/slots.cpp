@@ -27,7 +27,8 @@ void setSlot(Id id, void* target) {
 template <Id id, class Result, class... Parameters>
 auto choose(bool direct) {
     return reinterpret_cast<Result(GLAPIENTRY*)(Parameters...)>(
-        direct ? drivers[std::size_t(id)].load(std::memory_order_relaxed) : packerOf(id));
+        __builtin_expect(direct, 1) ? drivers[std::size_t(id)].load(std::memory_order_relaxed)
+                                    : packerOf(id));
 }
 
 // A bind matters only if it is the first use of its name.

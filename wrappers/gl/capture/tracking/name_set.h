@@ -15,8 +15,11 @@ class NameSet {
 public:
     // May say no for a large name that is in the set. Name 0 always is.
     bool surelyContains(std::uint32_t name) const {
-        return name == 0 || (name < smallLimit &&
-                             (m_small[name / 64].load(std::memory_order_relaxed) & bit(name)) != 0);
+        if (name >= smallLimit) [[unlikely]]
+            return false;
+        if ((m_small[name / 64].load(std::memory_order_relaxed) & bit(name)) != 0) [[likely]]
+            return true;
+        return name == 0;
     }
 
     void insert(std::uint32_t name) {

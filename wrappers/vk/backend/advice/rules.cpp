@@ -98,9 +98,10 @@ public:
         return facts;
     }
 
-    void finish() override {
+    void finish() override { addUnread(); }
+
+    void replayToFinish() override {
         addComplaints();
-        addUnread();
         if (m_survey.undefined.empty() || m_survey.pictures.back().image.number == 0)
             return;
         m_picture = pictureWith({});

@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "player/long_work.h"
 #include "player/player_loop.h"
+#include "wrappers/vk/contents/pieces.h"
 
 namespace stillframe::vk {
 namespace {
@@ -155,16 +156,16 @@ VkPipelineRenderingCreateInfo OwnPipelines::formatsOf(const DrawState& state, Ar
             ifTested(VK_IMAGE_ASPECT_STENCIL_BIT)};
 }
 
-VkResult OwnPipelines::makeGraphics(const DrawState& state, VkGraphicsPipelineCreateInfo info,
-                                    Arena& arena, VkPipeline& made) {
-    FixedState fixed = state.fixed;
+void OwnPipelines::addGraphics(const DrawState& state, VkGraphicsPipelineCreateInfo& info,
+                               Arena& arena) {
+    FixedState& fixed = *arena.copyOf(&state.fixed);
     complete(fixed, state.colorTargets(), arena);
     const VkPipelineVertexInputStateCreateInfo input = vertexInputOf(fixed, arena);
     std::vector states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     states.insert(states.end(), state.otherDynamic.begin(), state.otherDynamic.end());
     const VkPipelineDynamicStateCreateInfo dynamic{
         VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, nullptr, 0,
-        std::uint32_t(states.size()), states.data()};
+        std::uint32_t(states.size()), kept(states, arena)};
     if (state.pass->number != 0) {
         info.renderPass =
             handleOf<VkRenderPass>(m_objects({VK_OBJECT_TYPE_RENDER_PASS, state.pass->number}));
@@ -173,7 +174,7 @@ VkResult OwnPipelines::makeGraphics(const DrawState& state, VkGraphicsPipelineCr
         const VkPipelineRenderingCreateInfo formats = formatsOf(state, arena);
         info.pNext = linked(&formats, info.pNext, arena);
     }
-    info.pVertexInputState = &input;
+    info.pVertexInputState = arena.copyOf(&input);
     info.pInputAssemblyState = &fixed.assembly;
     info.pTessellationState = state.stages.contains(StageId::HS) ? &fixed.tessellation : nullptr;
     info.pViewportState = &fixed.viewing;
@@ -181,65 +182,60 @@ VkResult OwnPipelines::makeGraphics(const DrawState& state, VkGraphicsPipelineCr
     info.pMultisampleState = &fixed.multisample;
     info.pDepthStencilState = &fixed.tests;
     info.pColorBlendState = &fixed.blending;
-    info.pDynamicState = &dynamic;
-    return m_gpu.call.CreateGraphicsPipelines(m_gpu.handle, VK_NULL_HANDLE, 1, &info, nullptr,
-                                              &made);
+    info.pDynamicState = arena.copyOf(&dynamic);
 }
 
-std::uint64_t OwnPipelines::identityOf(const DrawState& state) const {
-    FixedState fixed = state.fixed;
-    fixed.viewports = {};
-    fixed.scissors = {};
-    std::vector<std::uint64_t> parts{
-        wordOf(state.program),
-        base::hashOf(ByteView(reinterpret_cast<const std::uint8_t*>(&fixed), sizeof fixed))};
+// Many of a program's pipelines become the same once their fragments are white, and a driver may
+// take long for each. Layouts that are defined alike can stand for each other.
+std::uint64_t OwnPipelines::identityOf(const DrawState& state,
+                                       const VkGraphicsPipelineCreateInfo& info) {
+    const Program& program = *state.program;
+    m_description.clear();
+    writeCall(m_description,
+              args::CreateGraphicsPipelines{.createInfoCount = 1, .pCreateInfos = &info});
+    if (program.isPipeline)
+        writeCall(m_description, args::CreatePipelineLayout{
+                                     .pCreateInfo = &pipelineLayoutOf(
+                                         m_catalog, handleOf<VkPipelineLayout>(program.layout))});
+    std::uint64_t identity =
+        digestOf(m_description.bytes(), program.isPipeline ? 0 : wordOf(&program));
     for (const auto& [id, stage] : state.stages)
-        parts.push_back(stage->hash);
-    parts.insert(parts.end(), state.otherDynamic.begin(), state.otherDynamic.end());
-    if (Arena arena; state.pass != nullptr) {
-        const VkPipelineRenderingCreateInfo formats = formatsOf(state, arena);
-        parts.insert(parts.end(), {state.pass->number, state.subpass, formats.viewMask,
-                                   std::uint64_t(formats.depthAttachmentFormat),
-                                   std::uint64_t(formats.stencilAttachmentFormat)});
-        parts.insert(parts.end(), formats.pColorAttachmentFormats,
-                     formats.pColorAttachmentFormats + formats.colorAttachmentCount);
-    }
-    return base::hashOf(
-        ByteView(reinterpret_cast<const std::uint8_t*>(parts.data()), 8 * parts.size()));
+        identity = digestOf(
+            {reinterpret_cast<const std::uint8_t*>(&stage->hash), sizeof stage->hash}, identity);
+    return identity;
 }
 
 VkPipeline OwnPipelines::of(const DrawState& state, VkPipelineCreateFlags added) try {
-    const std::uint64_t identity = identityOf(state) + added;
+    Arena arena;
+    VkGraphicsPipelineCreateInfo graphics{VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO, nullptr,
+                                          state.program->flags | added};
+    for (const auto& [tag, link] : state.program->chained)
+        graphics.pNext = linked(link, graphics.pNext, arena);
+    if (state.pass != nullptr)
+        addGraphics(state, graphics, arena);
+    const std::uint64_t identity = identityOf(state, graphics);
     if (const auto known = m_pipelines.find(identity); known != m_pipelines.end())
         return known->second;
     player::reportActivity("compiling a changed pipeline");
     const player::LongWork compiling(std::chrono::minutes(10));
-    Arena arena;
     OwnObjects modules(m_gpu);
     std::vector<VkPipelineShaderStageCreateInfo> stages;
     for (const auto& [id, stage] : state.stages)
         stages.push_back(stageInfoOf(*stage, modules, arena));
-    const void* chain = nullptr;
-    for (const auto& [tag, link] : state.program->chained)
-        chain = linked(link, chain, arena);
-    const VkPipelineCreateFlags flags = state.program->flags | added;
     VkPipeline made = VK_NULL_HANDLE;
     if (state.pass == nullptr) {
         const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                               chain, flags, stages.at(0),
+                                               graphics.pNext, graphics.flags, stages.at(0),
                                                layoutOf(*state.program)};
         check(m_gpu.call.CreateComputePipelines(m_gpu.handle, VK_NULL_HANDLE, 1, &info, nullptr,
                                                 &made),
               "making a changed pipeline");
     } else {
-        check(makeGraphics(state,
-                           {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                            .pNext = chain,
-                            .flags = flags,
-                            .stageCount = std::uint32_t(stages.size()),
-                            .pStages = stages.data(),
-                            .layout = layoutOf(*state.program)},
-                           arena, made),
+        graphics.stageCount = std::uint32_t(stages.size());
+        graphics.pStages = stages.data();
+        graphics.layout = layoutOf(*state.program);
+        check(m_gpu.call.CreateGraphicsPipelines(m_gpu.handle, VK_NULL_HANDLE, 1, &graphics,
+                                                 nullptr, &made),
               "making a changed pipeline");
     }
     return m_pipelines[identity] = m_own.keep(made, m_gpu.call.DestroyPipeline);

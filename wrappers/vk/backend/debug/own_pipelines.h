@@ -19,15 +19,15 @@ public:
 private:
     VkPipelineShaderStageCreateInfo stageInfoOf(const StageCode& stage, OwnObjects& modules,
                                                 Arena& arena) const;
-    VkResult makeGraphics(const DrawState& state, VkGraphicsPipelineCreateInfo info, Arena& arena,
-                          VkPipeline& made);
+    void addGraphics(const DrawState& state, VkGraphicsPipelineCreateInfo& info, Arena& arena);
     VkPipelineRenderingCreateInfo formatsOf(const DrawState& state, Arena& arena) const;
-    std::uint64_t identityOf(const DrawState& state) const;
+    std::uint64_t identityOf(const DrawState& state, const VkGraphicsPipelineCreateInfo& info);
 
     const Gpu& m_gpu;
     Objects& m_objects;
     const Catalog& m_catalog;
     OwnObjects m_own{m_gpu};
+    Output m_description;
     std::map<std::uint64_t, VkPipeline> m_pipelines;
     std::map<const Program*, VkPipelineLayout> m_layouts;
 };

@@ -73,6 +73,15 @@ player::StencilFace faceOf(const VkStencilOpState& face) {
             Operation(face.passOp & 7)};
 }
 
+player::Box viewportBox(const VkViewport& viewport) {
+    const auto whole = [](float value) {
+        return std::isfinite(value) ? int(std::clamp(std::round(value), -1e9F, 1e9F)) : 0;
+    };
+    const float top = std::min(viewport.y, viewport.y + viewport.height);
+    return {{whole(viewport.x), whole(top)},
+            {whole(viewport.x + viewport.width), whole(top + std::abs(viewport.height))}};
+}
+
 } // namespace
 
 player::FragmentRules View::fragmentRules(const player::TargetChoice& choice) {
@@ -107,24 +116,36 @@ player::FragmentRules View::fragmentRules(const player::TargetChoice& choice) {
     return rules;
 }
 
+player::Box View::reach() {
+    const FixedState& fixed = state().fixed;
+    const std::optional<StageId> last = state().lastVertexStage();
+    if (!last || fixed.viewing.viewportCount != 1)
+        return {};
+    constexpr std::array filled{VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+                                VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP,
+                                VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN};
+    // Wide points and lines stick out of the viewport.
+    if (last != StageId::VS || fixed.raster.polygonMode != VK_POLYGON_MODE_FILL ||
+        std::ranges::count(filled, fixed.assembly.topology) == 0)
+        return boxOf(fixed.scissors[0]);
+    const auto [first, end] = viewportBox(fixed.viewports[0]);
+    constexpr int margin = 2; // for fractions, and conservative rasterizing
+    return player::Box{{first.x - margin, first.y - margin}, {end.x + margin, end.y + margin}}
+        .within(boxOf(fixed.scissors[0]));
+}
+
 player::Rasterizing View::rasterizing() {
     const FixedState& fixed = state().fixed;
     const VkViewport& viewport = fixed.viewports[0];
-    const auto whole = [](float value) {
-        return std::isfinite(value) ? int(std::clamp(std::round(value), -1e9F, 1e9F)) : 0;
-    };
-    const float top = std::min(viewport.y, viewport.y + viewport.height);
     const std::optional<StageId> last = state().lastVertexStage();
     const Stage fragment = state().stage(StageId::PS);
-    player::Rasterizing all{
-        .viewport = {{whole(viewport.x), whole(top)},
-                     {whole(viewport.x + viewport.width), whole(top + std::abs(viewport.height))}},
-        .scissor = boxOf(fixed.scissors[0]),
-        .depthFromZero = fixed.depthRange.negativeOneToOne == VK_FALSE,
-        .yGrowsDown = viewport.height > 0,
-        .clampsDepth = !fixed.clipsDepth(),
-        .clipsByShader = last && state().stage(*last)->uses().clips,
-        .testsEarly = fragment && fragment->uses().testsEarly};
+    player::Rasterizing all{.viewport = viewportBox(viewport),
+                            .scissor = boxOf(fixed.scissors[0]),
+                            .depthFromZero = fixed.depthRange.negativeOneToOne == VK_FALSE,
+                            .yGrowsDown = viewport.height > 0,
+                            .clampsDepth = !fixed.clipsDepth(),
+                            .clipsByShader = last && state().stage(*last)->uses().clips,
+                            .testsEarly = fragment && fragment->uses().testsEarly};
     const auto addIf = [&](bool isOn, Test test, std::string setting) {
         if (isOn)
             all.tests.push_back({test, std::move(setting)});

@@ -59,21 +59,6 @@ protocol::Image converted(Replayer& replayer, VkImage image, const ImageForm& fo
     return decoded(work, own, made, {which.aspect}, ImageAspect::Color);
 }
 
-// With no rows. Empty if the image has no such part.
-std::optional<Piece> pieceOf(const ImageForm& form, const ImagePlace& place, ImageAspect aspect,
-                             std::uint32_t sample) {
-    const bool hasSlices = form.size.depth > 1;
-    Piece which{aspectBits.at(std::size_t(aspect)), place.mip, hasSlices ? 0 : place.layer,
-                hasSlices ? place.layer : sample};
-    if (const auto planes = planesOf(form.format);
-        aspect == ImageAspect::Color && place.mip < planes.size())
-        which = {planes[place.mip], 0, place.layer};
-    if (std::ranges::count(aspectsOf(form.format), which.aspect) == 0 || which.mip >= form.mips ||
-        which.layer >= form.layers || which.slice >= form.level(which.aspect, which.mip).size.depth)
-        return std::nullopt;
-    return which;
-}
-
 std::vector<Piece> storedPieces(const Gpu& gpu, const VkImageCreateInfo& info,
                                 const ImagePlace& place, ImageAspect aspect) {
     const ImageForm form(info);
@@ -89,6 +74,20 @@ std::vector<Piece> storedPieces(const Gpu& gpu, const VkImageCreateInfo& info,
 }
 
 } // namespace
+
+std::optional<Piece> pieceOf(const ImageForm& form, const ImagePlace& place, ImageAspect aspect,
+                             std::uint32_t sample) {
+    const bool hasSlices = form.size.depth > 1;
+    Piece which{aspectBits.at(std::size_t(aspect)), place.mip, hasSlices ? 0 : place.layer,
+                hasSlices ? place.layer : sample};
+    if (const auto planes = planesOf(form.format);
+        aspect == ImageAspect::Color && place.mip < planes.size())
+        which = {planes[place.mip], 0, place.layer};
+    if (std::ranges::count(aspectsOf(form.format), which.aspect) == 0 || which.mip >= form.mips ||
+        which.layer >= form.layers || which.slice >= form.level(which.aspect, which.mip).size.depth)
+        return std::nullopt;
+    return which;
+}
 
 player::ImageShape shapeOf(const VkImageCreateInfo& info) {
     const ImageForm form(info);

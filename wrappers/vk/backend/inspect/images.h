@@ -5,6 +5,9 @@
 
 namespace stillframe::vk {
 
+// With no rows. Empty if the image has no such part.
+std::optional<Piece> pieceOf(const ImageForm& form, const ImagePlace& place,
+                             protocol::ImageAspect aspect, std::uint32_t sample);
 player::ImageShape shapeOf(const VkImageCreateInfo& info);
 
 // The replay must be settled. A layer of a 3D image is a slice. With no `sample`, colour is

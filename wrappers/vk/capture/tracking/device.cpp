@@ -1,5 +1,7 @@
 #include "wrappers/vk/capture/tracking/device.h"
 
+#include "wrappers/vk/capture/tracking/open_buffers.h"
+
 #include "wrappers/vk/capture/system.h"
 
 #include <fmt/format.h>
@@ -50,7 +52,7 @@ void Device::remove(VkObjectType kind, std::uint64_t object) {
         return;
     found->second->alive = false;
     if (kind == VK_OBJECT_TYPE_COMMAND_BUFFER)
-        ++commandBuffersFreed;
+        OpenBuffer::remove(handleOf<VkCommandBuffer>(object));
     if (kind == VK_OBJECT_TYPE_BUFFER) {
         const auto [first, end] =
             addressed.equal_range(static_cast<const Buffer&>(*found->second).address);
@@ -78,7 +80,9 @@ void addDevice(std::unique_ptr<Device> device) {
 std::unique_ptr<Device> removeDevice(const Device& device) {
     const std::lock_guard lock(changingEntries);
     DeviceEntry* entry = findEntry(familyOf(device.handle));
-    ++commandBuffersFreed;
+    for (const auto& [key, object] : device.objects)
+        if (key.kind == VK_OBJECT_TYPE_COMMAND_BUFFER)
+            OpenBuffer::remove(handleOf<VkCommandBuffer>(object->handle));
     entry->dispatch = nullptr;
     return std::unique_ptr<Device>(entry->device);
 }
@@ -104,14 +108,6 @@ std::vector<protocol::LiveKind> countObjects() {
         }
     }
     return kinds;
-}
-
-KnownCommandBuffer findCommandBuffer(VkCommandBuffer handle) {
-    const std::uint64_t freed = commandBuffersFreed.load(std::memory_order_acquire);
-    Device& device = deviceOf(handle);
-    const std::lock_guard lock(device.mutex);
-    return {handle, freed, &device,
-            device.find<CommandBuffer>(VK_OBJECT_TYPE_COMMAND_BUFFER, handle).get()};
 }
 
 std::uint64_t Numbering::value(const Member& member, std::uint64_t value) {

@@ -54,29 +54,6 @@ void addDevice(std::unique_ptr<Device> device);
 std::unique_ptr<Device> removeDevice(const Device& device);
 std::vector<protocol::LiveKind> countObjects(); // of all devices
 
-inline std::atomic<std::uint64_t> commandBuffersFreed;
-
-struct KnownCommandBuffer {
-    VkCommandBuffer handle;
-    std::uint64_t freed; // how many had been by then
-    Device* device;
-    CommandBuffer* tracked;
-};
-
-KnownCommandBuffer findCommandBuffer(VkCommandBuffer handle);
-
-// It takes no lock for one that this thread has lately asked about. Null if it is not known.
-[[gnu::always_inline]] inline std::pair<Device&, CommandBuffer*>
-commandBufferOf(VkCommandBuffer handle) {
-    // A thread may fill several by turns.
-    static constinit thread_local std::array<KnownCommandBuffer, 8> last{};
-    KnownCommandBuffer& known = last[wordOf(handle) * 0x9E3779B97F4A7C15 >> 61];
-    if (known.handle != handle ||
-        known.freed != commandBuffersFreed.load(std::memory_order_acquire))
-        known = findCommandBuffer(handle);
-    return {*known.device, known.tracked};
-}
-
 // A translator that gives numbers for the driver's handles, and 0 for one that it does not know.
 // It needs the device's lock.
 class Numbering : public Translator {

@@ -1,8 +1,10 @@
 #include "wrappers/vk/capture/tracking/lifetimes.h"
 
 #include "wrappers/vk/calls/arguments.h"
+#include "wrappers/vk/capture/frames.h"
 #include "wrappers/vk/capture/tracking/creation.h"
 #include "wrappers/vk/capture/tracking/descriptors.h"
+#include "wrappers/vk/capture/tracking/open_buffers.h"
 #include "wrappers/vk/capture/tracking/submissions.h"
 
 namespace stillframe::vk {
@@ -61,6 +63,17 @@ void allocateCommandBuffers(Device& device, const args::AllocateCommandBuffers& 
         if (pool && device.add(VK_OBJECT_TYPE_COMMAND_BUFFER, wordOf(handle), buffer))
             pool->members.insert(wordOf(handle));
     }
+}
+
+void followRecording(Device& device, VkCommandBuffer handle, bool begins) {
+    const auto buffer = device.find<CommandBuffer>(VK_OBJECT_TYPE_COMMAND_BUFFER, handle);
+    if (!buffer)
+        return;
+    if (!begins)
+        return OpenBuffer::remove(handle);
+    buffer->reset();
+    buffer->wantsCallStacks = frameControl().wantsCallStacks();
+    OpenBuffer::add(device, *buffer);
 }
 
 void noteAddress(Device& device, VkBuffer handle, std::uint64_t address) {
@@ -216,11 +229,9 @@ void trackAfter(Device& device, const Command& command, const void* arguments) {
     case args::AllocateCommandBuffers::entry:
         return allocateCommandBuffers(device, as<args::AllocateCommandBuffers>(arguments));
     case args::BeginCommandBuffer::entry:
-        if (const auto buffer =
-                device.find<CommandBuffer>(VK_OBJECT_TYPE_COMMAND_BUFFER,
-                                           as<args::BeginCommandBuffer>(arguments).commandBuffer))
-            buffer->reset();
-        return;
+    case args::EndCommandBuffer::entry:
+        return followRecording(device, protocol::calls::valueAt<VkCommandBuffer>(arguments),
+                               command.base == args::BeginCommandBuffer::entry);
     case args::AllocateDescriptorSets::entry:
         return allocateSets(device, as<args::AllocateDescriptorSets>(arguments));
     case args::UpdateDescriptorSets::entry:

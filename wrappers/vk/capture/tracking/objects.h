@@ -151,7 +151,17 @@ struct CommandBuffer : Object {
         log.clear();
         layoutChanges.clear();
         pipelineLayouts.clear();
+        lastLayout = 0;
         draws = 0;
+    }
+    [[gnu::always_inline]] bool holds(std::uint64_t layout) {
+        for (std::size_t at = pipelineLayouts.size(); at-- > 0;) {
+            if (pipelineLayouts[at]->handle == layout) {
+                lastLayout = layout;
+                return true;
+            }
+        }
+        return false;
     }
 
     std::shared_ptr<Pool> pool;
@@ -160,7 +170,9 @@ struct CommandBuffer : Object {
     std::vector<std::size_t> layoutChanges;
     // These alone may be destroyed before it is submitted.
     std::vector<std::shared_ptr<Object>> pipelineLayouts;
+    std::uint64_t lastLayout = 0; // of those
     std::uint32_t draws = 0;
+    bool wantsCallStacks = false;
 };
 
 struct QueryPool : Object {
