@@ -83,6 +83,8 @@ public:
     virtual std::optional<Target> window(std::size_t frame) = 0;
     // The moments are in the frame's order. Returns the results of what the visitor asked for.
     virtual std::vector<Result> visit(std::span<const Moment> moments, const Visitor& visitor) = 0;
+    // Those that views have started since the last time, in that order.
+    virtual std::vector<std::uint64_t> takeHashes() { return {}; }
 
     virtual std::unique_ptr<AdviceRules> adviceRules(Findings& out) = 0;
     // The calls that failed, and those of which the player's driver has something to say.

@@ -29,11 +29,11 @@ public:
     // Cause and remedy, if the capture lacks what it holds at this moment.
     virtual std::string whyUnknown(ResourceId /*resource*/) { return {}; }
     virtual ImageContents read(const Subresource& image, ImageAspect aspect, Reading how) = 0;
-    // Of at least that part, for holding against another of this back end's. Empty if there is no
-    // quicker way than to read it.
-    virtual std::optional<std::uint64_t> quickHash(const Subresource& /*image*/,
-                                                   ImageAspect /*aspect*/, const Box& /*part*/) {
-        return std::nullopt;
+    // Starts a hash of that part for Backend::takeHashes, to be held against another of this back
+    // end's. False if there is no quicker way than to read it.
+    virtual bool startHash(const Subresource& /*image*/, ImageAspect /*aspect*/,
+                           const Box& /*part*/) {
+        return false;
     }
     // False if the driver will not.
     virtual bool read(ResourceId buffer, std::uint64_t offset, std::span<std::uint8_t> into) = 0;

@@ -15,16 +15,20 @@ struct HashHeader {
     std::uint32_t unused[20] = {};
 };
 
-// Less is read back sooner than a shader starts.
-constexpr std::size_t leastBytesToHashOnGpu = 256 << 10;
 // A software renderer's memory is the processor's, which needs no shader to read it.
-inline bool hashesOnGpu(std::string_view renderer, std::size_t bytes) {
-    const auto is = [&](std::string_view name) { return renderer.find(name) != renderer.npos; };
-    return bytes >= leastBytesToHashOnGpu && !is("llvmpipe") && !is("softpipe") &&
-           !is("SwiftShader");
+inline bool hashesOnGpu(std::string_view renderer) {
+    const auto is = [&](std::string_view name) {
+        return renderer.find(name) != std::string_view::npos;
+    };
+    return !is("llvmpipe") && !is("softpipe") && !is("SwiftShader");
 }
 
-constexpr std::uint32_t hashGroups = 128;
+// So many are fetched together, since two players that wait for each must take turns on the GPU.
+constexpr std::size_t mostPendingHashes = 4096;
+
+constexpr std::uint32_t hashGroupsFor(std::uint32_t words) {
+    return words < 128 * 2048 ? words / 2048 + 1 : 128;
+}
 
 // Each word's term is one to one, so a single change always shows.
 constexpr const char* hashShader = R"(#version 450

@@ -67,14 +67,6 @@ ImageContents contentsOf(View& view, const Subresource& place, const Output& out
     return stretch;
 }
 
-std::uint64_t hashPart(View& view, const Subresource& place, const Output& output, const Box& part,
-                       std::uint64_t before) {
-    if (const auto quick =
-            output.aspect ? view.quickHash(place, *output.aspect, part) : std::nullopt)
-        return before * 0x100000001B3 + *quick;
-    return hashOf(contentsOf(view, place, output, Reading::ToCompare), before).value_or(before);
-}
-
 } // namespace
 
 std::vector<Output> listOutputs(Backend& backend, const protocol::ListOutputs& request) {
@@ -110,6 +102,8 @@ std::vector<std::uint64_t> hashOutputs(Backend& backend, const protocol::HashOut
     Bound bound;
     std::vector<std::pair<Subresource, Output>> written;
     std::vector<std::uint64_t> hashes;
+    std::vector<std::size_t> started; // the place in `hashes` that each belongs to
+    backend.takeHashes();             // of a run that failed
     for (DrawId draw = request.draw; hashes.size() < request.most; ++draw) {
         Box reach;
         const bool goesOn = backend.at(draws.before(draw), [&](View& view) {
@@ -131,11 +125,19 @@ std::vector<std::uint64_t> hashOutputs(Backend& backend, const protocol::HashOut
             std::uint64_t hash = 0;
             for (const auto& [place, output] : written) {
                 const bool isTarget = bound.at(output.binding).stage == protocol::StageId::OM;
-                hash = hashPart(view, place, output, isTarget ? reach : Box(), hash);
+                if (output.aspect &&
+                    view.startHash(place, *output.aspect, isTarget ? reach : Box()))
+                    started.push_back(hashes.size());
+                else
+                    hash = hashOf(contentsOf(view, place, output, Reading::ToCompare), hash)
+                               .value_or(hash);
             }
             return hash;
         }));
     }
+    const std::vector<std::uint64_t> taken = backend.takeHashes();
+    for (std::size_t at = 0; at < started.size(); ++at)
+        hashes[started[at]] = hashes[started[at]] * 0x100000001B3 + taken.at(at);
     return hashes;
 }
 

@@ -39,6 +39,7 @@ public:
     std::optional<player::Target> window(std::size_t frame) override;
     std::vector<player::Result> visit(std::span<const player::Moment> moments,
                                       const Visitor& visitor) override;
+    std::vector<std::uint64_t> takeHashes() override { return m_hasher.take(); }
 
     std::unique_ptr<player::AdviceRules> adviceRules(player::Findings& out) override;
     std::vector<protocol::CallNote> messages() override;

@@ -86,10 +86,9 @@ player::ImageContents View::read(const Subresource& image, ImageAspect aspect,
                         how == player::Reading::Resolved)};
 }
 
-std::optional<std::uint64_t> View::quickHash(const Subresource& image, ImageAspect aspect,
-                                             const Box& part) {
+bool View::startHash(const Subresource& image, ImageAspect aspect, const Box& part) {
     const ScopedOwner owner(outsideLists(), keyOf(image.resource));
-    return m_backend.hasher().hash(
+    return m_backend.hasher().start(
         describeImageObject(m_replayer, keyOf(image.resource), owner.name()), image, Aspect(aspect),
         part);
 }

@@ -26,8 +26,7 @@ public:
     std::string whyUnknown(ResourceId resource) override;
     player::ImageContents read(const Subresource& image, player::ImageAspect aspect,
                                player::Reading how) override;
-    std::optional<std::uint64_t> quickHash(const Subresource& image, player::ImageAspect aspect,
-                                           const Box& part) override;
+    bool startHash(const Subresource& image, player::ImageAspect aspect, const Box& part) override;
     bool read(ResourceId buffer, std::uint64_t offset, std::span<std::uint8_t> into) override;
     void write(const Subresource& image, player::ImageAspect aspect,
                const player::ImageContents& from) override;

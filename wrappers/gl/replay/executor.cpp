@@ -63,10 +63,15 @@ void Executor::run(ByteView calls) {
 }
 
 void Executor::run(Call call) {
+    if (!call.is(CallFlag::Skipped))
+        player::reportActivity(call.command().name);
+    runKnown(call);
+}
+
+void Executor::runKnown(Call call) {
     if (call.is(CallFlag::Skipped))
         return;
     const Command& command = call.command();
-    player::reportActivity(command.name);
     if (m_bindless.inUse())
         m_bindless.follow(call);
     const Way way = m_ways[std::size_t(call.id())];

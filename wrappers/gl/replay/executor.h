@@ -16,6 +16,8 @@ public:
     // A client array's block must outlive the draws that read it.
     void run(Call call);
     void run(ByteView calls);
+    // For one that has run before. It is not named if the driver dies in it, which saves time.
+    void runKnown(Call call);
     // Forgets what one replay left behind.
     void reset();
 

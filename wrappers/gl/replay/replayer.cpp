@@ -117,10 +117,11 @@ void Replayer::seek(std::size_t position) {
 
 void Replayer::skipTo(std::uint32_t checkpoint) {
     m_invalid = true;
+    player::reportActivity("setting the state of a checkpoint");
     for (const std::size_t end = m_file.draw(checkpoint).end; m_position < end; ++m_position)
         if (const Call call = m_file.calls()[m_position];
             !m_checkpoints->replaces(checkpoint, call))
-            m_executor.run(call);
+            m_executor.runKnown(call);
     m_executor.unconditionally([&] { m_checkpoints->restore(checkpoint); });
     m_drawsDone = checkpoint;
     m_invalid = false;

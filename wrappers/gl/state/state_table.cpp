@@ -174,6 +174,20 @@ std::vector<Setting> readContextSettings(const Features& features,
     return settings;
 }
 
+std::vector<Setting> readSwitchesAndMasks(const Features& features) {
+    constexpr std::array setters{
+        Id::glEnable,         Id::glEnablei,     Id::glScissor,
+        Id::glScissorIndexed, Id::glColorMask,   Id::glColorMaski,
+        Id::glDepthMask,      Id::glStencilMask, Id::glStencilMaskSeparate};
+    clearErrors();
+    std::vector<Setting> settings;
+    for (const StateRow& row : contextTable())
+        if ((row.group == StateGroup::Rasterizer || row.group == StateGroup::Output) &&
+            std::ranges::count(setters, row.setter) != 0 && available(row, features))
+            readRepeats(features, row, settings);
+    return settings;
+}
+
 std::vector<Setting> readObjectSettings(const Features& features, const StateTable& table,
                                         GLuint openKey) {
     const UnclampedColors unclamped(features);

@@ -56,6 +56,8 @@ struct Setting {
 // Rows that the context lacks are left out.
 std::vector<Setting> readContextSettings(const Features& features,
                                          std::initializer_list<StateGroup> onlyOf = {});
+// Of the rasterizer and the output: the switches, the write masks and the scissors.
+std::vector<Setting> readSwitchesAndMasks(const Features& features);
 std::vector<Setting> readObjectSettings(const Features& features, const StateTable& table,
                                         GLuint openKey);
 

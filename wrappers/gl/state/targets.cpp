@@ -251,7 +251,8 @@ Image depthPicture(Size size, ByteView depths) {
     Image image{GLuint(size.width), GLuint(size.height), PixelFormat::RgbaFloat};
     image.pixels.resize(size.area() * 16);
     for (std::size_t pixel = 0; pixel < size.area(); ++pixel) {
-        const auto depth = fromWord<float>(loadWord(Scalar::Float, depths.data(), pixel));
+        float depth = 0;
+        std::memcpy(&depth, &depths[pixel * sizeof depth], sizeof depth);
         const std::array grey{depth, depth, depth, 1.0F};
         std::memcpy(&image.pixels[pixel * 16], grey.data(), sizeof grey);
     }

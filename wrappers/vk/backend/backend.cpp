@@ -282,6 +282,12 @@ std::vector<player::Result> Backend::visit(std::span<const player::Moment> momen
     return results;
 }
 
+std::vector<std::uint64_t> Backend::takeHashes() {
+    std::vector<std::uint64_t> all;
+    driving([&](Replayer&) { all = hasher().take(); });
+    return all;
+}
+
 std::vector<protocol::DrawBindings> Backend::drawBindings() {
     std::vector<protocol::DrawBindings> all;
     for (DrawId draw = 1; draw <= draws().count(); ++draw)

@@ -93,17 +93,16 @@ player::ImageContents View::read(const player::Subresource& image, protocol::Ima
     return contents;
 }
 
-std::optional<std::uint64_t> View::quickHash(const player::Subresource& image,
-                                             protocol::ImageAspect aspect,
-                                             const player::Box& part) try {
+bool View::startHash(const player::Subresource& image, protocol::ImageAspect aspect,
+                     const player::Box& part) try {
     const ImageForm form(m_catalog.image(keyOf(image.resource)));
     const std::optional<Piece> which = pieceOf(form, placeOf(image), aspect, 0);
     if (!which || form.samples != 1)
-        return std::nullopt;
+        return false;
     replay();
-    return m_backend.hasher().hash(keyOf(image.resource), form, *which, part);
+    return m_backend.hasher().start(keyOf(image.resource), form, *which, part);
 } catch (const Unavailable&) {
-    return std::nullopt;
+    return false;
 }
 
 bool View::read(ResourceId buffer, std::uint64_t offset, std::span<std::uint8_t> into) try {

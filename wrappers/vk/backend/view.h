@@ -37,9 +37,8 @@ public:
     std::string whyUnknown(player::ResourceId resource) override;
     player::ImageContents read(const player::Subresource& image, protocol::ImageAspect aspect,
                                player::Reading how) override;
-    std::optional<std::uint64_t> quickHash(const player::Subresource& image,
-                                           protocol::ImageAspect aspect,
-                                           const player::Box& part) override;
+    bool startHash(const player::Subresource& image, protocol::ImageAspect aspect,
+                   const player::Box& part) override;
     bool read(player::ResourceId buffer, std::uint64_t offset,
               std::span<std::uint8_t> into) override;
     void write(const player::Subresource& image, protocol::ImageAspect aspect,

@@ -85,14 +85,16 @@ bool useFamilysProgram(Replayer& replayer, std::optional<ScopedVariant>& variant
     return false;
 }
 
-DrawProbe::DrawProbe(Replayer& replayer, std::uint32_t draw)
+DrawProbe::DrawProbe(Replayer& replayer, std::uint32_t draw, Changing changing)
     : m_replayer(replayer), m_draw(draw),
       m_usable((replayer.seekBefore(draw),
                 !replayer.inList() && replayer.executor().conditionPasses())) {
     if (!m_usable)
         return;
     const Features& features = replayer.device().features();
-    m_settings = readContextSettings(features, {StateGroup::Rasterizer, StateGroup::Output});
+    m_settings = changing == Changing::Anything
+                     ? readContextSettings(features, {StateGroup::Rasterizer, StateGroup::Output})
+                     : readSwitchesAndMasks(features);
     m_drawFramebuffer = getInteger(GL_DRAW_FRAMEBUFFER_BINDING);
     m_readFramebuffer = getInteger(GL_READ_FRAMEBUFFER_BINDING);
     m_twoSidedStencil = features.legacy() && glIsEnabled(GL_STENCIL_TEST_TWO_SIDE_EXT);

@@ -27,9 +27,12 @@ bool useFamilysProgram(Replayer& replayer, std::optional<ScopedVariant>& variant
 
 class DrawProbe {
 public:
+    // Reading all of it can take longer than the draw.
+    enum class Changing : bool { Anything, SwitchesAndMasks };
+
     // Goes to just before the draw. While this lives, the caller may change the rasterizer's and
     // the output's state and the framebuffer bindings.
-    DrawProbe(Replayer& replayer, std::uint32_t draw);
+    DrawProbe(Replayer& replayer, std::uint32_t draw, Changing changing = Changing::Anything);
     ~DrawProbe();
     DrawProbe(const DrawProbe&) = delete;
     DrawProbe& operator=(const DrawProbe&) = delete;

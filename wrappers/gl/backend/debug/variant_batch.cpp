@@ -96,7 +96,7 @@ Result VariantBatch::countSamples(const Variant& variant) {
 }
 
 void VariantBatch::queryAgain(const Variant& variant) {
-    DrawProbe probe(m_replayer, variant.draw);
+    DrawProbe probe(m_replayer, variant.draw, DrawProbe::Changing::SwitchesAndMasks);
     if (!probe.usable())
         return;
     const Features& features = m_replayer.device().features();

@@ -2,7 +2,6 @@
 
 #include "player/inspect/hash_shader.h"
 #include "player/player_loop.h"
-#include "wrappers/gl/backend/inspect/resource_ids.h"
 #include "wrappers/gl/state/context_state.h"
 #include "wrappers/gl/state/digests.h"
 #include "wrappers/gl/state/pixel_store.h"
@@ -39,19 +38,52 @@ bool ImageHasher::canRunShader(std::size_t bytes) const {
            (program == 0 || query(glGetProgramiv, program, GL_DELETE_STATUS) == GL_FALSE);
 }
 
-std::optional<std::uint64_t> ImageHasher::onGpu(std::size_t bytes, const Read& read) {
-    const Features& features = m_replayer.device().features();
+ImageHasher::Tools& ImageHasher::toolsFor(std::size_t bytes) {
     const auto [entry, isNew] = m_tools.try_emplace(m_replayer.device().group());
     Tools& tools = entry->second;
     if (isNew) {
+        tools.context = m_replayer.device().place().context;
         tools.program = buildProgram({{GL_COMPUTE_SHADER, player::hashShader}});
-        glCreateBuffers(1, &tools.words);
-        glCreateBuffers(1, &tools.sum);
-        glNamedBufferData(tools.sum, sizeof HashHeader::sum, nullptr, GL_STREAM_READ);
+        glCreateBuffers(1, &tools.sums);
+        glNamedBufferData(tools.sums, player::mostPendingHashes * sizeof HashHeader::sum, nullptr,
+                          GL_STREAM_READ);
     }
-    if (tools.room < bytes)
-        glNamedBufferData(tools.words, GLsizeiptr(sizeof(HashHeader) + (tools.room = bytes) + 4),
-                          nullptr, GL_DYNAMIC_COPY);
+    if (tools.room < bytes) {
+        tools.room = bytes;
+        glDeleteBuffers(1, &tools.words);
+        glCreateBuffers(1, &tools.words);
+        glNamedBufferStorage(tools.words, GLsizeiptr(sizeof(HashHeader) + bytes + 4), nullptr,
+                             GL_DYNAMIC_STORAGE_BIT);
+    }
+    if (tools.pending.size() == player::mostPendingHashes)
+        fetch(tools);
+    return tools;
+}
+
+void ImageHasher::fetch(Tools& tools) {
+    if (tools.pending.empty())
+        return;
+    Device& device = m_replayer.device();
+    const ScopeExit goBack([&, place = device.place()] { device.use(place); });
+    if (const auto own = m_tools.find(device.group());
+        own == m_tools.end() || &own->second != &tools)
+        device.use({tools.context});
+    std::vector<std::uint64_t> sums(tools.pending.size());
+    glGetNamedBufferSubData(tools.sums, 0, std::ssize(bytesOf(sums)), sums.data());
+    for (std::size_t at = 0; at < sums.size(); ++at)
+        m_hashes[tools.pending[at]] += sums[at];
+    tools.pending.clear();
+}
+
+std::vector<std::uint64_t> ImageHasher::take() {
+    for (auto& [group, tools] : m_tools)
+        fetch(tools);
+    return std::exchange(m_hashes, {});
+}
+
+bool ImageHasher::startOnGpu(std::size_t bytes, const Read& read) {
+    const Features& features = m_replayer.device().features();
+    Tools& tools = toolsFor(bytes);
     const HashHeader header{.words = std::uint32_t((bytes + 3) / 4)};
     glNamedBufferSubData(tools.words, 0, sizeof header, &header);
     if (bytes % 4 != 0)
@@ -75,44 +107,49 @@ std::optional<std::uint64_t> ImageHasher::onGpu(std::size_t bytes, const Read& r
 
     glUseProgram(tools.program);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, tools.words);
-    glDispatchCompute(player::hashGroups, 1, 1);
+    glDispatchCompute(player::hashGroupsFor(header.words), 1, 1);
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT | GL_PIXEL_BUFFER_BARRIER_BIT);
-    std::uint64_t sum = 0;
-    glCopyNamedBufferSubData(tools.words, tools.sum, 0, 0, sizeof sum);
-    glGetNamedBufferSubData(tools.sum, 0, sizeof sum, &sum);
-    const bool ran = !raisedError() && !failed && tools.program != 0;
+    glCopyNamedBufferSubData(tools.words, tools.sums, 0,
+                             GLintptr(tools.pending.size() * sizeof header.sum), sizeof header.sum);
+    const bool runs = !raisedError() && !failed && tools.program != 0;
     runOwnCalls(before);
     clearErrors();
-    return ran ? std::optional(sum) : std::nullopt;
+    if (runs) {
+        tools.pending.push_back(m_hashes.size());
+        m_hashes.push_back(0);
+    }
+    return runs;
 }
 
-std::optional<std::uint64_t> ImageHasher::hash(std::size_t bytes, const Read& read) {
+bool ImageHasher::start(std::size_t bytes, const Read& read) {
     player::reportActivity("reading an image");
     const PlainReading plain(m_replayer.device().features());
     clearErrors();
-    if (player::hashesOnGpu(m_replayer.device().driver(), bytes) && canRunShader(bytes))
-        return m_replayer.executor().unconditionally([&] { return onGpu(bytes, read); });
+    if (bytes != 0 && player::hashesOnGpu(m_replayer.device().driver()) && canRunShader(bytes))
+        return m_replayer.executor().unconditionally([&] { return startOnGpu(bytes, read); });
     m_texels.resize(std::max(m_texels.size(), bytes));
     if (bytes != 0)
         read(m_texels.data());
-    return raisedError() ? std::nullopt : std::optional(digestOf(ByteView(m_texels).first(bytes)));
+    if (raisedError())
+        return false;
+    m_hashes.push_back(digestOf(ByteView(m_texels).first(bytes)));
+    return true;
 }
 
-std::optional<std::uint64_t> ImageHasher::hash(const ImageObject& object,
-                                               const player::Subresource& image, Aspect aspect,
-                                               const player::Box& part) {
+bool ImageHasher::start(const ImageObject& object, const player::Subresource& image, Aspect aspect,
+                        const player::Box& part) {
     const Features& features = m_replayer.device().features();
     const MipLevel* level = object.find(image.mip);
     // Old contexts have pixel maps, and ES cannot read all that it draws.
     if (level == nullptr || !features.since(30, never) || level->format.samples != 0 ||
         (features.legacy() && aspect == Aspect::Stencil))
-        return std::nullopt;
+        return false;
     const player::Box box =
         part.within(player::Box::of({level->format.size.width, level->format.size.height}));
     const player::Size size = box.empty() ? player::Size() : box.size();
     Transfer as = transferOf(aspect, level->pixelFormat);
     const std::size_t bytes = size.area() * as.pixelSize;
-    std::optional<std::uint64_t> made;
+    bool started = false;
     if (object.surface != 0 || object.target == GL_RENDERBUFFER) {
         const ScopedFramebuffer reading(features, GL_READ_FRAMEBUFFER,
                                         getInteger(GL_DRAW_FRAMEBUFFER_BINDING));
@@ -120,13 +157,13 @@ std::optional<std::uint64_t> ImageHasher::hash(const ImageObject& object,
         if (object.surface != 0 && as.format == GL_RGBA && as.type == GL_UNSIGNED_BYTE)
             as.format = GL_BGRA;
         if (isReadFrom(m_replayer.device(), object, aspect))
-            made = hash(bytes, [&](void* into) {
+            started = start(bytes, [&](void* into) {
                 glReadPixels(box.first.x, box.first.y, size.width, size.height, as.format, as.type,
                              into);
             });
     } else if (features.since(45, never) && object.target != GL_TEXTURE_1D_ARRAY) {
-        awaitStores(features);
-        made = hash(bytes, [&](void* into) {
+        glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
+        started = start(bytes, [&](void* into) {
             glGetTextureSubImage(object.name, image.mip, box.first.x, box.first.y, image.layer,
                                  size.width, size.height, 1, as.format, as.type, GLsizei(bytes),
                                  into);
@@ -134,7 +171,9 @@ std::optional<std::uint64_t> ImageHasher::hash(const ImageObject& object,
     }
     // The same texels at another place are another picture.
     const std::array place{box.first.x, box.first.y, size.width, size.height};
-    return made && bytes != 0 ? digestOf(bytesOf(place), *made) : made;
+    if (started && bytes != 0)
+        m_hashes.back() += digestOf(bytesOf(place));
+    return started;
 }
 
 } // namespace stillframe::gl

@@ -11,9 +11,10 @@ class ImageHasher {
 public:
     explicit ImageHasher(Replayer& replayer) : m_replayer(replayer) {}
 
-    // Empty if it cannot be reached in this way.
-    std::optional<std::uint64_t> hash(const ImageObject& object, const player::Subresource& image,
-                                      Aspect aspect, const player::Box& part);
+    // False if it cannot be reached in this way.
+    bool start(const ImageObject& object, const player::Subresource& image, Aspect aspect,
+               const player::Box& part);
+    std::vector<std::uint64_t> take();
 
 private:
     // To that address, or to that offset in the pack buffer.
@@ -21,16 +22,21 @@ private:
     struct Tools {
         GLuint program = 0;
         GLuint words = 0;
-        GLuint sum = 0; // or else a driver may move the words to the host's memory
+        GLuint sums = 0; // apart, or else a driver may move the words to the host's memory
         std::size_t room = 0;
+        std::uint32_t context = 0;
+        std::vector<std::size_t> pending; // the place of each sum among the hashes
     };
 
     bool canRunShader(std::size_t bytes) const;
-    std::optional<std::uint64_t> onGpu(std::size_t bytes, const Read& read);
-    std::optional<std::uint64_t> hash(std::size_t bytes, const Read& read);
+    Tools& toolsFor(std::size_t bytes);
+    void fetch(Tools& tools);
+    bool startOnGpu(std::size_t bytes, const Read& read);
+    bool start(std::size_t bytes, const Read& read);
 
     Replayer& m_replayer;
     Bytes m_texels;
+    std::vector<std::uint64_t> m_hashes;
     std::map<std::uint32_t, Tools> m_tools; // by share group
 };
 

@@ -60,11 +60,12 @@ std::string rangeOf(Call call, GLuint program) {
 
 } // namespace
 
-protocol::ShaderTrace traceInvocation(Replayer& replayer, const protocol::TraceShader& request) {
+protocol::ShaderTrace traceInvocation(Replayer& replayer, const protocol::TraceShader& request,
+                                      Calls calls) {
     const std::uint32_t draw = request.draw;
     seekStage(replayer, draw, glsl::Stage::Compute);
     const DebuggedStage stage(replayer, draw, glsl::Stage::Compute);
-    const ProbedStage probed(replayer, stage, {});
+    const ProbedStage probed(replayer, stage, {.calls = calls});
     const ProbedStage::Wanted wanted{request.invocation.x, request.invocation.y,
                                      request.invocation.z};
     std::optional<glsl::Steps> steps;

@@ -20,10 +20,11 @@ using tracing::isShaded;
 
 class FragmentTracer {
 public:
-    FragmentTracer(Backend& backend, Replayer& replayer, const protocol::TraceShader& request)
+    FragmentTracer(Backend& backend, Replayer& replayer, const protocol::TraceShader& request,
+                   Calls calls)
         : m_backend(backend), m_replayer(replayer), m_draw(request.draw),
           m_wanted(request.invocation), m_stage(replayer, m_draw, glsl::Stage::Fragment),
-          m_probed(replayer, m_stage, {.repeats = true}),
+          m_probed(replayer, m_stage, {.repeats = true, .calls = calls}),
           m_target(targetOfDraw(replayer, m_draw, m_wanted.output)),
           m_at(choosePixel(backend, m_target.plain().size, m_wanted.x, m_wanted.y)),
           m_clamps(replayer.device().features().legacy() &&
@@ -244,9 +245,10 @@ private:
 
 } // namespace
 
-protocol::ShaderTrace traceFragment(Backend& backend, const protocol::TraceShader& request) {
+protocol::ShaderTrace traceFragment(Backend& backend, const protocol::TraceShader& request,
+                                    Calls calls) {
     seekStage(backend.replayer(), request.draw, glsl::Stage::Fragment);
-    return FragmentTracer(backend, backend.replayer(), request).trace();
+    return FragmentTracer(backend, backend.replayer(), request, calls).trace();
 }
 
 } // namespace stillframe::gl

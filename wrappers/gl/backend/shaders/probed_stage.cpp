@@ -59,6 +59,21 @@ std::optional<glsl::Type> typeOfUniform(const glsl::Variable& variable, const Un
     return type;
 }
 
+protocol::ShaderTrace traceWith(Backend& backend, const protocol::TraceShader& request,
+                                Calls calls) {
+    using Kind = protocol::ShaderInvocation::Kind;
+    switch (request.invocation.kind) {
+    case Kind::Fragment:
+        return traceFragment(backend, request, calls);
+    case Kind::Vertex:
+        return traceVertex(backend.replayer(), request, calls);
+    case Kind::Compute:
+        return traceInvocation(backend.replayer(), request, calls);
+    default:
+        return tracePrimitive(backend.replayer(), request);
+    }
+}
+
 } // namespace
 
 ProbedStage::ProbedStage(Replayer& replayer, const DebuggedStage& stage, Options options)
@@ -74,6 +89,10 @@ ProbedStage::Probing ProbedStage::probe(std::uint32_t rowWidth) const {
         m_options.task,      shader.stage, shader.es, unusedBinding(m_replayer.device().features()),
         m_options.knowsDraw, rowWidth};
     glsl::ProbedShader probed = addProbes(shader, recorder, m_options.probed);
+    if (m_options.calls == Calls::Kept &&
+        std::ranges::any_of(shader.units,
+                            [](const glsl::Unit& unit) { return !unit.calls.empty(); }))
+        probed.sources.back() += "\n#pragma optionNV(inline none)\n";
     ProgramVariant variant = m_stage.variant(
         probed.sources,
         shader.es ? "" : recorder.extensions(probed.takers) + recorder.definitions(probed.takers),
@@ -245,18 +264,17 @@ double toleranceOf(const DebuggedStage& stage) {
 }
 
 protocol::ShaderTrace traceShader(Backend& backend, const protocol::TraceShader& request) try {
-    using Kind = protocol::ShaderInvocation::Kind;
-    Replayer& replayer = backend.checkedReplayer();
-    switch (request.invocation.kind) {
-    case Kind::Fragment:
-        return traceFragment(backend, request);
-    case Kind::Vertex:
-        return traceVertex(replayer, request);
-    case Kind::Compute:
-        return traceInvocation(replayer, request);
-    default:
-        return tracePrimitive(replayer, request);
+    backend.checkedReplayer();
+    // The real draw's calls were inlined, which may round in another way.
+    if (backend.driver().find("NVIDIA") != std::string::npos) {
+        try {
+            if (protocol::ShaderTrace trace = traceWith(backend, request, Calls::Kept);
+                trace.match == Match::Equal)
+                return trace;
+        } catch (const std::runtime_error&) { // NOLINT(bugprone-empty-catch): the other way tells
+        }
     }
+    return traceWith(backend, request, Calls::Inlined);
 } catch (const glsl::Untraceable& obstacle) {
     throw BadRequest(obstacle.what());
 }

@@ -9,6 +9,10 @@ namespace stillframe::gl {
 
 class Backend;
 
+// Whether NVIDIA's compiler is told to leave functions as they are. With a copy of the probes for
+// each call, it takes seven times as long.
+enum class Calls : bool { Inlined, Kept };
+
 class ProbedStage {
 public:
     struct Options {
@@ -17,6 +21,7 @@ public:
         bool knowsDraw = false; // which draw of a call that makes several
         glsl::Probed probed = glsl::Probed::Everything;
         bool repeats = false; // `draw` can be called many times, and each is like the first
+        Calls calls = Calls::Inlined;
     };
     using Wanted = std::array<std::uint32_t, 3>; // as in the RecordHeader
     static constexpr Wanted anyOne = glsl::RecordHeader().wanted;
@@ -61,9 +66,12 @@ double toleranceOf(const DebuggedStage& stage);
 using tracing::concludeCheck;
 
 // The kinds of trace.
-protocol::ShaderTrace traceFragment(Backend& backend, const protocol::TraceShader& request);
-protocol::ShaderTrace traceVertex(Replayer& replayer, const protocol::TraceShader& request);
+protocol::ShaderTrace traceFragment(Backend& backend, const protocol::TraceShader& request,
+                                    Calls calls);
+protocol::ShaderTrace traceVertex(Replayer& replayer, const protocol::TraceShader& request,
+                                  Calls calls);
 protocol::ShaderTrace tracePrimitive(Replayer& replayer, const protocol::TraceShader& request);
-protocol::ShaderTrace traceInvocation(Replayer& replayer, const protocol::TraceShader& request);
+protocol::ShaderTrace traceInvocation(Replayer& replayer, const protocol::TraceShader& request,
+                                      Calls calls);
 
 } // namespace stillframe::gl

@@ -41,13 +41,14 @@ public:
         : m_replayer(replayer), m_features(replayer.device().features()), m_draw(request.draw),
           m_row(findWanted(replayer, request)) {}
 
-    protocol::ShaderTrace trace() {
+    protocol::ShaderTrace trace(Calls calls) {
         goToCall();
         const DebuggedStage stage(m_replayer, m_draw, glsl::Stage::Vertex);
         const bool knowsDraw = m_row.amongSubDraws && !stage.shader().es &&
                                m_features.has("GL_ARB_shader_draw_parameters");
-        const ProbedStage probed(m_replayer, stage,
-                                 {.alone = true, .knowsDraw = knowsDraw, .repeats = true});
+        const ProbedStage probed(
+            m_replayer, stage,
+            {.alone = true, .knowsDraw = knowsDraw, .repeats = true, .calls = calls});
         const ProbedStage::Wanted wanted =
             m_row.fromArrays
                 ? ProbedStage::Wanted{m_row.id, m_row.instance, knowsDraw ? m_row.subDraw : 0}
@@ -186,9 +187,10 @@ private:
 
 } // namespace
 
-protocol::ShaderTrace traceVertex(Replayer& replayer, const protocol::TraceShader& request) {
+protocol::ShaderTrace traceVertex(Replayer& replayer, const protocol::TraceShader& request,
+                                  Calls calls) {
     seekStage(replayer, request.draw, glsl::Stage::Vertex);
-    return VertexTracer(replayer, request).trace();
+    return VertexTracer(replayer, request).trace(calls);
 }
 
 } // namespace stillframe::gl

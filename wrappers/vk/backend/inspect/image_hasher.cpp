@@ -43,7 +43,7 @@ void ImageHasher::makeShader() {
     m_own.keep(m_pipeline, call.DestroyPipeline);
 }
 
-// Each hash is waited for, so nothing still uses an old buffer.
+// It grows only where each hash is waited for, so nothing still uses the old buffer.
 void ImageHasher::makeRoomOnHost(std::uint64_t bytes) {
     if (bytes <= m_roomOnHost)
         return;
@@ -57,6 +57,7 @@ void ImageHasher::makeRoom(std::uint64_t bytes) {
         makeShader();
     if (bytes <= m_room)
         return;
+    fetch();
     m_room = 0;
     m_words = m_ofWords.emplace(m_gpu)
                   .buffer(sizeof(HashHeader) + bytes + 4,
@@ -74,22 +75,50 @@ void ImageHasher::makeRoom(std::uint64_t bytes) {
     m_room = bytes;
 }
 
-void ImageHasher::runShader() {
+void ImageHasher::fetch() {
+    if (!m_pending.empty())
+        m_replayer.settle();
+    for (std::size_t at = 0; at < m_pending.size(); ++at)
+        m_hashes[m_pending[at]] +=
+            protocol::calls::valueAt<std::uint64_t>(m_onHost.bytes + at * sizeof HashHeader::sum);
+    m_pending.clear();
+}
+
+std::vector<std::uint64_t> ImageHasher::take() {
+    fetch();
+    return std::exchange(m_hashes, {});
+}
+
+// It is added to the last of the hashes.
+void ImageHasher::startOnGpu(VkImage image, const VkBufferImageCopy& copy, std::uint64_t bytes,
+                             std::uint32_t mask) {
+    const HashHeader header{.words = std::uint32_t((bytes + 3) / 4), .mask = mask};
+    makeRoomOnHost(player::mostPendingHashes * sizeof header.sum);
+    makeRoom(bytes);
+    if (m_pending.size() == player::mostPendingHashes)
+        fetch();
     OwnWork& work = m_replayer.work();
     VkCommandBuffer commands = work.commands();
     const Functions& call = m_gpu.call;
+    call.CmdUpdateBuffer(commands, m_words, 0, sizeof header, &header);
+    call.CmdFillBuffer(commands, m_words, sizeof header + bytes / 4 * 4, 4, 0);
+    work.barrier();
+    call.CmdCopyImageToBuffer(commands, image, VK_IMAGE_LAYOUT_GENERAL, m_words, 1, &copy);
     work.barrier();
     call.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, m_pipeline);
     call.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, m_layout, 0, 1, &m_set, 0,
                                nullptr);
-    call.CmdDispatch(commands, player::hashGroups, 1, 1);
+    call.CmdDispatch(commands, player::hashGroupsFor(header.words), 1, 1);
     work.barrier();
-    const VkBufferCopy sum{0, 0, sizeof HashHeader::sum};
+    const VkBufferCopy sum{0, m_pending.size() * sizeof header.sum, sizeof header.sum};
     call.CmdCopyBuffer(commands, m_words, m_onHost.handle, 1, &sum);
+    work.barrier();
+    m_pending.push_back(m_hashes.size() - 1);
 }
 
-std::optional<std::uint64_t> ImageHasher::hash(Key image, const ImageForm& form, const Piece& which,
-                                               const player::Box& part) {
+bool ImageHasher::start(Key key, const ImageForm& form, const Piece& which,
+                        const player::Box& part) {
+    VkImage image = m_replayer.objects().image(key);
     const Level level = form.level(which.aspect, which.mip);
     const player::Box box =
         part.within(player::Box::of({int(level.size.width), int(level.size.height)}));
@@ -97,41 +126,34 @@ std::optional<std::uint64_t> ImageHasher::hash(Key image, const ImageForm& form,
         box.empty() ? 0 : box.size().area() * (level.extent().rowBytes / level.size.width);
     if (level.format.blockWidth != 1 ||
         sizeof(HashHeader) + bytes + 4 > m_gpu.properties.limits.maxStorageBufferRange)
-        return std::nullopt;
+        return false;
+    // The same texels at another place are another picture.
+    m_hashes.push_back(
+        bytes == 0 ? 0 : digestOf({reinterpret_cast<const std::uint8_t*>(&box), sizeof box}));
     if (bytes == 0)
-        return 0;
+        return true;
     player::reportActivity("reading an image");
-    const bool onGpu = player::hashesOnGpu(m_gpu.properties.deviceName, bytes);
-    makeRoomOnHost(sizeof(HashHeader) + (onGpu ? 0 : bytes));
-    const HashHeader header{.words = std::uint32_t((bytes + 3) / 4),
-                            .mask = usedBitsOf(form.format, which.aspect)};
     m_replayer.stream().cut();
-    OwnWork& work = m_replayer.work();
-    if (onGpu) {
-        makeRoom(bytes);
-        m_gpu.call.CmdUpdateBuffer(work.commands(), m_words, 0, sizeof header, &header);
-        m_gpu.call.CmdFillBuffer(work.commands(), m_words, sizeof header + bytes / 4 * 4, 4, 0);
-    }
-    work.barrier();
+    m_replayer.work().barrier();
     const VkBufferImageCopy copy{
-        sizeof header,
+        sizeof(HashHeader),
         0,
         0,
         {which.aspect, which.mip, which.layer, 1},
         {box.first.x, box.first.y, std::int32_t(which.slice)},
         {std::uint32_t(box.size().width), std::uint32_t(box.size().height), 1}};
-    m_gpu.call.CmdCopyImageToBuffer(work.commands(), m_replayer.objects().image(image),
-                                    VK_IMAGE_LAYOUT_GENERAL, onGpu ? m_words : m_onHost.handle, 1,
-                                    &copy);
-    if (onGpu)
-        runShader();
+    if (player::hashesOnGpu(m_gpu.properties.deviceName)) {
+        startOnGpu(image, copy, bytes, usedBitsOf(form.format, which.aspect));
+        return true;
+    }
+    makeRoomOnHost(copy.bufferOffset + bytes);
+    m_gpu.call.CmdCopyImageToBuffer(m_replayer.work().commands(), image, VK_IMAGE_LAYOUT_GENERAL,
+                                    m_onHost.handle, 1, &copy);
     m_replayer.settle();
-    const std::span given = onGpu ? std::span(m_onHost.bytes, sizeof header.sum)
-                                  : std::span(m_onHost.bytes + sizeof header, bytes);
-    if (!onGpu)
-        clearUnusedBits(form.format, which.aspect, given);
-    // The same texels at another place are another picture.
-    return digestOf(given, digestOf({reinterpret_cast<const std::uint8_t*>(&box), sizeof box}));
+    const std::span texels(m_onHost.bytes + copy.bufferOffset, bytes);
+    clearUnusedBits(form.format, which.aspect, texels);
+    m_hashes.back() += digestOf(texels);
+    return true;
 }
 
 } // namespace stillframe::vk

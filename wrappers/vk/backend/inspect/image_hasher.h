@@ -9,15 +9,17 @@ class ImageHasher {
 public:
     explicit ImageHasher(Replayer& replayer) : m_replayer(replayer) {}
 
-    // Of one sample. Empty if it cannot be reached in this way.
-    std::optional<std::uint64_t> hash(Key image, const ImageForm& form, const Piece& which,
-                                      const player::Box& part);
+    // Of an image with one sample. False if it cannot be reached in this way.
+    bool start(Key key, const ImageForm& form, const Piece& which, const player::Box& part);
+    std::vector<std::uint64_t> take();
 
 private:
     void makeRoomOnHost(std::uint64_t bytes);
     void makeRoom(std::uint64_t bytes);
     void makeShader();
-    void runShader();
+    void startOnGpu(VkImage image, const VkBufferImageCopy& copy, std::uint64_t bytes,
+                    std::uint32_t mask);
+    void fetch();
 
     Replayer& m_replayer;
     const Gpu& m_gpu = m_replayer.gpu();
@@ -31,6 +33,8 @@ private:
     std::optional<OwnObjects> m_ofWords;
     VkBuffer m_words = VK_NULL_HANDLE;
     std::uint64_t m_room = 0;
+    std::vector<std::uint64_t> m_hashes;
+    std::vector<std::size_t> m_pending; // the place of each sum among those
 };
 
 } // namespace stillframe::vk
