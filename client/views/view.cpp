@@ -45,6 +45,15 @@ void View::invalidate() {
     catchUp();
 }
 
+void View::raiseAtAlarm(protocol::Alarm alarm) {
+    const auto raise = [this, alarm] {
+        if (frame.isOpen() && !frame.frames().empty() &&
+            frame.frames()[frame.framePosition()].alarm == alarm)
+            emit raiseRequested();
+    };
+    connect(&frame, &CapturedFrame::captureChanged, this, raise, Qt::QueuedConnection);
+}
+
 void View::followState() {
     connect(&session, &Session::changed, this, [this] {
         if (std::exchange(m_state, session.state()) != session.state())

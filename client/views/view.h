@@ -33,6 +33,7 @@ protected:
     virtual void forget() {} // the capture has closed, or given way to another
     void invalidate();       // refreshes now, or on coming into sight
     void followState();      // refreshes too when the program pauses, resumes or ends
+    void raiseAtAlarm(protocol::Alarm alarm); // for whoever has waited for such a frame
     bool inSight() const { return m_inSight; }
 
     void addControls(const QList<QWidget*>& controls);

@@ -83,11 +83,11 @@ void Profiler::takeTimes(const protocol::Profile& request, protocol::CounterTabl
     if (ofDraws) {
         // Checking the timer takes as long as waiting for so many draws.
         constexpr std::size_t fewDraws = 500;
-        verdict = request.quick && !m_timer && table.rows.size() <= fewDraws
-                      ? TimerVerdict{false, "The driver's timer is yet to be checked, so each draw "
-                                            "is timed by the wall clock between two waits for the "
-                                            "GPU, which includes the driver's work on the CPU."}
-                      : timer();
+        verdict =
+            request.quick && !m_timer && table.rows.size() <= fewDraws
+                ? TimerVerdict{false, std::string("The driver's timer is yet to be checked, ") +
+                                          byWallClock}
+                : timer();
         table.timingMethod = verdict.method();
         table.timingReason = verdict.reason;
         table.repeats = request.repeats;

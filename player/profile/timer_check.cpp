@@ -25,8 +25,7 @@ TimerReading typicalReading(const TimerTest& test) {
 } // namespace
 
 TimerVerdict checkTimer(Backend& backend) {
-    const std::string instead = "so each draw is timed by the wall clock between two waits for the "
-                                "GPU, which includes the driver's work on the CPU.";
+    const std::string instead = byWallClock;
     // On a busy machine they can pass the check below by chance.
     if (backend.renderer().starts_with("llvmpipe"))
         return {false, "llvmpipe's timer queries miss much of a draw's work, " + instead};

@@ -44,15 +44,7 @@ public:
         connect(&session.copies(), &models::CaptureCopies::changed, this, &CompareView::invalidate);
         connect(&frame, &models::CapturedFrame::frameChanged, this, &CompareView::invalidate);
         connect(&m_comparison, &Comparison::progressed, this, &CompareView::showProgress);
-        // Someone who has waited for a flicker wants to know this first.
-        connect(
-            &frame, &models::CapturedFrame::captureChanged, this,
-            [this] {
-                if (frame.isOpen() && !frame.frames().empty() &&
-                    frame.frames()[frame.framePosition()].alarm == protocol::Alarm::Flicker)
-                    emit raiseRequested();
-            },
-            Qt::QueuedConnection);
+        raiseAtAlarm(protocol::Alarm::Flicker);
     }
 
     QString curl() const override {

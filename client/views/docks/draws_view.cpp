@@ -80,8 +80,9 @@ public:
                                      most > 0 ? area.width() * time / most : 0, 2),
                               QColor(0xe8, 0x8a, 0x1a));
             const QString text = models::millisecondsText(time);
-            write(area.width() < 36 * option.fontMetrics.averageCharWidth() ? text
-                                                                            : withSpread(range),
+            write(area.width() < 36 * option.fontMetrics.averageCharWidth()
+                      ? text
+                      : m_frame.profile().spreadOf(range.first, range.last).text(),
                   Tone::Dim, Qt::AlignRight);
         }
         const bool off = isDraw && m_frame.isSwitchedOff(range.last);
@@ -108,10 +109,6 @@ public:
     bool showsThumbnails = true;
 
 private:
-    QString withSpread(models::DrawRange range) const {
-        return m_frame.profile().spreadOf(range.first, range.last).text();
-    }
-
     models::CapturedFrame& m_frame;
     const models::Thumbnails& m_thumbnails;
 };

@@ -26,15 +26,7 @@ public:
             if (const int draw = item->data(0, drawRole).toInt())
                 frame.select(draw);
         });
-        // Someone who has waited for a slow frame wants to know this first.
-        connect(
-            &frame, &models::CapturedFrame::captureChanged, this,
-            [this] {
-                if (frame.isOpen() && !frame.frames().empty() &&
-                    frame.frames()[frame.framePosition()].alarm == protocol::Alarm::Slow)
-                    emit raiseRequested();
-            },
-            Qt::QueuedConnection);
+        raiseAtAlarm(protocol::Alarm::Slow);
     }
 
 private:

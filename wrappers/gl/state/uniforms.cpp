@@ -101,12 +101,11 @@ std::vector<Uniform> readUniforms(const Features& features, GLuint program, Bloc
     const bool leavesOut = members == BlockMembers::LeftOut && features.since(31, 30);
     for (GLint block = leavesOut ? query(glGetProgramiv, program, GL_ACTIVE_UNIFORM_BLOCKS) : 0;
          block-- > 0;) {
-        const std::size_t count =
-            query(glGetActiveUniformBlockiv, program, block, GL_UNIFORM_BLOCK_ACTIVE_UNIFORMS);
-        std::vector<GLint> indices(std::max(count, leftOut.size()) + 1, -1);
+        // Mesa takes as long to count them as to list them.
+        std::vector<GLint> indices(leftOut.size() + 1, -1);
         glGetActiveUniformBlockiv(program, block, GL_UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES,
                                   indices.data());
-        for (const GLint index : std::span(indices).first(count))
+        for (const GLint index : indices)
             if (std::size_t(index) < leftOut.size())
                 leftOut[index] = true;
     }

@@ -269,7 +269,7 @@ protocol::ShaderTrace traceShader(Backend& backend, const protocol::TraceShader&
     if (backend.driver().find("NVIDIA") != std::string::npos) {
         try {
             if (protocol::ShaderTrace trace = traceWith(backend, request, Calls::Kept);
-                trace.match == Match::Equal)
+                trace.match == Match::Equal || trace.match == Match::Close)
                 return trace;
         } catch (const std::runtime_error&) { // NOLINT(bugprone-empty-catch): the other way tells
         }

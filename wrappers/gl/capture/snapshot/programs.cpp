@@ -63,12 +63,37 @@ void writeLink(CallBuffer& out, GLuint program, const ProgramRecipe& recipe) {
     }
 }
 
-void writeValues(CallBuffer& out, const Features& features, GLuint program) {
+// Listing thousands of uniforms takes Mesa long, so it is done once.
+struct ProgramInterface {
+    ProgramInterface(const Features& features, GLuint name)
+        : program(name), uniforms(readUniforms(features, name, BlockMembers::LeftOut)),
+          blocks(readBlocks(features, name)) {}
+
+    GLuint program;
+    std::vector<Uniform> uniforms;
+    std::vector<InterfaceBlock> blocks;
+};
+
+void writeResources(CallBuffer& out, const ProgramInterface& listed) {
+    const auto& [program, uniforms, blocks] = listed;
+    out.add(Id::sfProgramResource, program, GL_LINK_STATUS, GL_TRUE, std::string());
+    for (const Uniform& uniform : uniforms)
+        for (std::size_t element = 0; element < uniform.locations.size() && !uniform.name.empty();
+             ++element)
+            out.add(Id::sfProgramResource, program, GL_UNIFORM, uniform.locations[element],
+                    uniform.elementName(element));
+    for (const InterfaceBlock& block : blocks)
+        if (!block.name.empty())
+            out.add(Id::sfProgramResource, program, block.kind, block.index, block.name);
+}
+
+void writeValues(CallBuffer& out, const ProgramInterface& listed) {
+    const auto& [program, uniforms, blocks] = listed;
     out.add(Id::glUseProgram, program);
-    for (const Uniform& uniform : readUniforms(features, program, BlockMembers::LeftOut))
+    for (const Uniform& uniform : uniforms)
         if (!uniform.locations.empty())
             writeUniformValue(out, uniform, readUniformValue(program, uniform));
-    for (const InterfaceBlock& block : readBlocks(features, program))
+    for (const InterfaceBlock& block : blocks)
         out.add(block.kind == GL_UNIFORM_BLOCK ? Id::glUniformBlockBinding
                                                : Id::glShaderStorageBlockBinding,
                 program, block.index, block.binding);
@@ -79,9 +104,10 @@ void writeProgram(Snapshot& out, const SharedSource& source, GLuint program) {
     const bool linked = query(glGetProgramiv, program, GL_LINK_STATUS) != GL_FALSE;
     out.section(source.group.id, NameClass::Program, program, SectionPart::Storage);
     out.add(Id::glCreateProgram, program);
+    std::optional<ProgramInterface> listed;
     if (linked) {
         writeLink(out, program, recipe);
-        writeProgramResources(out, source.features(), program);
+        writeResources(out, listed.emplace(source.features(), program));
     }
     const auto working = source.group.executables.find(program);
     const bool runsEarlier = !linked && working != source.group.executables.end();
@@ -95,7 +121,7 @@ void writeProgram(Snapshot& out, const SharedSource& source, GLuint program) {
     writeLabel(out, source.features(), GL_PROGRAM, program);
     if (linked || runsEarlier) {
         out.section(source.group.id, NameClass::Program, program, SectionPart::Values);
-        linked ? writeValues(out, source.features(), program) : out.append(working->second.values);
+        listed ? writeValues(out, *listed) : out.append(working->second.values);
     }
 }
 
@@ -135,8 +161,9 @@ void keepExecutable(Context& context, GLuint program) {
     CallBuffer link;
     CallBuffer values;
     writeLink(link, program, recipe->second);
-    writeProgramResources(link, context.features(), program);
-    writeValues(values, context.features(), program);
+    const ProgramInterface listed(context.features(), program);
+    writeResources(link, listed);
+    writeValues(values, listed);
     group.executables[program] = {link.take(), values.take()};
 }
 
@@ -163,15 +190,7 @@ void writeAttributeLocations(CallBuffer& out, GLuint program) {
 }
 
 void writeProgramResources(CallBuffer& out, const Features& features, GLuint program) {
-    out.add(Id::sfProgramResource, program, GL_LINK_STATUS, GL_TRUE, std::string());
-    for (const Uniform& uniform : readUniforms(features, program, BlockMembers::LeftOut))
-        for (std::size_t element = 0; element < uniform.locations.size() && !uniform.name.empty();
-             ++element)
-            out.add(Id::sfProgramResource, program, GL_UNIFORM, uniform.locations[element],
-                    uniform.elementName(element));
-    for (const InterfaceBlock& block : readBlocks(features, program))
-        if (!block.name.empty())
-            out.add(Id::sfProgramResource, program, block.kind, block.index, block.name);
+    writeResources(out, {features, program});
 }
 
 void writePrograms(Snapshot& out, const SharedSource& source) {
