@@ -153,6 +153,31 @@ TEST(Image, HoldsWhatItsTexelsDecodeTo) {
     }
 }
 
+TEST(Image, ALargeOneHoldsWhatItsTexelsDecodeTo) {
+    constexpr std::uint32_t side = 256;
+    std::mt19937 random(3); // NOLINT(cert-*): the same cases each time
+    Bytes bytes(16UL * side * side);
+    std::ranges::generate(bytes, [&] { return std::uint8_t(random()); });
+    for (const Format& format :
+         {packedFormat("RGBA", Float, {16}), packedFormat("GR", Snorm, {16}),
+          packedFormat("RGB", Float, {32}), packedFormat("D", Unorm, {16})}) {
+        const bool isDepth = format.find('D') != nullptr;
+        const auto image = protocol::decodeImage(format, bytes.data(), side, side,
+                                                 isDepth ? ImageAspect::Depth : ImageAspect::Color);
+        for (std::size_t pixel = 0; pixel < image.pixelCount(); pixel += 97) {
+            const std::uint8_t* texel = &bytes[pixel * format.blockBytes];
+            const double depth = valueOf(format.channels[0], texel);
+            const Vector4 wanted =
+                isDepth ? Vector4{depth, depth, depth, 1} : decodeTexel(format, texel);
+            for (std::size_t at = 0; at < 4; ++at) {
+                const double value = channelValue(image, pixel, at);
+                ASSERT_TRUE(std::isnan(wanted[at]) ? std::isnan(value) : value == float(wanted[at]))
+                    << pixel;
+            }
+        }
+    }
+}
+
 TEST(Image, TakesDepthAndStencilApart) {
     const Format format{.blockBytes = 4, .channels = {{'D', 0, 24, Unorm}, {'S', 24, 8, Uint}}};
     const auto read = [&](ImageAspect aspect) {

@@ -25,6 +25,7 @@ class Application:
         verdict = fidelity.judge(self.command.split(), [*self.when.split(), "--timeout", "200"],
                                  folder, {**environment(folder, display), **NO_BUS,
                                           **self.variables}, repeat, within=OFFLINE)
+        verdict = fidelity.with_jumps(verdict, folder)
         needless = verdict.kind == fidelity.EXACT and verdict.detail
         return fidelity.Verdict(fidelity.EXACT_BUT_WARNED, verdict.detail) if needless else verdict
 

@@ -1,11 +1,13 @@
 """Captures a program, replays the file, and judges the result."""
 
+import random
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
+from urllib.error import HTTPError
 
-from tests.sweep.commands import STILLFRAME, STILLFRAME_EXE, Command, run
+from tests.sweep.commands import STILLFRAME, STILLFRAME_EXE, Command, run, serving
 
 EXACT = "exact"
 EXACT_BUT_WARNED = "exact, with a warning"
@@ -52,6 +54,25 @@ def judge(command: Command, which: Command, folder: Path, environment: Mapping[s
     if outcome.status != 0:
         return Verdict(NOT_CAPTURED, outcome.complaint())
     return judge_replay(file, repeat, seconds * (4 if repeat > 1 else 1), replay_environment)
+
+
+def with_jumps(verdict: Verdict, folder: Path, api: str = "OpenGL") -> Verdict:
+    """After `judge`. A jump takes short cuts, and must show what going forwards does."""
+    if verdict.kind != EXACT:
+        return verdict
+    with serving([STILLFRAME, "open", "--port", "0", folder / "frame.sfc"], api=api) as get:
+        count = int(re.findall(rb"Count>(\d+)", get("PushLayer=FD&FD/Stats.xml"))[0])
+
+        def picture(draw: int) -> bytes:
+            try:
+                return get(f"FD/GetFrameBufferImage.png?draw={draw}&unpacked=1")
+            except HTTPError as refusal:
+                return refusal.read()
+
+        draws = random.Random(1).sample(range(1, count + 1), min(count, 16))
+        forwards = {draw: picture(draw) for draw in sorted(draws)}
+        wrong = [draw for draw in 2 * draws if picture(draw) != forwards[draw]]
+    return Verdict(SILENT, f"a jump to draw {wrong[0]}") if wrong else verdict
 
 
 def judge_on_windows(command: Command, which: Command, folder: Path,

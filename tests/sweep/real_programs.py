@@ -19,8 +19,9 @@ class Program:
         return [word.format(here=Path(__file__).parent) for word in self.command.split()]
 
     def judge(self, frame: int, folder: Path, display: str, repeat: int) -> fidelity.Verdict:
-        return fidelity.judge(self.words(), ["--frame", str(frame)], folder,
-                              environment(folder, display), repeat)
+        verdict = fidelity.judge(self.words(), ["--frame", str(frame)], folder,
+                                 environment(folder, display), repeat)
+        return fidelity.with_jumps(verdict, folder)
 
     def judge_run(self, folder: Path, display: str) -> fidelity.Verdict:
         """Thirty frames in a row, from the last that is worth capturing."""

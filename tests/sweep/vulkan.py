@@ -33,7 +33,7 @@ class Program:
                 environment |= stack.enter_context(wine_prefix(BUILD / "wine/sweep", display))
             verdict = fidelity.judge(words, ["--api", "Vulkan", *self.frames.split()], folder,
                                      environment | self.environment, repeat=3)
-        return verdict
+        return fidelity.with_jumps(verdict, folder, "Vulkan")
 
 
 ALL = [

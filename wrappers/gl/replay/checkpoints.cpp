@@ -43,8 +43,8 @@ NameClass classOf(const Attachment& attachment) {
 }
 
 // Mesa compiles no shader for a blit between the same formats, and a window's has blue first.
-ImageRef makeStorage(const ImageFormat& format) {
-    ImageRef made{GLenum(format.internalFormat == GL_RGBA ? GL_TEXTURE_2D : GL_RENDERBUFFER)};
+ImageRef makeStorage(const ImageFormat& format, bool forWindowColor) {
+    ImageRef made{GLenum(forWindowColor ? GL_TEXTURE_2D : GL_RENDERBUFFER)};
     const auto [width, height] = format.size;
     if (made.target == GL_RENDERBUFFER) {
         const GLuint before = getInteger(GL_RENDERBUFFER_BINDING);
@@ -115,6 +115,9 @@ Checkpoints::Checkpoints(const CaptureFile& file, Device& device, Names& names)
             const Arguments arguments = call.arguments();
             if (call.is(CallFlag::Skipped))
                 continue;
+            m_clipsBlits |= call.id() == Id::glWindowRectanglesEXT ||
+                            call.id() == Id::glScissorExclusiveNV ||
+                            call.id() == Id::glScissorExclusiveArrayvNV;
             places += call.id() == Id::sfUseContext ? 1 : 0;
             if (spreads[std::size_t(call.id())] || places > 1 ||
                 (call.id() == Id::sfPaint && !paintsWindow(call)) || bindsWritableBuffer(call))
@@ -142,7 +145,7 @@ bool Checkpoints::listWindow(std::vector<Copy>& copies) const {
     const auto add = [&](GLenum point, GLenum format) {
         copies.push_back({{point, GL_FRAMEBUFFER_DEFAULT}, {m_device.surfaceSize(id), format}});
     };
-    add(GL_COLOR_ATTACHMENT0, GL_RGBA);
+    add(GL_COLOR_ATTACHMENT0, GL_RGBA8);
     // A blit fails if this is not the window's format.
     if (surface.stencilBits != 0)
         add(GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8);
@@ -198,7 +201,8 @@ void Checkpoints::transfer(const Copy& copy, const Features& features, Direction
 
 // Before 4.4, a blit may convert sRGB values. To make a context takes longer than many jumps.
 void Checkpoints::inCapableContext(const std::function<void(const Features&)>& work) {
-    if (m_device.features().since(44, never))
+    if (m_device.features().since(44, never) && !m_clipsBlits &&
+        m_device.place().readSurface == m_device.place().drawSurface)
         return work(m_device.features());
     m_device.withHelper(m_device.place().drawSurface, [&](Blitter& blitter) {
         if (blitter.features().since(44, never))
@@ -221,7 +225,8 @@ bool Checkpoints::save(std::uint32_t draw) {
         inCapableContext([&](const Features& features) {
             clearErrors();
             whole = std::ranges::all_of(copies, [&](Copy& copy) {
-                copy.own = makeStorage(copy.format);
+                copy.own = makeStorage(copy.format, copy.source.name == 0 &&
+                                                        copy.source.point == GL_COLOR_ATTACHMENT0);
                 const bool isMade = !raisedError();
                 transfer(copy, features, Direction::Save);
                 return !raisedError() && isMade;

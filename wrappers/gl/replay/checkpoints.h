@@ -44,6 +44,7 @@ private:
     player::CheckpointPlan m_plan;
     std::map<std::uint32_t, Checkpoint> m_all;
     std::size_t m_bytes = 0;
+    bool m_clipsBlits = false; // in ways other than the scissor
 };
 
 } // namespace stillframe::gl

@@ -310,6 +310,7 @@ private:
             if (const auto use =
                     useOf(*static_cast<const args::SfDescriptor*>(arguments), m_catalog)) {
                 fateOf(use->resource).changes |= use->writes;
+                fateOf(use->resource).gpuWrites |= use->writes;
                 fateOf(use->resource).isRead = true;
             }
         } else if (call.is(args::SfWriteBuffer::entry)) {

@@ -98,10 +98,18 @@ public:
         return facts;
     }
 
-    void finish() override { addUnread(); }
+    // Validating makes each pipeline again. With few, even the first findings can afford that.
+    void finish() override {
+        constexpr std::ptrdiff_t fewPipelines = 64;
+        if (m_replayed || std::ranges::count_if(m_catalog.all(), [](const auto& one) {
+                              return one.first.kind == VK_OBJECT_TYPE_PIPELINE;
+                          }) <= fewPipelines)
+            addComplaints();
+        addUnread();
+    }
 
     void replayToFinish() override {
-        addComplaints();
+        m_replayed = true;
         if (m_survey.undefined.empty() || m_survey.pictures.back().image.number == 0)
             return;
         m_picture = pictureWith({});
@@ -201,6 +209,7 @@ private:
     const Catalog& m_catalog = m_backend.played().file().catalog();
     std::map<Key, player::DrawId> m_lastWriters;
     Bytes m_picture;
+    bool m_replayed = false;
     int m_trials = 0;
 };
 
