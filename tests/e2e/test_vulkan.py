@@ -314,3 +314,30 @@ def test_the_live_picture_and_the_key(stillframe):
 def test_a_question_to_egl_does_not_make_it_an_opengl_program(stillframe):
     server = serve(stillframe, "run", *OFFSCREEN, "--", SCENES, "known", "--ask-egl").push()
     assert [one.text for one in server.xml("/Process.xml").iter("API")] == ["Vulkan"]
+
+
+DRIVER_WITH_A_CONTEXT = r"""
+    #include <EGL/egl.h>
+    #include <dlfcn.h>
+    #include <stdio.h>
+    #define CALL(name) ((__typeof__(name)*)dlsym(dlopen("libEGL.so.1", RTLD_NOW), #name))
+    int vkCreateInstance(void* info, void* allocator, void* made) {
+        EGLDisplay display = CALL(eglGetPlatformDisplay)(0x31DD, 0, 0);
+        CALL(eglInitialize)(display, 0, 0);
+        const EGLint wanted[] = {EGL_CONTEXT_MAJOR_VERSION, 2, EGL_NONE};
+        if (CALL(eglCreateContext)(display, 0, 0, wanted))
+            fputs("a context\n", stderr);
+        int (*next)(void*, void*, void*) = dlsym(RTLD_NEXT, "vkCreateInstance");
+        return next(info, allocator, made);
+    }"""
+
+
+@pytest.mark.mesa
+def test_nor_does_the_context_that_nvidias_vulkan_driver_makes(stillframe, tmp_path):
+    source, driver = tmp_path / "driver.c", tmp_path / "libGLX_nvidia.so.0"
+    source.write_text(DRIVER_WITH_A_CONTEXT)
+    assert stillframe.bare("cc", "-shared", "-fPIC", "-o", driver, source).returncode == 0
+    server = serve(stillframe, "run", *OFFSCREEN, "--", "sh", "-c",
+                   'LD_PRELOAD="$LD_PRELOAD:$0" exec "$@"', driver, SCENES, "known").push()
+    server.wait_for_message("a context")
+    assert [one.text for one in server.xml("/Process.xml").iter("API")] == ["Vulkan"]

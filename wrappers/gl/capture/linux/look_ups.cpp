@@ -35,6 +35,12 @@ LookUpAnswer findCommandSymbol(Id id, void* handle, const char* name, const char
     return {standsFor(id, found) ? stubOf(id) : found};
 }
 
+// With no display, NVIDIA's Vulkan driver makes an EGL context of its own.
+bool isDriver(std::string_view library) {
+    const std::string_view name = library.substr(library.rfind('/') + 1);
+    return name.starts_with("libGLX_nvidia.") || name.starts_with("libEGL_nvidia.");
+}
+
 } // namespace
 
 extern "C" LookUpAnswer stillframeLookUp(void* handle, const char* name, void* caller) {
@@ -45,6 +51,8 @@ extern "C" LookUpAnswer stillframeLookUp(void* handle, const char* name, void* c
     if (!id)
         return {nullptr, nextDlsym()};
     const char* library = inject::objectAt(caller);
+    if (library != nullptr && isDriver(library))
+        return {nullptr, nextDlsym()};
     return findCommandSymbol(*id, handle, name, library != nullptr ? library : "");
 }
 

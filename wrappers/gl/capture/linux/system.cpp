@@ -32,7 +32,7 @@ bool servesUpperApi() {
     return inject::servesDirect3d() || inject::servesWgl();
 }
 
-// NVIDIA's Vulkan driver asks EGL about its devices.
+// The libraries of a Vulkan program may ask EGL about its devices.
 bool mayAskWithoutUse() {
     return inject::isPreloaded("libvulkan.so");
 }
