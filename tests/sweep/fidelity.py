@@ -60,7 +60,9 @@ def with_jumps(verdict: Verdict, folder: Path, api: str = "OpenGL") -> Verdict:
     """After `judge`. A jump takes short cuts, and must show what going forwards does."""
     if verdict.kind != EXACT:
         return verdict
-    with serving([STILLFRAME, "open", "--port", "0", folder / "frame.sfc"], api=api) as get:
+    # Whether llvmpipe takes its own short cut, which rounds otherwise, depends on when it is read.
+    steady = {"LP_PERF": "no_rast_linear"}
+    with serving([STILLFRAME, "open", "--port", "0", folder / "frame.sfc"], steady, api) as get:
         count = int(re.findall(rb"Count>(\d+)", get("PushLayer=FD&FD/Stats.xml"))[0])
 
         def picture(draw: int) -> bytes:
