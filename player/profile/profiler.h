@@ -6,11 +6,11 @@
 
 namespace stillframe::player {
 
-// Whether the driver's timer queries tell the truth.
 // How a reason ends if the timer is not used.
 constexpr const char* byWallClock = "so each draw is timed by the wall clock between two waits for "
                                     "the GPU, which includes the driver's work on the CPU.";
 
+// Whether the driver's timer queries tell the truth.
 struct TimerVerdict {
     bool sound = false;
     std::string reason;

@@ -31,7 +31,7 @@ public:
     }
     // The full way takes hold of one.
     [[gnu::always_inline]] bool holds(VkPipelineLayout layout) const {
-        return m_buffer->lastLayout == wordOf(layout) || m_buffer->holds(wordOf(layout));
+        return m_buffer->holds(wordOf(layout));
     }
     [[gnu::always_inline]] bool wantsNoStack() const { return !m_buffer->wantsCallStacks; }
     [[gnu::always_inline]] bool write(Entry entry, VkCommandBuffer handle,

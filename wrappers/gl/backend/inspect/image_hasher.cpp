@@ -2,6 +2,7 @@
 
 #include "player/inspect/hash_shader.h"
 #include "player/player_loop.h"
+#include "wrappers/gl/backend/inspect/resource_ids.h"
 #include "wrappers/gl/state/context_state.h"
 #include "wrappers/gl/state/digests.h"
 #include "wrappers/gl/state/pixel_store.h"
@@ -63,11 +64,7 @@ ImageHasher::Tools& ImageHasher::toolsFor(std::size_t bytes) {
 void ImageHasher::fetch(Tools& tools) {
     if (tools.pending.empty())
         return;
-    Device& device = m_replayer.device();
-    const ScopeExit goBack([&, place = device.place()] { device.use(place); });
-    if (const auto own = m_tools.find(device.group());
-        own == m_tools.end() || &own->second != &tools)
-        device.use({tools.context});
+    const ScopedContext owner(m_replayer.device(), tools.context);
     std::vector<std::uint64_t> sums(tools.pending.size());
     glGetNamedBufferSubData(tools.sums, 0, std::ssize(bytesOf(sums)), sums.data());
     for (std::size_t at = 0; at < sums.size(); ++at)

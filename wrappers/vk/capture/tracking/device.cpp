@@ -1,8 +1,7 @@
 #include "wrappers/vk/capture/tracking/device.h"
 
-#include "wrappers/vk/capture/tracking/open_buffers.h"
-
 #include "wrappers/vk/capture/system.h"
+#include "wrappers/vk/capture/tracking/open_buffers.h"
 
 #include <fmt/format.h>
 

@@ -155,6 +155,8 @@ struct CommandBuffer : Object {
         draws = 0;
     }
     [[gnu::always_inline]] bool holds(std::uint64_t layout) {
+        if (lastLayout == layout)
+            return true;
         for (std::size_t at = pipelineLayouts.size(); at-- > 0;) {
             if (pipelineLayouts[at]->handle == layout) {
                 lastLayout = layout;
