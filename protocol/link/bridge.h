@@ -16,6 +16,10 @@ constexpr const char* brokenDriversVariable = "STILLFRAME_BROKEN_DRIVERS";
 // The server's PID, for a launcher that a script starts as `wine`.
 constexpr const char* serverVariable = "STILLFRAME_SERVER";
 
+// A Wine without its preloader, such as Debian's, loses one new process in several thousand: Linux
+// has put its heap where Windows keeps its shared data. Another try gets another layout.
+constexpr int startsUnderWine = 3;
+
 // The exit status by which the player tells the bridge that it crashed.
 constexpr int crashStatus = 139;
 

@@ -10,7 +10,7 @@ import pytest
 from PIL import ImageGrab
 
 from tests.e2e.direct3d import VERSIONS, scene
-from tests.e2e.harness import BUILD, ROOT, STILLFRAME, copy_of_build, wait_until
+from tests.e2e.harness import BUILD, ROOT, STILLFRAME, copy_of_build, program, wait_until
 from tests.e2e.test_client import BESIDE_THUMBNAILS, CLIENT, EXACT_BADGE
 
 PERFSTUDIO = [
@@ -146,6 +146,22 @@ def test_what_cannot_run_is_explained(wine):
     assert "cannot run ./text.exe" in complaint("./text.exe")
     released = ROOT / "tests/released/dx11-0.1.0.sfc"
     assert "needs Wine" in wine("replay", released, env={"WINE": "/absent"}).stderr
+
+
+@pytest.mark.parametrize("unlucky", ["d3d9_64", "stillframe-player-d3d"])
+def test_a_process_that_wine_loses_at_its_start_is_started_again(wine, unlucky):
+    starter = wine.folder / "unlucky-wine"
+    starter.write_text(f"""#!/bin/sh
+        export UNLUCKY_PROGRAM={unlucky} UNLUCKY_MARK={shlex.quote(str(wine.folder / "mark"))}
+        LD_PRELOAD={shlex.quote(str(program("libunlucky_heap.so")))} exec wine "$@"
+        """)
+    starter.chmod(0o755)
+    wine.env["WINE"] = str(starter)
+    taken = wine("capture", "--frame", 2, "-o", "a.sfc", "--", *scene(9, "known"))
+    assert taken.returncode == 0, taken.stderr
+    replayed = wine("replay", "a.sfc", "--no-sandbox")
+    assert replayed.stdout == "0 pixels differ\n", replayed.stderr
+    assert "unlucky heap" in taken.stderr + replayed.stderr
 
 
 def test_a_missing_32_bit_wine_is_named(wine):

@@ -45,6 +45,7 @@ test_program(habits process/habits.cpp program_harness)
 test_program(static_launcher process/static_launcher.c -static)
 add_library(nosy_driver MODULE process/nosy_driver.c)
 add_library(stopwatch MODULE process/stopwatch.cpp)
+add_library(unlucky_heap MODULE process/unlucky_heap.cpp)
 add_library(users_locale MODULE process/users_locale.cpp)
 test_program(static_program process/static_program.cpp -static)
 

@@ -36,10 +36,12 @@ def wine_prefix(folder: Path, display: str, dxvk: bool = False) -> Iterator[dict
     With `dxvk`, it has the DXVK of `scripts/fetch` in place of Wine's own Direct3D."""
     if dxvk:
         folder = folder.with_name(folder.name + "-dxvk")
-    # Debian 13's Wine crashes if TMPDIR is set.
+    # Debian 13's Wine crashes if TMPDIR is set. Debian 12's cannot start a process whose heap
+    # is put at a certain address, which one in several thousand random layouts does.
     starter = folder / "bin/wine"
     starter.parent.mkdir(parents=True, exist_ok=True)
-    starter.write_text(f'#!/bin/sh\nunset TMPDIR\nexec {shutil.which("wine")} "$@"\n')
+    starter.write_text(
+        f'#!/bin/sh\nunset TMPDIR\nexec setarch --addr-no-randomize {shutil.which("wine")} "$@"\n')
     starter.chmod(0o755)
     variables = {
         "PATH": f"{starter.parent}:{os.environ['PATH']}",

@@ -2,6 +2,7 @@
 
 #include "base/os/module.h"
 #include "base/os/windows/text.h"
+#include "protocol/link/bridge.h"
 
 namespace stillframe::inject {
 namespace {
@@ -32,14 +33,13 @@ bool queueLoad(const PROCESS_INFORMATION& process) {
 
 // Only a process of the same bitness knows where LoadLibraryW is.
 Injection askOtherStarter(const PROCESS_INFORMATION& process) {
-    std::wstring line = L'"' + ownFolder() + L"stillframe-start" +
-                        (sizeof(void*) == 8 ? L"32" : L"64") + L".exe\" " + injectOption + L' ' +
-                        std::to_wstring(process.dwProcessId) + L' ' +
-                        std::to_wstring(process.dwThreadId);
+    const std::wstring line = L'"' + ownFolder() + L"stillframe-start" +
+                              (sizeof(void*) == 8 ? L"32" : L"64") + L".exe\" " + injectOption +
+                              L' ' + std::to_wstring(process.dwProcessId) + L' ' +
+                              std::to_wstring(process.dwThreadId);
     STARTUPINFOW startup{sizeof startup};
     PROCESS_INFORMATION starter{};
-    if (!CreateProcessW(nullptr, line.data(), nullptr, nullptr, FALSE, DETACHED_PROCESS, nullptr,
-                        nullptr, &startup, &starter))
+    if (!createProcess(nullptr, line, false, DETACHED_PROCESS, startup, starter))
         return Injection::Failed;
     DWORD status = 1;
     WaitForSingleObject(starter.hProcess, INFINITE);
@@ -52,6 +52,18 @@ Injection askOtherStarter(const PROCESS_INFORMATION& process) {
 }
 
 } // namespace
+
+bool createProcess(const wchar_t* path, std::wstring line, bool inherits, DWORD flags,
+                   STARTUPINFOW& startup, PROCESS_INFORMATION& process) {
+    for (int tried = 0; tried < protocol::startsUnderWine; ++tried) {
+        if (CreateProcessW(path, line.data(), nullptr, nullptr, inherits, flags, nullptr, nullptr,
+                           &startup, &process))
+            return true;
+        if (GetLastError() != ERROR_INTERNAL_ERROR)
+            break;
+    }
+    return false;
+}
 
 Injection injectInto(const PROCESS_INFORMATION& process) {
     if (isEmulated(process.hProcess) != isEmulated(GetCurrentProcess()))

@@ -1,6 +1,7 @@
 // Gets the wrapper into a process that has not run yet. Any thread.
 #pragma once
 
+#include <string>
 #include <windows.h>
 
 namespace stillframe::inject {
@@ -11,6 +12,10 @@ enum class Injection : DWORD {
     Failed,    // the process will run without the wrapper
     CannotRun, // no process of its bitness does, although Wine starts them
 };
+
+// CreateProcessW, tried again if Wine lost the process before it ran any code.
+bool createProcess(const wchar_t* path, std::wstring line, bool inherits, DWORD flags,
+                   STARTUPINFOW& startup, PROCESS_INFORMATION& process);
 
 // The process is suspended, and of either bitness.
 Injection injectInto(const PROCESS_INFORMATION& process);

@@ -54,15 +54,14 @@ int start(const std::wstring& line) {
                                            found.data(), nullptr);
             size != 0 && size < found.size())
             path = found.substr(0, size);
-    std::wstring command = L'"' + path + (rest.empty() ? L"\"" : L"\" " + rest);
+    const std::wstring command = L'"' + path + (rest.empty() ? L"\"" : L"\" " + rest);
     // stillframe.exe starts this in a group of its own, which turns Ctrl-C off for all below it.
     if (!os::variable(protocol::hooksVariable).empty())
         SetConsoleCtrlHandler(nullptr, FALSE);
     STARTUPINFOW startup{};
     GetStartupInfoW(&startup);
     PROCESS_INFORMATION process{};
-    if (!CreateProcessW(path.c_str(), command.data(), nullptr, nullptr, TRUE, CREATE_SUSPENDED,
-                        nullptr, nullptr, &startup, &process)) {
+    if (!createProcess(path.c_str(), command, true, CREATE_SUSPENDED, startup, process)) {
         const DWORD error = GetLastError();
         os::tell("cannot run " + os::narrow(name) + ": " + explainFailure(path, error));
         return 1;

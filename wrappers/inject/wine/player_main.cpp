@@ -75,12 +75,23 @@ void makePrefix(const std::string& wine, PlayerStatus& status) {
     }
 }
 
-os::Socket awaitPlayer(Loopback& loopback, pid_t player, PlayerStatus& status) {
+struct StartedPlayer {
+    pid_t process;
+    os::Socket link;
+};
+
+StartedPlayer startPlayer(const std::vector<std::string>& command, PlayerStatus& status) {
+    Loopback loopback;
+    os::setVariable(bridgeVariable, loopback.address());
     const auto deadline = std::chrono::steady_clock::now() + timeToStart;
-    while (std::chrono::steady_clock::now() < deadline && ::waitpid(player, {}, WNOHANG) == 0) {
-        ++status.heartbeat;
-        if (os::Socket link = loopback.accept(100ms); link.valid())
-            return link;
+    for (int tried = 0; tried < startsUnderWine && std::chrono::steady_clock::now() < deadline;
+         ++tried) {
+        const pid_t player = start(command);
+        while (std::chrono::steady_clock::now() < deadline && ::waitpid(player, {}, WNOHANG) == 0) {
+            ++status.heartbeat;
+            if (os::Socket link = loopback.accept(100ms); link.valid())
+                return {player, std::move(link)};
+        }
     }
     throw std::runtime_error("Wine did not start the player. Check that `wine cmd` runs, and that "
                              "the package wine64 is installed.");
@@ -120,11 +131,7 @@ int play(const char* file, const char* statusFile) {
         makePrefix(wine, status);
         Confinement{winePrefix(), {cache, statusPath}, {wine, program}}.enterIfPossible();
     }
-    std::optional<Loopback> loopback(std::in_place);
-    os::setVariable(bridgeVariable, loopback->address());
-    const pid_t player = start({wine, program, statusPath});
-    const os::Socket link = awaitPlayer(*loopback, player, status);
-    loopback.reset();
+    const auto [player, link] = startPlayer({wine, program, statusPath}, status);
     sendBlocks(capture, link.get(), status);
     relay(link.get(), STDIN_FILENO);
     return endLike(player);
