@@ -1,5 +1,6 @@
 """Every GL feature, one scene at a time."""
 
+import array
 import shutil
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from tests.e2e.harness import STILLFRAME, program
 SCENES = program("scenes")
 # What no capture can hold, and the call that its warning must name.
 FOREIGN = {"stray_level": "glGetTexImage", "lost_buffer": "glDeleteBuffers",
-           "wrong_target": "glBeginConditionalRender"}
+           "wrong_target": "glBeginConditionalRender", "unwritten_color": "draw buffer 0"}
 NAMES = [name for name in subprocess.check_output([SCENES, "--list"], text=True).split()
          if name not in FOREIGN and name != "es1_state"]
 
@@ -33,6 +34,24 @@ def test_first_frames(stillframe, name):
     result = stillframe("replay", file, "--repeat", 2)
     assert (result.returncode, result.stdout) == (0, "".join(
         f"frame {frame}: 0 pixels differ\n" for frame in (1, 2, 3))), result.stderr
+
+
+@pytest.mark.parametrize("first, last", [(1, 1), (1, 3), (2, 2), (2, 3)])
+def test_a_range_of_draws_within_a_feedback(stillframe, first, last):
+    def greens(draw):
+        """The shader gives vertex N the green fract(0.11 N)."""
+        values = array.array("f", server.bytes(f"FD/Buffer.bin?id=buffer:1&draw={draw}"))
+        return list(values[5:9 * 8:8])
+
+    file = stillframe.capture(SCENES, "long_feedback", options=["--draws", f"{first}-{last}"])
+    server = stillframe.open(file).push()
+    assert server.xml("FC/Fidelity.xml").findtext("Exact") == "TRUE"
+    calls = server.xml("FD/DrawCallList.xml").findall("drawcall/parameters")
+    assert [call.text for call in calls] == [
+        f"GL_TRIANGLES, {6 + 3 * draw}, 3" for draw in range(first, last + 1)]
+    for triangles in range(first - 1, last + 1):
+        assert greens(triangles - first + 1) == pytest.approx(
+            [0.11 * (9 + at) % 1 if at < 3 * triangles else 0 for at in range(9)], abs=1e-5)
 
 
 def test_rounding_that_a_driver_hides_is_named(stillframe):
@@ -82,6 +101,13 @@ def test_driver_workarounds_are_matched_or_named(stillframe, executable, env, ca
     assert faithful.own_picture(stillframe, command, 3, env) != usual, "no workaround applied"
     result = stillframe("replay", stillframe.capture(*command, env=env))
     assert result.returncode == 0 or cause in result.stderr
+
+
+@pytest.mark.mesa
+def test_a_difference_is_put_down_to_a_colour_that_no_shader_writes(stillframe):
+    file = stillframe.capture(SCENES, "unwritten_color")
+    said = stillframe("replay", file, env={"LP_NO_RAST": "1"}).stderr
+    assert "no colour for draw buffer 0" in said and "draw buffer 1" not in said
 
 
 @pytest.mark.mesa

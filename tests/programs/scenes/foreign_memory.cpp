@@ -2,6 +2,7 @@
 #include "tests/programs/harness/drawing.h"
 
 #include <EGL/eglext.h>
+#include <array>
 #include <cstring>
 
 namespace stillframe::programs {
@@ -16,6 +17,13 @@ bool hasExtension(const char* name) {
     return false;
 }
 
+constexpr GLenum external = 0x8D65;
+
+void bindImage(GLenum target, EGLImage image) {
+    reinterpret_cast<void (*)(GLenum, void*)>(eglGetProcAddress("glEGLImageTargetTexture2DOES"))(
+        target, image);
+}
+
 // Two textures in unshared contexts have one storage, and the frame writes it through the other.
 Frame eglImage() {
     EGLSurface surface = eglGetCurrentSurface(EGL_DRAW);
@@ -28,8 +36,7 @@ Frame eglImage() {
     makeCurrent(surface, reader);
     texturedQuadProgram();
     newTexture(GL_TEXTURE_2D);
-    reinterpret_cast<void (*)(GLenum, void*)>(eglGetProcAddress("glEGLImageTargetTexture2DOES"))(
-        GL_TEXTURE_2D, image);
+    bindImage(GL_TEXTURE_2D, image);
     cell(0, 1);
     return [=](int frame) {
         makeCurrent(EGL_NO_SURFACE, writer);
@@ -43,9 +50,64 @@ Frame eglImage() {
     };
 }
 
+// One context draws to one storage under two names in turn, and shows it under the other.
+Frame eglImageDrawnTwice() {
+    const GLuint source = newTexture(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, 8, 8);
+    EGLImage image = eglCreateImage(eglGetCurrentDisplay(), eglGetCurrentContext(),
+                                    EGL_GL_TEXTURE_2D, offset(source), nullptr);
+    expect(image != EGL_NO_IMAGE, "an EGL image");
+    const GLuint sibling = newTexture(GL_TEXTURE_2D);
+    bindImage(GL_TEXTURE_2D, image);
+    const std::array textures{source, sibling};
+    std::array<GLuint, 2> framebuffers{};
+    for (const int at : {0, 1}) {
+        framebuffers[at] = newFramebuffer();
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, textures[at],
+                               0);
+    }
+    texturedQuadProgram();
+    return [=](int frame) {
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        clearBackground(frame);
+        for (const int at : {0, 1}) {
+            glBindFramebuffer(GL_FRAMEBUFFER, framebuffers[at]);
+            glClearColor(float(at), 1, at == 0 ? phase(frame) : 0, 1);
+            glClear(GL_COLOR_BUFFER_BIT);
+            glFinish();
+            glBindFramebuffer(GL_FRAMEBUFFER, 0);
+            glBindTexture(GL_TEXTURE_2D, textures[1 - at]);
+            cell(at, 2);
+            drawQuad();
+            glFinish();
+        }
+    };
+}
+
+Frame externalImageLoad() {
+    const GLuint source = newTexture(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, 8, 8);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 8, 8, GL_RGBA, GL_UNSIGNED_BYTE, noise(256, 1).data());
+    EGLImage image = eglCreateImage(eglGetCurrentDisplay(), eglGetCurrentContext(),
+                                    EGL_GL_TEXTURE_2D, offset(source), nullptr);
+    const GLuint texture = newTexture(external);
+    bindImage(external, image);
+    glBindImageTexture(0, texture, 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA8);
+    newVertexArray();
+    program({{GL_VERTEX_SHADER, quadVertexSource}, {GL_FRAGMENT_SHADER, R"(#version 320 es
+        layout(binding = 0, rgba8) readonly uniform highp image2D video;
+        in highp vec2 uv;
+        out highp vec4 color;
+        void main() { color = imageLoad(video, ivec2(uv * 8.0)); })"}});
+    cell(0, 1);
+    return [](int frame) {
+        clearBackground(frame);
+        drawQuad();
+    };
+}
+
 // As a video player does: the picture is decoded elsewhere, and may come in a new image each time.
 Frame externalTexture(bool newImages) {
-    constexpr GLenum external = 0x8D65;
     EGLSurface surface = eglGetCurrentSurface(EGL_DRAW);
     EGLContext decoder = eglGetCurrentContext();
     EGLContext player = createContext();
@@ -58,8 +120,7 @@ Frame externalTexture(bool newImages) {
     };
     const auto show = [=](EGLImage image) {
         makeCurrent(surface, player);
-        reinterpret_cast<void (*)(GLenum, void*)>(
-            eglGetProcAddress("glEGLImageTargetTexture2DOES"))(external, image);
+        bindImage(external, image);
     };
     EGLImage first = newImage(1);
     makeCurrent(surface, player);
@@ -112,6 +173,8 @@ Frame bindlessHandle() {
 
 const Registration scenes{
     {"egl_image", {Api::Es3}, eglImage},
+    {"egl_image_drawn_twice", {Api::Es3}, eglImageDrawnTwice},
+    {"external_image_load", {Api::Es3}, externalImageLoad},
     {"external_texture", {Api::Es3}, [] { return externalTexture(false); }},
     {"external_frames", {Api::Es3}, [] { return externalTexture(true); }},
     {"bindless_handle", {Api::Core}, bindlessHandle},

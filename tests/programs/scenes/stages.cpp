@@ -215,6 +215,19 @@ Frame transformFeedback() {
     };
 }
 
+// Three draws in one feedback, of a triangle each, which differ from frame to frame.
+Frame longFeedback() {
+    return [recorder = Recorder()](int frame) {
+        recorder.select();
+        glBeginTransformFeedback(GL_TRIANGLES);
+        for (int triangle = 0; triangle < 3; ++triangle)
+            glDrawArrays(GL_TRIANGLES, (frame * 3 + triangle) * 3, 3);
+        glEndTransformFeedback();
+        recorder.prepareToShow(frame);
+        glDrawArrays(GL_TRIANGLES, 0, 9);
+    };
+}
+
 // The vertex count is known only to the feedback object.
 Frame earlierFeedback() {
     const Recorder recorder;
@@ -252,6 +265,7 @@ const Registration scenes{
     {"es3_layered_target", {Api::Es3}, layeredTarget},
     {"transform_feedback", {Api::Core}, transformFeedback},
     {"es3_transform_feedback", {Api::Es3}, transformFeedback},
+    {"long_feedback", {Api::Core}, longFeedback},
     {"earlier_feedback", {Api::Core}, earlierFeedback},
     {"paused_feedback", {Api::Core}, pausedFeedback},
 };

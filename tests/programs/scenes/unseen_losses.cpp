@@ -47,7 +47,30 @@ Frame wrongTarget() {
     };
 }
 
+Frame unwrittenColor() {
+    const GLuint framebuffer = newFramebuffer();
+    attachRenderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8);
+    attachRenderbuffer(GL_COLOR_ATTACHMENT1, GL_RGBA8);
+    const GLenum buffers[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
+    glDrawBuffers(2, buffers);
+    newVertexArray();
+    program(
+        {{GL_VERTEX_SHADER, quadVertexSource},
+         {GL_FRAGMENT_SHADER, "void main() { /* gl_FragData[0] */ gl_FragData[1] = vec4(1); }"}});
+    return [=](int frame) {
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+        drawQuad();
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        clearBackground(frame);
+        glEnable(GL_SCISSOR_TEST);
+        glScissor(8, 8, 16, 16);
+        clearBackground(frame + 1);
+        glDisable(GL_SCISSOR_TEST);
+    };
+}
+
 const Registration scenes{
+    {"unwritten_color", {Api::Compatibility}, unwrittenColor},
     {"lost_buffer", {Api::Core}, lostBuffer},
     {"wrong_target", {Api::Compatibility}, wrongTarget},
 };

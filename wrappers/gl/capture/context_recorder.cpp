@@ -27,6 +27,12 @@ GLuint boundFeedback(const Features& features) {
                : 0;
 }
 
+bool feedbackRuns(const Features& features) {
+    return features.since(40, 30, "GL_ARB_transform_feedback2") &&
+           getInteger(GL_TRANSFORM_FEEDBACK_ACTIVE) != 0 &&
+           getInteger(GL_TRANSFORM_FEEDBACK_PAUSED) == 0;
+}
+
 bool isLinked(GLuint program) {
     return glIsProgram(program) && query(glGetProgramiv, program, GL_LINK_STATUS) != GL_FALSE;
 }
@@ -76,6 +82,7 @@ void ContextRecorder::writeState(CallBuffer& out) {
     const Features& features = m_context.features();
     if (std::exchange(m_joined, true))
         return writeContextState(out, features, Detail::Complete);
+    m_oldFeedbackRuns = feedbackRuns(features);
     m_deepStacks = findDeepStacks(features);
     writeStackSteps(out, m_deepStacks, StackStep::Push);
     writeContextState(out, features, Detail::Brief);
@@ -136,9 +143,15 @@ void ContextRecorder::writeCountedDraw(CallBuffer& out, const SeenCall& seen) {
     m_vertexQuery = 0;
     const std::array words{seen.call.words[0], Word{0}, vertices / std::max<Word>(instances, 1),
                            instances};
+    writeDrawInParts(out, seen, {Id::glDrawArraysInstanced, words.data()});
+}
+
+// The program's call is the one that is listed.
+void ContextRecorder::writeDrawInParts(CallBuffer& out, const SeenCall& seen, Arguments replayed) {
     m_stream.record(out, seen.call, CallFlag::DrawBegin | CallFlag::Skipped, seen.error, false);
-    m_stream.record(out, {Id::glDrawArraysInstanced, words.data()},
-                    CallFlag::Hidden | CallFlag::DrawEnd, GL_NO_ERROR, false);
+    if (m_oldFeedbackRuns)
+        writeWhatDrawFedBack(out);
+    m_stream.record(out, replayed, CallFlag::Hidden | CallFlag::DrawEnd, GL_NO_ERROR, false);
 }
 
 // GL does not say how far a feedback that began before the frame has come, so the replay cannot
@@ -158,8 +171,24 @@ void ContextRecorder::writeFeedbackBuffers(CallBuffer& out) {
         if (!glIsBuffer(buffer))
             continue;
         const ScopedBuffer bound(GL_ARRAY_BUFFER, buffer);
-        writeBufferPart(out, features, buffer, 0, boundBufferSize(features, GL_ARRAY_BUFFER));
+        const GLint64 size = boundBufferSize(features, GL_ARRAY_BUFFER);
+        writeBufferPart(out, features, buffer, 0, size);
+        m_feedbackBytes += size;
     }
+}
+
+void ContextRecorder::writeWhatDrawFedBack(CallBuffer& out) {
+    constexpr GLint64 mostBytes = 256 << 20;
+    if (m_feedbackBytes < mostBytes)
+        return writeFeedbackBuffers(out);
+    m_warn("Many draws add to a transform feedback that began before the capture. What the later "
+           "ones write shows in its buffers only once it is paused or ended.");
+}
+
+void ContextRecorder::followOldFeedback(CallBuffer& out, bool resumes) {
+    m_oldFeedbackRuns = resumes;
+    if (!resumes)
+        writeFeedbackBuffers(out);
 }
 
 // A pop may have uncovered state that was pushed before the frame and could not be read then.
@@ -222,6 +251,12 @@ void ContextRecorder::after(CallBuffer& out, const SeenCall& seen) {
     const Arguments call = seen.call;
     const Command& command = call.command();
     const bool worked = seen.error == GL_NO_ERROR && !m_context.inPrimitive;
+    if (m_oldFeedbackRuns && worked && (seen.step.flags & CallFlag::DrawEnd) != 0) {
+        if (command.has(Trait::Arrays) && isReplayed(seen))
+            return writeDrawInParts(out, seen, call);
+        if (command.action == Action::End || command.action == Action::CallList)
+            writeWhatDrawFedBack(out);
+    }
     const bool links =
         worked && (command.action == Action::Link || command.action == Action::LoadProgram);
     const GLuint program = !links ? 0 : command.find(Data::Strings) ? call.result() : call.at(0);
@@ -252,8 +287,8 @@ void ContextRecorder::after(CallBuffer& out, const SeenCall& seen) {
         writeQueryResult(out, call);
     else if (command.action == Action::BeginFeedback && worked)
         m_begunFeedbacks.insert(boundFeedback(m_context.features()));
-    else if (worked && command.action != Action::ResumeFeedback && continuesOldFeedback(command))
-        writeFeedbackBuffers(out);
+    else if (worked && continuesOldFeedback(command))
+        followOldFeedback(out, command.action == Action::ResumeFeedback);
     else if ((command.action == Action::Pop || command.action == Action::CallList) &&
              !m_deepStacks.empty() && !m_context.inPrimitive && !m_context.openList)
         followStacks(out);

@@ -39,8 +39,11 @@ private:
     void writeQueryResult(CallBuffer& out, Arguments call);
     void countFeedbackVertices(Arguments call);
     void writeCountedDraw(CallBuffer& out, const SeenCall& seen);
+    void writeDrawInParts(CallBuffer& out, const SeenCall& seen, Arguments replayed);
     bool continuesOldFeedback(const Command& command);
     void writeFeedbackBuffers(CallBuffer& out);
+    void writeWhatDrawFedBack(CallBuffer& out);
+    void followOldFeedback(CallBuffer& out, bool resumes);
     void followStacks(CallBuffer& out);
 
     Context& m_context;
@@ -48,6 +51,8 @@ private:
     CallStream m_stream;
     std::vector<DeepStack> m_deepStacks; // what is left of them from before the frame
     std::set<GLuint> m_begunFeedbacks;   // within the frame
+    bool m_oldFeedbackRuns = false;
+    GLint64 m_feedbackBytes = 0; // stored in place of that
     GLuint m_vertexQuery = 0;
     int m_messages = 0;
     bool m_joined = false;

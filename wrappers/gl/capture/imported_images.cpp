@@ -53,7 +53,7 @@ void ImportedImages::endFrame() {
         m_stale.insert(key);
 }
 
-void ImportedImages::follow(Context& context, ByteView calls) {
+void ImportedImages::follow(Context& context, ByteView calls, const WrittenObjects& written) {
     ShareGroup& group = *context.group;
     if (!group.hasImports)
         return;
@@ -61,8 +61,14 @@ void ImportedImages::follow(Context& context, ByteView calls) {
     for (const Call call : CallRange(calls)) {
         // What was drawn to the last target, or was waited for, may be such an image too.
         if (call.command().has(Trait::Inert) || call.id() == Id::sfUseContext ||
-            call.command().find(NameClass::Framebuffer))
+            call.command().find(NameClass::Framebuffer)) {
             m_stale.insert(m_lastNamed.begin(), m_lastNamed.end());
+            m_stale.insert(written.overwritten().begin(), written.overwritten().end());
+        }
+        // What was read of it may be the same as before, and the replay's copy not.
+        if (call.is(CallFlag::DrawBegin))
+            std::erase_if(m_digests,
+                          [&](const auto& known) { return written.contains(known.first); });
         forEachName(call, [&](NameClass nameClass, GLuint name) {
             const Key key{group.id, nameClass, name};
             if (!group.importedImages.contains({nameClass, name}) ||
@@ -108,8 +114,7 @@ void ImportedImages::beforeDraw(Context& context, const WrittenObjects& written,
             return false;
         std::unique_lock lock(context.group->mutex);
         const auto found = context.group->importedImages.find({nameClass, name});
-        if (found != context.group->importedImages.end() &&
-            !written.contains(context, nameClass, name)) {
+        if (found != context.group->importedImages.end() && !written.contains(key)) {
             const GLenum target = found->second;
             lock.unlock();
             writeIfChanged(context, key, target, out);

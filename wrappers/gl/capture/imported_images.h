@@ -12,7 +12,7 @@ namespace stillframe::gl {
 class ImportedImages {
 public:
     // Through the frame's stored calls.
-    void follow(Context& context, ByteView calls);
+    void follow(Context& context, ByteView calls, const WrittenObjects& written);
     // After a call whose action is Import.
     void imported(Context& context, Arguments call, CallBuffer& out);
     // What the frame itself draws to is left alone: a replay must come to that by itself.
@@ -21,7 +21,7 @@ public:
     void endFrame();
 
 private:
-    using Key = std::tuple<std::uint32_t, NameClass, GLuint>; // in a share group
+    using Key = GroupObject;
 
     void noteNamed(const Key& key);
     void writeIfChanged(Context& context, const Key& key, GLenum target, CallBuffer& out);

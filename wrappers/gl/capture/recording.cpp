@@ -151,7 +151,7 @@ void Recording::followNewCalls(Context& context) {
     const ByteView calls = m_frame.newCalls();
     if (!calls.empty()) {
         m_written.follow(context, calls, true);
-        m_imported.follow(context, calls);
+        m_imported.follow(context, calls, m_written);
     }
     if (m_unread.empty())
         return;
@@ -398,6 +398,9 @@ void Recording::endFrame() {
     const Ending ending = std::move(m_endings[os::threadId()]);
     m_endings.erase(os::threadId());
     m_frame.settle();
+    if (!m_written.overwritten().empty())
+        warn("The frame draws to an EGL image that has several names. Under the others, what was "
+             "drawn shows only from the next draw that may read it.");
     for (const Id id : uncoveredCommands())
         if (m_doubted.insert(id).second)
             m_frame.calls().add(Id::sfDoubt, uncoveredWarning(describe(id)));

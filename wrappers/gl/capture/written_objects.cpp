@@ -33,8 +33,16 @@ bool bindsForWriting(Call call) {
 } // namespace
 
 void WrittenObjects::note(Context& context, const Key& key) {
-    if (std::get<2>(key) != 0)
-        m_writers[key] = context.shared_from_this();
+    if (std::get<2>(key) == 0)
+        return;
+    m_writers[key] = context.shared_from_this();
+    if (!context.group->hasImports)
+        return;
+    m_overwritten.erase(key);
+    for (const Key& sibling : siblingsOf(key)) {
+        m_writers.erase(sibling);
+        m_overwritten.insert(sibling);
+    }
 }
 
 void WrittenObjects::followDraw(Context& context, Targets& targets, Call call) {
@@ -103,6 +111,7 @@ void WrittenObjects::follow(Context& context, ByteView calls, bool inFrame) {
         } else if (command.action == Action::Delete) {
             forEachName(call, [&](NameClass nameClass, GLuint name) {
                 m_writers.erase({group, nameClass, name});
+                m_overwritten.erase({group, nameClass, name});
                 if (nameClass == NameClass::Framebuffer)
                     targets.images.erase(targets.images.lower_bound({name, 0}),
                                          targets.images.upper_bound({name, ~GLenum{0}}));

@@ -2,7 +2,7 @@
 // replay must come to, whether or not that shows in the window. Used under the recording's lock.
 #pragma once
 
-#include "wrappers/gl/capture/tracking/context.h"
+#include "wrappers/gl/capture/tracking/egl_images.h"
 
 namespace stillframe::gl {
 
@@ -13,9 +13,9 @@ public:
     // After a call of the program's that worked, for what it reaches through a binding.
     void followBindings(Context& context, Arguments call);
 
-    bool contains(const Context& context, NameClass nameClass, GLuint name) const {
-        return m_writers.contains({context.group->id, nameClass, name});
-    }
+    bool contains(const GroupObject& object) const { return m_writers.contains(object); }
+    // Those whose storage was last written through another name, which a replay keeps apart.
+    const std::set<GroupObject>& overwritten() const { return m_overwritten; }
     // The last that the context drew to; 0 if there was none, or that was the window.
     GLuint lastFramebuffer(const Context& context) { return m_contexts[context.id].lastDrawnTo; }
     bool wroteWindowDepth(const Context& context) { return m_contexts[context.id].windowDepth; }
@@ -24,7 +24,7 @@ public:
     std::vector<WrittenObject> read(Context& context) const;
 
 private:
-    using Key = std::tuple<std::uint32_t, NameClass, GLuint>; // in a share group
+    using Key = GroupObject;
     struct Targets {
         GLuint drawing = 0;
         GLuint reading = 0;
@@ -41,6 +41,7 @@ private:
     std::map<std::uint32_t, Targets> m_contexts;
     std::map<Key, std::shared_ptr<Context>> m_writers; // the last of each
     std::set<Key> m_allocated;
+    std::set<Key> m_overwritten;
 };
 
 } // namespace stillframe::gl

@@ -110,7 +110,7 @@ static inline void show_external(int width, int height, const void *pixels) {
     EGLImage image = NULL;
     while (aside(NULL))
         image = eglCreateImage(display, context_in_use, EGL_GL_TEXTURE_2D,
-            (EGLClientBuffer)(uintptr_t)bind_new_texture(GL_RGBA, width, height, GL_RGBA,
+            (EGLClientBuffer)(uintptr_t)bind_new_texture(GL_RGBA8, width, height, GL_RGBA,
                                                          GL_UNSIGNED_BYTE, pixels),
             (EGLAttrib[]){EGL_IMAGE_PRESERVED, EGL_TRUE, EGL_NONE});
     glEGLImageTargetTexture2DOES(GL_TEXTURE_EXTERNAL_OES, image);

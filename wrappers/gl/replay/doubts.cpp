@@ -1,5 +1,6 @@
 #include "wrappers/gl/replay/doubts.h"
 
+#include "player/reduce/stripping.h"
 #include "wrappers/gl/state/context_state.h"
 
 #include <fmt/format.h>
@@ -27,12 +28,49 @@ void doubtAtomics(const LinkedShader& shader, Warnings& warnings) {
                         match.str(1)));
 }
 
+// A bit for each draw buffer. All are set where the source does not show which.
+std::uint32_t writtenColours(GLuint name, const LinkedProgram& program) {
+    constexpr std::uint32_t all = ~0U;
+    constexpr int bits = 32;
+    std::uint32_t written = 0;
+    for (GLint at = query(glGetProgramInterfaceiv, name, GL_PROGRAM_OUTPUT, GL_ACTIVE_RESOURCES);
+         at-- > 0;) {
+        const std::array<GLenum, 2> asked{GL_LOCATION, GL_ARRAY_SIZE};
+        std::array<GLint, 2> told{};
+        glGetProgramResourceiv(name, GL_PROGRAM_OUTPUT, at, 2, asked.data(), 2, nullptr,
+                               told.data());
+        const auto [first, count] = told;
+        for (GLint slot = first; first >= 0 && slot < std::min(first + count, bits); ++slot)
+            written |= 1U << slot;
+    }
+    if (mentions(program, true, "gl_FragColor"))
+        return all;
+    if (!mentions(program, true, "gl_FragData"))
+        return written;
+    static const std::regex element(R"(gl_FragData(\[(\d)\])?)");
+    written = 0;
+    for (const LinkedShader& shader : program.shaders) {
+        const std::string code = player::glslWithoutComments(shader.source);
+        for (std::sregex_iterator use(code.begin(), code.end(), element), end; use != end; ++use)
+            written |= (*use)[2].matched ? 1U << std::stoi(use->str(2)) : all;
+    }
+    return written;
+}
+
+void doubtUnwrittenColours(GLuint name, const LinkedProgram& program, Warnings& warnings) {
+    const std::uint32_t written = writtenColours(name, program);
+    for (GLint slot = std::min(getInteger(GL_MAX_DRAW_BUFFERS), 32); slot-- > 0;)
+        if ((written >> slot & 1) == 0 && getInteger(GL_DRAW_BUFFER0 + slot) != GL_NONE)
+            warnings.ifPixelsDiffer.add(
+                fmt::format("A fragment shader writes no colour for draw buffer {}, so what its "
+                            "draws leave there is undefined.",
+                            slot));
+}
+
 void doubtColours(GLuint name, const LinkedProgram& program, const Features& features,
                   Warnings& warnings) {
-    if (features.since(43, 31) &&
-        query(glGetProgramInterfaceiv, name, GL_PROGRAM_OUTPUT, GL_ACTIVE_RESOURCES) == 0)
-        warnings.ifPixelsDiffer.add("A fragment shader writes no colour, so what its draws leave "
-                                    "in a colour target is undefined.");
+    if (features.since(43, 31))
+        doubtUnwrittenColours(name, program, warnings);
     if (!program.has(GL_VERTEX_SHADER))
         return;
     for (const std::string_view colour : {"Color", "SecondaryColor"})

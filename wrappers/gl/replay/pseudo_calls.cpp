@@ -120,7 +120,8 @@ void Executor::setExternalImage(Call call) {
     glGenTextures(1, &plain);
     glBindTexture(GL_TEXTURE_2D, plain);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+    // An image unit takes only a format with a size.
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                  pixels.data());
     glBindTexture(GL_TEXTURE_2D, boundPlain);
     // The call before this one has bound the external texture.

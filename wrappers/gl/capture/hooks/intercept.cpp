@@ -46,7 +46,9 @@ public:
         if (m_context != nullptr &&
             (control.recording() || control.countsDraws() || m_context->openList))
             m_seen.step = stepOf(*m_context, m_seen.call);
-        if (control.countsDraws() && (m_seen.step.flags & CallFlag::DrawBegin) != 0)
+        // A replay can only run a feedback that it has begun.
+        if (control.countsDraws() && ((m_seen.step.flags & CallFlag::DrawBegin) != 0 ||
+                                      m_command.action == Action::BeginFeedback))
             control.drawBegins();
         if (m_command.action == Action::CreateContext)
             m_hidesErrors = keepErrorChecks(m_seen.call.id, m_words, m_attributes);

@@ -2,6 +2,7 @@
 
 #include "base/os/safe_memory.h"
 #include "wrappers/gl/capture/hooks/slots.h"
+#include "wrappers/gl/capture/tracking/egl_images.h"
 #include "wrappers/gl/capture/tracking/objects.h"
 
 #include <utility>
@@ -88,6 +89,8 @@ void trackWindowSystem(Id id, Word* words, bool hidesErrors) {
     const Action action = call.command().action;
     if (action == Action::CreateContext)
         trackCreation(call, hidesErrors);
+    else if (id == Id::eglCreateImage || id == Id::eglCreateImageKHR)
+        trackEglImage(call);
     else if (currentContext != nullptr && action == Action::Present)
         currentContext->presentedSurface = surfaceOf(call).handle;
     else if (currentContext != nullptr && (action == Action::Import || action == Action::UseFont))

@@ -74,6 +74,11 @@ void contextCreated(NativeContext native, Word sharedWith) {
     add(std::move(native), other ? other->group : nullptr);
 }
 
+std::shared_ptr<Context> findContext(NativeContext::System system, Word handle) {
+    const std::lock_guard lock(registry().mutex);
+    return find(system, handle);
+}
+
 void contextsShare(NativeContext::System system, Word first, Word second) {
     const std::lock_guard lock(registry().mutex);
     const auto one = find(system, first);

@@ -145,6 +145,7 @@ struct Context : std::enable_shared_from_this<Context> {
 std::uint32_t newTrackingId();
 
 void contextCreated(NativeContext native, Word sharedWith);
+std::shared_ptr<Context> findContext(NativeContext::System system, Word handle);
 // Of two contexts, the one that has no objects yet joins the other's group.
 void contextsShare(NativeContext::System system, Word first, Word second);
 // A handle of 0 releases this thread's context.

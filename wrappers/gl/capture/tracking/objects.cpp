@@ -1,6 +1,7 @@
 #include "wrappers/gl/capture/tracking/objects.h"
 
 #include "wrappers/gl/capture/encoder.h"
+#include "wrappers/gl/capture/tracking/egl_images.h"
 #include "wrappers/gl/state/uniforms.h"
 
 #include <algorithm>
@@ -152,6 +153,8 @@ void trackImport(Context& context, Arguments call) {
     const HiddenCalls hidden(context);
     for (const ImportedImage& image : imagesImportedBy(call)) {
         context.group->importedImages[{image.nameClass, image.name}] = image.target;
+        takeStorageOfEglImage({context.group->id, image.nameClass, image.name},
+                              call.get<Word>("image"));
         // Its textureSize gives only the width of an external texture.
         if (image.target == GL_TEXTURE_EXTERNAL_OES && call.command().find("image") &&
             getString(GL_RENDERER).starts_with("llvmpipe"))
@@ -268,7 +271,8 @@ void trackDeletion(Context& context, Arguments call) {
             layers.erase(layers.lower_bound({name, 0}), layers.upper_bound({name, ~GLenum{0}}));
         if (nameClass == NameClass::Buffer)
             group.lentBuffers.erase(name);
-        group.importedImages.erase({nameClass, name});
+        if (group.importedImages.erase({nameClass, name}) != 0)
+            forgetEglStorage({group.id, nameClass, name});
         context.holders.deleting(context, nameClass, name);
     });
 }
