@@ -54,9 +54,8 @@ public:
 
     // Just before each draw in turn. Its findings are added to those that the rules were made with.
     virtual Examination examine(View& view, DrawId draw) = 0;
-    // After the last visit. The first findings do without what needs replays of its own.
-    virtual void replayToFinish() {}
-    virtual void finish() {}
+    // After the last visit. `quick` findings do without what needs replays of its own.
+    virtual void finish(bool /*quick*/) {}
     // The values of the pipeline that decide a cause of `wrote-nothing`.
     virtual std::vector<std::string> statesBehind(const std::string& /*cause*/) const { return {}; }
 };

@@ -37,9 +37,7 @@ public:
             });
         for (const Surveyed& one : m_surveyed)
             followUp(one, results);
-        if (!m_quick)
-            rules->replayToFinish();
-        rules->finish();
+        rules->finish(m_quick);
         for (Finding& finding : m_findings)
             if (finding.kind == "wrote-nothing")
                 for (const std::string& state : rules->statesBehind(finding.cause))

@@ -167,7 +167,39 @@ Frame showCompressed(const std::vector<Compressed>& formats) {
     return showTiles(tiles);
 }
 
+// Each target keeps most of its depths from before the first frame, and those are close to 0.
+Frame smallDepths() {
+    quadProgram(R"(void main() {
+        gl_FragDepth = (gl_FragCoord.x + gl_FragCoord.y * 128.0) / 16384.0 / 200.0;
+        color = vec4(uv, 0, 1);
+    })");
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_ALWAYS);
+    std::vector<GLuint> framebuffers;
+    for (const GLenum format :
+         {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT24, GL_DEPTH24_STENCIL8, GL_DEPTH_COMPONENT32F}) {
+        for (const bool texture : {true, false}) {
+            framebuffers.push_back(newFramebuffer());
+            texture ? attachTexture(GL_DEPTH_ATTACHMENT, format)
+                    : attachRenderbuffer(GL_DEPTH_ATTACHMENT, format);
+            drawQuad();
+        }
+    }
+    cell(0, 4);
+    return [=](int frame) {
+        for (const GLuint framebuffer : framebuffers) {
+            glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+            drawQuad();
+        }
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        clearBackground(frame);
+        drawQuad();
+    };
+}
+
 const Registration scenes{
+    {"small_depths", {Api::Core}, smallDepths},
+    {"es3_small_depths", {Api::Es3}, smallDepths},
     {"normalized_formats", {Api::Core}, [] { return showFormats(normalized); }},
     {"wide_formats", {Api::Core}, [] { return showFormats(wideNormalized); }},
     {"float_formats", {Api::Core}, [] { return showFormats(floating); }},

@@ -1,5 +1,6 @@
 #include "wrappers/d3d/replay/executor.h"
 
+#include "base/copy_bytes.h"
 #include "player/player_loop.h"
 #include "wrappers/d3d/calls/call_text.h"
 #include "wrappers/d3d/contents/runs.h"
@@ -151,7 +152,7 @@ void Executor::write(const Call& call) {
         Bytes& copy = m_copies[{number(1), subresource}];
         copy.resize(end - begin);
         forEachRun(runs, copy.size(), [&](std::uint32_t offset, ByteView run) {
-            std::ranges::copy(run, copy.begin() + offset);
+            base::copyBytes(run, copy.data() + offset);
         });
         if (mode == WriteMode::Replace)
             done = resource.replace(subresource, copy);

@@ -74,7 +74,7 @@ public:
         return facts;
     }
 
-    void finish() override {
+    void finish(bool /*quick*/) override {
         m_barriers.followCalls(m_file.calls().size());
         adviseOnUniforms(m_out, m_replayer);
     }

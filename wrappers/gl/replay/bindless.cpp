@@ -40,11 +40,7 @@ void Bindless::follow(Call call) {
 
 void Bindless::noteWrite(Call call, ByteView data) {
     const Arguments arguments = call.arguments();
-    const ObjectKey buffer = m_names.keyOf(
-        NameClass::Buffer,
-        call.command().find(NameClass::Buffer)
-            ? arguments.get(NameClass::Buffer)
-            : m_names.programs(NameClass::Buffer, boundBuffer(arguments.get(Role::Target))));
+    const ObjectKey buffer = m_names.bufferOf(arguments);
     const bool whole = !call.command().find("offset");
     const GLint64 start = whole ? 0 : arguments.at<GLint64>(*call.command().find("offset"));
     if (start < 0 || start > INT64_MAX - std::ssize(data))

@@ -69,11 +69,7 @@ bool notePatch(Arguments call, Names& names, const ObjectStore& store, Changes& 
                              Id::sfBufferWrite};
     if (std::ranges::count(ids, call.id) == 0)
         return false;
-    const ObjectKey buffer =
-        names.keyOf(NameClass::Buffer,
-                    call.command().find(NameClass::Buffer)
-                        ? call.get(NameClass::Buffer)
-                        : names.programs(NameClass::Buffer, boundBuffer(call.get(Role::Target))));
+    const ObjectKey buffer = names.bufferOf(call);
     if (!store.existedAtStart(buffer))
         return false;
     const Changes::Stretch stretch = stretchWrittenBy(call);

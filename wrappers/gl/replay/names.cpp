@@ -40,6 +40,13 @@ ObjectKey Names::keyOf(NameClass nameClass, GLuint name) const {
     return {shared ? m_device.group() : m_device.place().context, nameClass, name};
 }
 
+ObjectKey Names::bufferOf(Arguments call) {
+    return keyOf(NameClass::Buffer,
+                 call.command().find(NameClass::Buffer)
+                     ? call.get(NameClass::Buffer)
+                     : programs(NameClass::Buffer, boundBuffer(call.get(Role::Target))));
+}
+
 Names::Table& Names::table(NameClass nameClass) {
     return m_scopes[keyOf(nameClass, 1).scope].at(std::size_t(nameClass));
 }

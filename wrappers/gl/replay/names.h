@@ -24,6 +24,8 @@ public:
     explicit Names(const Device& device) : m_device(device) {}
 
     ObjectKey keyOf(NameClass nameClass, GLuint name) const;
+    // The one that a call names, or else that is bound to its target.
+    ObjectKey bufferOf(Arguments call);
 
     // A name that the frame uses with no object is generated now, as a name that GL left unused.
     GLuint ours(NameClass nameClass, GLuint name);

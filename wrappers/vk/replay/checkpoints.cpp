@@ -20,9 +20,9 @@ bool isCopiedByLayer(const VkImageCreateInfo& info) {
 } // namespace
 
 // Returns how many checkpoints there is room for.
-std::uint32_t Checkpoints::listParts(const CaptureFile& file, const Survey& survey) {
+std::uint32_t Checkpoints::listParts(const Survey& survey) {
     // Acceleration structures are no plain bytes.
-    if (std::ranges::any_of(file.catalog().all(),
+    if (std::ranges::any_of(m_catalog.all(),
                             [](const auto& one) {
                                 return one.first.kind == VK_OBJECT_TYPE_ACCELERATION_STRUCTURE_KHR;
                             }) ||
@@ -62,7 +62,7 @@ std::uint32_t Checkpoints::listParts(const CaptureFile& file, const Survey& surv
 Checkpoints::Checkpoints(const CaptureFile& file, const Survey& survey, const Gpu& gpu,
                          Objects& objects, OwnWork& work)
     : m_catalog(file.catalog()), m_gpu(gpu), m_objects(objects), m_work(work) {
-    const std::uint32_t room = listParts(file, survey);
+    const std::uint32_t room = listParts(survey);
     if (room == 0)
         return;
     m_plan = CheckpointPlan(survey.draws.count(), room);

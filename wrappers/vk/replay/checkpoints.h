@@ -30,7 +30,7 @@ private:
         std::vector<std::uint64_t> copies; // by part
     };
 
-    std::uint32_t listParts(const CaptureFile& file, const Survey& survey);
+    std::uint32_t listParts(const Survey& survey);
     std::uint64_t makeCopy(const Part& part);
     void transfer(const Checkpoint& checkpoint, bool saves);
 

@@ -1,5 +1,6 @@
 #include "wrappers/d3d/backend/inspect/image_reader.h"
 
+#include "base/copy_bytes.h"
 #include "player/player_loop.h"
 #include "wrappers/d3d/backend/inspect/loaded_texels.h"
 #include "wrappers/d3d/calls/call_text.h"
@@ -124,7 +125,7 @@ void ImageReader::write(player::ResourceId id, std::uint32_t subresource, std::u
                         ByteView from) {
     if (from.empty() || offset + from.size() > bytes(id, subresource).size())
         return;
-    std::ranges::copy(from, m_bytes.begin() + std::ptrdiff_t(offset));
+    base::copyBytes(from, m_bytes.data() + offset);
     forget();
     resource(id).replace(subresource, m_bytes);
 }

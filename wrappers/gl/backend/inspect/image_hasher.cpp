@@ -3,6 +3,7 @@
 #include "player/inspect/hash_shader.h"
 #include "player/player_loop.h"
 #include "wrappers/gl/backend/inspect/resource_ids.h"
+#include "wrappers/gl/backend/inspect/scoped_storage.h"
 #include "wrappers/gl/state/context_state.h"
 #include "wrappers/gl/state/digests.h"
 #include "wrappers/gl/state/pixel_store.h"
@@ -90,21 +91,16 @@ bool ImageHasher::startOnGpu(std::size_t bytes, const Read& read) {
         read(fromWord<void*>(sizeof header));
     }
     CallBuffer before;
-    const GLuint storage = getInteger(GL_SHADER_STORAGE_BUFFER_BINDING, 0);
-    if (const GLint64 size = getInteger64(GL_SHADER_STORAGE_BUFFER_SIZE, 0); size != 0)
-        before.add(Id::glBindBufferRange, GL_SHADER_STORAGE_BUFFER, 0, storage,
-                   getInteger64(GL_SHADER_STORAGE_BUFFER_START, 0), size);
-    else
-        before.add(Id::glBindBufferBase, GL_SHADER_STORAGE_BUFFER, 0, storage);
-    before.add(Id::glBindBuffer, GL_SHADER_STORAGE_BUFFER, boundBuffer(GL_SHADER_STORAGE_BUFFER));
     before.add(Id::glUseProgram, getInteger(GL_CURRENT_PROGRAM));
     const bool failed = raisedError();
     writeSubroutines(before, features);
     clearErrors();
 
     glUseProgram(tools.program);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, tools.words);
-    glDispatchCompute(player::hashGroupsFor(header.words), 1, 1);
+    {
+        const ScopedStorage words(0, tools.words);
+        glDispatchCompute(player::hashGroupsFor(header.words), 1, 1);
+    }
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT | GL_PIXEL_BUFFER_BARRIER_BIT);
     glCopyNamedBufferSubData(tools.words, tools.sums, 0,
                              GLintptr(tools.pending.size() * sizeof header.sum), sizeof header.sum);

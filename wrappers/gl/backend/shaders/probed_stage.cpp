@@ -3,6 +3,7 @@
 #include "player/long_work.h"
 #include "player/shaders/glsl/es_upgrade.h"
 #include "wrappers/gl/backend/inspect/resource_ids.h"
+#include "wrappers/gl/backend/inspect/scoped_storage.h"
 #include "wrappers/gl/backend/shaders/questions.h"
 #include "wrappers/gl/state/context_state.h"
 #include "wrappers/gl/state/uniforms.h"
@@ -138,22 +139,12 @@ glsl::Recording ProbedStage::run(const Probing& probing, const RecordHeader& ini
     const std::uint32_t words = initial.room + 1;
     constexpr GLenum target = GL_SHADER_STORAGE_BUFFER;
     const Features& features = m_replayer.device().features();
-    const GLuint binding = probing.recorder.binding;
-    const GLuint bound = getInteger(GL_SHADER_STORAGE_BUFFER_BINDING, binding);
-    const GLint64 start = getInteger64(GL_SHADER_STORAGE_BUFFER_START, binding);
-    const GLint64 size = getInteger64(GL_SHADER_STORAGE_BUFFER_SIZE, binding);
-    const GLuint generic = boundBuffer(target);
     GLuint buffer = 0;
     glGenBuffers(1, &buffer);
-    const ScopeExit cleanUp([&] {
-        glDeleteBuffers(1, &buffer);
-        size > 0 ? glBindBufferRange(target, binding, bound, start, size)
-                 : glBindBufferBase(target, binding, bound);
-        glBindBuffer(target, generic);
-    });
+    const ScopeExit cleanUp([&] { glDeleteBuffers(1, &buffer); });
+    const ScopedStorage bound(probing.recorder.binding, buffer);
     glsl::Recording recording{initial, std::vector<std::uint32_t>(words)};
     RecordHeader& header = recording.header;
-    glBindBufferBase(target, binding, buffer);
     glBufferData(target, GLsizeiptr(sizeof header + words * 4), nullptr, GL_DYNAMIC_READ);
     glBufferSubData(target, 0, sizeof header, &header);
     glBufferSubData(target, sizeof header, GLsizeiptr(words) * 4, recording.words.data());

@@ -5,6 +5,7 @@
 #include "wrappers/gl/state/texture_levels.h"
 
 #include <algorithm>
+#include <cstring>
 #include <fmt/format.h>
 
 namespace stillframe::gl {
@@ -21,6 +22,18 @@ constexpr ByDimensions compressedSubImage{
 
 using Triple = std::array<GLint, 3>;
 using List = std::initializer_list<Argument>;
+
+// A 24-bit depth below 1/256 is read with nothing after its 24 bits. Mesa would round that down by
+// a step when it is given back; a quarter of a step more is safe with any rounding.
+void padSmallDepths(std::span<std::uint8_t> texels) {
+    for (std::size_t at = 0; at + sizeof(GLuint) <= texels.size(); at += sizeof(GLuint)) {
+        GLuint depth = 0;
+        std::memcpy(&depth, &texels[at], sizeof depth);
+        if (depth != 0 && depth < 1U << 24)
+            depth = ((depth + 0x80) & ~0xFFU) | 0x40;
+        std::memcpy(&texels[at], &depth, sizeof depth);
+    }
+}
 
 // Writes the texture bound to `target`.
 class TextureWriter {
@@ -115,6 +128,10 @@ private:
     bool multisampled() const {
         return m_target == GL_TEXTURE_2D_MULTISAMPLE || m_target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
     }
+    static bool hasDepth24(const TextureLevel& level) {
+        return query(glGetTexLevelParameteriv, level.target, level.level, GL_TEXTURE_DEPTH_SIZE) ==
+               24;
+    }
     GLint parameter(GLenum pname) const { return query(glGetTexParameteriv, m_target, pname); }
     GLint baseValue(GLenum pname) const {
         return query(glGetTexLevelParameteriv, m_target, 0, pname);
@@ -145,13 +162,15 @@ private:
     }
 
     // Lets the driver fill the last argument of the last call.
-    void fill(std::size_t size, auto read) {
+    void fill(const TextureLevel& level, std::size_t size, auto read) {
         clearErrors();
         const auto into = m_out.addBlock(m_out.last().command().parameterCount - 1, size);
         if (m_imported ? !readThroughBuffer(into, read) : (read(into.data()), raisedError()))
             m_out.missing(NameClass::Texture, m_name,
                           "the driver would not give the pixels of " +
-                              enumName(m_levels[0].internalFormat));
+                              enumName(level.internalFormat));
+        else if (level.transfer.format == GL_DEPTH_COMPONENT && hasDepth24(level))
+            padSmallDepths(into);
         m_out.sendIfLarge();
     }
 
@@ -206,7 +225,7 @@ private:
             add(compressedImage, {level.target, level.level, level.internalFormat}, {},
                 sizeOf(level), {0, level.compressedSize, 0});
         if (m_withPixels)
-            fill(level.compressedSize,
+            fill(level, level.compressedSize,
                  [&](void* into) { glGetCompressedTexImage(level.target, level.level, into); });
     }
 
@@ -218,8 +237,7 @@ private:
                              m_features.since(45, never, "GL_ARB_get_texture_sub_image");
         // Given 32-bit values, a driver may choose 32-bit storage where the program had 24.
         const bool unsized24 =
-            !m_forEs && level.internalFormat == GL_DEPTH_COMPONENT &&
-            query(glGetTexLevelParameteriv, level.target, level.level, GL_TEXTURE_DEPTH_SIZE) == 24;
+            !m_forEs && level.internalFormat == GL_DEPTH_COMPONENT && hasDepth24(level);
         if (!m_immutable)
             add(texImage, {level.target, level.level, level.internalFormat}, {}, sizeOf(level),
                 {level.border, as.format, unsized24 ? GL_UNSIGNED_BYTE : as.type, 0});
@@ -230,7 +248,7 @@ private:
                 {as.format, as.type, 0});
         if (inSlabs)
             return writeSlabs(level);
-        fill(level.byteSize(), [&](void* into) {
+        fill(level, level.byteSize(), [&](void* into) {
             glGetTexImage(level.target, level.level, as.format,
                           as.type == GL_HALF_FLOAT_OES ? GL_HALF_FLOAT : as.type, into);
         });
@@ -247,7 +265,7 @@ private:
                 const GLint rows = std::min(step, level.height - y);
                 add(subImage, {level.target, level.level}, Triple{0, y, z}, {level.width, rows, 1},
                     {as.format, as.type, 0});
-                fill(rowSize * rows, [&](void* into) {
+                fill(level, rowSize * rows, [&](void* into) {
                     glGetTextureSubImage(m_name, level.level, 0, y, z + face, level.width, rows, 1,
                                          as.format,
                                          as.type == GL_HALF_FLOAT_OES ? GL_HALF_FLOAT : as.type,

@@ -99,26 +99,27 @@ public:
     }
 
     // Validating makes each pipeline again. With few, even the first findings can afford that.
-    void finish() override {
+    void finish(bool quick) override {
         constexpr std::ptrdiff_t fewPipelines = 64;
-        if (m_replayed || std::ranges::count_if(m_catalog.all(), [](const auto& one) {
-                              return one.first.kind == VK_OBJECT_TYPE_PIPELINE;
-                          }) <= fewPipelines)
+        if (!quick)
+            addUndefined();
+        if (!quick || std::ranges::count_if(m_catalog.all(), [](const auto& one) {
+                          return one.first.kind == VK_OBJECT_TYPE_PIPELINE;
+                      }) <= fewPipelines)
             addComplaints();
         addUnread();
     }
 
-    void replayToFinish() override {
-        m_replayed = true;
+private:
+    using Suspects = std::span<const Survey::Undefined>;
+
+    void addUndefined() {
         if (m_survey.undefined.empty() || m_survey.pictures.back().image.number == 0)
             return;
         m_picture = pictureWith({});
         if (m_picture == pictureWith({})) // or else a difference proves nothing
             findUndefined(m_survey.undefined);
     }
-
-private:
-    using Suspects = std::span<const Survey::Undefined>;
 
     void addComplaints() {
         const Validation& validation = m_backend.validation();
@@ -209,7 +210,6 @@ private:
     const Catalog& m_catalog = m_backend.played().file().catalog();
     std::map<Key, player::DrawId> m_lastWriters;
     Bytes m_picture;
-    bool m_replayed = false;
     int m_trials = 0;
 };
 
