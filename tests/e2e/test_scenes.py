@@ -111,6 +111,13 @@ def test_a_difference_is_put_down_to_a_colour_that_no_shader_writes(stillframe):
 
 
 @pytest.mark.mesa
+@pytest.mark.parametrize("name, blamed", [("reset_counter", False), ("compute", True)])
+def test_an_atomic_is_blamed_only_if_its_value_is_used(stillframe, name, blamed):
+    result = stillframe("replay", stillframe.capture(SCENES, name), env={"LP_NO_RAST": "1"})
+    assert result.returncode == 1 and ("A shader calls atomic" in result.stderr) == blamed
+
+
+@pytest.mark.mesa
 def test_a_driver_that_draws_nothing_is_found_out(stillframe):
     file = stillframe.capture(SCENES, "samplers")
     result = stillframe("replay", file, env={"LP_NO_RAST": "1"})

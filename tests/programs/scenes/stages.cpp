@@ -6,6 +6,29 @@ namespace {
 
 const char* const shadeSource = "in vec4 shade; out vec4 color; void main() { color = shade; }";
 
+// The counter is read and set back between two draws, with nothing else to order them.
+Frame resetCounter() {
+    const GLuint zero = 0;
+    const GLuint buffer = newBuffer(GL_ATOMIC_COUNTER_BUFFER, sizeof zero, &zero);
+    glBindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, buffer);
+    quadProgram(R"(
+        layout(binding = 0, offset = 0) uniform atomic_uint fragments;
+        void main() {
+            atomicCounterIncrement(fragments);
+            color = vec4(uv, 0, 1);
+        })");
+    return [=](int frame) {
+        clearBackground(frame);
+        for (int draw = 0; draw < 2; ++draw) {
+            glMapBufferRange(GL_ATOMIC_COUNTER_BUFFER, 0, sizeof zero, GL_MAP_READ_BIT);
+            glUnmapBuffer(GL_ATOMIC_COUNTER_BUFFER);
+            glBufferSubData(GL_ATOMIC_COUNTER_BUFFER, 0, sizeof zero, &zero);
+            cell(draw, 2);
+            drawQuad();
+        }
+    };
+}
+
 Frame compute() {
     const GLuint step = program({{GL_COMPUTE_SHADER, R"(
         layout(local_size_x = 4, local_size_y = 4) in;
@@ -256,6 +279,7 @@ Frame pausedFeedback() {
 }
 
 const Registration scenes{
+    {"reset_counter", {Api::Core}, resetCounter},
     {"compute", {Api::Core}, compute},
     {"es3_compute", {Api::Es3}, compute},
     {"tessellation", {Api::Core}, tessellation},

@@ -29,7 +29,8 @@ function(fuzzer name)
 endfunction()
 
 fuzzer(capture protocol/file/container.cpp protocol/data/capture_info.cpp protocol/data/image.cpp
-    wrappers/gl/calls/*.cpp wrappers/gl/replay/capture_file.cpp player/recording.cpp)
+    wrappers/gl/calls/*.cpp wrappers/gl/replay/capture_file.cpp
+    wrappers/gl/replay/storage_targets.cpp player/recording.cpp)
 fuzzer(vulkan protocol/calls/*.cpp wrappers/vk/calls/*.cpp wrappers/vk/contents/pieces.cpp
     wrappers/vk/replay/capture_file.cpp wrappers/vk/replay/survey.cpp
     wrappers/vk/replay/tables.cpp wrappers/vk/replay/bound_sets.cpp

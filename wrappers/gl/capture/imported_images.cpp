@@ -37,6 +37,9 @@ void writeImage(Snapshot& out, Context& context, GLenum target, GLuint name) {
                            name);
     else
         writeTextureImages(out, features, false, target, name);
+    if (features.es() && name == 0)
+        out.add(Id::sfDoubt, std::string("An image of the window system is bound to texture 0, "
+                                         "which OpenGL ES offers no way to read."));
     out.add(Id::glBindTexture, target, bound);
 }
 

@@ -48,6 +48,7 @@ CaptureFile::CaptureFile(const std::filesystem::path& path, std::size_t checkpoi
             end += std::ptrdiff_t(end) > first - m_calls.begin() ? paints.size() : 0;
         m_calls.insert(first + 1, paints.begin(), paints.end());
     }
+    m_storageTargets.findIn(m_calls, m_layout);
     findDraws();
     m_draws.cutIntoFrames(m_reader.frames(), ends);
     if (m_endings.size() < m_draws.frames.size())
@@ -103,6 +104,7 @@ Bytes CaptureFile::readLast(protocol::BlockType type) const {
 Bytes CaptureFile::readCalls(std::size_t block) const {
     Bytes bytes = m_reader.readBlock(block);
     adoptCalls(bytes, m_ids);
+    m_storageTargets.applyTo(bytes);
     return bytes;
 }
 

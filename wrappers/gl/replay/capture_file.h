@@ -6,6 +6,7 @@
 #include "protocol/file/container.h"
 #include "wrappers/gl/calls/call_text.h"
 #include "wrappers/gl/calls/capture_layout.h"
+#include "wrappers/gl/replay/storage_targets.h"
 
 namespace stillframe::gl {
 
@@ -55,6 +56,7 @@ private:
     std::vector<Call> m_calls;
     std::vector<FrameEnding> m_endings;
     player::DrawList m_draws;
+    StorageTargets m_storageTargets;
 };
 
 } // namespace stillframe::gl

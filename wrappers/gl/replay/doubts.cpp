@@ -16,16 +16,32 @@ bool mentions(const LinkedProgram& program, bool inFragmentStage, std::string_vi
     });
 }
 
+// Sums and the like end the same in any order, as long as nothing takes a value from the middle.
+bool isOrderFree(const std::string& code, const std::smatch& call) {
+    const std::string_view before(code.data(), call.position());
+    const std::size_t last = before.find_last_not_of(" \t\r\n");
+    const std::string name = call.str(1);
+    return last != std::string_view::npos &&
+           std::string_view(";{})").find(before[last]) != std::string_view::npos &&
+           !name.ends_with("Exchange") && !name.ends_with("CompSwap");
+}
+
 // Replays may agree with each other by chance, so comparing two of them does not always show this.
-void doubtAtomics(const LinkedShader& shader, Warnings& warnings) {
+void doubtTiming(const LinkedShader& shader, Warnings& warnings) {
     static const std::regex call(R"(\b((atomic|imageAtomic)[A-Z]\w{0,30})\s{0,9}\()");
+    if (shader.source.find("_shader_clock") != std::string::npos ||
+        shader.source.find("_shader_realtime_clock") != std::string::npos)
+        warnings.ifPixelsDiffer.add("A shader can read the clock, which differs in each run.");
     // The plain search spares most shaders the far slower regex.
-    if (std::smatch match; shader.source.find("tomic") != std::string::npos &&
-                           std::regex_search(shader.source, match, call))
-        warnings.ifPixelsDiffer.add(
-            fmt::format("A shader calls {}, whose result may depend on the order in which "
-                        "invocations run. That can change from one run to the next.",
-                        match.str(1)));
+    if (shader.source.find("tomic") == std::string::npos)
+        return;
+    const std::string code = player::glslWithoutComments(shader.source);
+    for (std::sregex_iterator use(code.begin(), code.end(), call), end; use != end; ++use)
+        if (!isOrderFree(code, *use))
+            return warnings.ifPixelsDiffer.add(
+                fmt::format("A shader calls {}, whose result may depend on the order in which "
+                            "invocations run. That can change from one run to the next.",
+                            use->str(1)));
 }
 
 // A bit for each draw buffer. All are set where the source does not show which.
@@ -105,7 +121,7 @@ void doubtCall(Call call, Programs& programs, const Features& features, Warnings
         if (std::exchange(program.doubted, true))
             return;
         for (const LinkedShader& shader : program.shaders)
-            doubtAtomics(shader, warnings);
+            doubtTiming(shader, warnings);
         if (program.has(GL_FRAGMENT_SHADER))
             doubtColours(name, program, features, warnings);
     };
