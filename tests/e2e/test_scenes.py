@@ -54,6 +54,12 @@ def test_a_range_of_draws_within_a_feedback(stillframe, first, last):
             [0.11 * (9 + at) % 1 if at < 3 * triangles else 0 for at in range(9)], abs=1e-5)
 
 
+def test_a_renderbuffer_that_was_read_can_get_new_storage(stillframe):
+    """Freed memory is overwritten here, so that a use of our destroyed context shows."""
+    faithful.check_unchanged(stillframe, [SCENES, "resized_renderbuffer"],
+                             env={"MALLOC_PERTURB_": "165"})
+
+
 def test_rounding_that_a_driver_hides_is_named(stillframe):
     result = stillframe("replay", stillframe.capture(SCENES, "lighting", options=["--frame", 121]))
     assert result.returncode == 0 or "rotated in earlier frames" in result.stderr

@@ -251,6 +251,21 @@ Frame longFeedback() {
     };
 }
 
+// A binding with a start and no size, where the driver has that extension.
+Frame offsetFeedback() {
+    const Recorder recorder;
+    GLint buffer = 0;
+    recorder.select();
+    glGetIntegeri_v(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, 0, &buffer);
+    EXTENSION(glBindBufferOffsetEXT)(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer, 3 * 32);
+    glGetError();
+    return [recorder](int frame) {
+        recorder.record(frame % 4, 2);
+        recorder.prepareToShow(frame);
+        glDrawArrays(GL_TRIANGLES, 0, 9);
+    };
+}
+
 // The vertex count is known only to the feedback object.
 Frame earlierFeedback() {
     const Recorder recorder;
@@ -290,6 +305,7 @@ const Registration scenes{
     {"transform_feedback", {Api::Core}, transformFeedback},
     {"es3_transform_feedback", {Api::Es3}, transformFeedback},
     {"long_feedback", {Api::Core}, longFeedback},
+    {"offset_feedback", {Api::Compatibility}, offsetFeedback},
     {"earlier_feedback", {Api::Core}, earlierFeedback},
     {"paused_feedback", {Api::Core}, pausedFeedback},
 };

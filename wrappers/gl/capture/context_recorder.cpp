@@ -27,12 +27,6 @@ GLuint boundFeedback(const Features& features) {
                : 0;
 }
 
-bool feedbackRuns(const Features& features) {
-    return features.since(40, 30, "GL_ARB_transform_feedback2") &&
-           getInteger(GL_TRANSFORM_FEEDBACK_ACTIVE) != 0 &&
-           getInteger(GL_TRANSFORM_FEEDBACK_PAUSED) == 0;
-}
-
 bool isLinked(GLuint program) {
     return glIsProgram(program) && query(glGetProgramiv, program, GL_LINK_STATUS) != GL_FALSE;
 }
@@ -225,6 +219,10 @@ bool ContextRecorder::isReplayed(const SeenCall& seen) {
     const Command& command = seen.call.command();
     if (command.has(Trait::Uncapturable) ||
         (seen.error != GL_NO_ERROR && !command.has(Trait::WorksInPart)))
+        return false;
+    // Its error cannot be asked for there, nor how its pixels are laid out.
+    if (m_context.inPrimitive &&
+        (command.find(Data::Image) || command.find(Data::Bitmap) || command.find(Data::Compressed)))
         return false;
     if (command.find(Data::PackOutput) && !m_context.inPrimitive &&
         m_context.features().since(21, 30, "GL_NV_pixel_buffer_object"))

@@ -23,10 +23,15 @@ bool rebind(const NativeContext& context, Word draw, Word read);
 
 enum class HelperApi : std::uint8_t { Best, Programs };
 
-// Makes a new context that shares with `like` current in the place of the program's, and returns
-// what undoes that. If the driver refuses, it returns nothing and changes nothing.
-std::function<void()> enterNewContext(const NativeContext& program, bool programIsEs,
-                                      const NativeContext& like, Word surface, HelperApi api);
+struct NewContext {
+    std::function<void()> leave; // makes the program's current again
+    std::function<void()> destroy;
+};
+
+// Makes a new context that shares with `like` current in the place of the program's. If the driver
+// refuses, it returns nothing and changes nothing.
+std::optional<NewContext> enterNewContext(const NativeContext& program, bool programIsEs,
+                                          const NativeContext& like, Word surface, HelperApi api);
 
 // A context that shares with the program's, and is current in its place while this lives. In it we
 // may bind and draw freely. It is of desktop GL where the driver allows, since ES can read less.
@@ -42,7 +47,9 @@ public:
 private:
     void open(Context& program, const Context& sharing, Word surface, HelperApi api);
 
-    std::function<void()> m_leave;
+    NewContext m_context;
+    std::shared_ptr<ShareGroup> m_group;
+    Word m_display = 0;
     std::unique_ptr<Blitter> m_blitter;
 };
 

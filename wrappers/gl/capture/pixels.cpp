@@ -105,7 +105,7 @@ void encodePixels(CallBuffer& out, const Features& features, Arguments call, std
     if (into.empty())
         return;
     const Layout layout = layoutOf(features, call, shape, {1, 1, 1, shape.pixelBits},
-                                   pixelStore(features, GL_UNPACK_ALIGNMENT));
+                                   std::max(pixelStore(features, GL_UNPACK_ALIGNMENT), 1));
     if (shape.pixelBits == 1)
         return gatherBits(features, call.words[index], shape, layout, into);
     gather(features, call.words[index], layout, into);

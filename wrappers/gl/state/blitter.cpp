@@ -153,6 +153,8 @@ bool Blitter::select(const ImageRef& image, Aspect aspect) {
         glBindFramebuffer(GL_FRAMEBUFFER, 0);
         return true;
     }
+    if (image.target == GL_RENDERBUFFER)
+        m_renderbuffers.insert(image.name);
     const GLenum buffer = aspect == Aspect::Color ? GL_COLOR_ATTACHMENT0 : GL_NONE;
     glDrawBuffers(1, &buffer);
     glReadBuffer(buffer);

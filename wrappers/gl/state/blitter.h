@@ -5,6 +5,7 @@
 #include "wrappers/gl/state/targets.h"
 
 #include <map>
+#include <set>
 
 namespace stillframe::gl {
 
@@ -43,6 +44,7 @@ public:
     // Binds the image for drawing and reading. False if it lacks that aspect or cannot be attached.
     bool select(const ImageRef& image, Aspect aspect);
     protocol::PixelFormat pixelFormat() const;
+    const std::set<GLuint>& selectedRenderbuffers() const { return m_renderbuffers; } // so far
 
     // Of the selected image, with rows from the bottom: one entry for each sample, or one if it is
     // not multisampled. Empty on an error.
@@ -63,6 +65,7 @@ private:
     ImageRef m_image;
     Aspect m_aspect = Aspect::Color;
     std::map<std::string, GLuint> m_programs;
+    std::set<GLuint> m_renderbuffers;
 };
 
 } // namespace stillframe::gl

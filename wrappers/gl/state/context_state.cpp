@@ -147,6 +147,8 @@ void writeIndexedBindings(CallBuffer& out, const IndexedTarget& target, Detail d
         if (size > 0)
             out.add(Id::glBindBufferRange, target.target, index, buffer,
                     getInteger64(target.start, index), size);
+        else if (const GLint64 start = buffer == 0 ? 0 : getInteger64(target.start, index))
+            out.add(Id::glBindBufferOffsetEXT, target.target, index, buffer, start);
         else if (buffer != 0 || detail == Detail::Complete)
             out.add(Id::glBindBufferBase, target.target, index, buffer);
     }

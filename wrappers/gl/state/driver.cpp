@@ -222,6 +222,12 @@ GLint64 boundBufferSize(const Features& features, GLenum target) {
                                   : query(glGetBufferParameteriv, target, GL_BUFFER_SIZE);
 }
 
+bool feedbackRuns(const Features& features) {
+    return features.since(40, 30, "GL_ARB_transform_feedback2") &&
+           getInteger(GL_TRANSFORM_FEEDBACK_ACTIVE) != 0 &&
+           getInteger(GL_TRANSFORM_FEEDBACK_PAUSED) == 0;
+}
+
 bool readBuffer(const Features& features, GLuint buffer, GLint64 offset,
                 std::span<std::uint8_t> into) {
     if (into.empty())
@@ -236,8 +242,17 @@ bool readBuffer(const Features& features, GLuint buffer, GLint64 offset,
 bool readBoundBuffer(const Features& features, GLenum target, GLint64 offset,
                      std::span<std::uint8_t> into) {
     const auto size = static_cast<GLsizeiptr>(into.size());
+    // While a feedback runs, NVIDIA gives what it gave the last time.
+    const bool pauses =
+        feedbackRuns(features) && !(features.legacy() && getInteger(GL_LIST_INDEX) != 0);
+    if (pauses)
+        glPauseTransformFeedback();
+    const ScopeExit resume([&] {
+        if (pauses)
+            glResumeTransformFeedback();
+    });
     clearErrors();
-    if (!features.es()) {
+    if (!features.es() && !pauses) {
         glGetBufferSubData(target, offset, size, into.data());
         return !raisedError();
     }

@@ -119,6 +119,9 @@ private:
     GLuint m_buffer;
 };
 
+// Whether a transform feedback is active and not paused. False where the API does not tell.
+bool feedbackRuns(const Features& features);
+
 // Binds a texture for a while.
 class ScopedTexture {
 public:

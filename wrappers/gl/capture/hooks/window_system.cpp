@@ -5,6 +5,7 @@
 #include "wrappers/gl/capture/tracking/egl_images.h"
 #include "wrappers/gl/capture/tracking/objects.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace stillframe::gl {
@@ -31,6 +32,20 @@ std::vector<GLint> readAttributes(Arguments call) {
     }
     attributes.push_back(end);
     return attributes;
+}
+
+// The system refuses such a context if it is also to have no errors.
+bool asksForChecks(std::span<const GLint> attributes) {
+    constexpr std::array flagLists{0x2094, 0x30FC};        // of GLX and WGL, and of EGL
+    constexpr std::array switches{0x31B0, 0x31B2, 0x30BF}; // EGL's for debugging and robust access
+    constexpr GLint debugOrRobust = 0x1 | 0x4;
+    for (std::size_t at = 0; at + 1 < attributes.size(); at += 2) {
+        const GLint value = attributes[at + 1];
+        if ((std::ranges::count(flagLists, attributes[at]) != 0 && (value & debugOrRobust) != 0) ||
+            (std::ranges::count(switches, attributes[at]) != 0 && value != 0))
+            return true;
+    }
+    return false;
 }
 
 void trackCreation(Arguments call, bool hidesErrors) {
@@ -62,6 +77,8 @@ bool keepErrorChecks(Id id, Word* words, std::vector<GLint>& attributes) {
     if (!list)
         return false;
     attributes = readAttributes({id, words});
+    if (asksForChecks(attributes))
+        return false;
     bool wantsNone = false;
     for (std::size_t at = 0; at + 1 < attributes.size(); at += 2) {
         if (attributes[at] == noErrorAttribute) {

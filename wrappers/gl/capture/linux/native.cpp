@@ -140,8 +140,8 @@ bool rebind(const NativeContext& context, Word draw, Word read) {
     return makeCurrent(context, context.handle, draw, read);
 }
 
-std::function<void()> enterNewContext(const NativeContext& program, bool programIsEs,
-                                      const NativeContext& like, Word surface, HelperApi api) {
+std::optional<NewContext> enterNewContext(const NativeContext& program, bool programIsEs,
+                                          const NativeContext& like, Word surface, HelperApi api) {
     const QuietSystem quiet(program.system, program.display);
     const auto bindApi = [egl = program.system == System::Egl](Word which) {
         if (egl)
@@ -165,18 +165,20 @@ std::function<void()> enterNewContext(const NativeContext& program, bool program
     const auto giveBack = [=] {
         bindApi(programsApi);
         makeCurrent(program, program.handle, program.drawSurface, program.readSurface);
-        if (helper != 0)
-            destroy(program, helper);
         bindApi(boundApi);
     };
     if (helper == 0) {
         giveBack();
         return {};
     }
-    return [giveBack, system = program.system, display = program.display] {
-        const QuietSystem quietAgain(system, display);
-        giveBack();
-    };
+    return NewContext{[=] {
+                          const QuietSystem quietAgain(program.system, program.display);
+                          giveBack();
+                      },
+                      [=] {
+                          const QuietSystem quietAgain(program.system, program.display);
+                          destroy(program, helper);
+                      }};
 }
 
 } // namespace stillframe::gl

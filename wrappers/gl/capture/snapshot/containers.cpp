@@ -102,12 +102,11 @@ void writeVertexArrayObject(CallBuffer& out, Snapshot& held, Context& context, G
     out.append(calls);
 }
 
-void writeFeedback(CallBuffer& out, Snapshot& /*held*/, Context& /*context*/, GLuint name) {
+void writeFeedback(CallBuffer& out, Snapshot& /*held*/, Context& context, GLuint name) {
     const GLuint before = getInteger(GL_TRANSFORM_FEEDBACK_BINDING);
     const GLuint generic = boundBuffer(GL_TRANSFORM_FEEDBACK_BUFFER);
     // No other object can be bound while one is running.
-    const bool running = before != name && getInteger(GL_TRANSFORM_FEEDBACK_ACTIVE) != 0 &&
-                         getInteger(GL_TRANSFORM_FEEDBACK_PAUSED) == 0;
+    const bool running = before != name && feedbackRuns(context.features());
     if (running)
         glPauseTransformFeedback();
     if (before != name)

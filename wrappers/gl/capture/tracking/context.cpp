@@ -1,6 +1,7 @@
 #include "wrappers/gl/capture/tracking/context.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace stillframe::gl {
 namespace {
@@ -34,6 +35,22 @@ std::shared_ptr<Context> add(NativeContext native, std::shared_ptr<ShareGroup> g
 std::shared_ptr<Context> find(NativeContext::System system, Word handle) {
     const auto found = registry().byHandle.find({system, handle});
     return found == registry().byHandle.end() ? nullptr : found->second;
+}
+
+// They would keep the objects of its group alive. Those of another display, which may be closed,
+// are left to the driver.
+std::vector<KeptHelper> helpersEndingWith(NativeContext::System system, Word handle) {
+    const std::lock_guard lock(registry().mutex);
+    const std::shared_ptr<Context> context = find(system, handle);
+    if (!context || std::ranges::any_of(registry().byHandle, [&](const auto& other) {
+            return other.second != context && other.second->group == context->group;
+        }))
+        return {};
+    const std::lock_guard helpersLock(context->group->helpersMutex);
+    std::vector<KeptHelper> helpers = std::exchange(context->group->keptHelpers, {});
+    std::erase_if(helpers,
+                  [&](const KeptHelper& one) { return one.display != context->native.display; });
+    return helpers;
 }
 
 bool isEmpty(ShareGroup& group) {
@@ -122,6 +139,9 @@ void contextMadeCurrent(const NativeContext& native) {
 }
 
 void contextDestroyed(NativeContext::System system, Word display, Word handle) {
+    const std::vector<KeptHelper> helpers = helpersEndingWith(system, handle);
+    for (const KeptHelper& helper : helpers)
+        helper.destroy();
     const std::lock_guard lock(registry().mutex);
     std::erase_if(registry().byHandle, [&](const auto& entry) {
         const NativeContext& native = entry.second->native;

@@ -8,6 +8,7 @@
 #include "wrappers/gl/state/draw_ranges.h"
 #include "wrappers/gl/state/targets.h"
 
+#include <functional>
 #include <map>
 #include <memory>
 
@@ -56,6 +57,13 @@ struct DisplayList {
     Glyph glyph = Glyph::None;
 };
 
+// A context of ours that must outlive its use; see HelperContext.
+struct KeptHelper {
+    Word display = 0;
+    std::set<GLuint> renderbuffers;
+    std::function<void()> destroy;
+};
+
 struct ShareGroup {
     std::uint32_t id = 0;
     std::array<NameSet, std::size_t(NameClass::List)> names;
@@ -79,6 +87,9 @@ struct ShareGroup {
     std::map<Word, Bytes> handles;           // bindless ones, with the calls that gave them
     // Those whose contexts have joined this one. Another thread may still be in one of them.
     std::vector<std::shared_ptr<ShareGroup>> absorbed;
+
+    std::mutex helpersMutex;
+    std::vector<KeptHelper> keptHelpers;
 };
 
 // Enough to make a second context like this one.

@@ -89,8 +89,8 @@ bool rebind(const NativeContext& /*context*/, Word /*draw*/, Word /*read*/) {
     return false;
 }
 
-std::function<void()> enterNewContext(const NativeContext& program, bool /*programIsEs*/,
-                                      const NativeContext& like, Word surface, HelperApi api) {
+std::optional<NewContext> enterNewContext(const NativeContext& program, bool /*programIsEs*/,
+                                          const NativeContext& like, Word surface, HelperApi api) {
     const auto binding = std::make_shared<ProgramsBinding>(program);
     const auto target = std::make_shared<DeviceContext>(
         surface != 0 ? surface : program.drawSurface, binding->surface());
@@ -107,10 +107,8 @@ std::function<void()> enterNewContext(const NativeContext& program, bool /*progr
         binding->restore();
         return {};
     }
-    return [binding, target, helper] {
-        binding->restore();
-        callSystem(Id::wglDeleteContext, helper);
-    };
+    return NewContext{[binding, target] { binding->restore(); },
+                      [helper] { callSystem(Id::wglDeleteContext, helper); }};
 }
 
 } // namespace stillframe::gl
