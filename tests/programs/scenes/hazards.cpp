@@ -1,8 +1,6 @@
 // Scenes of what a recording could harm: each must go on as it does alone.
 #include "tests/programs/harness/drawing.h"
 
-#include <EGL/eglext.h>
-
 namespace stillframe::programs {
 namespace {
 
@@ -38,25 +36,9 @@ Frame pixelsInPrimitive() {
     };
 }
 
-Frame refusedContext() {
-    const EGLint attributes[] = {EGL_CONTEXT_OPENGL_NO_ERROR_KHR, EGL_TRUE,
-                                 EGL_CONTEXT_OPENGL_DEBUG, EGL_TRUE, EGL_NONE};
-    expect(eglCreateContext(eglGetCurrentDisplay(), EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT,
-                            attributes) == EGL_NO_CONTEXT,
-           "no context that is for debugging and has no errors");
-    colorQuadProgram();
-    glUniform4f(0, 1, 0.5F, 0, 1);
-    cell(0, 2);
-    return [](int frame) {
-        clearBackground(frame);
-        drawQuad();
-    };
-}
-
 const Registration scenes{
     {"resized_renderbuffer", {Api::Core}, resizedRenderbuffer},
     {"pixels_in_primitive", {Api::Compatibility}, pixelsInPrimitive},
-    {"refused_context", {Api::Core}, refusedContext},
 };
 
 } // namespace

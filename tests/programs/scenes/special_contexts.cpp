@@ -77,7 +77,23 @@ Frame es1() {
     };
 }
 
+Frame refusedContext() {
+    const EGLint attributes[] = {EGL_CONTEXT_OPENGL_NO_ERROR_KHR, EGL_TRUE,
+                                 EGL_CONTEXT_OPENGL_DEBUG, EGL_TRUE, EGL_NONE};
+    expect(eglCreateContext(eglGetCurrentDisplay(), EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT,
+                            attributes) == EGL_NO_CONTEXT,
+           "no context that is for debugging and has no errors");
+    colorQuadProgram();
+    glUniform4f(0, 1, 0.5F, 0, 1);
+    cell(0, 2);
+    return [](int frame) {
+        clearBackground(frame);
+        drawQuad();
+    };
+}
+
 const Registration scenes{
+    {"refused_context", {Api::Core}, refusedContext},
     {"reset_notification",
      {Api::Core},
      [] { return resetNotification(4, EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY); }},

@@ -6,7 +6,7 @@ add_compile_options(-O0)
 set(extensions ARB_fragment_program ARB_gl_spirv ARB_imaging ARB_indirect_parameters
     ARB_polygon_offset_clamp ARB_shader_objects ARB_vertex_program ARB_vertex_shader
     ARB_fragment_shader EXT_compiled_vertex_array EXT_direct_state_access
-    EXT_texture_compression_s3tc)
+    EXT_texture_compression_s3tc EXT_transform_feedback)
 list(TRANSFORM extensions PREPEND GL_)
 list(JOIN extensions "," extensions)
 add_custom_command(OUTPUT src/gl.c include/glad/gl.h
