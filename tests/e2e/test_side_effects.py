@@ -48,11 +48,12 @@ def test_going_back_from_any_draw_leaves_the_replay_exact_and_without_warnings(s
         assert (fidelity.findtext("DifferingPixels"), fidelity.findall("Warning")) == ("0", [])
 
 
-def test_atomics_are_named_as_a_cause_once_pixels_differ(server):
+def test_an_atomic_whose_value_is_unused_is_not_blamed_for_an_experiments_pixels(server):
     server.get("FD/Experiments/SwitchOff?draw=9")
-    warnings = [warning.text for warning in server.xml("FC/Fidelity.xml").findall("Warning")]
+    fidelity = server.xml("FC/Fidelity.xml")
     server.get("FD/Experiments/Reset")
-    assert sum("calls atomicAdd, whose result may depend" in text for text in warnings) == 1
+    assert fidelity.findtext("DifferingPixels") != "0"
+    assert not any("atomic" in warning.text for warning in fidelity.findall("Warning"))
 
 
 def test_the_chosen_subroutine_is_a_constant(stillframe):
