@@ -19,12 +19,17 @@ public:
     // A copy can be taken just after that draw. False if none is wanted there.
     bool offer(DrawId draw) { return draw % m_spacing == 0 && m_due.insert(draw).second; }
 
+    // The last draw up to that one that has a copy, or else 0.
+    DrawId savedUpTo(DrawId draw) const {
+        const auto after = m_saved.upper_bound(draw);
+        return after != m_saved.begin() ? *std::prev(after) : 0;
+    }
+
     // Brings a replay that has done `from` draws towards `to`. `skipTo` gets a draw that is saved.
     // `save` runs to its draw and copies there; once it gives false, it is not called again.
     void approach(DrawId from, DrawId to, const auto& skipTo, const auto& save) {
-        if (const auto after = m_saved.upper_bound(to);
-            after != m_saved.begin() && *std::prev(after) >= from + m_spacing / 2)
-            skipTo(from = *std::prev(after));
+        if (const DrawId saved = savedUpTo(to); saved >= from + m_spacing / 2)
+            skipTo(from = saved);
         for (auto due = m_due.upper_bound(from); due != m_due.end() && *due <= to;) {
             const DrawId draw = *due;
             due = m_due.erase(due);

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import random
 import re
 import shlex
 
@@ -116,6 +117,21 @@ def test_jumps_find_a_buffer_as_the_frame_did(stillframe):
         picture = server.image(f"FD/GetFrameBufferImage.png?draw={draw}").convert("RGB")
         assert [picture.getpixel((8 * at + 4, 476)) for at in range(80)] == \
             [(3, 255, 0)] * (draw - 1) + [(0, 0, 0)] * (81 - draw), draw
+    assert debugging.differing(server) == 0
+
+
+@pytest.mark.parametrize("frames", ["3-3", "3-4"])
+def test_jumps_find_each_target_as_the_frame_did(stillframe, frames):
+    file = stillframe.capture(program("hard_questions"), "--adding", options=("--frames", frames))
+    server = stillframe.open(file).push()
+    count = int(server.xml("FD/Stats.xml").findtext("TotalDrawCallCount"))
+    # Back over the first draw to a target, and then on to it again with no checkpoint between.
+    across = [100, 70, 85, 135, 118, 122, 110, 101, 121, 60, 35, 41, 20, 2]
+    for draw in across + random.Random(1).sample(range(1, count + 1), 40):
+        picture = server.image(f"FD/GetFrameBufferImage.png?draw={draw}").convert("RGB")
+        frame, done = 3 + (draw - 1) // 160, (draw - 1) % 40 + 1
+        assert [picture.getpixel((2 * at, picture.height - 1))[0] for at in range(40)] == \
+            [frame] * done + [frame - 1] * (40 - done), draw
     assert debugging.differing(server) == 0
 
 

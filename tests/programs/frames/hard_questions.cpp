@@ -148,6 +148,44 @@ Frame rewrittenBuffer() {
     };
 }
 
+// Forty draws each to a texture, to levels 1 and 0 of another, and to the window. Draw N of each,
+// from 0, adds 1 to the red of 2 by 2 pixels at x = 2 N. Nothing is cleared after the start.
+Frame addingTargets() {
+    quadProgram("void main() { color = vec4(1, 0, 0, 0) / 255.0; }");
+    const auto texture = [](int levels) {
+        const GLuint made = newTexture(GL_TEXTURE_2D);
+        glTexStorage2D(GL_TEXTURE_2D, levels, GL_RGBA8, 256, 256);
+        return made;
+    };
+    const GLuint plain = texture(1);
+    const GLuint mipped = texture(2);
+    glBindTexture(GL_TEXTURE_2D, 0);
+    std::vector<GLuint> targets;
+    for (const auto& [image, level] : {std::pair{plain, 0}, {mipped, 1}, {mipped, 0}}) {
+        targets.push_back(newFramebuffer());
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, image, level);
+    }
+    targets.push_back(0);
+    glClearColor(0, 0, 0, 1);
+    for (const GLuint target : targets) {
+        glBindFramebuffer(GL_FRAMEBUFFER, target);
+        glClear(GL_COLOR_BUFFER_BIT);
+    }
+    glViewport(0, 0, 640, 480);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    glEnable(GL_SCISSOR_TEST);
+    return [=](int) {
+        for (const GLuint target : targets) {
+            glBindFramebuffer(GL_FRAMEBUFFER, target);
+            for (int at = 0; at < 40; ++at) {
+                glScissor(2 * at, 0, 2, 2);
+                drawQuad();
+            }
+        }
+    };
+}
+
 // Draw 12 has the changed colour, in the second viewport. The next covers it there.
 Frame secondViewport(bool changed) {
     newVertexArray();
@@ -186,6 +224,8 @@ Frame setUp(const Arguments& arguments) {
     makeCurrent(createScreen(640, 480), currentContext());
     if (arguments.has("--rewritten"))
         return rewrittenBuffer();
+    if (arguments.has("--adding"))
+        return addingTargets();
     if (arguments.has("--second-viewport"))
         return secondViewport(arguments.has("--changed"));
     return arguments.has("--programs")

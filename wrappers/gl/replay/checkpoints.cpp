@@ -42,6 +42,19 @@ NameClass classOf(const Attachment& attachment) {
     return attachment.objectType == GL_TEXTURE ? NameClass::Texture : NameClass::Renderbuffer;
 }
 
+bool isOnlyImage(Attachment image) {
+    constexpr GLint mostLevels = 17;
+    if (image.objectType == GL_RENDERBUFFER)
+        return true;
+    const GLenum target = findTextureTarget(image.name);
+    if (target != GL_TEXTURE_2D)
+        return target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_RECTANGLE;
+    int levels = 0;
+    for (image.level = 0; image.level < mostLevels; ++image.level)
+        levels += describeImage(image).first.area() != 0 ? 1 : 0;
+    return levels == 1;
+}
+
 // Mesa compiles no shader for a blit between the same formats, and a window's has blue first.
 ImageRef makeStorage(const ImageFormat& format, bool forWindowColor) {
     ImageRef made{GLenum(forWindowColor ? GL_TEXTURE_2D : GL_RENDERBUFFER)};
@@ -108,6 +121,7 @@ Checkpoints::Checkpoints(const CaptureFile& file, Device& device, Names& names)
     std::set<GLuint> drawnTo;
     GLuint bound = 0;
     int places = 0;
+    bool repainted = false;
     std::size_t at = 0;
     for (std::uint32_t draw = 1; draw < file.drawCount(); ++draw) {
         for (; at < file.draw(draw).end; ++at) {
@@ -118,6 +132,7 @@ Checkpoints::Checkpoints(const CaptureFile& file, Device& device, Names& names)
             m_clipsBlits |= call.id() == Id::glWindowRectanglesEXT ||
                             call.id() == Id::glScissorExclusiveNV ||
                             call.id() == Id::glScissorExclusiveArrayvNV;
+            repainted |= draw > 1 && paintsWindow(call);
             places += call.id() == Id::sfUseContext ? 1 : 0;
             if (spreads[std::size_t(call.id())] || places > 1 ||
                 (call.id() == Id::sfPaint && !paintsWindow(call)) || bindsWritableBuffer(call))
@@ -127,14 +142,24 @@ Checkpoints::Checkpoints(const CaptureFile& file, Device& device, Names& names)
                 bound = arguments.at(1);
         }
         drawnTo.insert(bound);
+        if (!repainted && !drawnTo.contains(0))
+            m_windowSpared = {file.draw(1).end, at + 1};
         if (m_plan.offer(draw))
             m_all[draw].framebuffers = drawnTo;
     }
 }
 
-bool Checkpoints::replaces(std::uint32_t draw, Call call) const {
+bool Checkpoints::replaces(std::uint32_t draw, Call call, bool windowIsPainted) const {
     return call.command().has(Trait::Draw) ||
-           (paintsWindow(call) && m_all.at(draw).framebuffers.contains(0));
+           (paintsWindow(call) && (windowIsPainted || m_all.at(draw).framebuffers.contains(0)));
+}
+
+std::set<ObjectKey> Checkpoints::heldWhole(std::uint32_t draw) const {
+    std::set<ObjectKey> objects;
+    for (const Copy& copy : m_all.at(draw).copies)
+        if (copy.wholeOf)
+            objects.insert(*copy.wholeOf);
+    return objects;
 }
 
 bool Checkpoints::listWindow(std::vector<Copy>& copies) const {
@@ -167,6 +192,7 @@ bool Checkpoints::listAttachments(GLuint framebuffer, std::vector<Copy>& copies)
         if (attached.name == 0)
             continue;
         const auto [size, format] = describeImage(attached);
+        const bool isWhole = isOnlyImage(attached);
         attached.name = m_names.programs(classOf(attached), attached.name);
         if (attached.layered || attached.name == 0)
             return false;
@@ -177,8 +203,11 @@ bool Checkpoints::listAttachments(GLuint framebuffer, std::vector<Copy>& copies)
             return std::tie(other.objectType, other.name, other.level, other.layer) ==
                    std::tie(attached.objectType, attached.name, attached.level, attached.layer);
         };
-        if (std::ranges::none_of(copies, same))
-            copies.push_back({attached, {size, format, getInteger(GL_SAMPLES)}});
+        if (std::ranges::any_of(copies, same))
+            continue;
+        copies.push_back({attached, {size, format, getInteger(GL_SAMPLES)}});
+        if (isWhole)
+            copies.back().wholeOf = m_names.keyOf(classOf(attached), attached.name);
     }
     return true;
 }

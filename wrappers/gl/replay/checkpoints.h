@@ -15,7 +15,13 @@ public:
 
     player::CheckpointPlan& plan() { return m_plan; }
     // Whether that checkpoint stands in for an earlier call.
-    bool replaces(std::uint32_t draw, Call call) const;
+    bool replaces(std::uint32_t draw, Call call, bool windowIsPainted) const;
+    // Whether a replay that has got there has left the window as the frame's start painted it.
+    bool sparesWindow(std::size_t position) const {
+        return m_windowSpared.first <= position && position < m_windowSpared.second;
+    }
+    // The objects of which it has a copy of every image.
+    std::set<ObjectKey> heldWhole(std::uint32_t draw) const;
 
     // With the replay just after that draw. False if something cannot be copied exactly.
     bool save(std::uint32_t draw);
@@ -26,6 +32,7 @@ private:
     struct Copy {
         Attachment source;
         ImageFormat format;
+        std::optional<ObjectKey> wholeOf;
         ImageRef own;
     };
     struct Checkpoint {
@@ -43,6 +50,7 @@ private:
     Names& m_names;
     player::CheckpointPlan m_plan;
     std::map<std::uint32_t, Checkpoint> m_all;
+    std::pair<std::size_t, std::size_t> m_windowSpared; // from one position to before another
     std::size_t m_bytes = 0;
     bool m_clipsBlits = false; // in ways other than the scissor
 };

@@ -218,7 +218,8 @@ std::set<ObjectKey> ObjectStore::toRemake(const Changes& changes) {
         if (!keys.contains(buffer) &&
             (m_executor.bindless().inUse() || firstBytes(buffer, stretch) == nullptr))
             keys.insert(buffer);
-    if (changes.callsLists && changes.listsWriteTextures)
+    const bool listsWrite = changes.callsLists && changes.listsWriteTextures;
+    if (listsWrite)
         for (const auto& [key, uses] : m_uses)
             if (key.nameClass == NameClass::Texture)
                 keys.insert(key);
@@ -227,6 +228,9 @@ std::set<ObjectKey> ObjectStore::toRemake(const Changes& changes) {
         return key.nameClass == NameClass::Framebuffer || key.nameClass == NameClass::Texture ||
                key.nameClass == NameClass::TransformFeedback;
     });
+    for (const ObjectKey& key : changes.refilled)
+        if (!listsWrite && !changes.written.contains(key))
+            keys.erase(key);
     close(keys, m_users, [](const ObjectKey&) { return true; });
     return keys;
 }

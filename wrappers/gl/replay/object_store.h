@@ -17,6 +17,7 @@ struct Changes {
     std::set<ObjectKey> written;          // contents, storage, attachments or existence
     std::set<ObjectKey> mentioned;        // parameters or uniforms, perhaps
     std::map<ObjectKey, Stretch> patched; // buffers, as far as only some bytes are replaced
+    std::set<ObjectKey> refilled;         // the caller puts back what draws wrote to these
     bool callsLists = false;
     bool listsWriteTextures = false;
 };

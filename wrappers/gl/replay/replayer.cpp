@@ -69,7 +69,7 @@ void Replayer::resetContexts() {
     }
 }
 
-void Replayer::rewind() {
+void Replayer::rewind(std::set<ObjectKey> refilled) {
     player::reportDraw(0);
     // A context cannot be left in the middle of a primitive.
     unwind();
@@ -77,6 +77,7 @@ void Replayer::rewind() {
     resetContexts();
     Changes changes = m_changes;
     changes.written.merge(std::exchange(m_relinked, {}));
+    changes.refilled = std::move(refilled);
     m_store.restore(changes);
     if (m_wantsAllObjects)
         m_store.makeRest(m_changes);
@@ -115,25 +116,33 @@ void Replayer::seek(std::size_t position) {
     m_invalid = false;
 }
 
-void Replayer::skipTo(std::uint32_t checkpoint) {
+void Replayer::skipTo(std::uint32_t checkpoint, bool windowIsPainted) {
     m_invalid = true;
     player::reportActivity("setting the state of a checkpoint");
     for (const std::size_t end = m_file.draw(checkpoint).end; m_position < end; ++m_position)
         if (const Call call = m_file.calls()[m_position];
-            !m_checkpoints->replaces(checkpoint, call))
+            !m_checkpoints->replaces(checkpoint, call, windowIsPainted))
             m_executor.runKnown(call);
     m_executor.unconditionally([&] { m_checkpoints->restore(checkpoint); });
     m_drawsDone = checkpoint;
     m_invalid = false;
 }
 
+// What the checkpoint will overwrite need not be put back first.
+void Replayer::goBackTo(std::uint32_t checkpoint) {
+    const bool windowIsPainted = m_checkpoints->sparesWindow(m_position);
+    m_invalid = true;
+    rewind(m_checkpoints->heldWhole(checkpoint));
+    skipTo(checkpoint, windowIsPainted);
+}
+
 void Replayer::jumpAfter(std::uint32_t draw) {
-    const bool goesBack = m_file.draw(draw).end < m_position;
-    if (goesBack && !m_checkpoints)
+    if (!m_checkpoints)
         m_checkpoints.emplace(m_file, m_device, m_names);
-    if (m_checkpoints && m_experiments.all().empty()) {
-        if (goesBack || m_invalid)
-            seek(0);
+    if (m_experiments.all().empty()) {
+        const std::uint32_t nearest = m_checkpoints->plan().savedUpTo(draw);
+        if (m_invalid || m_file.draw(draw).end < m_position)
+            m_invalid || nearest == 0 ? seek(0) : goBackTo(nearest);
         m_checkpoints->plan().approach(
             m_drawsDone, draw, [&](std::uint32_t saved) { skipTo(saved); },
             [&](std::uint32_t due) {

@@ -52,8 +52,9 @@ public:
     std::optional<MissingUses>& missingUses() { return m_missingUses; } // see inspect/missing.h
 
 private:
-    void rewind();
-    void skipTo(std::uint32_t checkpoint);
+    void rewind(std::set<ObjectKey> refilled = {});
+    void skipTo(std::uint32_t checkpoint, bool windowIsPainted = false);
+    void goBackTo(std::uint32_t checkpoint);
     void resetContexts();
     void unwind();
     void runFirstTime(Call call);
@@ -69,7 +70,7 @@ private:
     Changes m_changes;
     ShaderRebinding m_rebinding;
     player::DrawExperiments m_experiments;
-    std::optional<Checkpoints> m_checkpoints;     // once someone has gone back
+    std::optional<Checkpoints> m_checkpoints;     // once someone has asked for a picture
     std::set<ObjectKey> m_relinked;               // at the next rewind
     std::map<std::uint32_t, Bytes> m_firstStates; // of each context
     std::optional<MissingUses> m_missingUses;
