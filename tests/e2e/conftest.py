@@ -66,9 +66,9 @@ def module_stillframe(display, tmp_path_factory, request):
 
 
 @pytest.fixture
-def cl(tmp_path, tmp_path_factory, request):
-    """The same for OpenCL, with no display, and one cache of compiled kernels for all tests."""
-    with OpenCl(tmp_path, tmp_path_factory.getbasetemp() / "kernels") as runner:
+def cl(tmp_path, request):
+    """The same for OpenCL, with no display."""
+    with OpenCl(tmp_path) as runner:
         yield for_system(runner, request)
 
 

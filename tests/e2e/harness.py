@@ -213,6 +213,7 @@ class Stillframe:
                     "TMPDIR": str(self.temporary), "STARTED_BY_TEST": str(self.temporary),
                     "SDL_AUDIODRIVER": "dummy", "LIBGL_ALWAYS_SOFTWARE": "1"}
         self.env.pop("WAYLAND_DISPLAY", None)
+        self.env["XDG_CACHE_HOME"] = str(BUILD / "test-cache")  # so each shader is compiled once
         self.env["OPENCL_VENDOR_PATH"] = "/absent"  # so that no time goes on probing those drivers
         self._cleanup = contextlib.ExitStack()
         self._cleanup.callback(shutil.rmtree, self.temporary, True)  # a janitor may race us

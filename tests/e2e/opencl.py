@@ -52,9 +52,8 @@ class ClServer(Server):
 
 
 class OpenCl(Stillframe):
-    def __init__(self, folder, cache):
+    def __init__(self, folder):
         super().__init__(folder, "")
-        self.env["POCL_CACHE_DIR"] = str(cache)
         self.env["OPENCL_VENDOR_PATH"] = os.environ.get("OPENCL_VENDOR_PATH", "")
 
     def serve(self, *words):

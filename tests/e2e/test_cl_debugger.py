@@ -12,7 +12,7 @@ from tests.e2e.opencl import KERNELS, UNPROBED, OpenCl, dispatch
 def opened(tmp_path_factory):
     """Work-items 10 to 17 in groups of 4, with 3 rounds. Its header is gone after the capture."""
     folder = tmp_path_factory.mktemp("walk")
-    with OpenCl(folder, tmp_path_factory.getbasetemp() / "kernels") as cl:
+    with OpenCl(folder) as cl:
         (folder / "headers").mkdir()
         shutil.copy(KERNELS / "square.cl", folder / "headers")
         command = dispatch("stepping.cl", "walk", 8, 4, "ints:8", "int:3", "offset:10",

@@ -6,7 +6,7 @@ import re
 import pytest
 from PIL import Image
 
-from tests.e2e.direct3d import VERSIONS, scene
+from tests.e2e.direct3d import scene
 from tests.e2e.harness import program, wait_until
 
 BLUE_SQUARE, TRAIL = (32, 48), (8, 8)
@@ -176,7 +176,7 @@ def test_a_program_that_ends_early_leaves_its_whole_frames(stillframe):
     assert exact_frames(stillframe, "f.sfc") == [3, 4, 5]
 
 
-@pytest.mark.parametrize("version", VERSIONS)
+@pytest.mark.parametrize("version", [9, pytest.param(10, marks=pytest.mark.sweep), 11])
 def test_direct3d(wine, version):
     file = wine.capture(*scene(version, "one_fault"), "--uniform", 10, "--sleep", 150,
                         options=("--frames", "4-12"))

@@ -110,6 +110,7 @@ def test_completion(stillframe, tree, line, offered):
     assert set(offered.split()) <= set(result.stdout.split())
 
 
+@pytest.mark.sweep
 def test_the_packages(stillframe, tree):
     result = stillframe.bare("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", ".",
                              "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=zstd", timeout=400)

@@ -181,7 +181,8 @@ def test_a_full_disk_spares_the_program(stillframe):
 
 
 @pytest.mark.parametrize("version, fault, cause", [
-    (9, "--uniform", "D3DRS_TEXTUREFACTOR is"), (10, "--missing", "it lacks what they draw"),
+    (9, "--uniform", "D3DRS_TEXTUREFACTOR is"),
+    pytest.param(10, "--missing", "it lacks what they draw", marks=pytest.mark.sweep),
     (11, "--uniform", r"draw \d+, Draw: .* is .*1, 0, 1, 1")])
 def test_a_flicker_in_direct3d(wine, version, fault, cause):
     command = [*scene(version, "one_fault"), "--frames", 400, fault, 333]
@@ -190,7 +191,8 @@ def test_a_flicker_in_direct3d(wine, version, fault, cause):
     assert report.stderr == "" and re.search(f"frame 333 apart .*\n.*{cause}", report.stdout)
 
 
-@pytest.mark.parametrize("version, call", [(9, "SetTransform"), (11, "ClearRenderTargetView")])
+@pytest.mark.parametrize("version, call", [
+    pytest.param(9, "SetTransform", marks=pytest.mark.sweep), (11, "ClearRenderTargetView")])
 def test_a_stutter_and_a_crash_in_direct3d(wine, version, call):
     command = [*scene(version, "one_fault", 32), "--frames", 400]
     assert catch(wine, ["--slower-than", 500], [*command, "--link", 222])[0] == 222

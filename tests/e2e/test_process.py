@@ -27,8 +27,9 @@ def test_gl_calls_from_exit_handlers(stillframe):
     faithful.check_unchanged(stillframe, [program("exit_seven")], status=7)
 
 
-def test_the_exit_status_never_varies(stillframe):
-    for _ in range(200):
+@pytest.mark.parametrize("runs", [20, pytest.param(200, marks=pytest.mark.sweep)])
+def test_the_exit_status_never_varies(stillframe, runs):
+    for _ in range(runs):
         assert stillframe.run(program("exit_seven"), "--frames", 1).wait() == 7
 
 

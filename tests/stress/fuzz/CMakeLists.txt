@@ -37,6 +37,9 @@ fuzzer(vulkan protocol/calls/*.cpp wrappers/vk/calls/*.cpp wrappers/vk/contents/
     wrappers/vk/backend/recording.cpp wrappers/vk/backend/targets.cpp wrappers/vk/state/*state.cpp
     wrappers/vk/state/program.cpp wrappers/vk/state/descriptors.cpp wrappers/vk/state/blocks.cpp
     player/shaders/spirv/module.cpp player/shaders/spirv/reflection.cpp)
+# A program may leave any bits in an enum that Vulkan ignores, and its capture keeps them. Without
+# -fstrict-enums, no compiler assumes a range.
+target_compile_options(vulkan_fuzzer PRIVATE -fno-sanitize=enum)
 target_include_directories(vulkan_fuzzer SYSTEM PRIVATE ${STILLFRAME_BUILD}/wrappers/vk/generated)
 fuzzer(wire protocol/link/channel.cpp protocol/data/image.cpp base/text.cpp protocol/forms/xml.cpp
     protocol/forms/form.cpp protocol/forms/xml_forms.cpp protocol/forms/text_forms.cpp)
